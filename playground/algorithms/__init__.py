@@ -1,0 +1,1 @@
+"""One file an algorithm. A module here that defines `ALGORITHM` is found by the registry."""

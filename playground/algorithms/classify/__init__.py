@@ -1,0 +1,1 @@
+"""Classifiers: the position predicts the label."""

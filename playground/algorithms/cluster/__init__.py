@@ -1,0 +1,1 @@
+"""Clusterers: groups are found from the positions alone."""

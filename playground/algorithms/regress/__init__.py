@@ -1,0 +1,1 @@
+"""Regressors: x predicts y, and labels are ignored."""

@@ -1,0 +1,1 @@
+"""Sequence models: the order of the points is time."""

@@ -1,0 +1,187 @@
+"""The points on the canvas, as an immutable value."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from playground.core.arrays import Array
+from playground.core.errors import PlaygroundError
+
+MAX_POINTS = 200_000
+MAX_CLASSES = 20
+MAX_COORDINATE = 1e15
+UNLABELLED = -1
+
+
+class Dataset:
+    """Points in the plane, each with a class or none. Row order is time.
+
+    `points` is (n, 2). `labels` is (n,) indices into `classes`, with -1 for an unlabelled point. `ids` name the
+    points through edits, so that random draws stay with them. `rows` are the row numbers in the dataset that
+    this one was selected from. `axes` are the two axis names.
+    """
+
+    points: Array
+    labels: Array
+    classes: tuple[str, ...]
+    ids: Array
+    rows: Array
+    axes: tuple[str, str]
+
+    def __init__(
+        self,
+        points: ArrayLike = (),
+        labels: Iterable[Any] | None = None,
+        *,
+        classes: Sequence[str] | None = None,
+        axes: Sequence[str] = ("x", "y"),
+    ) -> None:
+        """Labels are any values; None, NaN and "" are unlabelled. `classes` gives their order, if not sorted."""
+        coordinates = _coordinates(points)
+        texts = [""] * len(coordinates) if labels is None else _label_texts(labels)
+        names = _sorted_names(set(texts) - {""}) if classes is None else [str(name) for name in classes]
+        index = {name: place for place, name in enumerate(names)} | {"": UNLABELLED}
+        if strays := set(texts) - index.keys():
+            raise PlaygroundError(f"The label “{min(strays)}” is not among the classes. Add it to `classes`.")
+        self._fill(coordinates, [index[text] for text in texts], names, axes, None, None)
+
+    @classmethod
+    def indexed(
+        cls,
+        points: ArrayLike,
+        labels: ArrayLike,
+        classes: Sequence[str],
+        axes: Sequence[str] = ("x", "y"),
+        ids: ArrayLike | None = None,
+        rows: ArrayLike | None = None,
+    ) -> "Dataset":
+        """Build a dataset from labels that are already indices into `classes`."""
+        data = cls.__new__(cls)
+        data._fill(_coordinates(points), labels, classes, axes, ids, rows)
+        return data
+
+    def _fill(
+        self, points: Array, labels: Any, classes: Sequence[str], axes: Sequence[str], ids: Any, rows: Any
+    ) -> None:
+        arrays = {
+            "points": points,
+            "labels": np.array(labels, dtype=np.int64),
+            "ids": np.arange(len(points)) if ids is None else np.array(ids, dtype=np.int64),
+            "rows": np.arange(len(points)) if rows is None else np.array(rows, dtype=np.int64),
+        }
+        for name in ("labels", "ids"):
+            if arrays[name].shape != (len(points),):
+                raise PlaygroundError(
+                    f"There are {len(points):,} points but {arrays[name].size:,} {name}. Give one for each point."
+                )
+        _check_classes(tuple(classes), arrays["labels"])
+        if len(axes) != 2:
+            raise PlaygroundError("Give two axis names, one for x and one for y.")
+        for array in arrays.values():
+            array.setflags(write=False)
+        vars(self).update(arrays, classes=tuple(classes), axes=(str(axes[0]), str(axes[1])))
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("A Dataset cannot be changed. Make a new one.")
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (
+            isinstance(other, Dataset)
+            and (self.classes, self.axes) == (other.classes, other.axes)
+            and all(np.array_equal(getattr(self, name), getattr(other, name)) for name in ("points", "labels", "ids"))
+        )
+
+    def __hash__(self) -> int:
+        return hash((len(self), self.classes, self.axes))
+
+    def __repr__(self) -> str:
+        return f"<Dataset of {len(self):,} points, classes {list(self.classes)}>"
+
+    @property
+    def x(self) -> Array:
+        return self.points[:, 0]
+
+    @property
+    def y(self) -> Array:
+        return self.points[:, 1]
+
+    @property
+    def class_counts(self) -> Array:
+        return np.bincount(self.labels[self.labels >= 0], minlength=len(self.classes))
+
+    def changed(self, **changes: Any) -> "Dataset":
+        """A copy with other `points`, `labels` (as indices), `classes`, `axes` or `ids`."""
+        parts = {name: getattr(self, name) for name in ("points", "labels", "classes", "axes", "ids")}
+        return Dataset.indexed(**(parts | changes))
+
+    def select(self, rows: Array) -> "Dataset":
+        """The points at these row numbers or under this mask, which remember where they came from."""
+        return self.changed(
+            points=self.points[rows], labels=self.labels[rows], ids=self.ids[rows], rows=self.rows[rows]
+        )
+
+    def added(self, points: ArrayLike, labels: ArrayLike = UNLABELLED, before: int | None = None) -> "Dataset":
+        """A copy with new points at the end, or before a row. `labels` are indices into `classes`."""
+        new = _coordinates(points)
+        at = len(self) if before is None else before
+        return self.changed(
+            points=np.insert(self.points, at, new, axis=0),
+            labels=np.insert(self.labels, at, np.broadcast_to(labels, len(new))),
+            ids=np.insert(self.ids, at, self.ids.max(initial=-1) + 1 + np.arange(len(new))),
+        )
+
+
+def _coordinates(points: ArrayLike) -> Array:
+    try:
+        array = np.array(points, dtype=float, order="C")
+    except (TypeError, ValueError, OverflowError) as error:
+        raise PlaygroundError("The points must be rows of two numbers, x and y.") from error
+    if array.size == 0:
+        return np.empty((0, 2))
+    if array.ndim != 2 or array.shape[1] != 2:
+        raise PlaygroundError(f"The points must be rows of two numbers, but their shape is {array.shape}.")
+    if len(array) > MAX_POINTS:
+        raise PlaygroundError(f"{len(array):,} points are more than the limit of {MAX_POINTS:,}. Take a sample.")
+    if not np.abs(array).max() <= MAX_COORDINATE:
+        row = int(np.argmin((np.abs(array) <= MAX_COORDINATE).all(axis=1)))
+        raise PlaygroundError(
+            f"Point {row + 1} is at {tuple(array[row].tolist())}, but coordinates must be numbers between "
+            "−10¹⁵ and 10¹⁵. Leave it out, or use larger units."
+        )
+    return array
+
+
+def _label_texts(labels: Iterable[Any]) -> list[str]:
+    if not isinstance(labels, Iterable) or getattr(labels, "ndim", 1) != 1:
+        raise PlaygroundError("The labels must be a flat list with one value for each point.")
+    return [_label_text(label) for label in labels]
+
+
+def _label_text(label: object) -> str:
+    if isinstance(label, float | np.floating):
+        return "" if math.isnan(label) else str(int(label)) if float(label).is_integer() else str(label)
+    return "" if label is None else str(label)
+
+
+def _sorted_names(names: set[str]) -> list[str]:
+    try:
+        return sorted(sorted(names), key=float)
+    except ValueError:
+        return sorted(names)
+
+
+def _check_classes(classes: Sequence[str], labels: Array) -> None:
+    if len(classes) > MAX_CLASSES:
+        raise PlaygroundError(
+            f"{len(classes):,} classes are more than the limit of {MAX_CLASSES}. Merge some, or use other labels."
+        )
+    if len(set(classes)) < len(classes) or "" in classes:
+        raise PlaygroundError("Each class needs a name of its own.")
+    if len(labels) and not UNLABELLED <= labels.min() <= labels.max() < len(classes):
+        raise PlaygroundError(f"A label points past the {len(classes)} classes. Use -1 for an unlabelled point.")

@@ -1,0 +1,31 @@
+"""What a fit yields."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, TypeAlias
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """One place on the timeline: a model that is never changed again, and a sentence on what was just done."""
+
+    model: Any
+    caption: str
+    _: KW_ONLY
+    iteration: int = -1
+    """The algorithm's own count. If left out, the number of steps that came before."""
+    metrics: Mapping[str, float] = field(default_factory=dict)
+    """Numbers to chart over the run, such as the loss."""
+    converged: bool | None = None
+    """On the last step of a fit that could fail to converge, whether it did. The caption says so too."""
+    line: int = 0
+    """The line of the algorithm's file that yielded it, filled in by the run."""
+
+
+Steps: TypeAlias = Iterator[Step | None]
+"""A fit yields None to say "I can be dropped here" without adding a step. It should yield every 20 ms or so."""
+
+
+def worth_showing(iteration: int) -> bool:
+    """True for the first 64 iterations, then for 32 in each doubling: thins a long loop before it builds models."""
+    return iteration % (1 << max(0, iteration.bit_length() - 6)) == 0

@@ -1,0 +1,1 @@
+"""The one figure that draws frames, on screen and into files."""

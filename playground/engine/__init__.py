@@ -1,0 +1,1 @@
+"""Scenes, runs and frames: everything between an algorithm and a picture, with no Qt."""

@@ -1,0 +1,150 @@
+"""Works out what to draw for one step of one run."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+import numpy as np
+
+from playground.core import (
+    Array,
+    Bounds,
+    Chart,
+    Fact,
+    InUse,
+    Mark,
+    Offer,
+    PointStyle,
+    Table,
+    View,
+    Working,
+    number,
+)
+from playground.core.algorithm import Item
+from playground.core.parameters import Choice, Flag, Number, applies
+from playground.engine.frame import PaneFrame
+from playground.engine.run import Run
+from playground.engine.scoring import agreement, scored
+from playground.engine.tracing import traced
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Lens:
+    """The visible part of the plane, its size in logical pixels, and the pixels between a field's samples."""
+
+    bounds: Bounds
+    width: float = 800
+    height: float = 600
+    cell: float = 1.5
+
+    def grid(self) -> tuple[Array, Array]:
+        columns, rows = (int(np.clip(size / self.cell, 16, 1024)) for size in (self.width, self.height))
+        left, right, bottom, top = self.bounds
+        return np.linspace(left, right, columns), np.linspace(bottom, top, rows)
+
+
+def view_of(run: Run, index: int, lens: Lens, layers: Iterable[str]) -> View:
+    pixel = (lens.bounds.width / lens.width, lens.bounds.height / lens.height)
+    xs, ys = lens.grid()
+    return View(
+        run.split.train, run.params, tuple(run.steps), index, lens.bounds, xs, ys, pixel, frozenset(layers),
+        run.seed, run.memory,
+    )  # fmt: skip
+
+
+def compose_pane(
+    run: Run, view: View | None, probe: tuple[float, float] | None = None, extras: Sequence[Item] = ()
+) -> PaneFrame:
+    """The frame of the step in `view`. Without a view, it holds only the reason why there is no model."""
+    empty = PaneFrame(run.algorithm.name, run.algorithm.task)
+    if view is None:
+        mend = getattr(run.problem, "mend", None)
+        return replace(empty, problem=str(run.problem or ""), offers=(mend,) if mend else ())
+
+    model = view.step.model
+    items = [*scored(run, view.index), *model.draw(view), *extras]
+    if run.algorithm.task == "cluster":
+        items += agreement(view.data, next(iter(_only(PointStyle, items)), None))
+    if probe is not None and hasattr(model, "probe"):
+        probed = list(model.probe(np.array(probe), view))
+        items = [*_only(Working, probed), *items, *(item for item in probed if not isinstance(item, Working))]
+    items = [_in_scene_groups(item, run) for item in items if _shown(item, view)]
+
+    in_use = vars(run.params) | {name: value for item in _only(InUse, items) for name, value in item.values.items()}
+    charts = {chart.title: chart for chart in _only(Chart, items)}.values()
+    return replace(
+        empty,
+        settings=_settings(run, in_use),
+        caption=view.step.caption,
+        marks=_finished(_only(Mark, items), view),
+        charts=tuple(replace(chart, marks=_finished(chart.marks, view)) for chart in charts),
+        style=next(reversed(_only(PointStyle, items)), None),
+        styled_ids=view.data.ids,
+        facts=_only(Fact, items),
+        workings=_only(Working, items),
+        offers=_only(Offer, items),
+        in_use=in_use,
+        line=view.step.line,
+    )
+
+
+def _only(kind: type[T], items: Iterable[object]) -> tuple[T, ...]:
+    return tuple(item for item in items if isinstance(item, kind))
+
+
+def _shown(item: object, view: View) -> bool:
+    layer = getattr(item, "layer", "")
+    return not layer or view.shows(layer)
+
+
+def _finished(marks: Iterable[Mark], view: View) -> tuple[Mark, ...]:
+    return tuple(part for mark in marks if _shown(mark, view) for part in traced(mark))
+
+
+def _in_scene_groups(item: Any, run: Run) -> Any:
+    """A classifier numbers only the classes that have training points. Colours follow the scene's numbers."""
+    classes = run.split.classes
+    if classes is None or len(classes) == len(run.data.classes):
+        return item
+
+    def renumbered(group: Any) -> Any:
+        if group is None:
+            return None
+        mapped = np.where(np.asarray(group) < 0, -1, classes[group])
+        return mapped if mapped.ndim else int(mapped)
+
+    def widened(columns: Array, fill: float) -> Array:
+        full = np.full((*columns.shape[:-1], len(run.data.classes)), fill)
+        full[..., classes] = columns
+        return full
+
+    match item:
+        case Chart():
+            return replace(item, marks=[_in_scene_groups(mark, run) for mark in item.marks])
+        case Working():
+            return replace(item, lines=[_in_scene_groups(line, run) for line in item.lines])
+        case Table() if item.groups is not None:
+            return replace(item, groups=[renumbered(group) for group in item.groups])
+        case PointStyle():
+            blend = None if item.blend is None else widened(item.blend, 0.0)
+            return replace(item, groups=renumbered(item.groups), blend=blend)
+    if hasattr(item, "scores"):
+        return replace(item, scores=widened(item.scores, -np.inf))
+    return replace(item, group=renumbered(item.group)) if hasattr(item, "group") else item
+
+
+def _settings(run: Run, values: dict[str, Any]) -> str:
+    words = []
+    for name, parameter in run.algorithm.parameters.items():
+        value = values[name]
+        if not applies(parameter.when, values):
+            continue
+        if isinstance(parameter, Choice):
+            words.append(f"{parameter.label}: {parameter.options[value]}")
+        elif isinstance(parameter, Number):
+            words.append(f"{parameter.label}: {parameter.none if value is None else number(value)}")
+        elif isinstance(parameter, Flag) and value:
+            words.append(parameter.label)
+    return "  ·  ".join(words)

@@ -1,0 +1,102 @@
+"""Everything that is on screen, as one immutable value."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from playground.core import Array, Bounds, Dataset, PlaygroundError
+from playground.core.algorithm import Algorithm
+from playground.core.parameters import applies
+from playground.core.settings import with_defaults
+
+MAX_PANES = 4
+MAX_SEED = 2**32 - 1
+MAX_TEST_SHARE = 0.9
+
+
+@dataclass(frozen=True)
+class Pane:
+    """One algorithm with its settings. Parameters and layers that are not named have their defaults."""
+
+    algorithm: str
+    params: Mapping[str, Any] = field(default_factory=dict)
+    layers: Mapping[str, bool] = field(default_factory=dict)
+
+    def offered_layers(self, algorithm: Algorithm) -> dict[str, bool]:
+        """The layers that apply with these parameters, and whether each is on."""
+        values = with_defaults(algorithm, self.params)
+        return {
+            name: self.layers.get(name, layer.on)
+            for name, layer in algorithm.all_layers.items()
+            if applies(layer.when, values)
+        }
+
+
+@dataclass(frozen=True)
+class Viewport:
+    """The part of the plane to show. With `equal`, a plot grows it along one axis to keep circles round."""
+
+    bounds: Bounds
+    equal: bool = True
+
+    @classmethod
+    def around(cls, data: Dataset) -> "Viewport":
+        bounds = Bounds.around(data.points)
+        return cls(bounds, equal=1 / 5 <= bounds.width / bounds.height <= 5)
+
+    def on(self, width: float, height: float) -> Bounds:
+        return self.bounds.with_aspect(width, height) if self.equal else self.bounds
+
+
+@dataclass(frozen=True)
+class Scene:
+    data: Dataset
+    panes: tuple[Pane, ...]
+    seed: int = 0
+    test_share: float = 0.0
+    remembered: Mapping[str, Pane] = field(default_factory=dict)
+    """The settings of algorithms that are not on show, by id."""
+    viewport: Viewport | None = None
+    """None fits the data."""
+    step: int | None = None
+    """None is the finished fit."""
+    probe: tuple[float, float] | None = None
+    hide_model: bool = False
+    disagreement: bool = False
+    """Shade where the panes' classifiers differ."""
+    resample: bool = False
+    """Overlay the fits to bootstrap samples."""
+
+    def __post_init__(self) -> None:
+        if not 1 <= len(self.panes) <= MAX_PANES:
+            raise PlaygroundError(f"A scene has 1 to {MAX_PANES} panes, not {len(self.panes)}.")
+        check_split(self.seed, self.test_share)
+
+    def with_pane(self, index: int, **changes: Any) -> "Scene":
+        changed = replace(self.panes[index], **changes)
+        return replace(self, panes=(*self.panes[:index], changed, *self.panes[index + 1 :]))
+
+    @property
+    def shown_viewport(self) -> Viewport:
+        return self.viewport or Viewport.around(self.data)
+
+
+def check_split(seed: object, test_share: object) -> None:
+    if not isinstance(seed, int | np.integer) or not 0 <= seed <= MAX_SEED:
+        raise PlaygroundError(f"The seed must be a whole number from 0 to {MAX_SEED:,}, not {seed}.")
+    if not isinstance(test_share, int | float) or not 0 <= test_share <= MAX_TEST_SHARE:
+        raise PlaygroundError(f"The test share must be a number from 0 to {MAX_TEST_SHARE}, not {test_share}.")
+
+
+def held_out(data: Dataset, share: float, seed: int) -> Array:
+    """The mask of test points.
+
+    Each id has its own place on a circle, so an edit moves no other point in or out. Golden-ratio spacing keeps
+    the share close to the one asked for even among twenty points, which independent draws would not.
+    """
+    if not share:
+        return np.zeros(len(data), dtype=bool)
+    offset = np.random.default_rng([seed, 2]).random()
+    return (offset + data.ids * 0.6180339887498949) % 1 < share

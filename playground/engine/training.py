@@ -1,0 +1,56 @@
+"""Which points an algorithm is given."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from playground.core import Algorithm, Array, CannotFit, Dataset, Offer, count, point_order
+from playground.engine.scene import held_out
+
+SUPERVISED = ("classify", "regress")
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    train: Dataset
+    test: Dataset
+    """Its labels index the whole dataset's classes."""
+    classes: Array | None
+    """For a classifier, the whole dataset's index of each class in `train`."""
+
+
+def split(algorithm: Algorithm, data: Dataset, test_share: float, seed: int) -> Split:
+    usable = data.labels >= 0 if algorithm.task == "classify" else np.ones(len(data), dtype=bool)
+    tested = held_out(data, test_share if algorithm.task in SUPERVISED else 0, seed)
+    whole = data.changed()  # numbers the rows afresh
+    train, test = whole.select(usable & ~tested), whole.select(usable & tested)
+    if algorithm.task != "classify":
+        return Split(train, test, None)
+    present = np.flatnonzero(train.class_counts)
+    names = [data.classes[index] for index in present]
+    return Split(
+        train.changed(labels=np.searchsorted(present, train.labels), classes=names, rows=train.rows), test, present
+    )
+
+
+def require_fittable(algorithm: Algorithm, data: Dataset, parts: Split) -> None:
+    train = parts.train
+    tested = " Or lower the test share." if len(parts.test) else ""
+    if not len(data) and algorithm.min_points:
+        raise CannotFit("There are no points yet. Click on the canvas to add some.")
+    if algorithm.task == "classify" and not (data.labels >= 0).any():
+        raise CannotFit("A classifier needs labels. Add points of two classes, or select some and give them a class.")
+    if algorithm.task == "classify" and len(train.classes) < 2:
+        raise CannotFit(f"Add a point of a second class.{tested}")
+    if len(train) < algorithm.min_points:
+        raise CannotFit(f"{algorithm.name} needs {count(algorithm.min_points, 'point')} or more. Add some.{tested}")
+    if len(train) > (limit := algorithm.max_points):
+        raise CannotFit(
+            f"{algorithm.name} takes up to {limit:,} points, and there are {len(train):,}. Take a sample.",
+            Offer(f"Keep a sample of {limit:,}", lambda whole, rng: sample(whole, limit, rng)),
+        )
+
+
+def sample(data: Dataset, size: int, rng: np.random.Generator) -> Dataset:
+    """Some of the points, in their order."""
+    return data.select(np.sort(point_order(data.ids, rng)[:size]))

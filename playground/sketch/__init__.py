@@ -1,0 +1,1 @@
+"""Marks and charts that two or more algorithms draw."""

@@ -1,0 +1,81 @@
+"""Decisions that are constant on the cells of a grid. Tables of cells are (classes, rows, columns)."""
+
+import numpy as np
+
+from playground.core import Areas, Array, Drawing, Lines, Text, View
+from playground.maths.bayes_rule import UNDECIDED, posteriors, winners
+from playground.maths.bins import Bins
+from playground.sketch.shapes import rectangles, segments
+
+TINTS = (0.1, 0.17, 0.25)
+LEADS = (0.35, 0.75)
+"""The winner's leads over the runner-up at which the tint deepens."""
+DIGIT_PIXELS, LINE_PIXELS = 10, 22
+MAX_COUNTS = 160
+
+
+class Cells:
+    """The cells as they appear in a view."""
+
+    def __init__(self, view: View, across: Bins, up: Bins) -> None:
+        self.view, self.across, self.up = view, across, up
+        self.xs, self.ys = across.within(*view.bounds[:2]), up.within(*view.bounds[2:])
+        self.visible = np.outer(np.diff(self.ys) > 0, np.diff(self.xs) > 0)
+
+    def outlines(self, mask: Array) -> Array:
+        rows, columns = np.nonzero(mask & self.visible)
+        return rectangles(self.xs[columns], self.xs[columns + 1], self.ys[rows], self.ys[rows + 1])
+
+    def around(self, at: Array) -> Array:
+        """The outline of the cell that holds a position."""
+        mask = np.zeros_like(self.visible)
+        mask[self.up.index(at[1]), self.across.index(at[0])] = True
+        return self.outlines(mask)
+
+    def grid(self, layer: str) -> Lines:
+        xs, ys = self.xs[1:-1], self.ys[1:-1]
+        left, right, bottom, top = self.view.bounds
+        upright = segments(np.c_[xs, np.full_like(xs, bottom)], np.c_[xs, np.full_like(xs, top)])
+        level = segments(np.c_[np.full_like(ys, left), ys], np.c_[np.full_like(ys, right), ys])
+        return Lines(np.concatenate([upright, level]), "faint", layer=layer)
+
+    def decisions(self, log_products: Array) -> Drawing:
+        """Each cell in its winner's colour. A tie is left blank, and a cell where all products are 0 is hatched."""
+        winner, ranked = winners(log_products), np.sort(posteriors(log_products), axis=0)
+        lead = ranked[-1] - ranked[-2]
+        owner, depth = np.where(lead > 0, winner, UNDECIDED), np.digitize(lead, LEADS)
+        for group, level in sorted(set(zip(owner[lead > 0].tolist(), depth[lead > 0].tolist(), strict=True))):
+            tinted = self.outlines((owner == group) & (depth == level))
+            yield Areas(tinted, "fill", group, opacity=TINTS[level], layer="Regions")
+        if (winner == UNDECIDED).any():
+            yield Areas(self.outlines(winner == UNDECIDED), "hatched", layer="Regions", legend="Undecided")
+        yield Lines(self._borders(owner), "main", weight=0.7, layer="Regions")
+
+    def _borders(self, owner: Array) -> Array:
+        """The cell sides that have a different class on either hand."""
+
+        def parted(one: Array, other: Array) -> tuple[Array, ...]:
+            return np.nonzero((one != other) & (one != UNDECIDED) & (other != UNDECIDED))
+
+        rows, columns = parted(owner[:, :-1], owner[:, 1:])
+        upright = segments(*(np.c_[self.xs[columns + 1], self.ys[rows + end]] for end in (0, 1)))
+        rows, columns = parted(owner[:-1], owner[1:])
+        level = segments(*(np.c_[self.xs[columns + end], self.ys[rows + 1]] for end in (0, 1)))
+        return np.concatenate([upright, level])
+
+    def counts(self, counts: Array, layer: str) -> Drawing:
+        """Each class's count along the top of its cell, where there is room for them all."""
+        shown = counts * self.visible
+        if np.count_nonzero(shown) > MAX_COUNTS:
+            return
+        wide, high = self.view.pixel
+        xs, ys = np.clip(self.across.edges, *self.view.bounds[:2]), np.clip(self.up.edges, *self.view.bounds[2:])
+        for row, column in np.argwhere(shown.any(axis=0)):
+            groups = np.flatnonzero(shown[:, row, column])
+            texts = [f"{amount:,}" for amount in shown[groups, row, column]]
+            widths = np.array([DIGIT_PIXELS * (len(text) + 1.6) for text in texts]) * wide
+            if widths.sum() > xs[column + 1] - xs[column] or LINE_PIXELS * high > ys[row + 1] - ys[row]:
+                continue
+            middles = xs[column] + np.cumsum(widths) - widths / 2
+            for group, text, x in zip(groups.tolist(), texts, middles, strict=True):
+                yield Text((x, ys[row + 1] - 0.6 * LINE_PIXELS * high), text, "strong", group, layer=layer)

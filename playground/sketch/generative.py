@@ -1,0 +1,154 @@
+"""What the classifiers that use Bayes' rule share: priors, the rule at the probe, and sampling new points."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from playground.core import (
+    Array,
+    Dataset,
+    Drawing,
+    Fact,
+    Lines,
+    Offer,
+    Points,
+    Regions,
+    Table,
+    Text,
+    View,
+    Working,
+    count,
+    number,
+    percent,
+    probabilities,
+    superscript,
+)
+from playground.core.dataset import MAX_POINTS
+from playground.maths.bayes_rule import UNDECIDED, draw_outcomes, log_of, posteriors, winners
+from playground.sketch.shapes import ellipse
+
+SAMPLES = 50
+MAX_ROWS = 6
+SURE = math.log(99)
+"""The log odds at which a region's tint is deepest."""
+
+
+def class_priors() -> Any:
+    """Declares the `priors` parameter."""
+    return probabilities(
+        lambda data, params: data.class_counts / max(data.class_counts.sum(), 1),
+        columns=lambda data, params: data.classes,
+        label="Priors",
+        help="How probable each class is before looking at a point. Unless you set them, its share of the points.",
+    )
+
+
+def listed(values: Array) -> str:
+    """A number for each class, short enough for a caption."""
+    return ", ".join(number(value, 2) for value in values[:4]) + (" and so on" if len(values) > 4 else "")
+
+
+def priors_fact(priors: Array) -> Fact:
+    return Fact("Priors", listed(priors))
+
+
+def class_table(columns: Sequence[str], rows: Sequence[Sequence[str]], shown: Array | None = None) -> Table:
+    """A row a class, behind the class's marker."""
+    groups = list(range(len(rows))) if shown is None else shown.tolist()
+    return Table(columns, [rows[group] for group in groups], groups)
+
+
+def leading_classes(log_products: Array) -> Array:
+    """The most probable classes, in class order: as many as a table at the probe has room for."""
+    return np.sort(np.argsort(-log_products, kind="stable")[:MAX_ROWS])
+
+
+def from_log(log: float) -> str:
+    """The number with this logarithm, even where it is too small for floating point."""
+    if log == -math.inf or -9 < log < 700:
+        return number(math.exp(log))
+    if log < -20_000:
+        return "≈ 0"
+    exponent = math.floor(log / math.log(10))
+    mantissa = round(math.exp(log - exponent * math.log(10)), 1)
+    return f"{mantissa:g}×10{superscript(exponent)}" if mantissa < 10 else f"1×10{superscript(exponent + 1)}"
+
+
+def verdict(log_products: Array, classes: Sequence[str]) -> tuple[str, str]:
+    """The decision at one position, as a short label and as a sentence."""
+    winner, shares = int(winners(log_products)), posteriors(log_products)
+    if winner == UNDECIDED:
+        return "Undecided", "Every product is 0, and 0 / 0 decides nothing."
+    name, share = classes[winner], _probability(shares[winner], np.isfinite(log_products).sum() == 1)
+    if np.count_nonzero(shares == shares[winner]) > 1:
+        return "Tie", f"A tie at {share}. It goes to the first, {name}."
+    return f"{name}: {share}", f"{name} is the most probable, at {share}."
+
+
+def _probability(share: float, exact: bool) -> str:
+    """Only a probability that is exactly 0 or 1 reads so: others merely round to it."""
+    if exact or 0.001 <= share <= 0.999:
+        return percent(share)
+    return "<0.1%" if share < 0.5 else ">99.9%"
+
+
+def bayes_rule_at(
+    at: Array, view: View, priors: Array, log_likelihoods: Array, likelihood: Sequence[str | Table] = ()
+) -> Drawing:
+    """Prior × likelihood, then the posterior. `likelihood` says where the likelihoods come from."""
+    logs = log_of(priors) + log_likelihoods
+    possible, shares, shown = np.isfinite(logs), posteriors(logs), leading_classes(logs)
+    rows = [
+        (
+            number(priors[group]),
+            from_log(log_likelihoods[group]),
+            from_log(logs[group]),
+            _probability(shares[group], possible.sum() == 1 or not possible[group]) if possible.any() else "0 / 0",
+        )
+        for group in range(len(priors))
+    ]
+    lines = [*likelihood, class_table(("Prior", "× Likelihood", "= Product", "Posterior"), rows, shown)]
+    if left_out := len(priors) - len(shown):
+        lines.append(f"And {count(left_out, 'more class', 'more classes')}, none more probable.")
+    if possible.any():
+        lines.append(f"Posterior = product / their sum, {from_log(float(np.logaddexp.reduce(logs)))}.")
+    label, sentence = verdict(logs, view.data.classes)
+    yield Working("Bayes' rule at the probe", [*lines, sentence])
+    yield probe_label(at, view, label)
+
+
+def probe_label(at: Array, view: View, label: str) -> Text:
+    return Text((at[0], at[1] + 10 * view.pixel[1]), label, "boxed", side="above")
+
+
+def log_product_regions(xs: Array, ys: Array, planes: Array) -> Regions:
+    """Regions traced on the logs: a steep posterior jumps from 0 to 1 between samples, and would leave stairs."""
+    return Regions(xs, ys, np.moveaxis(planes, 0, -1), "smooth", layer="Regions", full_lead=SURE)
+
+
+def class_ellipses(means: Array, covariances: Array) -> Drawing:
+    """Each class's contours at one and two standard deviations."""
+    for group, (mean, covariance) in enumerate(zip(means, covariances, strict=True)):
+        for deviations, weight in ((1, 1.3), (2, 0.7)):
+            yield Lines(
+                ellipse(mean, covariance, deviations), "plain", group, weight=weight, layer="Ellipses",
+                legend="1σ and 2σ" if deviations == 1 else "", glide=f"ellipse {group} {deviations}",
+            )  # fmt: skip
+
+
+def sampled(view: View, priors: Array, sample: Callable[[Array, Generator], Array]) -> Drawing:
+    """New points from the model: a class from the priors, then a position from `sample(classes, rng)`."""
+    # The draws stay put while points are moved or added by hand, but are fresh once these have been added.
+    rng = np.random.default_rng([view.seed, int(view.data.ids.max()) // (SAMPLES // 2)])
+    groups = draw_outcomes(priors, rng.random(SAMPLES))
+    points, names = sample(groups, rng), view.data.classes
+    yield Points(points, "hollow", groups, layer="Samples", legend="Sampled")
+
+    def add(whole: Dataset, _: Generator) -> Dataset:
+        return whole.added(points, [whole.classes.index(names[group]) for group in groups])
+
+    if len(view.data) + SAMPLES <= MAX_POINTS:
+        yield Offer(f"Add {SAMPLES} sampled points", add)

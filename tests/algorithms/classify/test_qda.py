@@ -7,8 +7,9 @@ from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 
 from playground import Dataset, fit
 from playground.conformance import frame_of
-from playground.core import CannotFit, grid_points
+from playground.core import CannotFit, grid_points, number
 from playground.maths.class_gaussians import boundary_shape
+from playground.sketch.generative import from_log
 
 XS, YS = np.linspace(-6, 6, 13), np.linspace(-5, 7, 11)
 QUERIES = grid_points(XS, YS)
@@ -77,7 +78,7 @@ def test_the_probe_shows_prior_times_likelihood():
     table = next(line for line in frame.workings[0].lines if "Prior" in getattr(line, "columns", ()))
     for row, mean, covariance, prior in zip(table.rows, *run.summary.values(), strict=True):
         density = multivariate_normal(mean, covariance).pdf(at)
-        assert_allclose([float(cell) for cell in row[:3]], [prior, density, prior * density], rtol=5e-3)
+        assert row[:3] == (number(prior), from_log(np.log(density)), from_log(np.log(prior * density)))
 
 
 def test_samples_follow_the_model():

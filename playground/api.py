@@ -19,3 +19,16 @@ def fit(algorithm: str, data: Dataset, /, *, seed: int = 0, test_share: float = 
     if problem := run.finish().problem:
         raise problem
     return run
+
+
+def render(run: Run, path: Any, *, step: Any = None, probe: Any = None, layers: Any = None, **options: Any) -> None:
+    from dataclasses import replace
+
+    from playground.draw.application import application
+
+    application(window=False)
+    from playground.draw.camera import Camera
+    from playground.draw.options import ExportOptions
+
+    scene = replace(run.scene.with_pane(0, layers=layers or {}), step=step, probe=probe)
+    Camera(ExportOptions(**options)).picture(scene).save(str(path))

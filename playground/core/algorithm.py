@@ -33,6 +33,8 @@ from playground.core.step import Steps
 Task: TypeAlias = Literal["classify", "regress", "cluster", "sequence"]
 TASKS: tuple[Task, ...] = ("classify", "regress", "cluster", "sequence")
 
+ERROR_BY_STEP, ERROR_BY_SETTING = "Error by step", "Error by hyperparameter"
+
 Item: TypeAlias = Mark | Chart | PointStyle | Fact | Working | InUse | Offer
 Drawing: TypeAlias = Iterator[Item]
 
@@ -88,4 +90,6 @@ class Algorithm:
     def all_layers(self) -> Mapping[str, Layer]:
         """Its own layers and those that the engine draws for its task."""
         shared = [Layer("Mistakes")] if self.task == "classify" else []
+        if self.task in ("classify", "regress"):
+            shared += [Layer(ERROR_BY_STEP, on=False), Layer(ERROR_BY_SETTING, on=False)]
         return {layer.name: layer for layer in (*self.layers, *shared)}

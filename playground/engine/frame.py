@@ -33,6 +33,11 @@ class PaneFrame:
     offers: tuple[Offer, ...] = ()
     in_use: Mapping[str, Any] = field(default_factory=dict)
     line: int = 0
+    step_charts: tuple[Chart, ...] = ()
+    """Diagnostics for the side panel, which arrive after the picture."""
+    sweep_chart: Chart | None = None
+    confusion: Array | None = None
+    """Counts of (true class, predicted class), with a last column for "undecided"."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from playground.core import Algorithm, Array, CannotFit, Dataset, PlaygroundError, Step, Steps
 from playground.core.settings import resolve
 from playground.core.view import field_of
-from playground.engine.scene import Pane, Scene, check_split
+from playground.engine.scene import Pane, Scene, check_split, held_out_points
 from playground.engine.training import require_fittable, split
 
 MAX_STEPS = 1000
@@ -22,12 +22,18 @@ class Run:
     """The steps of one algorithm on one dataset. Predictions and the summary are those of the last step."""
 
     def __init__(
-        self, algorithm: Algorithm, data: Dataset, values: Mapping[str, Any], seed: int = 0, test_share: float = 0.0
+        self,
+        algorithm: Algorithm,
+        data: Dataset,
+        values: Mapping[str, Any],
+        seed: int = 0,
+        test_share: float = 0.0,
+        held_out: Array | None = None,
     ) -> None:
         check_split(seed, test_share)
         self.algorithm, self.data, self.values = algorithm, data, dict(values)
         self.seed, self.test_share = seed, test_share
-        self.split = split(algorithm, data, test_share, seed)
+        self.split = split(algorithm, data, held_out_points(data, test_share, seed) if held_out is None else held_out)
         self.params: Any = None
         self.steps: list[Step] = []
         self.done = False

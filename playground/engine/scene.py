@@ -23,6 +23,8 @@ class Pane:
     algorithm: str
     params: Mapping[str, Any] = field(default_factory=dict)
     layers: Mapping[str, bool] = field(default_factory=dict)
+    sweep: str = ""
+    """The hyperparameter that the error is charted against. With none named, the first that can be."""
 
     def offered_layers(self, algorithm: Algorithm) -> dict[str, bool]:
         """The layers that apply with these parameters, and whether each is on."""
@@ -90,7 +92,7 @@ def check_split(seed: object, test_share: object) -> None:
         raise PlaygroundError(f"The test share must be a number from 0 to {MAX_TEST_SHARE}, not {test_share}.")
 
 
-def held_out(data: Dataset, share: float, seed: int) -> Array:
+def held_out_points(data: Dataset, share: float, seed: int) -> Array:
     """The mask of test points.
 
     Each id has its own place on a circle, so an edit moves no other point in or out. Golden-ratio spacing keeps

@@ -6,15 +6,17 @@ from playground.core import Array, Dataset, Drawing, Fact, Points, PointStyle, n
 from playground.engine.run import Run
 
 
-def wrong(run: Run, part: Dataset, step: int = -1) -> Array:
-    """The mask of the misclassified points of the training or the test part."""
-    if not len(part):
-        return np.zeros(0, dtype=bool)
+def predicted(run: Run, part: Dataset, step: int = -1) -> Array:
+    """The scene's class number that a classifier gives each training or test point."""
     model = run.steps[step].model
     if hasattr(model, "predict_points"):
         assert run.split.classes is not None
-        return run.split.classes[model.predict_points(part)] != run.data.labels[part.rows]
-    return run.predict(part.points, step) != run.data.labels[part.rows]
+        return run.split.classes[model.predict_points(part)]
+    return run.predict(part.points, step)
+
+
+def wrong(run: Run, part: Dataset, step: int = -1) -> Array:
+    return predicted(run, part, step) != run.data.labels[part.rows]
 
 
 def error(run: Run, part: Dataset, step: int = -1) -> float:
@@ -26,7 +28,7 @@ def error(run: Run, part: Dataset, step: int = -1) -> float:
 
 
 def scored(run: Run, step: int) -> Drawing:
-    parts = [(name, part) for name, part in (("Training", run.split.train), ("Test", run.split.test)) if len(part)]
+    parts = list(run.split.parts.items())
     if run.algorithm.task == "classify":
         masks = [wrong(run, part, step) for _, part in parts]
         for (name, _), mask in zip(parts, masks, strict=True):

@@ -48,8 +48,7 @@ def _regions(mark: Regions) -> Iterator[Mark]:
             boundaries.append(_lines(tracer, 0))
     if mark.shading == "smooth":
         stride = max(1, round(max(lead.shape) / SHADE_SAMPLES))
-        rows, columns = (np.linspace(0, size - 1, -(-size // stride)).round().astype(int) for size in lead.shape)
-        samples = np.ix_(rows, columns)
+        samples = np.ix_(*(np.linspace(0, size - 1, -(-size // stride)).round().astype(int) for size in lead.shape))
         bounds = Bounds(mark.xs[0], mark.xs[-1], mark.ys[0], mark.ys[-1])
         yield Shade(
             bounds, np.minimum(lead[samples], mark.full_lead) / mark.full_lead, winner[samples], layer=mark.layer

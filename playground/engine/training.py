@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from playground.core import Algorithm, Array, CannotFit, Dataset, Offer, count, point_order
-from playground.engine.scene import held_out
 
 SUPERVISED = ("classify", "regress")
 
@@ -18,10 +17,14 @@ class Split:
     classes: Array | None
     """For a classifier, the whole dataset's index of each class in `train`."""
 
+    @property
+    def parts(self) -> dict[str, Dataset]:
+        return {name: part for name, part in (("Training", self.train), ("Test", self.test)) if len(part)}
 
-def split(algorithm: Algorithm, data: Dataset, test_share: float, seed: int) -> Split:
+
+def split(algorithm: Algorithm, data: Dataset, held_out: Array) -> Split:
     usable = data.labels >= 0 if algorithm.task == "classify" else np.ones(len(data), dtype=bool)
-    tested = held_out(data, test_share if algorithm.task in SUPERVISED else 0, seed)
+    tested = held_out & (algorithm.task in SUPERVISED)
     whole = data.changed()  # numbers the rows afresh
     train, test = whole.select(usable & ~tested), whole.select(usable & tested)
     if algorithm.task != "classify":

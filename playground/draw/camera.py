@@ -1,0 +1,62 @@
+"""Takes pictures of scenes, with no window."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage, QPainter
+
+from playground.draw.figure import Figure
+from playground.draw.layout import Style
+from playground.draw.options import PARTS, ExportOptions
+from playground.draw.theme import DARK, LIGHT
+from playground.engine.compose import Lens
+from playground.engine.frame import Frame
+from playground.engine.scene import Scene
+from playground.engine.studio import Studio
+
+
+class Camera:
+    def __init__(
+        self, options: ExportOptions, studio: Studio | None = None, pulse: Callable[[], None] = lambda: None
+    ) -> None:
+        """`pulse` is called often during a fit, and may raise to cancel it."""
+        self.studio, self._pulse = studio or Studio(), pulse
+        self.figure = Figure()
+        self.use(options)
+
+    def use(self, options: ExportOptions) -> None:
+        self.options = options
+        self.figure.size = options.logical_size
+        self.figure.style = Style(
+            DARK if options.background == "dark" else LIGHT,
+            options.background == "transparent",
+            **{part: getattr(options, part) for part in PARTS},
+        )
+
+    def fit(self, scene: Scene) -> None:
+        self.studio.open(replace(scene, viewport=scene.shown_viewport))
+        for work in (self.studio.fitting(), self.studio.studying()):
+            for _ in work:
+                self._pulse()
+
+    def frame(self, step: int | None) -> Frame:
+        """The charts decide the plot's shape, and that decides what is visible, so a rough frame comes first."""
+        self.show(self.studio.frame([Lens(self.studio.scene.shown_viewport.bounds, cell=50)], step))
+        return self.studio.frame(self.figure.lenses(cell=min(max(2 / self.options.scale, 0.75), 3)), step)
+
+    def show(self, frame: Frame) -> None:
+        self.figure.show(frame.scene, frame.panes)
+
+    def image(self, frame: Frame) -> QImage:
+        self.show(frame)
+        image = QImage(*self.options.size, QImage.Format.Format_ARGB32_Premultiplied)
+        image.fill(Qt.GlobalColor.transparent)
+        with QPainter(image) as painter:
+            painter.scale(self.options.scale, self.options.scale)
+            self.figure.render(painter)
+        return image
+
+    def picture(self, scene: Scene) -> QImage:
+        self.fit(scene)
+        return self.image(self.frame(scene.step))

@@ -1,0 +1,98 @@
+"""How the dataset's own points look. They come from the scene, so they never wait for a fit."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtGui import QColor
+
+from playground.core import Array
+from playground.draw.legend import Entries
+from playground.draw.symbols import Symbol, crowding, symbol
+from playground.draw.theme import Theme
+from playground.engine.frame import PaneFrame
+from playground.engine.scene import Scene, held_out_points
+from playground.engine.training import SUPERVISED
+
+ROLES = ("data", "faded", "hollow")
+BLEND_STEPS = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Dots:
+    looks: list[Symbol]
+    kinds: Array
+    """Each point's index into `looks`."""
+    legend: Entries
+
+
+def dots_of(scene: Scene, pane: PaneFrame, theme: Theme) -> Dots:
+    data, style = scene.data, pane.style
+    labels = np.full(len(data), -1) if pane.task == "regress" else data.labels
+    first, second, mix = labels.copy(), labels.copy(), np.zeros(len(data), dtype=int)
+    sizes, roles = np.full(len(data), crowding(len(data))), np.zeros(len(data), dtype=int)
+    recoloured = style is not None and (style.groups is not None or style.blend is not None)
+    if style is not None and pane.styled_ids is not None:
+        here, there = _matched(data.ids, pane.styled_ids)
+        if recoloured and pane.task != "classify":
+            first[:] = -1
+        if style.blend is not None:
+            first[here], second[here], mix[here] = _two_strongest(style.blend[there])
+        elif style.groups is not None:
+            first[here] = style.groups[there]
+        if style.sizes is not None:
+            sizes[here] *= style.sizes[there]
+        if style.faded is not None:
+            roles[here] = style.faded[there]
+    if pane.task in SUPERVISED and scene.test_share:
+        roles[held_out_points(data, scene.test_share, scene.seed)] = ROLES.index("hollow")
+
+    shapes = np.where(labels >= 0, labels, first if pane.task != "classify" and not (labels >= 0).any() else -1)
+    parts = (
+        roles,
+        np.round(np.clip(sizes, 0.2, 6) * 10).astype(int),
+        shapes + 1,
+        first + 1,
+        (second + 1) * (mix > 0),
+        mix,
+    )
+    limits = tuple(int(part.max(initial=0)) + 1 for part in parts)
+    codes = np.ravel_multi_index(parts, limits)
+    used = np.flatnonzero(np.bincount(codes))
+    looks = [
+        symbol(theme, ROLES[role], shape - 1, size / 10, _mixed(theme, one - 1, other - 1, share / BLEND_STEPS))
+        for role, size, shape, one, other, share in np.transpose(np.unravel_index(used, limits)).tolist()
+    ]
+
+    # Where colour shows the model's groups, the legend can vouch only for the classes' shapes.
+    shapes_only = theme.neutral if recoloured and not np.array_equal(first, labels) else None
+    legend: Entries = [
+        (data.classes[group], symbol(theme, "data", group, colour=shapes_only))
+        for group in np.flatnonzero(np.bincount(labels + 1)[1:]).tolist()
+    ]
+    if pane.task == "classify" and (labels < 0).any():
+        legend.append(("No class", symbol(theme, "data")))
+    if (roles == ROLES.index("hollow")).any():
+        legend.append(("Test point", symbol(theme, "hollow")))
+    return Dots(looks, np.searchsorted(used, codes), legend)
+
+
+def _matched(ids: Array, styled: Array) -> tuple[Array | slice, Array | slice]:
+    """The frame may be a moment older than the points, so its rows are found by id."""
+    if np.array_equal(ids, styled):
+        return slice(None), slice(None)
+    _, here, there = np.intersect1d(ids, styled, assume_unique=True, return_indices=True)
+    return here, there
+
+
+def _two_strongest(shares: Array) -> tuple[Array, Array, Array]:
+    order = np.argsort(-shares, axis=1, kind="stable")[:, [0, min(1, shares.shape[1] - 1)]]
+    top, runner_up = np.take_along_axis(shares, order, axis=1).T
+    mix = np.round(BLEND_STEPS * runner_up / np.maximum(top + runner_up, 1e-300))
+    return np.where(top > 0, order[:, 0], -1), order[:, 1], mix
+
+
+def _mixed(theme: Theme, one: int, other: int, share: float) -> str:
+    if not share:
+        return theme.group(one)
+    ends = np.array([QColor(theme.group(group)).getRgb() for group in (one, other)])
+    return QColor(*np.round([1 - share, share] @ ends).astype(int).tolist()).name()

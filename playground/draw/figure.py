@@ -1,0 +1,54 @@
+"""The figure: the one thing that draws frames, on screen and into every kind of file."""
+
+from collections.abc import Sequence
+
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QGraphicsScene
+
+from playground.draw.layout import Style, lay_out
+from playground.draw.pane import PaneFigure
+from playground.engine.compose import Lens
+from playground.engine.frame import PaneFrame
+from playground.engine.scene import MAX_PANES, Scene
+
+
+class Figure:
+    def __init__(self, canvas: QGraphicsScene | None = None) -> None:
+        """With a view's scene it draws for the screen. Without one it draws vectors, for `render`."""
+        self._canvas = pg.GraphicsScene() if canvas is None else canvas
+        self._canvas.setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
+        self.all_panes = [PaneFigure(self._canvas, vector=canvas is None) for _ in range(MAX_PANES)]
+        self.panes: list[PaneFigure] = []
+        self.style = Style()
+        self.size = (800.0, 600.0)
+        self._places: dict[tuple[int, str], list[str]] = {}
+
+    def show(self, scene: Scene, frames: Sequence[PaneFrame]) -> None:
+        """Draw the scene's points with the frames, which may be a moment older."""
+        # A pane with no model keeps the room of its charts, so that a failed fit does not make the view jump.
+        keys = [(index, frame.title) for index, frame in enumerate(frames)]
+        self._places = {
+            key: [chart.place for chart in frame.charts] if frame.styled_ids is not None else self._places.get(key, [])
+            for key, frame in zip(keys, frames, strict=True)
+        }
+        layouts = lay_out(*self.size, list(self._places.values()), self.style)
+        self.panes = self.all_panes[: len(frames)]
+        for pane, frame, layout in zip(self.panes, frames, layouts, strict=True):
+            pane.show(scene, frame, layout, self.style)
+        for pane in self.all_panes:
+            pane.set_visible(pane in self.panes)
+
+    def lenses(self, cell: float) -> tuple[Lens, ...]:
+        """What each pane shows now, with a field sample every `cell` logical pixels."""
+        return tuple(
+            Lens(pane.plot.bounds, pane.plot.rect.width(), pane.plot.rect.height(), cell) for pane in self.panes
+        )
+
+    def render(self, painter: QPainter) -> None:
+        """Paint at the logical size. The painter's own transform scales it."""
+        rect = QRectF(0, 0, *self.size)
+        if not self.style.transparent:
+            painter.fillRect(rect.adjusted(0, 0, 1, 1), self.style.theme.paper)
+        self._canvas.render(painter, rect, rect)

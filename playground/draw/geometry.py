@@ -1,0 +1,107 @@
+"""From axis units to logical pixels, and from arrays to Qt paths."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import ArrayLike
+from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPolygonF
+
+from playground.core import Array, Bounds
+
+FAR = 1e7
+"""Qt overflows or hangs on coordinates that are much further out than this."""
+
+
+@dataclass(frozen=True)
+class Plot:
+    """A rectangle of the figure and the part of the plane that it shows."""
+
+    rect: QRectF
+    bounds: Bounds
+    """On a logarithmic axis, these are the logarithms."""
+    x_log: bool = False
+    y_log: bool = False
+
+    def to_pixels(self, xy: ArrayLike) -> Array:
+        pixels = np.array(xy, dtype=float)
+        with np.errstate(all="ignore"):
+            for axis, log in enumerate((self.x_log, self.y_log)):
+                if log:
+                    pixels[..., axis] = np.log10(np.maximum(pixels[..., axis], 1e-300))
+            pixels -= (self.bounds.left, self.bounds.bottom)
+            pixels *= (self.rect.width() / self.bounds.width, -self.rect.height() / self.bounds.height)
+        pixels += (self.rect.left(), self.rect.bottom())
+        return np.clip(pixels, -FAR, FAR, out=pixels)
+
+    def to_data(self, position: QPointF) -> tuple[float, float]:
+        x = self.bounds.left + (position.x() - self.rect.left()) / self.rect.width() * self.bounds.width
+        y = self.bounds.bottom + (self.rect.bottom() - position.y()) / self.rect.height() * self.bounds.height
+        return 10 ** min(x, 300) if self.x_log else x, 10 ** min(y, 300) if self.y_log else y
+
+    def shows(self, pixels: Array, margin: float = 0) -> Array:
+        box = self.rect.adjusted(-margin, -margin, margin, margin)
+        return Bounds(box.left(), box.right(), box.top(), box.bottom()).contains(pixels)
+
+
+def flattened(xy: Array) -> Array:
+    """Paths as one (m, 2) array, with a NaN row between them."""
+    if xy.ndim == 2:
+        return xy
+    return np.concatenate([xy, np.full((len(xy), 1, 2), np.nan)], axis=1).reshape(-1, 2)
+
+
+def unbroken(xy: Array) -> list[Array]:
+    """The paths of two or more vertices that lie between the NaN rows."""
+    xy = flattened(xy)
+    breaks = [-1, *np.flatnonzero(np.isnan(xy[:, 0] + xy[:, 1])).tolist(), len(xy)]
+    return [xy[start + 1 : end] for start, end in pairwise(breaks) if end - start > 2]
+
+
+def as_segments(xy: Array) -> Array:
+    """(m, 2, 2) starts and ends."""
+    xy = flattened(xy)
+    pairs = np.stack([xy[:-1], xy[1:]], axis=1)
+    return pairs[~np.isnan(pairs).any(axis=(1, 2))]
+
+
+def clipped(xy: Array, box: QRectF) -> Array:
+    """The parts of the paths that are inside the box. Qt would dash all the rest too, which can take minutes."""
+    low, high = np.array([box.left(), box.top()]), np.array([box.right(), box.bottom()])
+    xy = flattened(xy)
+    if not ((xy < low) | (xy > high)).any():
+        return xy
+    starts, ends = as_segments(xy).transpose(1, 0, 2)
+    moves = np.where(ends == starts, 1e-12, ends - starts)
+    crossings = np.stack([(low - starts) / moves, (high - starts) / moves])
+    enter, leave = np.maximum(crossings.min(axis=0).max(axis=1), 0), np.minimum(crossings.max(axis=0).min(axis=1), 1)
+    kept = enter < leave
+    firsts = (starts + enter[:, None] * moves)[kept]
+    lasts = np.where(leave[:, None] < 1, starts + leave[:, None] * moves, ends)[kept]
+    rows = np.stack([np.full_like(firsts, np.nan), firsts, lasts], axis=1)
+    wanted = np.ones((len(rows), 3), dtype=bool)
+    wanted[1:, :2] = (firsts[1:] != lasts[:-1]).any(axis=1)[:, None]
+    return rows[wanted]
+
+
+def simplified(path: Array, tolerance: float = 0.08) -> Array:
+    """The path without the vertices that are within a small part of a pixel of their neighbours' chord."""
+    for _ in range(4):
+        if len(path) < 24:
+            break
+        before, middle, after = path[:-2:2], path[1:-1:2], path[2::2]
+        chord, offset = after - before, middle - before
+        square, along = (chord**2).sum(axis=1), (chord * offset).sum(axis=1)
+        across = chord[:, 0] * offset[:, 1] - chord[:, 1] * offset[:, 0]
+        keep = np.ones(len(path), dtype=bool)
+        keep[1:-1:2] = (across**2 > tolerance**2 * square) | (along <= 0) | (along > square)
+        path = path[keep]
+    return path
+
+
+def polygon(path: Array) -> QPolygonF:
+    result = create_qpolygonf(len(path))
+    ndarray_from_qpolygonf(result)[:] = path
+    return result

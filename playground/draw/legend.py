@@ -1,0 +1,89 @@
+"""The legend, drawn from the same marks and markers as the picture."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QLineF, QRectF, QSizeF
+from PySide6.QtGui import QPainter, QPen
+
+from playground.core import Areas, Array, Lines, Mark, Points
+from playground.draw.brush import line_pen
+from playground.draw.symbols import Symbol, symbol
+from playground.draw.text import elided, text_width, write
+from playground.draw.theme import Theme, tint
+
+SIZE, ROW, SWATCH, PAD, WIDEST = 12, 18.0, 28.0, 5.0, 190.0
+Entries = list[tuple[str, Symbol | Mark]]
+
+
+def mark_entries(marks: Iterable[Mark]) -> Entries:
+    found: dict[str, list[Mark]] = {}
+    for mark in marks:
+        if mark.legend and isinstance(mark, Points | Lines | Areas) and np.size(mark.xy):
+            found.setdefault(mark.legend, []).append(mark)
+    return [(name, _sample(alike)) for name, alike in found.items()]
+
+
+def _sample(marks: list[Mark]) -> Mark:
+    """An entry that stands for several groups takes no group's colour."""
+    groups = {group for mark in marks for group in np.ravel(getattr(mark, "group", None)).tolist()}
+    changes: Mapping[str, object] = {"group": groups.pop() if len(groups) == 1 else None}
+    return replace(marks[0], **changes)  # type: ignore[arg-type]
+
+
+def _grid(entries: Entries, room: QRectF) -> tuple[int, int, float]:
+    """Rows, columns and a column's width."""
+    columns = math.ceil(len(entries) / max(min(int((room.height() - 22) / ROW), 12), 1))
+    widest = min(max(text_width(name, SIZE) for name, _ in entries), WIDEST, room.width() * 0.8 / columns - SWATCH)
+    return math.ceil(len(entries) / columns), columns, SWATCH + max(widest, 8) + 4
+
+
+def _box(entries: Entries, room: QRectF, corner: int) -> QRectF:
+    rows, columns, width = _grid(entries, room)
+    size = QSizeF(columns * width + PAD, rows * ROW + 2 * PAD)
+    left = room.left() + 6 if corner % 2 else room.right() - 6 - size.width()
+    return QRectF(
+        left, room.bottom() - 6 - size.height() if corner > 1 else room.top() + 6, size.width(), size.height()
+    )
+
+
+def emptiest_corner(entries: Entries, room: QRectF, pixels: Array) -> int:
+    """0 is top right, then top left, bottom right and bottom left."""
+    x, y = pixels.T
+    boxes = [_box(entries, room, corner).adjusted(-8, -8, 8, 8) for corner in range(4)]
+    return int(
+        np.argmin(
+            [((box.left() < x) & (x < box.right()) & (box.top() < y) & (y < box.bottom())).sum() for box in boxes]
+        )
+    )
+
+
+def paint_legend(painter: QPainter, entries: Entries, room: QRectF, corner: int, theme: Theme) -> None:
+    box, (rows, _, width) = _box(entries, room, corner), _grid(entries, room)
+    painter.setPen(QPen(tint(theme.rule), 1))
+    painter.setBrush(tint(theme.paper, 0.88))
+    painter.drawRoundedRect(box, 4, 4)
+    for index, (name, sample) in enumerate(entries):
+        left, y = box.left() + 2 + index // rows * width, box.top() + PAD + (index % rows + 0.5) * ROW
+        _swatch(painter, sample, left + SWATCH / 2, y, theme)
+        write(painter, left + SWATCH, y, elided(name, width - SWATCH - 3, SIZE), theme.ink, SIZE)
+
+
+def _swatch(painter: QPainter, sample: Symbol | Mark, x: float, y: float, theme: Theme) -> None:
+    if isinstance(sample, Points):
+        look = symbol(theme, sample.role, sample.group if isinstance(sample.group, int) else -1)
+        sample = look._replace(diameter=min(look.diameter, 13), edge_width=min(look.edge_width, 2))
+    if isinstance(sample, Symbol):
+        sample.paint(painter, x, y)
+    elif isinstance(sample, Lines):
+        painter.setPen(line_pen(theme, replace(sample, weight=min(sample.weight, 1.2))))
+        painter.drawLine(QLineF(x - 9, y, x + 9, y))
+    elif isinstance(sample, Areas):
+        plain = theme.accent if sample.role == "accent" else theme.muted
+        colour = plain if sample.group is None else theme.group(sample.group)
+        painter.fillRect(QRectF(x - 9, y - 5, 18, 10), tint(colour, max(sample.opacity, 0.2)))
+        if sample.role == "hatched":
+            painter.setPen(QPen(tint(colour), 1))
+            painter.drawLines([QLineF(x + start, y + 5, x + start + 8, y - 5) for start in (-9, -4, 1)])

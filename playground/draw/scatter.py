@@ -1,0 +1,60 @@
+"""Draws many copies of a marker: as paths in a file, as sprites on screen, and as dots when there are very many."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPixmap
+
+from playground.core import Array
+from playground.draw.symbols import Symbol
+
+DOTS_FROM = 20_000
+
+
+def paths(painter: QPainter, look: Symbol, pixels: Array) -> None:
+    shape = look.prepare(painter)
+    for x, y in pixels.tolist():
+        painter.drawPath(shape.translated(x, y))
+
+
+@lru_cache(maxsize=4096)
+def sprite(look: Symbol, scale: float) -> QPixmap:
+    side = 2 * math.ceil((0.82 * look.diameter + look.edge_width + 1) * scale)
+    pixmap = QPixmap(side, side)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(side / 2, side / 2)
+        painter.scale(scale, scale)
+        look.paint(painter, 0, 0)
+    return pixmap
+
+
+def sprites(painter: QPainter, look: Symbol, pixels: Array) -> None:
+    transform = painter.deviceTransform()
+    scale, origin = transform.m11(), np.array([transform.dx(), transform.dy()])
+    pixmap = sprite(look, round(scale, 3))
+    fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
+    fragments.resize(len(pixels))
+    table = fragments.ndarray()
+    # On whole device pixels, a sprite is copied and not blurred.
+    table[:, :2] = (np.round(pixels * scale + origin) - origin) / scale
+    table[:, 2:] = 0, 0, pixmap.width(), pixmap.height(), 1 / scale, 1 / scale, 0, 1
+    painter.drawPixmapFragments(*fragments.drawargs(), pixmap)  # type: ignore[call-overload]
+
+
+def dots(painter: QPainter, rect: QRectF, looks: list[Symbol], kinds: Array, pixels: Array) -> None:
+    """Two pixels square each, written straight into an image. `kinds` index `looks`."""
+    width, height = int(rect.width()) + 2, int(rect.height()) + 2
+    colours = [QColor(look.fill if look.edge_width < look.diameter / 8 else look.edge) for look in looks]
+    values = np.array([colour.rgba() for colour in colours], dtype=np.uint32)[kinds]
+    columns = np.clip(pixels[:, 0] - rect.left(), 0, width - 2).astype(np.intp)
+    cells = np.clip(pixels[:, 1] - rect.top(), 0, height - 2).astype(np.intp) * width + columns
+    buffer = np.zeros(width * height, dtype=np.uint32)
+    for offset in (0, 1, width, width + 1):
+        buffer[cells + offset] = values
+    image = QImage(buffer.data, width, height, QImage.Format.Format_ARGB32_Premultiplied)
+    painter.drawImage(QRectF(rect.left() - 1, rect.top() - 1, width, height), image)

@@ -1,0 +1,65 @@
+"""Colours and type."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from PySide6.QtGui import QColor, QFont, QFontDatabase
+
+# Okabe and Ito's colours come first, then Paul Tol's. No twenty colours suit every eye, so shapes differ as well.
+_GROUPS = (
+    "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#332288", "#999933", "#882255", "#44aa99",
+    "#aa4499", "#117733", "#cc6677", "#663d00", "#6699cc", "#ccbb44", "#004488", "#ee8866", "#8877dd", "#555555",
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Theme:
+    paper: str
+    panel: str
+    ink: str
+    muted: str
+    rule: str
+    accent: str
+    wash: str
+    """A pale accent, behind what is chosen."""
+    neutral: str
+    """A point with no class."""
+    groups: tuple[str, ...]
+
+    def group(self, index: int) -> str:
+        return self.neutral if index < 0 else self.groups[index % len(self.groups)]
+
+
+def _lifted(colour: str) -> str:
+    hue, saturation, lightness = QColor(colour).hslHueF(), QColor(colour).hslSaturationF(), QColor(colour).lightnessF()
+    return QColor.fromHslF(hue, saturation, max(lightness, 0.42 + lightness / 4)).name()
+
+
+LIGHT = Theme("#ffffff", "#f5f6f8", "#1b2130", "#5f687c", "#dde0e7", "#3145c6", "#e4e7fb", "#6b7489", _GROUPS)
+DARK = Theme(
+    "#161a22", "#1f2430", "#eceff5", "#a3acbe", "#394052", "#9aa8ff", "#303760", "#a3acbe", tuple(map(_lifted, _GROUPS))
+)
+
+
+def tint(colour: str, opacity: float = 1.0) -> QColor:
+    result = QColor(colour)
+    result.setAlphaF(min(max(opacity, 0.0), 1.0))
+    return result
+
+
+@cache
+def _family() -> str:
+    """The bundled typeface makes a figure the same on every machine, and on one with no fonts at all."""
+    for path in (Path(__file__).parent / "fonts").glob("*.otf"):
+        QFontDatabase.addApplicationFont(str(path))
+    return "Inter"
+
+
+def font(pixels: int, bold: bool = False) -> QFont:
+    result = QFont(_family())
+    result.setPixelSize(pixels)
+    result.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    # Hinting would change a label's width with the scale.
+    result.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    return result

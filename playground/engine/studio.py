@@ -1,0 +1,195 @@
+"""Turns scenes into frames. It keeps the runs, so that zooming and scrubbing never refit."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from playground.core import Chart, PlaygroundError, View, registry
+from playground.core.algorithm import ERROR_BY_SETTING, ERROR_BY_STEP, Item
+from playground.engine import diagnostics, overlays
+from playground.engine.compose import Lens, compose_pane, view_of
+from playground.engine.frame import Frame, PaneFrame
+from playground.engine.run import Run
+from playground.engine.scene import Pane, Scene
+from playground.engine.sweeps import sweepable
+from playground.engine.training import SUPERVISED
+
+RESAMPLE = "resample"
+
+
+@dataclass
+class _Job:
+    """Work that is done after the picture, and can be put down and picked up again."""
+
+    key: tuple[Any, ...]
+    steps: Iterator[Any]
+    result: Any = None
+    done: bool = False
+
+
+def swept_name(run: Run, pane: Pane) -> str:
+    names = list(sweepable(run.algorithm, run.values))
+    return pane.sweep if pane.sweep in names else next(iter(names), "")
+
+
+class Studio:
+    def __init__(self) -> None:
+        self.runs: list[Run | PlaygroundError] = []
+        """One for each pane; an error where the pane's algorithm is not installed."""
+        self._jobs: list[dict[str, _Job]] = []
+        self._diagnosed: int | None = None
+        self._old_jobs: list[_Job] = []
+
+    def open(self, scene: Scene, diagnosed: int | None = None) -> None:
+        """Turn to a scene, keeping the work that still holds. `diagnosed` is the pane that the side panel charts."""
+        self.scene, self._diagnosed = scene, diagnosed
+        self.runs = [self._run_for(pane) for pane in scene.panes]
+        self._old_jobs = [job for jobs in self._jobs for job in jobs.values()] or self._old_jobs
+        self._jobs = []
+
+    def _run_for(self, pane: Pane) -> Run | PlaygroundError:
+        try:
+            algorithm = registry.find(pane.algorithm)
+        except PlaygroundError:
+            return PlaygroundError(
+                f"The algorithm “{pane.algorithm}” is not installed. Load its plug-in, or choose another algorithm."
+            )
+        wanted = (algorithm, self.scene.data, dict(pane.params), self.scene.seed, self.scene.test_share)
+        for run in self.runs:
+            if isinstance(run, Run) and wanted == (run.algorithm, run.data, run.values, run.seed, run.test_share):
+                return run
+        return Run(*wanted)
+
+    @property
+    def fitted(self) -> list[Run]:
+        return [run for run in self.runs if isinstance(run, Run)]
+
+    @property
+    def step_count(self) -> int:
+        return max([1, *(len(run.steps) for run in self.fitted)])
+
+    def fitting(self) -> Iterator[None]:
+        """Advance the runs in turn until all are done."""
+        while unfinished := [run for run in self.fitted if not run.done]:
+            for run in unfinished:
+                run.advance()
+            yield None
+
+    def studying(self) -> Iterator[bool]:
+        """Advance the work that follows the picture. It yields True when there is something new to show."""
+        for job in [job for jobs in self._current_jobs() for job in jobs.values()]:
+            while not job.done:
+                outcome = next(job.steps, job)
+                if outcome is job:
+                    job.done = True
+                elif outcome is not None:
+                    job.result = outcome
+                yield job.done
+
+    def finish(self) -> None:
+        for _ in self.fitting():
+            pass
+        for _ in self.studying():
+            pass
+
+    def _current_jobs(self) -> list[dict[str, _Job]]:
+        if not self._jobs and all(run.done for run in self.fitted):
+            self._jobs = [
+                self._jobs_for(run, index) if isinstance(run, Run) and run.steps else {}
+                for index, run in enumerate(self.runs)
+            ]
+        return self._jobs or [{} for _ in self.runs]
+
+    def _jobs_for(self, run: Run, index: int) -> dict[str, _Job]:
+        pane, jobs = self.scene.panes[index], {}
+        shown = {name for name, on in pane.offered_layers(run.algorithm).items() if on}
+
+        def want(name: str, start: Callable[[], Iterator[Any]], varied: str = "") -> None:
+            values = {key: value for key, value in run.values.items() if key != varied}
+            key = (name, varied, run.algorithm, run.data, values, run.seed, run.test_share)
+            jobs[name] = next((job for job in self._old_jobs if job.key == key), None) or _Job(key, start())
+
+        for layer in run.algorithm.layers:
+            if layer.study and layer.name in shown:
+                want(layer.name, partial(layer.study, run.split.train, run.params, np.random.default_rng(run.seed)))
+        if self.scene.resample and run.algorithm.task != "sequence":
+            want(RESAMPLE, partial(diagnostics.resampled_models, run))
+        if run.algorithm.task in SUPERVISED:
+            if ERROR_BY_STEP in shown or (index == self._diagnosed and len(run.steps) > 1):
+                want(ERROR_BY_STEP, partial(diagnostics.errors_by_step, run))
+            if (ERROR_BY_SETTING in shown or index == self._diagnosed) and (swept := swept_name(run, pane)):
+                want(ERROR_BY_SETTING, partial(diagnostics.errors_by_setting, run, swept), swept)
+        return jobs
+
+    def frame(self, lenses: Sequence[Lens], step: int | None = None, diagnose: bool = False) -> Frame:
+        """The picture at a step of the one timeline. A shorter run rests at its last step."""
+        index = self.step_count - 1 if step is None else min(step, self.step_count - 1)
+        views = [self._view(place, index, lenses[min(place, len(lenses) - 1)]) for place in range(len(self.runs))]
+        fits = [(run, view) for run, view in zip(self.runs, views, strict=True) if isinstance(run, Run) and view]
+        classifiers = [fit for fit in fits if fit[0].algorithm.task == "classify"]
+        shared = overlays.disagreement(classifiers) if self.scene.disagreement and len(classifiers) > 1 else []
+        panes = tuple(self._pane(place, view, shared, diagnose) for place, view in enumerate(views))
+        return Frame(self.scene, panes, index, self.step_count, not all(run.done for run in self.fitted))
+
+    def _view(self, place: int, index: int, lens: Lens) -> View | None:
+        run = self.runs[place]
+        if not isinstance(run, Run) or not run.steps or self.scene.hide_model:
+            return None
+        layers = self.scene.panes[place].offered_layers(run.algorithm)
+        return view_of(run, min(index, len(run.steps) - 1), lens, (name for name, on in layers.items() if on))
+
+    def _pane(self, place: int, view: View | None, shared: Sequence[Item], diagnose: bool) -> PaneFrame:
+        run, pane = self.runs[place], self.scene.panes[place]
+        if not isinstance(run, Run):
+            return PaneFrame(pane.algorithm, problem=str(run))
+        if view is None:
+            waiting = "" if run.problem or self.scene.hide_model else "Fitting…"
+            return replace(compose_pane(run, None), caption=waiting)
+
+        results = {name: job.result for name, job in self._current_jobs()[place].items() if job.result is not None}
+        charts = self._error_charts(run, pane, view, results)
+        extras: list[Item] = [*overlays.ghosts(run, results.get(RESAMPLE, ()), view)]
+        extras += shared if run.algorithm.task == "classify" else []
+        for name, layer in run.algorithm.all_layers.items():
+            if view.shows(name) and (layer.study or name in (ERROR_BY_STEP, ERROR_BY_SETTING)):
+                # An empty chart holds the place, so that the view does not jump when the real one arrives.
+                chart = charts.get(name) or results.get(name) or Chart(f"{name}…", (), axes=False)
+                extras.append(replace(chart, place="below"))
+        frame = compose_pane(run, view, self.scene.probe, extras)
+        if not run.done and view.index == len(run.steps) - 1:
+            frame = replace(frame, caption=f"Still fitting… {frame.caption}")
+        if not (diagnose and run.done and place == self._diagnosed and run.algorithm.task in SUPERVISED):
+            return frame
+        step_charts = [charts[ERROR_BY_STEP]] if ERROR_BY_STEP in charts else []
+        if run.algorithm.task == "classify":
+            step_charts.append(diagnostics.roc_chart(run, view.index))
+            frame = replace(frame, confusion=diagnostics.confusion(run, view.index))
+        return replace(frame, step_charts=tuple(step_charts), sweep_chart=charts.get(ERROR_BY_SETTING))
+
+    def _error_charts(self, run: Run, pane: Pane, view: View, results: dict[str, Any]) -> dict[str, Chart]:
+        charts = {}
+        if ERROR_BY_STEP in results:
+            charts[ERROR_BY_STEP] = diagnostics.error_chart(
+                run,
+                results[ERROR_BY_STEP],
+                "Error as the fit goes on",
+                view.step.iteration,
+                x_label="iteration",
+                x_whole=True,
+            )
+        if ERROR_BY_SETTING in results:
+            parameter = sweepable(run.algorithm, run.values)[swept_name(run, pane)]
+            now = getattr(run.params, parameter.name)
+            charts[ERROR_BY_SETTING] = diagnostics.error_chart(
+                run,
+                results[ERROR_BY_SETTING],
+                f"Error against {parameter.label}",
+                np.nan if now is None else now,
+                x_label=parameter.label,
+                x_log=parameter.log,
+                x_whole=parameter.whole,
+            )
+        return charts

@@ -1,0 +1,40 @@
+"""The values that a numeric hyperparameter takes along its slider, in a sweep and in an error curve."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from playground.core import Algorithm, Dataset
+from playground.core.parameters import Number, applies
+from playground.core.settings import resolve, with_defaults
+
+
+def sweepable(algorithm: Algorithm, values: Mapping[str, Any]) -> dict[str, Number]:
+    current = with_defaults(algorithm, values)
+    return {
+        name: parameter
+        for name, parameter in algorithm.parameters.items()
+        if isinstance(parameter, Number) and applies(parameter.when, current)
+    }
+
+
+def slider_ends(algorithm: Algorithm, name: str, values: Mapping[str, Any], data: Dataset) -> tuple[float, float]:
+    parameter = algorithm.parameters[name]
+    assert isinstance(parameter, Number)
+    if parameter.slider is None:
+        return parameter.low, parameter.high
+    unit = getattr(resolve(algorithm, {**values, name: None}, data), name) if parameter.auto else 1
+    return max(parameter.slider[0] * unit, parameter.low), min(parameter.slider[1] * unit, parameter.high)
+
+
+def spaced(parameter: Number, low: float, high: float, size: int) -> list[float]:
+    """Up to `size` round values from one end to the other, evenly spaced as on the slider."""
+    space = np.geomspace if parameter.log and min(low, high) > 0 else np.linspace
+    return list(dict.fromkeys(tidy(parameter, value) for value in space(low, high, size)))
+
+
+def tidy(parameter: Number, value: float) -> float:
+    """The nearest allowed value that a person could have typed."""
+    near = round(value) if parameter.whole else float(f"{value:.3g}")
+    return parameter.checked(min(max(near, parameter.low), parameter.high))

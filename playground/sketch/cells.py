@@ -10,8 +10,9 @@ from playground.sketch.shapes import rectangles, segments
 TINTS = (0.1, 0.17, 0.25)
 LEADS = (0.35, 0.75)
 """The winner's leads over the runner-up at which the tint deepens."""
-DIGIT_PIXELS, LINE_PIXELS = 10, 22
+DIGIT_PIXELS, GAP_PIXELS, LINE_PIXELS, POINT_PIXELS = 10, 14, 24, 4
 MAX_COUNTS = 160
+MAX_OBSTACLES = 1000
 
 
 class Cells:
@@ -40,7 +41,7 @@ class Cells:
         return Lines(np.concatenate([upright, level]), "faint", layer=layer)
 
     def decisions(self, log_products: Array) -> Drawing:
-        """Each cell in its winner's colour. A tie is left blank, and a cell where all products are 0 is hatched."""
+        """Each cell in its winner's colour. A tie is plain grey, and a cell where all products are 0 is hatched."""
         winner, ranked = winners(log_products), np.sort(posteriors(log_products), axis=0)
         lead = ranked[-1] - ranked[-2]
         owner, depth = np.where(lead > 0, winner, UNDECIDED), np.digitize(lead, LEADS)
@@ -49,6 +50,8 @@ class Cells:
             yield Areas(tinted, "fill", group, opacity=TINTS[level], layer="Regions")
         if (winner == UNDECIDED).any():
             yield Areas(self.outlines(winner == UNDECIDED), "hatched", layer="Regions", legend="Undecided")
+        if (tied := (lead == 0) & (winner != UNDECIDED)).any():
+            yield Areas(self.outlines(tied), "fill", opacity=0.08, layer="Regions", legend="Tie")
         yield Lines(self._borders(owner), "main", weight=0.7, layer="Regions")
 
     def _borders(self, owner: Array) -> Array:
@@ -64,18 +67,27 @@ class Cells:
         return np.concatenate([upright, level])
 
     def counts(self, counts: Array, layer: str) -> Drawing:
-        """Each class's count along the top of its cell, where there is room for them all."""
+        """Each class's count, in the emptiest corner of its cell, where there is room for them all."""
         shown = counts * self.visible
         if np.count_nonzero(shown) > MAX_COUNTS:
             return
-        wide, high = self.view.pixel
-        xs, ys = np.clip(self.across.edges, *self.view.bounds[:2]), np.clip(self.up.edges, *self.view.bounds[2:])
+        pixel = np.array(self.view.pixel)
+        lowest, highest = np.c_[self.across.edges, self.up.edges][[0, -1]]
+        obstacles = self.view.data.points[:MAX_OBSTACLES]
         for row, column in np.argwhere(shown.any(axis=0)):
             groups = np.flatnonzero(shown[:, row, column])
             texts = [f"{amount:,}" for amount in shown[groups, row, column]]
-            widths = np.array([DIGIT_PIXELS * (len(text) + 1.6) for text in texts]) * wide
-            if widths.sum() > xs[column + 1] - xs[column] or LINE_PIXELS * high > ys[row + 1] - ys[row]:
+            widths = np.array([DIGIT_PIXELS * len(text) + GAP_PIXELS for text in texts]) * pixel[0]
+            half = np.array([widths.sum(), LINE_PIXELS * pixel[1]]) / 2
+            # An outer cell runs to the edge of the view, but its counts stay beside the data.
+            left, bottom = np.maximum(half + np.array([self.xs[column], self.ys[row]]), lowest - half)
+            right, top = np.minimum(np.array([self.xs[column + 1], self.ys[row + 1]]) - half, highest + half)
+            if left > right or bottom > top:
                 continue
-            middles = xs[column] + np.cumsum(widths) - widths / 2
-            for group, text, x in zip(groups.tolist(), texts, middles, strict=True):
-                yield Text((x, ys[row + 1] - 0.6 * LINE_PIXELS * high), text, "strong", group, layer=layer)
+            corners = np.array([(left, top), (right, top), (left, bottom), (right, bottom)])
+            reach = half + POINT_PIXELS * pixel
+            near = [np.abs(obstacles[:, axis] - corners[:, axis, None]) < reach[axis] for axis in (0, 1)]
+            x, y = corners[(near[0] & near[1]).sum(axis=1).argmin()]
+            middles = x - half[0] + np.cumsum(widths) - widths / 2
+            for group, text, middle in zip(groups.tolist(), texts, middles, strict=True):
+                yield Text((middle, y), text, "strong", group, layer=layer)

@@ -1,8 +1,7 @@
 """The model that LDA and QDA both fit, a Gaussian and a prior for each class, and its picture."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, Self, TypeAlias
 
 import numpy as np
 from numpy.random import Generator
@@ -28,6 +27,7 @@ from playground.maths import gaussians
 from playground.maths.bayes_rule import log_of, posterior_field, separable_field
 from playground.maths.class_gaussians import boundary_shape, fisher_axis, linear_scores
 from playground.sketch.generative import (
+    EQUAL_PRIORS,
     bayes_rule_at,
     class_ellipses,
     class_table,
@@ -38,7 +38,10 @@ from playground.sketch.generative import (
 )
 from playground.sketch.shapes import ellipse, line_across, segments
 
+Stage: TypeAlias = Literal["means", "covariances", "boundary"]
+
 MAX_SPOKES = 600
+ENTRIES = ("Var x", "Var y", "Cov xy")
 LAYERS = (Layer("Regions"), Layer("Ellipses"), Layer("90% contour", on=False), Layer("Samples", on=False))
 
 
@@ -46,22 +49,22 @@ LAYERS = (Layer("Regions"), Layer("Ellipses"), Layer("90% contour", on=False), L
 class GaussianClasses:
     """Each stage is a classifier in its own right, with what has been estimated so far."""
 
-    stage: Literal["means", "covariances", "boundary"]
+    stage: Stage
     means: Array
     covariances: Array
     priors: Array
 
     @classmethod
-    def nearest_mean(cls, means: Array, variance: float) -> Any:
+    def nearest_mean(cls, means: Array, variance: float) -> Self:
         """With equal, round Gaussians and equal priors, the nearest mean wins."""
         return cls.equal_priors(means, variance * np.eye(2), "means")
 
     @classmethod
-    def equal_priors(cls, means: Array, covariances: Array, stage: Any = "covariances") -> Any:
+    def equal_priors(cls, means: Array, covariances: Array, stage: Stage = "covariances") -> Self:
         size = len(means)
         return cls(stage, means, np.broadcast_to(covariances, (size, 2, 2)), np.full(size, 1 / size))
 
-    def with_priors(self, priors: Array) -> Any:
+    def with_priors(self, priors: Array) -> Self:
         return type(self)("boundary", self.means, self.covariances, priors)
 
     def scores(self, points: Array) -> Array:
@@ -89,7 +92,7 @@ class GaussianClasses:
             yield priors_fact(self.priors)
         else:
             scores = np.moveaxis(planes, 0, -1)
-            yield Regions(view.xs, view.ys, scores, boundary="dashed", layer="Regions", legend="Boundary so far")
+            yield Regions(view.xs, view.ys, scores, boundary="ghost", layer="Regions", legend="Boundary so far")
         if view.shows("90% contour") and self.stage != "means":
             sure = posterior_field(planes.copy()).max(axis=2)
             yield Contours(view.xs, view.ys, sure, [0.9], "thin", layer="90% contour", legend="90% sure")
@@ -113,7 +116,7 @@ class GaussianClasses:
         size = len(self.means)
         if self.stage == "boundary" and size == 2:
             yield Fact("Boundary", boundary_shape(self.means, self.covariances, self.priors))
-        yield Fact("Covariance numbers", str(3 * size))
+        yield Fact("Covariance parameters", str(3 * size))
         yield Working("Each class's covariance", [class_table(ENTRIES, [_entries(each) for each in self.covariances])])
 
     def probe(self, at: Array, view: View) -> Drawing:
@@ -125,16 +128,18 @@ class GaussianClasses:
             yield Lines(segments(at, self.means[shown]), "thin")
             yield Lines(segments(at, self.means[winner]), "accent", winner)
             table = class_table(("Distance",), [(number(gap),) for gap in np.hypot(*(self.means - at).T)], shown)
-            yield Working("At the probe", [table, f"The mean of {view.data.classes[winner]} is the nearest."])
+            yield Working("At the probe", [table, f"The mean of class {view.data.classes[winner]} is the nearest."])
             return
         for group in shown.tolist():
             yield Lines(segments(at, self.means[group]), "dashed", group)
         peaks = np.exp(gaussians.log_peaks(self.covariances))
         rows = [(number(peak), f"{number(distance)} σ") for peak, distance in zip(peaks, distances, strict=True)]
-        lines: Sequence[str | Table] = [
+        lines: list[str | Table] = [
             class_table(("Peak density", "Distance d"), rows, shown),
             "Likelihood = peak × exp(−d²/2).",
         ]
+        if self.stage == "covariances":
+            lines.append(EQUAL_PRIORS)
         yield from bayes_rule_at(at, view, self.priors, likelihoods, lines)
 
 
@@ -153,18 +158,18 @@ class PooledGaussians(GaussianClasses):
             yield from self._projection(view)
 
     def explained(self, view: View) -> Drawing:
-        yield Fact("Covariance numbers", "3")
+        yield Fact("Covariance parameters", "3")
         if self.stage == "boundary" and len(self.means) == 2 and self.priors.all():
             weights = linear_scores(self.means - self.means[0], self.covariances[0])[0][1]
             intercept = np.log(self.priors[1] / self.priors[0]) - weights @ self.means.mean(axis=0)
             table = Table(("θ₀", "θ₁", "θ₂"), [[number(theta) for theta in (intercept, *weights)]])
-            sentence = f"The log odds of {view.data.classes[1]} are θ₀ + θ₁x + θ₂y, as in logistic regression."
+            sentence = f"The log odds of class {view.data.classes[1]} are θ₀ + θ₁x + θ₂y, as in logistic regression."
             yield Working("The line", [sentence, table])
         yield Working("The pooled covariance", [Table(ENTRIES, [_entries(self.covariances[0])])])
         if self.stage == "covariances" and view.shows("Ellipses"):
             for group, mean in enumerate(self.means):
                 own = np.cov(view.data.points[view.data.labels == group].T, bias=True)
-                yield Lines(ellipse(mean, own, 2), "ghost", group, layer="Ellipses", legend="Its own 2σ")
+                yield Lines(ellipse(mean, own, 2), "dashed", group, layer="Ellipses", legend="Its own 2σ")
 
     def _projection(self, view: View) -> Drawing:
         centre = np.average(self.means, axis=0, weights=view.data.class_counts)
@@ -196,9 +201,6 @@ class PooledGaussians(GaussianClasses):
             marks += [Lines(curve, "plain", group)]
         rug = -heights.max() * (0.08 + 0.3 * labels / max(len(means), 3))
         return [*marks, Points(np.c_[along, rug], "dot", labels)]
-
-
-ENTRIES = ("Var x", "Var y", "Cov xy")
 
 
 def _entries(covariance: Array) -> list[str]:

@@ -92,7 +92,8 @@ def draw_bars(view: View, bars: Sequence[Bars], priors: Array, axes: Sequence[in
         rescued = np.asarray(np.isneginf(raw).all(axis=0) & ~undecided)
         if rescued.any():
             yield Fact("Cells that only smoothing decides", f"{rescued.sum():,}")
-            yield Areas(cells.outlines(rescued), "hatched", layer="Without smoothing", legend="Undecided if s = 0")
+            outlines = cells.outlines(rescued)
+            yield Areas(outlines, "hatched", opacity=0.02, layer="Without smoothing", legend="Undecided if s = 0")
     if view.params.model == "bernoulli":
         yield Points(view.params.thresholds, "grip", legend="Thresholds (drag)", handle=Handle("thresholds"))
         rows = [[number(bars[axis].shares[group, 1]) for axis in axes] for group in range(len(priors))]
@@ -166,7 +167,7 @@ def probe_axes(at: Array, view: View, factors: Sequence[Bells | Bars], priors: A
         yield Lines(Cells(view, factors[0].bins, factors[1].bins).around(at), "accent")
     rows = list(zip(*columns, map(from_log, logs.sum(axis=0)), strict=True))
     headings = [f"{sign}p({NAMES[axis]} | c)" for sign, axis in zip(("", "× "), axes, strict=False)]
-    table = class_table([*headings, "= Likelihood"], rows, shown)
+    table = class_table([*headings, "Likelihood"], rows, shown)
     yield from bayes_rule_at(at, view, priors, logs.sum(axis=0), [table])
 
 
@@ -184,7 +185,7 @@ def probe_words(at: Array, view: View, words: Sequence[Word], priors: Array) -> 
     uses = [number(amount) for amount in document]
     headings = ("log p(c)", f"{uses[0]} log φx", f"{uses[1]} log φy", "Sum")
     lines: list[str | Table] = [
-        f"The nearest document uses “{view.data.axes[0]}” {uses[0]}× and “{view.data.axes[1]}” {uses[1]}×.",
+        f"The nearest document has {uses[0]} × {view.data.axes[0]} and {uses[1]} × {view.data.axes[1]}.",
         class_table(headings, rows, leading_classes(terms.sum(axis=0))),
         "Each sum is the log of a product:",
     ]

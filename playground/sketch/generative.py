@@ -32,6 +32,7 @@ from playground.sketch.shapes import ellipse
 
 SAMPLES = 50
 MAX_ROWS = 6
+EQUAL_PRIORS = "Until the next step, the priors count as equal."
 SURE = math.log(99)
 """The log odds at which a region's tint is deepest."""
 
@@ -84,8 +85,8 @@ def verdict(log_products: Array, classes: Sequence[str]) -> tuple[str, str]:
         return "Undecided", "Every product is 0, and 0 / 0 decides nothing."
     name, share = classes[winner], _probability(shares[winner], np.isfinite(log_products).sum() == 1)
     if np.count_nonzero(shares == shares[winner]) > 1:
-        return "Tie", f"A tie at {share}. It goes to the first, {name}."
-    return f"{name}: {share}", f"{name} is the most probable, at {share}."
+        return "Tie", f"A tie at {share}. It goes to the first, class {name}."
+    return f"{name}: {share}", f"Class {name} is the most probable, at {share}."
 
 
 def _probability(share: float, exact: bool) -> str:
@@ -110,11 +111,11 @@ def bayes_rule_at(
         )
         for group in range(len(priors))
     ]
-    lines = [*likelihood, class_table(("Prior", "× Likelihood", "= Product", "Posterior"), rows, shown)]
+    lines = [*likelihood, class_table(("Prior", "Likelihood", "Product", "Posterior"), rows, shown)]
     if left_out := len(priors) - len(shown):
         lines.append(f"And {count(left_out, 'more class', 'more classes')}, none more probable.")
     if possible.any():
-        lines.append(f"Posterior = product / their sum, {from_log(float(np.logaddexp.reduce(logs)))}.")
+        lines.append(f"Posterior = prior × likelihood / {from_log(np.logaddexp.reduce(logs))}, the products' sum.")
     label, sentence = verdict(logs, view.data.classes)
     yield Working("Bayes' rule at the probe", [*lines, sentence])
     yield probe_label(at, view, label)
@@ -132,7 +133,7 @@ def log_product_regions(xs: Array, ys: Array, planes: Array) -> Regions:
 def class_ellipses(means: Array, covariances: Array) -> Drawing:
     """Each class's contours at one and two standard deviations."""
     for group, (mean, covariance) in enumerate(zip(means, covariances, strict=True)):
-        for deviations, weight in ((1, 1.3), (2, 0.7)):
+        for deviations, weight in ((1, 1.5), (2, 1.0)):
             yield Lines(
                 ellipse(mean, covariance, deviations), "plain", group, weight=weight, layer="Ellipses",
                 legend="1σ and 2σ" if deviations == 1 else "", glide=f"ellipse {group} {deviations}",

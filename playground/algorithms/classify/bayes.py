@@ -17,6 +17,7 @@ from playground.core import (
     Lines,
     Step,
     Steps,
+    Table,
     View,
     Working,
     count,
@@ -28,6 +29,7 @@ from playground.maths.bayes_rule import UNDECIDED, draw_outcomes, log_of, poster
 from playground.maths.bins import Bins, tally
 from playground.sketch.cells import Cells
 from playground.sketch.generative import (
+    EQUAL_PRIORS,
     bayes_rule_at,
     class_priors,
     class_table,
@@ -133,8 +135,9 @@ class Model:
                 self.counts[here], view.data.class_counts, self.likelihoods[here], strict=True
             )
         ]
-        table = class_table(("In the cell", "÷ In all", "= Likelihood"), rows, leading_classes(self.log_products[here]))
-        yield from bayes_rule_at(at, view, self.priors, log_of(self.likelihoods[here]), [table])
+        table = class_table(("In the cell", "÷ in all", "Likelihood"), rows, leading_classes(self.log_products[here]))
+        lines: list[str | Table] = [table] if view.index else [table, EQUAL_PRIORS]
+        yield from bayes_rule_at(at, view, self.priors, log_of(self.likelihoods[here]), lines)
 
 
 ALGORITHM = Algorithm(
@@ -146,7 +149,7 @@ ALGORITHM = Algorithm(
     fit=fit,
     idea="Cut the plane into cells and count. A class's likelihood is the share of its points that fall in the cell; "
     "multiply by its prior, and the largest product wins. An empty cell gives no evidence and stays undecided, "
-    "unless smoothing fills it. A tied cell is left blank.",
+    "unless smoothing fills it. A tied cell is plain grey.",
     formulas=[
         Formula(r"p(c \mid x) = \frac{p(c)\, p(x \mid c)}{\sum_j p(j)\, p(x \mid j)}"),
         Formula(r"p(x \mid c) = \frac{\mathrm{count} + s}{n_c + s \cdot \mathrm{cells}}"),
@@ -154,7 +157,7 @@ ALGORITHM = Algorithm(
     things_to_try=[
         "Probe a mixed cell, then raise the loser's prior until the cell changes hands.",
         "Raise the bins: the fit gets finer, but ever more cells are empty.",
-        "Add smoothing: empty cells get an answer, though no point in them supports it.",
+        "Add smoothing: empty cells get a posterior, from the priors and the class sizes alone.",
         "Compare with binned naive Bayes, which needs far fewer counts.",
     ],
     layers=[Layer("Regions"), Layer("Bins"), Layer("Counts"), Layer("Samples", on=False)],

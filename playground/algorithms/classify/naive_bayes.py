@@ -84,7 +84,8 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps:
 def fit_bells(data: Dataset, params: Params) -> Steps:
     means, scatters = means_and_scatters(data)
     variances = scatters.diagonal(axis1=1, axis2=2) / data.class_counts[:, None]  # the covariance is ignored
-    for group, axis in np.argwhere(variances == 0):
+    if not variances.all():
+        group, axis = np.argwhere(variances == 0)[0]
         raise CannotFit(
             f"Class “{data.classes[group]}” has a single value of {data.axes[axis]}, so its bell has no width. "
             "Spread more points round it, or use bins.",

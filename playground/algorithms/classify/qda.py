@@ -85,7 +85,7 @@ ALGORITHM = Algorithm(
     ],
     things_to_try=[
         "Put a tight class inside a wide one: the boundary closes into an ellipse.",
-        "Zoom out: far away, the class that is widest in that direction wins, even behind the other.",
+        "Zoom out: far away, the class whose ellipse is longest in that direction wins, even behind the other.",
         "Erase a class down to two points, then mend its covariance with shrinkage.",
         "Compare with LDA on a few points, and resample: QDA's boundary swings more.",
     ],

@@ -53,6 +53,12 @@ def test_the_picture_holds_the_counts_and_hatches_the_empty_cell():
     assert_allclose(hatched.xy[0, [0, 2]], [[2, -0.4], [4.4, 2]])
 
 
+def test_counts_keep_clear_of_the_points():
+    marks = frame_of(fit("bayes", SMALL, bins=2), probe=False).marks
+    places = np.array([mark.xy for mark in marks if isinstance(mark, Text)])
+    assert np.linalg.norm(places[:, None] - SMALL.points, axis=2).min() > 0.1
+
+
 def test_the_probe_works_from_counts_to_posterior():
     lines = frame_of(fit("bayes", SMALL, bins=2, smoothing=1, priors=[0.5, 0.5])).workings[0].lines
     assert lines[0].rows == [("1 + 1", "4 + 4", "0.25"), ("1 + 1", "5 + 4", "0.222")]

@@ -48,7 +48,7 @@ def test_priors_shift_the_log_odds_by_a_constant():
 def test_a_class_with_no_prior_never_wins():
     run = fit("lda", tilted(0), priors=[0, 1])
     assert_allclose(run.field(XS, YS).reshape(-1, 2), [[0, 1]] * len(QUERIES), atol=1e-200)
-    assert frame_of(run).workings[0].lines[-1] == "1 is the most probable, at 100%."
+    assert frame_of(run).workings[0].lines[-1] == "Class 1 is the most probable, at 100%."
 
 
 def test_the_first_step_is_the_nearest_mean():

@@ -1,0 +1,95 @@
+"""Hidden Markov models set by hand: sensible values to start editing from, and sequences drawn from a model."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from playground.core import Array, Bounds, Dataset
+from playground.core.dataset import MAX_COORDINATE
+from playground.maths.baum_welch import SAMPLE, nearest_mean
+from playground.maths.chains import walk
+from playground.maths.distances import rounded, spread
+from playground.maths.emissions import Symbols, axis_units
+from playground.maths.recursions import Hmm
+
+SAMPLED = 50
+"""The length of a sampled sequence, unless the one that it replaces is longer."""
+
+
+def observed_axes(params: Any) -> slice:
+    return slice(1, None) if params.observe == "y" else slice(None)
+
+
+def suggested_states(data: Dataset, params: Any) -> int:
+    return 2 if params.emission == "categorical" else max(len(data.classes), 2)
+
+
+def suggested_means(data: Dataset, params: Any) -> Array:
+    """The classes' means if there is a state for each, or else the middles of clumps."""
+    states, box = params.states, Bounds.around(data.points)
+    angles = np.pi * (0.75 + 2 * np.arange(states) / states)
+    means = box.centre + np.c_[box.width * np.cos(angles), box.height * np.sin(angles)] / 4
+    if params.observe == "y":
+        means[:, 1] = box.bottom + box.height * (1 + np.arange(states)) / (states + 1)
+    if states == len(data.classes) and np.count_nonzero(data.class_counts) > 1:
+        return _group_means(data.points, data.labels, means)
+    if len(data) < 2 * states:
+        return means
+    points, axes = data.points[:: 1 + len(data) // SAMPLE], observed_axes(params)
+    units = axis_units(points)[axes]
+    scaled = points[:, axes] / units
+    along = scaled @ np.linalg.eigh(np.atleast_2d(np.cov(scaled.T)))[1][:, -1]
+    groups = np.argsort(np.argsort(along)) * states // len(points)
+    for _ in range(8):
+        means = _group_means(points, groups, means)
+        groups = nearest_mean(scaled, means[:, axes] / units)
+    return means
+
+
+def _group_means(points: Array, groups: Array, otherwise: Array) -> Array:
+    return np.array([points[groups == k].mean(axis=0) if k in groups else mean for k, mean in enumerate(otherwise)])
+
+
+def suggested_sigma(data: Dataset, params: Any) -> float:
+    """The deviation of the points from their own state's mean, along one axis."""
+    axes, rows = observed_axes(params), slice(None, None, 1 + len(data) // SAMPLE)
+    observed, means, labels = data.points[rows, axes], params.means[:, axes], data.labels[rows]
+    if len(data) >= 2 * params.states:
+        own = (labels >= 0) & (params.states == len(data.classes)) & (np.count_nonzero(data.class_counts) > 1)
+        groups = np.where(own, labels, nearest_mean(observed, means))
+        within = float(np.sqrt(np.mean((observed - means[groups]) ** 2)))
+        if within > spread(observed) / 100:
+            return rounded(within)
+    return rounded(spread(means) / 3)
+
+
+def suggested_emissions(data: Dataset, params: Any) -> Array:
+    """Each state favours its own stretch of the symbols."""
+    states, symbols = params.states, max(len(data.classes), 1)
+    fewer = min(states, symbols)
+    weights = 1 + 3 * (np.arange(states)[:, None] % fewer == np.arange(symbols) * fewer // symbols)
+    return weights / weights.sum(axis=1, keepdims=True)
+
+
+def sampled(hmm: Hmm, names: Sequence[str], like: Dataset, rng: Generator) -> Dataset:
+    """A new sequence. Its labels are the true states, or the symbols where those are what is observed."""
+    length = max(len(like), SAMPLED)
+    states = walk(hmm.start, hmm.transitions, rng.random(length))
+    observed, times = hmm.emissions.sample(states, rng), 1 + np.arange(length)
+    if isinstance(hmm.emissions, Symbols):
+        return Dataset.indexed(
+            np.c_[times, _heights(like.classes)[observed]], observed, like.classes, ("time", "symbol")
+        )
+    axes = like.axes
+    if observed.shape[1] == 1:
+        keeps_x = length == len(like) and bool((np.diff(like.x) > 0).all())
+        observed, axes = (np.c_[like.x, observed], axes) if keeps_x else (np.c_[times, observed], ("time", axes[1]))
+    return Dataset.indexed(np.clip(observed, -MAX_COORDINATE, MAX_COORDINATE), states, names, axes)
+
+
+def _heights(symbols: Sequence[str]) -> Array:
+    """A die's faces are drawn at their own values."""
+    small_numbers = all(name.isdecimal() and len(name) < 4 for name in symbols)
+    return np.array([int(name) for name in symbols]) if small_numbers else np.arange(len(symbols))

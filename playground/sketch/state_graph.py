@@ -1,0 +1,118 @@
+"""A Markov chain as a graph, with arrows as thick as their moves are likely."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from playground.core import Array, Bounds, Chart, Lines, Mark, Points, Text, View
+from playground.sketch.shapes import segments
+
+NODE_RADIUS = 20
+BEND = 0.13
+"""How far an arrow bows, as a share of its length, so that the one coming back has its own lane."""
+MAX_NUMBERED = 30
+_ALONG = np.linspace(0, 1, 41)[:, None]
+
+
+def probability(value: float, decimals: int = 2) -> str:
+    """Only exactly 0 and exactly 1 are written so: a move that is merely rare must not look impossible."""
+    unit = 10.0**-decimals
+    if value in (0, 1):
+        return f"{value:.0f}"
+    return f"<{unit:.{decimals}f}" if value < unit / 2 else f"{value:.{decimals}f}"
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    nodes: Array
+    """(states, 2) in axis units."""
+    pixel: Array
+    """The width and height of a pixel. Shapes are laid out in pixels, so loops stay round on any axes."""
+    names: Sequence[str]
+    groups: Array
+    size: float = 1.0
+
+    def marks(self, transitions: Array, taken: tuple[int, int] | None = None) -> Iterator[Mark]:
+        """`taken` is a move to pick out."""
+        numbers: list[Mark] = []
+        likeliest_first = sorted(np.argwhere(transitions > 0).tolist(), key=lambda move: -transitions[tuple(move)])
+        for place, (source, target) in enumerate(likeliest_first):
+            path, chance = self.arrow(source, target), float(transitions[source, target])
+            if (source, target) == taken:
+                yield Lines(path, "main", weight=0.9 + 1.7 * chance, arrow=True)
+            elif place < 2 * MAX_NUMBERED:
+                yield Lines(path, "plain", int(self.groups[source]), weight=0.7 + 3 * chance, arrow=True)
+            if place < MAX_NUMBERED:
+                spot = path[len(path) // 2 if source == target else len(path) * 2 // 5]
+                numbers.append(Text(spot, probability(chance), "boxed", int(self.groups[source])))
+        if rest := [move for move in likeliest_first[2 * MAX_NUMBERED :] if move[0] != move[1]]:
+            yield Lines(segments(*self.nodes[np.transpose(rest)]), "faint")
+        yield Points(self.nodes, "node", self.groups, size=self.size)
+        for node, name in zip(self.nodes, self.names, strict=True):
+            if len(name) <= 4 * self.size:
+                yield Text(node, name, "strong")
+            else:
+                yield Text(node - (0, NODE_RADIUS * self.size * self.pixel[1]), name, "strong", side="below")
+        yield from numbers
+
+    def arrow(self, source: int, target: int) -> Array:
+        """From rim to rim, in axis units."""
+        places, rim = (self.nodes - self.nodes[source]) / self.pixel, NODE_RADIUS * self.size + 4
+        if source == target:
+            away = -places.mean(axis=0)
+            angle = np.arctan2(away[1], away[0]) if len(places) > 1 else np.pi / 2
+            turn = angle + np.pi * (1 - 2 * _ALONG[:, 0])
+            path = rim * (1.45 * np.array([np.cos(angle), np.sin(angle)]) + 0.95 * np.c_[np.cos(turn), np.sin(turn)])
+        else:
+            end = places[target]
+            path = _ALONG * end + 4 * BEND * _ALONG * (1 - _ALONG) * [-end[1], end[0]]
+        # Finer samples let the ends sit on the rims.
+        fine = np.linspace(0, len(path) - 1, 400)
+        path = np.c_[
+            np.interp(fine, np.arange(len(path)), path[:, 0]), np.interp(fine, np.arange(len(path)), path[:, 1])
+        ]
+        clear = np.flatnonzero((np.hypot(*path.T) > rim) & (np.hypot(*(path - places[target]).T) > rim))
+        first, last = clear[[0, -1]] if len(clear) else (0, 0)
+        return self.nodes[source] + path[np.linspace(first, last, 31).astype(int)] * self.pixel
+
+
+def ring(bounds: Bounds, pixel: Array, names: Sequence[str], groups: Array) -> Graph:
+    """The states clockwise round the middle of the bounds, as large as leaves room for their loops."""
+    states, room = len(names), np.array([bounds.width, bounds.height]) / pixel
+    size = float(np.clip(room.min() / max(330, 32 * states), 0.6, 1.5))
+    angles = (np.pi if states == 2 else np.pi / 2 + np.pi / 4 * (states == 4)) - 2 * np.pi * np.arange(states) / states
+    places = np.c_[np.cos(angles), np.sin(angles)]
+    places -= (places.min(axis=0) + places.max(axis=0)) / 2
+    reach = np.maximum(room / 2 - 2.4 * (NODE_RADIUS * size + 4) - 16, 20) / np.maximum(places.max(axis=0), 0.5)
+    reach = np.minimum(reach, 1.5 * reach.min() if states > 2 else 220)
+    return Graph(bounds.centre + places * reach * pixel, pixel, names, groups, size)
+
+
+def on_canvas(view: View, names: Sequence[str], groups: Array, over_classes: bool) -> Graph:
+    """Each state sits on its class's points, if that leaves the arrows room."""
+    pixel, data = np.array(view.pixel), view.data
+    if over_classes and 1 < len(groups) <= 6:
+        middles = np.array([data.points[data.labels == group].mean(axis=0) for group in groups])
+        box = Bounds.around(data.points)
+        if _clearance((middles - box.centre) / (box.width, box.height)) > 0.2:
+            return Graph(middles, pixel, names, groups, 1.2)
+    return ring(view.bounds, pixel, names, groups)
+
+
+def _clearance(places: Array) -> float:
+    """The least distance from a node to an arrow between others, or to another node."""
+    starts, ends, others = places[:, None, None], places[None, :, None], places[None, None]
+    spans = ends - starts
+    along = ((others - starts) * spans).sum(axis=-1) / np.maximum((spans**2).sum(axis=-1), 1e-12)
+    gaps = np.linalg.norm(starts + np.clip(along, 0, 1)[..., None] * spans - others, axis=-1)
+    source, target, other = np.indices(gaps.shape)
+    return float(gaps[(other != source) & (other != target)].min())
+
+
+def graph_chart(transitions: Array, names: Sequence[str], groups: Array, layer: str) -> Chart:
+    box = Bounds(0, 340, 0, 280)
+    marks = list(ring(box, np.ones(2), names, groups).marks(transitions))
+    return Chart(
+        "Transitions", marks, x_range=box[:2], y_range=box[2:], equal=True, axes=False, place="beside", layer=layer
+    )

@@ -121,7 +121,8 @@ def verdict(descent: Descent, theta: Array, iteration: int, converged: bool, jit
     if converged:
         return f"Converged after {steps}: {f'J = {loss}' if batch else against}."
     if batch and descent.rate > descent.limit:
-        return f"Diverging: α = {rate} cannot converge, as it is above 2 ÷ J's largest curvature = {number(descent.limit)}."
+        limit = number(descent.limit)
+        return f"Diverging: α = {rate} cannot converge, as it is above 2 ÷ J's largest curvature = {limit}."
     if descent.diverged(theta):
         return f"Diverged after {steps}: α = {rate} overshoots further each time, so lower it to converge."
     if jitters and cost.excess(theta) < cost.least:

@@ -115,11 +115,15 @@ def bracketed(value: float, digits: int = 3) -> str:
 class Written:
     """A polynomial as it is shown: with enough digits to be checked by hand, and in u where x would need too many."""
 
-    def __init__(self, polynomial: Polynomial, x: Array) -> None:
+    def __init__(self, polynomial: Polynomial, x: Array, in_axis_units: Array | None = None) -> None:
+        """Give `in_axis_units` where they are known exactly, as a lasso's zeros are."""
         samples = np.linspace(x.min(), x.max(), 9)
         heights = polynomial(samples)
         self.size = float(np.ptp(heights)) or float(np.abs(heights).max())
-        self.polynomial, self.letter = polynomial.about(0.0, 1.0), "x"
+        self.polynomial, self.letter = (
+            Polynomial(polynomial.in_axis_units if in_axis_units is None else in_axis_units),
+            "x",
+        )
         self.digits = self._digits(self.polynomial, samples)
         if self.digits > 7 and (reach := float(np.ptp(samples)) / 2):
             decimals = 1 - math.floor(math.log10(reach))

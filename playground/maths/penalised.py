@@ -1,0 +1,125 @@
+"""The elastic net's objective on the plain powers of x, and an exact solver for when coordinate descent crawls."""
+
+import numpy as np
+
+from playground.core import Array
+from playground.maths.polynomials import Basis, Polynomial, centre_and_scale, expansion, require_finite_powers
+
+MAX_CHANGES = 200
+
+
+class Problem:
+    """Σ(y − β₀ − Σβⱼzⱼ)² = least + ‖target − terms · β‖², where zⱼ is xʲ, centred and perhaps standardised.
+
+    The best β₀ is always the mean of y. `terms` has one column for each zⱼ, in an orthonormal basis, so that it has
+    the inner products of the n-row columns in at most degree + 1 rows.
+    """
+
+    def __init__(self, x: Array, y: Array, degree: int, standardise: bool) -> None:
+        self.basis = basis = Basis(x, degree)
+        self.size, self.level = len(x), centre_and_scale(y)[0]
+        self.target = basis.columns.T @ (y - self.level)
+        self.least = float(np.sum((y - self.level - basis.columns @ self.target) ** 2))
+        self.total = self.least + float(self.target @ self.target)
+
+        # xʲ is expanded in powers of u, because xʲ less its mean loses every digit when x is far from 0.
+        if not standardise:
+            require_finite_powers(x, degree)
+        unit = (float(np.abs(x).max()) or 1.0) if standardise else 1.0
+        powers = np.vander((x - basis.centre) / basis.scale, degree + 1, increasing=True)
+        means = powers.mean(axis=0)
+        in_u = expansion(basis.centre / unit, basis.scale / unit * (basis.distinct > 1), degree)[:, 1:]
+        in_u[0] = -means[1:] @ in_u[1:]
+        terms = basis.columns.T @ (powers - means) @ in_u
+        # An even power is constant on x = ±1, and rounding must not be standardised into a feature.
+        varies = np.linalg.norm(terms, axis=0) > 1e-13 * (np.linalg.norm(powers[:, 1:], axis=0) @ np.abs(in_u[1:]))
+        deviations = np.where(varies & standardise, np.linalg.norm(terms, axis=0) / np.sqrt(len(x)), 1.0)
+        self.terms: Array = terms * varies / deviations
+        self.squares: Array = (self.terms**2).sum(axis=0)
+        self._in_u = in_u * varies / deviations
+        self._deviations = deviations * unit ** np.arange(1.0, degree + 1)
+
+    def polynomial(self, beta: Array) -> Polynomial:
+        coefficients = self._in_u @ beta
+        coefficients[0] += self.level
+        return Polynomial(coefficients, self.basis.centre, self.basis.scale)
+
+    def slopes(self, beta: Array) -> Array:
+        """The coefficients of x, x², … in axis units. A zero stays exactly zero."""
+        return beta / np.maximum(self._deviations, 1e-280)
+
+    def unpenalised(self) -> tuple[Array, Polynomial]:
+        """Least squares. Its β can be too large to give the curve back, so the curve comes too."""
+        curve = self.basis.polynomial(self.target, self.level)
+        return curve.in_axis_units[1:] * self._deviations * (self.squares > 0), curve
+
+    def squared_error(self, beta: Array) -> float:
+        residual = self.target - self.terms @ beta
+        return self.least + float(residual @ residual)
+
+    def objective(self, beta: Array, l1: float, l2: float) -> float:
+        """l1 is λα and l2 is λ(1 − α)."""
+        return self.squared_error(beta) + penalty(beta, l1, l2)
+
+    def pulls(self, beta: Array, l2: float) -> Array:
+        """Minus the gradient of all but the |β| part."""
+        return 2 * (self.target - self.terms @ beta) @ self.terms - l2 * beta
+
+    def stationary(self, beta: Array, l1: float, l2: float) -> bool:
+        """Whether no single coefficient wants to move. On nearly equal terms that is not yet proof of the optimum."""
+        return bool((self._violations(beta, l1, l2) <= 1e-9 * np.sqrt(self.squares * self.total)).all())
+
+    def _violations(self, beta: Array, l1: float, l2: float) -> Array:
+        pulls = self.pulls(beta, l2)
+        return np.where(beta == 0, np.maximum(np.abs(pulls) - l1, 0), np.abs(pulls - l1 * np.sign(beta)))
+
+    def is_optimal(self, beta: Array, l1: float, l2: float) -> bool:
+        """Whether the objective is provably within a millionth of its least, by the best of three bounds."""
+        value, residual = self.objective(beta, l1, l2), self.target - self.terms @ beta
+        gaps = [value - self.least]
+        if l1:
+            shrink = l1 / max(float(np.abs(self.pulls(beta, l2)).max()), l1)
+            squared = residual @ residual + l2 / 2 * beta @ beta
+            gaps.append(value - self.least - 2 * shrink * residual @ self.target + shrink**2 * squared)
+        matrix, lengths = self._augmented(l2)
+        if (weakest := np.linalg.svd(matrix, compute_uv=False)[-1]) > 1e-11:
+            gaps.append((np.linalg.norm(self._violations(beta, l1, l2) / lengths) / (2 * weakest)) ** 2)
+        return bool(min(gaps) <= 1e-6 * value + 1e-14 * self.total)
+
+    def _augmented(self, l2: float) -> tuple[Array, Array]:
+        """The ridge part as extra rows, with unit columns. A trace of it keeps equal terms from being singular."""
+        lengths = np.sqrt(self.squares + l2 / 2)
+        lengths[lengths == 0] = 1.0
+        return np.r_[self.terms / lengths, np.diag(np.maximum(np.sqrt(l2 / 2) / lengths, 1e-12))], lengths
+
+    def solve(self, beta: Array, l1: float, l2: float) -> Array:
+        """The active-set method: with the signs known, the optimum solves a linear system, so search the signs."""
+        matrix, lengths = self._augmented(l2)
+        target, thresholds = np.r_[self.target, np.zeros(len(beta))], l1 / 2 / lengths
+        if not l1:
+            return np.linalg.lstsq(matrix, target, rcond=0)[0] * (self.squares > 0) / lengths
+        now, signs, seen = beta * lengths, np.sign(beta), set()
+        for _ in range(MAX_CHANGES):
+            goal, residual, active = np.zeros(len(now)), target, signs != 0
+            if active.any():
+                left, sizes, right = np.linalg.svd(matrix[:, active], full_matrices=False)
+                fitted = target @ left - right @ (signs * thresholds)[active] / sizes
+                goal[active], residual = fitted / sizes @ right, target - left @ fitted
+            if (crossing := np.flatnonzero(goal * signs < 0)).size:
+                # Go as far as the first coefficient to reach zero, and drop it.
+                shares = now[crossing] / (now[crossing] - goal[crossing])
+                now = now + shares.min() * (goal - now)
+                first = crossing[shares.argmin()]
+                now[first] = signs[first] = 0
+                continue
+            now, pulls = goal, residual @ matrix
+            wanting = np.where(active, 0, np.abs(pulls) - thresholds)
+            if wanting.max() <= 0 or signs.tobytes() in seen:
+                break
+            seen.add(signs.tobytes())
+            signs[wanting.argmax()] = np.sign(pulls[wanting.argmax()])
+        return now / lengths
+
+
+def penalty(beta: Array, l1: float, l2: float) -> float:
+    return float(l1 * np.abs(beta).sum() + l2 / 2 * (beta @ beta))

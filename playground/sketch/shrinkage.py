@@ -1,0 +1,127 @@
+"""Charts of penalised coefficients: their bars, their paths over λ, and the ellipse that meets the penalty's ball."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from playground.core import Areas, Array, Chart, Dataset, Lines, Mark, Points, Text, View, number
+from playground.maths.penalised import Problem, penalty
+from playground.sketch.curves import power
+from playground.sketch.shapes import rectangles
+
+PATH_SAMPLES = 60
+_ANGLES = np.linspace(0, 2 * np.pi, 361)
+_DIRECTIONS = np.c_[np.cos(_ANGLES), np.sin(_ANGLES)]
+
+
+def units(params: Any) -> str:
+    return "standardised" if params.standardise else "in axis units"
+
+
+def bar_chart(view: View, beta: Array) -> Chart:
+    """One bar a term. A coefficient that is exactly zero is ringed, since a tiny one looks the same."""
+    whole_run = np.array([step.model.beta for step in view.steps])
+    low, high = min(whole_run.min(), 0), max(whole_run.max(), 0)
+    room = 0.25 * (high - low) or 1.0
+    places = np.arange(1, len(beta) + 1)
+    marks: list[Mark] = [Lines(np.array([[0.4, 0], [len(beta) + 0.6, 0]]), "thin")]
+    for place, value in enumerate(beta, start=1):
+        bar = rectangles(place - 0.33, place + 0.33, 0, value)
+        marks.append(Areas(bar, "fill", place - 1, opacity=0.85, glide=f"bar {place}"))
+        if value:
+            marks.append(Text((place, value), number(value), "small", side="above" if value > 0 else "below"))
+    zeros = places[beta == 0]
+    marks.append(Points(np.c_[zeros, 0 * zeros], "ring", size=0.7, legend="Exactly 0" if len(zeros) else ""))
+    return Chart(
+        f"Coefficients β, {units(view.params)}",
+        marks,
+        x_range=(0.4, len(beta) + 0.6),
+        y_range=(low - room, high + room),
+        x_ticks={place: power("x", place) for place in places.tolist()},
+        layer="Coefficients",
+    )
+
+
+def path_study(data: Dataset, params: Any, rng: Generator) -> Iterator[Chart | None]:
+    """Every coefficient against λ, solved from the largest λ down, each from the answer before."""
+    problem = Problem(data.x, data.y, params.degree, params.standardise)
+    penalties = _penalties(problem, params.penalty, params.mix)
+    beta, path = np.zeros(params.degree), []
+    for strength in penalties[::-1]:
+        beta = problem.solve(beta, strength * params.mix, strength * (1 - params.mix))
+        path.append(beta)
+        yield None
+    betas = np.array(path[::-1])
+    marks: list[Mark] = [Lines(np.c_[penalties[[0, -1]], [0, 0]], "thin")]
+    for term, values in enumerate(betas.T):
+        legend = power("x", term + 1) if params.degree <= 6 else ""
+        marks.append(Lines(np.c_[penalties, values], "plain", term, legend=legend))
+    title = f"β against λ, {units(params)}"
+    if params.penalty:
+        now = np.c_[np.full(params.degree, params.penalty), betas[np.searchsorted(penalties, params.penalty)]]
+        marks.append(Lines(np.c_[[params.penalty] * 2, [min(betas.min(), 0), max(betas.max(), 0)]], "dashed"))
+        marks.append(Points(now, "dot", np.arange(params.degree), size=1.4))
+    label = f"λ, now {number(params.penalty)}" + ("" if params.penalty else " (off the left end)")
+    yield Chart(title, marks, x_label=label, x_range=(penalties[0], penalties[-1]), x_log=True, layer="Path over λ")
+
+
+def _penalties(problem: Problem, current: float, mix: float) -> Array:
+    """From where every coefficient has all but vanished, down through four decades, and round the current λ."""
+    all_zero = float(np.abs(problem.pulls(np.zeros(len(problem.squares)), 0)).max()) / mix if mix > 1e-9 else np.inf
+    all_small = 200 * float(problem.squares.max()) / (1 - mix) if mix < 1 else np.inf
+    top = 2 * min(all_zero, all_small) or 1.0
+    low, high = min(top / 10 ** (4 if mix else 5), (current or np.inf) / 2), max(top, 2 * current)
+    return np.unique(np.r_[np.geomspace(low, high, PATH_SAMPLES), current or low, np.clip(all_zero, low, high)])
+
+
+def ball(level: float, mix: float) -> Array:
+    """The β at which (1 − α)/2 Σβ² + α Σ|β| equals a level: a circle, a diamond, or a shape between."""
+    linear = mix * np.abs(_DIRECTIONS).sum(axis=1)
+    radii = 2 * level / (linear + np.sqrt(linear**2 + 2 * (1 - mix) * level)) if level else 0 * linear
+    return radii[:, None] * _DIRECTIONS
+
+
+def _ellipse(problem: Problem, centre: Array, through: Array, reach: float) -> Array:
+    """The contour of the squared error through a point, sampled densely near it, as it can be long and thin."""
+    _, sizes, right = np.linalg.svd(np.r_[problem.terms, np.zeros((1, 2))], full_matrices=False)
+    sizes = np.maximum(sizes, min(1e-7 * sizes[0], sizes[1] or np.inf) or 1.0)
+    start = sizes * (right @ (through - centre))
+    radius, half_turn = float(np.hypot(*start)), np.linspace(-1, 1, 241)
+    sharpness = np.arcsinh(max(radius / sizes[-1] / reach, 1))
+    angles = np.arctan2(start[1], start[0]) + np.pi * np.sinh(sharpness * half_turn) / np.sinh(sharpness)
+    outline = centre + radius * np.c_[np.cos(angles), np.sin(angles)] / sizes @ right
+    return np.where((np.abs(outline) < 1e3 * reach).all(axis=1, keepdims=True), outline, np.nan)
+
+
+def ellipse_chart(view: View, problem: Problem) -> Chart:
+    """The answer is the point of the penalty's ball that the growing ellipses of the squared error touch first."""
+    mix, answer = view.params.mix, view.steps[-1].model.beta
+    free, outline = problem.unpenalised()[0], ball(penalty(answer, mix, 1 - mix), mix)
+    radius, distance = float(np.abs(outline).max()), float(np.abs(free).max())
+    # Least squares is brought into view unless that would shrink the ball to a speck.
+    seen = free * min(1, 5 * radius / distance) if radius and distance else free
+    reach = max(radius, float(np.abs(seen).max())) or 1.0
+    low, high = np.minimum(seen, -radius) - 0.3 * reach, np.maximum(seen, radius) + 0.3 * reach
+    path = np.array([step.model.beta for step in view.history])
+    marks: list[Mark] = [Lines(30 * reach * np.array([[[-1, 0], [1, 0]], [[0, -1], [0, 1]]]), "faint")]
+    marks += [Lines(_ellipse(problem, free, free + k * (answer - free), reach), "thin") for k in (1 / 3, 2 / 3, 4 / 3)]
+    marks += [
+        Areas(outline, "outlined", 2, opacity=0.2, legend="Same penalty"),
+        Lines(_ellipse(problem, free, answer, reach), "plain", legend="Same error"),
+        Points(free[None], "star", legend="λ = 0"),
+        Lines(path, "accent", weight=0.4),
+        Points(path[-1:], "active", glide="beta"),
+    ]
+    return Chart(
+        f"Error and penalty, {units(view.params)}",
+        marks,
+        x_label="β₁, of x",
+        y_label="β₂, of x²",
+        x_range=(low[0], high[0]),
+        y_range=(low[1], high[1]),
+        equal=True,
+        place="beside",
+        layer="Ellipses",
+    )

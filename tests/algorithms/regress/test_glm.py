@@ -1,0 +1,108 @@
+import numpy as np
+import pytest
+import statsmodels.api as sm
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.optimize import linprog
+
+from playground import CannotFit, Dataset, fit
+from playground.conformance import assert_sound, awkward, frame_of
+from playground.core import registry
+from playground.engine.run import Run
+from playground.maths.families import has_no_maximum
+
+REFERENCES = {"gaussian": sm.families.Gaussian, "bernoulli": sm.families.Binomial, "poisson": sm.families.Poisson}
+GLM = registry.find("glm")
+
+
+def sample(family, seed=0):
+    rng = np.random.default_rng(seed)
+    x = rng.uniform(-2, 3, 60)
+    eta = 0.3 + 0.8 * x
+    draws = {"gaussian": rng.normal(eta), "bernoulli": rng.logistic(eta) > 0, "poisson": rng.poisson(np.exp(eta))}
+    return Dataset(np.c_[x, draws[family]])
+
+
+@pytest.mark.parametrize("family", REFERENCES)
+@pytest.mark.parametrize("degree", [0, 1, 3])
+def test_matches_statsmodels(family, degree):
+    data = sample(family, degree)
+    reference = sm.GLM(data.y, np.vander(data.x, degree + 1, increasing=True), REFERENCES[family]()).fit(tol=1e-12)
+    run = fit("glm", data, family=family, degree=degree)
+    assert run.summary["converged"]
+    assert_allclose(run.summary["coefficients"], reference.params, atol=1e-6)
+    assert_allclose(run.summary["deviance"], reference.deviance)
+    assert_allclose(run.predict(data.x), reference.fittedvalues, atol=1e-6)
+
+
+def test_a_step_is_newton_s_in_axis_units():
+    data = sample("bernoulli")
+    before, after = (step.model.score.in_axis_units for step in fit("glm", data, family="bernoulli").steps[1:3])
+    design = sm.add_constant(data.x)
+    mean = 1 / (1 + np.exp(-design @ before))
+    assert_allclose(after - before, np.linalg.solve(design.T * mean * (1 - mean) @ design, design.T @ (data.y - mean)))
+
+
+def test_the_gaussian_takes_one_step():
+    assert "after 1 Newton step:" in fit("glm", sample("gaussian"), degree=4).steps[-1].caption
+
+
+def test_an_overshoot_is_shortened():
+    run = fit("glm", Dataset(np.c_[np.r_[0:30, 60], np.r_[[1] * 30, 5000]]), family="poisson")
+    assert "shortened" in run.steps[1].caption
+    assert (np.diff([step.metrics["deviance"] for step in run.steps]) <= 1e-9).all()
+    assert run.summary["converged"]
+
+
+@pytest.mark.parametrize("family", ["bernoulli", "poisson"])
+def test_the_search_for_an_endless_direction_agrees_with_a_linear_programme(family):
+    rng = np.random.default_rng(0)
+    for _ in range(40):
+        x, y, degree = rng.integers(-3, 4, 7).astype(float), rng.integers(0, 2, 7), int(rng.integers(0, 5))
+        signed = np.vander(x, degree + 1) * (2 * y - 1)[:, None]
+        pinned = signed[(y == 1) & (family == "poisson")]
+        result = linprog(-signed.sum(axis=0), -signed, np.zeros(7), pinned, np.zeros(len(pinned)), bounds=(-1, 1))
+        assert has_no_maximum(family, x, y, degree) == (result.fun < -1e-7)
+
+
+@pytest.mark.parametrize(
+    ("family", "y"), [("bernoulli", [0, 0, 1, 1]), ("bernoulli", [1] * 4), ("poisson", [0, 0, 0, 3])]
+)
+def test_a_likelihood_with_no_maximum_is_not_called_converged(family, y):
+    run = fit("glm", Dataset(np.c_[np.arange(4), y]), family=family)
+    assert not run.summary["converged"]
+    assert "no maximum" in run.steps[-1].caption
+    assert_allclose(run.predict(np.arange(4)), y, atol=0.01)
+
+
+@pytest.mark.parametrize(
+    ("family", "y", "mended"),
+    [
+        ("bernoulli", [0.1, 0.9, -0.2, 1], [0, 1, 0, 1]),
+        ("bernoulli", [1, 2, 2, 2], [0, 1, 1, 1]),
+        ("bernoulli", [900, 700, 1200, 1100], [0, 0, 1, 1]),
+        ("poisson", [-2, 0.4, 2.6, 7], [0, 0, 3, 7]),
+    ],
+)
+def test_the_offer_mends_y(family, y, mended):
+    data = Dataset(np.c_[np.arange(4), y])
+    with pytest.raises(CannotFit, match="needs y values") as refusal:
+        fit("glm", data, family=family)
+    assert_array_equal(refusal.value.mend.edit(data, None).points, np.c_[np.arange(4), mended])
+
+
+@pytest.mark.parametrize(("family", "y"), [("gaussian", [-0.7, 2.6]), ("bernoulli", [0, 1]), ("poisson", [0, 3])])
+def test_clicks_snap_to_what_the_family_allows(family, y):
+    assert_array_equal(GLM.snap(np.array([[0.25, -0.7], [1.5, 2.6]]), GLM.params(family)), np.c_[[0.25, 1.5], y])
+
+
+@pytest.mark.parametrize("family", ["bernoulli", "poisson"])
+@pytest.mark.parametrize("degree", [1, 14])
+def test_awkward_data_that_the_family_allows(family, degree):
+    for what, data in awkward(GLM).items():
+        snapped = data.changed(points=GLM.snap(data.points, GLM.params(family)))
+        assert_sound(Run(GLM, snapped, {"family": family, "degree": degree}), what)
+
+
+def test_the_probe_works_out_a_poisson_probability():
+    run = fit("glm", Dataset([[0, 2], [1, 3]]), family="poisson", degree=0)
+    assert frame_of(run).workings[0].lines[-1] == "The likeliest count is 2, with probability 0.257."

@@ -1,0 +1,165 @@
+from fractions import Fraction
+
+import numpy as np
+import pytest
+import statsmodels.api as sm
+from numpy.testing import assert_allclose
+
+from playground import CannotFit, Dataset, fit
+from playground.conformance import frame_of
+
+
+def noisy_line(seed=0, size=30):
+    rng = np.random.default_rng(seed)
+    x = rng.uniform(0, 6, size)
+    return Dataset(np.c_[x, 1 + 0.6 * x + rng.normal(0, 0.5, size)])
+
+
+def years():
+    x = np.arange(1900.0, 2000)
+    return Dataset(np.c_[x, 900 + 100 * np.sin(x / 9) + np.random.default_rng(0).normal(0, 60, 100)])
+
+
+def facts(run, index=-1):
+    return {fact.label: fact.value for fact in frame_of(run, index).facts}
+
+
+def read(text):
+    return float(text.replace(",", "").replace("−", "-"))
+
+
+def losses(run):
+    return np.array([step.metrics["loss"] for step in run.steps])
+
+
+@pytest.mark.parametrize("solver", ["normal", "batch"])
+@pytest.mark.parametrize("degree", [0, 1, 3])
+@pytest.mark.parametrize("standardise", [True, False])
+def test_matches_statsmodels(solver, degree, standardise):
+    data = noisy_line(degree)
+    reference = sm.OLS(data.y, np.vander(data.x, degree + 1, increasing=True)).fit()
+    summary = fit("linear", data, solver=solver, degree=degree, standardise=standardise).summary
+    assert_allclose(summary["coefficients"], reference.params, atol=2e-5)
+    assert_allclose(summary["loss"], reference.ssr / 60)
+    assert summary.get("converged", True)
+
+
+def test_degree_14_near_2000_matches_chebyshev_and_is_stated_in_u():
+    data = years()
+    run = fit("linear", data, degree=14)
+    assert_allclose(run.predict(data.x), np.polynomial.Chebyshev.fit(data.x, data.y, 14)(data.x), rtol=1e-9)
+    assert "h(x), in u = (x − 1,950)/50" in facts(run)
+    u = (data.x - run.summary["u_centre"]) / run.summary["u_scale"]
+    assert_allclose(np.polyval(run.summary["u_coefficients"][::-1], u), run.predict(data.x))
+
+
+@pytest.mark.parametrize("degree", [1, 2, 5, 14])
+def test_the_printed_equation_gives_the_curve(degree):
+    run = fit("linear", years(), degree=degree)
+    ((label, equation),) = ((label, value) for label, value in facts(run).items() if label.startswith("h(x)"))
+    at = Fraction(1990 - 1950, 50) if "u =" in label else 1990
+    terms = equation.replace(" − ", " + −").split(" + ")
+    total = sum(read(term.rstrip("⁰¹²³⁴⁵⁶⁷⁸⁹").rstrip("xu")) * at**j for j, term in enumerate(terms))
+    assert_allclose(total, run.predict([1990])[0], rtol=2e-3)
+
+
+def test_every_shown_step_of_batch_descent_is_that_of_the_plain_loop():
+    data = noisy_line()
+    run = fit("linear", data, solver="batch", standardise=False, learning_rate=0.01, iterations=700, start=[[2, -1]])
+    design, path = np.c_[np.ones(30), data.x], [np.array([2.0, -1.0])]
+    for _ in range(700):
+        path.append(path[-1] - 0.01 * design.T @ (design @ path[-1] - data.y) / 30)
+    assert_allclose([step.model.theta for step in run.steps], [path[step.iteration] for step in run.steps])
+    assert run.steps[-1].iteration == 700
+    assert run.steps[-1].caption.startswith("Not converged")
+
+
+@pytest.mark.parametrize(("share", "converges"), [(0.99, True), (1.01, False), (1e6, False)])
+def test_batch_descent_diverges_above_two_over_the_largest_curvature(share, converges):
+    data = noisy_line()
+    design = np.c_[np.ones(30), data.x]
+    limit = 2 / np.linalg.eigvalsh(design.T @ design / 30).max()
+    run = fit("linear", data, solver="batch", standardise=False, learning_rate=share * limit)
+    assert run.summary["converged"] == converges
+    assert run.steps[-1].caption.startswith("Converged" if converges else "Diverging")
+    assert [offer.params for offer in frame_of(run).offers] == ([] if converges else [{"learning_rate": None}])
+    assert_allclose(read(facts(run)["Diverges above α"]), limit, rtol=5e-3)
+
+
+def test_lms_steps_along_the_gradient_of_its_ringed_points():
+    data = noisy_line()
+    run = fit("linear", data, solver="sgd", standardise=False, learning_rate=0.02, batch_size=4, decay=False)
+    theta, used = np.zeros(2), []
+    for index in range(1, 9):
+        (ringed,) = (mark.xy for mark in frame_of(run, index, probe=False).marks if mark.role == "active")
+        theta = theta + 0.02 * np.mean([(y - theta @ [1, x]) * np.array([1, x]) for x, y in ringed], axis=0)
+        assert_allclose(run.steps[index].model.theta, theta)
+        used += ringed[:, 0].tolist()
+    assert sorted(used) == sorted(data.x)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_lms_settles_only_with_decay(seed):
+    steady, decaying = (fit("linear", noisy_line(seed), solver="sgd", decay=decay) for decay in (False, True))
+    assert (steady.summary["converged"], decaying.summary["converged"]) == (False, True)
+    assert losses(decaying)[-10:].std() < losses(steady)[-10:].std() / 20
+    assert_allclose(
+        decaying.summary["coefficients"], fit("linear", noisy_line(seed)).summary["coefficients"], atol=0.05
+    )
+
+
+def test_early_stopping_has_a_best_step():
+    rng = np.random.default_rng(3)
+    x, fresh = np.linspace(-3, 3, 18), np.linspace(-3, 3, 200)
+    run = fit("linear", Dataset(np.c_[x, np.sin(x) + rng.normal(0, 0.4, 18)]), solver="batch", degree=14)
+    errors = [np.mean((run.predict(fresh, step) - np.sin(fresh)) ** 2) for step in range(len(run.steps))]
+    assert (np.diff(losses(run)) <= 1e-12).all()
+    assert min(errors) < min(errors[0], errors[-1]) / 3
+
+
+@pytest.mark.parametrize("solver", ["normal", "batch"])
+def test_one_x_has_no_unique_answer(solver):
+    run = fit("linear", Dataset([[0.1, 1], [0.1, 2], [0.1, 6]]), solver=solver)
+    assert "2 distinct x values, not 1" in run.steps[-1].caption
+    assert not run.summary["unique"]
+    assert_allclose(run.predict([0.1]), 3, rtol=1e-5)
+    (others,) = (mark.xy for mark in frame_of(run).marks if mark.legend == "Equally good")
+    assert_allclose([np.interp(0.1, *other.T) for other in others], 3, rtol=1e-5)
+
+
+def test_your_line_is_costed_by_hand_and_shown_first():
+    run = fit("linear", Dataset([[0, 1], [1, 1], [2, 4]]), line=[[0, 0], [2, 2]])
+    assert run.steps[0].caption == "Your line: J = 0.8333."
+    assert (facts(run)["Your line's J"], facts(run)["Least J"]) == ("0.8333", "0.25")
+
+
+@pytest.mark.parametrize("standardise", [True, False])
+def test_the_cost_is_level_along_each_contour(standardise):
+    data = noisy_line()
+    chart = next(
+        c
+        for c in frame_of(fit("linear", data, solver="batch", standardise=standardise)).charts
+        if c.x_label != "iteration" and c.layer == "Cost contours"
+    )
+    x = (data.x - data.x.mean()) / data.x.std() if standardise else data.x
+    (rings,) = (mark.xy for mark in chart.marks if mark.role == "thin")
+    costs = np.mean((rings[..., :1] + rings[..., 1:] * x - data.y) ** 2, axis=-1)
+    assert_allclose(costs, np.broadcast_to(costs[:, :1], costs.shape))
+
+
+def test_the_likelihood_matches_statsmodels_and_peaks_at_one_slope_for_any_sigma():
+    data = noisy_line()
+    reference = sm.OLS(data.y, sm.add_constant(data.x)).fit()
+    run = fit("linear", data, sigma=np.sqrt(reference.ssr / 30))
+    assert_allclose(read(facts(run)["Log-likelihood"]), reference.llf, rtol=1e-4)
+    for sigma in (0.2, 3):
+        (chart,) = (chart for chart in frame_of(fit("linear", data, sigma=sigma)).charts if chart.layer == "Likelihood")
+        (curve,) = (mark.xy for mark in chart.marks if mark.role == "accent")
+        assert_allclose(curve[curve[:, 1].argmax(), 0], reference.params[1])
+
+
+def test_extreme_plain_powers_offer_standardising():
+    data = Dataset(noisy_line().points * 1e12)
+    with pytest.raises(CannotFit) as refusal:
+        fit("linear", data, solver="batch", degree=14, standardise=False)
+    assert refusal.value.mend.params == {"standardise": True}

@@ -1,0 +1,64 @@
+import numpy as np
+import pytest
+import statsmodels.api as sm
+from numpy.testing import assert_allclose
+
+from playground import Dataset, fit
+from playground.conformance import assert_sound, frame_of
+from playground.maths.local_lines import LocalLines
+
+
+def wave(seed=0, size=50):
+    rng = np.random.default_rng(seed)
+    x = rng.uniform(-3, 3, size).round(1 if seed % 2 else 9)
+    return Dataset(np.c_[x, np.sin(2 * x) + rng.normal(0, 0.3, size)])
+
+
+@pytest.mark.parametrize(("seed", "tau"), [(0, 0.3), (1, 0.2), (2, 1), (3, 5)])
+def test_matches_weighted_least_squares(seed, tau):
+    data, queries = wave(seed), np.linspace(-3.3, 3.3, 9)
+    lines = [
+        sm.WLS(data.y, sm.add_constant(data.x - query), np.exp(-((data.x - query) ** 2) / (2 * tau**2))).fit().params
+        for query in queries
+    ]
+    assert_allclose(np.transpose(LocalLines(data.x, data.y, tau).at(queries)), lines, atol=1e-8)
+    assert_allclose(fit("lwr", data, tau=tau).predict(queries), np.array(lines)[:, 0], atol=1e-8)
+
+
+@pytest.mark.parametrize("tau", [0.05, 1e-4, 1e-30])
+def test_far_from_every_point_the_line_goes_through_the_nearest_two(tau):
+    run = fit("lwr", Dataset([[0, 0], [1, 2], [3, 0], [3, 2], [7, 9]]), tau=tau)
+    assert_allclose(run.predict([-1000, 0.4, 1.9, 2, 3, 6, 500]), [-2000, 0.8, 1.55, 1.5, 1, 7, 995])
+    assert_sound(run, "a small τ")
+
+
+def test_a_huge_bandwidth_is_least_squares():
+    data = wave()
+    assert_allclose(fit("lwr", data, tau=1e9).predict(data.x), np.polyval(np.polyfit(data.x, data.y, 1), data.x))
+
+
+def test_one_x_predicts_the_mean():
+    assert_allclose(fit("lwr", Dataset([[2, 1], [2, 5]])).predict([0, 2, 9]), 3)
+
+
+@pytest.mark.parametrize("tau", [0.1, 0.4, 30])
+def test_interpolation_agrees_with_the_plain_fit_even_across_a_gap(tau):
+    x, y = wave(size=200).points.T
+    lines, queries = LocalLines(x + 2 * np.sign(x), y, tau), np.linspace(-6, 6, 4001)
+    assert_allclose(lines.heights(queries), lines.at(queries)[0], atol=1e-7)
+
+
+@pytest.mark.parametrize(("shift", "scale"), [(1e8, 1), (0, 1e-9)])
+def test_units_do_not_matter(shift, scale):
+    data = wave()
+    moved = Dataset(data.points * scale + shift)
+    expected = fit("lwr", data, tau=0.4).predict(data.x)
+    assert_allclose((fit("lwr", moved, tau=0.4 * scale).predict(moved.x) - shift) / scale, expected, atol=1e-5)
+
+
+def test_the_sweep_s_local_line_passes_through_the_curve():
+    run = fit("lwr", wave())
+    for index in (0, 17, 40):
+        (line,) = (mark.xy for mark in frame_of(run, index, probe=False).marks if mark.layer == "Local line")
+        query = run.steps[index].model.query
+        assert_allclose(np.interp(query, *line.T), run.predict([query])[0])

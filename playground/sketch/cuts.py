@@ -1,0 +1,110 @@
+"""A tree's cuts on the plane, and its questions in words."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import numpy as np
+
+from playground.core import Array, Dataset, Lines, Regions, Table, View, number, percent
+from playground.maths.trees import Trees, leaf_field
+from playground.sketch.shapes import rectangles
+
+MAX_TABLE_ROWS = 10
+
+
+def shortened(name: str, length: int = 16) -> str:
+    return name if len(name) <= length else name[: length - 1] + "…"
+
+
+class Questions:
+    """Words a split as "x ≤ 0.52", with enough digits for data that lies far from 0."""
+
+    def __init__(self, data: Dataset) -> None:
+        self.names = [shortened(name) for name in data.axes]
+        self.digits = [_digits_for(column) for column in data.points.T]
+
+    def threshold(self, tree: Trees, node: int) -> str:
+        return number(tree.threshold[node], self.digits[tree.axis[node]])
+
+    def asked(self, tree: Trees, node: int) -> str:
+        return f"{self.names[tree.axis[node]]} ≤ {self.threshold(tree, node)}"
+
+    def answered(self, tree: Trees, path: Sequence[int], at: Array) -> Table:
+        """The questions on a point's way to its leaf. The middle of a long path is left out."""
+        rows = [self._answer(tree, node, at) for node in path[:-1]]
+        if len(rows) > MAX_TABLE_ROWS:
+            rows[4:-5] = [(f"{len(rows) - 9:,} more", "", "")]
+        return Table(("Question", "Probe", "Answer"), rows)
+
+    def _answer(self, tree: Trees, node: int, at: Array) -> tuple[str, str, str]:
+        axis, threshold = tree.axis[node], tree.threshold[node]
+        # Rounding must never make the row read "0.52 ≤ 0.52? no".
+        digits = self.digits[axis]
+        while at[axis] > threshold and number(at[axis], digits) == number(threshold, digits):
+            digits += 1
+        question = f"{shortened(self.names[axis], 8)} ≤ {number(threshold, digits)}"
+        return question, number(at[axis], digits), "yes" if at[axis] <= threshold else "no"
+
+
+def _digits_for(values: Array) -> int:
+    low, high = values.min(), values.max()
+    return 3 if low == high else 3 + max(0, int(np.log10(max(-low, high)) - np.log10(high - low)))
+
+
+def tally(data: Dataset, heading: str, amounts: Array) -> list[str | Table]:
+    """What each class has and its share, the largest first, and then who wins."""
+    ranked = [group for group in np.argsort(-amounts, kind="stable").tolist() if amounts[group] > 0]
+    rows = [(data.classes[group], number(amounts[group]), percent(amounts[group] / amounts.sum())) for group in ranked]
+    winner = data.classes[ranked[0]]
+    tied = len(ranked) > 1 and amounts[ranked[0]] == amounts[ranked[1]]
+    verdict = f"A tie, which goes to the earlier class: {winner}." if tied else f"The prediction is {winner}."
+    return [Table(("Class", heading, "Share"), rows, ranked), verdict]
+
+
+def cut_lines(trees: Trees, nodes: Array, boxes: Array) -> Array:
+    """(m, 2, 2): the line across the box of each of these nodes that is split, where it lies within the box."""
+    axes, thresholds, rows = trees.axis[nodes], trees.threshold[nodes], np.arange(len(nodes))
+    ends = boxes.reshape(-1, 2, 2).copy()
+    inside = (ends[rows, axes, 0] <= thresholds) & (thresholds <= ends[rows, axes, 1])
+    ends[rows, axes] = thresholds[:, None]
+    return ends[inside].swapaxes(1, 2)
+
+
+def outlines(boxes: Array) -> Array:
+    return rectangles(*boxes.T)
+
+
+def sharp_grid(view: View, trees: Trees) -> tuple[Array, Array]:
+    """Ticks just either side of each cut, so that corners come out square and no sliver is missed.
+
+    An axis with too many cuts for that keeps the view's own ticks.
+    """
+    splits, grid = ~trees.is_leaf(), []
+    for axis, ticks in enumerate((view.xs, view.ys)):
+        cuts = np.unique(trees.threshold[splits & (trees.axis == axis)])
+        cuts, hair = cuts[(ticks[0] < cuts) & (cuts < ticks[-1])], view.pixel[axis] / 50
+        few = 2 * len(cuts) < max(len(ticks), 200)
+        grid.append(np.unique(np.concatenate([ticks[[0, -1]], cuts - hair, cuts + hair])) if few else ticks)
+    return grid[0], grid[1]
+
+
+def sharp_regions(view: View, trees: Trees, shading: Literal["flat", "vote"], **options: Any) -> Regions:
+    """The regions of the model on show, whose cuts are those of `trees`."""
+    xs, ys = sharp_grid(view, trees)
+    return Regions(xs, ys, view.step.model.field(xs, ys), shading, layer="Regions", **options)
+
+
+def own_boundary(view: View, tree: Trees, **options: Any) -> Lines:
+    """Where the vote of one tree changes."""
+    xs, ys = sharp_grid(view, tree)
+    winners = leaf_field(tree, tree.value[:, None], xs, ys)[..., 0]
+    across, up = (np.concatenate([ticks[:1], (ticks[:-1] + ticks[1:]) / 2, ticks[-1:]]) for ticks in (xs, ys))
+    level = _edges(winners[1:] != winners[:-1], across, up)
+    upright = _edges(winners.T[1:] != winners.T[:-1], up, across)[..., ::-1]
+    return Lines(np.concatenate([level, upright]), "accent", **options)
+
+
+def _edges(changes: Array, along: Array, heights: Array) -> Array:
+    """(m, 2, 2) level segments, one for each unbroken stretch of changes between two rows."""
+    rows, ends = np.nonzero(np.diff(changes, axis=1, prepend=False, append=False))
+    return np.c_[along[ends], heights[rows + 1]].reshape(-1, 2, 2)

@@ -1,0 +1,79 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.datasets import make_blobs
+from sklearn.ensemble import AdaBoostClassifier
+from sklearn.tree import DecisionTreeClassifier
+
+from playground import Dataset, fit
+from playground.conformance import frame_of
+from playground.core import CannotFit
+
+BY_HAND = Dataset(np.c_[np.arange(6), np.zeros(6)], list("AAABBA"))
+XOR = Dataset([[0, 0], [1, 1], [0, 1], [1, 0]], [0, 0, 1, 1])
+
+
+def blobs(seed, classes):
+    return Dataset(*make_blobs(200, centers=classes, cluster_std=4, random_state=seed))
+
+
+@pytest.mark.parametrize(("seed", "classes", "depth"), [(0, 2, 1), (1, 3, 1), (2, 6, 1), (3, 4, 2)])
+def test_it_matches_scikit_learn_round_for_round(seed, classes, depth):
+    data = blobs(seed, classes)
+    run = fit("adaboost", data, rounds=30, max_depth=depth)
+    reference = AdaBoostClassifier(DecisionTreeClassifier(max_depth=depth), n_estimators=30, random_state=0)
+    reference.fit(data.points, data.labels)
+    assert_allclose(run.summary["says"], reference.estimator_weights_)
+    assert_allclose([step.metrics["newest"] for step in run.steps[::2]], reference.estimator_errors_)
+    staged = [1 - score for score in reference.staged_score(data.points, data.labels)]
+    assert_allclose([step.metrics["vote"] for step in run.steps[::2]], staged)
+    assert_array_equal(run.predict(data.points), reference.predict(data.points))
+
+
+def test_the_first_round_follows_a_calculation_by_hand():
+    run = fit("adaboost", BY_HAND)
+    assert run.steps[0].caption == "Round 1: the best stump misses 16.7% of the weight, so its say is 1.61."
+    assert_allclose(run.steps[1].model.weights, [0.1] * 5 + [0.5])
+    frame = frame_of(run, 1, probe=False)
+    assert frame.workings[0].lines[0] == "If x ≤ 2.5, vote A; otherwise B."
+    assert_allclose(frame.style.sizes**2, [0.6] * 5 + [3])
+
+
+@pytest.mark.parametrize("classes", [2, 5])
+def test_reweighting_makes_the_last_tree_as_bad_as_a_guess(classes):
+    for step in fit("adaboost", blobs(0, classes), rounds=10).steps[1::2]:
+        assert step.model.weights[step.model.missed].sum() == pytest.approx(1 - 1 / classes)
+
+
+def test_a_faultless_tree_in_a_later_round_decides_alone():
+    data = Dataset(*make_blobs(30, centers=2, cluster_std=4, random_state=2))
+    run = fit("adaboost", data, max_depth=3)
+    assert run.summary["rounds"] > 1
+    assert "decides alone" in run.steps[-1].caption
+    assert_array_equal(run.scores(data.points), np.eye(2)[data.labels])
+    assert "decides alone" in frame_of(run).workings[0].lines[0]
+
+
+def test_stumps_on_perfect_xor_are_refused_with_a_mend_that_works():
+    with pytest.raises(CannotFit, match="no better than guessing") as refusal:
+        fit("adaboost", XOR)
+    assert_array_equal(fit("adaboost", XOR, **refusal.value.mend.params).predict(XOR.points), XOR.labels)
+
+
+def test_deeper_trees_are_not_offered_for_points_that_coincide():
+    with pytest.raises(CannotFit, match="Move the classes apart") as refusal:
+        fit("adaboost", Dataset(np.ones((4, 2)), [0, 0, 1, 1]))
+    assert refusal.value.mend is None
+
+
+def test_it_stops_when_no_tree_beats_guessing():
+    run = fit("adaboost", Dataset(np.ones((3, 2)), [0, 0, 1]))
+    assert run.steps[-1].caption == "Stopped: the best stump of round 2 is no better than guessing."
+    assert_allclose(run.summary["says"], [np.log(2)])
+
+
+def test_weights_that_span_many_powers_of_ten_stay_sound():
+    data = blobs(0, 2)
+    run = fit("adaboost", data, rounds=120, max_depth=6)
+    assert run.model.weights.min() < 1e-15
+    assert_array_equal(run.predict(data.points), data.labels)

@@ -1,0 +1,82 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.datasets import make_blobs
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.tree import DecisionTreeClassifier
+
+from playground import Dataset, fit
+from playground.algorithms.classify import forest
+from playground.conformance import frame_of
+
+
+def blobs(seed, classes, size=200):
+    return Dataset(*make_blobs(size, centers=classes, cluster_std=3, random_state=seed))
+
+
+def queries(data):
+    return np.random.default_rng(0).uniform(data.points.min(axis=0), data.points.max(axis=0), (1000, 2))
+
+
+def samples_of(run):
+    return np.concatenate([batch.samples for batch in run.model.batches])
+
+
+@pytest.mark.parametrize(("seed", "classes", "features"), [(0, 2, 1), (1, 4, 1), (2, 3, 2)])
+def test_it_votes_much_as_scikit_learn_does(seed, classes, features):
+    data = blobs(seed, classes)
+    run = fit("forest", data, features=features)
+    reference = RandomForestClassifier(max_features=features, oob_score=True, random_state=0)
+    reference.fit(data.points, data.labels)
+    # Two seeds of scikit-learn's own forest differ by up to 0.036 in the shares, and 0.025 in the error.
+    assert np.abs(run.scores(queries(data)) - reference.predict_proba(queries(data))).mean() < 0.05
+    assert run.summary["oob_error"] == pytest.approx(1 - reference.oob_score_, abs=0.05)
+
+
+def test_bagging_is_the_vote_of_scikit_learn_trees_on_the_same_samples():
+    data = blobs(1, 4)
+    run = fit("forest", data, trees=10, features=2, max_depth=2)
+    trees = [DecisionTreeClassifier(max_depth=2).fit(data.points, data.labels, times) for times in samples_of(run)]
+    votes = np.mean([np.eye(4)[tree.predict(queries(data))] for tree in trees], axis=0)
+    assert_allclose(run.scores(queries(data)), votes)
+
+
+@pytest.mark.parametrize(("depth", "decimals"), [(None, 9), (2, 9), (None, 0)])
+def test_out_of_bag_error_and_training_votes_match_asking_every_tree(depth, decimals):
+    data = blobs(0, 3, 80)
+    data = data.changed(points=data.points.round(decimals))
+    run = fit("forest", data, trees=12, max_depth=depth)
+    trees = run.model.trees
+    ballots = np.eye(3)[trees.value[trees.leaves_at(data.points)]]
+    unseen = np.cumsum(ballots * (samples_of(run) == 0)[..., None], axis=0)
+    for index, (step, votes) in enumerate(zip(run.steps, unseen, strict=True)):
+        assert step.model.oob_error == np.mean((votes.argmax(axis=1) != data.labels)[votes.any(axis=1)])
+        assert_array_equal(step.model.predict_points(run.split.train), run.predict(data.points, index))
+
+
+def test_more_trees_or_other_batches_leave_the_earlier_trees_alone(monkeypatch):
+    data = blobs(0, 3)
+    few = fit("forest", data, trees=8)
+    monkeypatch.setattr(forest, "PAIRS_AT_ONCE", 600)
+    many = fit("forest", data, trees=20)
+    assert len(many.model.batches) == 7
+    assert_array_equal(many.steps[7].model.scores(queries(data)), few.scores(queries(data)))
+    assert_array_equal(frame_of(many, 7).style.faded, samples_of(few)[7] == 0)
+
+
+def test_erasing_a_point_changes_the_vote_far_less_than_a_new_seed():
+    data = blobs(0, 2)
+    before = fit("forest", data).scores(queries(data))
+    erased, reseeded = fit("forest", data.select(np.arange(1, 200))), fit("forest", data, seed=1)
+    changes = [np.abs(run.scores(queries(data)) - before).mean() for run in (erased, reseeded)]
+    assert changes[0] < changes[1] / 2
+
+
+def test_there_is_no_out_of_bag_error_until_a_point_is_left_out():
+    runs = [fit("forest", Dataset([[0, 0], [1, 1]], [0, 1]), trees=1, seed=seed) for seed in range(8)]
+    assert {(samples_of(run).min(), run.summary["oob_error"]) for run in runs} == {(0, 1.0), (1, None)}
+
+
+def test_the_probe_counts_every_tree():
+    table = frame_of(fit("forest", blobs(1, 4), trees=30), 16).workings[0].lines[0]
+    assert sum(int(row[1]) for row in table.rows) == 17

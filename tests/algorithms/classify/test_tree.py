@@ -1,0 +1,107 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.datasets import make_blobs
+from sklearn.tree import DecisionTreeClassifier
+
+from playground import Dataset, fit
+from playground.conformance import frame_of
+from playground.core import Lines, Points, Text
+from playground.sketch.cuts import Questions
+from playground.sketch.splits import path_to
+from playground.sketch.tree_diagram import MAX_QUESTIONS, MAX_ROWS, Layout
+
+BY_HAND = Dataset(np.c_[np.arange(6), np.zeros(6)], list("AAABBA"))
+
+
+def blobs(seed, classes, size=300):
+    return Dataset(*make_blobs(size, centers=classes, cluster_std=4, random_state=seed))
+
+
+@pytest.mark.parametrize("criterion", ["gini", "entropy"])
+@pytest.mark.parametrize(("seed", "classes", "depth", "least"), [(0, 2, 3, 1), (1, 4, 3, 1), (2, 7, None, 15)])
+def test_it_matches_scikit_learn(seed, classes, depth, least, criterion):
+    data = blobs(seed, classes)
+    run = fit("tree", data, max_depth=depth, min_leaf=least, criterion=criterion)
+    reference = DecisionTreeClassifier(criterion=criterion, max_depth=depth, min_samples_leaf=least, random_state=0)
+    reference.fit(data.points, data.labels)
+    assert run.summary == {"leaves": reference.get_n_leaves(), "depth": reference.get_depth()}
+    assert_allclose(run.scores(data.points), reference.predict_proba(data.points))
+
+
+def test_each_step_adds_one_leaf_until_every_point_is_right():
+    data = blobs(3, 20, 100)
+    run = fit("tree", data)
+    leaves = [len(set(step.model.tree.leaves_at(data.points)[0])) for step in run.steps]
+    assert leaves == [*range(1, run.summary["leaves"] + 1), run.summary["leaves"]]
+    assert_array_equal(run.predict(data.points), data.labels)
+
+
+def test_the_captions_and_the_working_follow_a_calculation_by_hand():
+    run = fit("tree", BY_HAND)
+    assert [step.caption for step in run.steps] == [
+        "Start with one leaf of 6 points and impurity 0.444.",
+        "Split 6 points at x ≤ 2.5: impurity falls by 0.222.",
+        "Split 3 points at x ≤ 4.5: impurity falls by 0.444.",
+        "Done: 3 leaves, and each holds just one class.",
+    ]
+    assert frame_of(run, 1, probe=False).workings[0].lines[-1] == "Gain = 0.444 − (3 × 0 + 3 × 0.444) / 6 = 0.222"
+
+
+def test_the_chart_of_gains_peaks_at_the_chosen_cut():
+    chart = next(chart for chart in frame_of(fit("tree", BY_HAND), 1).charts if chart.layer == "Gains")
+    (curve,) = (mark.xy for mark in chart.marks if isinstance(mark, Lines))
+    assert_allclose(curve[:, 1], [2 / 45, 1 / 9, 2 / 9, 1 / 36, 2 / 45])
+    assert_allclose(chart.marks[-1].xy, [[0.5, 2 / 9]])
+
+
+def test_a_split_that_gains_nothing_still_opens_the_way_to_xor():
+    run = fit("tree", Dataset([[0, 0], [1, 1], [0, 1], [1, 0]], [0, 0, 1, 1]))
+    assert run.steps[1].caption.endswith("falls by 0.")
+    assert run.summary["leaves"] == 4
+
+
+@pytest.mark.parametrize(
+    ("data", "params", "reason"),
+    [
+        (BY_HAND, {"max_depth": 1}, "the depth limit is 1"),
+        (BY_HAND, {"min_leaf": 3}, "no cut leaves 3 points on each side"),
+        (Dataset([[0, 0], [0, 0], [1, 1]], [0, 1, 1]), {}, "points that coincide"),
+    ],
+)
+def test_the_last_caption_says_why_leaves_are_still_mixed(data, params, reason):
+    assert reason in fit("tree", data, **params).steps[-1].caption
+
+
+def test_the_probe_never_rounds_an_answer_into_a_falsehood():
+    tree, at = fit("tree", BY_HAND).model.tree, np.array([2.50001, 0])
+    assert Questions(BY_HAND).answered(tree, tree.path(at), at).rows[0] == ("x ≤ 2.5", "2.50001", "no")
+
+
+def test_thresholds_far_from_zero_keep_their_digits():
+    assert "x ≤ 1,000,002.5:" in fit("tree", BY_HAND.changed(points=BY_HAND.points + 1e6)).steps[1].caption
+
+
+def test_the_boundary_lies_on_the_cuts():
+    (boundary,) = (mark for mark in frame_of(fit("tree", BY_HAND)).marks if getattr(mark, "role", "") == "main")
+    assert set(boundary.xy[np.isfinite(boundary.xy[:, 0]), 0].round(3)) == {2.5, 4.5}
+
+
+def test_the_diagram_of_a_deep_tree_stays_small_and_reaches_any_leaf():
+    tree = fit("tree", blobs(0, 5)).model.tree
+    paths = [path_to(tree, leaf) for leaf in np.flatnonzero(tree.is_leaf()).tolist()]
+    assert max(map(len, paths)) > 2 * MAX_ROWS
+    for path in paths:
+        layout = Layout(tree, path)
+        assert layout.columns <= MAX_QUESTIONS + 1 and layout.rows <= MAX_ROWS
+        assert path[-1] in layout.places
+        assert sum(node in layout.places for node in path) + sum(layout.skipped.values()) == len(path)
+
+
+def test_the_diagram_accounts_for_every_leaf():
+    run = fit("tree", blobs(0, 5))
+    (marks,) = (chart.marks for chart in frame_of(run, probe=False).charts if chart.place == "beside")
+    folded = [int(mark.text.split()[0]) for mark in marks if isinstance(mark, Text) and mark.text.endswith("leaves")]
+    assert (
+        sum(folded) + sum(isinstance(mark, Points) and mark.role == "data" for mark in marks) == run.summary["leaves"]
+    )

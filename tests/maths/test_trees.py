@@ -1,0 +1,53 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+from playground.core import Bounds, grid_points
+from playground.maths.growing import Grower, SortedPoints
+from playground.maths.impurity import Gini
+from playground.maths.trees import joined, leaf_field, vote_field, vote_shares
+
+GRIDS = [
+    (np.arange(-1, 12, 0.5), np.arange(-1, 11, 0.25)),  # ticks that fall exactly on thresholds
+    (np.linspace(3.1, 4.9, 9), np.linspace(2, 30, 14)),
+    (np.array([4.2]), np.array([-50.0])),
+]
+
+
+def grown(seed, count):
+    rng = np.random.default_rng(seed)
+    points = SortedPoints(rng.integers(10, size=(60, 2)).astype(float), rng.integers(4, size=60))
+    grower = Grower(points, rng.integers(3, size=(count, 60)), Gini(4))
+    list(grower.grow())
+    return grower.trees.pruned(grower.size)
+
+
+@pytest.mark.parametrize(("xs", "ys"), GRIDS)
+def test_the_votes_at_points_and_on_a_grid_are_those_of_walking_each_tree(xs, ys):
+    parts, says = [grown(seed, 1).voting() for seed in range(5)], np.array([0.3, 1.1, 0.7, 2.0, 0.01])
+    points = grid_points(xs, ys)
+    walked = [np.bincount([part.value[part.path(point)[-1]] for part in parts], says, 4) for point in points]
+    shares = vote_shares(joined(parts), says, 4, points)
+    assert_allclose(shares, np.array(walked) / says.sum(), atol=1e-9)
+    assert_array_equal(vote_field(joined(parts), says, 4, xs, ys).reshape(-1, 4), shares)
+
+
+@pytest.mark.parametrize(("xs", "ys"), GRIDS)
+def test_the_leaf_field_holds_the_answer_of_each_leaf(xs, ys):
+    tree = grown(0, 1)
+    expected = tree.value[tree.leaves_at(grid_points(xs, ys))[0]]
+    assert_array_equal(leaf_field(tree, tree.value, xs, ys).reshape(-1, 4), expected)
+
+
+def test_the_leaves_tile_the_bounds():
+    tree, bounds = grown(1, 1), Bounds(2.2, 7.7, -3, 6.1)
+    nodes, boxes = tree.boxes(bounds)
+    left, right, bottom, top = boxes[tree.is_leaf(nodes)].T
+    assert (right - left) @ (top - bottom) == pytest.approx(bounds.width * bounds.height)
+    assert_array_equal(tree.leaves_at(np.c_[left + right, bottom + top] / 2)[0], nodes[tree.is_leaf(nodes)])
+
+
+def test_the_boxes_round_a_point_are_those_of_its_leaves():
+    trees, bounds, point = grown(2, 6), Bounds(-1, 11, -1, 11), np.array([4.3, 8.8])
+    boxes = dict(zip(*trees.boxes(bounds), strict=True))
+    assert_array_equal(trees.boxes_round(point, bounds), [boxes[leaf] for leaf in trees.leaves_at(point[None])[:, 0]])

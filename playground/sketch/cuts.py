@@ -1,15 +1,18 @@
 """A tree's cuts on the plane, and its questions in words."""
 
+import math
+import re
 from collections.abc import Sequence
 from typing import Any, Literal
 
 import numpy as np
 
-from playground.core import Array, Dataset, Lines, Regions, Table, View, number, percent
+from playground.core import Array, Dataset, Lines, Regions, Table, Text, View, number, percent
 from playground.maths.trees import Trees, leaf_field
 from playground.sketch.shapes import rectangles
 
 MAX_TABLE_ROWS = 10
+MAX_NAME = 10
 
 
 def shortened(name: str, length: int = 16) -> str:
@@ -20,11 +23,16 @@ class Questions:
     """Words a split as "x ≤ 0.52", with enough digits for data that lies far from 0."""
 
     def __init__(self, data: Dataset) -> None:
-        self.names = [shortened(name) for name in data.axes]
+        self.names = _brief_names(data.axes)
         self.digits = [_digits_for(column) for column in data.points.T]
 
     def threshold(self, tree: Trees, node: int) -> str:
-        return number(tree.threshold[node], self.digits[tree.axis[node]])
+        return number(tree.threshold[node], self._digits(tree, node))
+
+    def _digits(self, tree: Trees, node: int) -> int:
+        """One more where that is exact: 44.75 parts 44.7 from 44.8, and must not read 44.8."""
+        digits, threshold = self.digits[tree.axis[node]], float(tree.threshold[node])
+        return digits + math.isclose(float(f"{threshold:.{digits}e}"), threshold, rel_tol=1e-14)
 
     def asked(self, tree: Trees, node: int) -> str:
         return f"{self.names[tree.axis[node]]} ≤ {self.threshold(tree, node)}"
@@ -39,11 +47,21 @@ class Questions:
     def _answer(self, tree: Trees, node: int, at: Array) -> tuple[str, str, str]:
         axis, threshold = tree.axis[node], tree.threshold[node]
         # Rounding must never make the row read "0.52 ≤ 0.52? no".
-        digits = self.digits[axis]
+        digits = self._digits(tree, node)
         while at[axis] > threshold and number(at[axis], digits) == number(threshold, digits):
             digits += 1
-        question = f"{shortened(self.names[axis], 8)} ≤ {number(threshold, digits)}"
+        question = f"{self.names[axis]} ≤ {number(threshold, digits)}"
         return question, number(at[axis], digits), "yes" if at[axis] <= threshold else "no"
+
+
+def _brief_names(axes: Sequence[str]) -> list[str]:
+    """What tells the axes apart in a few letters: "length" and "depth", or failing that "x" and "y"."""
+    first, second = (re.split(r"[\s_.]+", name) for name in axes)
+    own = [" ".join(word for word in one if word not in other) for one, other in ((first, second), (second, first))]
+    for names in (list(axes), own):
+        if all(name[:1].isalpha() and len(name) <= MAX_NAME for name in names) and names[0] != names[1]:
+            return names
+    return ["x", "y"]
 
 
 def _digits_for(values: Array) -> int:
@@ -59,6 +77,13 @@ def tally(data: Dataset, heading: str, amounts: Array) -> list[str | Table]:
     tied = len(ranked) > 1 and amounts[ranked[0]] == amounts[ranked[1]]
     verdict = f"A tie, which goes to the earlier class: {winner}." if tied else f"The prediction is {winner}."
     return [Table(("Class", heading, "Share"), rows, ranked), verdict]
+
+
+def winner_label(view: View, at: Array, votes: Array, words: str) -> Text:
+    """The outcome of a vote, just above the probe."""
+    winner = int(votes.argmax())
+    place = (at[0], at[1] + 12 * view.pixel[1])
+    return Text(place, f"{shortened(view.data.classes[winner])}: {words}", "boxed", winner, side="above")
 
 
 def cut_lines(trees: Trees, nodes: Array, boxes: Array) -> Array:

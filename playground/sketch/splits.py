@@ -76,7 +76,8 @@ def gain_chart(data: Dataset, inside: Array, criterion: Gini, min_leaf: int) -> 
     best = max(peaks, key=lambda peak: round(peak[1], 12), default=np.zeros(2))
     marks.append(Points(best[None][: len(peaks)], "active"))
     ticks = {0.0: "lowest", 0.5: "middle", 1.0: "highest"}
+    title = "Gain of every cut" + (" of the root" if inside.all() else " of this node")
     return Chart(
-        "Gain of every cut", marks, x_label="threshold, within the node's points", x_range=(-0.04, 1.04),
+        title, marks, x_label="threshold, within the node's points", x_range=(-0.04, 1.04),
         y_range=(0, 1.2 * best[1] or 1), x_ticks=ticks, layer="Gains",
     )  # fmt: skip

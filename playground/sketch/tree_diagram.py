@@ -7,7 +7,7 @@ import numpy as np
 
 from playground.core import Chart, Lines, Mark, Points, Text
 from playground.maths.trees import Trees
-from playground.sketch.cuts import Questions, shortened
+from playground.sketch.cuts import Questions
 from playground.sketch.shapes import segments
 
 MAX_QUESTIONS = 7
@@ -90,8 +90,8 @@ def _branches(layout: Layout, asking: list[int], lit: Sequence[int]) -> Iterator
 
 
 def _question(tree: Trees, questions: Questions, node: int, place: tuple[float, float]) -> Text:
-    name, threshold = shortened(questions.names[tree.axis[node]], 12), questions.threshold(tree, node)
-    gap = " " if len(name) + len(threshold) <= 9 else "\n"
+    name, threshold = questions.names[tree.axis[node]], questions.threshold(tree, node)
+    gap = " " if len(name) + len(threshold) <= 10 else "\n"
     return Text(place, f"{name}{gap}≤ {threshold}", "boxed")
 
 

@@ -23,6 +23,7 @@ from playground.core import (
     Steps,
     View,
     Working,
+    count,
     integer,
     number,
     percent,
@@ -32,7 +33,7 @@ from playground.maths.impurity import Gini
 from playground.maths.trees import Trees, joined, vote_field, vote_shares
 from playground.sketch.boosting import earlier_cuts, newest_learner, says_chart
 from playground.sketch.charts import progress_chart
-from playground.sketch.cuts import Questions, sharp_regions, tally
+from playground.sketch.cuts import Questions, sharp_regions, tally, winner_label
 
 MAX_DEPTH = 8
 LEAST_WEIGHT = 1e-100
@@ -53,6 +54,7 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps:
     kind = "stump" if params.max_depth == 1 else "tree"
     weights, votes = np.full(n, 1 / n), np.zeros((n, classes))
     model = Model(classes, (), (), weights, missed=np.zeros(n, dtype=bool), error=0.0)
+    ending = f"Done, with {count(params.rounds, kind)}"
 
     for t in range(1, params.rounds + 1):
         tree = (yield from learner.best(weights)).voting()
@@ -62,19 +64,18 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps:
         if error >= 1 - 1 / classes - 1e-12:
             if t == 1:
                 raise no_better_than_chance(data, params)
-            yield Step(model, f"Stopped: the best {kind} of round {t} is no better than guessing.", iteration=t - 1)
-            return
+            ending = f"Stopped, as {kind} {t} is no better than guessing"
+            break
 
         say = math.log((1 - error) / error) + math.log(classes - 1) if error else math.inf
         votes[np.arange(n), verdicts] += say
         model = Model(classes, (*model.trees, tree), (*model.says, say), weights, missed, error)
         errors = {"vote": np.count_nonzero(votes.argmax(axis=1) != data.labels) / n, "newest": error}
-        news = f"misses {percent(error)} of the weight, so its say is {number(say)}"
+        caption = f"Round {t}: the new {kind} misses {percent(error)} of the weight, so its say is {number(say)}."
+        yield Step(model, caption, iteration=t, metrics=errors)
         if not error:
-            news = "makes no mistake, so it decides alone and boosting stops"
-        yield Step(model, f"Round {t}: the best {kind} {news}.", iteration=t, metrics=errors)
-        if not error or t == params.rounds:
-            return
+            ending = f"Stopped, as {kind} {t} is faultless and decides alone"
+            break
 
         weights = weights * np.exp(say * missed)
         weights = np.maximum(weights / weights.sum(), LEAST_WEIGHT)
@@ -82,9 +83,12 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps:
         news = f"multiply the weight of each miss by {number(math.exp(say))}, and rescale all to sum to 1"
         yield Step(model, f"Round {t}: {news}.", iteration=t)
 
+    caption = f"{ending}: the vote misses {percent(errors['vote'])} of the training points."
+    yield Step(replace(model, finished=True), caption, iteration=len(model.trees))
+
 
 def no_better_than_chance(data: Dataset, params: Params) -> CannotFit:
-    cause = f"The best tree of depth {params.max_depth} is no better than guessing, so there is nothing to boost."
+    cause = f"The first tree, of depth {params.max_depth}, is no better than guessing, so there is nothing to boost."
     if params.max_depth == MAX_DEPTH or len(np.unique(data.points, axis=0)) <= params.max_depth + 1:
         return CannotFit(f"{cause} Move the classes apart.")
     deeper = params.max_depth + 1
@@ -101,6 +105,7 @@ class Model:
     """The points that the newest tree gets wrong, and their weight when it was fitted."""
     error: float
     reweighted: bool = False
+    finished: bool = False
 
     @property
     def voters(self) -> tuple[Trees, Array]:
@@ -123,16 +128,23 @@ class Model:
         kind = "stump" if view.params.max_depth == 1 else "tree"
         yield sharp_regions(view, self.voters[0], "vote", full_lead=0.4)
         if view.shows("Earlier cuts"):
-            yield earlier_cuts(view, self.trees[:-1])
-        yield from newest_learner(view, self.trees[-1], kind)
+            yield earlier_cuts(view, self.trees if self.finished else self.trees[:-1])
         # A point's area is its weight, within limits that keep it visible and leave room for the others.
-        sizes = np.clip(np.sqrt(self.weights * len(self.weights)), 0.5, 4)
+        sizes = np.clip(np.sqrt(self.weights * len(self.weights)), 0.5, 3.5)
         yield PointStyle(sizes=sizes, layer="Weights")
-        ringed = view.data.points[self.missed]
-        yield Points(ringed, "ring", size=0.4 + 0.6 * sizes[self.missed], layer="Its misses", legend="Its miss")
         curves = {"vote": "Whole vote", "newest": f"Each {kind}, weighted"}
         yield progress_chart(view, "Training error", curves, x_label="round", layer="Error curve")
         yield says_chart(view.steps[-1].model.says, len(self.says))
+        if self.finished:
+            yield Fact("Rounds", f"{len(self.trees)}")
+            if self.classes > 2**view.params.max_depth:
+                depth = math.ceil(math.log2(self.classes))
+                yield Offer(f"Use depth {depth}: a leaf for each class", params={"max_depth": depth})
+            return
+
+        yield from newest_learner(view, self.trees[-1], kind)
+        ringed = view.data.points[self.missed]
+        yield Points(ringed, "ring", size=0.4 + 0.6 * sizes[self.missed], layer="Its misses", legend="Its miss")
         yield Fact("Weighted error ε", percent(self.error))
         yield Fact("Say α", number(self.says[-1]))
         yield self.working(view.data)
@@ -162,7 +174,9 @@ class Model:
             terms = [number(say) for say in says[verdicts == group]]
             more = f" + {len(terms) - 3} more" if len(terms) > 3 else ""
             sums.append(f"{view.data.classes[group]}: {' + '.join(terms[:3])}{more}")
-        yield Working("At the probe", [*sums, *tally(view.data, "Total say", np.bincount(verdicts, says))])
+        votes = np.bincount(verdicts, says)
+        yield winner_label(view, at, votes, f"{percent(votes.max() / votes.sum())} of the say")
+        yield Working("At the probe", [*sums, *tally(view.data, "Total say", votes)])
 
 
 ALGORITHM = Algorithm(
@@ -183,6 +197,7 @@ ALGORITHM = Algorithm(
     things_to_try=[
         "Step through the first rounds: missed points swell, and the next stump turns to them.",
         "Flip one label deep inside a class: that point grows heavy.",
+        "Add classes: a stump can name only two, so boosting may stall until the trees are deeper.",
         "Try XOR: no sum of stumps can make a chequerboard, but trees of depth 2 can.",
     ],
     layers=[

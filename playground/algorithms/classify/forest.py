@@ -1,6 +1,6 @@
 """Random forest: many trees, each grown on its own resample of the points, take a vote."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -30,7 +30,7 @@ from playground.maths.growing import Grower, SortedPoints
 from playground.maths.impurity import Gini
 from playground.maths.trees import PAIRS_AT_ONCE, Trees, joined, vote_field, vote_shares
 from playground.sketch.charts import progress_chart
-from playground.sketch.cuts import cut_lines, outlines, own_boundary, sharp_regions, tally
+from playground.sketch.cuts import cut_lines, outlines, own_boundary, sharp_regions, tally, winner_label
 
 
 @dataclass(frozen=True)
@@ -55,15 +55,16 @@ class Params:
 
 
 def fit(data: Dataset, params: Params, rng: Generator) -> Steps:
-    points, gini, rows = SortedPoints(data.points, data.labels), Gini(len(data.classes)), np.arange(len(data))
+    n, classes = len(data), len(data.classes)
+    points, gini = SortedPoints(data.points, data.labels), Gini(classes)
     sample_rng, axis_rng = rng.spawn(2)
     batches: tuple[Batch, ...] = ()
-    unseen_votes = np.zeros((len(data), len(data.classes)), dtype=int)
-    judged, size = np.zeros(len(data), dtype=bool), 0
+    unseen_votes = np.zeros((n, classes), dtype=int)
+    judged, size = np.zeros(n, dtype=bool), 0
 
     while size < params.trees:
         # No tree depends on another, so a whole batch of them can grow side by side.
-        together = min(params.trees - size, max(1, PAIRS_AT_ONCE // len(data)))
+        together = min(params.trees - size, max(1, PAIRS_AT_ONCE // n))
         samples = bootstrap_counts(data.ids, sample_rng, together)  # n draws with replacement, for each tree
         seeds = axis_rng.integers(2**64, size=together, dtype=np.uint64) if params.features == 1 else None
         trees = yield from Grower(points, samples, gini, max_depth=params.max_depth, seeds=seeds).grow()
@@ -71,12 +72,14 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps:
 
         for left_out, verdicts in zip(samples == 0, batches[-1].verdicts, strict=True):
             # A point is tested only on the trees that never saw it.
-            unseen_votes[rows, verdicts] += left_out
+            unseen_votes[np.arange(n), verdicts] += left_out
             judged |= left_out
             missed = judged & (unseen_votes.argmax(axis=1) != data.labels)
             size += 1
             model = Model(data, batches, size, int(judged.sum()), int(missed.sum()))
-            yield model.step(f"Tree {size} trains on a resample of {np.count_nonzero(~left_out):,} distinct points")
+            yield model.step(f"Tree {size} learns from {n:,} draws, {n - left_out.sum():,} of them distinct")
+
+    yield replace(model, finished=True).step(f"Done, with a vote of {count(size, 'tree')}")
 
 
 @dataclass(frozen=True)
@@ -106,6 +109,7 @@ class Model:
     judged: int
     """The points that some tree has left out, and how many of them those trees' vote gets wrong."""
     missed: int
+    finished: bool = False
 
     @property
     def trees(self) -> Trees:
@@ -117,7 +121,7 @@ class Model:
 
     def step(self, news: str) -> Step:
         if self.oob_error is None:
-            return Step(self, f"{news}: none has been left out yet.", iteration=self.size)
+            return Step(self, f"{news}: no point has been left out to test on.", iteration=self.size)
         caption = f"{news}: out-of-bag error is {percent(self.oob_error)}."
         return Step(self, caption, iteration=self.size, metrics={"out-of-bag error": self.oob_error})
 
@@ -138,18 +142,21 @@ class Model:
         return {"oob_error": self.oob_error}
 
     def draw(self, view: View) -> Drawing:
+        yield sharp_regions(view, self.trees, "vote")
+        yield progress_chart(view, "Out-of-bag error", "out-of-bag error", x_label="trees", layer="Error curve")
+        yield Fact("Trees", f"{self.size}")
+        if self.oob_error is not None:
+            yield Fact("Out-of-bag error", percent(self.oob_error))
+        if not self.finished:
+            yield from self.newest_tree(view)
+
+    def newest_tree(self, view: View) -> Drawing:
         batch, place = self.batches[-1], self.size - 1 - sum(len(batch.samples) for batch in self.batches[:-1])
         newest, drawn = batch.trees.only(slice(place, place + 1)), batch.samples[place].astype(int)
-        yield sharp_regions(view, self.trees, "vote")
         if view.shows("Its cuts"):
             yield Lines(cut_lines(newest, *newest.boxes(view.bounds)), "thin", layer="Its cuts")
         yield own_boundary(view, newest, weight=0.6, layer="Newest tree", legend="Newest tree alone")
         yield PointStyle(sizes=np.sqrt(np.maximum(drawn, 1)) * 0.85, faded=drawn == 0, layer="Its sample")
-        yield progress_chart(view, "Out-of-bag error", "out-of-bag error", x_label="trees", layer="Error curve")
-
-        yield Fact("Trees", f"{self.size}")
-        if self.oob_error is not None:
-            yield Fact("Out-of-bag error", percent(self.oob_error))
         times = np.bincount(np.minimum(drawn, 3), minlength=4)
         names = ("Never (faded)", "Once", "Twice (larger)", "More often")
         table = Table(("Drawn", "Points"), [(name, f"{points:,}") for name, points in zip(names, times, strict=True)])
@@ -161,7 +168,9 @@ class Model:
         verdicts, leaves = trees.value[trees.leaves_at(at[None])[:, 0]], outlines(trees.boxes_round(at, view.bounds))
         for group in np.unique(verdicts).tolist():
             yield Lines(leaves[verdicts == group], "faint", group, layer="Leaves at the probe")
-        yield Working("At the probe", tally(view.data, "Trees", np.bincount(verdicts)))
+        votes = np.bincount(verdicts)
+        yield winner_label(view, at, votes, f"{votes.max()} of {count(self.size, 'tree')}")
+        yield Working("At the probe", tally(view.data, "Trees", votes))
 
 
 ALGORITHM = Algorithm(
@@ -188,7 +197,7 @@ ALGORITHM = Algorithm(
         Layer("Newest tree"),
         Layer("Its sample"),
         Layer("Its cuts", on=False),
-        Layer("Leaves at the probe"),
+        Layer("Leaves at the probe", on=False),
         Layer("Error curve"),
     ],
     probabilities=True,

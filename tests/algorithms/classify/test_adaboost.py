@@ -24,15 +24,15 @@ def test_it_matches_scikit_learn_round_for_round(seed, classes, depth):
     reference = AdaBoostClassifier(DecisionTreeClassifier(max_depth=depth), n_estimators=30, random_state=0)
     reference.fit(data.points, data.labels)
     assert_allclose(run.summary["says"], reference.estimator_weights_)
-    assert_allclose([step.metrics["newest"] for step in run.steps[::2]], reference.estimator_errors_)
+    assert_allclose([step.metrics["newest"] for step in run.steps[:-1:2]], reference.estimator_errors_)
     staged = [1 - score for score in reference.staged_score(data.points, data.labels)]
-    assert_allclose([step.metrics["vote"] for step in run.steps[::2]], staged)
+    assert_allclose([step.metrics["vote"] for step in run.steps[:-1:2]], staged)
     assert_array_equal(run.predict(data.points), reference.predict(data.points))
 
 
 def test_the_first_round_follows_a_calculation_by_hand():
     run = fit("adaboost", BY_HAND)
-    assert run.steps[0].caption == "Round 1: the best stump misses 16.7% of the weight, so its say is 1.61."
+    assert run.steps[0].caption == "Round 1: the new stump misses 16.7% of the weight, so its say is 1.61."
     assert_allclose(run.steps[1].model.weights, [0.1] * 5 + [0.5])
     frame = frame_of(run, 1, probe=False)
     assert frame.workings[0].lines[0] == "If x ≤ 2.5, vote A; otherwise B."
@@ -66,9 +66,16 @@ def test_deeper_trees_are_not_offered_for_points_that_coincide():
     assert refusal.value.mend is None
 
 
+def test_trees_with_too_few_leaves_for_the_classes_come_with_an_offer():
+    offers = [frame_of(fit("adaboost", blobs(0, 5), rounds=3, max_depth=depth)).offers for depth in (1, 3)]
+    assert [[offer.params for offer in each] for each in offers] == [[{"max_depth": 3}], []]
+
+
 def test_it_stops_when_no_tree_beats_guessing():
     run = fit("adaboost", Dataset(np.ones((3, 2)), [0, 0, 1]))
-    assert run.steps[-1].caption == "Stopped: the best stump of round 2 is no better than guessing."
+    assert run.steps[-1].caption == (
+        "Stopped, as stump 2 is no better than guessing: the vote misses 33.3% of the training points."
+    )
     assert_allclose(run.summary["says"], [np.log(2)])
 
 

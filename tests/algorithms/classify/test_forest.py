@@ -49,7 +49,7 @@ def test_out_of_bag_error_and_training_votes_match_asking_every_tree(depth, deci
     trees = run.model.trees
     ballots = np.eye(3)[trees.value[trees.leaves_at(data.points)]]
     unseen = np.cumsum(ballots * (samples_of(run) == 0)[..., None], axis=0)
-    for index, (step, votes) in enumerate(zip(run.steps, unseen, strict=True)):
+    for index, (step, votes) in enumerate(zip(run.steps[:-1], unseen, strict=True)):
         assert step.model.oob_error == np.mean((votes.argmax(axis=1) != data.labels)[votes.any(axis=1)])
         assert_array_equal(step.model.predict_points(run.split.train), run.predict(data.points, index))
 

@@ -82,6 +82,24 @@ def test_thresholds_far_from_zero_keep_their_digits():
     assert "x ≤ 1,000,002.5:" in fit("tree", BY_HAND.changed(points=BY_HAND.points + 1e6)).steps[1].caption
 
 
+def test_a_threshold_between_rounded_measurements_is_not_rounded_onto_one():
+    data = Dataset([[30, 0], [44.7, 0], [44.8, 0], [60, 0]], list("AABB"))
+    assert "x ≤ 44.75:" in fit("tree", data).steps[1].caption
+
+
+@pytest.mark.parametrize(
+    ("axes", "names"),
+    [
+        (("age", "income"), ["age", "income"]),
+        (("bill_length_mm", "bill_depth_mm"), ["length", "depth"]),
+        (("measurement 1", "measurement 2"), ["x", "y"]),
+        (("1", "2"), ["x", "y"]),
+    ],
+)
+def test_questions_name_the_axes_briefly_and_never_alike(axes, names):
+    assert Questions(BY_HAND.changed(axes=axes)).names == names
+
+
 def test_the_boundary_lies_on_the_cuts():
     (boundary,) = (mark for mark in frame_of(fit("tree", BY_HAND)).marks if getattr(mark, "role", "") == "main")
     assert set(boundary.xy[np.isfinite(boundary.xy[:, 0]), 0].round(3)) == {2.5, 4.5}

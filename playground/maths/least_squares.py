@@ -90,7 +90,8 @@ class Descent:
         self.rate = rate or float(f"{0.3 / self._curvature(batch):.1e}")
         # A rate that falls faster than 1/(t · the least curvature) would stall short of the optimum.
         self.half_life = round(1 / np.clip(self.rate * cost.curvatures[-1] / 2, 1e-3, 0.1))
-        self._ceiling = min(1e6 * (cost(start) + cost.spread**2), 1e300)
+        # A stable batch step never raises J, whereas a stochastic one can leap and still come back.
+        self._ceiling = min((100 if batch is None else 1e6) * (cost(start) + cost.spread**2), 1e300)
 
     def _curvature(self, batch: int | None) -> float:
         """The most that a step can meet: a small batch can be far more curved than the whole cost."""

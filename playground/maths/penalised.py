@@ -17,7 +17,7 @@ class Problem:
 
     def __init__(self, x: Array, y: Array, degree: int, standardise: bool) -> None:
         self.basis = basis = Basis(x, degree)
-        self.size, self.level = len(x), centre_and_scale(y)[0]
+        self.standardised, self.level = standardise, centre_and_scale(y)[0]
         self.target = basis.columns.T @ (y - self.level)
         self.least = float(np.sum((y - self.level - basis.columns @ self.target) ** 2))
         self.total = self.least + float(self.target @ self.target)

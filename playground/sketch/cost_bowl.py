@@ -32,7 +32,7 @@ from playground.sketch.shapes import circle, line_across, segments
 
 YOURS = 1
 """The group whose colour marks the user's own line."""
-CONTOUR_RADII = np.linspace(0.125, 1.75, 14)
+CONTOUR_RADII = np.arange(1, 13) / 6
 LARGEST = 1e150
 
 
@@ -48,14 +48,16 @@ def _bowl(cost: Cost, x: Array) -> tuple[Bounds, list[Mark]]:
     if basis.unique:
         # In standardised terms the contours are circles, so mapping those is exact however thin the ellipses are.
         axes = np.array([cost.features.theta(Polynomial(unit, basis.centre, basis.scale)) for unit in np.eye(2)])
-        reach = 1.15 * radius * np.hypot(*axes)
+        # A long valley is cut short, or the zigzag across it would be too small to see.
+        across = radius / np.sqrt((cost.design**2).mean(axis=0))
+        reach = np.minimum(1.15 * radius * np.hypot(*axes), np.maximum(1.5 * np.abs(best), 1.25 * across))
     else:
         normal = cost.features(x[:1])[0]
         reach = 1.5 * radius / np.where(normal, np.abs(normal), 1)
     window = Bounds(best[0] - reach[0], best[0] + reach[0], best[1] - reach[1], best[1] + reach[1])
     if basis.unique:
         rings = np.array([best + circle((0, 0), radius * each) @ axes for each in CONTOUR_RADII])
-        return window, [*(Areas(ring, opacity=0.03) for ring in rings[:8]), Lines(rings, "thin")]
+        return window, [*(Areas(ring, opacity=0.035) for ring in rings[:6]), Lines(rings, "thin")]
     offsets = np.r_[0, -2 * CONTOUR_RADII, 2 * CONTOUR_RADII] * radius - normal @ best
     floor, *sides = (line_across(window.scaled(4, 4), normal, offset) for offset in offsets)
     return window, [Lines(np.array(sides), "thin"), Lines(floor, "dashed", legend="All equally good")]
@@ -64,21 +66,23 @@ def _bowl(cost: Cost, x: Array) -> tuple[Bounds, list[Mark]]:
 def contour_chart(view: View, cost: Cost, own_line: Polynomial | None, descending: bool) -> Chart:
     """J over (θ₀, θ₁), in the coordinates that the solver works in, with its path up to the step on show."""
     window, contours = view.remember("bowl", lambda: _bowl(cost, view.data.x))
-    far = window.scaled(200, 200)
 
     def placed(thetas: Array) -> Array:
-        return np.clip(thetas, (far.left, far.bottom), (far.right, far.top))
+        """Far points are drawn in, each along its own direction, so that a diverging path keeps its course."""
+        offsets = thetas - window.centre
+        windows_away = np.abs(offsets / (window.width, window.height)).max(axis=1, keepdims=True)
+        return window.centre + offsets / np.maximum(windows_away / 100, 1)
 
     path = placed(np.array([step.model.theta for step in view.history]))
     marks = [*contours]
-    if cost.basis.unique:
-        marks.append(Points(np.array([window.centre]), "star", legend="Least J"))
     marks += [Lines(path, "accent", weight=0.6), Points(path[:60], "dot", size=0.7)]
     if own_line is not None:
-        marks.append(Points(placed(cost.features.theta(own_line)[None]), "dot", YOURS, size=2, legend="Your line"))
+        marks.append(Points(placed(cost.features.theta(own_line)[None]), "dot", YOURS, size=2.6, legend="Your line"))
     if descending:
         marks.append(Points(view.params.start, "grip", legend="Start (drag it)", handle=Handle("start")))
-    marks.append(Points(path[-1:], "active", glide="theta"))
+    marks.append(Points(path[-1:], "dot", size=1.7, glide="theta"))
+    if cost.basis.unique:
+        marks.append(Points(np.array([window.centre]), "star", legend="" if descending else "Least J"))
     plain = theta_name(cost) == "θ"
     return Chart(
         "Contours of J" if plain else "Contours of J, with x standardised",
@@ -115,14 +119,16 @@ def verdict(descent: Descent, theta: Array, iteration: int, converged: bool, jit
     """The last caption of a descent."""
     cost, steps = descent.cost, count(iteration, "step" if batch else "update")
     loss, rate = number(cost(theta), 4), number(descent.rate)
-    against = f"J = {loss}, and the least is {number(cost.least, 4)}"
+    against = f"J = {loss}, which is {number(cost.excess(theta), 2)} above the least"
     if converged and not cost.basis.unique:
         return f"Converged to one answer of many: {why_not_unique(cost.basis)}."
     if converged:
         return f"Converged after {steps}: {f'J = {loss}' if batch else against}."
+    if batch and abs(descent.rate / descent.limit - 1) < 1e-12:
+        return f"Cannot converge: α = {rate} is exactly 2 ÷ J's largest curvature, so θ bounces for ever."
     if batch and descent.rate > descent.limit:
-        limit = number(descent.limit)
-        return f"Diverging: α = {rate} cannot converge, as it is above 2 ÷ J's largest curvature = {limit}."
+        limit = number(descent.limit, 4)
+        return f"Diverging: to converge, α = {rate} must be below {limit}, which is 2 ÷ J's largest curvature."
     if descent.diverged(theta):
         return f"Diverged after {steps}: α = {rate} overshoots further each time, so lower it to converge."
     if jitters and cost.excess(theta) < cost.least:
@@ -133,7 +139,7 @@ def verdict(descent: Descent, theta: Array, iteration: int, converged: bool, jit
 def descent_notes(view: View, descent: Descent, before: Array | None, theta: Array, rows: Array | None) -> Drawing:
     """The step's points and arithmetic, the cost so far, and ways out of trouble."""
     cost, batch = descent.cost, view.params.solver == "batch"
-    yield InUse({"learning_rate": descent.rate})
+    yield InUse({"learning_rate": descent.rate, "iterations": view.params.iterations or view.steps[-1].iteration or 1})
     yield cost_chart(view, cost)
     rate = descent.rate_at(max(view.step.iteration, 1))
     if batch:
@@ -148,6 +154,9 @@ def descent_notes(view: View, descent: Descent, before: Array | None, theta: Arr
         yield Lines(segments(used, np.c_[used[:, 0], near_view(view, earlier(used[:, 0]))]), "accent", weight=0.6)
         yield Points(used, "active")
     if descent.diverged(view.steps[-1].model.theta) or (batch and descent.rate > descent.limit):
+        # The newest curve has often left the view, so its first swings stay on show.
+        swings = [curve(view, step.model.curve) for step in view.history[:12]]
+        yield Lines(np.array(swings), "ghost", legend="First steps")
         yield Offer("Use a safe α", params={"learning_rate": None})
     if descent.start.any():
         yield Offer("Start from θ = 0", params={"start": None})

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from playground.core import Areas, Array, Bounds, Chart, Lines, Mark, Points, View, number
+from playground.core import Areas, Array, Bounds, Chart, Drawing, Lines, Mark, Points, Text, View, number
 from playground.maths.families import FAMILIES, poisson_probabilities
 from playground.sketch.curves import bells, bracketed, some_points
-from playground.sketch.shapes import rectangles
+from playground.sketch.shapes import rectangles, segments
 
 MAX_BARS = 60
 RESPONSE_NAMES = {"gaussian": "Identity", "bernoulli": "Sigmoid", "poisson": "Exponential"}
@@ -17,7 +17,7 @@ def distributions(view: View, x: Array, means: Array, sigma: float, room: float)
     if view.params.family == "gaussian":
         return bells(view, x, means, sigma, 0.8 * room)
     if view.params.family == "bernoulli":
-        left, y, half = np.r_[x, x], np.repeat([0, 1], len(x)), 9 * view.pixel[1]
+        left, y, half = np.r_[x, x], np.repeat([0, 1], len(x)), min(20 * view.pixel[1], 0.15)
         return rectangles(left, left + room * np.r_[1 - means, means], y - half, y + half)
     tallest = 1 / np.sqrt(2 * np.pi * max(float(np.quantile(view.data.y, 0.15)), 0.7))
     shapes = [_poisson(view, at, mean, room, tallest) for at, mean in zip(x, means, strict=True)]
@@ -38,11 +38,19 @@ def _poisson(view: View, x: float, mean: float, room: float, tallest: float) -> 
     return np.concatenate([_BREAK, *(np.r_[bar, _BREAK] for bar in bars)])
 
 
-def distribution_marks(view: View, x: Array, means: Array, sigma: float, room: float, probed: bool = False) -> Areas:
-    shapes = distributions(view, x, means, sigma, room)
+def distribution_marks(view: View, x: Array, means: Array, sigma: float, room: float, probed: bool = False) -> Drawing:
+    shapes, layer = distributions(view, x, means, sigma, room), "" if probed else "Distributions"
     if probed:
-        return Areas(shapes, "outlined", 1, opacity=0.45)
-    return Areas(shapes, "accent", opacity=0.25, layer="Distributions", legend="p(y | x)")
+        yield Areas(shapes, "outlined", 1, opacity=0.45)
+    else:
+        yield Areas(shapes, "accent", opacity=0.25, layer=layer, legend="p(y | x)")
+    if view.params.family == "bernoulli" and not probed:
+        # The two bars lie among the points, so they are joined and labelled.
+        yield Lines(segments(np.c_[x, 0 * x], np.c_[x, 0 * x + 1]), "faint", layer=layer)
+        inset = min(20 * view.pixel[1], 0.15)
+        for at, mean in zip(x + room / 3, means.round(2), strict=True):
+            yield Text((at, 1 - inset), f"{mean:.2f}", "small", side="below", layer=layer)
+            yield Text((at, inset), f"{1 - mean:.2f}", "small", side="above", layer=layer)
 
 
 def response_chart(view: View, probed: float | None = None) -> Chart:
@@ -50,10 +58,14 @@ def response_chart(view: View, probed: float | None = None) -> Chart:
     name, points = view.params.family, some_points(view, 500)
     response, final = FAMILIES[name].response, view.steps[-1].model.score(points[:, 0])
     low, high = Bounds.around(np.c_[final, final])[:2]
-    if name != "gaussian":
-        low, high = np.clip([min(low, -4 if name == "bernoulli" else high - 3), max(high, low + 3)], -15, 40)
-        low, high = (min(low, -4), np.clip(high, 4, 15)) if name == "bernoulli" else (low, max(high, low + 3))
-    heights = Bounds.around(np.c_[view.data.y, view.data.y] if name != "bernoulli" else np.eye(2))
+    # Wide enough to show the response's bend, and no wider when the scores run off without end.
+    if name == "bernoulli":
+        low, high = np.clip(low, -15, -4), np.clip(high, 4, 15)
+    elif name == "poisson":
+        high = np.clip(high, 0, 36) + 0.3
+        low = np.clip(low, high - 15, high - 2)
+    y = view.data.y if name == "gaussian" else np.r_[0, 1, view.data.y]
+    heights = Bounds.around(np.c_[y, y])
     span = heights.scaled(1, 20)[2:]
 
     def placed(eta: Array, y: Array) -> Array:
@@ -70,7 +82,7 @@ def response_chart(view: View, probed: float | None = None) -> Chart:
         f"{RESPONSE_NAMES[name]} response",
         marks,
         x_label="score η",
-        y_label="mean of y",
+        y_label="y, and its mean",
         x_range=(float(low), float(high)),
         y_range=(heights.bottom, heights.top),
         place="beside",

@@ -59,12 +59,19 @@ def path_study(data: Dataset, params: Any, rng: Generator) -> Iterator[Chart | N
         legend = power("x", term + 1) if params.degree <= 6 else ""
         marks.append(Lines(np.c_[penalties, values], "plain", term, legend=legend))
     title = f"β against λ, {units(params)}"
+    low, high = min(betas.min(), 0), max(betas.max(), 0)
     if params.penalty:
         now = np.c_[np.full(params.degree, params.penalty), betas[np.searchsorted(penalties, params.penalty)]]
-        marks.append(Lines(np.c_[[params.penalty] * 2, [min(betas.min(), 0), max(betas.max(), 0)]], "dashed"))
+        alone = np.sqrt(problem.total / (problem.squares[0] or np.inf))
+        # Nearly equal terms have huge opposite coefficients at small λ, which would flatten the present ones.
+        reach = 6 * max(np.abs(now[:, 1]).max(), alone) or np.inf
+        low, high = max(low, -reach), min(high, reach)
+        marks.append(Lines(np.c_[[params.penalty] * 2, [low, high]], "dashed"))
         marks.append(Points(now, "dot", np.arange(params.degree), size=1.4))
     label = f"λ, now {number(params.penalty)}" + ("" if params.penalty else " (off the left end)")
-    yield Chart(title, marks, x_label=label, x_range=(penalties[0], penalties[-1]), x_log=True, layer="Path over λ")
+    room = 0.06 * (high - low) or 1.0
+    across, up = (penalties[0], penalties[-1]), (low - room, high + room)
+    yield Chart(title, marks, x_label=label, x_range=across, y_range=up, x_log=True, layer="Path over λ")
 
 
 def _penalties(problem: Problem, current: float, mix: float) -> Array:
@@ -112,7 +119,7 @@ def ellipse_chart(view: View, problem: Problem) -> Chart:
         Lines(_ellipse(problem, free, answer, reach), "plain", legend="Same error"),
         Points(free[None], "star", legend="λ = 0"),
         Lines(path, "accent", weight=0.4),
-        Points(path[-1:], "active", glide="beta"),
+        Points(path[-1:], "dot", size=1.5, glide="beta"),
     ]
     return Chart(
         f"Error and penalty, {units(view.params)}",

@@ -99,7 +99,8 @@ def exact_finish(problem: Problem, beta: Array, l1: float, l2: float) -> Step:
         model = Model(problem, min(solved, beta, key=lambda each: problem.objective(each, l1, l2)), l1, l2)
         converged = problem.is_optimal(model.beta, l1, l2)
     if not converged:
-        return model.step(updates, "Not converged: the powers of x are too alike. Raise λ, or lower the degree.", False)
+        remedy = "Raise λ or lower the degree" if problem.standardised else "Standardise, or lower the degree"
+        return model.step(updates, f"Not converged: the powers of x are too alike. {remedy}.", False)
     if model.least_squares and not problem.basis.unique:
         return model.step(updates, f"Converged to one answer of many: {curves.why_not_unique(problem.basis)}.", True)
     return model.step(updates, f"Converged, by an exact solve after {SWEEPS} sweeps: {model.standing}.", True)
@@ -135,7 +136,8 @@ class Model:
 
     @property
     def standing(self) -> str:
-        zeros = f", with {int((self.beta == 0).sum())} of {len(self.beta)} β exactly 0" if self.l1 else ""
+        dropped = int((self.beta == 0).sum())
+        zeros = f", with {dropped} of {len(self.beta)} β exactly 0" if self.l1 and dropped else ""
         return f"the objective is {number(self.squared_error + self.penalty, 5)}{zeros}"
 
     def step(self, updates: int, caption: str, converged: bool | None = None) -> Step:
@@ -156,8 +158,9 @@ class Model:
     def update_working(self, update: Update) -> Working:
         j, shrunk = subscript(update.term + 1), number(soft_threshold(update.pull, self.l1), 4)
         squares = number(2 * self.problem.squares[update.term], 4)
+        scaled = "standardised" if self.problem.standardised else "centred"
         lines = [
-            f"z is the term {curves.power('x', update.term + 1)}, and r is the residual without it.",
+            f"z is {curves.power('x', update.term + 1)}, {scaled}, and r is the residual without it.",
             f"Pull = 2 Σ z r = {number(update.pull, 4)}",
             f"Moved toward 0 by λα = {number(self.l1)}, it is {shrunk}.",
             f"β{j} = that ÷ (2 Σ z² + λ(1 − α))",

@@ -148,7 +148,7 @@ class Model:
 
     def draw(self, view: View) -> Drawing:
         x, room = curves.stations(view)
-        yield responses.distribution_marks(view, x, self.predict(x), self.sigma, room)
+        yield from responses.distribution_marks(view, x, self.predict(x), self.sigma, room)
         yield curves.residuals(view, self.predict, layer="Residuals", glide="residuals")
         yield Lines(curves.curve(view, self.score), "dashed", layer="Score η", legend="Score η", glide="score")
         yield Lines(curves.curve(view, self.predict), "main", legend="Mean of y", glide="curve")
@@ -163,12 +163,13 @@ class Model:
             before = self.before.about(written.polynomial.centre, written.polynomial.scale).coefficients
             cells = np.c_[before, written.coefficients - before, written.coefficients]
             rows = [(f"θ{subscript(j)}", *(number(value, 4) for value in row)) for j, row in enumerate(cells)]
-            lines: list[str | Table] = ["θ ← θ + (XᵀWX)⁻¹ Xᵀ(y − μ)", Table(("", "Before", "Step", "After"), rows)]
-            yield Working(f"This step, in powers of {written.letter}", lines)
+            rule = "The step is (XᵀWX)⁻¹ Xᵀ(y − μ), halved if it overshoots. W holds each point's variance."
+            table = Table(("", "Before", "Step", "After"), rows)
+            yield Working(f"This step, in powers of {written.letter}", [rule, table])
 
     def probe(self, at: Array, view: View) -> Drawing:
         eta, mean = float(self.score(at[0])), self.predict(at[:1])
-        yield responses.distribution_marks(view, at[:1], mean, self.sigma, curves.stations(view)[1], probed=True)
+        yield from responses.distribution_marks(view, at[:1], mean, self.sigma, curves.stations(view)[1], probed=True)
         yield from curves.prediction(view, at[0], mean[0])
         yield responses.response_chart(view, eta)
         score = curves.Written(self.score, view.data.x).working(at[0], "η")

@@ -39,7 +39,7 @@ MAX_GLOWS = 400
 
 def usual_tau(data: Dataset, params: "Params") -> float:
     spread = data.x.std() if len(data) and np.ptp(data.x) else Bounds.around(data.points).width / 4
-    return float(f"{max(spread / 4, 1e-28):.2g}")
+    return float(f"{max(spread / 5, 1e-28):.2g}")
 
 
 @dataclass(frozen=True)

@@ -163,3 +163,16 @@ def test_extreme_plain_powers_offer_standardising():
     with pytest.raises(CannotFit) as refusal:
         fit("linear", data, solver="batch", degree=14, standardise=False)
     assert refusal.value.mend.params == {"standardise": True}
+
+
+def test_a_diverging_path_keeps_its_direction_off_the_chart():
+    run = fit("linear", noisy_line(), solver="batch", learning_rate=1e5)
+    (chart,) = (chart for chart in frame_of(run).charts if chart.layer == "Cost contours")
+    (path,) = (mark.xy for mark in chart.marks if mark.role == "accent")
+    assert_allclose(path[-1] / np.hypot(*path[-1]), run.model.theta / np.hypot(*run.model.theta))
+
+
+def test_at_the_limit_itself_descent_bounces_and_does_not_diverge():
+    run = fit("linear", noisy_line(), solver="batch", learning_rate=2)
+    assert "bounces for ever" in run.steps[-1].caption
+    assert_allclose(losses(run), losses(run)[0], rtol=1e-4)

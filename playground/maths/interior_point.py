@@ -13,7 +13,8 @@ from playground.core import Array
 
 MAX_STEPS = 120
 WANTED_ERROR = 1e-11
-ACCEPTED_ERROR = 1e-6
+ACCEPTED_ERROR = 1e-7
+OFF_THE_MARGIN = 2e-4
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,11 +38,11 @@ def solve_soft_margin(features: Array, y: Array, cost: float) -> Generator[None,
         error = max(
             (share @ surplus + room @ slack) / (position @ penalty @ position / 2 + slack.sum()),
             np.abs(imbalance).max() / share.sum(),
-            np.abs(shortfall).max() / (1 + surplus.max()),
+            np.abs(shortfall / (1 + surplus + slack)).max(),
         )
         if error < least_error:
             best, least_error = Solution(cost * _snapped(positives, before), to_weights @ position, steps), error
-        elif best is not None:
+        elif best is not None and steps > best.steps + 2:
             break
         if error < WANTED_ERROR:
             break
@@ -72,22 +73,25 @@ def _newton_step(
     weighted = design * np.sqrt(stiffness)[:, None]
     hessian = penalty + weighted.T @ weighted
 
-    def direction(wanted: Array) -> tuple[Array, Array]:
+    def direction(wanted: Array, refinements: int) -> tuple[Array, Array]:
         """The move that changes the two products by `wanted`, to first order."""
         first, second = wanted / positives[:2]
         pull = first - second - shortfall
         move = np.linalg.solve(hessian, (stiffness * pull) @ design - imbalance)
         gain = stiffness * (pull - design @ move)
+        for _ in range(refinements):  # Near the optimum, the Hessian is nearly singular.
+            correction = np.linalg.solve(hessian, gain @ design - penalty @ move - imbalance)
+            move, gain = move + correction, gain - stiffness * (design @ correction)
         return move, np.array([gain, -gain, first - surplus * gain / share, second + slack * gain / room])
 
     def longest(changes: Array) -> float:
         return 1 / max(1.0, -(changes / positives).min() / 0.995)
 
     products = positives[:2] * positives[2:]
-    _, guess = direction(-products)
+    _, guess = direction(-products, refinements=0)
     reached = positives + longest(guess) * guess
     centring = (np.vdot(reached[:2], reached[2:]) / products.sum()) ** 3
-    move, changes = direction(centring * products.mean() - products - guess[:2] * guess[2:])
+    move, changes = direction(centring * products.mean() - products - guess[:2] * guess[2:], refinements=1)
     length = longest(changes)
     return length * move, length * changes
 
@@ -95,5 +99,6 @@ def _newton_step(
 def _snapped(positives: Array, before: Array) -> Array:
     """The shares, with exact 0s and 1s. Of each product's two factors, the one that shrinks faster is the zero."""
     share, room, surplus, slack = positives / before
-    low = positives[0] < 0.5
-    return np.where(low & (share < surplus), 0.0, np.where(~low & (room < slack), 1.0, positives[0]))
+    low, (outside, inside) = positives[0] < 0.5, positives[2:] > OFF_THE_MARGIN
+    zero, one = low & (outside | (share < surplus)), ~low & (inside | (room < slack))
+    return np.where(zero, 0.0, np.where(one, 1.0, positives[0]))

@@ -74,6 +74,10 @@ class Polynomial:
     def __call__(self, points: Array, others: Array) -> Array:
         return (1 + points @ others.T) ** self.degree
 
+    def sums(self, points: Array, centres: Array, coefficients: Array) -> Array:
+        """Σ cᵢ k(centreᵢ, x) at each point, by way of the few features instead of the many centres."""
+        return self.features(points) @ (coefficients @ self.features(centres))
+
     def features(self, points: Array) -> Array:
         """φ with φ(x)·φ(z) = k(x, z): the monomials, weighted by the roots of the multinomial coefficients."""
         powers, roots = _monomials(self.degree, points.shape[1])

@@ -22,18 +22,17 @@ def margins(machines: Sequence[Machine], view: View) -> Drawing:
         if machines[group % len(machines)].weights.any():
             scores = view.field[..., group]
             if view.shows("Margins"):
-                yield Contours(view.xs, view.ys, scores, [1], "dashed", group, layer="Margins")
+                yield Contours(view.xs, view.ys, scores, [1], "dashed", group, layer="Margins", legend="Margin")
             if len(machines) > 1 and view.shows("Each against the rest"):
                 yield Contours(view.xs, view.ys, scores, [0], "plain", group, layer="Each against the rest")
                 yield Contours(view.xs, view.ys, scores, [-1], "thin", group, layer="Each against the rest")
-    yield Lines(np.empty((0, 2)), "dashed", layer="Margins", legend="Margin")
 
 
 def support_vectors(points: Array, alpha: Array, cost: float) -> Drawing:
     size = 1.0 if np.count_nonzero(alpha) <= CROWD else 0.7
     free, bound = points[(alpha > 0) & (alpha < cost)], points[alpha == cost]
     yield Points(free, "ring", size=size, layer="Support vectors", legend="Support vector")
-    yield Points(bound, "box", size=size, layer="Support vectors", legend="… at the bound C")
+    yield Points(bound, "box", size=size, layer="Support vectors", legend="Support, α = C")
 
 
 def slack(machines: Sequence[Machine], view: View) -> Drawing:
@@ -52,8 +51,7 @@ def slack(machines: Sequence[Machine], view: View) -> Drawing:
             ends = margin[squared_distances(short / view.pixel, margin / view.pixel).argmin(axis=1)]
         else:
             continue
-        yield Lines(segments(short, ends), "plain", group, layer="Slack")
-    yield Lines(np.empty((0, 2)), "plain", layer="Slack", legend="Slack")
+        yield Lines(segments(short, ends), "plain", group, weight=0.6, layer="Slack", legend="Slack")
 
 
 def _crossings(xs: Array, ys: Array, values: Array) -> Array:
@@ -132,8 +130,9 @@ def explain_prediction(machines: Sequence[Machine], scores: Array, at: Array, vi
         top = np.argsort(-np.abs(terms))[:TERMS_LISTED]
         groups = view.data.labels[support[top]].tolist()
         for index, group in zip(top, groups, strict=True):
-            weight = 0.2 + abs(terms[index]) / max(abs(terms[top[0]]), 1e-300)
-            yield Lines(segments(at, points[index]), "accent", group, weight=weight)
+            if abs(terms[index]) > 0.005:
+                weight = 0.2 + abs(terms[index] / terms[top[0]])
+                yield Lines(segments(at, points[index]), "accent", group, weight=weight)
         rows = [tuple(_small(part[index]) for part in (beta, similarity, terms)) for index in top]
         lines += [Table(("αy", "k", "αy × k"), rows, groups)] if rows else []
         if len(support) > len(top):

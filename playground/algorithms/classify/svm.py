@@ -32,6 +32,7 @@ from playground.maths.feature_spaces import PolynomialSpace, RbfSpace, Space, po
 from playground.maths.smo import Dual, Gram, Machine
 from playground.sketch import street
 from playground.sketch.charts import progress_chart
+from playground.sketch.lift import lift
 from playground.sketch.offers import STANDARDISE
 
 MAX_STEPS = 200_000
@@ -96,18 +97,16 @@ def feature_space(data: Dataset, params: Params) -> Space:
 
 
 def step(duals: list[Dual], data: Dataset, iteration: int, caption: str, converged: bool | None = None) -> Step:
-    model = Model([dual.machine() for dual in duals], data)
-    return Step(model, caption, iteration=iteration, metrics={"dual": objective(duals)}, converged=converged)
-
-
-def objective(duals: list[Dual]) -> float:
-    return sum(dual.objective for dual in duals)
+    machines = [dual.machine() for dual in duals]
+    objective = sum(machine.dual_objective for machine in machines)
+    if converged is None:
+        caption += f" The dual objective is {number(objective, 4)}."
+    return Step(Model(machines, data), caption, iteration=iteration, metrics={"dual": objective}, converged=converged)
 
 
 def pair_step(duals: list[Dual], data: Dataset, iteration: int) -> Step:
     pairs = "the α of the highlighted pair" if len(duals) == 1 else "a pair of α in each unfinished machine"
-    caption = f"SMO step {iteration:,}: adjust {pairs}. The dual objective reaches {number(objective(duals), 4)}."
-    return step(duals, data, iteration, caption)
+    return step(duals, data, iteration, f"SMO step {iteration:,}: optimise {pairs}.")
 
 
 def last_step(duals: list[Dual], data: Dataset, iteration: int, newton_steps: int) -> Step:
@@ -168,8 +167,11 @@ class Model:
             yield from street.slack(self.machines, view)
         if view.shows("Dual objective"):
             yield progress_chart(view, "Dual objective", "dual", x_label="SMO step", layer="Dual objective")
+        yield from lift(view, self.scores)
         if view.step.converged is None:
             yield from street.moved_pairs(self.machines, view)
+        elif not view.step.converged:
+            yield STANDARDISE
         yield Fact("Support vectors", f"{np.count_nonzero(self.alpha):,}")
         yield Fact("At the bound C", f"{np.count_nonzero(self.alpha == view.params.C):,}")
         if len(self.machines) == 1 and (machine := self.machines[0]).is_linear:
@@ -177,7 +179,8 @@ class Model:
             yield Fact("Total slack Σξ", number(machine.slack.sum()))
 
     def probe(self, at: Array, view: View) -> Drawing:
-        return street.explain_prediction(self.machines, self.scores(at[None])[0], at, view)
+        yield from street.explain_prediction(self.machines, self.scores(at[None])[0], at, view)
+        yield from lift(view, self.scores, at)
 
 
 ALGORITHM = Algorithm(
@@ -200,7 +203,7 @@ ALGORITHM = Algorithm(
     things_to_try=[
         "Lower C to 0.1: the street widens.",
         "Shrink σ: the regions break into islands.",
-        "Delete a plain point, then a ringed one.",
+        "Delete a plain point, then a support vector.",
         "With a linear kernel and a large C, drag a hull's corner towards the other class.",
     ],
     layers=[
@@ -210,6 +213,7 @@ ALGORITHM = Algorithm(
         Layer("Convex hulls", when={"kernel": "linear"}),
         Layer("Slack", on=False),
         Layer("Each against the rest", on=False),
+        Layer("Lift", on=False, when={"kernel": "polynomial", "degree": 2}),
         Layer("Dual objective", on=False),
     ],
     uses_distance=True,

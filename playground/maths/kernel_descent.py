@@ -1,0 +1,81 @@
+"""Gradient descent with a kernel matrix K = U diag(λ) Uᵀ, many steps at a time.
+
+Each step multiplies the errors' part along an eigenvector by 1 − αλ, so any number of steps has a closed form.
+On a line, only a few eigenvalues rise above rounding, so K itself is never needed.
+"""
+
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from playground.core import Array
+from playground.maths.distances import spread
+from playground.maths.kernels import Polynomial, Rbf
+
+MAX_RANK = 1000
+SINGLE_STEPS = 20
+
+
+@dataclass(frozen=True, eq=False)
+class KernelMatrix:
+    vectors: Array
+    values: Array
+
+    def __matmul__(self, beta: Array) -> Array:
+        return self.vectors @ (self.values * (beta @ self.vectors))
+
+    @property
+    def largest_eigenvalue(self) -> float:
+        return float(self.values.max())
+
+    def summed_errors(self, errors: Array, rate: float, steps: int) -> Array:
+        """The sum of y − Kβ over the next `steps` steps of descent, given its value now."""
+        if steps == 1:
+            return errors
+        return steps * errors + self.vectors @ (
+            (geometric_sums(rate * self.values, steps) - steps) * (errors @ self.vectors)
+        )
+
+
+def geometric_sums(shrinkage: Array, steps: int) -> Array:
+    """1 + q + … + q^(steps − 1) for q = 1 − shrinkage, accurate where the shrinkage is tiny."""
+    slow = np.clip(shrinkage, 1e-200, 0.5)
+    fast = np.maximum(shrinkage, 0.5)
+    return np.where(shrinkage < 0.5, -np.expm1(steps * np.log1p(-slow)) / slow, (1 - (1 - fast) ** steps) / fast)
+
+
+def kernel_matrix(kernel: Polynomial | Rbf, x: Array) -> Generator[None, None, KernelMatrix | None]:
+    """None if σ is so small, and the points are so many, that K has more than `MAX_RANK` eigenvalues that matter."""
+    if isinstance(kernel, Polynomial):
+        features: Array | None = kernel.features(x[:, None])
+    else:
+        features = yield from kernel.factor(x[:, None], 1e-13, MAX_RANK)
+    if features is None:
+        return None
+    vectors, roots, _ = np.linalg.svd(features, full_matrices=False)
+    return KernelMatrix(vectors, roots**2)
+
+
+def limit_of_descent(kernel: Polynomial | Rbf, x: Array, y: Array) -> Array:
+    """The fitted values after endless steps: the least-squares polynomial, or with RBF the mean y at each x."""
+    distinct, places = np.unique(x, return_inverse=True)
+    if isinstance(kernel, Rbf) or len(distinct) <= kernel.degree + 1:
+        return (np.bincount(places, y) / np.bincount(places))[places]
+    basis, _ = np.linalg.qr(np.vander((x - x.mean()) / spread(x), kernel.degree + 1, increasing=True))
+    return basis @ (y @ basis)
+
+
+def descent_on_features(features: Array, y: Array, rate: float, steps: int) -> Array:
+    """θ after so many steps of θ ← θ + αΦᵀ(y − Φθ) from 0, with no use of the kernel."""
+    left, roots, right = np.linalg.svd(features, full_matrices=False)
+    return (rate * geometric_sums(rate * roots**2, steps) * roots * (y @ left)) @ right
+
+
+def strides(iterations: int) -> Iterator[tuple[int, int]]:
+    """Each iteration to show, and how many were taken since the last: one at first, then ever more."""
+    done = 0
+    while done < iterations:
+        steps = min(1 if done < SINGLE_STEPS else done // 6, iterations - done)
+        done += steps
+        yield done, steps

@@ -1,0 +1,119 @@
+"""A curve that is a sum of one kernel term for each point."""
+
+import math
+
+import numpy as np
+
+from playground.core import Array, Chart, Drawing, Fact, Lines, Points, Table, View, Working, count, number
+from playground.maths.kernel_descent import descent_on_features
+from playground.maths.kernels import Polynomial, Rbf
+from playground.sketch.charts import metric_curve
+from playground.sketch.curves import CURVE_SAMPLES, Function, curve, near_view, prediction
+from playground.sketch.shapes import segments
+
+MAX_BUMPS = 100
+BUMP_SAMPLES = 49
+ROWS_LISTED = 5
+
+
+def summed_curve(function: Function, view: View) -> Lines:
+    """Bumps too narrow for evenly spaced samples get more of their own, so that the curve reaches their peaks."""
+    left, right = view.bounds[:2]
+    x = np.linspace(left, right, CURVE_SAMPLES)
+    if view.params.kernel == "rbf" and view.params.sigma < 3 * (x[1] - x[0]):
+        around = np.linspace(-4, 4, 17) if len(view.data) <= MAX_BUMPS else np.zeros(1)
+        extra = np.add.outer(view.data.x, view.params.sigma * around).ravel()
+        x = np.union1d(x, extra[(left < extra) & (extra < right)][:2000])
+    return Lines(
+        np.c_[x, near_view(view, function(x))], "main", legend="Their sum h(x)" if view.shows(_layer(view)) else "h(x)"
+    )
+
+
+def _terms(kernel: Polynomial | Rbf, beta: Array, rows: Array, view: View) -> tuple[Array, Array]:
+    """(len(rows), samples) x and βᵢ k(xᵢ, x)."""
+    centres = view.data.x[rows, None]
+    if isinstance(kernel, Rbf):
+        offsets = kernel.sigma * np.linspace(-3.5, 3.5, BUMP_SAMPLES)
+        return centres + offsets, beta[rows, None] * kernel(np.zeros((1, 1)), offsets[:, None])
+    x = np.linspace(view.bounds.left, view.bounds.right, BUMP_SAMPLES)
+    return np.broadcast_to(x, (len(rows), len(x))), beta[rows, None] * kernel(centres, x[:, None])
+
+
+def _shrinkage(kernel: Polynomial | Rbf, beta: Array, view: View) -> float:
+    """Terms of opposite signs grow far beyond their sum. They are divided by a round number that fits them in."""
+    ends = np.array([[view.data.x.min()], [view.data.x.max()]])
+    peaks = 1 if isinstance(kernel, Rbf) else np.abs(kernel(view.data.x[:, None], ends)).max(axis=1)
+    excess = float(np.abs(beta * peaks).max()) / (float(np.abs(view.data.y).max()) or 1.0)
+    if excess <= 1.5:
+        return 1.0
+    decade = 10.0 ** math.floor(math.log10(excess))
+    return next(decade * factor for factor in (1, 2, 5, 10, 20) if decade * factor >= excess)
+
+
+def _layer(view: View) -> str:
+    return "Bumps" if view.params.kernel == "rbf" else "Each point's term"
+
+
+def bumps(kernel: Polynomial | Rbf, beta: Array, view: View) -> Drawing:
+    if not view.shows(_layer(view)):
+        return
+    rows = np.arange(0, len(beta), -(-len(beta) // MAX_BUMPS))
+    x, heights = _terms(kernel, beta, rows, view)
+    shrinkage = _shrinkage(kernel, beta, view)
+    legend = "Each βᵢk(xᵢ, x)" if len(rows) == len(beta) else f"{len(rows)} of the βᵢk(xᵢ, x)"
+    legend += f" ÷ {number(shrinkage)}" if shrinkage > 1 else ""
+    paths = np.stack([x, near_view(view, heights / shrinkage)], axis=-1)
+    yield Lines(paths, "thin" if len(rows) <= 30 else "faint", 0, layer=_layer(view), legend=legend, glide="bumps")
+
+
+def explicit_features(kernel: Polynomial, rate: float, view: View) -> Drawing:
+    """The same number of steps of ordinary descent, on the kernel's features written out."""
+    if not view.shows("Explicit features"):
+        return
+    theta = descent_on_features(kernel.features(view.data.x[:, None]), view.data.y, rate, view.step.iteration)
+    path = curve(view, lambda x: kernel.features(x[:, None]) @ theta)
+    legend = f"Descent on {len(theta)} explicit features"
+    yield Lines(path, "dashed", 1, weight=2, layer="Explicit features", legend=legend)
+    yield Fact("θ, on the kernel's weighted powers of x", ",  ".join(map(number, theta)))
+
+
+def loss_chart(view: View) -> Chart:
+    """Most of the fall comes in the first few steps of very many, so they are counted on a log scale, from 1."""
+    whole, so_far = (metric_curve(steps[1:], "loss") for steps in (view.steps, view.history))
+    marks = [Lines(whole, "faint"), Lines(so_far, "accent", weight=0.8), Points(so_far[-1:], size=1.4, glide="now")]
+    span = (1, max(view.steps[-1].iteration, 10))
+    return Chart("Loss J", marks, x_label="iteration", x_range=span, x_log=True, layer="Loss")
+
+
+def coefficient_chart(beta: Array, view: View) -> Chart:
+    tips = np.c_[view.data.x, beta]
+    marks = [Lines(segments(tips * [1, 0], tips), "thin", 0), Points(tips, "dot", 0, size=0.7)]
+    return Chart("Coefficients β", marks, x_label=view.data.axes[0], x_range=view.bounds[:2], layer="Coefficients")
+
+
+def update_working(rate: float, view: View) -> Drawing:
+    """The update of the points whose errors were largest, where the step on show is a single one."""
+    before = view.steps[max(view.index - 1, 0)]
+    if view.step.iteration != before.iteration + 1:
+        return
+    old, errors, new = before.model.beta, before.model.errors, view.step.model.beta
+    worst = np.argsort(-np.abs(errors))[:ROWS_LISTED]
+    rows = [tuple(number(column[row]) for column in (view.data.x, old, errors, new)) for row in worst]
+    yield Working("This step", [f"New β = β + {number(rate)} × error", Table(("x", "β", "Error", "New β"), rows)])
+
+
+def explain_prediction(kernel: Polynomial | Rbf, beta: Array, x: float, view: View) -> Drawing:
+    similarity = kernel(np.array([[x]]), view.data.x[:, None])[0]
+    similarity[np.abs(similarity) < 1e-99] = 0
+    terms = beta * similarity
+    top, total = np.argsort(-np.abs(terms))[:ROWS_LISTED], float(terms.sum())
+    along, heights = _terms(kernel, beta, top, view)
+    paths = np.stack([along, near_view(view, heights / _shrinkage(kernel, beta, view))], axis=-1)
+    yield Lines(paths, "plain", 0, layer=_layer(view))
+    yield Points(view.data.points[top], "ring", legend="Largest terms")
+    yield from prediction(view, x, total)
+    rows = [tuple(number(column[row]) for column in (view.data.x, beta, similarity, terms)) for row in top]
+    lines: list[str | Table] = [f"x = {number(x, 4)}", Table(("xᵢ", "βᵢ", "k(xᵢ, x)", "Product"), rows)]
+    if len(terms) > len(top):
+        lines.append(f"{count(len(terms) - len(top), 'smaller term')}: {number(total - terms[top].sum())}")
+    yield Working("At the probe", [*lines, f"h(x) = their sum = {number(total, 4)}"])

@@ -1,0 +1,118 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.datasets import make_blobs, make_moons
+from sklearn.neighbors import KNeighborsClassifier
+
+from playground import CannotFit, Dataset, fit
+from playground.algorithms.classify.knn import curse_of_dimension
+from playground.conformance import frame_of
+from playground.core import Bounds, Table, grid_points, point_normals
+from playground.engine.compose import Lens, compose_pane, view_of
+from playground.engine.scoring import error
+from playground.maths.neighbours import NORMS
+
+METRICS = list(NORMS)
+
+
+def blobs(seed=0, size=120):
+    return Dataset(*make_blobs(size, centers=4, cluster_std=3, random_state=seed))
+
+
+def probed(run, at):
+    return compose_pane(run, view_of(run, 0, Lens(Bounds.around(run.data.points), cell=50), ()), at)
+
+
+@pytest.mark.parametrize("weights", ["uniform", "distance"])
+@pytest.mark.parametrize(("seed", "k"), [(0, 1), (1, 4), (2, 15)])
+@pytest.mark.parametrize("metric", METRICS)
+def test_matches_scikit_learn(metric, seed, k, weights):
+    data = blobs(seed)
+    queries = np.r_[blobs(seed, 150).points + 0.1, data.points]
+    run = fit("knn", data, k=k, metric=metric, weights=weights)
+    reference = KNeighborsClassifier(k, metric=metric, weights=weights).fit(data.points, data.labels)
+    assert_allclose(run.scores(queries), reference.predict_proba(queries), atol=1e-5)
+    assert_array_equal(run.predict(queries), reference.predict(queries))
+
+
+def test_leave_one_out_accuracy_is_that_of_refitting_without_each_point():
+    data = blobs(size=40)
+    right = [
+        fit("knn", data.select(data.ids != row)).predict(data.points[row])[0] == data.labels[row] for row in range(40)
+    ]
+    assert fit("knn", data).summary["leave_one_out_accuracy"] == np.mean(right)
+
+
+@pytest.mark.parametrize("values", [{"k": 1}, {}, {"k": 20, "weights": "distance"}, {"metric": "chebyshev"}])
+def test_the_fast_field_agrees_with_the_plain_one(values):
+    run, xs, ys = fit("knn", blobs(size=400), **values), np.linspace(-12, 12, 360), np.linspace(-10, 14, 181)
+    field, scores = run.field(xs, ys).reshape(-1, 4), run.scores(grid_points(xs, ys))
+    assert np.mean(field.argmax(axis=1) == scores.argmax(axis=1)) > 0.999
+    assert np.abs(field - scores).mean() < 0.01
+
+
+def test_a_tiny_island_is_found():
+    ring = 0.05 * np.c_[np.cos(np.arange(7)), np.sin(np.arange(7))]
+    run, axis = fit("knn", Dataset([(0, 0), *ring], "BAAAAAAA"), k=1), np.arange(-203, 309) / 100
+    assert run.field(axis, axis)[203, 203, 1] == 1
+
+
+def test_a_tie_over_a_whole_area_is_settled_one_way():
+    run = fit("knn", Dataset([(0.1, 0.7), (0.7, 0.1)], "AB"), k=1, metric="manhattan")
+    assert len(set(run.predict(np.random.default_rng(0).uniform(1, 5, (500, 2))))) == 1
+
+
+@pytest.mark.parametrize("metric", METRICS)
+def test_noise_dimensions_are_ordinary_coordinates_that_go_by_id(metric):
+    run = fit("knn", blobs(), metric=metric, noise_dimensions=6, test_share=0.3)
+    search, train, test = run.model.neighbours, run.split.train, run.split.test
+
+    def widened(part):
+        return np.c_[
+            part.points, search.noise_deviation * point_normals(part.ids, np.random.default_rng(search.seed), 6)
+        ]
+
+    reference = KNeighborsClassifier(metric=metric).fit(widened(train), train.labels)
+    for part in (train, test, test.select(np.arange(len(test))[::-2])):
+        assert_array_equal(run.model.predict_points(part), reference.predict(widened(part)))
+    assert_allclose(run.scores(test.points), reference.predict_proba(np.c_[test.points, np.zeros((len(test), 6))]))
+
+
+def test_noise_raises_the_test_error_but_each_point_is_still_its_own_nearest():
+    data = Dataset(*make_moons(300, noise=0.1, random_state=0))
+    clean, noisy = (fit("knn", data, k=1, noise_dimensions=hidden, test_share=0.4) for hidden in (0, 40))
+    assert error(noisy, noisy.split.train) == 0
+    assert error(clean, clean.split.test) < 0.03 and error(noisy, noisy.split.test) > 0.25
+
+
+def test_the_curse_chart_passes_through_the_current_fit():
+    run = fit("knn", blobs(), noise_dimensions=7)
+    *_, chart = curse_of_dimension(run.split.train, run.params, np.random.default_rng(0))
+    assert_allclose(chart.marks[1].xy, [[7, 100 * (1 - run.summary["leave_one_out_accuracy"])]])
+
+
+@pytest.mark.parametrize(("metric", "radius"), [("euclidean", 5), ("manhattan", 7), ("chebyshev", 4)])
+def test_the_probe_reaches_the_last_neighbour_and_counts_the_votes(metric, radius):
+    frame = probed(fit("knn", Dataset([(1, 0), (0, -2), (3, 4), (9, 9)], "ABBA"), k=3, metric=metric), (0, 0))
+    (reach,) = (mark for mark in frame.marks if getattr(mark, "role", "") == "dashed")
+    assert_allclose(np.linalg.norm(reach.xy, NORMS[metric], axis=1), radius)
+    *_, tally, verdict = frame.workings[0].lines
+    assert tally == Table(("Class", "Votes", "Share"), [("B", "2", "66.7%"), ("A", "1", "33.3%")], [1, 0])
+    assert verdict == "B wins the vote."
+
+
+def test_the_probe_gives_weights_in_axis_units_and_owns_up_to_a_tie():
+    data = Dataset([(10, 0), (0, 40)], "BA")
+    assert probed(fit("knn", data, k=2, weights="distance"), (0, 0)).workings[0].lines[-2].rows == [
+        ("B", "0.1", "80.0%"),
+        ("A", "0.025", "20.0%"),
+    ]
+    assert frame_of(fit("knn", data, k=2)).workings[0].lines[-1] == "A tie, which goes to the class listed first: A."
+
+
+@pytest.mark.parametrize("size", [2, 3, 4])
+def test_too_few_points_get_a_mend_that_works(size):
+    data = blobs(size=size)
+    with pytest.raises(CannotFit, match="lower k") as refusal:
+        fit("knn", data)
+    assert_array_equal(fit("knn", data, **refusal.value.mend.params).predict(data.points), data.labels)

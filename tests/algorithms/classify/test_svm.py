@@ -1,0 +1,171 @@
+import itertools
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.optimize import linprog
+from sklearn.datasets import make_blobs, make_moons
+from sklearn.multiclass import OneVsRestClassifier
+from sklearn.svm import SVC
+
+from playground import CannotFit, Dataset, fit
+from playground.algorithms.classify import svm
+from playground.conformance import frame_of
+from playground.core import Table, grid_points
+from playground.maths import interior_point
+from playground.maths.smo import TOLERANCE
+
+KERNELS = {
+    "linear": ({"kernel": "linear"}, {"kernel": "linear"}),
+    "cubic": ({"kernel": "polynomial", "degree": 3}, {"kernel": "poly", "degree": 3, "gamma": 1, "coef0": 1}),
+    "rbf": ({"kernel": "rbf", "sigma": 0.5}, {"kernel": "rbf", "gamma": 2}),
+}
+BLACKBOARD = Dataset([(0, 0), (-1, -2), (2, 2), (4, 3)], "AABB")
+
+
+def moons(seed=0, size=80):
+    return Dataset(*make_moons(size, noise=0.3, random_state=seed))
+
+
+def marks(frame, legend):
+    return [mark for mark in frame.marks if mark.legend == legend]
+
+
+def margins(run):
+    return (2 * run.data.labels - 1) * run.scores(run.data.points)[:, 1]
+
+
+@pytest.mark.parametrize(("seed", "cost"), [(0, 0.05), (1, 1), (2, 100)])
+@pytest.mark.parametrize("kernel", KERNELS)
+def test_matches_scikit_learn(kernel, seed, cost):
+    data, (ours, theirs) = moons(seed), KERNELS[kernel]
+    run, reference = fit("svm", data, C=cost, **ours), SVC(C=cost, tol=1e-7, **theirs).fit(data.points, data.labels)
+    assert run.summary["converged"]
+    assert_allclose(run.scores(data.points)[:, 1], reference.decision_function(data.points), atol=5e-3, rtol=2e-3)
+    assert_array_equal(run.summary["support"], np.sort(reference.support_))
+    assert run.summary["intercept"] == pytest.approx(reference.intercept_[0], abs=5e-3)
+
+
+@pytest.mark.parametrize("kernel", KERNELS)
+def test_more_classes_go_each_against_the_rest(kernel):
+    points, labels = make_blobs(80, centers=[(-1, 0), (0, 1), (1, 0), (0, -1)], cluster_std=0.5, random_state=3)
+    ours, theirs = KERNELS[kernel]
+    run = fit("svm", Dataset(points, labels), **ours)
+    reference = OneVsRestClassifier(SVC(tol=1e-7, **theirs)).fit(points, labels)
+    assert_allclose(run.scores(points), reference.decision_function(points), atol=5e-3, rtol=2e-3)
+    xs, ys = np.linspace(-2, 3, 17), np.linspace(-3, 2, 11)
+    assert_allclose(run.field(xs, ys).reshape(-1, 4), run.scores(grid_points(xs, ys)), atol=1e-9)
+
+
+def test_blackboard_example():
+    run = fit("svm", BLACKBOARD, kernel="linear", C=1000)
+    assert_array_equal(run.summary["support"], [0, 2])
+    assert_allclose(run.summary["alpha"], [0.25, 0.25])
+    assert_allclose(run.summary["coefficients"], [-1, 0.5, 0.5])
+    assert run.summary["margin_width"] == pytest.approx(8**0.5)
+    (working,) = frame_of(run, 1, probe=False).workings
+    assert working.lines[1:3] == ["η = kᵢᵢ + kⱼⱼ − 2kᵢⱼ = 8", "Best move = difference / η = 0.25"]
+
+
+def test_the_shortest_segment_may_end_on_an_edge_and_needs_a_hard_margin():
+    data = Dataset([(0, -1), (0, 3), (-2, 0), (2, 0), (4, 1)], "AAABB")
+    (segment,) = marks(frame_of(fit("svm", data, kernel="linear", C=1000)), "Shortest segment")
+    assert_allclose(segment.xy, [(0, 0), (2, 0)], atol=1e-9)
+    assert not marks(frame_of(fit("svm", data, kernel="linear", C=0.1)), "Shortest segment")
+
+
+@pytest.mark.parametrize(("scale", "shift", "cost"), [(1, 0, 1e4), (1e8, 0, 1), (1, 1e8, 1e6)])
+def test_ill_conditioned_problems_reach_the_least_slack(scale, shift, cost):
+    data = moons(size=200)
+    run = fit("svm", data.changed(points=data.points * scale + shift), kernel="linear", C=cost)
+    # With so large a C, the problem is all but a linear programme.
+    signed = (2 * data.labels - 1)[:, None] * np.c_[data.points, np.ones(200)]
+    bounds = [(None, None)] * 3 + [(0, None)] * 200
+    best = linprog(np.r_[0, 0, 0, np.ones(200)], -np.c_[signed, np.eye(200)], -np.ones(200), bounds=bounds)
+    assert run.summary["converged"] and "Newton" in run.steps[-1].caption
+    assert np.maximum(1 - margins(run), 0).sum() == pytest.approx(best.fun, rel=1e-5)
+
+
+@pytest.mark.parametrize("values", [{"C": 1e4}, {"kernel": "polynomial", "degree": 6, "C": 100}])
+def test_the_newton_finish_meets_the_optimality_conditions(values):
+    run = fit("svm", moons(size=150), **values)
+    alpha, margin = np.zeros(150), margins(run)
+    alpha[run.summary["support"]] = run.summary["alpha"]
+    assert "Newton" in run.steps[-1].caption
+    assert margin[alpha < values["C"]].min() > 0.999 and margin[alpha > 0].max() < 1.001
+    assert abs(alpha @ (2 * run.data.labels - 1)) < 1e-6 * values["C"]
+
+
+def test_a_tiny_cost_still_finds_the_right_direction():
+    data = moons().select(np.r_[:50, np.flatnonzero(moons().labels[50:]) + 50])
+    reference = SVC(kernel="linear", C=1e-5, tol=1e-12).fit(data.points, data.labels)
+    assert_allclose(
+        fit("svm", data, kernel="linear", C=1e-5).summary["coefficients"][1:], reference.coef_[0], rtol=0.01
+    )
+
+
+def test_where_no_line_helps_there_is_no_street():
+    run = fit("svm", Dataset([(0.1, 0.1), (1.3, 1.3), (0.1, 1.3), (1.3, 0.1)], "AABB"), kernel="linear")
+    assert run.summary["margin_width"] == np.inf
+    assert not marks(frame_of(run), "Margin")
+
+
+def test_an_unfinished_fit_says_so(monkeypatch):
+    monkeypatch.setattr(svm, "MAX_STEPS", 20)
+    monkeypatch.setattr(interior_point, "MAX_STEPS", 2)
+    run = fit("svm", moons())
+    assert run.summary["converged"] is False
+    assert run.steps[-1].caption.startswith("Not converged")
+
+
+def test_each_step_moves_one_pair_and_raises_the_dual():
+    run = fit("svm", moons(), C=10)
+    for before, after in itertools.pairwise(run.steps[:40]):
+        assert after.metrics["dual"] > before.metrics["dual"]
+        assert np.count_nonzero(after.model.alpha != before.model.alpha) == 2
+
+
+def test_only_the_support_vectors_matter():
+    data = moons()
+    run = fit("svm", data, C=10, sigma=0.6)
+    kept = fit("svm", data.select(run.summary["support"]), C=10, sigma=0.6)
+    assert_allclose(kept.scores(data.points), run.scores(data.points), atol=TOLERANCE)
+
+
+def test_support_counts_the_rows_that_were_left_out():
+    data = Dataset([(9, 9), *BLACKBOARD.points], [None, *"AABB"])
+    assert_array_equal(fit("svm", data, kernel="linear", C=1000).summary["support"], [1, 3])
+
+
+@pytest.mark.parametrize(("kernel", "error"), [("linear", 1e-9), ("rbf", 0.1)])
+def test_slack_runs_from_a_boxed_point_to_its_own_margin(kernel, error):
+    run = fit("svm", moons(), kernel=kernel)
+    frame = frame_of(run)
+    boxed = {tuple(point) for point in marks(frame, "Support, α = C")[0].xy}
+    assert len(marks(frame, "Slack")) == 2
+    for mark in marks(frame, "Slack"):
+        assert {tuple(point) for point in mark.xy[:, 0]} <= boxed
+        assert_allclose(run.scores(mark.xy[:, 1])[:, mark.group], 1, atol=error)
+
+
+def test_the_probe_lists_the_terms_of_the_sum():
+    run = fit("svm", Dataset([(0, 0), (1, 0)], "AB"), sigma=1, C=100)
+    (table,) = (line for line in frame_of(run).workings[0].lines if isinstance(line, Table))
+    assert sorted(row[0] for row in table.rows) == ["2.54", "−2.54"]  # 1 / (1 − exp(−½))
+
+
+def test_powers_that_rounding_would_ruin_are_refused_with_a_mend():
+    data = moons().changed(points=moons().points + 1e8)
+    with pytest.raises(CannotFit, match="Standardise") as refusal:
+        fit("svm", data, kernel="polynomial")
+    assert fit("svm", refusal.value.mend.edit(data, None), kernel="polynomial").summary["converged"]
+
+
+def test_the_opening_example_does_not_wait_for_scipy():
+    script = (
+        "import sys, playground; from playground.conformance import frame_of;"
+        "frame_of(playground.fit('svm', playground.dataset('moons'), C=1000)); sys.exit('scipy' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0

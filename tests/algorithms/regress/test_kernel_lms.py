@@ -1,0 +1,107 @@
+import itertools
+import math
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from sklearn.metrics.pairwise import rbf_kernel
+
+from playground import Dataset, fit
+from playground.conformance import frame_of
+
+QUERIES = np.linspace(-2.5, 2.5, 11)
+
+
+def wave(seed=0, size=40):
+    rng = np.random.default_rng(seed)
+    x = rng.uniform(-2, 2, size)
+    return Dataset(np.c_[x, np.sin(2 * x) + rng.normal(0, 0.2, size)])
+
+
+def legended(frame, start):
+    return next(mark for mark in frame.marks if mark.legend.startswith(start))
+
+
+@pytest.mark.parametrize(("seed", "degree"), [(0, 1), (1, 3), (2, 5)])
+def test_every_step_equals_lms_on_the_explicit_features(seed, degree):
+    def features(x):
+        return np.stack([math.comb(degree, power) ** 0.5 * x**power for power in range(degree + 1)], axis=1)
+
+    data = wave(seed)
+    run = fit("kernel-lms", data, kernel="polynomial", degree=degree, iterations=600)
+    rate, design, thetas = run.summary["learning_rate"], features(data.x), [np.zeros(degree + 1)]
+    for _ in range(600):
+        thetas.append(thetas[-1] + rate * design.T @ (data.y - design @ thetas[-1]))
+    for index, step in enumerate(run.steps):
+        assert_allclose(run.predict(QUERIES, index), features(QUERIES) @ thetas[step.iteration], atol=1e-9)
+
+
+@pytest.mark.parametrize(("seed", "sigma", "rate"), [(0, 0.05, 0.1), (1, 0.4, 0.01), (2, 2, 0.05)])
+def test_equals_the_plain_update_with_the_whole_kernel_matrix(seed, sigma, rate):
+    data, beta = wave(seed), np.zeros(40)
+    gram = rbf_kernel(data.x[:, None], gamma=0.5 / sigma**2)
+    for _ in range(500):
+        beta += rate * (data.y - gram @ beta)
+    run = fit("kernel-lms", data, sigma=sigma, learning_rate=rate, iterations=500)
+    assert_allclose(run.summary["beta"], beta, atol=1e-8)
+    assert run.summary["loss"] == pytest.approx(np.mean((data.y - gram @ beta) ** 2) / 2)
+    assert_allclose(
+        run.predict(QUERIES), rbf_kernel(QUERIES[:, None], data.x[:, None], 0.5 / sigma**2) @ beta, atol=1e-8
+    )
+
+
+@pytest.mark.parametrize("degree", [1, 3, 6])
+def test_a_polynomial_converges_to_least_squares(degree):
+    data = wave()
+    run = fit("kernel-lms", data, kernel="polynomial", degree=degree)
+    assert run.summary["converged"]
+    assert_allclose(run.predict(QUERIES), np.polyval(np.polyfit(data.x, data.y, degree), QUERIES), atol=1e-4)
+
+
+def test_rbf_converges_through_the_mean_at_each_x():
+    run = fit("kernel-lms", Dataset([(0, 1), (0, 3), (1, -1), (3, 4)]), sigma=0.5)
+    assert run.summary["converged"]
+    assert_allclose(run.predict([0, 1, 3]), [2, -1, 4], atol=1e-6)
+
+
+def test_the_automatic_rate_never_raises_the_loss_and_stopping_early_is_not_called_converged():
+    run = fit("kernel-lms", wave())
+    assert all(late.metrics["loss"] <= early.metrics["loss"] for early, late in itertools.pairwise(run.steps))
+    assert run.summary["converged"] is False and "not converged" in run.steps[-1].caption
+
+
+@pytest.mark.parametrize(("share", "diverges"), [(0.98, False), (1.02, True), (1e5, True)])
+def test_it_diverges_above_two_over_the_largest_eigenvalue(share, diverges):
+    data = wave()
+    limit = 2 / np.linalg.eigvalsh(rbf_kernel(data.x[:, None], gamma=2))[-1]
+    run = fit("kernel-lms", data, sigma=0.5, learning_rate=share * limit, iterations=10**6)
+    assert ("cannot converge" in run.steps[-1].caption) == diverges
+    assert (run.summary["loss"] > run.steps[0].metrics["loss"]) == diverges
+
+
+def test_a_crawl_on_years_is_owned_up_to_and_the_mend_works():
+    data = wave().changed(points=wave().points * [25, 1] + [1950, 0])
+    run = fit("kernel-lms", data, kernel="polynomial")
+    assert run.summary["converged"] is False
+    (mend,) = frame_of(run).offers
+    assert fit("kernel-lms", mend.edit(data, None), kernel="polynomial").summary["converged"]
+
+
+def test_the_overlay_lies_on_the_curve_part_way_through():
+    frame = frame_of(fit("kernel-lms", wave(), kernel="polynomial"), 30)
+    assert_allclose(legended(frame, "Descent on 4").xy, legended(frame, "Their sum").xy, atol=1e-9)
+
+
+def test_a_bump_peaks_at_its_coefficient_and_the_legend_states_any_shrinking():
+    run = fit("kernel-lms", wave())
+    for index, shrunk in ((1, False), (-1, True)):
+        bumps = legended(frame_of(run, index), "Each")
+        _, sign, divisor = bumps.legend.partition(" ÷ ")
+        assert bool(sign) == shrunk
+        peaks = bumps.xy[:, bumps.xy.shape[1] // 2] * [1, float(divisor or 1)]
+        assert_allclose(peaks, np.c_[run.data.x, run.steps[index].model.beta])
+
+
+def test_the_curve_reaches_the_peaks_of_very_narrow_bumps():
+    frame = frame_of(fit("kernel-lms", Dataset([(0, 0), (1.234, 5), (7, 1)]), sigma=1e-4))
+    assert legended(frame, "Their sum").xy[:, 1].max() == pytest.approx(5)

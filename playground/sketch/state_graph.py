@@ -8,19 +8,18 @@ import numpy as np
 from playground.core import Array, Bounds, Chart, Lines, Mark, Points, Text, View
 from playground.sketch.shapes import segments
 
-NODE_RADIUS = 20
+NODE_RADIUS, WALKER_DIAMETER = 20, 24
 BEND = 0.13
 """How far an arrow bows, as a share of its length, so that the one coming back has its own lane."""
-MAX_NUMBERED = 30
-_ALONG = np.linspace(0, 1, 41)[:, None]
+CROWDED, MAX_ARROWS = 20, 64
+_ALONG = np.linspace(0, 1, 400)[:, None]
 
 
-def probability(value: float, decimals: int = 2) -> str:
-    """Only exactly 0 and exactly 1 are written so: a move that is merely rare must not look impossible."""
-    unit = 10.0**-decimals
+def probability(value: float) -> str:
+    """A move that is merely rare must not look impossible, nor a likely one certain."""
     if value in (0, 1):
         return f"{value:.0f}"
-    return f"<{unit:.{decimals}f}" if value < unit / 2 else f"{value:.{decimals}f}"
+    return "<0.01" if value < 0.005 else ">0.99" if value >= 0.995 else f"{value:.2f}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,21 +32,26 @@ class Graph:
     groups: Array
     size: float = 1.0
 
-    def marks(self, transitions: Array, taken: tuple[int, int] | None = None) -> Iterator[Mark]:
-        """`taken` is a move to pick out."""
+    def marks(self, transitions: Array, walked: Sequence[int] = ()) -> Iterator[Mark]:
+        """`walked` ends with the walker's last move, to pick out. A crowded graph shows only some moves in full."""
+        moves = sorted(np.argwhere(transitions > 0).tolist(), key=lambda move: -transitions[move[0], move[1]])
+        taken = list(walked[-2:])
+        in_full = moves[:CROWDED]
+        if len(moves) > CROWDED and taken:
+            in_full = [move for move in moves if move[0] == taken[-1] or move == taken]
+        if rest := [self.arrow(*move) for move in moves[:MAX_ARROWS] if move not in in_full]:
+            yield Lines(np.array(rest), "faint", arrow=True)
+        if rest_straight := [move for move in moves[MAX_ARROWS:] if move not in in_full]:
+            yield Lines(segments(*self.nodes[np.transpose(rest_straight)]), "faint", weight=0.5)
         numbers: list[Mark] = []
-        likeliest_first = sorted(np.argwhere(transitions > 0).tolist(), key=lambda move: -transitions[tuple(move)])
-        for place, (source, target) in enumerate(likeliest_first):
-            path, chance = self.arrow(source, target), float(transitions[source, target])
-            if (source, target) == taken:
-                yield Lines(path, "main", weight=0.9 + 1.7 * chance, arrow=True)
-            elif place < 2 * MAX_NUMBERED:
-                yield Lines(path, "plain", int(self.groups[source]), weight=0.7 + 3 * chance, arrow=True)
-            if place < MAX_NUMBERED:
-                spot = path[len(path) // 2 if source == target else len(path) * 2 // 5]
-                numbers.append(Text(spot, probability(chance), "boxed", int(self.groups[source])))
-        if rest := [move for move in likeliest_first[2 * MAX_NUMBERED :] if move[0] != move[1]]:
-            yield Lines(segments(*self.nodes[np.transpose(rest)]), "faint")
+        for source, target in in_full:
+            path, chance, group = self.arrow(source, target), transitions[source, target], int(self.groups[source])
+            if [source, target] == taken:
+                yield Lines(path, "main", weight=0.9 + 1.3 * chance, arrow=True)
+            else:
+                yield Lines(path, "plain", group, weight=0.7 + 2.6 * chance, arrow=True)
+            spot = path[len(path) // 2 if source == target else len(path) * 2 // 5]
+            numbers.append(Text(spot, probability(chance), "boxed", group))
         yield Points(self.nodes, "node", self.groups, size=self.size)
         for node, name in zip(self.nodes, self.names, strict=True):
             if len(name) <= 4 * self.size:
@@ -56,22 +60,27 @@ class Graph:
                 yield Text(node - (0, NODE_RADIUS * self.size * self.pixel[1]), name, "strong", side="below")
         yield from numbers
 
+    def walker(self, state: int) -> Points:
+        return Points(
+            self.nodes[[state]],
+            "active",
+            size=(2 * NODE_RADIUS * self.size + 10) / WALKER_DIAMETER,
+            layer="Walker",
+            legend="Walker",
+            glide="walker",
+        )
+
     def arrow(self, source: int, target: int) -> Array:
         """From rim to rim, in axis units."""
-        places, rim = (self.nodes - self.nodes[source]) / self.pixel, NODE_RADIUS * self.size + 4
+        places, rim = (self.nodes - self.nodes[source]) / self.pixel, NODE_RADIUS * self.size + 7
         if source == target:
             away = -places.mean(axis=0)
             angle = np.arctan2(away[1], away[0]) if len(places) > 1 else np.pi / 2
             turn = angle + np.pi * (1 - 2 * _ALONG[:, 0])
-            path = rim * (1.45 * np.array([np.cos(angle), np.sin(angle)]) + 0.95 * np.c_[np.cos(turn), np.sin(turn)])
+            path = rim * (1.5 * np.array([np.cos(angle), np.sin(angle)]) + 0.95 * np.c_[np.cos(turn), np.sin(turn)])
         else:
             end = places[target]
             path = _ALONG * end + 4 * BEND * _ALONG * (1 - _ALONG) * [-end[1], end[0]]
-        # Finer samples let the ends sit on the rims.
-        fine = np.linspace(0, len(path) - 1, 400)
-        path = np.c_[
-            np.interp(fine, np.arange(len(path)), path[:, 0]), np.interp(fine, np.arange(len(path)), path[:, 1])
-        ]
         clear = np.flatnonzero((np.hypot(*path.T) > rim) & (np.hypot(*(path - places[target]).T) > rim))
         first, last = clear[[0, -1]] if len(clear) else (0, 0)
         return self.nodes[source] + path[np.linspace(first, last, 31).astype(int)] * self.pixel
@@ -84,7 +93,7 @@ def ring(bounds: Bounds, pixel: Array, names: Sequence[str], groups: Array) -> G
     angles = (np.pi if states == 2 else np.pi / 2 + np.pi / 4 * (states == 4)) - 2 * np.pi * np.arange(states) / states
     places = np.c_[np.cos(angles), np.sin(angles)]
     places -= (places.min(axis=0) + places.max(axis=0)) / 2
-    reach = np.maximum(room / 2 - 2.4 * (NODE_RADIUS * size + 4) - 16, 20) / np.maximum(places.max(axis=0), 0.5)
+    reach = np.maximum(room / 2 - 2.45 * (NODE_RADIUS * size + 7) - 16, 20) / np.maximum(places.max(axis=0), 0.5)
     reach = np.minimum(reach, 1.5 * reach.min() if states > 2 else 220)
     return Graph(bounds.centre + places * reach * pixel, pixel, names, groups, size)
 

@@ -1,0 +1,86 @@
+import itertools
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from playground import CannotFit, Dataset, fit
+from playground.conformance import frame_of
+
+OZ = [[0.5, 0.25, 0.25], [0.5, 0, 0.5], [0.25, 0.25, 0.5]]
+CYCLE = [[0, 1, 0], [0, 0, 1], [1, 0, 0]]
+RUIN = [[1, 0, 0, 0], [0.5, 0, 0.5, 0], [0, 0.5, 0, 0.5], [0, 0, 0, 1]]
+
+
+def visits(labels, **options):
+    labels = [label.strip() for label in labels]
+    return Dataset(np.c_[np.arange(len(labels)), np.zeros(len(labels))], labels, **options)
+
+
+def facts(run):
+    return {fact.label: fact.value for fact in frame_of(run).facts}
+
+
+def test_the_land_of_oz_is_aperiodic_and_needs_no_points():
+    run = fit("markov", Dataset(), transitions=OZ)
+    assert_allclose(run.summary["stationary"], [0.4, 0.2, 0.4])
+    assert facts(run) == {"Irreducible": "Yes", "Period": "1 (aperiodic)", "Stationary π": "Unique"}
+    assert run.summary["converged"]
+
+
+def test_each_step_is_a_power_of_the_matrix_and_a_possible_move():
+    run = fit("markov", Dataset(), transitions=OZ, start=[0, 1, 0], moves=60)
+    assert len(run.steps) == 61
+    for move, step in enumerate(run.steps):
+        assert_allclose(step.model.distribution, np.linalg.matrix_power(OZ, move)[1])
+    assert run.model.visited[0] == 1
+    assert all(OZ[before][after] for before, after in itertools.pairwise(run.model.visited))
+
+
+def test_a_cycle_rotates_for_ever():
+    run = fit("markov", Dataset(), transitions=CYCLE)
+    assert (run.summary["period"], run.summary["unique"], run.summary["converged"]) == (3, True, False)
+    assert "never converges" in run.steps[-1].caption
+    assert fit("markov", Dataset(), transitions=CYCLE, start=[1 / 3] * 3).summary["converged"]
+
+
+def test_a_slow_chain_is_not_mistaken_for_a_periodic_one():
+    run = fit("markov", Dataset(), transitions=[[0.001, 0.999], [1, 0]])
+    assert run.summary["period"] == 1
+    assert run.steps[-1].caption.startswith("Not converged after 300 moves")
+
+
+def test_the_gamblers_ruin_depends_on_the_start():
+    run = fit("markov", Dataset(), transitions=RUIN, start=[0, 1, 0, 0])
+    assert_allclose(run.summary["stationary"], [2 / 3, 0, 0, 1 / 3])
+    assert facts(run) == {
+        "Irreducible": "No: A never leads to B",
+        "Period": "Differs by state: 1, 2",
+        "Stationary π": "Not unique: 2 closed classes",
+    }
+
+
+def test_a_reducible_chain_can_have_one_stationary_distribution():
+    summary = fit("markov", Dataset(), transitions=[[0.5, 0.5], [0, 1]]).summary
+    assert (summary["irreducible"], summary["unique"]) == (False, True)
+
+
+def test_labels_give_plain_shares_and_an_empty_class_is_no_state():
+    run = fit("markov", visits("CAAACCA CC", classes="ABC"))
+    assert run.summary["states"] == ["A", "C"]
+    assert_allclose(run.summary["transitions"], [[2 / 3, 1 / 3], [1 / 2, 1 / 2]])
+    assert_allclose(run.steps[0].model.distribution, [0, 1])
+    assert run.summary["irreducible"]
+    by_hand = fit("markov", run.data, **frame_of(run).offers[0].params)
+    assert_allclose(by_hand.summary["distribution"], run.summary["distribution"])
+
+
+def test_a_state_that_is_never_left_is_owned_up_to():
+    assert facts(fit("markov", visits("ABAC")))["No move seen, so assumed to stay"] == "C"
+
+
+@pytest.mark.parametrize("labels", ["", "A", "A B"])
+def test_with_no_moves_the_matrix_is_offered(labels):
+    with pytest.raises(CannotFit, match="no moves to count") as raised:
+        fit("markov", visits(labels))
+    assert fit("markov", visits(labels), **raised.value.mend.params).summary["irreducible"]

@@ -16,6 +16,8 @@ TOLERANCE = 1e-5
 """The gain in log-likelihood, for each observation, below which the rounds stop."""
 SAMPLE = 2000
 """A guess at the means looks at about this many observations."""
+GUESSES = 4
+"""A start is the tightest of this many guesses, which cost far less than a restart."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +73,8 @@ def random_start(data: Dataset, observed: Array, states: int, rng: Generator) ->
         units = axis_units(observed)
         rows = np.argsort(data.ids)[:: 1 + len(data) // SAMPLE]
         scaled = (observed[rows] - observed[0]) / units
-        means = _spread_out(scaled, -np.log(point_uniforms(data.ids[rows], rng, states)))
+        guesses = [_spread_out(scaled, -np.log(point_uniforms(data.ids[rows], rng, states))) for _ in range(GUESSES)]
+        means = min(guesses, key=lambda guess: ((scaled - guess[nearest_mean(scaled, guess)]) ** 2).sum())
         order = colour_order(nearest_mean(scaled, means), data.labels[rows], states)
         emissions = Gaussians(observed[0] + means[order] * units, np.tile(np.diag(units**2) / states, (states, 1, 1)))
     return Hmm(np.full(states, 1 / states), sticky(states, 0.8), emissions)

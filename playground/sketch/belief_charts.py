@@ -48,6 +48,17 @@ def over_time(title: str, marks: Sequence[Mark], length: int, time: int | None) 
     )  # fmt: skip
 
 
+def _runs(path: Array, first: int, length: int, row: int | None) -> Iterator[Mark]:
+    """A bar for each stay in a state, all in one row or each in its state's own. Of a long path, a regular sample."""
+    stride = 1 + length // (5 * COLUMNS)
+    starts = stride * np.flatnonzero(np.diff(path[::stride], prepend=-2))
+    edges, states = first + np.r_[starts, len(path)] + 0.5, path[starts]
+    heights = states if row is None else row
+    bars = rectangles(edges[:-1], edges[1:], heights - 0.4, heights + 0.4)
+    for state in np.unique(states[states >= 0]).tolist():
+        yield Areas(bars[states == state], "fill", state, opacity=0.85)
+
+
 def trellis(best: BestPaths, path: Array, first: int, reached: int, time: int | None, names: Sequence[str]) -> Chart:
     """The best way into each state up to the time `reached`, and `path`, which begins at the time `first`."""
     states, length = best.came_from.shape
@@ -56,9 +67,10 @@ def trellis(best: BestPaths, path: Array, first: int, reached: int, time: int | 
         state, now = np.nonzero(np.isfinite(best.log_scores[:, : reached + 1]))
         ways = np.stack([np.c_[now, best.came_from[state, now]], np.c_[now + 1, state]], axis=1)
         marks += [Lines(ways[now > 0], "thin"), Points(ways[:, 1], "dot", state, size=0.7)]
-    vertices = np.c_[first + 1 + np.arange(len(path)), path][:: 1 + length // (5 * COLUMNS)]
-    marks.append(Lines(vertices, "main" if length <= COLUMNS else "thin"))
-    marks.append(Points(vertices, "dot", vertices[:, 1], size=1.4 if length <= TRELLIS else 0.8))
+        vertices = np.c_[first + 1 + np.arange(len(path)), path]
+        marks += [Lines(vertices, "main"), Points(vertices, "dot", path, size=1.4)]
+    else:
+        marks += _runs(path, first, length, None)
     if time is not None:
         marks.append(Points(np.array([(time + 1, path[time - first])]), "active", size=0.7))
     return Chart(
@@ -71,14 +83,8 @@ def trellis(best: BestPaths, path: Array, first: int, reached: int, time: int | 
 def comparison(rows: Mapping[str, Array], time: int | None, layer: str) -> Chart:
     """One band of colours for each answer, with a tick above the times at which the bands differ."""
     table = np.array(list(rows.values()))
-    length, stride = table.shape[1], 1 + table.shape[1] // (5 * COLUMNS)
-    marks: list[Mark] = []
-    for height, states in enumerate(table[::-1, ::stride]):
-        starts = np.flatnonzero(np.diff(states, prepend=-2))
-        edges = np.r_[starts * stride, length] + 0.5
-        runs = rectangles(edges[:-1], edges[1:], height - 0.4, height + 0.4)
-        for state in np.unique(states[states >= 0]).tolist():
-            marks.append(Areas(runs[states[starts] == state], "fill", state, opacity=0.85))
+    length = table.shape[1]
+    marks = [mark for row, states in enumerate(table[::-1]) for mark in _runs(states, 0, length, row)]
     differ = np.flatnonzero(((table != table[0]) & (table >= 0)).any(axis=0))
     top = len(rows) - 0.35
     marks.append(Points(np.c_[differ + 1, np.full(len(differ), top)][:: 1 + len(differ) // COLUMNS], "dot"))

@@ -9,7 +9,6 @@ import numpy as np
 from playground.core import (
     Areas,
     Array,
-    Bounds,
     Dataset,
     Drawing,
     Fact,
@@ -33,7 +32,7 @@ from playground.maths.recursions import Answers, Hmm
 from playground.sketch import hidden_workings as workings
 from playground.sketch.belief_charts import comparison, emission_bars, over_time, stacked, trellis
 from playground.sketch.charts import progress_chart
-from playground.sketch.shapes import ellipse, rectangles, segments
+from playground.sketch.shapes import ellipse, rectangles
 from playground.sketch.state_graph import graph_chart
 
 Stage: TypeAlias = Literal["predict", "update", "smooth", "extend", "trace", "done"]
@@ -75,7 +74,7 @@ class Picture:
             so_far = stage in ("predict", "update", "extend") and time < len(self.view.data) - (stage != "predict")
             seen = answers.beliefs.log_evidence[: time + (stage != "predict") if so_far else None]
             yield Fact("Log-likelihood" + " so far" * so_far, number(seen.sum(), 4))
-        yield from self._compared(answers, now)
+        yield from self._compared(answers, time - 1 if stage in ("smooth", "trace") else now)
         if now is None or self.view.params.source != "manual":
             yield workings.parameters(self.hmm, self.names)
 
@@ -162,31 +161,33 @@ class Picture:
     def _gaussians(self, emissions: Gaussians, entered: Array) -> Drawing:
         view, means = self.view, self._places(emissions)
         for state in entered.tolist():
-            for deviations, role in ((2, "thin"), (1, "plain")):
+            for deviations in (2, 1):
                 name = f"state {state} at {deviations}"
                 if emissions.means.shape[1] == 2:
                     area = edge = ellipse(means[state], emissions.covariances[state], deviations)
                 else:
                     low, high = means[state, 1] + deviations * emissions.deviations[state] * np.array([-1, 1])
                     area = rectangles(view.bounds.left, view.bounds.right, low, high)
-                    level = means[state, 1]
-                    edge = segments((view.bounds.left, level), (view.bounds.right, level))[: 2 - deviations]
+                    # The edges of overlapping bands are a thicket, so only the mean gets a line.
+                    level = np.c_[view.bounds[:2], means[[state, state], 1]]
+                    edge = level if deviations == 1 else np.empty((0, 2))
                 yield Areas(area, "fill", state, opacity=0.08, layer="Emissions", glide=f"area of {name}")
-                yield Lines(edge, role, state, layer="Emissions", glide=name)  # type: ignore[arg-type]
+                yield Lines(edge, "plain" if deviations == 1 else "thin", state, layer="Emissions", glide=name)
         sets = {name: value for name, value in self._by_hand().items() if name != "means"}
         handle = Handle("means", {} if view.params.source == "manual" else sets) if len(entered) == len(means) else None
         yield Points(means[entered], "centre", entered, legend="State's mean", glide="means", handle=handle)
-        if not named_after_classes(view.data, view.params):
-            for state in entered.tolist():
-                yield Text(means[state] + (0, 8 * view.pixel[1]), self.names[state], "strong", state, side="above")
+        for state in entered.tolist():
+            yield Text(means[state] + (0, 9 * view.pixel[1]), self.names[state], "boxed", state, side="above")
+        if view.params.source == "labels" and (narrow := [self.names[k] for k in entered if k in emissions.collapsed]):
+            yield Fact("No width of its own, so one is assumed", ", ".join(narrow))
 
     def _places(self, emissions: Gaussians) -> Array:
         """Where the means are drawn. With y alone, x is free."""
         if emissions.means.shape[1] == 2:
             return emissions.means
-        if self.view.params.source == "manual":
-            return self.view.params.means
-        return np.c_[np.full(len(emissions.means), Bounds.around(self.view.data.points, 0.04).right), emissions.means]
+        shown = self.view.bounds.scaled(0.94, 1)
+        xs = self.view.params.means[:, 0] if self.view.params.source == "manual" else np.full(len(self.names), -np.inf)
+        return np.c_[np.clip(xs, shown.left, shown.right), emissions.means]
 
     def _by_hand(self) -> dict[str, Any]:
         """The parameters that set this model by hand, as nearly as one round σ allows."""

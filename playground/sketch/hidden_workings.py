@@ -26,8 +26,15 @@ def _likelihoods(log_likelihoods: Array) -> tuple[list[str], list[str]]:
     """The cells, and a note if they are too small or too large to write as they are."""
     peak = log_likelihoods.max()
     if -4.6 < peak < 9:
-        return _shares(np.exp(log_likelihoods)), []
-    return _shares(np.exp(log_likelihoods - peak)), ["Likelihoods are shown relative to the largest."]
+        return [_likelihood(log) for log in log_likelihoods], []
+    return [_likelihood(log - peak) for log in log_likelihoods], ["Likelihoods are shown relative to the largest."]
+
+
+def _likelihood(log: float) -> str:
+    """A small one keeps its digits, since a strong prediction can make up for it."""
+    if log > -4.6:
+        return f"{np.exp(log):.3f}"
+    return "≈0" if -np.inf < log < -200 else number(np.exp(log), 2)
 
 
 def bayes_table(title: str, predicted: Array, log_likelihoods: Array, updated: Array) -> Working:

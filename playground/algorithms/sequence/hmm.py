@@ -134,19 +134,22 @@ def smoothing(answers: Answers, names: Sequence[str]) -> Iterator[Step]:
 def decoding(answers: Answers, names: Sequence[str]) -> Iterator[Step]:
     path = answers.best.path
     for t in times(answers):
-        leader = names[answers.best.log_scores[:, t].argmax()]  # δₜ(k) = p(xₜ | k) maxⱼ Pⱼₖ δₜ₋₁(j)
+        leader = names[int(answers.best.log_scores[:, t].argmax())]  # δₜ(k) = p(xₜ | k) maxⱼ Pⱼₖ δₜ₋₁(j)
         caption = f"Time {t + 1:,}: keep only the best path into each state. The one into state {leader} leads."
         yield Step(Model(answers, "extend", t), caption)
     for t in reversed(times(answers)):
         yield Step(
             Model(answers, "trace", t), f"Trace back: at time {t + 1:,} the winner is in state {names[path[t]]}."
         )
-    switches = count(np.count_nonzero(np.diff(path)), "switch", "switches")
+    switches = count(int(np.count_nonzero(np.diff(path))), "switch", "switches")
     yield Step(Model(answers, "done"), f"The likeliest path through {count(len(path), 'observation')} has {switches}.")
 
 
 def learn(data: Dataset, observed: Array, params: Params, rng: Generator) -> Steps:
-    starts = [random_start(data, observed, params.states, rng) for _ in range(params.restarts)]
+    starts = []
+    for _ in range(params.restarts):
+        starts.append(random_start(data, observed, params.states, rng))
+        yield None
     start, ends = yield from best_start(starts, observed)
     shares = np.zeros((params.states, len(data)), dtype=np.float16)  # only to be drawn, so kept small
     for now in baum_welch(start, observed):
@@ -200,9 +203,9 @@ class Model:
     def forecast(self) -> Array:
         """The belief about the state of the next observation to be seen."""
         beliefs = self.answers.beliefs
-        coming = self.time + (self.stage == "update")
-        filtering = self.stage in ("predict", "update") and coming < beliefs.predicted.shape[1]
-        return beliefs.predicted[:, coming] if filtering else self.answers.forecast
+        coming = self.time + (self.stage != "predict")
+        forwards = self.stage in ("predict", "update", "extend") and coming < beliefs.predicted.shape[1]
+        return beliefs.predicted[:, coming] if forwards else self.answers.forecast
 
     def scores(self, points: Array) -> Array:
         """The belief in each state, if each of the points were the next observation."""

@@ -19,6 +19,7 @@ Scaling: TypeAlias = Literal["none", "standard", "white"]
 Verdict: TypeAlias = Literal["unknown", "minimum", "separable", "partly separable"]
 
 NEWTON_LIMIT = 200
+SHORTEST_STRIDE = 2.0**-40
 _FLOPS_BETWEEN_YIELDS = 100_000_000
 
 
@@ -125,10 +126,10 @@ class LogLoss:
         errors -= self.truth * wrong
         errors /= totals
         shares /= totals
-        gradient = errors @ self.features.T / self.size + theta @ self._stiffness
+        weights = theta @ self.ridge
+        gradient = errors @ self.features.T / self.size + weights @ self.ridge.T
         if self.baseline:
             gradient[0] = 0
-        weights = theta @ self.ridge
         return Position(theta, data_loss, data_loss + float(np.vdot(weights, weights)) / 2, gradient, shares)
 
     def point_gradient(self, theta: Array, row: int) -> Array:
@@ -150,6 +151,10 @@ class LogLoss:
     def hessian(self, here: Position) -> Work[Array]:
         """(classes, terms, classes, terms)"""
         classes, terms = here.theta.shape
+        if classes == 2:
+            block = (here.probabilities.prod(axis=0) * self.features) @ self.features.T / self.size
+            own = block + self._stiffness
+            return np.array([[own, -block], [-block, own]]).swapaxes(1, 2)
         products = np.zeros((classes * terms, classes * terms))
         chunk = min(16384, _FLOPS_BETWEEN_YIELDS // products.size)
         for start in range(0, self.size, chunk):
@@ -172,7 +177,7 @@ class LogLoss:
             blocks = blocks - self._stiffness[:, None, :] / len(blocks)
         gradient = here.gradient[1:].ravel()
         matrix = blocks[1:, :, 1:].reshape(len(gradient), -1)
-        matrix = matrix + (1e-15 * np.trace(matrix) + 1e-300) * np.eye(len(matrix))
+        matrix = matrix + np.diag(1e-14 * matrix.diagonal() + 1e-300)
         direction = np.zeros_like(here.theta)
         direction[1:] = np.linalg.solve(matrix, gradient).reshape(len(blocks) - 1, -1)
         return direction if self.baseline else direction - direction.mean(axis=0)
@@ -181,7 +186,8 @@ class LogLoss:
         """Newton's step, halved until the loss falls, with what it reveals about the minimum."""
         promised, stride = float(np.vdot(here.gradient, direction)), 1.0
         there = self.at(here.theta - direction)
-        while there.loss > here.loss * (1 + 1e-14) and stride > 1e-12:
+        yield None
+        while there.loss > here.loss * (1 + 1e-14) and stride > SHORTEST_STRIDE:
             yield None
             stride /= 2
             there = self.at(here.theta - stride * direction)
@@ -189,18 +195,39 @@ class LogLoss:
         if not self.penalised and there.loss < min(1e-6, 0.5 / self.size):
             verdict = "separable"  # a single point on the wrong side would cost log 2
         elif promised <= 1e-11 * here.loss:
-            # Near a minimum the steps shrink to nothing. Where the loss only flattens out towards infinity, each
-            # step still adds 1 or more to some point's log-odds.
-            moved = np.ptp(direction @ self.features, axis=0).max()
-            verdict = "minimum" if self.penalised or moved < 0.5 else "partly separable"
+            endless = not self.penalised and (yield from self._flattens_out(here, direction))
+            verdict = "partly separable" if endless else "minimum"
         return replace(there, stride=stride, verdict=verdict)
+
+    def _flattens_out(self, here: Position, direction: Array) -> Work[bool]:
+        """Whether a loss that has stopped falling only levels off towards infinity, and has no minimum."""
+        # Near a minimum the steps shrink to nothing. Otherwise each still adds 1 or more to some point's log-odds.
+        if np.abs(self._margins(direction)[here.probabilities > 1e-30]).max() > 0.5:
+            return True
+        if here.probabilities.min() > 1e-12:
+            return False
+        # Or those points are already too sure to be felt. Then part of θ lies where the loss is flat, and more of
+        # that part would harm no point.
+        blocks = yield from self.hessian(here)
+        free = (here.theta[1:] - here.theta[0]).ravel()
+        curvatures, directions = np.linalg.eigh(blocks[1:, :, 1:].reshape(len(free), -1))
+        flat = directions[:, curvatures < 1e-13]
+        part = np.zeros_like(here.theta)
+        part[1:] = (flat @ (free @ flat)).reshape(len(part) - 1, -1)
+        margins = self._margins(part)
+        return bool(margins.max() > 1 and margins.min() > -1e-3)
+
+    def _margins(self, theta: Array) -> Array:
+        """(classes, n): how far each point's own score is above each class's."""
+        scores = theta @ self.features
+        return np.einsum("kn,kn->n", scores, self.truth) - scores
 
     def lowest(self) -> Work[Position]:
         """Where Newton's method ends."""
         here = self.origin()
         for _ in range(NEWTON_LIMIT):
             here = yield from self.downhill(here, (yield from self.newton_direction(here)))
-            if here.verdict != "unknown":
+            if here.verdict != "unknown" or here.stride == SHORTEST_STRIDE:
                 break
         return here
 
@@ -220,4 +247,6 @@ def _whitening(features: Array, ridge: Array) -> Work[Array]:
         yield None
     _, lengths, directions = np.linalg.svd(triangle, full_matrices=False)
     kept = lengths > (1e-14 if ridge.any() else 1e-10) * lengths[0]
-    return directions[kept] * (math.sqrt(size) / lengths[kept, None])
+    turn = directions[kept] * (math.sqrt(size) / lengths[kept, None])
+    # Along the penalty's own axes, rounding in a heavily penalised direction cannot swamp a nearly free one.
+    return np.linalg.svd(turn @ ridge)[0].T @ turn if ridge.any() else turn

@@ -26,13 +26,13 @@ class Kick:
             effect = "add its features to θ" if self.label else "subtract its features from θ"
         else:
             effect = f"{label} gains and {guess} loses"
-        return f"a point of {label} was taken for {guess}, so {effect}"
+        return f"a point of class {label} was taken for {guess}, so {effect}"
 
 
 def kick_marks(model: PolynomialScores, kick: Kick, view: View) -> Drawing:
-    if view.shows("Old boundary"):
+    if view.shows("Old boundary") and kick.before.any():
         yield from _old_boundary(replace(model, weights=kick.before), view)
-    yield Points(view.data.points[[kick.row]], "active", legend="This mistake")
+    yield Points(view.data.points[[kick.row]], "active", legend="This step's point")
 
 
 def _old_boundary(old: PolynomialScores, view: View) -> Drawing:
@@ -60,15 +60,14 @@ def weight_arrows(model: PolynomialScores, kick: Kick | None, view: View) -> Dra
     if not longest:
         return
     scale = ARROW_SHARE * min(view.bounds.width / view.pixel[0], view.bounds.height / view.pixel[1]) / longest
-    two, layer = len(new) == 2, "Weight vector"
+    two, layer, legend = len(new) == 2, "Weight vector", "Push ±αx"
     foot = _on_boundary(model.weights[1], view) if two else np.array(view.bounds.centre)
     for group in range(int(two), len(new)):
         tip, old_tip = foot + scale * new[group], foot + scale * old[group]
-        if (old[group] != new[group]).any():
-            if old[group].any():
-                yield Lines(np.array([foot, old_tip]), "ghost", arrow=True, layer=layer)
-            legend = "Push ±αx" if two or (kick and group == kick.label) else ""
+        if old[group].any() and (old[group] != new[group]).any():
+            yield Lines(np.array([foot, old_tip]), "ghost", arrow=True, layer=layer)
             yield Lines(np.array([old_tip, tip]), "accent", arrow=True, layer=layer, legend=legend)
+            legend = ""
         if new[group].any():
             arrow = np.array([foot, tip])
             yield Lines(arrow, "main", None if two else group, arrow=True, layer=layer, glide=f"weights {group}")

@@ -27,7 +27,7 @@ from playground.core import (
     real,
     worth_showing,
 )
-from playground.maths.log_loss import NEWTON_LIMIT, LogLoss, Position, Scaling, Verdict, Work
+from playground.maths.log_loss import NEWTON_LIMIT, SHORTEST_STRIDE, LogLoss, Position, Scaling, Verdict, Work
 from playground.maths.monomials import Monomials, powers_up_to
 from playground.sketch.log_odds import NO_MAXIMUM, LogOddsModel, Move
 from playground.sketch.polynomial_scores import degree_parameter, terms_parameter
@@ -111,7 +111,8 @@ class Course:
     @classmethod
     def planned(cls, data: Dataset, params: Params, model: type[LogOddsModel], baseline: bool) -> "Work[Course]":
         powers = powers_up_to(params.degree, params.terms)
-        _require_precision(data, params)
+        if params.penalty:
+            _require_precision(data, params)
         loss = yield from LogLoss.of(data, powers, params.penalty, "white", baseline)
         if params.solver == "newton":
             return cls(data, params, loss, None, model)
@@ -187,6 +188,8 @@ class Course:
             if len(self.loss.features) < len(self.loss.to_basis.T):
                 nearly = ", but the features are redundant, so θ is not unique"
             return f"Converged in {steps}: the loss is {number(here.loss, 4)}{nearly}.", True
+        if verdict == "unknown" and here.stride == SHORTEST_STRIDE:
+            return f"Not converged after {steps}: rounding hides any further gain. Lower the degree.", False
         if self.iteration < self.limit and here.verdict == "unknown":
             return "", None
         if verdict == "separable":
@@ -219,7 +222,7 @@ class Course:
 def _require_precision(data: Dataset, params: Params) -> None:
     """Far from the origin, the penalised weights of high powers cancel by more digits than a float has."""
     basis = Monomials.around(data.points, powers_up_to(params.degree, params.terms))
-    if params.penalty and np.abs(basis.centre / basis.scale).max() ** (params.degree - 1) > 1e12:
+    if np.abs(basis.centre / basis.scale).max() ** (params.degree - 1) > 1e12:
         raise CannotFit(
             f"The points are too far from the origin for a penalty at degree {params.degree}. "
             "Standardise the axes, or lower the degree.",

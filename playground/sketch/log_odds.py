@@ -76,10 +76,13 @@ class LogOddsModel(PolynomialScores):
         if len(self.weights) > 2:
             return np.moveaxis(softmax(self.basis.planes(self.weights, xs, ys)), 0, -1)
         planes = np.empty((2, len(ys), len(xs)))
-        odds = self.basis.planes(self.weights[1:] - self.weights[:1], xs, ys)[0]
-        np.exp(np.clip(odds, -700, 700, out=odds), out=odds)
-        np.reciprocal(np.add(odds, 1, out=planes[0]), out=planes[0])
-        np.multiply(odds, planes[0], out=planes[1])
+        first, second = planes
+        self.basis.planes(self.weights[:1] - self.weights[1:], xs, ys, out=planes[1:])
+        with np.errstate(over="ignore"):
+            np.exp(second, out=second)
+        second += 1
+        np.divide(1.0, second, out=second)
+        np.subtract(1.0, second, out=first)
         return np.moveaxis(planes, 0, -1)
 
     def summary(self) -> dict[str, Any]:
@@ -89,7 +92,7 @@ class LogOddsModel(PolynomialScores):
             "terms": self.basis.names,
             "loss": self.loss,
             "penalised_loss": self.objective,
-            "separable": verdict in NO_MAXIMUM,
+            "separable": None if verdict == "unknown" else verdict in NO_MAXIMUM,
         }
 
     def draw(self, view: View) -> Drawing:
@@ -120,6 +123,8 @@ class LogOddsModel(PolynomialScores):
         if self.move is None:
             return Working(title, [*lines, self.by_term({"θ": after})])
         before = self.move.before[group] @ self.basis.expansion
+        if self.move.rate is not None and view.params.standardise:
+            lines.insert(0, "The step is taken on standardised features.")
         if (row := self.move.row) is not None:
             at, own = view.data.points[[row]], int(view.data.labels[row] == group)
             guess = softmax(self.move.before @ self.basis.at(at))[group, 0]
@@ -149,7 +154,7 @@ def probability(share: float) -> str:
 
 
 def probability_contours(model: LogOddsModel, view: View) -> Iterator[Mark]:
-    """For two classes, the second one's probability. For more, where each class passes 0.5 and 0.9."""
+    """For two classes, the second one's probability. For more, where each class passes 0.9."""
     xs, ys = (np.linspace(axis[0], axis[-1], min(len(axis), CONTOUR_SAMPLES)) for axis in (view.xs, view.ys))
     planes = model.basis.planes(model.weights, xs, ys)
     if len(planes) == 2:
@@ -163,7 +168,7 @@ def probability_contours(model: LogOddsModel, view: View) -> Iterator[Mark]:
         others = np.delete(planes, group, axis=0)
         top = others.max(axis=0)
         odds = planes[group] - top - np.log(np.exp(others - top).sum(axis=0))
-        yield Contours(xs, ys, odds, [0, _logit(0.9)], "thin", group, layer="Contours")
+        yield Contours(xs, ys, odds, [_logit(0.9)], "thin", group, layer="Contours")
         yield from _label(xs, ys, odds, 0.9, group, "0.9")
 
 

@@ -75,7 +75,7 @@ class Model(LogOddsModel):
         lines = [
             f"The log-odds are their sum, {number(odds)}.",
             f"P({names[1]}) = 1 / (1 + exp({number(-odds)})) {written if written[0] in '<>' else '= ' + written}",
-            f"So {names[int(odds > 0)]} is the likelier." if odds else "The classes are equally likely.",
+            f"So class {names[int(odds > 0)]} is the likelier." if odds else "The classes are equally likely.",
         ]
         yield Working("At the probe", [self.products(at, 1), *lines])
 

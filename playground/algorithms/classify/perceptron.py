@@ -30,9 +30,10 @@ from playground.core import (
     worth_showing,
 )
 from playground.maths.log_loss import Verdict, separation
-from playground.maths.monomials import Monomials, powers_up_to
+from playground.maths.monomials import Monomials, centre_and_spread, powers_up_to
 from playground.sketch.charts import progress_chart
 from playground.sketch.kicks import Kick, kick_marks, kick_working, weight_arrows
+from playground.sketch.offers import STANDARDISE
 from playground.sketch.polynomial_scores import PolynomialScores, degree_parameter, short, terms_parameter
 
 EVERY_MISTAKE_UP_TO = 100
@@ -51,7 +52,7 @@ class Params:
         log=True,
         slider=(0.01, 100),
         label="Learning rate α",
-        help="From θ = 0 it only scales the weights, and moves no boundary. So Auto is 1.",
+        help="From θ = 0 it only scales the weights, and apart from rounding moves no boundary. So Auto is 1.",
     )
     epochs: int | None = integer(
         None,
@@ -164,7 +165,7 @@ class Model(PolynomialScores):
             "terms": self.basis.names,
             "mistakes": self.mistakes,
             "epochs": self.epoch,
-            "separable": self.verdict == "separable",
+            "separable": None if self.verdict == "unknown" else self.verdict == "separable",
         }
 
     def draw(self, view: View) -> Drawing:
@@ -181,6 +182,10 @@ class Model(PolynomialScores):
         yield Fact("Epoch", f"{self.epoch:,}")
         if self.verdict != "unknown":
             yield Fact("Separable", "Yes" if self.verdict == "separable" else "No")
+        centre, spread = centre_and_spread(view.data.points)
+        # Far from the origin, the intercept's pushes of ±α are tiny beside the others, and learning crawls.
+        if view.steps[-1].converged is False and (np.abs(centre) > 3 * spread).any():
+            yield STANDARDISE
 
     def probe(self, at: Array, view: View) -> Drawing:
         yield from self.lifted(view, at)

@@ -1,17 +1,62 @@
 """The functions that a script calls. Qt is loaded only by those that draw."""
 
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import fields, replace
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 from playground.core import Dataset, PlaygroundError, registry
+from playground.core.errors import PlaygroundWarning, unknown
 from playground.core.settings import implied, require_shapes
-from playground.engine.run import Run
+from playground.draw.application import application
+from playground.draw.options import ANIMATED, ExportOptions, export_format
+from playground.engine import run as engine
+from playground.engine.lesson import Lesson
+from playground.engine.scene import Pane, Scene
+from playground.engine.studio import Studio
 from playground.engine.training import require_fittable
+from playground.files.points_csv import write_points
+from playground.files.scenes import SCENE_SUFFIX, write_document
+from playground.library.datasets import EXAMPLES, dataset
+from playground.library.sources import Opened, Source, scene_for, with_params
+
+File = str | PathLike[str]
 
 
-def fit(algorithm: str, data: Dataset, /, *, seed: int = 0, test_share: float = 0.0, **params: Any) -> Run:
+class Run(engine.Run):
+    """A finished fit. In a notebook it shows itself as a picture."""
+
+    def _repr_png_(self) -> bytes:
+        application(window=False)
+        from playground.draw.camera import Camera
+        from playground.draw.stills import png_bytes
+
+        camera = Camera(ExportOptions(size=(960, 540), embed_scene=False), Studio([self]))
+        camera.fit(self.scene)
+        return png_bytes(camera, camera.frame(None))
+
+
+def load(
+    path: File,
+    x: str | None = None,
+    y: str | None = None,
+    label: str | None = None,
+    *,
+    decimal: str | None = None,
+    sample: int | None = None,
+) -> Dataset:
+    """The points of a table, a scene or an exported PNG. Columns that are not named are picked as a person would."""
+    opened = Source(Path(path), x=x, y=y, label=label, decimal=decimal, sample=sample).open()
+    for note in opened.notes:
+        warnings.warn(note, PlaygroundWarning, stacklevel=2)
+    return opened.scene.data
+
+
+def fit(algorithm: Any, data: Dataset, *, seed: int = 0, test_share: float = 0.0, **params: Any) -> Run:
     """Fit an algorithm, named by its id, and return the finished run."""
-    if not isinstance(data, Dataset):
-        raise PlaygroundError("The data must be a Dataset: use playground.Dataset(points, labels) or playground.load.")
+    _require_dataset(data)
     chosen = registry.find(algorithm)
     run = Run(chosen, data, implied(chosen, params), seed, test_share)
     require_fittable(chosen, data, run.split)
@@ -21,14 +66,109 @@ def fit(algorithm: str, data: Dataset, /, *, seed: int = 0, test_share: float = 
     return run
 
 
-def render(run: Run, path: Any, *, step: Any = None, probe: Any = None, layers: Any = None, **options: Any) -> None:
-    from dataclasses import replace
+def save(subject: Dataset | engine.Run | Scene, path: File) -> None:
+    """A name that ends in .playground gets the scene. One in .csv gets the points, with a run's predictions."""
+    file = Path(path)
+    if file.suffix.lower() == ".csv":
+        data = subject if isinstance(subject, Dataset) else subject.data
+        write_points(file, data, subject if isinstance(subject, engine.Run) else None)
+    elif file.suffix.lower() == SCENE_SUFFIX:
+        write_document(file, scene_for(subject) if isinstance(subject, Dataset) else _scene_of(subject))
+    else:
+        raise PlaygroundError(f"End “{file.name}” in .csv for the points, or in {SCENE_SUFFIX} for the scene.")
 
-    from playground.draw.application import application
 
+def render(
+    run: engine.Run | Sequence[engine.Run] | Scene | Lesson,
+    path: File,
+    size: tuple[int, int] = (1920, 1080),
+    *,
+    step: int | None = None,
+    all_steps: bool = False,
+    max_frames: int = 60,
+    sweep: str | None = None,
+    values: Sequence[float] | None = None,
+    layers: Mapping[str, bool] | None = None,
+    probe: tuple[float, float] | None = None,
+    progress: Callable[[int, int], None] = lambda *_: None,
+    **look: Any,
+) -> list[Path]:
+    """Export a run, or up to four side by side, and return the files written. It needs no display.
+
+    `step` indexes `run.steps`. `look` takes the other fields of `ExportOptions`.
+    """
+    known = [part.name for part in fields(ExportOptions)]
+    if strays := look.keys() - set(known):
+        raise unknown("export option", min(strays), known)
+    options, kind = ExportOptions(size, **look), export_format(Path(path))
+    if (step is not None) + all_steps + (sweep is not None) > 1:
+        raise PlaygroundError("Ask for one of these: a step, all steps or a sweep.")
     application(window=False)
+    from playground.draw import film
     from playground.draw.camera import Camera
-    from playground.draw.options import ExportOptions
+    from playground.draw.export import export
 
-    scene = replace(run.scene.with_pane(0, layers=layers or {}), step=step, probe=probe)
-    Camera(ExportOptions(**options)).picture(scene).save(str(path))
+    if isinstance(run, Lesson):
+        return export(film.stages(run), Path(path), Camera(options), progress)
+    scene = _with_layers(_scene_of(run), layers or {})
+    scene = scene if probe is None else replace(scene, probe=probe)
+    camera = Camera(options, Studio([] if isinstance(run, Scene) else [run] if isinstance(run, engine.Run) else run))
+    if sweep is not None:
+        return export(film.sweep(scene, sweep, values), Path(path), camera, progress)
+    camera.fit(scene)
+    for pane in camera.studio.runs:
+        if problem := pane if isinstance(pane, PlaygroundError) else pane.problem:
+            raise problem
+    if step is not None:
+        steps = camera.studio.step_count
+        if not isinstance(step, int) or not -steps <= step < steps:
+            raise PlaygroundError(f"This run has steps 0 to {steps - 1}, not {step}.")
+        scene = replace(scene, step=step % steps)
+    whole = all_steps or (kind in ANIMATED and step is None)
+    return export(
+        film.whole_run(scene, camera, max_frames) if whole else film.still(scene), Path(path), camera, progress
+    )
+
+
+def show(data: Dataset | engine.Run | None = None, *algorithms: Any, seed: int = 0, **params: Any) -> Dataset:
+    """Open the window, with a pane for each algorithm. When it is closed, return the points as edited."""
+    if isinstance(data, engine.Run):
+        scene = data.scene
+    else:
+        panes = tuple(Pane(registry.find(algorithm).id) for algorithm in algorithms)
+        task = registry.find(panes[0].algorithm).task if panes else "classify"
+        points = dataset(EXAMPLES[task]) if data is None else _require_dataset(data)
+        scene = replace(Scene(points, panes) if panes else scene_for(points), seed=seed)
+    opened = Opened(with_params(scene, params), is_example=data is None)
+    application(window=True)
+    from playground.gui.launch import launch
+
+    return launch(opened, returns_points=True)
+
+
+def _require_dataset(data: object) -> Dataset:
+    if not isinstance(data, Dataset):
+        raise PlaygroundError("The data must be a Dataset: use playground.Dataset(points, labels) or playground.load.")
+    return data
+
+
+def _scene_of(subject: Any) -> Scene:
+    if isinstance(subject, Scene):
+        return subject
+    runs = subject if isinstance(subject, list | tuple) else [subject]
+    if not runs or not all(isinstance(run, engine.Run) for run in runs):
+        raise PlaygroundError("Give a run from playground.fit, or a list of up to four.")
+    if any((run.data, run.seed, run.test_share) != (runs[0].data, runs[0].seed, runs[0].test_share) for run in runs):
+        raise PlaygroundError("Runs that are shown side by side must share their data, seed and test share.")
+    return replace(runs[0].scene, panes=tuple(run.scene.panes[0] for run in runs))
+
+
+def _with_layers(scene: Scene, layers: Mapping[str, bool]) -> Scene:
+    known = [registry.find(pane.algorithm).all_layers if layers else {} for pane in scene.panes]
+    for name in layers:
+        if not any(name in own for own in known):
+            raise unknown("layer", name, dict.fromkeys(each for own in known for each in own))
+    for index, own in enumerate(known):
+        chosen = {name: bool(on) for name, on in layers.items() if name in own}
+        scene = scene.with_pane(index, layers={**scene.panes[index].layers, **chosen})
+    return scene

@@ -7,7 +7,8 @@
 - `summary()`, a dict of facts in axis units, for scripts
 - perhaps `field(xs, ys)`, a faster `scores` for a regular grid
 - perhaps `predict(points)`, where that is not simply the largest score; -1 is "no group"
-- perhaps `predict_points(data)`, for a classifier that knows more of a dataset's points than their position
+- perhaps `predict_points(data)` and `score_points(data)`, for a classifier that knows more of a dataset's points
+  than their position
 - perhaps `probe(at, view)`, a generator of marks and a `Working` for one position; a `Chart` from it replaces the
   chart of the same title
 

@@ -33,7 +33,7 @@ class Bounds(NamedTuple):
             return cls(-5, 5, -5, 5)
         low, high = points.min(axis=0), points.max(axis=0)
         span, size = high - low, np.maximum(np.abs(low), np.abs(high))
-        flat = span <= 1e-12 * size
+        flat = span <= np.maximum(1e-12 * size, 1e-35)
         fallback = span[~flat].max() if not flat.all() else 10.0
         reach = np.where(flat, np.maximum(fallback, 1e-6 * size), span) * (0.5 + margin)
         middle = low / 2 + high / 2

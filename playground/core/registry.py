@@ -5,11 +5,13 @@ import pkgutil
 from functools import cache
 
 from playground.core.algorithm import TASKS, Algorithm
-from playground.core.errors import unknown
+from playground.core.errors import PlaygroundError, unknown
+
+_added: dict[str, Algorithm] = {}
 
 
 @cache
-def _registered() -> dict[str, Algorithm]:
+def _built_in() -> dict[str, Algorithm]:
     found = {}
     for task in TASKS:
         package = importlib.import_module(f"playground.algorithms.{task}")
@@ -19,12 +21,25 @@ def _registered() -> dict[str, Algorithm]:
     return found
 
 
+def register(algorithm: Algorithm) -> None:
+    """Add an algorithm from outside the package. It replaces an earlier one of that id, but never a built-in one."""
+    if algorithm.id in _built_in():
+        raise PlaygroundError(f"The id “{algorithm.id}” belongs to a built-in algorithm. Choose another.")
+    if algorithm.task not in TASKS:
+        raise unknown("task", algorithm.task, TASKS)
+    _added[algorithm.id] = algorithm
+
+
 def algorithms() -> list[Algorithm]:
     """Every algorithm, by task and in course order."""
-    return sorted(_registered().values(), key=lambda each: (TASKS.index(each.task), each.order, each.id))
+    return sorted((_built_in() | _added).values(), key=lambda each: (TASKS.index(each.task), each.order, each.id))
+
+
+def lookup(name: str) -> Algorithm | None:
+    return _built_in().get(name) or _added.get(name)
 
 
 def find(name: str) -> Algorithm:
-    if name not in _registered():
-        raise unknown("algorithm", name, (each.id for each in algorithms()))
-    return _registered()[name]
+    if found := lookup(name):
+        return found
+    raise unknown("algorithm", name, (each.id for each in algorithms()))

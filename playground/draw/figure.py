@@ -8,10 +8,21 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsScene
 
 from playground.draw.layout import Style, lay_out
-from playground.draw.pane import PaneFigure
+from playground.draw.pane import PaneFigure, Sheet
+from playground.draw.text import write_fitted
 from playground.engine.compose import Lens
 from playground.engine.frame import PaneFrame
 from playground.engine.scene import MAX_PANES, Scene
+
+BANNER = 48
+
+
+def _places(frame: PaneFrame) -> list[str]:
+    """A sequence model's first wide chart runs over time, and needs the whole width."""
+    places: list[str] = [chart.place for chart in frame.charts]
+    if frame.task == "sequence" and "below" in places:
+        places[places.index("below")] = "strip"
+    return places
 
 
 class Figure:
@@ -23,6 +34,9 @@ class Figure:
         self.panes: list[PaneFigure] = []
         self.style = Style()
         self.size = (800.0, 600.0)
+        self.banner = ""
+        """Words above all the panes."""
+        self._banner = Sheet(self._canvas, self._paint_banner, cached=False)
         self._places: dict[tuple[int, str], list[str]] = {}
 
     def show(self, scene: Scene, frames: Sequence[PaneFrame]) -> None:
@@ -30,15 +44,20 @@ class Figure:
         # A pane with no model keeps the room of its charts, so that a failed fit does not make the view jump.
         keys = [(index, frame.title) for index, frame in enumerate(frames)]
         self._places = {
-            key: [chart.place for chart in frame.charts] if frame.styled_ids is not None else self._places.get(key, [])
+            key: _places(frame) if frame.styled_ids is not None else self._places.get(key, [])
             for key, frame in zip(keys, frames, strict=True)
         }
-        layouts = lay_out(*self.size, list(self._places.values()), self.style)
+        top = BANNER if self.banner else 0
+        self._banner.show_in(QRectF(20, 6, self.size[0] - 34, top), self.banner, self.style)
+        layouts = lay_out(*self.size, list(self._places.values()), self.style, top)
         self.panes = self.all_panes[: len(frames)]
         for pane, frame, layout in zip(self.panes, frames, layouts, strict=True):
             pane.show(scene, frame, layout, self.style)
         for pane in self.all_panes:
             pane.set_visible(pane in self.panes)
+
+    def _paint_banner(self, painter: QPainter) -> None:
+        write_fitted(painter, self._banner.boundingRect(), self.banner, self.style.theme.accent, 18, bold=True)
 
     def lenses(self, cell: float) -> tuple[Lens, ...]:
         """What each pane shows now, with a field sample every `cell` logical pixels."""

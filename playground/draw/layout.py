@@ -35,9 +35,11 @@ class PaneLayout:
     charts: tuple[QRectF, ...]
 
 
-def lay_out(width: float, height: float, places: Sequence[Sequence[str]], style: Style) -> list[PaneLayout]:
-    """`places` holds, for each pane, where each of its charts asks to go."""
-    area = QRectF(6, 6, max(width - 20, 60), max(height - 10, 60))
+def lay_out(
+    width: float, height: float, places: Sequence[Sequence[str]], style: Style, top: float = 0
+) -> list[PaneLayout]:
+    """`places` holds, for each pane, where each of its charts asks to go. A "strip" is always below."""
+    area = QRectF(6, 6 + top, max(width - 20, 60), max(height - 10 - top, 60))
     columns = 2 if len(places) == 4 or (len(places) == 3 and width < 1.6 * height) else len(places)
     rows = _cut(area, -(-len(places) // columns), across=False)
     cells = [cell for row in rows for cell in _cut(row, columns, across=True)]
@@ -69,8 +71,10 @@ def _pane(cell: QRectF, places: Sequence[str], style: Style, titled: bool, keep_
     below = [index for index, place in enumerate(places) if place != "beside"]
     # On a slide there is width to spare and no height; a column that exists anyway takes a second chart.
     wide = body.width() > 1.75 * body.height() and not keep_strip
-    while below and (len(below) > 2 or (len(beside) < 2 and (beside or wide))):
-        beside.append(below.pop(0))
+    movable = [index for index in below if places[index] != "strip"]
+    while movable and (len(below) > 2 or (len(beside) < 2 and (beside or wide))):
+        beside.append(movable.pop(0))
+        below.remove(beside[-1])
     rects = {}
     if beside:
         column = QRectF(body)
@@ -79,7 +83,11 @@ def _pane(cell: QRectF, places: Sequence[str], style: Style, titled: bool, keep_
         if len(beside) == 1 and places[beside[0]] != "beside" and column.height() > column.width():
             spare = (column.height() - column.width()) // 2
             column.adjust(0, spare, 0, -spare)
-        rects |= dict(zip(beside, _cut(column, len(beside), across=False), strict=True))
+        cells = _cut(column, len(beside), across=False)
+        if [places[index] == "beside" for index in beside] == [True, False]:
+            cells[0].setHeight(round(0.62 * column.height()))
+            cells[1].setTop(cells[0].bottom() + 4)
+        rects |= dict(zip(beside, cells, strict=True))
     if below or keep_strip:
         strip = QRectF(body)
         strip.setTop(body.bottom() - round(min(max(0.31 * body.height(), 150), 0.45 * body.height())))

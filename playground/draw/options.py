@@ -2,13 +2,26 @@
 
 import math
 from dataclasses import dataclass
+from pathlib import Path
 
 from playground.core import PlaygroundError
 
 MAX_SIDE, MAX_PIXELS, MIN_SIDE = 8192, 8192 * 4608, 64
 BACKGROUNDS = ("light", "dark", "transparent")
 PARTS = ("title", "caption", "hyperparameters", "legend", "axes", "charts")
+FORMATS = ("png", "svg", "pdf", "gif", "mp4", "pptx")
+ANIMATED = ("gif", "mp4", "pptx")
+"""The formats that hold the whole run unless one step is asked for."""
 _SLIDE_AREA = 1024 * 576
+
+
+def export_format(path: Path) -> str:
+    kind = path.suffix.lower().removeprefix(".")
+    if kind not in FORMATS:
+        raise PlaygroundError(
+            f"“{path.name}” names no format. End it in one of: {', '.join(f'.{each}' for each in FORMATS)}."
+        )
+    return kind
 
 
 @dataclass(frozen=True)

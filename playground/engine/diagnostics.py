@@ -7,7 +7,7 @@ import numpy as np
 
 from playground.core import Array, Chart, Dataset, Lines, Mark, Points, bootstrap_counts, point_order
 from playground.engine.run import Run
-from playground.engine.scoring import error, predicted
+from playground.engine.scoring import error
 from playground.engine.sweeps import slider_ends, spaced, sweepable
 
 FOLDS = 5
@@ -97,7 +97,7 @@ def judged_part(run: Run) -> tuple[str, Dataset]:
 def confusion(run: Run, step: int) -> Array:
     _, part = judged_part(run)
     counts = np.zeros((len(run.data.classes), len(run.data.classes) + 1), dtype=int)
-    np.add.at(counts, (run.data.labels[part.rows], predicted(run, part, step)), 1)
+    np.add.at(counts, (run.data.labels[part.rows], run.predict_rows(part, step)), 1)
     return counts
 
 

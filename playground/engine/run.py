@@ -107,6 +107,13 @@ class Run:
         )
         return groups if self.split.classes is None else np.where(groups < 0, -1, self.split.classes[groups])
 
+    def predict_rows(self, part: Dataset, step: int = -1) -> Array:
+        """As `predict`, for points of the dataset, of which a model may know more than the position."""
+        model = self.model if step == -1 else self.steps[step].model
+        if hasattr(model, "predict_points") and self.split.classes is not None:
+            return self.split.classes[model.predict_points(part)]
+        return self.predict(part.points, step)
+
     def scores(self, queries: ArrayLike) -> Array:
         """(m, 2) positions to (m, k) scores. The largest wins; they are probabilities where the model has them."""
         return self._for_every_class(self._scorer(self.model).scores(_numbers(queries, "[x, y] rows", (2,))))

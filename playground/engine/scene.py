@@ -1,12 +1,12 @@
 """Everything that is on screen, as one immutable value."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
-from playground.core import Array, Bounds, Dataset, PlaygroundError
+from playground.core import Array, Bounds, Dataset, PlaygroundError, registry
 from playground.core.algorithm import Algorithm
 from playground.core.parameters import applies
 from playground.core.settings import with_defaults
@@ -43,10 +43,17 @@ class Viewport:
     bounds: Bounds
     equal: bool = True
 
+    def __post_init__(self) -> None:
+        for low, high in (self.bounds[:2], self.bounds[2:]):
+            if not (-1e17 <= low < high <= 1e17 and high - low > max(1e-12 * abs(high), 1e-40)):
+                raise PlaygroundError(f"A view cannot run from {low} to {high}.")
+
     @classmethod
-    def around(cls, data: Dataset) -> "Viewport":
-        bounds = Bounds.around(data.points)
-        return cls(bounds, equal=1 / 5 <= bounds.width / bounds.height <= 5)
+    def around(cls, data: Dataset, panes: Sequence[Pane]) -> "Viewport":
+        """Equal unless the units differ widely. In regression y is another quantity, so it takes less to differ."""
+        bounds, algorithm = Bounds.around(data.points), registry.lookup(panes[0].algorithm)
+        widest = 2.2 if algorithm and algorithm.task == "regress" else 4
+        return cls(bounds, equal=1 / widest <= bounds.width / bounds.height <= widest)
 
     def on(self, width: float, height: float) -> Bounds:
         return self.bounds.with_aspect(width, height) if self.equal else self.bounds
@@ -75,6 +82,10 @@ class Scene:
         if not 1 <= len(self.panes) <= MAX_PANES:
             raise PlaygroundError(f"A scene has 1 to {MAX_PANES} panes, not {len(self.panes)}.")
         check_split(self.seed, self.test_share)
+        if self.step is not None and (not isinstance(self.step, int | np.integer) or self.step < 0):
+            raise PlaygroundError(f"A step is a whole number from 0 up, not {self.step}.")
+        if self.probe is not None:
+            object.__setattr__(self, "probe", tuple(Dataset([self.probe]).points[0].tolist()))
 
     def with_pane(self, index: int, **changes: Any) -> "Scene":
         changed = replace(self.panes[index], **changes)
@@ -82,7 +93,7 @@ class Scene:
 
     @property
     def shown_viewport(self) -> Viewport:
-        return self.viewport or Viewport.around(self.data)
+        return self.viewport or Viewport.around(self.data, self.panes)
 
 
 def check_split(seed: object, test_share: object) -> None:

@@ -6,17 +6,8 @@ from playground.core import Array, Dataset, Drawing, Fact, Points, PointStyle, n
 from playground.engine.run import Run
 
 
-def predicted(run: Run, part: Dataset, step: int = -1) -> Array:
-    """The scene's class number that a classifier gives each training or test point."""
-    model = run.steps[step].model
-    if hasattr(model, "predict_points"):
-        assert run.split.classes is not None
-        return run.split.classes[model.predict_points(part)]
-    return run.predict(part.points, step)
-
-
 def wrong(run: Run, part: Dataset, step: int = -1) -> Array:
-    return predicted(run, part, step) != run.data.labels[part.rows]
+    return run.predict_rows(part, step) != run.data.labels[part.rows]
 
 
 def error(run: Run, part: Dataset, step: int = -1) -> float:
@@ -66,3 +57,8 @@ def adjusted_rand_index(first: Array, second: Array) -> float:
     expected = in_first * in_second / max(len(first) * (len(first) - 1) / 2, 1)
     most = (in_first + in_second) / 2
     return 1.0 if most == expected else (both - expected) / (most - expected)
+
+
+def facts(run: Run) -> list[Fact]:
+    """The finished fit's scores."""
+    return [item for item in scored(run, -1) if isinstance(item, Fact)]

@@ -36,8 +36,8 @@ def swept_name(run: Run, pane: Pane) -> str:
 
 
 class Studio:
-    def __init__(self) -> None:
-        self.runs: list[Run | PlaygroundError] = []
+    def __init__(self, runs: Sequence[Run] = ()) -> None:
+        self.runs: list[Run | PlaygroundError] = list(runs)
         """One for each pane; an error where the pane's algorithm is not installed."""
         self._jobs: list[dict[str, _Job]] = []
         self._diagnosed: int | None = None
@@ -51,9 +51,8 @@ class Studio:
         self._jobs = []
 
     def _run_for(self, pane: Pane) -> Run | PlaygroundError:
-        try:
-            algorithm = registry.find(pane.algorithm)
-        except PlaygroundError:
+        algorithm = registry.lookup(pane.algorithm)
+        if algorithm is None:
             return PlaygroundError(
                 f"The algorithm “{pane.algorithm}” is not installed. Load its plug-in, or choose another algorithm."
             )
@@ -179,6 +178,7 @@ class Studio:
                 view.step.iteration,
                 x_label="iteration",
                 x_whole=True,
+                x_log=run.steps[-1].iteration > 2 * len(run.steps) + 100,
             )
         if ERROR_BY_SETTING in results:
             parameter = sweepable(run.algorithm, run.values)[swept_name(run, pane)]

@@ -1,0 +1,198 @@
+"""The command line."""
+
+import argparse
+import io
+import json
+import re
+import signal
+import sys
+from collections.abc import Sequence
+from dataclasses import fields
+from pathlib import Path
+from typing import Any, NoReturn
+
+from playground import api, listing
+from playground.core import PlaygroundError
+from playground.draw.application import application
+from playground.draw.options import BACKGROUNDS, PARTS
+from playground.library.sources import Opened, Source
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise PlaygroundError(f"{message[0].upper()}{message[1:]}. See `{self.prog} --help`.")
+
+
+def _value(text: str) -> Any:
+    words = {"true": True, "false": False, "none": None, "auto": None}
+    try:
+        return words[text.lower()] if text.lower() in words else json.loads(text)
+    except ValueError:
+        return text
+
+
+def _assignment(text: str) -> tuple[str, Any]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"write NAME=VALUE, not “{text}”")
+    return name.strip(), _value(value.strip())
+
+
+def _size(text: str) -> tuple[int, int]:
+    if not (found := re.fullmatch(r"(\d+)[xX×](\d+)", text)):
+        raise argparse.ArgumentTypeError(f"write WIDTHxHEIGHT, such as 1920x1080, not “{text}”")
+    return int(found[1]), int(found[2])
+
+
+def _numbers(text: str) -> list[float]:
+    try:
+        return [float(part) for part in text.split(",")]
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"write numbers with commas between them, not “{text}”") from None
+
+
+def _add_source(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", nargs="?", type=Path, metavar="FILE", help="a data file, a scene, a lesson or an exported PNG")
+    add("--dataset", metavar="ID", help="a built-in dataset")
+    add("--lesson", metavar="ID", help="a built-in lesson")
+    add("--stage", type=int, metavar="N", help="the lesson's stage, from 1")
+    add("-a", "--algorithm", metavar="ID")
+    add("-p", "--param", type=_assignment, action="append", default=[], metavar="NAME=VALUE", help="repeatable")
+    add("--x", metavar="COLUMN")
+    add("--y", metavar="COLUMN")
+    add("--label", metavar="COLUMN", help='"" for none')
+    add("--decimal", metavar="MARK", help="the decimal mark, where the file leaves it in doubt")
+    add("--sample", type=int, metavar="N", help="keep N rows, chosen at random")
+    add("--seed", type=int, metavar="N")
+    add("--test-share", type=float, metavar="SHARE", help="hold out this share of the points, such as 0.3")
+
+
+def _add_export(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("-o", "--output", type=Path, required=True, metavar="OUT", help=".png .svg .pdf .gif .pptx or .mp4")
+    add("--size", type=_size, default=(1920, 1080), metavar="WxH")
+    add("--step", type=int, metavar="N", help="one step, from 0; -1 is the last")
+    add("--all-steps", action="store_true", help="numbered files, or the pages of a PDF")
+    add("--max-frames", type=int, default=60, metavar="N", help="longer runs are thinned to this")
+    add("--sweep", metavar="NAME", help="one frame for each value of a hyperparameter")
+    add("--values", type=_numbers, metavar="A,B,…", help="the values of the sweep")
+    add("--layer", type=_assignment, action="append", default=[], metavar="NAME=true|false")
+    add("--probe", type=_numbers, metavar="X,Y")
+    add("--background", choices=BACKGROUNDS, default="light")
+    add("--text-size", type=float, default=1.0, metavar="FACTOR")
+    for part in (*PARTS, "embed_scene"):
+        add(f"--{part.replace('_', '-')}", action=argparse.BooleanOptionalAction, default=argparse.SUPPRESS)
+
+
+def _parser(command: str) -> argparse.ArgumentParser:
+    descriptions = {
+        "": "Open the window. The other commands are `playground list`, `playground fit` and `playground render`.",
+        "list": "List the algorithms with their parameters, the datasets and the lessons.",
+        "fit": "Fit an algorithm and print the summary.",
+        "render": "Export a picture, an animation or a deck. It needs no display.",
+    }
+    parser = _Parser(prog=f"playground {command}".strip(), description=descriptions[command], allow_abbrev=False)
+    if command != "list":
+        _add_source(parser)
+    if command in ("list", "fit"):
+        parser.add_argument("--json", action="store_true")
+    if command == "render":
+        _add_export(parser)
+    return parser
+
+
+def _open(options: argparse.Namespace, required: bool) -> Opened:
+    if required and not (options.file or options.dataset or options.lesson):
+        raise PlaygroundError("Name the data: a FILE, --dataset ID or --lesson ID. `playground list` shows the ids.")
+    given = {part.name: value for part in fields(Source) if (value := getattr(options, part.name, None)) is not None}
+    opened = Source(**given, params=dict(options.param)).open()
+    for note in opened.notes if required else ():
+        print(note, file=sys.stderr)
+    return opened
+
+
+def _fit(options: argparse.Namespace) -> None:
+    scene = _open(options, required=True).scene
+    pane = scene.panes[0]
+    run = api.fit(pane.algorithm, scene.data, seed=scene.seed, test_share=scene.test_share, **pane.params)
+    print(listing.summary_json(run) if options.json else listing.summary_text(run))
+
+
+def _render(options: argparse.Namespace) -> None:
+    opened = _open(options, required=True)
+    if not all(isinstance(on, bool) for _, on in options.layer):
+        raise PlaygroundError("A layer is switched with NAME=true or NAME=false.")
+    narrowing = (
+        options.stage,
+        options.step,
+        options.sweep,
+        options.algorithm,
+        options.seed,
+        options.test_share,
+        options.probe,
+    )
+    one_stage = any(each is not None for each in narrowing) or options.all_steps or options.param or options.layer
+    whole_lesson = not one_stage and options.output.suffix.lower() in (".pdf", ".pptx")
+
+    def progress(done: int, total: int) -> None:
+        if total > 1 and sys.stderr.isatty():
+            print(f"\rFrame {done} of {total}", end="\n" if done == total else "", file=sys.stderr, flush=True)
+
+    names = (
+        "step",
+        "all_steps",
+        "max_frames",
+        "sweep",
+        "values",
+        "probe",
+        "background",
+        "text_size",
+        "embed_scene",
+        *PARTS,
+    )
+    # Being told to stop is then an interruption like Ctrl+C, which clears the scratch files away.
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        files = api.render(
+            opened.lesson if opened.lesson and whole_lesson else opened.scene,
+            options.output,
+            options.size,
+            layers=dict(options.layer),
+            progress=progress,
+            **{name: getattr(options, name) for name in names if name in options},
+        )
+    finally:
+        signal.signal(signal.SIGTERM, previous)
+    print(*files, sep="\n")
+
+
+def _window(options: argparse.Namespace) -> None:
+    opened = _open(options, required=False)
+    application(window=True)
+    from playground.gui.launch import launch
+
+    launch(opened, recent=options.file)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    command = words.pop(0) if words and words[0] in ("list", "fit", "render") else ""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A Windows pipe may have no σ.
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        options = _parser(command).parse_args(words)
+        if command == "list":
+            print(listing.catalogue_json() if options.json else listing.catalogue_text())
+        else:
+            {"fit": _fit, "render": _render, "": _window}[command](options)
+    except PlaygroundError as error:
+        print(f"playground: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("\nplayground: cancelled.", file=sys.stderr)
+        return 130
+    except BrokenPipeError:
+        return 141
+    return 0

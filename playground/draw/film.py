@@ -1,0 +1,86 @@
+"""The frames of an export: one picture, a whole run, a sweep of one hyperparameter, or a lesson's stages."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from playground.core import PlaygroundError, number, registry
+from playground.core.errors import unknown
+from playground.draw.camera import Camera
+from playground.engine.frame import Frame
+from playground.engine.lesson import Lesson
+from playground.engine.run import Run
+from playground.engine.scene import Scene
+from playground.engine.sweeps import slider_ends, spaced, sweepable
+
+MAX_FRAMES = 1000
+DEFAULT_FRAMES = 60
+SWEEP_FRAMES = 12
+
+
+@dataclass(frozen=True)
+class Shot:
+    scene: Scene
+    step: int | None
+    heading: str = ""
+    """A title for the whole figure, such as the lesson's."""
+    words: str = ""
+    """A sentence above the panes."""
+
+
+def still(scene: Scene) -> list[Shot]:
+    return [Shot(scene, scene.step)]
+
+
+def thinned(total: int, most: int) -> list[int]:
+    """Every step of the opening, where most happens, then ever longer strides to the last."""
+    if total <= most:
+        return list(range(total))
+    opening = most // 2
+    later = opening + np.arange(most - opening) + np.geomspace(1, total - most + 1, most - opening) - 1
+    return [*range(opening), *np.round(later[:-1]).astype(int).tolist(), total - 1]
+
+
+def whole_run(scene: Scene, camera: Camera, most: int = DEFAULT_FRAMES) -> list[Shot]:
+    if not isinstance(most, int) or not 2 <= most <= MAX_FRAMES:
+        raise PlaygroundError(f"An export has 2 to {MAX_FRAMES:,} frames, not {most}.")
+    camera.fit(scene)
+    return [Shot(scene, step) for step in thinned(camera.studio.step_count, most)]
+
+
+def sweep(scene: Scene, name: str, values: Sequence[float] | None = None, pane: int = 0) -> list[Shot]:
+    algorithm, given = registry.find(scene.panes[pane].algorithm), scene.panes[pane].params
+    parameters = sweepable(algorithm, given)
+    if name not in parameters:
+        raise unknown("numeric hyperparameter in use called", name, parameters)
+    if values is None:
+        train = Run(algorithm, scene.data, given, scene.seed, scene.test_share).split.train
+        values = spaced(parameters[name], *slider_ends(algorithm, name, given, train), SWEEP_FRAMES)
+    if not 1 <= len(values) <= MAX_FRAMES:
+        raise PlaygroundError(f"A sweep has 1 to {MAX_FRAMES:,} values, not {len(values):,}.")
+    return [
+        Shot(
+            scene.with_pane(pane, params={**given, name: value}),
+            None,
+            words=f"{parameters[name].label} = {number(value)}",
+        )
+        for value in map(parameters[name].checked, values)
+    ]
+
+
+def stages(lesson: Lesson) -> list[Shot]:
+    """A stage that hides its model is followed by the same stage with the model shown."""
+    return [
+        Shot(replace(stage.scene, hide_model=hidden), stage.scene.step, lesson.title, stage.words)
+        for stage in lesson.stages
+        for hidden in ((True, False) if stage.scene.hide_model else (False,))
+    ]
+
+
+def developed(shots: Iterable[Shot], camera: Camera, with_words: bool = True) -> Iterator[tuple[Shot, Frame]]:
+    """One frame at a time, so that a long export holds only one."""
+    for shot in shots:
+        camera.figure.banner = shot.words if with_words else ""
+        camera.fit(shot.scene)
+        yield shot, camera.frame(shot.step)

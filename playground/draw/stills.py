@@ -1,0 +1,95 @@
+"""Writes PNG, SVG and PDF."""
+
+import io
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import BinaryIO
+
+from PIL import Image, PngImagePlugin
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
+from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+
+from playground.draw.camera import Camera
+from playground.draw.text import printable
+from playground.engine.frame import Frame
+from playground.files.opening import PNG_KEY
+from playground.files.scenes import to_json
+
+DPI = 96
+"""At QPdfWriter's usual 1200, lines would be hairs and labels giants."""
+
+
+def to_pillow(image: QImage, alpha: bool = False) -> Image.Image:
+    plain = image.convertToFormat(QImage.Format.Format_RGBA8888)
+    result = Image.frombytes("RGBA", (plain.width(), plain.height()), bytes(plain.constBits()))
+    return result if alpha else result.convert("RGB")
+
+
+def description(frame: Frame) -> str:
+    """What the picture shows, for someone who cannot see it."""
+    data = frame.scene.data
+    parts = [f"A plot of {len(data):,} points, {data.axes[1]} against {data.axes[0]}."]
+    for pane in frame.panes:
+        parts += [
+            f"{pane.title}.",
+            pane.problem or pane.caption,
+            *(f"{fact.label}: {fact.value}." for fact in pane.facts[:3]),
+        ]
+    return printable(" ".join(parts))
+
+
+def png_bytes(camera: Camera, frame: Frame) -> bytes:
+    notes, stream = PngImagePlugin.PngInfo(), io.BytesIO()
+    if camera.options.embed_scene:
+        step = None if frame.step == frame.steps - 1 else frame.step
+        notes.add_itxt(PNG_KEY, to_json(replace(frame.scene, step=step)))
+    picture = to_pillow(camera.image(frame), alpha=camera.options.background == "transparent")
+    picture.save(stream, "PNG", pnginfo=notes, compress_level=4, dpi=(DPI * camera.options.scale,) * 2)
+    return stream.getvalue()
+
+
+def svg_bytes(camera: Camera, frame: Frame) -> bytes:
+    camera.show(frame)
+    # Qt's default version of SVG leaves out clipping.
+    buffer, generator = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    generator.setOutputDevice(buffer)
+    generator.setResolution(DPI)
+    generator.setSize(QSize(*camera.options.size))
+    generator.setViewBox(QRectF(0, 0, *camera.options.logical_size))
+    generator.setTitle(printable(" · ".join(pane.title for pane in frame.panes)))
+    generator.setDescription(description(frame))
+    with QPainter(generator) as painter:
+        camera.figure.render(painter)
+    return bytes(buffer.data().data()).replace(
+        b'font-family="Inter"', b'font-family="Inter, Helvetica, Arial, sans-serif"'
+    )
+
+
+def write_pdf(stream: BinaryIO, camera: Camera, frames: Iterable[Frame]) -> None:
+    """Qt does not report a full disk, so it writes to a buffer, which is emptied into the file after each page."""
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    width, height = camera.options.logical_size
+    points = QSizeF(round(width * 72 / DPI), round(height * 72 / DPI))
+    writer = QPdfWriter(buffer)
+    writer.setResolution(DPI)
+    writer.setCreator("Model Playground")
+    writer.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch))
+    writer.setPageMargins(QMarginsF())
+
+    def drain() -> None:
+        stream.write(buffer.data().data())
+        buffer.buffer().clear()
+        buffer.seek(0)
+
+    with QPainter(writer) as painter:
+        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+        painter.scale(points.width() * DPI / 72 / width, points.height() * DPI / 72 / height)
+        for page, frame in enumerate(frames):
+            if page:
+                writer.newPage()
+                drain()
+            camera.show(frame)
+            camera.figure.render(painter)
+    drain()

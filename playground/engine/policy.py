@@ -1,0 +1,54 @@
+"""What the compute thread does with one request. It takes its clock as an argument, and needs no thread."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+from playground.engine.compose import Lens
+from playground.engine.frame import Frame
+from playground.engine.scene import Scene
+from playground.engine.studio import Studio
+
+GRACE = 0.07
+"""Seconds that a superseded fit may go on. Dropping it at once would show nothing at all during a drag."""
+PROGRESS = 0.25
+"""Seconds between the provisional frames of a long fit."""
+DRAFT_CELL = 5.0
+
+
+@dataclass(frozen=True)
+class Request:
+    serial: int
+    scene: Scene
+    lenses: tuple[Lens, ...]
+    draft: bool = False
+    """Another request will follow in a moment, so fields are coarse and nothing is studied."""
+    diagnosed: int | None = None
+
+
+def serve(
+    studio: Studio, request: Request, superseded: Callable[[], bool], clock: Callable[[], float]
+) -> Iterator[Frame | None]:
+    """Yields frames to publish, and None wherever the thread may pause. It ends when there is no more to do."""
+    coarse = [replace(lens, cell=max(lens.cell, DRAFT_CELL)) for lens in request.lenses]
+    step = request.scene.step
+    studio.open(request.scene, request.diagnosed)
+    started = published = clock()
+    for _ in studio.fitting():
+        now = clock()
+        if superseded() and now - started > GRACE:
+            yield studio.frame(coarse, step)
+            return
+        if now - published > PROGRESS:
+            yield studio.frame(coarse, step)
+            published = clock()
+        yield None
+    if request.draft or superseded():
+        yield studio.frame(coarse, step)
+        return
+    yield studio.frame(request.lenses, step)
+    if request.diagnosed is not None and not superseded():
+        yield studio.frame(request.lenses, step, diagnose=True)
+    for has_news in studio.studying():
+        if superseded():
+            return
+        yield studio.frame(request.lenses, step, diagnose=True) if has_news else None

@@ -1,0 +1,41 @@
+"""Writes the points as CSV that reads back the same."""
+
+import csv
+import io
+from pathlib import Path
+
+from playground.core import Dataset, PlaygroundError
+from playground.engine.run import Run
+from playground.files.cells import as_text
+from playground.files.disk import write_text
+from playground.files.table import CLASS_HEADING
+
+
+def predictions(run: Run) -> list[object]:
+    """For each point: the predicted class or y, or the number of its cluster or state, counted from 1."""
+    data, model = run.data, run.model
+    if run.algorithm.task == "regress":
+        return run.predict(data.x).tolist()
+    if run.algorithm.task == "classify":
+        return [as_text(data.classes[group]) if group >= 0 else "" for group in run.predict_rows(data).tolist()]
+    groups = run.predict(data.points) if run.algorithm.task == "cluster" else model.summary().get("viterbi")
+    if groups is None:
+        raise PlaygroundError(f"{run.algorithm.name} predicts nothing for a point. Save the points alone.")
+    return [int(group) + 1 if group >= 0 else "" for group in groups]
+
+
+def points_text(data: Dataset, run: Run | None = None, delimiter: str = ",") -> str:
+    names = [*map(as_text, data.classes), ""]
+    # A heading that looks like a number would be read back as a point.
+    header = [f"'{name}" if name.lstrip("-").replace(".", "").isdigit() else as_text(name) for name in data.axes]
+    columns = [data.x.tolist(), data.y.tolist(), [names[label] for label in data.labels.tolist()]]
+    header += [CLASS_HEADING, "prediction"] if run else [CLASS_HEADING]
+    stream = io.StringIO()
+    writer = csv.writer(stream, delimiter=delimiter, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerows([header, *zip(*columns, *([predictions(run)] if run else []), strict=True)])
+    return stream.getvalue()
+
+
+def write_points(path: Path, data: Dataset, run: Run | None = None) -> None:
+    # Excel reads UTF-8 only after a byte-order mark.
+    write_text(path, points_text(data, run), encoding="utf-8-sig")

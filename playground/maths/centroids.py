@@ -1,0 +1,104 @@
+"""The arithmetic of Lloyd's algorithm, fast enough for 200,000 points."""
+
+from collections.abc import Generator
+
+import numpy as np
+
+from playground.core import Array
+from playground.maths.distances import squared_distances
+
+MAX_ROUNDS = 500
+BLOCK = 8192
+WORTH_BOUNDING = 8000
+"""With fewer distances than this, measuring them all is quicker than working out which matter."""
+
+
+def nearest_centres(points: Array, centres: Array) -> Array:
+    """A tie goes to the leftmost centre, so that the numbering of the centres never changes a run."""
+    order = np.lexsort(centres.T[::-1])
+    return order[squared_distances(centres[order], points).argmin(axis=0)]
+
+
+class NearestCentres:
+    """`nearest_centres` for centres that move a little at a time, skipping the points that cannot have switched.
+
+    A point's lead over its second-nearest centre shrinks by no more than the two longest moves of a round.
+    """
+
+    def __init__(self, points: Array) -> None:
+        self._points = points
+        self._nearest = np.zeros(len(points), dtype=np.intp)
+        self._safe_until = np.full(len(points), -np.inf)
+        self._travelled = 0.0
+        self._centres: Array | None = None
+
+    def __call__(self, centres: Array) -> Array:
+        if len(self._points) * len(centres) < WORTH_BOUNDING:
+            return nearest_centres(self._points, centres)
+        if self._centres is not None:
+            self._travelled += np.sort(np.hypot(*(centres - self._centres).T))[-2:].sum()
+        self._centres = centres
+        doubtful = np.flatnonzero(self._safe_until <= self._travelled * (1 + 1e-9))
+        for start in range(0, len(doubtful), BLOCK):
+            rows = doubtful[start : start + BLOCK]
+            self._nearest[rows], first, second = _two_nearest(self._points.take(rows, axis=0), centres)
+            self._safe_until[rows] = self._travelled + np.sqrt(second) - np.sqrt(first) * (1 + 1e-9)
+        return self._nearest.copy()
+
+
+def _two_nearest(points: Array, centres: Array) -> tuple[Array, Array, Array]:
+    """The nearest centre, and the squared distances to it and to the runner-up."""
+    order = np.lexsort(centres.T[::-1])
+    first, *others = squared_distances(centres[order], np.asfortranarray(points))
+    second, winner = np.full(len(points), np.inf), np.zeros(len(points), dtype=np.int8)
+    for place, distances in enumerate(others, start=1):
+        np.maximum(winner, (distances < first).view(np.int8) * np.int8(place), out=winner)
+        np.minimum(second, np.maximum(first, distances), out=second)
+        np.minimum(first, distances, out=first)
+    return order.take(winner), first, second
+
+
+def offsets(points: Array, centres: Array, nearest: Array) -> Array:
+    """From each point's centre to the point."""
+    own = centres.take(nearest, axis=0)
+    return np.subtract(points, own, out=own)
+
+
+def summed_squares(points: Array, centres: Array, nearest: Array) -> float:
+    gaps = offsets(points, centres, nearest).ravel()
+    return float(gaps @ gaps)
+
+
+def cluster_means(points: Array, centres: Array, nearest: Array) -> Array:
+    """A centre with no points stays where it is. Averaging offsets loses nothing far from the origin."""
+    sums = np.zeros(len(centres), dtype=complex)
+    np.add.at(sums, nearest, offsets(points, centres, nearest).view(complex)[:, 0])
+    sizes = np.bincount(nearest, minlength=len(centres))
+    return centres + sums.view(float).reshape(-1, 2) / np.maximum(sizes, 1)[:, None]
+
+
+def settled_centres(points: Array, centres: Array, rounds: int = MAX_ROUNDS) -> Generator[None, None, Array]:
+    """Where Lloyd's algorithm ends, without its steps. Each round's work is only on the points that switch."""
+    assign = NearestCentres(points)
+    nearest = assign(centres)
+    centres, sizes = cluster_means(points, centres, nearest), np.bincount(nearest, minlength=len(centres))
+    for _ in range(rounds - 1):
+        yield None
+        before, nearest = nearest, assign(centres)
+        rows = np.flatnonzero(nearest != before)
+        if not len(rows):
+            break
+        pulls = np.zeros(len(centres), dtype=complex)
+        for groups, sign in ((nearest[rows], 1), (before[rows], -1)):
+            np.add.at(pulls, groups, sign * offsets(points[rows], centres, groups).view(complex)[:, 0])
+            sizes += sign * np.bincount(groups, minlength=len(centres))
+        centres = centres + pulls.view(float).reshape(-1, 2) * ((sizes > 0) / np.maximum(sizes, 1))[:, None]
+    return centres
+
+
+def closeness_planes(xs: Array, ys: Array, centres: Array) -> Array:
+    """(k, len(ys), len(xs)) squared distances to the nodes of a grid, negated."""
+    across, up = -((xs - centres[:, :1]) ** 2), -((ys - centres[:, 1:]) ** 2)
+    # The time goes into writing the answer, so single precision halves it, where its range allows.
+    kind = np.float32 if 1e-25 < -(across.min() + up.min()) < 1e35 else np.float64
+    return up.astype(kind)[:, :, None] + across.astype(kind)[:, None, :]

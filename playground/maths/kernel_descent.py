@@ -6,15 +6,19 @@ On a line, only a few eigenvalues rise above rounding, so K itself is never need
 
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from playground.core import Array
+from playground.core import Array, Dataset
 from playground.maths.distances import spread
 from playground.maths.kernels import Polynomial, Rbf
 
 MAX_RANK = 1000
 SINGLE_STEPS = 20
+LEVEL_SLOPE = 0.01
+SMALL_GAINS = {10: 0.02, 1000: 0.1}
+"""The most that so many times the steps may add to R². The long look ahead tells a plateau from the end."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +40,15 @@ class KernelMatrix:
         return steps * errors + self.vectors @ (
             (geometric_sums(rate * self.values, steps) - steps) * (errors @ self.vectors)
         )
+
+    def slope(self, errors: Array) -> float:
+        """The size of the gradient in feature space, as a share of the most that errors of this size could give."""
+        along = errors @ self.vectors
+        return float(np.sqrt(self.values @ along**2 / (self.largest_eigenvalue * (errors @ errors) or 1.0)))
+
+    def errors_after(self, errors: Array, rate: float, steps: int) -> Array:
+        """y − Kβ after `steps` more steps of descent, given its value now."""
+        return errors - rate * (self @ self.summed_errors(errors, rate, steps))
 
 
 def geometric_sums(shrinkage: Array, steps: int) -> Array:
@@ -64,6 +77,56 @@ def limit_of_descent(kernel: Polynomial | Rbf, x: Array, y: Array) -> Array:
         return (np.bincount(places, y) / np.bincount(places))[places]
     basis, _ = np.linalg.qr(np.vander((x - x.mean()) / spread(x), kernel.degree + 1, increasing=True))
     return basis @ (y @ basis)
+
+
+@dataclass(frozen=True, eq=False)
+class Descent:
+    """What all the steps of a run share, and how far from finished any of them is."""
+
+    kernel: Polynomial | Rbf
+    matrix: KernelMatrix
+    data: Dataset
+    rate: float
+
+    @property
+    def rate_limit(self) -> float:
+        return 2 / self.matrix.largest_eigenvalue
+
+    @cached_property
+    def _last_errors(self) -> Array:
+        return self.data.y - limit_of_descent(self.kernel, self.data.x, self.data.y)
+
+    @cached_property
+    def _y_size(self) -> float:
+        return float(max(self.data.y.std(), 1e-6 * np.abs(self.data.y).max())) or 1.0
+
+    @property
+    def least_loss(self) -> float:
+        least = loss(self._last_errors)
+        return least if least > 1e-14 * self._y_size**2 else 0.0
+
+    def distance_left(self, errors: Array) -> float:
+        """From the fitted values to where they are heading, as a share of how much y varies."""
+        return float(np.sqrt(2 * loss(errors - self._last_errors))) / self._y_size
+
+    def loss_after(self, errors: Array, steps: int) -> float:
+        return loss(self.matrix.errors_after(errors, self.rate, steps))
+
+    def within_tolerance(self, errors: Array, taken: int) -> bool:
+        """With RBF the limit is a curve through every noisy point, which no feasible count of steps reaches.
+
+        So it is enough that the gradient is nearly level, and that many more steps would gain little.
+        """
+        if not isinstance(self.kernel, Rbf) or self.rate >= self.rate_limit or self.matrix.slope(errors) > LEVEL_SLOPE:
+            return False
+        return all(
+            2 * (loss(errors) - self.loss_after(errors, (times - 1) * taken)) <= gain * self._y_size**2
+            for times, gain in SMALL_GAINS.items()
+        )
+
+
+def loss(errors: Array) -> float:
+    return float(errors @ errors) / (2 * len(errors))
 
 
 def descent_on_features(features: Array, y: Array, rate: float, steps: int) -> Array:

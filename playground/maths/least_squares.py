@@ -88,6 +88,7 @@ class Descent:
         self.limit = 2 / float(cost.curvatures[0])
         """Batch descent diverges at any higher rate."""
         self.rate = rate or float(f"{0.3 / self._curvature(batch):.1e}")
+        self.bounces = batch is None and abs(self.rate / self.limit - 1) < 1e-12
         # A rate that falls faster than 1/(t · the least curvature) would stall short of the optimum.
         self.half_life = round(1 / np.clip(self.rate * cost.curvatures[-1] / 2, 1e-3, 0.1))
         # A stable batch step never raises J, whereas a stochastic one can leap and still come back.

@@ -4,16 +4,18 @@ import math
 
 import numpy as np
 
-from playground.core import Array, Chart, Drawing, Fact, Lines, Points, Table, View, Working, count, number
+from playground.core import Array, Chart, Drawing, Fact, Lines, Points, Table, Text, View, Working, count, number
 from playground.maths.kernel_descent import descent_on_features
 from playground.maths.kernels import Polynomial, Rbf
 from playground.sketch.charts import metric_curve
-from playground.sketch.curves import CURVE_SAMPLES, Function, curve, near_view, prediction
+from playground.sketch.curves import CURVE_SAMPLES, Function, curve, near_view, place_digits, prediction
 from playground.sketch.shapes import segments
 
 MAX_BUMPS = 100
 BUMP_SAMPLES = 49
 ROWS_LISTED = 5
+STRIP = 0.14
+"""The share of the view's height that terms get on each side of a raised baseline."""
 
 
 def summed_curve(function: Function, view: View) -> Lines:
@@ -39,12 +41,19 @@ def _terms(kernel: Polynomial | Rbf, beta: Array, rows: Array, view: View) -> tu
     return np.broadcast_to(x, (len(rows), len(x))), beta[rows, None] * kernel(centres, x[:, None])
 
 
+def _baseline(view: View) -> float:
+    """Terms stand on y = 0, unless that is out of sight."""
+    box = view.bounds
+    return 0.0 if box.bottom < 0 < box.top else box.bottom + STRIP * box.height
+
+
 def _shrinkage(kernel: Polynomial | Rbf, beta: Array, view: View) -> float:
     """Terms of opposite signs grow far beyond their sum. They are divided by a round number that fits them in."""
     ends = np.array([[view.data.x.min()], [view.data.x.max()]])
     peaks = 1 if isinstance(kernel, Rbf) else np.abs(kernel(view.data.x[:, None], ends)).max(axis=1)
-    excess = float(np.abs(beta * peaks).max()) / (float(np.abs(view.data.y).max()) or 1.0)
-    if excess <= 1.5:
+    room = STRIP * view.bounds.height if _baseline(view) else float(np.abs(view.data.y).max())
+    excess = float(np.abs(beta * peaks).max()) / (room or 1.0)
+    if excess <= (1 if _baseline(view) else 1.5):
         return 1.0
     decade = 10.0 ** math.floor(math.log10(excess))
     return next(decade * factor for factor in (1, 2, 5, 10, 20) if decade * factor >= excess)
@@ -62,8 +71,13 @@ def bumps(kernel: Polynomial | Rbf, beta: Array, view: View) -> Drawing:
     shrinkage = _shrinkage(kernel, beta, view)
     legend = "Each βᵢk(xᵢ, x)" if len(rows) == len(beta) else f"{len(rows)} of the βᵢk(xᵢ, x)"
     legend += f" ÷ {number(shrinkage)}" if shrinkage > 1 else ""
-    paths = np.stack([x, near_view(view, heights / shrinkage)], axis=-1)
+    base = _baseline(view)
+    paths = np.stack([x, near_view(view, base + heights / shrinkage)], axis=-1)
     yield Lines(paths, "thin" if len(rows) <= 30 else "faint", 0, layer=_layer(view), legend=legend, glide="bumps")
+    if base:
+        yield Lines(np.c_[view.bounds[:2], [base, base]], "thin", 0, layer=_layer(view))
+        corner = (view.bounds.left, base + 10 * view.pixel[1])
+        yield Text(corner, "their 0", "small", 0, side="right", layer=_layer(view))
 
 
 def explicit_features(kernel: Polynomial, rate: float, view: View) -> Drawing:
@@ -108,12 +122,16 @@ def explain_prediction(kernel: Polynomial | Rbf, beta: Array, x: float, view: Vi
     terms = beta * similarity
     top, total = np.argsort(-np.abs(terms))[:ROWS_LISTED], float(terms.sum())
     along, heights = _terms(kernel, beta, top, view)
-    paths = np.stack([along, near_view(view, heights / _shrinkage(kernel, beta, view))], axis=-1)
+    paths = np.stack([along, near_view(view, _baseline(view) + heights / _shrinkage(kernel, beta, view))], axis=-1)
     yield Lines(paths, "plain", 0, layer=_layer(view))
     yield Points(view.data.points[top], "ring", legend="Largest terms")
     yield from prediction(view, x, total)
-    rows = [tuple(number(column[row]) for column in (view.data.x, beta, similarity, terms)) for row in top]
-    lines: list[str | Table] = [f"x = {number(x, 4)}", Table(("xᵢ", "βᵢ", "k(xᵢ, x)", "Product"), rows)]
+    digits = place_digits(x, kernel.sigma) if isinstance(kernel, Rbf) else 4
+    rows = [
+        (number(view.data.x[row], digits), *(number(column[row]) for column in (beta, similarity, terms)))
+        for row in top
+    ]
+    lines: list[str | Table] = [f"x = {number(x, digits)}", Table(("xᵢ", "βᵢ", "k(xᵢ, x)", "Product"), rows)]
     if len(terms) > len(top):
         lines.append(f"{count(len(terms) - len(top), 'smaller term')}: {number(total - terms[top].sum())}")
     yield Working("At the probe", [*lines, f"h(x) = their sum = {number(total, 4)}"])

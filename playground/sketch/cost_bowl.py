@@ -124,7 +124,7 @@ def verdict(descent: Descent, theta: Array, iteration: int, converged: bool, jit
         return f"Converged to one answer of many: {why_not_unique(cost.basis)}."
     if converged:
         return f"Converged after {steps}: {f'J = {loss}' if batch else against}."
-    if batch and abs(descent.rate / descent.limit - 1) < 1e-12:
+    if descent.bounces:
         return f"Cannot converge: α = {rate} is exactly 2 ÷ J's largest curvature, so θ bounces for ever."
     if batch and descent.rate > descent.limit:
         limit = number(descent.limit, 4)

@@ -107,6 +107,11 @@ def signed_sum(terms: Sequence[str]) -> str:
     return " + ".join(terms).replace("+ −", "− ")
 
 
+def place_digits(x: float, width: float) -> int:
+    """Enough digits that positions near x can be subtracted by hand, to a thousandth of a width."""
+    return int(np.clip(4 + math.log10(max(abs(x) / width, 1)), 4, 15))
+
+
 def bracketed(value: float, digits: int = 3) -> str:
     """A number that is fit to follow an operator."""
     return f"({number(value, digits)})" if value < 0 else number(value, digits)

@@ -1,7 +1,6 @@
 """Kernel LMS: gradient descent on a feature map that is never written out, with one coefficient a point."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -29,14 +28,15 @@ from playground.core import (
     width,
 )
 from playground.maths.distances import rounded, spread
-from playground.maths.kernel_descent import kernel_matrix, limit_of_descent, strides
+from playground.maths.kernel_descent import Descent, kernel_matrix, loss, strides
 from playground.maths.kernels import Polynomial, Rbf
 from playground.sketch import bumps
 from playground.sketch.curves import residuals
 from playground.sketch.offers import STANDARDISE
 
-AUTO_ITERATIONS = {"polynomial": 10**9, "rbf": 200}
-"""With RBF the descent ends on a curve through every point, noise and all, so it is stopped early on purpose."""
+MOST_ITERATIONS = 10**9
+PATIENCE = 100
+"""Steps before Auto settles for the tolerance. A few points have converged outright by then."""
 
 
 def default_sigma(data: Dataset, params: "Params") -> float:
@@ -70,12 +70,12 @@ class Params:
     iterations: int | None = integer(
         None,
         low=1,
-        high=10**9,
+        high=MOST_ITERATIONS,
         none="Auto",
         log=True,
         slider=(1, 10**6),
         label="Iterations",
-        help="The most steps to take. Auto runs a polynomial until it converges, and stops RBF early, at 200.",
+        help="Auto stops once it converges: for RBF, to a tolerance, well short of fitting the noise.",
     )
 
 
@@ -85,13 +85,13 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps:
     if K is None:
         raise CannotFit(f"σ = {number(params.sigma)} is too narrow for {len(x):,} points. Widen σ, or take a sample.")
     rate = params.learning_rate or rounded(1 / K.largest_eigenvalue)
-    descent = Descent(kernel, data, rate, 2 / K.largest_eigenvalue, limit_of_descent(kernel, x, y))
+    descent = Descent(kernel, K, data, rate)
 
     beta, errors = np.zeros(len(x)), y
     start = Model(descent, beta, errors)
     yield start.step(0, f"Start with every β at 0, so the curve is flat and J = {number(start.loss, 4)}.")
 
-    for iteration, steps in strides(params.iterations or AUTO_ITERATIONS[params.kernel]):
+    for iteration, steps in strides(params.iterations or MOST_ITERATIONS):
         # β ← β + α(y − Kβ). Late in a run, one step shows too little, so several are summed.
         beta = beta + rate * K.summed_errors(errors, rate, steps)
         errors = y - K @ beta
@@ -99,7 +99,9 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps:
         yield model.step(
             iteration, f"Step {iteration:,}: each β gains α × its point's error. J = {number(model.loss, 4)}."
         )
-        if model.distance_left < 1e-8 or model.loss > 1e4 * start.loss:
+        if descent.distance_left(errors) < 1e-8 or model.loss > 1e4 * start.loss:
+            break
+        if not params.iterations and iteration >= PATIENCE and descent.within_tolerance(errors, iteration):
             break
     yield last_step(model, iteration)
 
@@ -113,36 +115,28 @@ def chosen_kernel(data: Dataset, params: Params) -> Polynomial | Rbf:
 
 
 def last_step(model: "Model", iteration: int) -> Step:
-    descent, steps, loss = model.descent, count(iteration, "step"), number(model.loss, 4)
-    if model.distance_left < 1e-4:
-        return model.step(iteration, f"Converged after {steps}: J = {loss}, the least this kernel allows.", True)
+    descent, steps, now = model.descent, count(iteration, "step"), number(model.loss, 4)
+    if descent.distance_left(model.errors) < 1e-4:
+        least = number(descent.least_loss, 4)
+        return model.step(
+            iteration, f"Converged after {steps}: J is down to {least}, the least this kernel allows.", True
+        )
+    if descent.within_tolerance(model.errors, iteration):
+        later = f"ten times as many would give {number(descent.loss_after(model.errors, 9 * iteration), 4)}"
+        return model.step(iteration, f"Converged to tolerance after {steps}: J = {now}, and {later}.", True)
     if descent.rate >= descent.rate_limit:
         caption = (
             f"It cannot converge: α = {number(descent.rate)} overshoots. Keep α below {number(descent.rate_limit)}."
         )
+    elif iteration < MOST_ITERATIONS:
+        caption = f"Not converged after {steps}: J = {now}. Allow more iterations."
+    elif descent.rate < descent.rate_limit / 10:
+        caption = f"Not converged after {steps}: J = {now}. Raise α towards {number(descent.rate_limit / 2)}."
     elif isinstance(descent.kernel, Rbf):
-        caption = f"Stopped after {steps} at J = {loss}, not converged: more steps bend the curve closer to each point."
-    elif iteration < AUTO_ITERATIONS["polynomial"]:
-        caption = f"Not converged after {steps}: J = {loss}. Allow more iterations."
+        caption = f"Not converged after {steps}: J = {now}. Bumps this wide make descent crawl, so narrow σ."
     else:
-        caption = f"Not converged after {steps}: J = {loss}. Powers of a large or tiny x make descent crawl."
+        caption = f"Not converged after {steps}: J = {now}. Powers of a large or tiny x make descent crawl."
     return model.step(iteration, caption, converged=False)
-
-
-@dataclass(frozen=True, eq=False)
-class Descent:
-    """What all the steps of a run share."""
-
-    kernel: Polynomial | Rbf
-    data: Dataset
-    rate: float
-    rate_limit: float
-    destination: Array
-    """The fitted values that the descent tends to."""
-
-    @cached_property
-    def y_size(self) -> float:
-        return float(max(self.data.y.std(), 1e-6 * np.abs(self.data.y).max())) or 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -153,14 +147,7 @@ class Model:
 
     @property
     def loss(self) -> float:
-        return float(self.errors @ self.errors) / (2 * len(self.errors))
-
-    @property
-    def distance_left(self) -> float:
-        """From the fitted values to where they are heading, as a share of how much y varies."""
-        y = self.descent.data.y
-        left = y - self.errors - self.descent.destination
-        return float(np.sqrt(left @ left / len(y))) / self.descent.y_size
+        return loss(self.errors)
 
     def step(self, iteration: int, caption: str, converged: bool | None = None) -> Step:
         return Step(self, caption, iteration=iteration, metrics={"loss": self.loss}, converged=converged)
@@ -172,7 +159,8 @@ class Model:
         return self.descent.kernel.sums(x[:, None], self.descent.data.x[:, None], self.beta)
 
     def summary(self) -> dict[str, Any]:
-        return {"loss": self.loss, "beta": self.beta, "learning_rate": self.descent.rate}
+        descent = self.descent
+        return {"loss": self.loss, "least_loss": descent.least_loss, "beta": self.beta, "learning_rate": descent.rate}
 
     def draw(self, view: View) -> Drawing:
         descent = self.descent
@@ -184,14 +172,17 @@ class Model:
         yield bumps.loss_chart(view)
         yield bumps.coefficient_chart(self.beta, view)
         yield from bumps.update_working(descent.rate, view)
-        yield InUse({"learning_rate": descent.rate})
+        taken = view.steps[-1].iteration
+        yield InUse({"learning_rate": descent.rate, "iterations": view.params.iterations or taken or 1})
         yield Fact("Loss J", number(self.loss, 4))
+        yield Fact("J in the limit", number(descent.least_loss, 4))
         yield Fact("Coefficients β", f"{len(self.beta):,}")
         yield Fact("Diverges for α above", number(descent.rate_limit))
-        if view.step.converged is False and descent.rate >= descent.rate_limit:
-            yield Offer("Choose α automatically", params={"learning_rate": None})
-        elif view.step.converged is False and view.step.iteration == AUTO_ITERATIONS["polynomial"]:
-            yield STANDARDISE
+        if view.step.converged is False:
+            if descent.rate >= descent.rate_limit or (taken == MOST_ITERATIONS and view.params.learning_rate):
+                yield Offer("Choose α automatically", params={"learning_rate": None})
+            elif taken == MOST_ITERATIONS and isinstance(descent.kernel, Polynomial):
+                yield STANDARDISE
 
     def probe(self, at: Array, view: View) -> Drawing:
         return bumps.explain_prediction(self.descent.kernel, self.beta, float(at[0]), view)
@@ -216,7 +207,7 @@ ALGORITHM = Algorithm(
     things_to_try=[
         "Place five points, and step: each bump grows until the sum meets its point.",
         "With the polynomial kernel, show the explicit features: the same curve at every step.",
-        "Shrink σ or add iterations: the curve starts to chase the noise.",
+        "With RBF, ask for a million iterations: J creeps down as the curve starts to chase the noise.",
     ],
     layers=[
         Layer("Bumps", when={"kernel": "rbf"}),

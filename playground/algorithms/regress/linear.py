@@ -34,7 +34,7 @@ from playground.maths.polynomials import MAX_DEGREE, Basis, Features, Polynomial
 from playground.sketch import cost_bowl, curves
 
 DESCENT, STOCHASTIC = {"solver": ("batch", "sgd")}, {"solver": "sgd"}
-MOST_ITERATIONS, MOST_UPDATES, USUAL_UPDATES = 10**9, 10**6, 1000
+MOST_ITERATIONS, MOST_UPDATES, USUAL_UPDATES = 10**12, 10**6, 1000
 
 
 def a_poor_guess(data: Dataset, params: "Params") -> Array:
@@ -96,7 +96,8 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps:
         yield from normal_equations(cost, own_line(params))
     elif params.solver == "batch":
         descent = Descent(cost, theta, params.learning_rate, batch=None, decay=False)
-        yield from batch_descent(cost, theta, descent, params.iterations or MOST_ITERATIONS)
+        most = USUAL_UPDATES if descent.bounces else MOST_ITERATIONS
+        yield from batch_descent(cost, theta, descent, params.iterations or most)
     else:
         descent = Descent(cost, theta, params.learning_rate, params.batch_size, params.decay)
         batches = mini_batches(data.ids, params.batch_size, rng)

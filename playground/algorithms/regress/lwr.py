@@ -38,8 +38,10 @@ MAX_GLOWS = 400
 
 
 def usual_tau(data: Dataset, params: "Params") -> float:
-    spread = data.x.std() if len(data) and np.ptp(data.x) else Bounds.around(data.points).width / 4
-    return float(f"{max(spread / 5, 1e-28):.2g}")
+    """A fifth of x's deviation, or more among a few points, where that would merely join the dots."""
+    gaps = np.diff(np.unique(data.x))
+    tau = max(data.x.std() / 5, 0.7 * gaps.mean()) if len(gaps) else Bounds.around(data.points).width / 20
+    return float(f"{max(tau, 1e-28):.2g}")
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,9 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps:
     queries = np.linspace(data.x.min(), data.x.max(), QUERIES)
     for query, height, slope in zip(queries, *lines.at(queries), strict=True):
         line = f"the weighted line has slope {number(slope)} and predicts {number(height, 4)}"
-        yield Step(Model(data, lines, query), f"At x = {number(query, 4)}, {line}.")
+        yield Step(
+            Model(data, lines, query), f"At x = {number(query, curves.place_digits(query, 10 * params.tau))}, {line}."
+        )
     yield Step(Model(data, lines), f"Each x gets a line of its own, so all {count(len(data), 'point')} must be kept.")
 
 
@@ -112,7 +116,7 @@ class Model:
         # Each glow's area is in proportion to its point's weight.
         radii = np.sqrt(shares[lit])[:, None, None] * np.clip(110 / np.sqrt(len(lit)), 9, 24)
         glows = self.data.points[lit, None] + radii * circle((0, 0), 1)[::3] * view.pixel
-        yield Areas(glows, "fill", 1, opacity=0.4, layer="Weights", legend="Weight")
+        yield Areas(glows, "fill", 1, opacity=0.4, layer="Weights", legend="Relative weight")
 
         x = np.clip(query + tau * np.linspace(-4, 4, 81), box.left, box.right)
         x = np.linspace(x[0], x[-1], 81)
@@ -130,16 +134,17 @@ class Model:
     def working(self, query: float, shares: Array, height: float, slope: float, title: str) -> Working:
         x, y = self.data.x, self.data.y
         nearest = np.argsort(np.abs(x - query), kind="stable")[:4]
-        raw = weights(x[nearest], query, self.lines.tau)
+        raw, digits = weights(x[nearest], query, self.lines.tau), curves.place_digits(query, self.lines.tau)
         rows = [
-            (number(x[i], 4), number(y[i], 4), number(w) if w else "≈ 0") for i, w in zip(nearest, raw, strict=True)
+            (number(x[i], digits), number(y[i], 4), number(w) if w else "≈ 0")
+            for i, w in zip(nearest, raw, strict=True)
         ]
         mean_x, mean_y = np.average(self.data.points, axis=0, weights=shares)
-        gap = f"({number(query, 5)} − {curves.bracketed(mean_x, 5)})"
+        gap = f"({number(query, digits)} − {curves.bracketed(mean_x, digits)})"
         lines: list[str | Table] = [
-            f"The nearest points to x = {number(query, 4)}:",
+            f"The nearest points to x = {number(query, digits)}:",
             Table(("xᵢ", "yᵢ", "Weight"), rows),
-            f"The weighted means are x̄ = {number(mean_x, 5)} and ȳ = {number(mean_y, 4)}.",
+            f"The weighted means are x̄ = {number(mean_x, digits)} and ȳ = {number(mean_y, 4)}.",
             f"Slope = Σw(xᵢ − x̄)(yᵢ − ȳ) ÷ Σw(xᵢ − x̄)² = {number(slope, 4)}",
             f"h = {number(mean_y, 4)} + {curves.bracketed(slope, 4)} × {gap} = {number(height, 4)}",
         ]

@@ -6,8 +6,9 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn.metrics.pairwise import rbf_kernel
 
-from playground import Dataset, fit
+from playground import Dataset, dataset, fit
 from playground.conformance import frame_of
+from playground.core import Bounds, number
 
 QUERIES = np.linspace(-2.5, 2.5, 11)
 
@@ -64,10 +65,37 @@ def test_rbf_converges_through_the_mean_at_each_x():
     assert_allclose(run.predict([0, 1, 3]), [2, -1, 4], atol=1e-6)
 
 
-def test_the_automatic_rate_never_raises_the_loss_and_stopping_early_is_not_called_converged():
-    run = fit("kernel-lms", wave())
+@pytest.mark.parametrize("seed", range(3))
+def test_rbf_stops_at_a_tolerance_and_says_truly_what_more_steps_would_give(seed):
+    run = fit("kernel-lms", wave(seed))
     assert all(late.metrics["loss"] <= early.metrics["loss"] for early, late in itertools.pairwise(run.steps))
-    assert run.summary["converged"] is False and "not converged" in run.steps[-1].caption
+    longer = fit("kernel-lms", wave(seed), iterations=10 * run.steps[-1].iteration).summary["loss"]
+    assert run.summary["converged"] and run.summary["least_loss"] == 0
+    assert run.steps[-1].caption.startswith("Converged to tolerance")
+    assert run.steps[-1].caption.endswith(f"would give {number(longer, 4)}.")
+    assert 0 < 2 * (run.summary["loss"] - longer) <= 0.02 * run.data.y.var()
+
+
+@pytest.mark.parametrize("params", [{"iterations": 5}, {"learning_rate": 1e-14}])
+def test_stopping_short_or_barely_moving_is_not_called_converged(params):
+    run = fit("kernel-lms", wave(), **params)
+    assert run.summary["converged"] is False and run.steps[-1].caption.startswith("Not converged")
+
+
+def test_a_plateau_under_wide_bumps_is_not_taken_for_the_end():
+    data = dataset("sine")
+    run = fit("kernel-lms", data, sigma=5 * data.x.std())
+    assert run.summary["loss"] < 1.1 * fit("linear", data, degree=3).summary["loss"]
+
+
+def test_bumps_stay_in_sight_when_zero_is_not():
+    data = dataset("nile")
+    run, box = fit("kernel-lms", data), Bounds.around(data.points)
+    bumps = legended(frame_of(run), "Each")
+    assert box.bottom <= bumps.xy[..., 1].min() and bumps.xy[..., 1].max() <= box.top
+    (baseline,) = (mark.xy for mark in frame_of(run).marks if mark.layer == "Bumps" and np.shape(mark.xy) == (2, 2))
+    peaks = bumps.xy[:, bumps.xy.shape[1] // 2, 1] - baseline[0, 1]
+    assert_allclose(peaks * float(bumps.legend.partition(" ÷ ")[2]), run.summary["beta"])
 
 
 @pytest.mark.parametrize(("share", "diverges"), [(0.98, False), (1.02, True), (1e5, True)])

@@ -176,3 +176,9 @@ def test_at_the_limit_itself_descent_bounces_and_does_not_diverge():
     run = fit("linear", noisy_line(), solver="batch", learning_rate=2)
     assert "bounces for ever" in run.steps[-1].caption
     assert_allclose(losses(run), losses(run)[0], rtol=1e-4)
+
+
+def test_the_automatic_count_is_enough_for_unstandardised_years():
+    run = fit("linear", years(), solver="batch", standardise=False)
+    assert run.summary["converged"]
+    assert_allclose(run.summary["coefficients"], np.polyfit(years().x, years().y, 1)[::-1], rtol=1e-4)

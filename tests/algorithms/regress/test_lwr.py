@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 import statsmodels.api as sm
@@ -62,3 +64,16 @@ def test_the_sweep_s_local_line_passes_through_the_curve():
         (line,) = (mark.xy for mark in frame_of(run, index, probe=False).marks if mark.layer == "Local line")
         query = run.steps[index].model.query
         assert_allclose(np.interp(query, *line.T), run.predict([query])[0])
+
+
+def test_the_default_tau_smooths_a_few_clicked_points_instead_of_joining_them():
+    data = Dataset([(-3, -1), (-1.5, 1.2), (0.2, 0.4), (1.7, 2.5), (3.4, 1.1)])
+    assert fit("lwr", data).predict([0.2])[0] > 0.9
+
+
+def test_the_working_keeps_enough_digits_of_a_year_to_be_checked_by_hand():
+    data = Dataset(wave().points + np.array([1950, 0]))
+    (working,) = frame_of(fit("lwr", data, tau=0.3)).workings
+    text = working.lines[-1].replace(",", "").replace("−", "-")
+    mean_y, slope, query, mean_x, height = map(float, re.findall(r"-?\d+\.?\d*", text))
+    assert mean_y + slope * (query - mean_x) == pytest.approx(height, abs=2e-3)

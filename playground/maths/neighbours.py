@@ -12,6 +12,9 @@ JITTER = 1e-11
 """Manhattan and Chebyshev distances tie over whole areas, where rounding errors would speckle the regions. Moving
 each point by this share of the data's spread settles a tie the same way all over."""
 TOUCHING = 1e-9
+MANY_VOTERS, POINTS_PER_VOTER = 30, 12
+"""With this many voters, and no more points than this for each, sifting the points beats the k-d tree's search."""
+PATCH = 48
 
 
 class Neighbours:
@@ -34,11 +37,19 @@ class Neighbours:
         noise = self.noise_deviation * point_normals(data.ids, np.random.default_rng(self.seed), self.hidden)
         return np.c_[data.points - self.centre, noise] / self.scale
 
-    def nearest(self, positions: Array, k: int) -> tuple[Array, Array]:
-        """(m, k) distances and rows, the nearest first, for positions in the plane."""
+    def _queries(self, positions: Array) -> Array:
         queries = np.zeros((len(positions), self._tree.m))
         queries[:, :2] = (positions - self.centre) / self.scale
-        distances, rows = self._tree.query(queries, k, p=NORMS[self.metric])
+        return queries
+
+    def _between(self, some: Array, others: Array) -> Array:
+        from scipy.spatial.distance import cdist
+
+        return cdist(some, others, "cityblock" if self.metric == "manhattan" else self.metric)
+
+    def nearest(self, positions: Array, k: int) -> tuple[Array, Array]:
+        """(m, k) distances and rows, the nearest first, for positions in the plane."""
+        distances, rows = self._tree.query(self._queries(positions), k, p=NORMS[self.metric])
         return distances.reshape(-1, k), rows.reshape(-1, k)
 
     def nearest_to_points(self, data: Dataset, k: int) -> Iterator[tuple[Array, Array]]:
@@ -46,11 +57,8 @@ class Neighbours:
         if not self.hidden:
             yield from (self.nearest(block, k) for block in _blocks(data.points, 40_000 // k))
             return
-        from scipy.spatial.distance import cdist
-
-        metric = "cityblock" if self.metric == "manhattan" else self.metric
         for block in _blocks(self._coordinates(data), 400_000 // len(self.data)):
-            every = cdist(block, self._everywhere, metric)
+            every = self._between(block, self._everywhere)
             rows = np.argpartition(every, k - 1, axis=1)[:, :k]
             distances = np.take_along_axis(every, rows, axis=1)
             order = distances.argsort(axis=1)
@@ -65,8 +73,32 @@ class Neighbours:
 
     def shares(self, positions: Array, k: int) -> Array:
         """(classes, m) shares of the vote."""
-        votes = np.hstack([self.tally(*self.nearest(block, k)) for block in _blocks(positions, 200_000 // k)])
+        if k >= MANY_VOTERS and len(self.data) <= POINTS_PER_VOTER * k and len(positions) >= PATCH:
+            queries, votes = self._queries(positions), np.empty((len(self.data.classes), len(positions)))
+            ballots = np.eye(len(votes))[self.data.labels]
+            for patch in _patches(queries):
+                votes[:, patch] = self._sifted_votes(queries[patch], ballots, k).T
+        else:
+            votes = np.hstack([self.tally(*self.nearest(block, k)) for block in _blocks(positions, 200_000 // k)])
         return votes / votes.sum(axis=0)
+
+    def _sifted_votes(self, queries: Array, ballots: Array, k: int) -> Array:
+        """(m, classes) votes at positions that lie close together, without putting the neighbours in order.
+
+        By the triangle inequality, a point much nearer to the patch's middle than its k-th neighbour votes all over
+        the patch, and one much further votes nowhere in it. Only the ring between needs a closer look.
+        """
+        middle, points = queries.mean(axis=0, keepdims=True), self._tree.data
+        from_middle = self._between(middle, points)[0]
+        reach = np.partition(from_middle, k - 1)[k - 1]
+        doubt = 2 * self._between(middle, queries).max() + TOUCHING * (1 + reach)
+        sure = (from_middle < reach - doubt) & (self.weights == "uniform")
+        ring = np.flatnonzero(~sure & (from_middle <= reach + doubt))
+        distances, last = self._between(queries, points[ring]), k - np.count_nonzero(sure) - 1
+        say: Array = distances <= np.partition(distances, last, axis=1)[:, last, None]
+        if self.weights == "distance":
+            say = say / np.maximum(distances, TOUCHING)
+        return sure @ ballots + say @ ballots[ring]
 
     def own_votes(self, k: int) -> Generator[None, None, tuple[Array, Array]]:
         """The class voted for at each training point: with the point itself among the voters, and with it left out."""
@@ -81,6 +113,13 @@ class Neighbours:
             done += len(rows)
             yield None
         return np.concatenate(counted), np.concatenate(left_out)
+
+
+def _patches(queries: Array) -> list[Array]:
+    """The rows in groups that lie close together: the leaves of a balanced k-d tree."""
+    from scipy.spatial import cKDTree
+
+    return np.array_split(cKDTree(queries, PATCH).indices, 1 << (len(queries) // PATCH).bit_length())
 
 
 def _blocks(rows: Array, size: int) -> Iterator[Array]:

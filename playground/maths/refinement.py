@@ -10,16 +10,21 @@ COARSE_CELLS = 44
 """The first grid has at least this many cells along its longer side."""
 FLAT = 0.03
 """A cell whose corners have one winner, and shares that differ by less than this, is interpolated."""
+GENTLE_CELLS, GENTLE_FLAT = 20, 0.15
+"""The same two for a vote of many, whose steps are too fine to see and whose regions are broad."""
 ROTATED_GRID = np.array([[1, 2], [2, -1], [-1, -2], [-2, 1]]) / 5
 """With its centre, these sample a cell in five different rows and five different columns."""
 
 
-def refined_field(shares: Callable[[Array], Array], xs: Array, ys: Array, landmarks: Array, winners: Array) -> Array:
+def refined_field(
+    shares: Callable[[Array], Array], xs: Array, ys: Array, landmarks: Array, winners: Array, gentle: bool = False
+) -> Array:
     """(groups, len(ys), len(xs)), where `shares` takes (m, 2) positions to (groups, m).
 
     The corners of a cell can miss an island, so `landmarks` are positions whose `winners` are known.
     """
-    stride = 1 << max(0, (max(len(xs), len(ys)) // COARSE_CELLS).bit_length() - 1)
+    cells, flat = (GENTLE_CELLS, GENTLE_FLAT) if gentle else (COARSE_CELLS, FLAT)
+    stride = 1 << max(0, (max(len(xs), len(ys)) // cells).bit_length() - 1)
     across, up = (
         np.pad(axis, (0, -(len(axis) - 1) % stride or stride * (len(axis) == 1)), "edge") for axis in (xs, ys)
     )
@@ -34,7 +39,12 @@ def refined_field(shares: Callable[[Array], Array], xs: Array, ys: Array, landma
         split = _corners_differ(winner, 0)
         # The last halving would cost more than all the others, so it is spent on the boundaries alone.
         for plane in planes[: 1 if len(planes) == 2 else None] if stride > 2 else ():
-            split |= _corners_differ(plane, FLAT)
+            split |= _corners_differ(plane, flat)
+        if gentle and stride > 2:
+            # A vote that is nearly tied can change hands anywhere, however gentle it is.
+            second, best = np.sort(planes, axis=0)[-2:]
+            close = best - second < FLAT
+            split |= close[1:, 1:] | close[1:, :-1] | close[:-1, 1:] | close[:-1, :-1]
         island = winner[rows // stride, columns // stride] != winners
         split[rows[island] // stride, columns[island] // stride] = True
 

@@ -31,7 +31,7 @@ from playground.core import (
     percent,
     point_order,
 )
-from playground.maths.neighbours import Neighbours
+from playground.maths.neighbours import MANY_VOTERS, Neighbours
 from playground.maths.refinement import antialiased, refined_field
 from playground.sketch.neighbourhood import neighbourhood
 
@@ -119,16 +119,20 @@ class Model:
         """Each class's share of the vote. A tie goes to the class that is listed first."""
         return self.shares(points).T
 
-    def predict_points(self, data: Dataset) -> Array:
+    def score_points(self, data: Dataset) -> Array:
         """Unlike a position in the plane, a point brings its own hidden coordinates."""
+        votes = np.hstack([self.neighbours.tally(*block) for block in self.neighbours.nearest_to_points(data, self.k)])
+        return (votes / votes.sum(axis=0)).T
+
+    def predict_points(self, data: Dataset) -> Array:
         if data not in self.voted:
-            blocks = self.neighbours.nearest_to_points(data, self.k)
-            self.voted[data] = np.concatenate([self.neighbours.tally(*block).argmax(axis=0) for block in blocks])
+            self.voted[data] = self.score_points(data).argmax(axis=1)
         return self.voted[data]
 
     def field(self, xs: Array, ys: Array) -> Array:
         data = self.neighbours.data
-        return np.moveaxis(refined_field(self.shares, xs, ys, data.points, self.voted[data]), 0, -1)
+        planes = refined_field(self.shares, xs, ys, data.points, self.voted[data], gentle=self.k >= MANY_VOTERS)
+        return np.moveaxis(planes, 0, -1)
 
     def summary(self) -> dict[str, Any]:
         return {"leave_one_out_accuracy": self.left_out_accuracy}

@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.datasets import make_blobs, make_moons
 from sklearn.neighbors import KNeighborsClassifier
 
-from playground import CannotFit, Dataset, fit
+from playground import CannotFit, Dataset, dataset, fit
 from playground.algorithms.classify.knn import curse_of_dimension
 from playground.conformance import frame_of
 from playground.core import Bounds, Table, grid_points, point_normals
@@ -24,7 +24,7 @@ def probed(run, at):
 
 
 @pytest.mark.parametrize("weights", ["uniform", "distance"])
-@pytest.mark.parametrize(("seed", "k"), [(0, 1), (1, 4), (2, 15)])
+@pytest.mark.parametrize(("seed", "k"), [(0, 1), (1, 4), (2, 15), (3, 61), (4, 120)])
 @pytest.mark.parametrize("metric", METRICS)
 def test_matches_scikit_learn(metric, seed, k, weights):
     data = blobs(seed)
@@ -43,12 +43,28 @@ def test_leave_one_out_accuracy_is_that_of_refitting_without_each_point():
     assert fit("knn", data).summary["leave_one_out_accuracy"] == np.mean(right)
 
 
-@pytest.mark.parametrize("values", [{"k": 1}, {}, {"k": 20, "weights": "distance"}, {"metric": "chebyshev"}])
+@pytest.mark.parametrize("values", [{"k": 1}, {}, {"k": 20, "weights": "distance"}, {"metric": "chebyshev"}, {"k": 41}])
 def test_the_fast_field_agrees_with_the_plain_one(values):
     run, xs, ys = fit("knn", blobs(size=400), **values), np.linspace(-12, 12, 360), np.linspace(-10, 14, 181)
     field, scores = run.field(xs, ys).reshape(-1, 4), run.scores(grid_points(xs, ys))
     assert np.mean(field.argmax(axis=1) == scores.argmax(axis=1)) > 0.999
     assert np.abs(field - scores).mean() < 0.01
+
+
+@pytest.mark.parametrize("weights", ["uniform", "distance"])
+@pytest.mark.parametrize(("metric", "hidden"), [("euclidean", 3), ("manhattan", 0), ("chebyshev", 0)])
+def test_sifting_a_large_vote_equals_searching_even_among_duplicates(metric, hidden, weights):
+    data = blobs().changed(points=np.round(blobs().points / 3) + 1e8)
+    search = fit("knn", data, metric=metric, weights=weights, noise_dimensions=hidden).model.neighbours
+    positions = 1e8 + grid_points(np.arange(-5, 5, 0.25), np.arange(-5, 5, 0.25))
+    votes = search.tally(*search.nearest(positions, 40))
+    assert_allclose(search.shares(positions, 40), votes / votes.sum(axis=0), atol=1e-9)
+
+
+def test_a_large_vote_that_is_nearly_tied_all_over_is_still_followed():
+    run, axis = fit("knn", dataset("xor", size=200, noise=0.6, classes=3), k=100), np.linspace(-8, 8, 400)
+    winners = run.field(axis, axis)[1::5, 3::5].argmax(axis=2)
+    assert np.mean(winners.ravel() == run.predict(grid_points(axis[3::5], axis[1::5]))) >= 0.998
 
 
 def test_a_tiny_island_is_found():
@@ -75,6 +91,7 @@ def test_noise_dimensions_are_ordinary_coordinates_that_go_by_id(metric):
     reference = KNeighborsClassifier(metric=metric).fit(widened(train), train.labels)
     for part in (train, test, test.select(np.arange(len(test))[::-2])):
         assert_array_equal(run.model.predict_points(part), reference.predict(widened(part)))
+        assert_allclose(run.model.score_points(part), reference.predict_proba(widened(part)))
     assert_allclose(run.scores(test.points), reference.predict_proba(np.c_[test.points, np.zeros((len(test), 6))]))
 
 

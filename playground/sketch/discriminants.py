@@ -28,6 +28,8 @@ from playground.maths.bayes_rule import log_of, posterior_field, separable_field
 from playground.maths.class_gaussians import boundary_shape, fisher_axis, linear_scores
 from playground.sketch.generative import (
     EQUAL_PRIORS,
+    RULE_LAYER,
+    awaiting_probe,
     bayes_rule_at,
     class_ellipses,
     class_table,
@@ -42,7 +44,13 @@ Stage: TypeAlias = Literal["means", "covariances", "boundary"]
 
 MAX_SPOKES = 600
 ENTRIES = ("Var x", "Var y", "Cov xy")
-LAYERS = (Layer("Regions"), Layer("Ellipses"), Layer("90% contour", on=False), Layer("Samples", on=False))
+LAYERS = (
+    Layer("Regions"),
+    Layer("Ellipses"),
+    Layer("90% contour", on=False),
+    Layer(RULE_LAYER, on=False),
+    Layer("Samples", on=False),
+)
 
 
 @dataclass(frozen=True)
@@ -102,6 +110,7 @@ class GaussianClasses:
             yield from class_ellipses(self.means, self.covariances)
             yield from self.explained(view)
         yield Points(self.means, "centre", np.arange(len(self.means)), legend="Mean")
+        yield awaiting_probe()
 
     def _averaging(self, view: View) -> Drawing:
         some = view.data.select(_thinned(view))
@@ -129,6 +138,7 @@ class GaussianClasses:
             yield Lines(segments(at, self.means[winner]), "accent", winner)
             table = class_table(("Distance",), [(number(gap),) for gap in np.hypot(*(self.means - at).T)], shown)
             yield Working("At the probe", [table, f"The mean of class {view.data.classes[winner]} is the nearest."])
+            yield awaiting_probe(hint="The next step brings the likelihoods.")
             return
         for group in shown.tolist():
             yield Lines(segments(at, self.means[group]), "dashed", group)

@@ -12,10 +12,8 @@ from playground.core import (
     Fact,
     Handle,
     Lines,
-    Mark,
     Points,
     Table,
-    Text,
     View,
     Working,
     number,
@@ -24,7 +22,9 @@ from playground.maths.bayes_rule import log_of
 from playground.maths.factors import Bars, Bells, Word
 from playground.sketch.cells import Cells
 from playground.sketch.generative import (
+    awaiting_probe,
     bayes_rule_at,
+    class_bars,
     class_ellipses,
     class_table,
     from_log,
@@ -34,6 +34,7 @@ from playground.sketch.generative import (
 from playground.sketch.shapes import rectangles, segments
 
 EDGE_LAYER = "Distributions"
+LOGS_LAYER, LOGS_TITLE = "Sum of logs", "Sum of logs at the probe"
 EDGE_PIXELS = 70
 NAMES = ("x", "y")
 
@@ -128,20 +129,13 @@ def draw_words(view: View, words: Sequence[Word], priors: Array) -> Drawing:
             ray = segments((0, 0), mix * (right + top))
             yield Lines(ray, "dashed", group, layer="Typical mix", legend="Typical mix", glide=f"mix {group}")
     yield _word_chart(view, shares)
+    yield awaiting_probe(LOGS_TITLE, LOGS_LAYER)
     rows = [[number(value) for value in row] for row in np.c_[counts, shares]]
     yield Working("Words in each class", [class_table(("Count x", "Count y", "φ of x", "φ of y"), rows)])
 
 
 def _word_chart(view: View, shares: Array) -> Chart:
-    marks: list[Mark] = []
-    width = 0.8 / len(shares)
-    for group, mix in enumerate(shares):
-        lefts = np.arange(2) - 0.4 + group * width
-        marks.append(Areas(rectangles(lefts, lefts + width, 0, mix), "fill", group, opacity=0.75, glide=f"φ {group}"))
-        marks += [
-            Text((x + width / 2, share), number(share, 2), "small", side="above")
-            for x, share in zip(lefts, mix, strict=True)
-        ]
+    marks = class_bars(shares, [[number(share, 2) for share in mix] for mix in shares], np.arange(len(shares)))
     return Chart(
         "Each word's share φ of a class's words", marks, x_range=(-0.5, 1.5), y_range=(0, 1.25),
         x_ticks=dict(enumerate(view.data.axes)), y_ticks={0: "0", 0.5: "0.5", 1: "1"}, layer=EDGE_LAYER,
@@ -184,10 +178,23 @@ def probe_words(at: Array, view: View, words: Sequence[Word], priors: Array) -> 
     rows = [[number(term) for term in (*column, column.sum())] for column in terms.T]
     uses = [number(amount) for amount in document]
     headings = ("log p(c)", f"{uses[0]} log φx", f"{uses[1]} log φy", "Sum")
+    shown = leading_classes(terms.sum(axis=0))
     lines: list[str | Table] = [
         f"The nearest document has {uses[0]} × {view.data.axes[0]} and {uses[1]} × {view.data.axes[1]}.",
-        class_table(headings, rows, leading_classes(terms.sum(axis=0))),
+        class_table(headings, rows, shown),
         "Each sum is the log of a product:",
     ]
     yield Points(document[None], "active")
+    names = ["Prior", *(f"+ {amount} {word[:12]}" for amount, word in zip(uses, view.data.axes, strict=True)), "= Sum"]
+    yield _logs_chart(np.c_[terms.T, terms.sum(axis=0)], rows, names, shown)
     yield from bayes_rule_at(document, view, priors, terms[1:].sum(axis=0), lines)
+
+
+def _logs_chart(logs: Array, texts: Sequence[Sequence[str]], names: Sequence[str], shown: Array) -> Chart:
+    """Bars that hang from 0. One of −∞ hangs further than all the others."""
+    lowest = min(logs[shown].min(initial=0, where=np.isfinite(logs[shown])), -1.0)
+    heights = np.maximum(logs, 1.2 * lowest)
+    return Chart(
+        LOGS_TITLE, class_bars(heights, texts, shown), x_range=(-0.5, 3.5), y_range=(1.35 * lowest, 0),
+        x_ticks=dict(enumerate(names)), y_ticks={0: "0"}, layer=LOGS_LAYER,
+    )  # fmt: skip

@@ -8,11 +8,14 @@ import numpy as np
 from numpy.random import Generator
 
 from playground.core import (
+    Areas,
     Array,
+    Chart,
     Dataset,
     Drawing,
     Fact,
     Lines,
+    Mark,
     Offer,
     Points,
     Regions,
@@ -28,10 +31,12 @@ from playground.core import (
 )
 from playground.core.dataset import MAX_POINTS
 from playground.maths.bayes_rule import UNDECIDED, draw_outcomes, log_of, posteriors, winners
-from playground.sketch.shapes import ellipse
+from playground.sketch.shapes import ellipse, rectangles
 
 SAMPLES = 50
 MAX_ROWS = 6
+RULE_LAYER = "Bayes' rule"
+RULE_TITLE = "Bayes' rule at the probe"
 EQUAL_PRIORS = "Until the next step, the priors count as equal."
 SURE = math.log(99)
 """The log odds at which a region's tint is deepest."""
@@ -117,8 +122,40 @@ def bayes_rule_at(
     if possible.any():
         lines.append(f"Posterior = prior × likelihood / {from_log(np.logaddexp.reduce(logs))}, the products' sum.")
     label, sentence = verdict(logs, view.data.classes)
-    yield Working("Bayes' rule at the probe", [*lines, sentence])
+    yield Working(RULE_TITLE, [*lines, sentence])
     yield probe_label(at, view, label)
+    if view.shows(RULE_LAYER):
+        # Densities have no natural ceiling, so the likelihoods are drawn as shares of their sum.
+        likelihoods = posteriors(log_likelihoods) * np.isfinite(log_likelihoods)
+        heights = np.c_[priors, likelihoods, shares * possible]
+        marks = class_bars(heights, [(row[0], row[1], row[3]) for row in rows], shown)
+        ticks = {0.0: "Prior", 1.0: "× Likelihood", 2.0: "∝ Posterior"}
+        yield Chart(
+            RULE_TITLE, marks, x_range=(-0.5, 2.5), y_range=(0, 1.15), x_ticks=ticks, y_ticks={}, layer=RULE_LAYER
+        )
+
+
+def awaiting_probe(
+    title: str = RULE_TITLE, layer: str = RULE_LAYER, hint: str = "Place the probe on the canvas."
+) -> Chart:
+    """Holds the place of a chart that the probe fills."""
+    return Chart(title, [Text((0, 0), hint)], x_range=(-1, 1), y_range=(-1, 1), axes=False, layer=layer)
+
+
+def class_bars(heights: Array, texts: Sequence[Sequence[str]], shown: Array) -> list[Mark]:
+    """Clusters of bars at x = 0, 1, 2…, one bar a class. `heights` and `texts` are (classes, clusters)."""
+    bars: list[Mark] = []
+    labels: list[Mark] = []
+    width = 0.84 / len(shown)
+    for place, group in enumerate(shown.tolist()):
+        lefts = np.arange(heights.shape[1]) - 0.42 + place * width
+        boxes = rectangles(lefts, lefts + width, 0, heights[group])
+        bars.append(Areas(boxes, "fill", group, opacity=0.75, glide=f"bars {group}"))
+        labels += [
+            Text((left + width / 2, height), text, "small", side="below" if height < 0 else "above")
+            for left, height, text in zip(lefts, heights[group], texts[group], strict=True)
+        ]
+    return bars + labels
 
 
 def probe_label(at: Array, view: View, label: str) -> Text:

@@ -3,6 +3,9 @@ import math
 import numpy as np
 import pytest
 
+from playground import Dataset, fit
+from playground.core import Areas, Bounds, Text
+from playground.engine.compose import Lens, compose_pane, view_of
 from playground.sketch.generative import from_log, verdict
 
 
@@ -27,3 +30,29 @@ def test_tiny_likelihoods_do_not_read_as_zero(log, text):
 )
 def test_only_a_certain_class_reads_as_certain(logs, label):
     assert verdict(np.array(logs, dtype=float), "AB")[0] == label
+
+
+def bars_at(run, at, layer):
+    view = view_of(run, len(run.steps) - 1, Lens(Bounds.around(run.data.points), cell=50), [layer])
+    (chart,) = compose_pane(run, view, at).charts
+    heights = [mark.xy[:, 2, 1] for mark in chart.marks if isinstance(mark, Areas)]
+    return np.array(heights), [mark.text for mark in chart.marks if isinstance(mark, Text)]
+
+
+def test_the_chart_of_bayes_rule_has_the_numbers_of_the_cell():
+    run = fit("bayes", Dataset([(0, 0), (3, 3), (3, 3), (3, 3), (0, 0)], "AAAAB"), bins=2)
+    heights, texts = bars_at(run, (0, 0), "Bayes' rule")
+    np.testing.assert_allclose(heights, [[0.8, 0.2, 0.5], [0.2, 0.8, 0.5]])
+    assert texts == ["0.8", "0.25", "50.0%", "0.2", "1", "50.0%"]
+
+
+def test_an_undecided_cell_has_no_likelihood_or_posterior_bars():
+    heights, _ = bars_at(fit("bayes", Dataset([(0, 0), (3, 3)], "AB"), bins=2), (0, 3), "Bayes' rule")
+    assert heights.tolist() == [[0.5, 0, 0], [0.5, 0, 0]]
+
+
+def test_the_bars_of_logs_add_up_and_an_impossible_word_hangs_lowest():
+    run = fit("naive-bayes", Dataset([(3, 1), (0, 4)], "AB"), model="multinomial", smoothing=0)
+    heights, texts = bars_at(run, (2, 1), "Sum of logs")
+    np.testing.assert_allclose(heights[0], np.log([0.5, 0.75**2, 0.25, 0.5 * 0.75**2 * 0.25]))
+    assert texts[-1] == "−∞" and -np.inf < heights[1, -1] < heights[0].min()

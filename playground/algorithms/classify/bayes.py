@@ -30,6 +30,8 @@ from playground.maths.bins import Bins, tally
 from playground.sketch.cells import Cells
 from playground.sketch.generative import (
     EQUAL_PRIORS,
+    RULE_LAYER,
+    awaiting_probe,
     bayes_rule_at,
     class_priors,
     class_table,
@@ -116,6 +118,7 @@ class Model:
         yield from cells.decisions(self.log_products)
         if view.shows("Counts"):
             yield from cells.counts(self.counts, "Counts")
+        yield awaiting_probe()
         yield Fact("Empty cells", f"{empty.sum():,} of {empty.size:,}")
         yield Fact("Undecided cells", f"{self.undecided:,}")
         if view.index:
@@ -160,6 +163,6 @@ ALGORITHM = Algorithm(
         "Add smoothing: empty cells get a posterior, from the priors and the class sizes alone.",
         "Compare with binned naive Bayes, which needs far fewer counts.",
     ],
-    layers=[Layer("Regions"), Layer("Bins"), Layer("Counts"), Layer("Samples", on=False)],
+    layers=[Layer("Regions"), Layer("Bins"), Layer("Counts"), Layer(RULE_LAYER, on=False), Layer("Samples", on=False)],
     probabilities=True,
 )

@@ -30,7 +30,7 @@ from playground.maths.bins import Bins, tally
 from playground.maths.class_gaussians import means_and_scatters
 from playground.maths.factors import Bars, Bells, Word
 from playground.sketch import factors as picture
-from playground.sketch.generative import class_priors, priors_fact, sampled
+from playground.sketch.generative import RULE_LAYER, awaiting_probe, class_priors, priors_fact, sampled
 
 BINNED = {"model": ("categorical", "bernoulli")}
 COUNTED = {"model": ("categorical", "bernoulli", "multinomial")}
@@ -194,6 +194,7 @@ class Model:
             case Word():
                 yield from picture.draw_words(view, self.factors, self.priors)
         yield priors_fact(self.priors)
+        yield awaiting_probe()
         if self.axes == BOTH:
             yield from sampled(view, self.priors, lambda groups, rng: self.sample(groups, rng, view.data))
 
@@ -233,6 +234,8 @@ ALGORITHM = Algorithm(
         Layer("Bins", when=BINNED),
         Layer("Without smoothing", on=False, when=BINNED),
         Layer("Typical mix", when={"model": "multinomial"}),
+        Layer("Sum of logs", on=False, when={"model": "multinomial"}),
+        Layer(RULE_LAYER, on=False),
         Layer("Samples", on=False),
     ],
     probabilities=True,

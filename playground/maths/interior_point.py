@@ -28,6 +28,7 @@ class Solution:
 def solve_soft_margin(features: Array, y: Array, cost: float) -> Generator[None, None, Solution | None]:
     """Yields after each step. The answer is None if rounding errors keep it from the optimum."""
     design, penalty, to_weights = _whitened(features, y, cost)
+    yield None
     position = np.zeros(len(penalty))
     positives = np.repeat([[0.5], [0.5], [1.0], [1.0]], len(y), axis=1)
     before, best, least_error = positives, None, ACCEPTED_ERROR

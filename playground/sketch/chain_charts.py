@@ -1,15 +1,40 @@
-"""A Markov chain's distribution, and the tables behind it."""
+"""A Markov chain's distribution and properties, and the tables behind them."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from playground.core import Areas, Array, Chart, Lines, Mark, Points, Table
+from playground.core import Areas, Array, Chart, Drawing, Fact, Lines, Mark, Points, Table, Text, View
+from playground.maths.chains import Structure
 from playground.sketch.belief_charts import SHARE_TICKS
 from playground.sketch.shapes import rectangles, segments
 
 MAX_ROWS = 8
 HEADROOM = 1.04
+FOOTER = 22
+"""The height in pixels of the line of properties."""
+
+
+def properties(structure: Structure, names: Sequence[str], view: View) -> Drawing:
+    """As facts, and in short along the foot of the canvas, which is all that a slide shows."""
+    if structure.irreducible:
+        yield Fact("Irreducible", "Yes")
+    else:
+        source, target = np.argwhere(~structure.reaches)[0]
+        yield Fact("Irreducible", f"No: {names[source]} never leads to {names[target]}")
+    if structure.period:
+        yield Fact("Period", "1 (aperiodic)" if structure.period == 1 else str(structure.period))
+    else:
+        yield Fact("Period", f"Differs by state: {', '.join(map(str, sorted(set(structure.periods) - {0})))}")
+    closed = len(structure.closed)
+    yield Fact("Stationary π", "Unique" if closed == 1 else f"Not unique: {closed} closed classes")
+    verdicts = (
+        "Irreducible" if structure.irreducible else "Reducible",
+        {None: "periods differ", 1: "aperiodic"}.get(structure.period, f"period {structure.period}"),
+        "stationary π is unique" if closed == 1 else "stationary π is not unique",
+    )
+    foot = (view.bounds.centre[0], view.bounds.bottom)
+    yield Text(foot, "  ·  ".join(verdicts), "strong", side="above", layer="Properties")
 
 
 def distribution_bars(

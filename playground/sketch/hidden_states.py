@@ -32,6 +32,7 @@ from playground.maths.recursions import Answers, Hmm
 from playground.sketch import hidden_workings as workings
 from playground.sketch.belief_charts import comparison, emission_bars, over_time, stacked, trellis
 from playground.sketch.charts import progress_chart
+from playground.sketch.order_placed import offer_time_order, order_placed
 from playground.sketch.shapes import ellipse, rectangles
 from playground.sketch.state_graph import graph_chart
 
@@ -62,11 +63,12 @@ class Picture:
 
     def stage(self, answers: Answers, stage: Stage, time: int) -> Drawing:
         now = None if stage == "done" else time
-        yield from self._model(now)
+        # The chart over time comes first, which gives it the figure's whole width.
         if self.view.params.question == "viterbi":
             yield from self._paths(answers, stage, time)
         else:
             yield from self._beliefs(answers, stage, time)
+        yield from self._model(now)
         yield from self._learning_curve()
         if now is not None:
             yield from self._trail(stage, now)
@@ -79,10 +81,10 @@ class Picture:
             yield workings.parameters(self.hmm, self.names)
 
     def learning(self, shares: Array) -> Drawing:
-        yield from self._model(None)
         yield PointStyle(blend=shares.T.astype(float))
         length = len(self.view.data)
         yield over_time("Smoothed probability of each state", list(stacked(shares, 0, length)), length, None)
+        yield from self._model(None)
         yield from self._learning_curve()
         if self.view.shows(COMPARE):
             yield comparison({"Smooth": shares.argmax(axis=0)} | self._truth(shares.argmax(axis=0)), None, COMPARE)
@@ -138,8 +140,6 @@ class Picture:
     def _model(self, time: int | None) -> Drawing:
         view, emissions, data = self.view, self.hmm.emissions, self.view.data
         entered = np.flatnonzero(data.class_counts if view.params.source == "labels" else np.ones(len(self.names)))
-        if view.shows("Whole sequence"):
-            yield Lines(data.points[:5000], "faint", layer="Whole sequence")
         if isinstance(emissions, Symbols):
             for state in entered.tolist():
                 # An area of no size, for its place in the legend.
@@ -147,8 +147,9 @@ class Picture:
             yield emission_bars(emissions.table, data.classes, None if time is None else data.labels[time], "Emissions")
         else:
             yield from self._gaussians(emissions, entered)
+        yield from order_placed(view)
         if view.shows(GRAPH):
-            names = [self.names[state] for state in entered]
+            names = [self.names[state] for state in entered.tolist()]
             yield graph_chart(self.hmm.transitions[np.ix_(entered, entered)], names, entered, GRAPH)
         yield InUse({"states": len(self.names)})
         # Values left on "Auto" would follow the new points, and so no longer be the model that drew them.
@@ -157,6 +158,8 @@ class Picture:
         yield Offer("Sample a new sequence", lambda whole, rng: sampled(hmm, every_name, whole, rng), kept)
         if view.params.source != "manual":
             yield Offer("Edit these parameters by hand", params=self._by_hand())
+        if isinstance(emissions, Symbols) or view.params.observe == "y":
+            yield from offer_time_order(data)
 
     def _gaussians(self, emissions: Gaussians, entered: Array) -> Drawing:
         view, means = self.view, self._places(emissions)

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playground.core import Array, Bounds, Chart, Lines, Mark, Points, Text, View
-from playground.sketch.shapes import segments
+from playground.core import Areas, Array, Bounds, Chart, Lines, Mark, Points, Text, View
+from playground.sketch.shapes import circle, segments
 
 NODE_RADIUS, WALKER_DIAMETER = 20, 24
 BEND = 0.13
 """How far an arrow bows, as a share of its length, so that the one coming back has its own lane."""
 CROWDED, MAX_ARROWS = 20, 64
+SHORTEST_ARROW, WANTED_ARROW = 130, 200
+"""Pixels between two nodes: the fewest that leave room for both arrows' numbers, and a comfortable amount."""
 _ALONG = np.linspace(0, 1, 400)[:, None]
 
 
@@ -53,22 +55,17 @@ class Graph:
             spot = path[len(path) // 2 if source == target else len(path) * 2 // 5]
             numbers.append(Text(spot, probability(chance), "boxed", group))
         yield Points(self.nodes, "node", self.groups, size=self.size)
-        for node, name in zip(self.nodes, self.names, strict=True):
-            if len(name) <= 4 * self.size:
-                yield Text(node, name, "strong")
-            else:
-                yield Text(node - (0, NODE_RADIUS * self.size * self.pixel[1]), name, "strong", side="below")
+        for node, name, group in zip(self.nodes, self.names, self.groups.tolist(), strict=True):
+            # Loops and arrows may leave on any side, so a long name lies across its node.
+            yield Text(node, name, "strong") if len(name) <= 4 * self.size else Text(node, name, "boxed", group)
         yield from numbers
 
-    def walker(self, state: int) -> Points:
-        return Points(
-            self.nodes[[state]],
-            "active",
-            size=(2 * NODE_RADIUS * self.size + 10) / WALKER_DIAMETER,
-            layer="Walker",
-            legend="Walker",
-            glide="walker",
-        )
+    def walker(self, state: int) -> Iterator[Mark]:
+        rim = NODE_RADIUS * self.size
+        halo = self.nodes[state] + circle((0, 0), rim + 16) * self.pixel
+        yield Areas(halo, "accent", opacity=0.3, layer="Walker", glide="walker's halo")
+        size = 2 * (rim + 5) / WALKER_DIAMETER
+        yield Points(self.nodes[[state]], "active", size=size, layer="Walker", legend="Walker", glide="walker")
 
     def arrow(self, source: int, target: int) -> Array:
         """From rim to rim, in axis units."""
@@ -93,20 +90,42 @@ def ring(bounds: Bounds, pixel: Array, names: Sequence[str], groups: Array) -> G
     angles = (np.pi if states == 2 else np.pi / 2 + np.pi / 4 * (states == 4)) - 2 * np.pi * np.arange(states) / states
     places = np.c_[np.cos(angles), np.sin(angles)]
     places -= (places.min(axis=0) + places.max(axis=0)) / 2
-    reach = np.maximum(room / 2 - 2.45 * (NODE_RADIUS * size + 7) - 16, 20) / np.maximum(places.max(axis=0), 0.5)
-    reach = np.minimum(reach, 1.5 * reach.min() if states > 2 else 220)
+    reach = np.maximum(room / 2 - _loop_reach(size), 20) / np.maximum(places.max(axis=0), 0.5)
+    reach = np.minimum(reach, (1.5 if states <= 4 else 2.2) * reach.min() if states > 2 else 220)
     return Graph(bounds.centre + places * reach * pixel, pixel, names, groups, size)
 
 
-def on_canvas(view: View, names: Sequence[str], groups: Array, over_classes: bool) -> Graph:
-    """Each state sits on its class's points, if that leaves the arrows room."""
+def _loop_reach(size: float) -> float:
+    """The pixels from a node's centre to the far side of the number on its loop."""
+    return 2.45 * (NODE_RADIUS * size + 7) + 16
+
+
+def on_canvas(view: View, names: Sequence[str], groups: Array, over_classes: bool, footer: float = 0) -> Graph:
+    """The states lie as their classes do, if that leaves the arrows room. `footer` pixels are kept clear below."""
     pixel, data = np.array(view.pixel), view.data
+    bounds = view.bounds._replace(bottom=view.bounds.bottom + min(footer * pixel[1], view.bounds.height / 4))
     if over_classes and 1 < len(groups) <= 6:
         middles = np.array([data.points[data.labels == group].mean(axis=0) for group in groups])
         box = Bounds.around(data.points)
         if _clearance((middles - box.centre) / (box.width, box.height)) > 0.2:
-            return Graph(middles, pixel, names, groups, 1.2)
-    return ring(view.bounds, pixel, names, groups)
+            nodes = _spread_out(middles, bounds, pixel)
+            if _clearance(nodes / pixel) > SHORTEST_ARROW / 2 and _shortest(nodes / pixel) > SHORTEST_ARROW:
+                return Graph(nodes, pixel, names, groups)
+    return ring(bounds, pixel, names, groups)
+
+
+def _spread_out(middles: Array, bounds: Bounds, pixel: Array) -> Array:
+    """Pushed apart where they are close, and brought within the bounds with their loops."""
+    centre, half = (middles.max(axis=0) + middles.min(axis=0)) / 2, np.ptp(middles, axis=0) / 2
+    room = np.maximum(np.array([bounds.width, bounds.height]) / 2 - _loop_reach(1) * pixel, pixel)
+    stretch = np.minimum(max(WANTED_ARROW / _shortest(middles / pixel), 1), room / np.maximum(half, pixel))
+    spare = room - stretch * half
+    return np.clip(centre, bounds.centre - spare, bounds.centre + spare) + stretch * (middles - centre)
+
+
+def _shortest(places: Array) -> float:
+    first, second = np.triu_indices(len(places), 1)
+    return float(np.hypot(*(places[first] - places[second]).T).min())
 
 
 def _clearance(places: Array) -> float:

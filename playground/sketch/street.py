@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from playground.core import Areas, Array, Contours, Drawing, Lines, Points, Table, View, Working, count, number
+from playground.core import Areas, Array, Contours, Drawing, Lines, Points, Table, Text, View, Working, count, number
 from playground.maths.distances import squared_distances
 from playground.maths.hulls import convex_hull
 from playground.maths.smo import Machine
-from playground.sketch.shapes import segments
+from playground.sketch.shapes import line_across, segments
 
 CROWD = 150
 """With more support vectors than this, their rings shrink."""
@@ -76,7 +76,19 @@ def hulls(machines: Sequence[Machine], view: View) -> Drawing:
     if len(machines) == 1 and view.step.converged and not machine.slack.any():
         ends = np.array([np.average(data.points[own], axis=0, weights=machine.alpha[own]) for own in members])
         yield Lines(ends, "accent", layer="Convex hulls", legend="Shortest segment")
-        yield Points(ends, "dot", layer="Convex hulls")
+        yield Points(ends, "dot", size=1.3, layer="Convex hulls")
+
+
+def width_label(machine: Machine, view: View) -> Drawing:
+    """A linear street's width, written on its boundary where that is in view and farthest from the points."""
+    ends = line_across(view.bounds, machine.normal, machine.intercept)
+    if not len(ends):
+        return
+    places, (left, right, bottom, top) = np.linspace(ends[0], ends[1], 80), view.bounds.scaled(0.8, 0.85)
+    places = places[((places > (left, bottom)) & (places < (right, top))).all(axis=1)]
+    if len(places):
+        room = squared_distances(places / view.pixel, view.data.points[:500] / view.pixel).min(axis=1)
+        yield Text(places[room.argmax()], f"2/‖w‖ = {number(machine.street_width)}", "boxed", layer="Street width")
 
 
 def moved_pairs(machines: Sequence[Machine], view: View) -> Drawing:

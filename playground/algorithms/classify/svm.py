@@ -83,7 +83,7 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps:
             for dual in duals:
                 newton_steps += yield from dual.solve_by_newton()
 
-    yield last_step(duals, data, iteration, newton_steps)
+    yield last_step(duals, data, params, iteration, newton_steps)
 
 
 def feature_space(data: Dataset, params: Params) -> Space:
@@ -109,9 +109,11 @@ def pair_step(duals: list[Dual], data: Dataset, iteration: int) -> Step:
     return step(duals, data, iteration, f"SMO step {iteration:,}: optimise {pairs}.")
 
 
-def last_step(duals: list[Dual], data: Dataset, iteration: int, newton_steps: int) -> Step:
+def last_step(duals: list[Dual], data: Dataset, params: Params, iteration: int, newton_steps: int) -> Step:
     if not all(dual.solved for dual in duals):
-        caption = f"Not converged after {iteration:,} steps: this is not the optimum. Lower C, or standardise the axes."
+        culprit = "the degree" if params.kernel == "polynomial" else "C"
+        remedy = f"Standardise the axes, or lower {culprit}."
+        caption = f"Not converged after {iteration:,} steps: this is not the optimum. {remedy}"
         return step(duals, data, iteration, caption, converged=False)
     support = np.count_nonzero(np.any([dual.beta for dual in duals], axis=0))
     finish = f", with {count(newton_steps, 'Newton step')} to finish" if newton_steps else ""
@@ -158,7 +160,8 @@ class Model:
         return rows | {key: np.array(values) if len(values) > 1 else values[0] for key, values in each.items()}
 
     def draw(self, view: View) -> Drawing:
-        yield view.regions("smooth", full_lead=4)
+        if self.alpha.any():  # Until then the scores all tie, and no class has a region.
+            yield view.regions("smooth", full_lead=4)
         if view.shows("Convex hulls"):
             yield from street.hulls(self.machines, view)
         yield from street.support_vectors(self.data.points, self.alpha, view.params.C)
@@ -175,6 +178,8 @@ class Model:
         yield Fact("Support vectors", f"{np.count_nonzero(self.alpha):,}")
         yield Fact("At the bound C", f"{np.count_nonzero(self.alpha == view.params.C):,}")
         if len(self.machines) == 1 and (machine := self.machines[0]).is_linear:
+            if view.shows("Street width"):
+                yield from street.width_label(machine, view)
             yield Fact("Street 2/‖w‖", number(machine.street_width) if machine.normal.any() else "None: w = 0")
             yield Fact("Total slack Σξ", number(machine.slack.sum()))
 
@@ -195,6 +200,7 @@ ALGORITHM = Algorithm(
     "gets a machine against the rest, and the largest score wins.",
     formulas=[
         Formula(r"f(x) = \sum_i \alpha_i y_i \, k(x_i, x) + b"),
+        Formula(r"\max \sum_i \alpha_i - \frac{1}{2} \sum_{i,j} \alpha_i \alpha_j y_i y_j k_{ij}"),
         Formula(r"0 \le \alpha_i \le C, \quad \sum_i \alpha_i y_i = 0"),
         Formula(r"k(x, z) = x \cdot z", when={"kernel": "linear"}),
         Formula(r"k(x, z) = (1 + x \cdot z)^d", when={"kernel": "polynomial"}),
@@ -211,6 +217,7 @@ ALGORITHM = Algorithm(
         Layer("Margins"),
         Layer("Support vectors"),
         Layer("Convex hulls", when={"kernel": "linear"}),
+        Layer("Street width", on=False, when={"kernel": "linear"}),
         Layer("Slack", on=False),
         Layer("Each against the rest", on=False),
         Layer("Lift", on=False, when={"kernel": "polynomial", "degree": 2}),

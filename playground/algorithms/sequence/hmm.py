@@ -37,6 +37,7 @@ from playground.sketch.belief_charts import OVER_TIME
 from playground.sketch.hidden_captions import explained, measured, moved, opening, times, verdict
 from playground.sketch.hidden_states import COMPARE, GRAPH, Picture, Stage, state_names
 from playground.sketch.hidden_workings import next_beliefs, next_observation
+from playground.sketch.order_placed import ORDER
 
 BY_HAND = {"source": "manual"}
 GAUSSIAN, CATEGORICAL = {"emission": "gaussian"}, {"emission": "categorical"}
@@ -263,7 +264,7 @@ ALGORITHM = Algorithm(
     layers=[
         Layer("Emissions"),
         Layer("Trail", when={"source": ("manual", "labels")}),
-        Layer("Whole sequence", on=False),
+        Layer(ORDER, on=False),
         Layer(OVER_TIME),
         Layer("Likelihood", when={"source": "learn"}),
         Layer(COMPARE, on=False),

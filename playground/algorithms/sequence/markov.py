@@ -32,8 +32,9 @@ from playground.core import (
 )
 from playground.core.parameters import as_tuples
 from playground.maths.chains import Structure, count_moves, distance, long_run, row_shares, settles, structure_of, walk
-from playground.sketch.chain_charts import counts_table, distribution_bars, distribution_curves, shares_table
+from playground.sketch import chain_charts as charts
 from playground.sketch.hidden_workings import inflow
+from playground.sketch.order_placed import ORDER, order_placed
 from playground.sketch.shapes import segments
 from playground.sketch.state_graph import Graph, on_canvas
 
@@ -56,10 +57,10 @@ def state_names(data: Dataset, params: "Params") -> Sequence[str]:
 
 
 def lazy_ring(data: Dataset, params: "Params") -> Array:
-    """A chain to start editing from: stay, go on round the ring, or now and then go back."""
+    """A chain to start editing from: it mostly stays, so its distribution takes a dozen moves to settle."""
     same = np.eye(params.states)
-    stay = np.resize([0.7, 0.5, 0.3, 0.6], params.states)[:, None]
-    return (stay * same + (0.9 - stay) * np.roll(same, 1, axis=1) + 0.1 * np.roll(same, -1, axis=1)).round(12)
+    stay = np.resize([0.85, 0.75, 0.65, 0.8], params.states)[:, None]
+    return (stay * same + (0.95 - stay) * np.roll(same, 1, axis=1) + 0.05 * np.roll(same, -1, axis=1)).round(12)
 
 
 def first_state(data: Dataset, params: "Params") -> Array:
@@ -166,31 +167,34 @@ class Model:
         }  # fmt: skip
 
     def graph(self, view: View) -> Graph:
-        return on_canvas(view, self.chain.names, self.chain.groups, over_classes=self.chain.counts is not None)
+        chain, footer = self.chain, charts.FOOTER * view.shows("Properties")
+        return on_canvas(view, chain.names, chain.groups, over_classes=chain.counts is not None, footer=footer)
 
     def draw(self, view: View) -> Drawing:
         chain, graph, visited = self.chain, self.graph(view), self.visited
         yield PointStyle(faded=np.ones(len(view.data), dtype=bool))
-        yield Lines(view.data.points[:5000], "faint", layer="Order placed")
         yield from graph.marks(chain.transitions, visited[-2:].tolist() if view.shows("Walker") else ())
-        yield graph.walker(visited[-1])
+        yield from graph.walker(visited[-1])
+        yield from order_placed(view)
 
         visits = np.bincount(visited, minlength=len(chain.names)) / len(visited)
         limit_name = "Stationary π" if chain.unique else "π from this start"
-        yield distribution_bars(self.distribution, chain.limit, limit_name, visits, chain.names, chain.groups)
         history = np.array([step.model.distribution for step in view.history])
-        yield distribution_curves(history, chain.limit, view.steps[-1].iteration, chain.groups)
+        yield charts.distribution_curves(history, chain.limit, view.steps[-1].iteration, chain.groups)
+        yield charts.distribution_bars(self.distribution, chain.limit, limit_name, visits, chain.names, chain.groups)
         yield InUse({"moves": view.params.moves or view.steps[-1].iteration})
-        yield from properties(chain)
+        yield from charts.properties(chain.structure, chain.names, view)
+        if chain.counts is not None and len(unleft := np.flatnonzero(chain.counts.sum(axis=1) == 0)):
+            yield Fact("No move seen, so assumed to stay", ", ".join(chain.names[state] for state in unleft.tolist()))
 
         columns = {"Now": self.distribution, "Stationary": chain.limit, "Walker": visits}
-        lines: list[Any] = [shares_table(columns, chain.groups)]
+        lines: list[Any] = [charts.shares_table(columns, chain.groups)]
         if view.index:
             top = int(self.distribution.argmax())
             lines.append(f"{chain.names[top]}: {inflow(history[-2], chain.transitions, top)}")
         yield Working(f"After {count(len(visited) - 1, 'move')}", lines)
         if chain.counts is not None:
-            yield Working("Moves counted", [counts_table(chain.counts, chain.names, chain.groups)])
+            yield Working("Moves counted", [charts.counts_table(chain.counts, chain.names, chain.groups)])
             copied = {"states": len(chain.names), "transitions": as_tuples(chain.transitions)}
             yield Offer("Edit this chain by hand", params=BY_HAND | copied | {"start": as_tuples(view.params.start)})
 
@@ -206,22 +210,6 @@ class Model:
         else:
             lines.append(f"{name} is transient: sooner or later the walker leaves for good.")
         yield Working(f"Probability of {name}", lines)
-
-
-def properties(chain: Chain) -> Drawing:
-    structure, names = chain.structure, chain.names
-    if structure.irreducible:
-        yield Fact("Irreducible", "Yes")
-    else:
-        source, target = np.argwhere(~structure.reaches)[0]
-        yield Fact("Irreducible", f"No: {names[source]} never leads to {names[target]}")
-    if structure.period:
-        yield Fact("Period", "1 (aperiodic)" if structure.period == 1 else str(structure.period))
-    else:
-        yield Fact("Period", f"Differs by state: {', '.join(map(str, sorted(set(structure.periods) - {0})))}")
-    yield Fact("Stationary π", "Unique" if chain.unique else f"Not unique: {len(structure.closed)} closed classes")
-    if chain.counts is not None and len(unleft := np.flatnonzero(chain.counts.sum(axis=1) == 0)):
-        yield Fact("No move seen, so assumed to stay", ", ".join(names[state] for state in unleft.tolist()))
 
 
 ALGORITHM = Algorithm(
@@ -246,10 +234,11 @@ ALGORITHM = Algorithm(
     ],
     layers=[
         Layer("Walker"),
+        Layer("Properties"),
         Layer("Distribution"),
         Layer("Walker's share", on=False),
         Layer("Move by move"),
-        Layer("Order placed", on=False),
+        Layer(ORDER, on=False),
     ],
     min_points=0,
 )

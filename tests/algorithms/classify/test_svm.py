@@ -169,3 +169,19 @@ def test_the_opening_example_does_not_wait_for_scipy():
         "frame_of(playground.fit('svm', playground.dataset('moons'), C=1000)); sys.exit('scipy' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+def test_the_streets_width_is_written_on_the_boundary():
+    run = fit("svm", BLACKBOARD, kernel="linear", C=1000)
+    (label,) = (mark for mark in frame_of(run).marks if mark.layer == "Street width")
+    assert label.text == "2/‖w‖ = 2.83"
+    assert_allclose(run.scores([label.xy]), 0, atol=1e-9)
+
+
+def test_no_class_has_a_region_before_the_first_step():
+    assert not any(mark.layer == "Regions" for mark in frame_of(fit("svm", BLACKBOARD), 0).marks)
+
+
+def test_a_degree_too_high_for_the_coordinates_is_blamed():
+    data = moons(size=40).changed(points=moons(size=40).points * 1e4)
+    assert fit("svm", data, kernel="polynomial", degree=8).steps[-1].caption.endswith("or lower the degree.")

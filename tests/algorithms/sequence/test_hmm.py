@@ -208,3 +208,15 @@ def test_the_answers_are_compared_with_the_labels():
 def test_awkward_data_is_fitted_or_explained(values):
     for what, data in awkward(find("hmm")).items():
         assert_sound(Run(find("hmm"), data, values), what)
+
+
+def test_a_point_clicked_into_a_time_series_can_be_put_in_its_place():
+    series = Dataset([(1, 0), (2, 5), (4, 5)])
+    assert not any("order" in offer.label for offer in frame_of(fit("hmm", series, observe="y")).offers)
+    clicked = series.added([[3, 7]])
+    ordered = offered(fit("hmm", clicked, observe="y"), "Put").edit(clicked, None)
+    assert_array_equal(ordered.y, [0, 5, 7, 5])
+
+
+def test_the_chart_over_time_comes_before_that_of_the_symbols():
+    assert frame_of(fit("hmm", symbols([1, 0]), **UMBRELLA)).charts[0].title.startswith("Filtered")

@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from playground import CannotFit, Dataset, fit
+from playground import CannotFit, Dataset, dataset, fit
 from playground.conformance import frame_of
+from playground.core import Bounds
+from playground.engine.compose import Lens, compose_pane, view_of
 
 OZ = [[0.5, 0.25, 0.25], [0.5, 0, 0.5], [0.25, 0.25, 0.5]]
 CYCLE = [[0, 1, 0], [0, 0, 1], [1, 0, 0]]
@@ -84,3 +86,34 @@ def test_with_no_moves_the_matrix_is_offered(labels):
     with pytest.raises(CannotFit, match="no moves to count") as raised:
         fit("markov", visits(labels))
     assert fit("markov", visits(labels), **raised.value.mend.params).summary["irreducible"]
+
+
+def canvas(run, bounds, layers=("Properties",)):
+    return compose_pane(run, view_of(run, 0, Lens(bounds, 800, 400), layers)).marks
+
+
+@pytest.mark.parametrize(
+    ("transitions", "line"),
+    [
+        (OZ, "Irreducible  ·  aperiodic  ·  stationary π is unique"),
+        (CYCLE, "Irreducible  ·  period 3  ·  stationary π is unique"),
+        (RUIN, "Reducible  ·  periods differ  ·  stationary π is not unique"),
+    ],
+)
+def test_a_slide_states_the_properties(transitions, line):
+    marks = canvas(fit("markov", Dataset(), transitions=transitions), Bounds(0, 8, 0, 4))
+    assert [mark.text for mark in marks if mark.layer == "Properties"] == [line]
+
+
+@pytest.mark.parametrize("bounds", [Bounds(-20, 20, -10, 10), Bounds(100, 102, 0, 1)], ids=["far out", "panned away"])
+def test_the_states_stay_apart_and_in_view(bounds):
+    marks = canvas(fit("markov", dataset("sticky")), bounds)
+    (nodes,) = (mark.xy for mark in marks if mark.role == "node")
+    pixels = (nodes - (bounds.left, bounds.bottom)) * 800 / bounds.width
+    assert ((pixels > 50) & (pixels < (750, 350))).all()
+    assert min(np.hypot(*(one - other)) for one, other in itertools.combinations(pixels, 2)) > 130
+
+
+def test_the_points_are_numbered_in_the_order_placed():
+    marks = canvas(fit("markov", visits("ABBA")), Bounds(0.5, 8, -2, 2), ["Order placed"])
+    assert {mark.text: mark.xy[0] for mark in marks if mark.role == "small"} == {"2": 1, "3": 2, "4": 3}

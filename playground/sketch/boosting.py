@@ -1,12 +1,14 @@
 """The trees of a boosted model: the newest, the earlier ones, and the say of each."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from playground.core import Areas, Array, Chart, Lines, Mark, Text, View
 from playground.maths.trees import Trees, joined
-from playground.sketch.cuts import cut_lines, own_boundary, shortened
+from playground.sketch.charts import progress_chart
+from playground.sketch.cuts import clear_spot, cut_lines, own_boundary, shortened
 from playground.sketch.shapes import rectangles
 
 
@@ -18,8 +20,8 @@ def newest_learner(view: View, tree: Trees, kind: str) -> Iterator[Mark]:
         yield own_boundary(view, tree, weight=0.8, layer=layer, legend=f"Newest {kind}")
         return
     yield Lines(cuts, "accent", layer=layer, legend=f"Newest {kind}")
-    for start, end in cuts:
-        place, (yes, no) = 0.93 * start + 0.07 * end, tree.value[1:].tolist()
+    for cut in cuts:
+        place, (yes, no) = clear_spot(view, cut), tree.value[1:].tolist()
         low, high = (shortened(view.data.classes[group]) for group in (yes, no))
         if tree.axis[0] == 0:
             yield Text(place, f"← {low}", "boxed", yes, side="left", layer=layer)
@@ -34,6 +36,19 @@ def earlier_cuts(view: View, trees: Sequence[Trees]) -> Lines:
         return Lines(np.empty((0, 2)), "faint", layer="Earlier cuts")
     together = joined(trees)
     return Lines(cut_lines(together, *together.boxes(view.bounds)), "faint", layer="Earlier cuts")
+
+
+def error_chart(view: View, kind: str) -> Chart:
+    """The vote's error and each tree's own, under the error of a guess, with room above that for the legend."""
+    curves = {"vote": "Whole vote", "newest": f"Each {kind}, weighted"}
+    chart = progress_chart(view, "Training error", curves, x_label="round", layer="Error curve")
+    guess, last = 1 - 1 / len(view.data.classes), max(view.steps[-1].iteration, 2)
+    level = [
+        Lines(np.array([[1, guess], [last, guess]]), "thin"),
+        Text((last, guess), "guessing", "small", side="above"),
+    ]
+    highest = max(guess, *(step.metrics.get("vote", 0) for step in view.steps))
+    return replace(chart, marks=[*level, *chart.marks], y_range=(-0.02, 1.3 * highest))
 
 
 def says_chart(says: Sequence[float], so_far: int, verdicts: Array | None = None) -> Chart:

@@ -95,6 +95,15 @@ def cut_lines(trees: Trees, nodes: Array, boxes: Array) -> Array:
     return ends[inside].swapaxes(1, 2)
 
 
+def clear_spot(view: View, cut: Array) -> Array:
+    """A place on a cut for its label: the farthest from the points, and clear of the legend at the far end."""
+    spots = cut[0] + np.linspace(0.1, 0.75, 8)[:, None] * (cut[1] - cut[0])
+    points = view.data.points[:: 1 + len(view.data) // 500]
+    # Labels are about twice as wide as they are tall.
+    gaps = np.abs(spots[:, None] - points) / view.pixel / (2, 1)
+    return spots[np.minimum(gaps.max(axis=2).min(axis=1), 45).argmax()]
+
+
 def outlines(boxes: Array) -> Array:
     return rectangles(*boxes.T)
 

@@ -8,6 +8,7 @@ import numpy as np
 from playground.core import Array, Chart, Dataset, Lines, Mark, Points, Table, Text, View, Working, number
 from playground.maths.impurity import Gini, gain
 from playground.maths.trees import Trees
+from playground.sketch.cuts import clear_spot
 
 MAX_CUTS_CHARTED = 300
 
@@ -37,7 +38,7 @@ def newest_cut(view: View, cut: Array, fall: float) -> Iterator[Mark]:
     if max(width, height) < 150:
         yield Text(end, label, "boxed", side="above" if height else "right", layer=layer)
     else:
-        yield Text(0.85 * start + 0.15 * end, label, "boxed", side="right" if height else "above", layer=layer)
+        yield Text(clear_spot(view, cut), label, "boxed", side="right" if height else "above", layer=layer)
 
 
 def gain_working(tree: Trees, node: int, criterion: Gini, question: str) -> Working:

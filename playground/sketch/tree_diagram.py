@@ -12,7 +12,7 @@ from playground.sketch.shapes import segments
 
 MAX_QUESTIONS = 7
 """With one more tip than questions, that is as many as fit side by side."""
-MAX_ROWS = 5
+MAX_ROWS = 6
 """The most questions shown on one path."""
 
 
@@ -83,10 +83,13 @@ def tree_diagram(tree: Trees, whole: Trees, questions: Questions, path: Sequence
 
 
 def _branches(layout: Layout, asking: list[int], lit: Sequence[int]) -> Iterator[Mark]:
+    """A branch that skips questions is broken into dashes."""
     for node in asking:
         for child in layout.branches[node]:
             ends = np.array([layout.places[node], layout.places[child]])
-            yield Lines(ends, "dashed" if child in layout.skipped else "accent" if child in lit else "plain")
+            if child in layout.skipped:
+                ends = np.linspace(ends[0], ends[1], 12).reshape(-1, 2, 2)
+            yield Lines(ends, "accent" if child in lit else "plain")
 
 
 def _question(tree: Trees, questions: Questions, node: int, place: tuple[float, float]) -> Text:

@@ -31,8 +31,7 @@ from playground.core import (
 from playground.maths.growing import SmallTrees, SortedPoints
 from playground.maths.impurity import Gini
 from playground.maths.trees import Trees, joined, vote_field, vote_shares
-from playground.sketch.boosting import earlier_cuts, newest_learner, says_chart
-from playground.sketch.charts import progress_chart
+from playground.sketch.boosting import earlier_cuts, error_chart, newest_learner, says_chart
 from playground.sketch.cuts import Questions, sharp_regions, tally, winner_label
 
 MAX_DEPTH = 8
@@ -80,10 +79,12 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps:
         weights = weights * np.exp(say * missed)
         weights = np.maximum(weights / weights.sum(), LEAST_WEIGHT)
         model = replace(model, weights=weights, reweighted=True)
-        news = f"multiply the weight of each miss by {number(math.exp(say))}, and rescale all to sum to 1"
+        news = f"multiply the weights of this {kind}'s misses by {number(math.exp(say))}, and rescale all to sum to 1"
         yield Step(model, f"Round {t}: {news}.", iteration=t)
 
-    caption = f"{ending}: the vote misses {percent(errors['vote'])} of the training points."
+    lost = len(np.setdiff1d(data.labels, data.labels[votes.argmax(axis=1) == data.labels]))
+    worst = f", including all of {count(lost, 'class', 'classes')}" if lost and classes > 2 else ""
+    caption = f"{ending}: the vote misses {percent(errors['vote'])} of the training points{worst}."
     yield Step(replace(model, finished=True), caption, iteration=len(model.trees))
 
 
@@ -132,8 +133,7 @@ class Model:
         # A point's area is its weight, within limits that keep it visible and leave room for the others.
         sizes = np.clip(np.sqrt(self.weights * len(self.weights)), 0.5, 3.5)
         yield PointStyle(sizes=sizes, layer="Weights")
-        curves = {"vote": "Whole vote", "newest": f"Each {kind}, weighted"}
-        yield progress_chart(view, "Training error", curves, x_label="round", layer="Error curve")
+        yield error_chart(view, kind)
         yield says_chart(view.steps[-1].model.says, len(self.says))
         if self.finished:
             yield Fact("Rounds", f"{len(self.trees)}")

@@ -142,8 +142,12 @@ class Model:
         return {"oob_error": self.oob_error}
 
     def draw(self, view: View) -> Drawing:
-        yield sharp_regions(view, self.trees, "vote")
-        yield progress_chart(view, "Out-of-bag error", "out-of-bag error", x_label="trees", layer="Error curve")
+        # Two bold boundaries would be hard to tell apart, so the vote's gives way to the newest tree's.
+        bold = self.finished or not view.shows("Newest tree")
+        yield sharp_regions(view, self.trees, "vote", boundary="main" if bold else "thin")
+        chart = progress_chart(view, "Out-of-bag error", "out-of-bag error", x_label="trees", layer="Error curve")
+        worst = max(step.model.oob_error or 0 for step in view.steps) or 0.1
+        yield replace(chart, y_range=(-0.03 * worst, 1.08 * worst))
         yield Fact("Trees", f"{self.size}")
         if self.oob_error is not None:
             yield Fact("Out-of-bag error", percent(self.oob_error))
@@ -155,7 +159,7 @@ class Model:
         newest, drawn = batch.trees.only(slice(place, place + 1)), batch.samples[place].astype(int)
         if view.shows("Its cuts"):
             yield Lines(cut_lines(newest, *newest.boxes(view.bounds)), "thin", layer="Its cuts")
-        yield own_boundary(view, newest, weight=0.6, layer="Newest tree", legend="Newest tree alone")
+        yield own_boundary(view, newest, weight=0.75, layer="Newest tree", legend="Newest tree alone")
         yield PointStyle(sizes=np.sqrt(np.maximum(drawn, 1)) * 0.85, faded=drawn == 0, layer="Its sample")
         times = np.bincount(np.minimum(drawn, 3), minlength=4)
         names = ("Never (faded)", "Once", "Twice (larger)", "More often")

@@ -79,13 +79,12 @@ def why_it_stopped(model: "Model", params: Params) -> str:
     mixed = np.flatnonzero(tree.is_leaf() & ((tree.value > 0).sum(axis=1) > 1))
     if not len(mixed):
         return f"Done: {leaves}, and each holds just one class."
-    if len(path_to(tree, mixed[-1])) - 1 == params.max_depth:
-        reason = f"the depth limit is {params.max_depth}"
-    elif params.min_leaf > 1:
-        reason = f"no cut leaves {params.min_leaf:,} points on each side"
-    else:
-        reason = "no cut can part points that coincide"
-    return f"Done: {leaves}, {len(mixed):,} still mixed, as {reason}."
+    shallowest, deepest = (len(path_to(tree, leaf)) - 1 for leaf in mixed[[0, -1]])
+    reasons = [f"the depth limit is {params.max_depth}"] if deepest == params.max_depth else []
+    if shallowest != params.max_depth:
+        too_small = f"no cut leaves {params.min_leaf:,} points on each side"
+        reasons.append(too_small if params.min_leaf > 1 else "no cut can part points that coincide")
+    return f"Done: {leaves}, {len(mixed):,} still mixed, as {' or '.join(reasons)}."
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from sklearn.datasets import make_blobs
 from sklearn.ensemble import AdaBoostClassifier
 from sklearn.tree import DecisionTreeClassifier
 
-from playground import Dataset, fit
+from playground import Dataset, dataset, fit
 from playground.conformance import frame_of
 from playground.core import CannotFit
 
@@ -84,3 +84,9 @@ def test_weights_that_span_many_powers_of_ten_stay_sound():
     run = fit("adaboost", data, rounds=120, max_depth=6)
     assert run.model.weights.min() < 1e-15
     assert_array_equal(run.predict(data.points), data.labels)
+
+
+def test_a_stall_on_many_classes_says_how_many_are_lost():
+    run = fit("adaboost", dataset("moons", classes=4, size=160))
+    assert set(run.predict(run.data.points)) == {0, 1, 2}
+    assert run.steps[-1].caption.endswith("including all of 1 class.")

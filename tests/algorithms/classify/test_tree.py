@@ -9,7 +9,7 @@ from playground.conformance import frame_of
 from playground.core import Lines, Points, Text
 from playground.sketch.cuts import Questions
 from playground.sketch.splits import path_to
-from playground.sketch.tree_diagram import MAX_QUESTIONS, MAX_ROWS, Layout
+from playground.sketch.tree_diagram import MAX_QUESTIONS, MAX_ROWS, Layout, tree_diagram
 
 BY_HAND = Dataset(np.c_[np.arange(6), np.zeros(6)], list("AAABBA"))
 
@@ -123,3 +123,19 @@ def test_the_diagram_accounts_for_every_leaf():
     assert (
         sum(folded) + sum(isinstance(mark, Points) and mark.role == "data" for mark in marks) == run.summary["leaves"]
     )
+
+
+def test_leaves_that_are_mixed_for_different_reasons_get_both():
+    data = Dataset(np.c_[[0, 0, 0, 0, 1, 2, 3, 4, 5], np.zeros(9)], list("AAABCCBCC"))
+    caption = fit("tree", data, max_depth=2).steps[-1].caption
+    assert caption.endswith("2 still mixed, as the depth limit is 2 or no cut can part points that coincide.")
+
+
+def test_the_lit_path_is_unbroken_where_the_diagram_skips_questions():
+    data = blobs(0, 5)
+    tree = fit("tree", data).model.tree
+    path = path_to(tree, len(tree.axis) - 1)
+    marks = tree_diagram(tree, tree, Questions(data), path, lit=path).marks
+    lit = [mark.xy.reshape(-1, 2) for mark in marks if isinstance(mark, Lines) and mark.role == "accent"]
+    assert len(path) > MAX_ROWS + 1
+    assert sorted((branch[0, 1], branch[-1, 1]) for branch in lit) == [(row + 1, row) for row in range(-MAX_ROWS, 0)]

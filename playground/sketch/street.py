@@ -88,7 +88,7 @@ def width_label(machine: Machine, view: View) -> Drawing:
     places = places[((places > (left, bottom)) & (places < (right, top))).all(axis=1)]
     if len(places):
         room = squared_distances(places / view.pixel, view.data.points[:500] / view.pixel).min(axis=1)
-        yield Text(places[room.argmax()], f"2/‖w‖ = {number(machine.street_width)}", "boxed", layer="Street width")
+        yield Text(places[room.argmax()], f"Width {number(machine.street_width)}", "boxed", layer="Street width")
 
 
 def moved_pairs(machines: Sequence[Machine], view: View) -> Drawing:

@@ -174,7 +174,7 @@ def test_the_opening_example_does_not_wait_for_scipy():
 def test_the_streets_width_is_written_on_the_boundary():
     run = fit("svm", BLACKBOARD, kernel="linear", C=1000)
     (label,) = (mark for mark in frame_of(run).marks if mark.layer == "Street width")
-    assert label.text == "2/‖w‖ = 2.83"
+    assert label.text == "Width 2.83"
     assert_allclose(run.scores([label.xy]), 0, atol=1e-9)
 
 

@@ -101,7 +101,12 @@ def loss_chart(view: View) -> Chart:
 
 def coefficient_chart(beta: Array, view: View) -> Chart:
     tips = np.c_[view.data.x, beta]
-    marks = [Lines(segments(tips * [1, 0], tips), "thin", 0), Points(tips, "dot", 0, size=0.7)]
+    few = len(beta) <= MAX_BUMPS
+    marks = [
+        Lines(np.c_[view.bounds[:2], [0, 0]], "thin"),
+        Lines(segments(tips * [1, 0], tips), "plain" if few else "thin", 0),
+        Points(tips, "dot", 0, size=1.4 if few else 0.7),
+    ]
     return Chart("Coefficients β", marks, x_label=view.data.axes[0], x_range=view.bounds[:2], layer="Coefficients")
 
 

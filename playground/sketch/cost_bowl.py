@@ -32,7 +32,7 @@ from playground.sketch.shapes import circle, line_across, segments
 
 YOURS = 1
 """The group whose colour marks the user's own line."""
-CONTOUR_RADII = np.arange(1, 13) / 6
+CONTOUR_RADII = np.arange(1, 17) / 4
 LARGEST = 1e150
 
 
@@ -56,9 +56,11 @@ def _bowl(cost: Cost, x: Array) -> tuple[Bounds, list[Mark]]:
         reach = 1.5 * radius / np.where(normal, np.abs(normal), 1)
     window = Bounds(best[0] - reach[0], best[0] + reach[0], best[1] - reach[1], best[1] + reach[1])
     if basis.unique:
+        # The contours spread out to reach the corners, or those of a thin valley would merge into one stripe.
+        radius = max(radius, *(np.sqrt(2 * cost.excess(best + reach * [1, side])) / 4 for side in (1, -1)))
         rings = np.array([best + circle((0, 0), radius * each) @ axes for each in CONTOUR_RADII])
-        return window, [*(Areas(ring, opacity=0.035) for ring in rings[:6]), Lines(rings, "thin")]
-    offsets = np.r_[0, -2 * CONTOUR_RADII, 2 * CONTOUR_RADII] * radius - normal @ best
+        return window, [*(Areas(ring, opacity=0.05) for ring in rings[:4]), Lines(rings, "thin")]
+    offsets = np.r_[0, -1.5 * CONTOUR_RADII, 1.5 * CONTOUR_RADII] * radius - normal @ best
     floor, *sides = (line_across(window.scaled(4, 4), normal, offset) for offset in offsets)
     return window, [Lines(np.array(sides), "thin"), Lines(floor, "dashed", legend="All equally good")]
 
@@ -77,10 +79,11 @@ def contour_chart(view: View, cost: Cost, own_line: Polynomial | None, descendin
     marks = [*contours]
     marks += [Lines(path, "accent", weight=0.6), Points(path[:60], "dot", size=0.7)]
     if own_line is not None:
-        marks.append(Points(placed(cost.features.theta(own_line)[None]), "dot", YOURS, size=2.6, legend="Your line"))
+        marks.append(Points(placed(cost.features.theta(own_line)[None]), "dot", YOURS, size=2.2, legend="Your line"))
     if descending:
         marks.append(Points(view.params.start, "grip", legend="Start (drag it)", handle=Handle("start")))
-    marks.append(Points(path[-1:], "dot", size=1.7, glide="theta"))
+    if descending or own_line is None or view.index:
+        marks.append(Points(path[-1:], "dot", size=1.7, glide="theta"))
     if cost.basis.unique:
         marks.append(Points(np.array([window.centre]), "star", legend="" if descending else "Least J"))
     plain = theta_name(cost) == "θ"

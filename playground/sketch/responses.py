@@ -43,14 +43,19 @@ def distribution_marks(view: View, x: Array, means: Array, sigma: float, room: f
     if probed:
         yield Areas(shapes, "outlined", 1, opacity=0.45)
     else:
-        yield Areas(shapes, "accent", opacity=0.25, layer=layer, legend="p(y | x)")
+        yield Areas(shapes, "accent", opacity=0.25, layer=layer, legend=f"{view.params.family.title()} p(y | x)")
     if view.params.family == "bernoulli" and not probed:
         # The two bars lie among the points, so they are joined and labelled.
         yield Lines(segments(np.c_[x, 0 * x], np.c_[x, 0 * x + 1]), "faint", layer=layer)
         inset = min(20 * view.pixel[1], 0.15)
         for at, mean in zip(x + room / 3, means.round(2), strict=True):
-            yield Text((at, 1 - inset), f"{mean:.2f}", "small", side="below", layer=layer)
-            yield Text((at, inset), f"{1 - mean:.2f}", "small", side="above", layer=layer)
+            yield Text((at, 1 - inset), _chance(mean), "small", side="below", layer=layer)
+            yield Text((at, inset), _chance(1 - mean), "small", side="above", layer=layer)
+
+
+def _chance(probability: float) -> str:
+    """The sigmoid never reaches 0 or 1, so its rounding must not."""
+    return "<0.01" if probability < 0.005 else ">0.99" if probability > 0.995 else f"{probability:.2f}"
 
 
 def response_chart(view: View, probed: float | None = None) -> Chart:
@@ -95,7 +100,9 @@ def mean_working(name: str, eta: float, mean: float, sigma: float) -> list[str]:
     if name == "gaussian":
         return [f"μ = η = {number(mean, 4)}", f"y is Gaussian round μ, with σ = {number(sigma)}."]
     if name == "bernoulli":
-        return [f"μ = 1/(1 + exp(−{bracketed(eta, 4)})) = {number(mean)}", f"So P(y = 1) = {number(mean)}."]
+        rest = FAMILIES[name].response(np.array([-eta]))[0]
+        chance = f"1 − {number(rest)}" if 0 < rest < 1e-3 else number(mean)
+        return [f"μ = 1/(1 + exp(−{bracketed(eta, 4)})) = {chance}", f"So P(y = 1) = {chance}."]
     likeliest = np.floor(mean)
     chance = number(poisson_probabilities(np.array([likeliest]), mean)[0])
     return [

@@ -140,7 +140,7 @@ def lms(cost: Cost, theta: Array, descent: Descent, iterations: int, batches: It
         theta = theta - descent.rate_at(iteration) / len(rows) * (errors @ phi)
         if iteration == iterations or descent.diverged(theta):
             break
-        if iteration in shown:
+        if iteration in shown or iteration % (iterations // 100 | 1) == 0:  # often enough to show the jitter
             used = "the ringed point" if len(rows) == 1 else f"the {len(rows):,} ringed points"
             caption = f"Update {iteration:,} follows the gradient at {used}: J = {number(cost(theta), 4)}."
             yield Model(cost, theta, descent, before, rows).step(iteration, caption)
@@ -155,7 +155,7 @@ def lms(cost: Cost, theta: Array, descent: Descent, iterations: int, batches: It
 
 def features_for(x: Array, params: Params) -> Features:
     """For the normal equations this only sets the chart's coordinates: axis units, unless the contours are needles."""
-    readable = params.degree <= 2 and (abs(x.mean()) <= 6 * x.std() or not np.ptp(x)) and not 0 < abs(x).max() < 1e-20
+    readable = params.degree <= 2 and (abs(x.mean()) <= 40 * x.std() or not np.ptp(x)) and not 0 < abs(x).max() < 1e-20
     plain = readable if params.solver == "normal" else not params.standardise
     return Features.plain(x, params.degree) if plain else Features.standardised(x, params.degree)
 

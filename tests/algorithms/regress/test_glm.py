@@ -6,6 +6,7 @@ from scipy.optimize import linprog
 
 from playground import CannotFit, Dataset, fit
 from playground.conformance import assert_sound, awkward, frame_of
+from playground.sketch.responses import mean_working
 from playground.core import registry
 from playground.engine.run import Run
 from playground.maths.families import has_no_maximum
@@ -106,3 +107,12 @@ def test_awkward_data_that_the_family_allows(family, degree):
 def test_the_probe_works_out_a_poisson_probability():
     run = fit("glm", Dataset([[0, 2], [1, 3]]), family="poisson", degree=0)
     assert frame_of(run).workings[0].lines[-1] == "The likeliest count is 2, with probability 0.257."
+
+
+def test_a_sigmoid_is_never_written_as_reaching_0_or_1():
+    data = Dataset(np.c_[np.arange(20.0), [0] * 2 + [1, 0] + [1] * 16])
+    frame = frame_of(fit("glm", data, family="bernoulli"))
+    labels = {mark.text for mark in frame.marks if mark.role == "small"}
+    assert {"<0.01", ">0.99"} <= labels and not {"0.00", "1.00"} & labels
+    working = mean_working("bernoulli", 10.0, 1 / (1 + np.exp(-10)), 1.0)
+    assert working[-1] == "So P(y = 1) = 1 − 4.54×10⁻⁵."

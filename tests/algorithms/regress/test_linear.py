@@ -182,3 +182,9 @@ def test_the_automatic_count_is_enough_for_unstandardised_years():
     run = fit("linear", years(), solver="batch", standardise=False)
     assert run.summary["converged"]
     assert_allclose(run.summary["coefficients"], np.polyfit(years().x, years().y, 1)[::-1], rtol=1e-4)
+
+
+def test_bunched_x_values_show_their_valley_in_axis_units():
+    data = Dataset(noisy_line().points * [0.05, 1] + [1.5, 0])
+    (chart,) = (chart for chart in frame_of(fit("linear", data)).charts if chart.layer == "Cost contours")
+    assert (chart.x_label, chart.y_label) == ("intercept θ₀", "slope θ₁")

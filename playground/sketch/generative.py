@@ -129,9 +129,9 @@ def bayes_rule_at(
         likelihoods = posteriors(log_likelihoods) * np.isfinite(log_likelihoods)
         heights = np.c_[priors, likelihoods, shares * possible]
         marks = class_bars(heights, [(row[0], row[1], row[3]) for row in rows], shown)
-        ticks = {0.0: "Prior", 1.0: "× Likelihood", 2.0: "∝ Posterior"}
+        ticks = {0.0: "Prior", 1.0: "× Likelihood", 2.0: "→ Posterior"}
         yield Chart(
-            RULE_TITLE, marks, x_range=(-0.5, 2.5), y_range=(0, 1.15), x_ticks=ticks, y_ticks={}, layer=RULE_LAYER
+            RULE_TITLE, marks, x_range=(-0.5, 2.5), y_range=(0, 1.25), x_ticks=ticks, y_ticks={}, layer=RULE_LAYER
         )
 
 

@@ -97,7 +97,7 @@ def require_enough_points(data: Dataset, params: Params) -> None:
 def caption(params: Params) -> str:
     if params.noise_dimensions:
         noise = count(params.noise_dimensions, "hidden noise dimension")
-        return f"“Nearest” now counts {noise} too. The regions are the slice where the noise is 0."
+        return f"“Nearest” now counts {noise} too. For the regions and the probe, they are 0."
     if params.k == 1:
         return "Each position takes the class of its nearest point."
     weighted = ", each weighted by 1 / distance" if params.weights == "distance" else ""
@@ -139,9 +139,10 @@ class Model:
 
     def draw(self, view: View) -> Drawing:
         if view.shows("Regions"):
-            yield Regions(
-                view.xs, view.ys, antialiased(self.shares, view.xs, view.ys, view.field), "vote", layer="Regions"
-            )
+            shares = antialiased(self.shares, view.xs, view.ys, view.field)
+            # Half a vote short, so that no step of the shading falls exactly on a lead that whole areas have.
+            full_lead = 1 - 0.5 / max(self.k, MANY_VOTERS)
+            yield Regions(view.xs, view.ys, shares, "vote", layer="Regions", full_lead=full_lead)
         yield Fact("Accuracy when a point cannot vote for itself", percent(self.left_out_accuracy))
         if self.neighbours.hidden:
             yield Fact("Dimensions", f"2 + {self.neighbours.hidden}")

@@ -1,0 +1,298 @@
+"""What the lessons from “Neighbours vote” to “GDA against logistic” say, checked on their own scenes."""
+
+from functools import cache
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.ndimage import label
+from scipy.spatial import Delaunay
+
+from playground.core import Areas, Lines, Points, Text, grid_points
+from playground.engine.compose import Lens
+from playground.engine.diagnostics import resampled_models
+from playground.engine.scoring import error
+from playground.engine.studio import Studio
+from playground.library.lessons import lesson
+
+LESSONS = (
+    *("neighbours-vote", "bias-and-variance", "curse-of-dimension", "bayes-rule", "laplace-smoothing"),
+    *("naive-assumption", "spam", "sigmoid", "newton-against-descent", "separation", "collinearity", "softmax"),
+    *("perceptron", "lda-against-qda", "generative-or-discriminative", "gda-against-logistic"),
+)
+A, B = 0, 1
+
+
+class Shown:
+    """One stage, fitted. `run` is its first pane's."""
+
+    def __init__(self, scene):
+        self.scene, self.studio = scene, Studio()
+        self.studio.open(scene)
+        self.studio.finish()
+        self.runs, self.run, self.data = self.studio.runs, self.studio.runs[0], scene.data
+        left, right, bottom, top = scene.viewport.bounds
+        self.axes = np.linspace(left, right, 90), np.linspace(bottom, top, 70)
+
+    def pane(self, place=0):
+        return self.studio.frame([Lens(self.scene.viewport.bounds, cell=20)], self.scene.step).panes[place]
+
+    def marks(self, kind, role, place=0):
+        return [mark for mark in self.pane(place).marks if isinstance(mark, kind) and mark.role == role]
+
+    def bars(self):
+        """(classes, clusters) heights in the chart."""
+        return np.array([mark.xy[:, 2, 1] for mark in self.pane().charts[0].marks if isinstance(mark, Areas)])
+
+    def winners(self, model=None):
+        return (model or self.run.model).field(*self.axes).argmax(axis=2)
+
+    def at_probe(self):
+        return self.run.scores(self.scene.probe)[0]
+
+    def mistakes(self, place=0, step=-1):
+        return int((self.runs[place].predict(self.data.points, step) != self.data.labels).sum())
+
+    def resamples(self, place=0):
+        assert self.scene.resample
+        return list(resampled_models(self.runs[place]))[-1]
+
+    def swing(self, place=0):
+        """The share of the view in which a fit to a resample differs from the fit to all the points."""
+        whole = self.winners(self.runs[place].model)
+        return np.mean([self.winners(model) != whole for model in self.resamples(place)])
+
+
+@cache
+def stages(name):
+    return [Shown(stage.scene) for stage in lesson(name).stages]
+
+
+def metric(run, name):
+    return np.array([step.metrics[name] for step in run.steps])
+
+
+def correlation(points):
+    return np.corrcoef(points.T)[0, 1]
+
+
+def direction(run):
+    """Of the normal to a straight boundary, in degrees."""
+    shares = run.scores([(0, 0), (0.1, 0), (0, 0.1)])
+    level, across, up = np.log(shares[:, B] / shares[:, A])
+    return np.degrees(np.arctan2(up - level, across - level))
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_every_stage_fits_shows_all_its_points_and_names_real_layers(name):
+    for stage in stages(name):
+        assert stage.scene.viewport.bounds.contains(stage.data.points).all()
+        for pane, run in zip(stage.scene.panes, stage.runs, strict=True):
+            assert run.problem is None
+            assert pane.layers.keys() <= pane.offered_layers(run.algorithm).keys()
+
+
+def test_five_neighbours_vote_and_their_circle_grows_where_points_are_few():
+    _, dense, sparse, regions = stages("neighbours-vote")
+    radii = [np.ptp(stage.marks(Lines, "dashed")[0].xy[:, 0]) / 2 for stage in (dense, sparse)]
+    for stage, radius in zip((dense, sparse), radii, strict=True):
+        assert (np.hypot(*(stage.data.points - stage.scene.probe).T) <= radius + 1e-6).sum() == 5
+        assert sum(len(spokes.xy) for spokes in stage.marks(Lines, "plain")) == 5
+    assert radii[1] > 2.5 * radii[0]
+    assert dense.marks(Text, "boxed")[0].text == "B: 4  ·  A: 1"
+    assert {0.6, 1} <= set(regions.run.scores(grid_points(*regions.axes)).max(axis=1))
+
+
+def test_a_larger_k_removes_the_islands_and_steadies_the_boundary():
+    one, resampled, some, _, _ = stages("bias-and-variance")
+    pieces = [sum(label(stage.winners() == group, np.ones((3, 3)))[1] for group in (A, B)) for stage in (one, some)]
+    assert one.mistakes() == 0
+    assert pieces[0] > 10 and pieces[1] == 2
+    assert resampled.swing() > 1.3 * some.swing()
+
+
+def test_too_large_a_k_is_biased():
+    _, _, some, many, every = stages("bias-and-variance")
+    assert many.mistakes() > 1.2 * some.mistakes()
+    assert every.run.params.k == len(every.data) and np.ptp(every.winners()) == 0
+    (curve,) = (mark.xy[:, 1] for mark in every.pane().charts[0].marks if mark.legend == "Cross-validated")
+    curve = curve[np.isfinite(curve)]
+    assert curve.min() < 0.85 * min(curve[0], curve[-1])
+
+
+def test_noise_dimensions_scatter_the_neighbours_and_raise_the_test_error():
+    *probed, charted = stages("curse-of-dimension")
+    reach = [np.hypot(*(stage.marks(Points, "ring")[0].xy - stage.scene.probe).T).mean() for stage in probed]
+    errors = [error(stage.run, stage.run.split.test) for stage in probed]
+    assert reach[2] > reach[1] > 2 * reach[0]
+    assert errors[0] == 0 and errors[1] > 0.1 and abs(errors[2] - 0.5) < 0.06
+    curve = charted.pane().charts[0].marks[0].xy[:, 1]
+    assert (np.diff(curve) >= 0).all() and curve[-1] > 40
+
+
+def test_a_prior_turns_a_cell_without_changing_its_likelihoods():
+    even, uneven, _, _ = stages("bayes-rule")
+    assert even.data.class_counts.tolist() == [30, 30]
+    assert even.run.summary["counts"][:, *even.run.model.cell_of(np.array(even.scene.probe))].tolist() == [5, 10]
+    assert_allclose(even.at_probe(), [1 / 3, 2 / 3])
+    assert_allclose(uneven.at_probe(), [9 / 11, 2 / 11])
+    assert_allclose(even.bars()[:, 1], uneven.bars()[:, 1])
+
+
+def test_a_prior_slides_the_boundary_toward_the_rarer_class():
+    _, _, even, uneven = stages("bayes-rule")
+    assert even.at_probe().argmax() == even.bars()[:, 1].argmax() == B
+    assert uneven.at_probe().argmax() == A
+    assert (uneven.winners() <= even.winners()).all()
+    assert direction(uneven.run) == pytest.approx(direction(even.run))
+
+
+def test_smoothing_decides_what_one_zero_left_undecided():
+    raw, probed, smoothed = stages("laplace-smoothing")
+    assert raw.marks(Areas, "hatched") and not smoothed.marks(Areas, "hatched")
+    of_x, of_y = probed.run.model.logs(*np.array([probed.scene.probe]).T)
+    assert of_x[A] == -np.inf < of_y[A]
+    assert probed.data.labels[np.hypot(*(probed.data.points - probed.scene.probe).T).argmin()] == A
+    assert probed.run.predict(probed.scene.probe) == -1
+    assert smoothed.at_probe()[A] > 0.5 and smoothed.run.summary["shares"].all()
+
+
+def test_tilting_the_blobs_hurts_naive_bayes_but_not_qda():
+    upright, tilted, compared = stages("naive-assumption")
+    assert_allclose(upright.data.points @ [[1, 1], [-1, 1]] / np.sqrt(2), tilted.data.points, atol=0.02)
+    areas = [stage.run.summary["variances"].prod(axis=1) ** 0.5 for stage in (upright, tilted)]
+    assert (areas[1] > 1.5 * areas[0]).all()
+    for group in (A, B):
+        points = tilted.data.points[tilted.data.labels == group]
+        assert correlation(points) > 0.8 and set(tilted.run.predict(points)) == {A, B}
+    assert upright.mistakes() <= 1 and compared.mistakes(1) <= 1 and compared.mistakes(0) >= 10
+
+
+def test_spam_has_the_larger_sum_of_logs_and_twice_the_words_double_the_terms():
+    asked, pooled, short, long = stages("spam")
+    ham, spam = pooled.run.summary["shares"]
+    assert pooled.data.axes == ("“free”", "“meeting”") and spam[0] > 0.7 and ham[1] > 0.7
+    assert asked.scene.probe == short.scene.probe == (7, 5)
+    terms, sums = short.bars()[:, :3], short.bars()[:, 3]
+    assert_allclose(terms.sum(axis=1), sums)
+    assert sums[0] < sums[1] < 0
+    assert_allclose(long.bars()[:, :3], terms * [1, 2, 2])
+    assert long.at_probe()[1] > short.at_probe()[1] > 0.5
+
+
+def test_the_points_spread_along_the_sigmoid_as_the_likelihood_rises():
+    start, early, _, end = stages("sigmoid")
+
+    def log_odds(stage):
+        return next(mark.xy[:, 0] for mark in stage.pane().charts[0].marks if getattr(mark, "role", "") == "data")
+
+    assert not log_odds(start).any()
+    assert early.run.steps[early.scene.step].iteration == 3
+    assert log_odds(early)[early.data.labels == A].mean() < -1 < 1 < log_odds(early)[early.data.labels == B].mean()
+    assert (np.diff(metric(end.run, "loss")) < 0).all()
+
+
+def test_the_contours_of_probability_are_straight_and_parallel():
+    stage = stages("sigmoid")[2]
+    contours = [mark.xy @ stage.run.summary["coefficients"][1:] for mark in stage.marks(Lines, "thin")]
+    assert len(contours) == 4 and all(np.nanstd(heights) < 1e-6 for heights in contours)
+
+
+def test_newton_takes_a_few_steps_and_descent_hundreds():
+    _, early, end = stages("newton-against-descent")
+    newton, descent = end.runs
+    fifth = [run.steps[early.scene.step] for run in end.runs]
+    assert [step.iteration for step in fifth] == [5, 5]
+    assert fifth[0].metrics["loss"] < 1.01 * newton.summary["loss"] < fifth[1].metrics["loss"] / 1.2
+    assert fifth[1].metrics["norm"] < 0.6 * fifth[0].metrics["norm"]
+    assert newton.steps[-1].iteration < 10 and 200 <= descent.steps[-1].iteration < 1000
+    assert_allclose(descent.summary["coefficients"], newton.summary["coefficients"], atol=0.01)
+
+
+def test_the_weights_grow_until_a_penalty_or_a_crossing_point_stops_them():
+    early, endless, penalised, crossed = stages("separation")
+    assert early.run.steps[early.scene.step].iteration == 10 and early.mistakes(step=early.scene.step) == 0
+    norms = metric(endless.run, "norm")
+    assert endless.run.summary["separable"] and not endless.run.summary["converged"] and (np.diff(norms) > 0).all()
+    for stage in (penalised, crossed):
+        assert stage.run.summary["converged"] and metric(stage.run, "norm")[-1] < norms[-1] / 2
+    assert crossed.run.params.penalty == 0 and crossed.mistakes() == 1 and len(crossed.data) == len(endless.data) + 1
+
+
+def test_collinear_weights_swing_but_their_sum_does_not():
+    wide, thin, _, penalised = stages("collinearity")
+    steady, swinging, tamed = (stage.pane().charts[0].marks[0].xy for stage in (wide, thin, penalised))
+    assert abs(correlation(wide.data.points)) < 0.3 and correlation(thin.data.points) > 0.99
+    assert steady.min() > 0 and steady.max() < 2
+    assert np.ptp(swinging, axis=0).min() > 8 and correlation(swinging) < -0.95
+    assert swinging.sum(axis=1).std() < swinging.std(axis=0).min() / 4
+    assert tamed.std(axis=0).max() < swinging.std(axis=0).min() / 5
+
+
+def test_collinear_predictions_hold_on_the_cloud_and_not_off_it():
+    wide, _, thin, _ = stages("collinearity")
+    before, on, off = (
+        np.array([model.scores(np.atleast_2d(points))[:, B] for model in stage.resamples()])
+        for stage, points in ((wide, wide.data.points), (thin, thin.data.points), (thin, thin.scene.probe))
+    )
+    assert on.std(axis=0).mean() < 1.05 * before.std(axis=0).mean()
+    assert off.min() < 0.05 and off.max() > 0.95
+
+
+def test_softmax_has_a_triple_point_and_convex_regions():
+    three, meeting, _, four = stages("softmax")
+    assert three.bars().sum() == pytest.approx(1)
+    assert_allclose(meeting.at_probe(), 1 / 3, atol=4e-4)
+    assert_array_equal(four.data.points[four.data.labels < 3], three.data.points)
+    nodes, winners = grid_points(*four.axes)[::7], four.winners().ravel()[::7]
+    for group in range(4):
+        assert (Delaunay(nodes[winners == group]).find_simplex(nodes[winners != group]) < 0).all()
+
+
+def test_the_perceptron_kicks_once_a_mistake_and_stops_only_if_it_can():
+    first, later, settled, flipped = stages("perceptron")
+    assert first.run.steps[first.scene.step].iteration == 1
+    for stage in (first, later):
+        before, after = (stage.run.steps[stage.scene.step + back].model.weights[B] for back in (-1, 0))
+        assert_allclose(np.abs(after - before), np.abs([1, *stage.marks(Points, "active")[0].xy[0]]))
+    assert later.marks(Lines, "ghost")
+    assert settled.run.summary["converged"] and settled.mistakes() == 0 and metric(settled.run, "wrong")[:-2].all()
+    assert (flipped.data.labels != settled.data.labels).sum() == 1
+    assert flipped.run.summary["separable"] is False and metric(flipped.run, "wrong").all()
+
+
+def test_lda_shares_an_ellipse_and_qda_closes_round_the_tight_class():
+    stage = stages("lda-against-qda")[1]
+    shared, own = (run.summary["covariances"] for run in stage.runs)
+    assert_array_equal(*shared)
+    assert np.trace(own[B]) > 5 * np.trace(own[A])
+    wins = stage.winners(stage.runs[1].model) == A
+    assert wins.any() and wins.sum() == wins[1:-1, 1:-1].sum()
+
+
+def test_qda_agrees_with_lda_on_a_shared_shape_but_swings_more_on_few_points():
+    *_, alike, few = stages("lda-against-qda")
+    assert_allclose(*alike.runs[1].summary["covariances"], rtol=0.25)
+    assert np.mean(np.equal(*(run.predict(alike.data.points) for run in alike.runs))) > 0.98
+    assert len(few.data) == 20 and few.swing(1) > 3 * few.swing(0)
+
+
+def test_only_generative_models_sample_and_naive_bayes_ignores_the_tilt():
+    lines, sampled, others = stages("generative-or-discriminative")
+    assert abs(direction(lines.runs[0]) - direction(lines.runs[1])) < 5
+    assert sampled.marks(Points, "hollow", 0) and "Samples" not in sampled.runs[1].algorithm.all_layers
+    tilts = []
+    for place, run in enumerate(others.runs):
+        (samples,) = others.marks(Points, "hollow", place)
+        tilts.append(correlation(samples.xy - run.summary["means"][samples.group]))
+    assert tilts[0] > 0.7 and abs(tilts[1]) < 0.3
+
+
+def test_far_correct_points_move_gda_and_not_logistic_regression():
+    before, _, after = stages("gda-against-logistic")
+    far = after.data.points[len(before.data) :]
+    assert all((run.predict(far) == B).all() for run in before.runs)
+    assert before.runs[1].scores(far)[:, B].min() > 0.999
+    (gda, logistic), (moved_gda, moved_logistic) = ([direction(run) for run in each.runs] for each in (before, after))
+    assert abs(gda - logistic) < 5
+    assert abs(moved_gda - gda) > 15 and abs(moved_logistic - logistic) < 0.1

@@ -24,7 +24,7 @@ class Questions:
 
     def __init__(self, data: Dataset) -> None:
         self.names = _brief_names(data.axes)
-        self.digits = [_digits_for(column) for column in data.points.T]
+        self.digits = [digits_for(column) for column in data.points.T]
 
     def threshold(self, tree: Trees, node: int) -> str:
         return number(tree.threshold[node], self._digits(tree, node))
@@ -64,7 +64,8 @@ def _brief_names(axes: Sequence[str]) -> list[str]:
     return ["x", "y"]
 
 
-def _digits_for(values: Array) -> int:
+def digits_for(values: Array) -> int:
+    """Enough significant digits to tell these apart, however far they lie from 0."""
     low, high = values.min(), values.max()
     return 3 if low == high else 3 + max(0, int(np.log10(max(-low, high)) - np.log10(high - low)))
 

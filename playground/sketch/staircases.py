@@ -27,4 +27,4 @@ def targets_chart(view: View, title: str, targets: Array, reach: float, tree: St
     if tree is not None:
         marks.append(Lines(stairs(view, tree), "accent"))
     y_range = (-1.15 * reach, 1.15 * reach)
-    return Chart(title, marks, x_label=view.data.axes[0], x_range=(left, right), y_range=y_range, layer=layer)
+    return Chart(title, marks, x_range=(left, right), y_range=y_range, layer=layer)

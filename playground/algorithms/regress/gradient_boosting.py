@@ -30,6 +30,7 @@ from playground.core import (
 from playground.maths.staircases import Splitter, Staircase
 from playground.sketch import curves
 from playground.sketch.charts import progress_chart
+from playground.sketch.cuts import digits_for
 from playground.sketch.staircases import stairs, targets_chart
 
 MAX_TABLE_ROWS = 8
@@ -149,13 +150,15 @@ class Model:
             rows[4:-2] = [(f"{len(rows) - 6} more", number(says[4:-2].sum()), number(sums[-3], 4))]
         total = f"F = {number(start, 4)} + {number(rate)} × {curves.bracketed(says.sum(), 4)} = {number(answer, 4)}"
         table: list[str | Table] = [Table(("Tree", "Its leaf", "F so far"), rows), total] if rows else []
-        yield Working("At the probe", [f"At x = {number(x[0], 4)}, F starts at {number(start, 4)}.", *table])
+        where = number(x[0], 1 + digits_for(view.data.x))
+        yield Working("At the probe", [f"At x = {where}, F starts at {number(start, 4)}.", *table])
         yield from curves.prediction(view, x[0], answer)
 
 
 def leaves_working(tree: Staircase, m: int, view: View) -> Working:
     sizes = np.bincount(tree.edges.searchsorted(view.data.x))
-    ends = [*(number(edge, 4) for edge in tree.edges), "the end"]
+    digits = 1 + digits_for(view.data.x)
+    ends = [*(number(edge, digits) for edge in tree.edges), "the end"]
     rows = [
         (end, f"{size:,}", number(height), number(view.params.learning_rate * height))
         for end, size, height in zip(ends, sizes, tree.heights, strict=True)

@@ -99,3 +99,8 @@ def test_absolute_error_all_but_ignores_an_outlier():
     data = dataset("sine").added([[-1.2, 20]])
     squared, absolute = (fit("gradient-boosting", data, loss=loss).predict([-1.2]) for loss in ("squared", "absolute"))
     assert squared > 15 and absolute < 0
+
+
+def test_an_edge_between_two_years_is_not_rounded_onto_one():
+    run = fit("gradient-boosting", Dataset(BY_HAND.points + np.array([1872, 0])), max_depth=1)
+    assert frame_of(run, 1, probe=False).workings[0].lines[-1].rows[0][:2] == ("1,873.5", "2")

@@ -5,7 +5,7 @@ from sklearn.datasets import make_blobs
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.tree import DecisionTreeClassifier
 
-from playground import Dataset, fit
+from playground import Dataset, dataset, fit
 from playground.algorithms.classify import forest
 from playground.conformance import frame_of
 
@@ -80,3 +80,10 @@ def test_there_is_no_out_of_bag_error_until_a_point_is_left_out():
 def test_the_probe_counts_every_tree():
     table = frame_of(fit("forest", blobs(1, 4), trees=30), 16).workings[0].lines[0]
     assert sum(int(row[1]) for row in table.rows) == 17
+
+
+def test_trees_that_may_use_both_axes_are_more_alike():
+    data = dataset("moons")
+    votes = [fit("forest", data, features=features).scores(queries(data)) for features in (1, 2)]
+    one_axis, both = (np.square(shares).sum(axis=1).mean() for shares in votes)
+    assert both > one_axis + 0.03

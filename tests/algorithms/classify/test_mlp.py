@@ -1,0 +1,202 @@
+import re
+
+import numpy as np
+import pytest
+from sklearn.metrics import log_loss
+from sklearn.neural_network import MLPClassifier
+
+import playground
+from playground.algorithms.classify.mlp import backpropagate
+from playground.conformance import frame_of
+from playground.core import Areas, Bounds, Dataset, Lines, Points, Table
+from playground.engine.compose import Lens, view_of
+from playground.maths import networks
+from playground.maths.networks import Examples, Network, Scaling
+from playground.sketch.network_diagram import Diagram
+
+
+def sklearn_twin(run, **options):
+    """scikit-learn's network, from our starting weights and on our standardised inputs."""
+    start, params = run.steps[0].model, run.params
+    inputs = (run.data.points - run.data.points.mean(axis=0)) / run.data.points.std(axis=0)
+    twin = MLPClassifier(
+        (params.units,) * params.layers,
+        {"sigmoid": "logistic", "linear": "identity"}.get(params.activation, params.activation),
+        alpha=params.penalty,
+        batch_size=len(inputs),
+        learning_rate_init=start.rate,
+        shuffle=False,
+        **options,
+    )
+    twin.partial_fit(inputs, run.data.labels, classes=np.unique(run.data.labels))
+    twin.coefs_ = [weights.T.copy() for weights in start.network.weights]
+    twin.intercepts_ = [biases[:, 0].copy() for biases in start.network.biases]
+    del twin._optimizer
+    for _ in range(run.steps[-1].iteration):
+        twin.partial_fit(inputs, run.data.labels)
+    return twin, inputs
+
+
+def chart_of(frame, title):
+    return next(chart for chart in frame.charts if chart.title.startswith(title))
+
+
+@pytest.mark.parametrize("solver", ["adam", "descent"])
+@pytest.mark.parametrize(
+    ("activation", "layers", "classes", "penalty"),
+    [("tanh", 1, 2, 0), ("relu", 2, 3, 0.5), ("sigmoid", 3, 2, 2), ("linear", 2, 4, 0)],
+)
+def test_trains_as_scikit_learn_does(solver, activation, layers, classes, penalty):
+    data = playground.dataset("moons", classes=classes, seed=layers)
+    run = playground.fit("mlp", data, solver=solver, activation=activation, layers=layers, penalty=penalty, epochs=15)
+    twin, inputs = sklearn_twin(run, **({"solver": "sgd", "momentum": 0} if solver == "descent" else {}))
+    expected = twin.predict_proba(inputs)
+    np.testing.assert_allclose(run.scores(data.points), expected, atol=1e-7)
+    shrinkage = penalty / 2 * sum((weights**2).sum() for weights in twin.coefs_) / len(data)
+    assert run.summary["loss"] == pytest.approx(log_loss(data.labels, expected) + shrinkage, rel=1e-6)
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize("activation", networks.ACTIVATIONS)
+def test_gradient_with_dropout_matches_finite_differences(activation, classes):
+    data, rng = playground.dataset("blobs", size=15, classes=classes), np.random.default_rng(0)
+    examples = Examples.of(data, Scaling.of(data, True))
+    network = Network.random([2, 4, 4, len(examples.truth)], activation, rng)
+    masks = network.dropout_masks(data.ids, 0.3, rng)
+
+    def loss(theta):
+        moved = network.with_theta(theta)
+        return moved.forward(examples.inputs, masks).summed_loss(examples.truth) / 15 + 0.1 * sum(moved.all_weights**2)
+
+    nudges = 1e-6 * np.eye(len(network.theta))
+    expected = [(loss(network.theta + nudge) - loss(network.theta - nudge)) / 2e-6 for nudge in nudges]
+    gradient = backpropagate(network, network.forward(examples.inputs, masks), examples.truth, 0.2)
+    np.testing.assert_allclose(gradient, expected, atol=1e-7)
+
+
+@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("name", ["rings", "xor"])
+def test_defaults_solve(name, seed):
+    data, fresh = playground.dataset(name, seed=seed), playground.dataset(name, size=500, seed=99)
+    run = playground.fit("mlp", data, seed=seed)
+    assert run.summary["converged"]
+    assert (run.predict(data.points) == data.labels).all()
+    assert (run.predict(fresh.points) == fresh.labels).mean() > 0.93
+
+
+def test_summary_is_in_axis_units():
+    data = playground.dataset("penguins")
+    run = playground.fit("mlp", data, epochs=20)
+    (first, last), (first_biases, last_biases) = run.summary["weights"], run.summary["biases"]
+    scores = np.exp(np.tanh(data.points @ first.T + first_biases) @ last.T + last_biases)
+    np.testing.assert_allclose(run.scores(data.points), scores / scores.sum(axis=1, keepdims=True), atol=1e-9)
+
+
+@pytest.mark.parametrize(("scale", "shift"), [(1e-9, 0), (1, 1e8), ([1e5, 1e-3], 0)])
+def test_units_do_not_matter(scale, shift):
+    data = playground.dataset("xor")
+    moved = data.changed(points=data.points * scale + shift)
+    scores = [playground.fit("mlp", each, epochs=30).scores(each.points) for each in (data, moved)]
+    np.testing.assert_allclose(*scores, atol=1e-4)
+
+
+def test_batches_and_dropout_stay_with_their_points():
+    data = playground.dataset("moons")
+    shuffled = data.select(np.random.default_rng(0).permutation(len(data)))
+    plain = playground.fit("mlp", data, epochs=5).summary["loss"]
+    losses = [
+        playground.fit("mlp", each, epochs=5, batch_size=16, dropout=0.2).summary["loss"] for each in (data, shuffled)
+    ]
+    assert losses[0] == pytest.approx(losses[1]) != plain
+
+
+def test_dropout_silences_its_share_and_keeps_the_mean():
+    rng = np.random.default_rng(0)
+    (mask,) = Network.random([2, 6, 1], "tanh", rng).dropout_masks(np.arange(5000), 0.3, rng)
+    assert ((mask == 0).mean(), mask.mean()) == pytest.approx((0.3, 1), abs=0.02)
+
+
+def test_loss_of_a_large_dataset_is_over_all_its_points():
+    data = playground.dataset("moons", size=2 * networks.BLOCK + 5)
+    run = playground.fit("mlp", data, epochs=2)
+    assert run.summary["loss"] == pytest.approx(log_loss(data.labels, run.scores(data.points)))
+
+
+def test_a_small_drag_moves_the_boundary_a_little():
+    data, axis = playground.dataset("rings"), np.linspace(-4, 4, 40)
+    points = data.points.copy()
+    points[3] += 0.05
+    before, after = (playground.fit("mlp", each).field(axis, axis) for each in (data, data.changed(points=points)))
+    assert (before.argmax(axis=2) == after.argmax(axis=2)).mean() > 0.99
+
+
+def test_a_tiny_rate_is_not_convergence():
+    run = playground.fit("mlp", playground.dataset("xor"), learning_rate=1e-9, epochs=40)
+    assert run.summary["converged"] is False
+    assert frame_of(run).offers[0].params == {"epochs": 160}
+
+
+def test_a_huge_rate_blows_up_and_offers_the_mend():
+    run = playground.fit("mlp", playground.dataset("xor"), solver="descent", activation="linear", learning_rate=1e4)
+    assert "blew up" in run.steps[-1].caption
+    assert np.isfinite(run.scores(run.data.points)).all()
+    assert frame_of(run).offers[0].params == {"learning_rate": None}
+
+
+def test_dead_units_are_counted():
+    network = Network([2, 3, 1], "relu", np.array([1, 0, 0, 1, -1, 0, 1, 1, 1, 0, -5, 0, 0.0]))
+    assert network.dead_units(np.array([[1.0, -1], [2, 3]])).tolist() == [[False, True, False]]
+
+
+def test_unit_lines_are_where_the_sums_are_zero():
+    run = playground.fit("mlp", playground.dataset("penguins"), epochs=10)
+    lines = [mark.xy for mark in frame_of(run).marks if mark.legend == "A unit's sum is 0"]
+    for line, weights, bias in zip(lines, run.summary["weights"][0], run.summary["biases"][0], strict=True):
+        np.testing.assert_allclose(line @ weights + bias, 0, atol=1e-9)
+
+
+def test_each_map_darkens_where_its_own_unit_rises():
+    run = playground.fit("mlp", playground.dataset("xor"), units=3)
+    bounds = Bounds.around(run.data.points)
+    view = view_of(run, len(run.steps) - 1, Lens(bounds), ["Network"])
+    diagram = Diagram(view, run.model.network, run.model.scaling)
+    column, levels = diagram.columns[1], set()
+    corners = np.concatenate([mark.xy for mark in diagram.chart().marks if isinstance(mark, Areas)])
+    for unit, origin in enumerate(column.place(np.zeros(2))):
+        shares = (corners - origin) / (column.width, column.height)
+        inner = shares[((shares > 1e-6) & (shares < 1 - 1e-6)).all(axis=1)]
+        places = (bounds.left, bounds.bottom) + inner * (bounds.width, bounds.height)
+        sums = places @ run.summary["weights"][0][unit] + run.summary["biases"][0][unit]
+        levels |= set(np.tanh(sums).round(6).tolist())
+    assert levels == {-0.8, -0.4, 0, 0.4, 0.8}
+
+
+@pytest.mark.parametrize("units", [1, 2, 5])
+def test_the_hidden_space_has_the_real_boundary(units):
+    run = playground.fit("mlp", playground.dataset("moons"), units=units, epochs=40)
+    marks = chart_of(frame_of(run), "What the output").marks
+    (places,), ((start, end),) = ([mark.xy for mark in marks if isinstance(mark, kind)] for kind in (Points, Lines))
+    sides = (places - start) @ [end[1] - start[1], start[0] - end[0]] > 0
+    assert np.array_equal(sides, run.predict(run.data.points))
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_the_probe_adds_up_to_the_prediction(classes):
+    run = playground.fit("mlp", playground.dataset("moons", classes=classes), layers=2, epochs=10)
+    bounds = Bounds.around(run.data.points)
+    shares = run.scores([bounds.left + 0.4 * bounds.width, bounds.bottom + 0.7 * bounds.height])[0]
+    lines = frame_of(run).workings[0].lines
+    tables = [line for line in lines if isinstance(line, Table)]
+    total = sum(float(row[3].replace("−", "-")) for row in tables[0].rows)
+    score = np.log(shares[1] / shares[0]) if classes == 2 else float(tables[1].rows[0][1].replace("−", "-"))
+    assert total == pytest.approx(score, abs=0.02)
+    assert lines[-1] == f"The prediction is {run.data.classes[shares.argmax()]}."
+
+
+def test_the_worked_update_is_the_one_that_was_made():
+    run = playground.fit("mlp", Dataset([[0, 0], [1, 2], [2, 1], [3, 3]], "ABBA"), epochs=3)
+    sum_line = frame_of(run, probe=False).workings[0].lines[-2].replace("−", "-")
+    before, rate, direction, after = map(float, re.findall(r"-?\d[\d.]*", sum_line))
+    steepest = np.abs(run.model.update.gradient[:18]).argmax()
+    assert [before, after] == pytest.approx([step.model.network.theta[steepest] for step in run.steps[-2:]], rel=0.01)
+    assert before - rate * direction == pytest.approx(after, abs=0.01)

@@ -7,19 +7,21 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from playground.core import Dataset, PlaygroundError, registry
+from playground.core import Algorithm, Bounds, Dataset, PlaygroundError, registry
 from playground.core.errors import PlaygroundWarning, unknown
 from playground.core.settings import implied, require_shapes
 from playground.draw.application import application
 from playground.draw.options import ANIMATED, ExportOptions, export_format
 from playground.engine import run as engine
 from playground.engine.lesson import Lesson
-from playground.engine.scene import Pane, Scene
+from playground.engine.scene import Pane, Scene, Viewport
 from playground.engine.studio import Studio
 from playground.engine.training import require_fittable
 from playground.files.points_csv import write_points
 from playground.files.scenes import SCENE_SUFFIX, write_document
+from playground.library import plugins
 from playground.library.datasets import EXAMPLES, dataset
+from playground.library.estimators import adapt
 from playground.library.sources import Opened, Source, scene_for, with_params
 
 File = str | PathLike[str]
@@ -55,15 +57,29 @@ def load(
 
 
 def fit(algorithm: Any, data: Dataset, *, seed: int = 0, test_share: float = 0.0, **params: Any) -> Run:
-    """Fit an algorithm, named by its id, and return the finished run."""
-    _require_dataset(data)
-    chosen = registry.find(algorithm)
+    """Fit an algorithm, named by its id, or a scikit-learn-style estimator, and return the finished run."""
+    chosen = _algorithm(algorithm, _require_dataset(data))
     run = Run(chosen, data, implied(chosen, params), seed, test_share)
     require_fittable(chosen, data, run.split)
     require_shapes(chosen, run.values, run.split.train)
     if problem := run.finish().problem:
         raise problem
     return run
+
+
+def load_plugin(path: File) -> Algorithm:
+    """Run a Python file that defines an `ALGORITHM`, and make that available by its id."""
+    return plugins.load_file(Path(path))
+
+
+def _algorithm(given: Any, data: Dataset | None) -> Algorithm:
+    for problem in plugins.load_installed():
+        warnings.warn(problem, PlaygroundWarning, stacklevel=3)
+    if isinstance(given, Algorithm):
+        if registry.lookup(given.id) is not given:
+            registry.register(given, while_in_use=True)
+        return given
+    return registry.find(given) if isinstance(given, str) else adapt(given, data=data)
 
 
 def save(subject: Dataset | engine.Run | Scene, path: File) -> None:
@@ -88,14 +104,20 @@ def render(
     max_frames: int = 60,
     sweep: str | None = None,
     values: Sequence[float] | None = None,
-    layers: Mapping[str, bool] | None = None,
+    layers: Mapping[str, bool] | Sequence[Mapping[str, bool]] | None = None,
     probe: tuple[float, float] | None = None,
+    view: tuple[float, float, float, float] | None = None,
+    equal: bool | None = None,
+    disagreement: bool | None = None,
+    resample: bool | None = None,
+    hide_model: bool | None = None,
     progress: Callable[[int, int], None] = lambda *_: None,
     **look: Any,
 ) -> list[Path]:
     """Export a run, or up to four side by side, and return the files written. It needs no display.
 
-    `step` indexes `run.steps`. `look` takes the other fields of `ExportOptions`.
+    `step` indexes `run.steps`. `layers` is one mapping for all the runs, or a list with one for each. `view` is
+    (left, right, bottom, top). `look` takes the other fields of `ExportOptions`.
     """
     known = [part.name for part in fields(ExportOptions)]
     if strays := look.keys() - set(known):
@@ -111,7 +133,15 @@ def render(
     if isinstance(run, Lesson):
         return export(film.stages(run), Path(path), Camera(options), progress)
     scene = _with_layers(_scene_of(run), layers or {})
-    scene = scene if probe is None else replace(scene, probe=probe)
+    given: dict[str, Any] = {
+        "probe": probe,
+        "disagreement": disagreement,
+        "resample": resample,
+        "hide_model": hide_model,
+    }
+    scene = _with_view(
+        replace(scene, **{name: value for name, value in given.items() if value is not None}), view, equal
+    )
     camera = Camera(options, Studio([] if isinstance(run, Scene) else [run] if isinstance(run, engine.Run) else run))
     if sweep is not None:
         return export(film.sweep(scene, sweep, values), Path(path), camera, progress)
@@ -135,11 +165,12 @@ def show(data: Dataset | engine.Run | None = None, *algorithms: Any, seed: int =
     if isinstance(data, engine.Run):
         scene = data.scene
     else:
-        panes = tuple(Pane(registry.find(algorithm).id) for algorithm in algorithms)
-        task = registry.find(panes[0].algorithm).task if panes else "classify"
-        points = dataset(EXAMPLES[task]) if data is None else _require_dataset(data)
+        given = None if data is None else _require_dataset(data)
+        chosen = [_algorithm(algorithm, given) for algorithm in algorithms]
+        panes = tuple(Pane(algorithm.id) for algorithm in chosen)
+        points = dataset(EXAMPLES[chosen[0].task if chosen else "classify"]) if given is None else given
         scene = replace(Scene(points, panes) if panes else scene_for(points), seed=seed)
-    opened = Opened(with_params(scene, params), is_example=data is None)
+    opened = Opened(with_params(scene, params), notes=tuple(plugins.load_installed()), is_example=data is None)
     application(window=True)
     from playground.gui.launch import launch
 
@@ -163,12 +194,24 @@ def _scene_of(subject: Any) -> Scene:
     return replace(runs[0].scene, panes=tuple(run.scene.panes[0] for run in runs))
 
 
-def _with_layers(scene: Scene, layers: Mapping[str, bool]) -> Scene:
-    known = [registry.find(pane.algorithm).all_layers if layers else {} for pane in scene.panes]
-    for name in layers:
-        if not any(name in own for own in known):
-            raise unknown("layer", name, dict.fromkeys(each for own in known for each in own))
-    for index, own in enumerate(known):
-        chosen = {name: bool(on) for name, on in layers.items() if name in own}
+def _with_view(scene: Scene, view: Sequence[float] | None, equal: bool | None) -> Scene:
+    try:
+        bounds = scene.shown_viewport.bounds if view is None else Bounds(*map(float, view))
+    except (TypeError, ValueError):
+        raise PlaygroundError("Give the view as four numbers: left, right, bottom and top.") from None
+    return replace(scene, viewport=Viewport(bounds, scene.shown_viewport.equal if equal is None else bool(equal)))
+
+
+def _with_layers(scene: Scene, layers: Mapping[str, bool] | Sequence[Mapping[str, bool]]) -> Scene:
+    wishes = [layers] * len(scene.panes) if isinstance(layers, Mapping) else layers
+    if len(wishes) != len(scene.panes) or not all(isinstance(wish, Mapping) for wish in wishes):
+        raise PlaygroundError(
+            'Give the layers as a mapping, such as {"Regions": False}, or a list with one for each run.'
+        )
+    known = [registry.find(pane.algorithm).all_layers if any(wishes) else {} for pane in scene.panes]
+    for index, (own, wish) in enumerate(zip(known, wishes, strict=True)):
+        if strays := wish.keys() - {name for each in known for name in each}:
+            raise unknown("layer", min(strays), dict.fromkeys(name for each in known for name in each))
+        chosen = {name: bool(on) for name, on in wish.items() if name in own}
         scene = scene.with_pane(index, layers={**scene.panes[index].layers, **chosen})
     return scene

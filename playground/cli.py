@@ -6,15 +6,16 @@ import json
 import re
 import signal
 import sys
-from collections.abc import Sequence
-from dataclasses import fields
+from collections.abc import Callable, Sequence
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any, NoReturn
 
 from playground import api, listing
-from playground.core import PlaygroundError
+from playground.core import PlaygroundError, registry
 from playground.draw.application import application
 from playground.draw.options import BACKGROUNDS, PARTS
+from playground.library import plugins
 from playground.library.sources import Opened, Source
 
 
@@ -87,13 +88,17 @@ def _add_export(parser: argparse.ArgumentParser) -> None:
 
 def _parser(command: str) -> argparse.ArgumentParser:
     descriptions = {
-        "": "Open the window. The other commands are `playground list`, `playground fit` and `playground render`.",
+        "": "Open the window. The other commands are `playground list`, `fit`, `render` and `check`.",
         "list": "List the algorithms with their parameters, the datasets and the lessons.",
         "fit": "Fit an algorithm and print the summary.",
         "render": "Export a picture, an animation or a deck. It needs no display.",
+        "check": "Run the conformance suite on an algorithm: a plug-in's file, or the id of an installed one.",
     }
     parser = _Parser(prog=f"playground {command}".strip(), description=descriptions[command], allow_abbrev=False)
-    if command != "list":
+    parser.add_argument("--plugin", type=Path, action="append", default=[], metavar="FILE.py", help="load an algorithm")
+    if command == "check":
+        parser.add_argument("subject", metavar="FILE.py|ID")
+    elif command != "list":
         _add_source(parser)
     if command in ("list", "fit"):
         parser.add_argument("--json", action="store_true")
@@ -172,21 +177,41 @@ def _window(options: argparse.Namespace) -> None:
     application(window=True)
     from playground.gui.launch import launch
 
-    launch(opened, recent=options.file)
+    launch(replace(opened, notes=(*options.skipped, *opened.notes)), recent=options.file)
+
+
+def _list(options: argparse.Namespace) -> None:
+    print(listing.catalogue_json() if options.json else listing.catalogue_text())
+
+
+def _check(options: argparse.Namespace) -> int:
+    from playground.conformance import report
+
+    subject = options.subject
+    return 0 if report(api.load_plugin(subject) if subject.endswith(".py") else registry.find(subject)) else 1
+
+
+_COMMANDS: dict[str, Callable[[argparse.Namespace], int | None]] = {
+    "list": _list,
+    "fit": _fit,
+    "render": _render,
+    "check": _check,
+    "": _window,
+}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
-    command = words.pop(0) if words and words[0] in ("list", "fit", "render") else ""
+    command = words.pop(0) if words and words[0] in _COMMANDS else ""
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A Windows pipe may have no σ.
         sys.stdout.reconfigure(errors="replace")
     try:
         options = _parser(command).parse_args(words)
-        if command == "list":
-            print(listing.catalogue_json() if options.json else listing.catalogue_text())
-        else:
-            {"fit": _fit, "render": _render, "": _window}[command](options)
+        options.skipped = plugins.load_all(options.plugin)
+        for problem in options.skipped:
+            print(f"playground: {problem}", file=sys.stderr)
+        return _COMMANDS[command](options) or 0
     except PlaygroundError as error:
         print(f"playground: {error}", file=sys.stderr)
         return 2
@@ -195,4 +220,3 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 130
     except BrokenPipeError:
         return 141
-    return 0

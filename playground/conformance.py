@@ -3,6 +3,7 @@
 import itertools
 import pickle
 import re
+import traceback
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
@@ -24,6 +25,19 @@ ADVANCES = 150
 def _check(function: Callable[[Algorithm], None]) -> Callable[[Algorithm], None]:
     CHECKS.append(function)
     return function
+
+
+def report(algorithm: Algorithm) -> bool:
+    """Print how each check went, and return whether all passed."""
+    failures = 0
+    for check in CHECKS:
+        try:
+            check(algorithm)
+            print(f"passed  {check.__name__}")
+        except Exception:
+            failures += 1
+            print(f"FAILED  {check.__name__}\n{traceback.format_exc(limit=-3)}")
+    return not failures
 
 
 def typical(algorithm: Algorithm, size: int = 42, classes: int = 3) -> Dataset:

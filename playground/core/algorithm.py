@@ -82,6 +82,10 @@ class Algorithm:
     max_points: int = MAX_POINTS
     snap: Callable[[Array, Any], Array] | None = None
     """`(points, params) -> points`: moves points that are being placed to where the model allows them."""
+    for_symbols: Mapping[str, Any] = field(default_factory=dict)
+    """The settings with which a sequence model reads a typed sequence, whose symbols are the labels."""
+    source: str = ""
+    """The file that the Code tab shows, if not that of `fit`."""
 
     @cached_property
     def parameters(self) -> Mapping[str, Parameter]:

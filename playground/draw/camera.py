@@ -1,6 +1,6 @@
 """Takes pictures of scenes, with no window."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
@@ -34,11 +34,15 @@ class Camera:
             **{part: getattr(options, part) for part in PARTS},
         )
 
-    def fit(self, scene: Scene) -> None:
+    def fitting(self, scene: Scene, studies: bool = True) -> Iterator[None]:
         self.studio.open(replace(scene, viewport=scene.shown_viewport))
-        for work in (self.studio.fitting(), self.studio.studying()):
-            for _ in work:
-                self._pulse()
+        yield from self.studio.fitting()
+        for _ in self.studio.studying() if studies else ():
+            yield None
+
+    def fit(self, scene: Scene) -> None:
+        for _ in self.fitting(scene):
+            self._pulse()
 
     def frame(self, step: int | None) -> Frame:
         """The charts decide the plot's shape, and that decides what is visible, so a rough frame comes first."""

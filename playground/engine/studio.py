@@ -88,12 +88,6 @@ class Studio:
                     job.result = outcome
                 yield job.done
 
-    def finish(self) -> None:
-        for _ in self.fitting():
-            pass
-        for _ in self.studying():
-            pass
-
     def _current_jobs(self) -> list[dict[str, _Job]]:
         if not self._jobs and all(run.done for run in self.fitted):
             self._jobs = [

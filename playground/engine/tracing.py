@@ -61,7 +61,7 @@ def _ranked(planes: Array) -> tuple[Array, Array, Array]:
     """The winner, its score and the runner-up's. The first of equals wins, as with argmax."""
     best = np.maximum(planes[0], -1e300, dtype=float)
     second = np.full(best.shape, -1e300)
-    winner = np.zeros(best.shape, dtype=np.int8)
+    winner = np.zeros(best.shape, dtype=np.int16)
     for group, plane in enumerate(planes[1:], start=1):
         np.maximum(second, np.minimum(best, plane), out=second)
         np.putmask(winner, plane > best, group)

@@ -15,6 +15,14 @@ from playground.files.formats import TooManyRows
 from playground.files.table import Table
 
 
+class DoubtfulComma(FileProblem):
+    def __init__(self, name: str, cell: str) -> None:
+        self.cause = f"In “{name}”, the comma of “{cell}” could mark decimals or thousands."
+        super().__init__(
+            f"{self.cause} Say which is the decimal mark: --decimal , or --decimal . (decimal= in Python)."
+        )
+
+
 @dataclass(frozen=True)
 class Columns:
     x: str
@@ -141,10 +149,7 @@ def _require_numbers(table: Table, name: str) -> None:
             f"Choose from: {', '.join(table.numeric[:30]) or 'none'}."
         )
     if table.decimal is None and (cell := next((cell for cell in cells if "," in cell and is_number(cell)), None)):
-        raise FileProblem(
-            f"In “{name}”, the comma of “{cell}” could mark decimals or thousands. Say which is the decimal mark: "
-            "--decimal , or --decimal . (decimal= in Python, or Data ▸ Choose columns in the window)."
-        )
+        raise DoubtfulComma(name, cell)
 
 
 def _left_out(table: Table, columns: Columns, kept: int) -> list[str]:

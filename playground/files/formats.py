@@ -25,10 +25,8 @@ _ORANGE_NUMBERS = {"c", "continuous"}
 
 class TooManyRows(FileProblem):
     def __init__(self, source: str, rows: int) -> None:
-        super().__init__(
-            f"“{source}” has about {rows:,} rows, more than the limit of {MAX_POINTS:,} points. "
-            f"Take a sample: --sample {MAX_POINTS}, or sample={MAX_POINTS} in Python."
-        )
+        self.cause = f"“{source}” has about {rows:,} rows, more than the limit of {MAX_POINTS:,} points."
+        super().__init__(f"{self.cause} Take a sample: --sample {MAX_POINTS}, or sample={MAX_POINTS} in Python.")
 
 
 def parse_bytes(source: str, content: bytes, sampled: bool = False) -> Table:

@@ -5,8 +5,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from playground.core import Dataset, PlaygroundError, registry
 from playground.core.settings import implied, require_shapes
+from playground.engine import tuning
 from playground.engine.lesson import Lesson
 from playground.engine.run import Run
 from playground.engine.scene import Pane, Scene
@@ -17,6 +20,7 @@ from playground.library.datasets import DATASETS, EXAMPLES, dataset
 from playground.library.lessons import lesson
 
 FIRST_CHOICES = {"classify": "svm", "regress": "linear", "cluster": "kmeans", "sequence": "hmm"}
+OPENING_PARAMS = {"C": 10.0}
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,8 @@ class Opened:
     saved_at: Path | None = None
     """The scene file that Save would write."""
     is_example: bool = False
+    dataset: str = ""
+    """The id of a built-in one."""
 
 
 @dataclass(frozen=True)
@@ -70,9 +76,11 @@ class Source:
         if self.lesson is not None:
             return of_lesson(lesson(self.lesson), self.stage - 1)
         if self.file is None:
-            name = self.dataset or EXAMPLES[registry.find(self.algorithm).task if self.algorithm else "classify"]
-            data = dataset(name)
-            return Opened(scene_for(data, DATASETS[name].task), DATASETS[name].name, is_example=not self.dataset)
+            if self.dataset is not None:
+                return of_dataset(self.dataset)
+            example = of_dataset(EXAMPLES[registry.find(self.algorithm).task if self.algorithm else "classify"])
+            scene = example.scene if self.algorithm else example.scene.with_pane(0, params=OPENING_PARAMS)
+            return replace(example, scene=scene, is_example=True)
         found = read_any(self.file, dataset, self.sample is not None)
         if isinstance(found, Lesson):
             return of_lesson(found, self.stage - 1)
@@ -86,12 +94,37 @@ class Source:
 
 def scene_for(data: Dataset, task: str | None = None) -> Scene:
     """Labelled points are classified, and others are clustered."""
-    suited = task or ("classify" if (data.class_counts > 0).sum() > 1 else "cluster")
+    suited = task or ("cluster" if len(data) and np.count_nonzero(data.class_counts) < 2 else "classify")
     candidates = [
         registry.find(FIRST_CHOICES[suited]),
         *(each for each in registry.algorithms() if each.task == suited),
     ]
     return Scene(data, (Pane(next(each.id for each in candidates if len(data) <= each.max_points)),))
+
+
+def of_dataset(name: str) -> Opened:
+    return Opened(scene_for(dataset(name), DATASETS[name].task), DATASETS[name].name, dataset=name)
+
+
+def onto(current: Scene, opened: Opened) -> Opened:
+    """Bare points meet the algorithms on show, if those suit them. A scene or a lesson brings its own."""
+    if not (opened.table or opened.dataset):
+        return opened
+    data, offered = opened.scene.data, opened.scene.panes[0].algorithm
+    meant_for = DATASETS[opened.dataset].task if opened.dataset else None
+
+    def suits(pane: Pane) -> bool:
+        algorithm = registry.lookup(pane.algorithm)
+        if algorithm is None or len(data) > algorithm.max_points:
+            return False
+        if algorithm.task == "classify" and np.count_nonzero(data.class_counts) < 2:
+            return False
+        return meant_for in (None, algorithm.task) or {meant_for, algorithm.task} == {"classify", "cluster"}
+
+    scene = replace(current, hide_model=False, step=None, probe=None)
+    if not all(map(suits, scene.panes)):
+        scene = tuning.with_algorithm(tuning.with_only_pane(scene, 0), 0, offered)
+    return replace(opened, scene=tuning.with_new_data(scene, data))
 
 
 def of_table(table: Table, columns: Columns, sample: int | None = None) -> Opened:

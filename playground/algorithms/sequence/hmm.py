@@ -245,6 +245,7 @@ ALGORITHM = Algorithm(
     order=20,
     params=Params,
     fit=fit,
+    for_symbols={"emission": "categorical", "source": "manual"},
     idea="A hidden state moves as a Markov chain, and each point is a noisy sign of it. Predict with the transitions, "
     "then weigh each state by how well it explains the new observation. Smoothing also uses what came later, and "
     "Viterbi finds the one likeliest path.",

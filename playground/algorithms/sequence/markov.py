@@ -219,6 +219,7 @@ ALGORITHM = Algorithm(
     order=10,
     params=Params,
     fit=fit,
+    for_symbols={"source": "labels"},
     idea="A walker picks its next state by the arrows out of its present one, whatever came before. The bars give the "
     "probability of finding it in each state. If every state leads to every other and the period is 1, they settle on "
     "the same stationary distribution from any start.",

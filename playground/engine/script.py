@@ -1,0 +1,69 @@
+"""A short script that reproduces a scene through the public API."""
+
+import textwrap
+from dataclasses import replace
+
+from playground.core import Array, registry
+from playground.core.parameters import Grid, applies
+from playground.core.settings import resolve
+from playground.engine.scene import Pane, Scene
+from playground.engine.tuning import training_points
+
+
+def _listed(values: Array) -> str:
+    entries = ", ".join(repr(value).replace(" ", "") for value in values.tolist())
+    return f"[\n{textwrap.indent(textwrap.fill(entries, 110, break_on_hyphens=False), '    ')}\n]"
+
+
+def _fit(scene: Scene, pane: Pane) -> str:
+    given = {**pane.params, "seed": scene.seed} | ({"test_share": scene.test_share} if scene.test_share else {})
+    # The names of a missing plug-in's parameters are only a file's word, and must not become code.
+    arguments = [f"{name}={value!r}" for name, value in given.items() if name.isidentifier()]
+    return f"playground.fit({', '.join([repr(pane.algorithm), 'data', *arguments])})"
+
+
+def _as_fitted(scene: Scene, index: int) -> Pane:
+    """The window adapts an array to a new size and keeps the settings of hidden controls. A script may do neither."""
+    pane = scene.panes[index]
+    if (algorithm := registry.lookup(pane.algorithm)) is None:
+        return pane
+    params = resolve(algorithm, pane.params, training_points(scene, index))
+    values = {}
+    for name, value in pane.params.items():
+        parameter = algorithm.parameters[name]
+        if isinstance(parameter, Grid) and value is not None:
+            if applies(parameter.when, vars(params)):
+                values[name] = getattr(params, name).tolist()
+        else:
+            values[name] = value
+    return replace(pane, params=values)
+
+
+def as_python(scene: Scene) -> str:
+    data, view = scene.data, scene.shown_viewport
+    arrays = {"points": data.points, "labels": data.labels}
+    # Random draws follow the ids, so they are needed once a point has been removed or moved in the order.
+    renumbered = data.ids.tolist() != list(range(len(data)))
+    arrays |= {"ids": data.ids} if renumbered else {}
+    options = {
+        "view": tuple(map(float, view.bounds)),
+        "equal": view.equal,
+        "step": scene.step,
+        "probe": scene.probe,
+        "layers": [dict(pane.layers) for pane in scene.panes] if any(pane.layers for pane in scene.panes) else None,
+        **{name: True for name in ("disagreement", "resample", "hide_model") if getattr(scene, name)},
+    }
+    lines = [
+        "import playground",
+        "",
+        *(f"{name} = {_listed(values)}" for name, values in arrays.items()),
+        f"data = playground.Dataset.indexed(points, labels, {data.classes!r}, {data.axes!r}{', ids' * renumbered})",
+        "runs = [",
+        *(f"    {_fit(scene, _as_fitted(scene, index))}," for index in range(len(scene.panes))),
+        "]",
+        "playground.render(",
+        '    runs,\n    "figure.png",',
+        *(f"    {name}={value!r}," for name, value in options.items() if value is not None),
+        ")",
+    ]
+    return "\n".join(lines) + "\n"

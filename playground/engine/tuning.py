@@ -1,0 +1,90 @@
+"""Edits to a scene's algorithms and their settings."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from playground.core import Dataset, registry
+from playground.core.parameters import Grid
+from playground.core.settings import checked, settled
+from playground.engine.scene import Pane, Scene, held_out_points
+from playground.engine.training import split
+
+
+def training_points(scene: Scene, index: int) -> Dataset:
+    algorithm = registry.find(scene.panes[index].algorithm)
+    return split(algorithm, scene.data, held_out_points(scene.data, scene.test_share, scene.seed)).train
+
+
+def settle(scene: Scene) -> Scene:
+    """Fix the widths and positions that are still automatic, from the training points alone."""
+    for index, pane in enumerate(scene.panes):
+        algorithm = registry.lookup(pane.algorithm)
+        open_ones = algorithm and any(
+            parameter.settles and pane.params.get(name) is None for name, parameter in algorithm.parameters.items()
+        )
+        if algorithm and open_ones and len(train := training_points(scene, index)) > 1:
+            scene = scene.with_pane(index, params=settled(algorithm, pane.params, train))
+    return scene
+
+
+def with_values(scene: Scene, index: int, values: Mapping[str, Any]) -> Scene:
+    pane = scene.panes[index]
+    return settle(scene.with_pane(index, params={**pane.params, **checked(registry.find(pane.algorithm), values)}))
+
+
+def with_algorithm(scene: Scene, index: int, name: str) -> Scene:
+    """Each algorithm comes back with the settings that it was left with."""
+    leaving = scene.panes[index]
+    if name == leaving.algorithm:
+        return scene
+    remembered = {**scene.remembered, leaving.algorithm: leaving}
+    arriving = remembered.pop(name, Pane(name))
+    panes = (*scene.panes[:index], arriving, *scene.panes[index + 1 :])
+    return settle(replace(scene, panes=panes, remembered=remembered))
+
+
+def with_another_pane(scene: Scene) -> Scene:
+    """The new pane gets the next algorithm of the same task that is not on show."""
+    last, shown = registry.lookup(scene.panes[-1].algorithm), [pane.algorithm for pane in scene.panes]
+    peers = [each.id for each in registry.algorithms() if each.task == (last.task if last else "classify")]
+    name = next((peer for peer in peers if peer not in shown), shown[-1])
+    return settle(replace(scene, panes=(*scene.panes, scene.remembered.get(name, Pane(name)))))
+
+
+def without_pane(scene: Scene, index: int) -> Scene:
+    remembered = {**scene.remembered, scene.panes[index].algorithm: scene.panes[index]}
+    return replace(scene, panes=scene.panes[:index] + scene.panes[index + 1 :], remembered=remembered)
+
+
+def with_only_pane(scene: Scene, index: int) -> Scene:
+    others = {pane.algorithm: pane for place, pane in enumerate(scene.panes) if place != index}
+    return replace(scene, panes=(scene.panes[index],), remembered={**scene.remembered, **others})
+
+
+def with_new_data(scene: Scene, data: Dataset) -> Scene:
+    """Other points altogether: what was in the old points' units is chosen afresh, and the rest is kept."""
+    remembered = {name: _unsettled(pane) for name, pane in scene.remembered.items()}
+    fresh = replace(scene, data=data, panes=tuple(map(_unsettled, scene.panes)), remembered=remembered, viewport=None)
+    return settle(replace(fresh, viewport=fresh.shown_viewport))
+
+
+def with_test_share(scene: Scene, share: float, seed: int | None = None) -> Scene:
+    """A width that was chosen from the old training points is chosen again, so that no test point has a say in it."""
+    changed = replace(scene, test_share=share, seed=scene.seed if seed is None else seed)
+    for index, pane in enumerate(scene.panes):
+        untouched = settle(scene.with_pane(index, params=_unsettled(pane, arrays=False).params)).panes[index]
+        if untouched.params == pane.params:
+            changed = changed.with_pane(index, params=_unsettled(pane, arrays=False).params)
+    return settle(changed)
+
+
+def _unsettled(pane: Pane, arrays: bool = True) -> Pane:
+    if (algorithm := registry.lookup(pane.algorithm)) is None:
+        return pane
+    tied = {
+        name
+        for name, parameter in algorithm.parameters.items()
+        if (arrays if isinstance(parameter, Grid) else parameter.settles)
+    }
+    return replace(pane, params={name: value for name, value in pane.params.items() if name not in tied})

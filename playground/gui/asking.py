@@ -1,0 +1,98 @@
+"""Questions that the user must answer before a command can go on."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QFormLayout, QLineEdit, QMessageBox, QWidget
+
+from playground.core import PlaygroundError
+from playground.gui.preferences import recall, remember
+from playground.gui.widgets import Dropdown, column, label
+
+Button = QMessageBox.StandardButton
+
+
+def answer(dialog: QDialog) -> int:
+    try:
+        return dialog.exec()
+    finally:
+        dialog.deleteLater()
+
+
+def folder() -> Path:
+    """Where the user last opened or saved something."""
+    last = Path(recall("folder", str(Path.home())))
+    return last if last.is_dir() else Path.home()
+
+
+def _path(dialog: QFileDialog) -> Path | None:
+    if not answer(dialog):
+        return None
+    path = Path(dialog.selectedFiles()[0])
+    remember("folder", str(path.parent))
+    return path
+
+
+def file_to_open(parent: QWidget) -> Path | None:
+    kinds = "*.csv *.tsv *.txt *.dat *.xlsx *.xls *.ods *.arff *.tab *.libsvm *.playground *.lesson *.png"
+    dialog = QFileDialog(parent, "Open", str(folder()), f"All files (*);;Data, scenes and lessons ({kinds})")
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    return _path(dialog)
+
+
+def file_to_save(parent: QWidget, title: str, stem: str, suffix: str) -> Path | None:
+    dialog = QFileDialog(parent, title, str(folder()), f"{suffix[1:].upper()} files (*{suffix})")
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suffix)
+    dialog.selectFile("".join(letter if letter.isalnum() or letter in " -_" else "-" for letter in stem) + suffix)
+    return _path(dialog)
+
+
+def may_drop(parent: QWidget, what: str, save: Callable[[], bool]) -> bool:
+    box = QMessageBox(QMessageBox.Icon.NoIcon, "Unsaved work", f"Save {what} first?", parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setStandardButtons(Button.Save | Button.Discard | Button.Cancel)
+    box.setDefaultButton(Button.Save)
+    chosen = answer(box)
+    return save() if chosen == Button.Save else chosen == Button.Discard
+
+
+class Questions(QDialog):
+    """A few labelled boxes. An answer that is refused stays there to be mended, with the reason below it."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        title: str,
+        fields: Mapping[str, str | Dropdown],
+        use: Callable[..., None],
+        hint: str = "",
+    ) -> None:
+        super().__init__(parent, windowTitle=title)
+        self._use = use
+        self.fields = {name: QLineEdit(given) if isinstance(given, str) else given for name, given in fields.items()}
+        form = QFormLayout()
+        for name, field in self.fields.items():
+            field.setAccessibleName(name)
+            form.addRow(label(name), field)
+        self.reason = label(hint, "muted", wrap=True)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        self.setLayout(column(form, self.reason, buttons, margins=(16, 14), spacing=10))
+        self.setMinimumWidth(400)
+        first = next(iter(self.fields.values()))
+        first.setFocus()
+        if isinstance(first, QLineEdit):
+            first.selectAll()
+
+    def accept(self) -> None:
+        try:
+            self._use(
+                *(field.text() if isinstance(field, QLineEdit) else field.value for field in self.fields.values())
+            )
+        except PlaygroundError as error:
+            self.reason.setText(str(error))
+        else:
+            super().accept()

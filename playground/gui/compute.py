@@ -1,0 +1,74 @@
+"""Joins the state to the compute thread."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from playground.engine.frame import Frame, PaneFrame
+from playground.engine.policy import Request
+from playground.engine.worker import Worker
+from playground.gui.state import State
+
+REST = 70
+"""Milliseconds without a movement, after which a draft is drawn again sharply."""
+
+
+class Compute(QObject):
+    _ready = Signal()
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self._state = state
+        self._last: Request | None = None
+        self._era, self._oldest_wanted = state.era, 0
+        self._rest = QTimer(self, singleShot=True, interval=REST)
+        self._rest.timeout.connect(self._sharpen)
+        self._ready.connect(self._collect, Qt.ConnectionType.QueuedConnection)
+        self.worker = Worker(self._ready.emit)
+
+    def listen(self) -> None:
+        """Call after the canvas has connected, so that a request carries the canvas's newest lenses."""
+        self._state.changed.connect(self._request)
+        self._state.relensed.connect(self._request)
+        self._request()
+
+    @property
+    def settled(self) -> bool:
+        return self.worker.idle and not self._rest.isActive()
+
+    def _request(self) -> None:
+        state, last = self._state, self._last
+        if not state.lenses:
+            return
+        serial = last.serial if last else 0
+        wanted = Request(
+            serial, state.snapshot(), state.lenses, state.draft, state.pane_index if state.diagnosing else None
+        )
+        if wanted == last and state.era == self._era:
+            return
+        if state.era != self._era:
+            self._era, self._oldest_wanted = state.era, serial + 1
+        self._last = replace(wanted, serial=serial + 1)
+        self.worker.submit(self._last)
+        (self._rest.start if state.draft else self._rest.stop)()
+
+    def _sharpen(self) -> None:
+        if not self.worker.idle:
+            self._rest.start()
+            return
+        self._state.draft = False
+        self._request()
+
+    def _collect(self) -> None:
+        if (result := self.worker.take()) is None:
+            return
+        request, outcome = result
+        if isinstance(outcome, BaseException):
+            self._state.failed.emit(outcome)
+            # The last good picture would be a falsehood about these points.
+            broken = PaneFrame(
+                "", problem="This fit ran into a fault. Your points are safe: change a setting, or undo."
+            )
+            outcome = Frame(request.scene, (broken,) * len(request.scene.panes))
+        if request.serial >= self._oldest_wanted and self._state.era == self._era:
+            self._state.show_frame(outcome)

@@ -1,0 +1,195 @@
+"""The export dialog, with a live preview."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPaintEvent
+from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
+
+from playground.core import PlaygroundError
+from playground.core.parameters import Number
+from playground.draw import film, movies
+from playground.draw.camera import Camera
+from playground.draw.options import BACKGROUNDS, MIN_SIDE, PARTS
+from playground.engine.sweeps import sweepable
+from playground.gui import asking
+from playground.gui.dialogs.slices import Slices
+from playground.gui.exporting import Exporter, remember_options, remembered_options
+from playground.gui.fields import Entry, NumberField, typed_number
+from playground.gui.preferences import recall, remember
+from playground.gui.state import State
+from playground.gui.widgets import Dropdown, Segments, button, check_box, column, framed, label, row
+
+SIZES: dict[object, str] = {
+    (1920, 1080): "16:9, Full HD", (3840, 2160): "16:9, 4K", (7680, 4320): "16:9, 8K", (1280, 720): "16:9, small",
+    (1920, 1440): "4:3", (1600, 1600): "Square", None: "Custom",
+}  # fmt: skip
+ONE_PICTURE: dict[object, str] = {
+    "png": "PNG picture",
+    "svg": "SVG drawing",
+    "pdf": "PDF drawing",
+    "pptx": "PowerPoint slide",
+}
+MANY_PICTURES: dict[object, str] = {
+    "gif": "GIF animation", "mp4": "MP4 video", "pptx": "PowerPoint deck", "pdf": "PDF, a page a frame",
+    "png": "Numbered PNGs", "svg": "Numbered SVGs",
+}  # fmt: skip
+TEXT_SIZE = Number(name="text size", label="Text size", help="Scales type, markers and lines.", low=0.5, high=2)
+PREVIEW_SIDE = 1400
+
+
+class Preview(QWidget):
+    def __init__(self) -> None:
+        super().__init__(accessibleName="Preview")
+        self.image = QImage()
+        self.setMinimumSize(420, 280)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.image.isNull():
+            return
+        size = self.image.size().scaled(
+            self.size().shrunkBy(self.contentsMargins()), Qt.AspectRatioMode.KeepAspectRatio
+        )
+        rect = QRectF(QPointF(self.width() - size.width(), self.height() - size.height()) / 2, size.toSizeF()).toRect()
+        sharp = self.image.scaled(size * self.devicePixelRatioF(), mode=Qt.TransformationMode.SmoothTransformation)
+        with QPainter(self) as painter:
+            painter.fillRect(rect, QColor("white"))
+            painter.fillRect(rect, QBrush(QColor("#c8ccd4"), Qt.BrushStyle.DiagCrossPattern))
+            painter.drawImage(rect, sharp)
+
+
+class ExportDialog(QDialog):
+    def __init__(
+        self, parent: QWidget, state: State, exporter: Exporter, stem: str, content: str | None = None
+    ) -> None:
+        super().__init__(parent, windowTitle="Export")
+        self._scene, self._pane, self._exporter, self._stem = state.snapshot(), state.pane_index, exporter, stem
+        self._lesson = state.course.lesson if state.course else None
+        self.options = remembered_options()
+        self._camera, self.slices, self.preview = Camera(self.options), Slices(self), Preview()
+
+        contents: dict[object, str] = {"step": "The picture on screen", "run": "The whole run"}
+        for name, parameter in sweepable(state.algorithm, state.pane.params).items() if state.algorithm else ():
+            contents[f"sweep {name}"] = f"A sweep of {parameter.label}"
+        contents |= {"lesson": "The whole lesson"} if self._lesson else {}
+        self.content, self.format = Dropdown("What to export", contents), Dropdown("Format")
+        self.content.show_value(content or "step")
+        self.content.chosen.connect(self._refresh)
+        self.format.chosen.connect(self._choose_format)
+        self.sizes = Dropdown("Size", SIZES)
+        self.sizes.chosen.connect(lambda size: self._change(size=size) if size else self.sides[0].setFocus())
+        self.sides = [Entry(name, partial(self._type_side, axis)) for axis, name in enumerate(("Width", "Height"))]
+        self.background = Segments("Background", {name: name.capitalize() for name in BACKGROUNDS})
+        self.background.chosen.connect(lambda name: self._change(background=name))
+        self.text_size = NumberField(TEXT_SIZE)
+        self.text_size.changed.connect(lambda factor, _: self._change(text_size=factor))
+        self.boxes = {part: check_box(part.capitalize(), partial(self._switch, part)) for part in PARTS}
+        self.boxes["embed_scene"] = check_box(
+            "Keep the scene and its data inside",
+            partial(self._switch, "embed_scene"),
+            "Opening the picture then restores the playground.",
+        )
+        grid = QGridLayout()
+        for place, part in enumerate(PARTS):
+            grid.addWidget(self.boxes[part], *divmod(place, 2))
+        self.reason = label(kind="muted", wrap=True)
+        for entry in (*self.sides, self.text_size.entry):
+            entry.refused.connect(self.reason.setText)
+        self.save = button("Save…", self._save, "primary")
+        self.save.setDefault(True)
+        self.copy = button("Copy", self._copy, tip="Copy the picture to the clipboard")
+        controls = framed(
+            column(
+                label("WHAT", "section"), self.content, self.format, label("SIZE", "section"), self.sizes,
+                row(self.sides[0], label("×"), self.sides[1]), label("LOOK", "section"), self.background, self.text_size,
+                grid, self.boxes["embed_scene"], self.reason, None, row(self.copy, None, button("Cancel", self.reject), self.save),
+                spacing=8, margins=(14, 12),
+            )
+        )  # fmt: skip
+        controls.setFixedWidth(round(310 * state.text_size))
+        self.setLayout(row(framed(column(self.preview, margins=(16, 16)), "panel"), controls, spacing=0))
+        self.resize(min(1120, parent.width() - 40), 560)
+        self._refresh()
+
+    def _switch(self, part: str, on: bool) -> None:
+        self._change(**{part: on})
+
+    def _type_side(self, axis: int, text: str) -> None:
+        size = list(self.options.size)
+        size[axis] = round(typed_number(text))
+        self._change(size=tuple(size))
+
+    def _change(self, **changes: Any) -> None:
+        self.options = replace(self.options, **changes)
+        remember_options(self.options)
+        self._refresh()
+
+    @property
+    def _kind(self) -> str:
+        return str(self.content.value).split()[0]
+
+    def _choose_format(self, suffix: str) -> None:
+        remember(f"export/format of {self._kind}", suffix)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        options, formats = self.options, ONE_PICTURE if self._kind == "step" else MANY_PICTURES
+        self.format.offer(formats)
+        wanted = recall(f"export/format of {self._kind}", "pptx" if self._kind == "lesson" else "")
+        self.format.show_value(wanted if wanted in formats else next(iter(formats)))
+        self.sizes.show_value(options.size if options.size in SIZES else None)
+        for entry, side in zip(self.sides, options.size, strict=True):
+            entry.show_text(str(side))
+        self.background.show_value(options.background)
+        self.text_size.show_value(options.text_size)
+        for part, box in self.boxes.items():
+            box.setChecked(getattr(options, part))
+        self.boxes["embed_scene"].setEnabled(self.format.value in ("png", "pptx"))
+        self.copy.setEnabled(self._kind == "step")
+        opaque = options.background == "transparent" and self.format.value in ("gif", "mp4")
+        self.reason.setText("An animation cannot be transparent, so it will be light." if opaque else "")
+        self.slices.start(self._previewing())
+
+    def _shots(self, camera: Camera) -> list[film.Shot]:
+        if self._kind == "sweep":
+            return film.sweep(self._scene, str(self.content.value).removeprefix("sweep "), pane=self._pane)
+        if self._kind == "lesson" and self._lesson:
+            return film.stages(self._lesson)
+        return film.whole_run(self._scene, camera) if self._kind == "run" else film.still(self._scene)
+
+    def _previewing(self) -> Iterator[None]:
+        """Every size has the same proportions, so a small picture shows what a large one will be."""
+        camera, shrink = self._camera, min(PREVIEW_SIDE / max(self.options.size), 1)
+        width, height = (max(round(side * shrink), MIN_SIDE) for side in self.options.size)
+        shot = film.still(self._scene)[0] if self._kind == "run" else self._shots(camera)[0]
+        camera.use(replace(self.options, size=(width, height)))
+        camera.figure.banner = shot.words
+        yield from camera.fitting(shot.scene)
+        self.preview.image = camera.image(camera.frame(shot.step))
+        self.preview.update()
+
+    def _copy(self) -> None:
+        self.accept()
+        self._exporter.copy()
+
+    def _save(self) -> None:
+        stem = self._lesson.title if self._lesson and self._kind == "lesson" else self._stem
+        self.slices.stop()
+        try:
+            if self.format.value == "mp4":
+                movies.require_av()
+            path = asking.file_to_save(self, "Export", stem, f".{self.format.value}")
+            if path and self._exporter.write(path, self._shots, self._camera.studio):
+                self.accept()
+                return
+            self._refresh()
+        except PlaygroundError as error:
+            self._refresh()
+            self.reason.setText(str(error))
+
+    def done(self, result: int) -> None:
+        self.slices.stop()
+        super().done(result)

@@ -1,0 +1,181 @@
+"""The Edit and Data menus' commands, which also make the canvas work without a mouse."""
+
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtWidgets import QApplication, QWidget
+
+from playground.core import Array, Dataset, PlaygroundError, registry
+from playground.engine import edits, tuning
+from playground.files.points_csv import points_text
+from playground.gui.asking import Questions, answer
+from playground.gui.canvas import Canvas
+from playground.gui.fields import typed_number
+from playground.gui.state import State
+from playground.gui.tools import Hand, set_view
+from playground.gui.widgets import Dropdown
+from playground.library.sources import FIRST_CHOICES, Opened
+
+NUDGES_ACROSS = 60
+
+
+class Editor:
+    def __init__(self, window: QWidget, state: State, canvas: Canvas) -> None:
+        self._window, self._state, self._canvas = window, state, canvas
+
+    def _ask(self, title: str, fields: dict[str, str | Dropdown], use: Callable[..., None], hint: str = "") -> None:
+        self._state.commit()
+        answer(Questions(self._window, title, fields, use, hint))
+
+    def _selection(self) -> Array:
+        if not len(rows := self._state.selected_rows):
+            raise PlaygroundError("No point is selected. Use the Select tool, or press . to go from point to point.")
+        return rows
+
+    def _bring_into_view(self, point: Array) -> None:
+        if not self._canvas.figure.panes[0].plot.bounds.contains(point):
+            bounds = self._state.viewport.bounds
+            set_view(self._state, bounds.shifted(*(point - bounds.centre).tolist()))
+
+    def select_all(self) -> None:
+        self._state.look(selected=self._state.data.ids)
+
+    def select_next(self, direction: int) -> None:
+        data, rows = self._state.data, self._state.selected_rows
+        if len(data):
+            row = (int(rows[0]) + direction) % len(data) if len(rows) else min(direction, 0)
+            self._state.look(selected=data.ids[[row]])
+            self._bring_into_view(data.points[row])
+
+    def delete(self) -> None:
+        self._state.edit_data(edits.removed(self._state.data, self._selection()))
+        self._state.look(selected=self._state.selected[:0])
+
+    def clear(self) -> None:
+        self._state.edit_data(self._state.data.select(np.empty(0, dtype=int)))
+
+    def nudge(self, across: int, up: int) -> None:
+        """Moves the selected points, or else the probe."""
+        state, bounds = self._state, self._state.viewport.bounds
+        shift = np.multiply(
+            (across, up), self._canvas.grid or (bounds.width / NUDGES_ACROSS, bounds.height / NUDGES_ACROSS)
+        )
+        if state.probe is not None and not len(state.selected_rows):
+            state.look(probe=tuple(Dataset([state.probe + shift]).points[0].tolist()))
+            return
+        rows, hand = self._selection(), Hand(state, self._canvas.figure.panes[0].plot, self._canvas.grid)
+        state.edit_data(edits.moved(state.data, rows, hand.placed(state.data.points[rows] + shift)))
+
+    def reorder(self, direction: int) -> None:
+        rows = self._selection()
+        self._state.edit_data(edits.reordered(self._state.data, rows, int(rows[0]) + direction))
+
+    def copy_points(self) -> None:
+        data, rows = self._state.data, self._state.selected_rows
+        QApplication.clipboard().setText(points_text(data.select(rows) if len(rows) else data, delimiter="\t"))
+        self._state.noticed.emit("Copied the points, to paste into a spreadsheet.", {})
+
+    def type_point(self, row: int | None = None) -> None:
+        """Edit a point, or add one."""
+        state, data = self._state, self._state.data
+        classes = Dropdown("Class", {**dict(enumerate(data.classes)), -1: "(none)"})
+        classes.show_value(int(data.labels[row]) if row is not None else state.label if data.classes else -1)
+        x, y = ("", "") if row is None else (repr(value).removesuffix(".0") for value in data.points[row].tolist())
+        last = len(data) + (row is None)
+
+        def use(x: str, y: str, label: int, order: str) -> None:
+            point, place = np.array([[typed_number(x), typed_number(y)]]), typed_number(order)
+            if not (place.is_integer() and 1 <= place <= last):
+                raise PlaygroundError(f"The place in the order is a whole number from 1 to {last:,}.")
+            if row is None:
+                state.edit_data(data.added(point, label, before=int(place) - 1))
+            else:
+                rows = np.array([row])
+                state.edit_data(
+                    edits.reordered(edits.relabelled(edits.moved(data, rows, point), rows, label), rows, int(place) - 1)
+                )
+            self._bring_into_view(point[0])
+
+        fields: dict[str, str | Dropdown] = {
+            "x": x,
+            "y": y,
+            "Class": classes,
+            "Place in the order": str(last if row is None else row + 1),
+        }
+        self._ask(
+            "Add a point" if row is None else "Edit the point",
+            fields,
+            use,
+            "The order is time, for the sequence models.",
+        )
+
+    def type_selected(self) -> None:
+        rows = self._state.selected_rows
+        self.type_point(int(rows[0]) if len(rows) == 1 else None)
+
+    def type_probe(self) -> None:
+        def use(x: str, y: str) -> None:
+            point = Dataset([[typed_number(x), typed_number(y)]]).points[0]
+            self._state.look(probe=tuple(point.tolist()))
+            self._bring_into_view(point)
+
+        x, y = (f"{value:.4g}" for value in self._state.probe or self._state.viewport.bounds.centre)
+        self._ask("Probe at", {"x": x, "y": y}, use)
+
+    def type_sequence(self, may_replace: Callable[[], bool]) -> None:
+        state = self._state
+
+        def use(text: str) -> None:
+            data, scene = edits.from_symbols(text), state.scene
+            if not (state.algorithm and state.algorithm.task == "sequence"):
+                scene = tuning.with_algorithm(scene, state.pane_index, FIRST_CHOICES["sequence"])
+            scene = tuning.with_only_pane(scene, state.pane_index)
+            scene = tuning.with_values(scene, 0, registry.find(scene.panes[0].algorithm).for_symbols)
+            state.load(Opened(tuning.with_new_data(scene, data), "Typed sequence"), unsaved=True)
+
+        if may_replace():
+            self._ask(
+                "Type a sequence",
+                {"Symbols": ""},
+                use,
+                "Single letters, such as HHTHT, or words, such as sun sun rain.",
+            )
+
+    def rename(self) -> None:
+        data = self._state.data
+        fields: dict[str, str | Dropdown] = {f"Class {place + 1}": name for place, name in enumerate(data.classes)}
+
+        def use(*texts: str) -> None:
+            names = [text.strip() for text in texts]
+            self._state.edit_data(data.changed(classes=names[:-2], axes=names[-2:]))
+
+        dialog = Questions(self._window, "Rename", fields | {"x axis": data.axes[0], "y axis": data.axes[1]}, use)
+        list(dialog.fields.values())[self._state.label].setFocus()
+        answer(dialog)
+
+    def next_class(self, direction: int) -> None:
+        self._state.choose_class((self._state.label + direction) % max(len(self._state.data.classes), 1))
+
+    def remove_class(self) -> None:
+        if self._state.data.classes:
+            self._state.edit_data(edits.without_class(self._state.data, self._state.label))
+
+    def jitter(self) -> None:
+        self._state.edit_data(edits.jittered(self._state.data, self._state.rng()))
+
+    def flip(self) -> None:
+        self._state.edit_data(edits.flipped(self._state.data, self._state.rng()))
+
+    def hide_labels(self) -> None:
+        self._state.edit_data(edits.unlabelled(self._state.data))
+
+    def standardise(self) -> None:
+        self._state.look(probe=None)
+        self._state.edit(tuning.with_new_data(self._state.scene, edits.standardised(self._state.data)))
+
+    def zoom(self, factor: float) -> None:
+        set_view(self._state, self._state.viewport.bounds.scaled(factor, factor))
+
+    def pan(self, across: int, up: int) -> None:
+        bounds = self._state.viewport.bounds
+        set_view(self._state, bounds.shifted(across * bounds.width / 10, up * bounds.height / 10))

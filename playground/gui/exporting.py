@@ -1,0 +1,107 @@
+"""Exports from the window, with progress and a way to cancel."""
+
+import itertools
+import json
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, Qt
+from PySide6.QtWidgets import QApplication, QProgressDialog, QWidget
+
+from playground.core import PlaygroundError, count
+from playground.draw import film
+from playground.draw.camera import Camera
+from playground.draw.export import Cancelled, Progress, export
+from playground.draw.options import ExportOptions
+from playground.engine.run import Run
+from playground.engine.studio import Studio
+from playground.gui import asking
+from playground.gui.preferences import recall, remember
+from playground.gui.state import State
+
+PATIENCE = 0.4
+"""Seconds before the progress is shown."""
+
+
+def remembered_options() -> ExportOptions:
+    try:
+        return ExportOptions(**json.loads(recall("export/options", "{}")))
+    except (ValueError, TypeError, PlaygroundError):
+        return ExportOptions()
+
+
+def remember_options(options: ExportOptions) -> None:
+    remember("export/options", json.dumps(asdict(options)))
+
+
+class Exporter:
+    def __init__(self, window: QWidget, state: State) -> None:
+        self._window, self._state = window, state
+
+    @contextmanager
+    def _working(self, studio: Studio | None = None) -> Iterator[tuple[Camera, Progress]]:
+        """Cancelling leaves the block early."""
+        dialog = QProgressDialog(
+            "Fitting…", "Cancel", 0, 0, self._window, windowTitle="Exporting", autoClose=False, autoReset=False
+        )
+        dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
+        dialog.reset()  # or it would show itself by its own timer
+        due = time.monotonic() + PATIENCE
+
+        def pulse() -> None:
+            nonlocal due
+            if time.monotonic() > due:
+                due = time.monotonic() + 0.05
+                if not dialog.wasCanceled():
+                    dialog.show()
+                QApplication.processEvents(QEventLoop.ProcessEventsFlag.AllEvents)
+            if dialog.wasCanceled():
+                raise Cancelled
+
+        def progress(done: int, total: int) -> None:
+            dialog.setLabelText(f"Frame {min(done + 1, total)} of {total}")
+            if dialog.isVisible():
+                dialog.setMaximum(total)
+                dialog.setValue(done)
+            pulse()
+
+        try:
+            with suppress(Cancelled):
+                yield Camera(remembered_options(), studio, pulse), progress
+        finally:
+            dialog.hide()
+            dialog.deleteLater()
+
+    def write(self, path: Path, shots: Callable[[Camera], list[film.Shot]], studio: Studio | None = None) -> list[Path]:
+        with self._working(studio) as (camera, progress):
+            files = export(shots(camera), path, camera, progress)
+            saved = str(path) if len(files) == 1 else f"{count(len(files), 'file')}, from {files[0]}"
+            self._state.noticed.emit(f"Saved {saved}", {})
+            return files
+        self._state.noticed.emit("The export was cancelled. No file was changed.", {})
+        return []
+
+    def copy(self) -> None:
+        with self._working() as (camera, _):
+            QApplication.clipboard().setImage(camera.picture(self._state.snapshot()))
+            self._state.noticed.emit("Copied the figure, {}×{} pixels.".format(*camera.options.size), {})
+
+    def save_next(self) -> None:
+        folder, scene = asking.folder(), self._state.snapshot()
+        numbered = (folder / f"playground-{place:03}.png" for place in itertools.count(1))
+        self.write(next(path for path in numbered if not path.exists()), lambda _: film.still(scene))
+
+    def finished_run(self) -> Run | None:
+        """The fit of the chosen pane, or None if the wait was cancelled."""
+        with self._working() as (camera, _):
+            camera.fit(self._state.scene)
+            run = camera.studio.runs[self._state.pane_index]
+            if isinstance(run, PlaygroundError):
+                raise run
+            if run.problem:
+                raise run.problem
+            return run
+        return None

@@ -1,0 +1,81 @@
+"""Runs the window, with the process set up so that the compute thread cannot crash or starve it."""
+
+import gc
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer
+from PySide6.QtGui import QPixmapCache
+from PySide6.QtWidgets import QApplication
+from threadpoolctl import threadpool_limits
+
+from playground.core import Dataset
+from playground.gui.documents import note_recent
+from playground.gui.window import Window
+from playground.library.sources import Opened
+
+SWITCH_INTERVAL = 0.001
+"""At Python's usual 5 ms, a busy compute thread makes every call into Qt wait that long."""
+
+
+def _collect_garbage() -> None:
+    """What the interpreter would have done by now, but on this thread."""
+    due = [count > threshold for count, threshold in zip(gc.get_count(), gc.get_threshold(), strict=True)]
+    if due[0]:
+        gc.collect(2 if due[2] else 1 if due[1] else 0)
+
+
+@contextmanager
+def shared_with_a_thread() -> Iterator[None]:
+    """A collection that starts on the compute thread may free Qt objects there, which crashes Qt."""
+    was_collecting, interval = gc.isenabled(), sys.getswitchinterval()
+    gc.disable()
+    gc.freeze()
+    sys.setswitchinterval(SWITCH_INTERVAL)
+    collector = QTimer(interval=1000)
+    collector.timeout.connect(_collect_garbage)
+    collector.start()
+    try:
+        with threadpool_limits(1):
+            yield
+    finally:
+        collector.stop()
+        sys.setswitchinterval(interval)
+        gc.unfreeze()
+        if was_collecting:
+            gc.enable()
+
+
+def open_window(opened: Opened, returns_points: bool = False) -> Window:
+    QApplication.setStyle("Fusion")
+    QApplication.setApplicationName("Model Playground")
+    # The figure's cached sheets must fit, or each would be painted afresh for every frame. The unit is kB.
+    QPixmapCache.setCacheLimit(200_000)
+    window = Window(opened, returns_points)
+    window.show()
+    return window
+
+
+def launch(opened: Opened, recent: Path | None = None, returns_points: bool = False) -> Dataset:
+    """Returns the points as they are when the window is closed."""
+    hook, loop = sys.excepthook, QEventLoop()
+    with shared_with_a_thread():
+        window = open_window(opened, returns_points)
+        state = window.state
+        window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        window.destroyed.connect(loop.quit)
+        if recent:
+            note_recent(recent)
+        window.autosave.offer()
+        sys.excepthook = lambda _, error, __: (
+            window.close() if isinstance(error, KeyboardInterrupt) else state.failed.emit(error)
+        )
+        try:
+            loop.exec()
+        finally:
+            sys.excepthook = hook
+        # The last window's closing ends the loop before Qt has deleted it.
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    return state.data

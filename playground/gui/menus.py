@@ -1,0 +1,223 @@
+"""Every command, with its place in the menus and its keys."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QApplication, QMenu
+
+from playground.engine import tuning
+from playground.engine.scene import Viewport
+from playground.gui import teaching
+from playground.gui.documents import recent_files
+from playground.gui.styling import THEMES
+from playground.gui.tools import TOOLS
+from playground.gui.widgets import literal
+from playground.library.sources import Source
+
+if TYPE_CHECKING:
+    from playground.gui.window import Window
+
+ARROWS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, 1), "Down": (0, -1)}
+
+
+class Menus:
+    def __init__(self, window: "Window") -> None:
+        self._window, self._state = window, window.state
+        self.actions: dict[str, QAction] = {}
+        """By their words, without the & and the …"""
+        self._ticks: dict[QAction, Callable[[], bool]] = {}
+        self._conditions: dict[QAction, Callable[[], object]] = {}
+        for title, fill in {
+            "&File": self._file, "&Edit": self._edit, "&Data": self._data, "&Model": self._model,
+            "&View": self._view, "&Teach": self._teach, "&Help": self._help,
+        }.items():  # fmt: skip
+            menu = window.menuBar().addMenu(title)
+            menu.aboutToShow.connect(self._refresh)
+            menu.aboutToHide.connect(self._enable_all)
+            fill(menu)
+
+    def _add(
+        self, menu: QMenu, text: str, command: Callable[[], object], *keys: str,
+        ticked: Callable[[], bool] | None = None, when: Callable[[], object] | None = None,
+    ) -> None:  # fmt: skip
+        action = self.actions[text.replace("&", "").rstrip("…")] = menu.addAction(text)
+        action.setShortcuts([QKeySequence(key) for key in keys])
+        action.triggered.connect(lambda: self._state.attempt(command) if when is None or when() else None)
+        # The presenter mode hides the menus, and the keys must go on working.
+        self._window.addAction(action)
+        if ticked:
+            action.setCheckable(True)
+            self._ticks[action] = ticked
+        if when:
+            self._conditions[action] = when
+
+    def _refresh(self) -> None:
+        """Ticks and greying are worked out only as a menu opens, so they cost nothing during a drag."""
+        for action, ticked in self._ticks.items():
+            action.setChecked(ticked())
+        for action, condition in self._conditions.items():
+            action.setEnabled(bool(condition()))
+
+    def _enable_all(self) -> None:
+        for action in self._conditions:
+            action.setEnabled(True)
+
+    def _file(self, menu: QMenu) -> None:
+        window, documents, add = self._window, self._window.documents, partial(self._add, menu)
+        add("&New", documents.new, "Ctrl+N")
+        add("&Open…", documents.ask_to_open, "Ctrl+O")
+        recent = menu.addMenu("Open &recent")
+        recent.aboutToShow.connect(partial(self._list_recent, recent))
+        add("Recover &unsaved work", window.recover)
+        menu.addSeparator()
+        add("&Save", documents.save, "Ctrl+S")
+        add("Save &as…", partial(documents.save, ask=True), "Ctrl+Shift+S")
+        add("Save &points as CSV…", documents.save_points)
+        add(
+            "Save points with pre&dictions…",
+            lambda: (run := window.exporter.finished_run()) and documents.save_points(run),
+        )
+        menu.addSeparator()
+        add("&Export…", window.ask_to_export, "Ctrl+E")
+        add("Save the ne&xt picture", window.exporter.save_next, "Ctrl+Shift+E")
+        menu.addSeparator()
+        add("&Quit", window.close, "Ctrl+Q", "Ctrl+W")
+
+    def _list_recent(self, menu: QMenu) -> None:
+        menu.clear()
+        for path in recent_files():
+            menu.addAction(
+                literal(str(path)), partial(self._state.attempt, partial(self._window.documents.open, Source(path)))
+            )
+        if menu.isEmpty():
+            menu.addAction("No files yet").setEnabled(False)
+
+    def _edit(self, menu: QMenu) -> None:
+        window, state, editor, add = self._window, self._state, self._window.editor, partial(self._add, menu)
+        add("&Undo", state.undo, "Ctrl+Z", when=lambda: state.history.can_undo or state.in_gesture)
+        add("&Redo", state.redo, "Ctrl+Shift+Z", "Ctrl+Y", when=lambda: state.history.can_redo)
+        menu.addSeparator()
+        add("&Copy the figure", window.exporter.copy, "Ctrl+C")
+        add("Copy the p&oints", editor.copy_points, "Ctrl+Shift+C")
+        add("Copy as P&ython", window.copy_script)
+        add("&Paste cells", lambda: window.documents.take(QApplication.clipboard().mimeData()), "Ctrl+V")
+        menu.addSeparator()
+        add("&Type a point…", editor.type_selected, "T")
+        add("Select &all", editor.select_all, "Ctrl+A")
+        add("Select the &next point", partial(editor.select_next, 1), ".")
+        add("Select the pre&vious point", partial(editor.select_next, -1), ",")
+        add("&Delete the selection", editor.delete, "Del", "Backspace", when=lambda: len(state.selected))
+        moves = menu.addMenu("&Move the selection")
+        for name, direction in ARROWS.items():
+            self._add(moves, f"Move {name.lower()}", partial(editor.nudge, *direction), f"Shift+{name}")
+        self._add(moves, "Earlier in the order", partial(editor.reorder, -1), "Alt+Left")
+        self._add(moves, "Later in the order", partial(editor.reorder, 1), "Alt+Right")
+        add("Remove all points", editor.clear, "Ctrl+Del")
+        menu.addSeparator()
+        tools = menu.addMenu("Too&l")
+        for name, tool in TOOLS.items():
+            self._add(
+                tools, tool.name, partial(state.set_mode, tool=name), tool.key, ticked=partial(self._is, "tool", name)
+            )
+        classes = menu.addMenu("Cla&ss")
+        for index in range(10):
+            self._add(
+                classes,
+                f"Class {index + 1}",
+                partial(state.choose_class, index),
+                str((index + 1) % 10),
+                ticked=partial(self._is, "label", index),
+            )
+        self._add(classes, "Previous class", partial(editor.next_class, -1), "[")
+        self._add(classes, "Next class", partial(editor.next_class, 1), "]")
+        add("Snap to the &grid", lambda: state.set_mode(snap=not state.snap), "G", ticked=lambda: state.snap)
+
+    def _is(self, name: str, value: object) -> bool:
+        return bool(getattr(self._state, name) == value)
+
+    def _data(self, menu: QMenu) -> None:
+        window, editor, add = self._window, self._window.editor, partial(self._add, menu)
+        add("&Datasets…", window.show_datasets, "Ctrl+D")
+        add("&Choose columns", lambda: window.columns.reveal())
+        add("Type a se&quence…", partial(editor.type_sequence, window.documents.may_replace))
+        menu.addSeparator()
+        add("&Jitter", editor.jitter)
+        add("&Flip a tenth of the labels", editor.flip)
+        add("&Hide the labels", editor.hide_labels)
+        add("&Standardise the axes", editor.standardise)
+        menu.addSeparator()
+        add("&Rename classes and axes…", editor.rename, "F2")
+        add("Remove the class and its &points", editor.remove_class, when=lambda: self._state.data.classes)
+
+    def _model(self, menu: QMenu) -> None:
+        state, player, add = self._state, self._window.player, partial(self._add, menu)
+        # Space and the arrows are not shortcuts, because a focused button or list must get them first.
+        add("&Play or pause\tSpace", player.toggle)
+        add("Step &forward\tRight", partial(player.nudge, 1))
+        add("Step &back\tLeft", partial(player.nudge, -1))
+        add("F&irst step\tHome", partial(player.go, 0))
+        add("&Last step\tEnd", lambda: player.go(player.steps))
+        menu.addSeparator()
+        add("Pr&obe at…", self._window.editor.type_probe, "Shift+P")
+        add("New &seed", state.new_seed, "R")
+        add(
+            "&Hide the model",
+            lambda: state.edit(replace(state.scene, hide_model=not state.scene.hide_model)),
+            "M",
+            ticked=lambda: state.scene.hide_model,
+        )
+        add("&Compare", self._compare, "Ctrl+K", ticked=lambda: len(state.scene.panes) > 1)
+
+    def _compare(self) -> None:
+        if len(self._state.scene.panes) == 1:
+            self._state.add_pane()
+        else:
+            self._state.edit(tuning.with_only_pane(self._state.scene, 0))
+
+    def _view(self, menu: QMenu) -> None:
+        window, state, editor, add = self._window, self._state, self._window.editor, partial(self._add, menu)
+        add("&Fit to the data", state.fit_view, "F")
+        add("Zoom &in", partial(editor.zoom, 0.8), "+", "=")
+        add("Zoom &out", partial(editor.zoom, 1.25), "-")
+        pans = menu.addMenu("&Pan")
+        for name, direction in ARROWS.items():
+            self._add(pans, f"Pan {name.lower()}", partial(editor.pan, *direction), f"Ctrl+{name}")
+        add(
+            "&Equal scales",
+            lambda: state.look(viewport=Viewport(state.viewport.bounds, not state.viewport.equal)),
+            ticked=lambda: state.viewport.equal,
+        )
+        menu.addSeparator()
+        for place, name in enumerate(("E&xplain", "&Charts", "Co&de")):
+            add(name, partial(window.show_tab, place), f"Ctrl+{place + 1}")
+        menu.addSeparator()
+        themes = menu.addMenu("&Theme")
+        for name, words in THEMES.items():
+            self._add(
+                themes,
+                words,
+                partial(window.set_theme, name),
+                ticked=partial(lambda name: window.theme_name == name, name),
+            )
+        add("&Larger text", lambda: window.set_text_size(state.text_size + 0.1), "Ctrl++", "Ctrl+=")
+        add("&Smaller text", lambda: window.set_text_size(state.text_size - 0.1), "Ctrl+-")
+        add("&Normal text", partial(window.set_text_size, 1.0), "Ctrl+0")
+
+    def _teach(self, menu: QMenu) -> None:
+        window, state, add = self._window, self._state, partial(self._add, menu)
+        add("&Lessons…", window.show_lessons, "Ctrl+L")
+        add("&Build a lesson…", window.build_lesson, "Ctrl+B")
+        add("&Next stage", partial(teaching.turn, state, 1), "Ctrl+PgDown", when=lambda: state.course)
+        add("Pre&vious stage", partial(teaching.turn, state, -1), "Ctrl+PgUp", when=lambda: state.course)
+        add("Lea&ve the lesson", window.documents.leave_lesson, when=lambda: state.course)
+        menu.addSeparator()
+        add("&Present", lambda: state.set_mode(presenting=not state.presenting), "F5", "Shift+F5")
+        add("Next step or stage", partial(teaching.click_on, state, window.player), "PgDown")
+        add("Previous step or stage", partial(teaching.click_back, state, window.player), "PgUp")
+
+    def _help(self, menu: QMenu) -> None:
+        self._add(menu, "&Shortcuts", self._window.show_shortcuts, "?", "F1")
+        self._add(menu, "&About", self._window.show_about)

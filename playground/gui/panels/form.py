@@ -1,0 +1,148 @@
+"""The hyperparameters' form, generated from their declarations."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtWidgets import QCheckBox, QScrollArea, QWidget
+
+from playground.core import Algorithm, Dataset, PlaygroundError
+from playground.core.parameters import Choice, Grid, Number, Parameter, Probabilities, applies
+from playground.core.settings import resolve
+from playground.engine.sweeps import slider_ends
+from playground.engine.tuning import training_points
+from playground.gui.fields import GridField, NumberField
+from playground.gui.state import State
+from playground.gui.widgets import Dropdown, Segments, Throttle, check_box, clear, column, framed, label
+
+
+class Form(QWidget):
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self._state = state
+        self._layout = column(spacing=9)
+        self.setLayout(self._layout)
+        self.controls: dict[str, Any] = {}
+        self._rows: dict[str, QWidget] = {}
+        self._built_for: tuple[Any, ...] = ()
+        self._shown_for: tuple[Any, ...] = ()
+        self._grid_shapes: dict[str, tuple[Any, ...]] = {}
+        self._later = Throttle(self, self._refresh)
+        state.changed.connect(self._on_change)
+        state.framed.connect(self._later.ask)
+        state.mode_changed.connect(self._refresh)
+        self._refresh()
+
+    def _on_change(self) -> None:
+        if (self._state.pane, self._state.pane_index) != self._shown_for:
+            self._refresh()
+        elif not self._state.draft:
+            self._later.ask()
+
+    def _refresh(self) -> None:
+        state, algorithm = self._state, self._state.algorithm
+        self._shown_for = (state.pane, state.pane_index)
+        if self._built_for != (algorithm, state.theme):
+            self._built_for = (algorithm, state.theme)
+            clear(self._layout)
+            self.controls, self._rows, self._grid_shapes = {}, {}, {}
+        if algorithm is None:
+            return
+        train = training_points(state.scene, state.pane_index)
+        params = resolve(algorithm, state.pane.params, train)
+        in_use = state.pane_frame.in_use if state.pane_frame else {}
+        for name, parameter in algorithm.parameters.items():
+            if name not in self._rows:
+                self._rows[name] = self._build(parameter)
+                self._layout.addWidget(self._rows[name])
+            wanted = applies(parameter.when, vars(params))
+            self._rows[name].setVisible(wanted)
+            if wanted:
+                self._show(algorithm, parameter, params, train, in_use.get(name))
+
+    def _set(self, name: str, value: Any, final: bool = True) -> None:
+        algorithm = self._state.algorithm
+        if algorithm is None or name not in algorithm.parameters:
+            return
+        parameter = algorithm.parameters[name]
+        try:
+            self._state.set_values(
+                {name: value[0] if isinstance(parameter, Probabilities) and not parameter.rows else value}, final
+            )
+        except PlaygroundError as error:
+            self._refuse(str(error))
+
+    def _refuse(self, reason: str) -> None:
+        self._state.noticed.emit(reason, {})
+
+    def _build(self, parameter: Parameter) -> QWidget:
+        setter, control = partial(self._set, parameter.name), None
+        if isinstance(parameter, Number):
+            control = whole = NumberField(parameter)
+            control.changed.connect(setter)
+            control.entry.refused.connect(self._refuse)
+        elif isinstance(parameter, Choice):
+            options, longest = dict[object, str](parameter.options), max(map(len, parameter.options.values()))
+            per_row = 3 if len(options) == 3 and longest <= 10 else 2
+            control = (
+                Segments(parameter.label, options, per_row)
+                if len(options) <= 4 and longest <= 15
+                else Dropdown(parameter.label, options)
+            )
+            control.chosen.connect(setter)
+            whole = framed(column(label(parameter.label), control, spacing=4))
+        elif isinstance(parameter, Grid):
+            whole = framed(column(label(parameter.label, wrap=True), spacing=2))
+        else:
+            control = whole = check_box(parameter.label, setter)
+        whole.setToolTip(whole.toolTip() or parameter.help)
+        self.controls[parameter.name] = control
+        return whole
+
+    def _show(self, algorithm: Algorithm, parameter: Parameter, params: Any, train: Dataset, in_use: Any) -> None:
+        name, control, given = parameter.name, self.controls[parameter.name], self._state.pane.params
+        value = getattr(params, name)
+        if isinstance(parameter, Grid):
+            self._grid(parameter, params, train).show_value(value)
+        elif isinstance(control, NumberField):
+            if parameter.auto:
+                control.set_ends(*slider_ends(algorithm, name, given, train))
+            control.show_value(given.get(name, parameter.default), in_use if value is None else value)
+        elif isinstance(control, QCheckBox):
+            control.setChecked(value)
+        else:
+            control.show_value(value)
+
+    def _grid(self, parameter: Grid, params: Any, train: Dataset) -> GridField:
+        """Made anew when its rows or columns change."""
+        name, size = parameter.name, len(getattr(params, parameter.name))
+        rows, columns = [str(place + 1) for place in range(size)], list(train.axes)
+        if isinstance(parameter, Probabilities):
+            rows, columns = (
+                list(parameter.rows(train, params)) if parameter.rows else [""],
+                list(parameter.columns(train, params)),
+            )
+        if self._grid_shapes.get(name) != (rows, columns):
+            self._grid_shapes[name] = (rows, columns)
+            holder = self._rows[name].layout()
+            assert holder is not None
+            if (old := holder.takeAt(1)) and (widget := old.widget()):
+                widget.hide()
+                widget.deleteLater()
+            is_probability = isinstance(parameter, Probabilities)
+            grouped = rows != [""] and (is_probability or bool(parameter.sized_by))
+            field = self.controls[name] = GridField(
+                parameter.label, rows, columns, is_probability, self._state.theme, range(size * grouped)
+            )
+            field.changed.connect(partial(self._set, name))
+            field.refused.connect(self._refuse)
+            holder.addWidget(_sideways(field) if len(columns) > 4 else field)
+        return self.controls[name]
+
+
+def _sideways(field: QWidget) -> QScrollArea:
+    """A wide grid scrolls by itself, and does not widen the panel."""
+    area = QScrollArea(widgetResizable=True)
+    area.setWidget(framed(column(field), "panel"))
+    area.setFixedHeight(int(np.ceil(field.sizeHint().height() * 1.1)) + 14)
+    return area

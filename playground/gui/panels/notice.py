@@ -1,0 +1,109 @@
+"""Messages that float over the canvas. They never block it, or change its size."""
+
+import traceback
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtWidgets import QApplication, QFrame, QWidget
+
+from playground.core import PlaygroundError
+from playground.gui.icons import icon
+from playground.gui.state import State
+from playground.gui.widgets import button, clear, label, row
+
+MILLISECONDS_A_LETTER = 70
+
+
+class Floating(QFrame):
+    """Stays centred near the bottom of its parent."""
+
+    def __init__(self, parent: QWidget, lift: int, widest: int | None = None) -> None:
+        super().__init__(parent, objectName="floating")
+        self._lift, self._widest = lift, widest
+        parent.installEventFilter(self)
+        self.hide()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self.place()
+        return False
+
+    def place(self) -> None:
+        parent = self.parentWidget()
+        assert parent is not None
+        width = min(self._widest or self.sizeHint().width(), parent.width() - 24)
+        height = self.heightForWidth(width) if self.hasHeightForWidth() else self.sizeHint().height()
+        self.setGeometry((parent.width() - width) // 2, parent.height() - height - self._lift, width, height)
+        self.raise_()
+
+
+class Notice(Floating):
+    def __init__(self, state: State, parent: QWidget) -> None:
+        super().__init__(parent, lift=70, widest=620)
+        self._state = state
+        self.text, self._buttons = label(wrap=True), row()
+        self.text.setAccessibleName("Notice")
+        self._close = button("", self.hide, "tool", "Dismiss")
+        layout = row(self.text, self._buttons, self._close, margins=(12, 6))
+        layout.setStretchFactor(self.text, 1)
+        self.setLayout(layout)
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self.hide)
+        state.noticed.connect(self.say)
+        state.failed.connect(self.report)
+
+    def say(self, sentence: str, actions: Mapping[str, Callable[[], object]]) -> None:
+        """One that offers something stays until it is answered."""
+        self.text.setText(sentence)
+        self._close.setIcon(icon("close", self._state.theme.muted))
+        clear(self._buttons)
+        for name, action in actions.items():
+            self._buttons.addWidget(button(name, partial(self._answer, action)))
+        self.show()
+        self.place()
+        self._timer.stop()
+        if not actions:
+            self._timer.start(2500 + MILLISECONDS_A_LETTER * len(sentence))
+
+    def _answer(self, action: Callable[[], object]) -> None:
+        self.hide()
+        self._state.attempt(action)
+
+    def report(self, error: BaseException) -> None:
+        if isinstance(error, PlaygroundError):
+            self.say(str(error), {})
+            return
+        details = "".join(traceback.format_exception(error))
+        # A fault in painting would come back with every repaint that showing the notice causes.
+        if not (self.isVisible() and self.text.accessibleDescription() == details):
+            self.say(
+                "Something went wrong, but your points are safe.",
+                {"Copy details": lambda: QApplication.clipboard().setText(details)},
+            )
+            self.text.setAccessibleDescription(details)
+
+
+class Mend(Floating):
+    """The button for a fit that one click would mend."""
+
+    def __init__(self, state: State, parent: QWidget) -> None:
+        super().__init__(parent, lift=130)
+        self._state = state
+        self.button = button("", self._accept, "primary")
+        self.setLayout(row(self.button, margins=(4, 4)))
+        state.framed.connect(self._refresh)
+        state.changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        frame = self._state.pane_frame
+        wanted = bool(frame and frame.problem and frame.offers)
+        self.setVisible(wanted)
+        if frame and wanted:
+            self.button.setText(frame.offers[0].label.replace("&", "&&"))
+            self.button.setAccessibleName(frame.offers[0].label)
+            self.place()
+
+    def _accept(self) -> None:
+        if (frame := self._state.pane_frame) and frame.offers:
+            self._state.attempt(partial(self._state.accept, frame.offers[0]))

@@ -1,0 +1,65 @@
+"""Play, step, scrub and speed."""
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QFrame
+
+from playground.gui.fields import Slider
+from playground.gui.icons import icon
+from playground.gui.player import SPEEDS, Player
+from playground.gui.state import State
+from playground.gui.widgets import Dropdown, button, label, row
+
+
+class Timeline(QFrame):
+    def __init__(self, state: State, player: Player, compact: bool = False) -> None:
+        super().__init__(objectName="" if compact else "timeline")
+        self._state, self._player = state, player
+        self.back = button("", lambda: player.nudge(-1), "tool", "Step back (←)")
+        self.play = button("", player.toggle, "play", "Play or pause (Space)")
+        self.forward = button("", lambda: player.nudge(1), "tool", "Step forward (→)")
+        self.play.setFixedSize(34, 34)
+        self.play.setIconSize(QSize(20, 20))
+        self.slider = Slider("Step")
+        self.slider.moved.connect(lambda step, final: player.go(step, draft=not final))
+        self.count = label(kind="muted")
+        self.count.setFixedWidth(118)
+        self.speed = Dropdown("Speed", {speed: f"{speed:g}×" for speed in SPEEDS})
+        self.speed.show_value(player.speed)
+        self.speed.chosen.connect(lambda speed: setattr(player, "speed", speed))
+        layout = row(
+            self.back,
+            self.play,
+            self.forward,
+            self.slider,
+            self.count,
+            self.speed,
+            margins=(0, 0) if compact else (10, 6),
+            spacing=8,
+        )
+        self.setLayout(layout)
+        for part in (self.count, self.speed) if compact else ():
+            part.hide()
+        state.framed.connect(self._refresh)
+        state.mode_changed.connect(self._restyle)
+        player.toggled.connect(self._restyle)
+        self._restyle()
+
+    def _restyle(self) -> None:
+        theme = self._state.theme
+        self.back.setIcon(icon("back", theme.ink))
+        self.forward.setIcon(icon("forward", theme.ink))
+        self.play.setIcon(icon("pause" if self._player.playing else "play", theme.paper))
+        self.count.setFixedWidth(round(118 * self._state.text_size))
+        self._refresh()
+
+    def _refresh(self) -> None:
+        frame, steps = self._state.frame, self._player.steps
+        if frame is None or self.isHidden():
+            return
+        for part in (self.back, self.play, self.forward, self.slider):
+            part.setEnabled(steps > 1)
+        if not self.slider.isSliderDown():
+            self.slider.setRange(0, max(steps - 1, 1))
+        self.slider.show_position(self._player.position if steps > 1 else 0)
+        last = "Fitting…" if frame.provisional else "Last step" if steps > 1 else "No steps"
+        self.count.setText(last if frame.step == steps - 1 else f"Step {frame.step} of {steps - 1}")

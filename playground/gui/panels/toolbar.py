@@ -1,0 +1,130 @@
+"""The top bar: galleries, tools, classes and the main actions."""
+
+from collections.abc import Mapping
+from functools import partial
+from html import escape
+
+from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QScrollArea, QWidget
+
+from playground.core.dataset import MAX_CLASSES
+from playground.gui import icons
+from playground.gui.state import State
+from playground.gui.tools import TOOLS
+from playground.gui.widgets import button, clear, framed, literal, row
+
+LABELLED_FROM = 1240
+"""In a narrower window the tools show only their icons."""
+
+
+class ClassChips(QScrollArea):
+    def __init__(self, state: State, menu_actions: tuple[QAction, ...] = ()) -> None:
+        super().__init__(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self._state, self._menu_actions = state, menu_actions
+        self._row, self._built_for = row(spacing=4), ()  # type: ignore[var-annotated]
+        self.chips: list[QPushButton] = []
+        self.setWidget(framed(self._row, "paper"))
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFixedHeight(42)
+        state.changed.connect(self._refresh)
+        state.mode_changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        state, classes = self._state, self._state.data.classes
+        if self._built_for != (classes, state.theme):
+            self._built_for = (classes, state.theme)  # type: ignore[assignment]
+            clear(self._row)
+            self.chips = [self._chip(index, name, short=len(classes) > 5) for index, name in enumerate(classes)]
+            more = button("+", lambda: state.choose_class(len(state.data.classes)), "chip", "Add a class")
+            more.setAccessibleName("Add a class")
+            more.setEnabled(len(classes) < MAX_CLASSES)
+            for chip in (*self.chips, more):
+                self._row.addWidget(chip)
+            self._row.addStretch(1)
+        for index, chip in enumerate(self.chips):
+            if chip.isChecked() != (index == state.label):
+                chip.setChecked(index == state.label)
+                if index == state.label:
+                    self.ensureWidgetVisible(chip)
+
+    def _chip(self, index: int, name: str, short: bool) -> QPushButton:
+        key = f" Key {(index + 1) % 10}." if index < 10 else ""
+        text = name if len(name) <= (3 if short else 12) else "" if short else f"{name[:10]}…"
+        chip = button(
+            "", partial(self._state.choose_class, index), "chip", f"<p>{escape(name)}.{key} Right-click to rename.</p>"
+        )
+        chip.setText(literal(text))
+        chip.setAccessibleName(f"Class {name}")
+        chip.setCheckable(True)
+        chip.setIcon(icons.group_icon(self._state.theme, index))
+        chip.setIconSize(QSize(18, 18))
+        chip.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        chip.customContextMenuRequested.connect(partial(self._open_menu, index))
+        return chip
+
+    def _open_menu(self, index: int, position: QPoint) -> None:
+        self._state.set_mode(label=index)
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addActions(list(self._menu_actions))
+        menu.popup(self.chips[index].mapToGlobal(position))
+
+
+class ToolButtons(QWidget):
+    def __init__(self, state: State, labelled: bool = True) -> None:
+        super().__init__()
+        self._state = state
+        self.buttons = {
+            name: button(
+                tool.name, partial(state.set_mode, tool=name), "tool", f"{tool.name} ({tool.key}). {tool.hint}"
+            )
+            for name, tool in TOOLS.items()
+        }
+        self.setLayout(row(*self.buttons.values(), spacing=1))
+        self.set_labelled(labelled)
+        state.mode_changed.connect(self._refresh)
+        self._refresh()
+
+    def set_labelled(self, labelled: bool) -> None:
+        for name, each in self.buttons.items():
+            each.setText(TOOLS[name].name if labelled else "")
+
+    def _refresh(self) -> None:
+        for name, each in self.buttons.items():
+            each.setCheckable(True)
+            each.setChecked(name == self._state.tool)
+            each.setIcon(icons.icon(name, self._state.theme.accent if each.isChecked() else self._state.theme.ink))
+
+
+class Toolbar(QFrame):
+    def __init__(self, state: State, actions: Mapping[str, QAction]) -> None:
+        super().__init__(objectName="toolbar")
+        self._state = state
+        self.buttons = {}
+        for text in ("Datasets…", "Lessons…", "Compare", "Export…", "Present"):
+            name = text.rstrip("…")
+            keys = actions[name].shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            self.buttons[name] = button(
+                text, actions[name].trigger, "primary" * (name == "Present"), f"{name} ({keys})"
+            )
+        self.buttons["Compare"].setCheckable(True)
+        self.tools, self.classes = (
+            ToolButtons(state),
+            ClassChips(state, (actions["Rename classes and axes"], actions["Remove the class and its points"])),
+        )
+        first, second, *last = self.buttons.values()
+        layout = row(first, second, self.tools, self.classes, *last, margins=(10, 3))
+        layout.insertSpacing(2, 10)
+        layout.setStretchFactor(self.classes, 1)
+        self.setLayout(layout)
+        self.setMinimumWidth(1)
+        state.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        self.buttons["Compare"].setChecked(len(self._state.scene.panes) > 1)
+
+    def resizeEvent(self, event: object) -> None:
+        self.tools.set_labelled(self.width() >= LABELLED_FROM * self._state.text_size)

@@ -1,0 +1,123 @@
+"""Painted read-outs. They change on every frame, and painting is far cheaper than laying out labels."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
+
+from playground.core import Fact, Table, Working
+from playground.draw.symbols import symbol
+from playground.draw.text import elided, text_width, wrapped, write
+from playground.draw.theme import LIGHT, Theme, tint
+
+GAP, PAD, LINE = 7, 9, 18
+
+
+class Readout(QWidget):
+    """Facts as tiles, then calculations as cards."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(accessibleName=name)
+        self.facts: Sequence[Fact] = ()
+        self.workings: Sequence[Working] = ()
+        self._theme, self._scale = LIGHT, 1.0
+        self._strokes: list[Callable[[QPainter], None]] = []
+
+    def show_notes(self, facts: Sequence[Fact], workings: Sequence[Working], theme: Theme, scale: float) -> None:
+        if (facts, workings, theme, scale) != (self.facts, self.workings, self._theme, self._scale):
+            self.facts, self.workings, self._theme, self._scale = facts, workings, theme, scale
+            lines = [line for working in workings for line in (working.title, *working.lines) if isinstance(line, str)]
+            self.setAccessibleDescription(" ".join([*(f"{fact.label}: {fact.value}." for fact in facts), *lines]))
+            self._arrange()
+
+    def resizeEvent(self, event: object) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        self._strokes, width, top = [], max(self.width() / self._scale - 1, 120), 0.5
+        half, facts = (width - GAP) / 2, list(self.facts)
+
+        def narrow(fact: Fact) -> bool:
+            return max(text_width(fact.label, 11), text_width(fact.value, 17, True)) <= half - 2 * PAD
+
+        while facts:
+            fact = facts.pop(0)
+            partner = next((other for other in facts if narrow(other)), None) if narrow(fact) else None
+            if partner:
+                facts.remove(partner)
+                self._tile(partner, half + GAP + 0.5, top, half)
+            top += self._tile(fact, 0.5, top, half if partner else width) + GAP
+        for working in self.workings:
+            top += self._card(working, top, width) + GAP
+        self.setFixedHeight(round(max(top - GAP + 1, 0) * self._scale))
+        self.update()
+
+    def _write(
+        self, x: float, y: float, text: str, colour: str, size: int, bold: bool = False, align: float = 0
+    ) -> None:
+        self._strokes.append(lambda painter: write(painter, x, y, text, colour, size, bold, align))
+
+    def _box(self, rect: QRectF) -> None:
+        def stroke(painter: QPainter) -> None:
+            painter.setPen(QPen(tint(self._theme.rule), 1))
+            painter.setBrush(tint(self._theme.paper))
+            painter.drawRoundedRect(rect, 6, 6)
+
+        self._strokes.insert(0, stroke)
+
+    def _paragraph(
+        self, text: str, x: float, y: float, width: float, colour: str, size: int, bold: bool = False
+    ) -> float:
+        lines = [line for part in text.split("\n") for line in wrapped(part, width, size, bold)]
+        for place, line in enumerate(lines):
+            self._write(x, y + (place + 0.5) * (size + 5), line, colour, size, bold)
+        return len(lines) * (size + 5)
+
+    def _tile(self, fact: Fact, left: float, top: float, width: float) -> float:
+        room = width - 2 * PAD
+        height = 6 + self._paragraph(fact.label, left + PAD, top + 6, room, self._theme.muted, 11)
+        size = 17 if text_width(fact.value, 17, True) <= room else 13
+        height += self._paragraph(fact.value, left + PAD, top + height, room, self._theme.ink, size, True) + 6
+        self._box(QRectF(left, top, width, height))
+        return height
+
+    def _card(self, working: Working, top: float, width: float) -> float:
+        room = width - 2 * PAD
+        y = top + 7 + self._paragraph(working.title, PAD, top + 7, room, self._theme.ink, 13, True)
+        for line in working.lines:
+            y += 3 + (
+                self._table(line, y + 3, room)
+                if isinstance(line, Table)
+                else self._paragraph(line, PAD, y + 3, room, self._theme.ink, 12)
+            )
+        self._box(QRectF(0.5, top, width, y + 7 - top))
+        return y + 7 - top
+
+    def _table(self, table: Table, top: float, room: float) -> float:
+        rows, indent = [table.columns, *table.rows], 16 if table.groups is not None else 0
+        for size in (12, 11, 10, 9):
+            widths = [
+                max(text_width(row[place], size) for row in rows if place < len(row)) + 5
+                for place in range(len(table.columns))
+            ]
+            if sum(widths) <= room - indent:
+                break
+        widths = [width * (room - indent) / sum(widths) for width in widths]
+        for index, row in enumerate(rows):
+            x, y = PAD + indent, top + (index + 0.5) * LINE
+            if index and table.groups is not None and (group := table.groups[index - 1]) is not None:
+                look = symbol(self._theme, "data", int(group))
+                self._strokes.append(lambda painter, look=look, y=y: look.paint(painter, PAD + 6, y))  # type: ignore[misc]
+            for place, (cell, width) in enumerate(zip(row, widths, strict=False)):
+                colour = self._theme.ink if index else self._theme.muted
+                self._write(x + width * bool(place), y, elided(cell, width - 2, size), colour, size, align=bool(place))
+                x += width
+        return len(rows) * LINE
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.scale(self._scale, self._scale)
+            for stroke in self._strokes:
+                stroke(painter)

@@ -1,0 +1,269 @@
+"""The one object that owns what can change. Panels call it and listen to it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from playground.core import Algorithm, Array, Dataset, Offer, PlaygroundError, registry
+from playground.draw.theme import LIGHT
+from playground.engine import edits, tuning
+from playground.engine.compose import Lens
+from playground.engine.frame import Frame, PaneFrame
+from playground.engine.history import History
+from playground.engine.lesson import Lesson
+from playground.engine.scene import MAX_SEED, Pane, Scene, Viewport
+from playground.library.datasets import EXAMPLES, dataset
+from playground.library.sources import Opened
+
+
+@dataclass(frozen=True)
+class Course:
+    """The lesson in hand."""
+
+    lesson: Lesson
+    stage: int = 0
+    building: bool = False
+    """It is being edited, so it stays in hand when other data is opened."""
+    unsaved: bool = False
+
+
+@dataclass(eq=False)
+class Origin:
+    """Where the points came from."""
+
+    name: str
+    clean: Scene | None
+    """The scene as it was when last opened or saved."""
+    path: Path | None = None
+    is_example: bool = False
+    course: Course | None = None
+    dataset: str = ""
+    settings: dict[str, Any] = field(default_factory=dict)
+
+
+class State(QObject):
+    changed = Signal()
+    """The scene, the view, the playhead, the probe or the selection."""
+    framed = Signal()
+    relensed = Signal()
+    mode_changed = Signal()
+    """The tool, the class, the lesson, the theme or the like."""
+    loaded = Signal(object)
+    noticed = Signal(str, object)
+    """A sentence for the user, and a dict of buttons' actions by their labels."""
+    failed = Signal(object)
+
+    def __init__(self, opened: Opened) -> None:
+        super().__init__()
+        scene, origin = self._entry(opened)
+        self.history = History(scene, origin)
+        self._preview: Scene | None = None
+        self._rng = np.random.default_rng()
+        self.tool, self.label, self.snap = "add", 0, False
+        self.theme, self.text_size, self.presenting = LIGHT, 1.0, False
+        self.course = origin.course
+        self.diagnosing = self.draft = False
+        self.lenses: tuple[Lens, ...] = ()
+        self.frame: Frame | None = None
+        self.era = 0
+        """Counts the changes after which older frames would show another model or other data."""
+        self._arrive(opened.scene)
+
+    @staticmethod
+    def _entry(opened: Opened) -> tuple[Scene, Origin]:
+        scene = tuning.settle(replace(opened.scene, viewport=opened.scene.shown_viewport, step=None, probe=None))
+        course = Course(opened.lesson, opened.stage) if opened.lesson else None
+        return scene, Origin(opened.name, scene, opened.saved_at, opened.is_example, course, opened.dataset)
+
+    def _arrive(self, scene: Scene) -> None:
+        self.viewport, self.step, self.probe = scene.shown_viewport, scene.step, scene.probe
+        self.selected: Array = np.empty(0, dtype=int)
+        """Ids, which outlast edits as row numbers would not."""
+        self.pane_index = 0
+
+    @property
+    def scene(self) -> Scene:
+        return self._preview or self.history.scene
+
+    @property
+    def data(self) -> Dataset:
+        return self.scene.data
+
+    @property
+    def pane(self) -> Pane:
+        return self.scene.panes[self.pane_index]
+
+    @property
+    def algorithm(self) -> Algorithm | None:
+        return registry.lookup(self.pane.algorithm)
+
+    @property
+    def pane_frame(self) -> PaneFrame | None:
+        return self.frame.panes[self.pane_index] if self.frame else None
+
+    @property
+    def selected_rows(self) -> Array:
+        return np.flatnonzero(np.isin(self.data.ids, self.selected)) if len(self.selected) else self.selected
+
+    @property
+    def in_gesture(self) -> bool:
+        return self._preview is not None
+
+    @property
+    def unsaved(self) -> bool:
+        """Trying algorithms and settings on built-in points is not work to be kept, until it has a file."""
+        scene, origin = self.history.scene, self.history.origin
+        if origin.clean is None or scene.data != origin.clean.data:
+            return True
+        built_in = origin.path is None and (origin.is_example or origin.dataset or origin.course)
+        return not built_in and scene != origin.clean
+
+    def attempt(self, command: Callable[[], object]) -> object:
+        """Run a command. What the user can mend becomes a notice."""
+        try:
+            return command()
+        except PlaygroundError as error:
+            self.noticed.emit(str(error), {})
+            return None
+
+    def snapshot(self) -> Scene:
+        """Everything that is on screen."""
+        return replace(self.scene, viewport=self.viewport, step=self.step, probe=self.probe)
+
+    def preview(self, scene: Scene) -> None:
+        """Show a scene in the middle of a gesture. It is not an undo entry until it is committed."""
+        before, self._preview = self.scene, scene
+        self._announce(before, draft=True)
+
+    def edit(self, scene: Scene, origin: Origin | None = None) -> None:
+        before, self._preview = self.scene, None
+        self.history.push(tuning.settle(scene), origin)
+        self._announce(before)
+
+    def commit(self) -> None:
+        if self._preview:
+            self.edit(self._preview)
+
+    def cancel(self) -> None:
+        before, self._preview = self.scene, None
+        self._announce(before)
+
+    def edit_data(self, data: Dataset) -> None:
+        self.edit(replace(self.scene, data=data))
+
+    def undo(self) -> None:
+        self._travel(self.history.undo)
+
+    def redo(self) -> None:
+        self._travel(self.history.redo)
+
+    def _travel(self, move: Callable[[], None]) -> None:
+        self.commit()
+        before, left = self.scene, self.history.origin
+        move()
+        self._announce(before)
+        if self.history.origin is not left and not (self.course and self.course.building):
+            # A stage's words go with its scene.
+            self.set_mode(course=self.history.origin.course)
+
+    def load(self, opened: Opened, course: Course | None = None, unsaved: bool = False) -> None:
+        self.commit()
+        scene, origin = self._entry(opened)
+        origin.course, origin.clean = course or origin.course, None if unsaved else scene
+        self._arrive(opened.scene)
+        self._forget_frames()
+        self.edit(scene, origin)
+        self.set_mode(label=0, course=origin.course or (self.course if self.course and self.course.building else None))
+        self.loaded.emit(opened)
+
+    def _announce(self, before: Scene, draft: bool = False) -> None:
+        now = self.scene
+        if now.viewport != before.viewport and now.viewport:
+            self.viewport = now.viewport
+            if not draft:
+                self._forget_frames()
+        if [pane.algorithm for pane in now.panes] != [pane.algorithm for pane in before.panes]:
+            self._forget_frames()
+        self.pane_index = min(self.pane_index, len(now.panes) - 1)
+        self.label = min(self.label, max(len(now.data.classes) - 1, 0))
+        self.draft = draft
+        self.changed.emit()
+
+    def _forget_frames(self) -> None:
+        self.frame = None
+        self.era += 1
+
+    def look(self, *, draft: bool = False, **changes: Any) -> None:
+        """Set the `viewport`, `step`, `probe`, `selected`, `pane_index` or `diagnosing`. None of them is an edit."""
+        vars(self).update(changes, draft=draft)
+        self.changed.emit()
+
+    def set_mode(self, **changes: Any) -> None:
+        """Set the `tool`, `label`, `snap`, `theme`, `text_size`, `presenting` or `course`."""
+        vars(self).update(changes)
+        self.mode_changed.emit()
+
+    def set_lenses(self, lenses: tuple[Lens, ...]) -> None:
+        if lenses != self.lenses:
+            self.lenses = lenses
+            self.relensed.emit()
+
+    def show_frame(self, frame: Frame) -> None:
+        self.frame = frame
+        self.framed.emit()
+
+    def seek(self, step: int, draft: bool = False) -> None:
+        """At the end of the timeline the playhead follows the fit, however long that turns out."""
+        at_end = self.frame is None or step >= self.frame.steps - 1
+        self.look(step=None if at_end else max(step, 0), draft=draft)
+
+    def fit_view(self) -> None:
+        self.look(viewport=Viewport.around(self.data, self.scene.panes))
+
+    def set_values(self, values: Mapping[str, Any], final: bool = True) -> None:
+        (self.edit if final else self.preview)(tuning.with_values(self.scene, self.pane_index, values))
+
+    def choose_algorithm(self, name: str) -> None:
+        scene, origin = tuning.with_algorithm(self.scene, self.pane_index, name), self.history.origin
+        before, task = self.algorithm, registry.find(name).task
+        self.step = None
+        if origin.is_example and not self.unsaved and len(scene.panes) == 1 and before and before.task != task:
+            # Nothing of the user's is lost, and each task gets points that suit it.
+            self.probe = None
+            self.load(Opened(tuning.with_new_data(scene, dataset(EXAMPLES[task])), is_example=True))
+        else:
+            self.edit(scene)
+
+    def add_pane(self) -> None:
+        self.edit(tuning.with_another_pane(self.scene))
+        self.look(pane_index=len(self.scene.panes) - 1)
+
+    def choose_class(self, label: int) -> None:
+        """The class of new points, and of the selected ones. Asking for one past the last makes it."""
+        label = min(label, len(self.data.classes))
+        self.edit_data(edits.relabelled(edits.with_classes(self.data, label + 1), self.selected_rows, label))
+        self.set_mode(label=label)
+
+    def new_seed(self) -> None:
+        self.edit(tuning.with_test_share(self.scene, self.scene.test_share, (self.scene.seed + 1) % (MAX_SEED + 1)))
+
+    def accept(self, offer: Offer) -> None:
+        scene = self.scene
+        if offer.edit:
+            data = offer.edit(self.data, self.rng())
+            span, view = np.ptp(data.points, axis=0) if len(data) else np.zeros(2), self.viewport.bounds
+            in_view = len(data) and view.contains(data.points).mean() > 0.5 and span[0] > view.width / 20
+            scene = (
+                replace(scene, data=data)
+                if in_view and data.axes == self.data.axes
+                else tuning.with_new_data(scene, data)
+            )
+        self.edit(tuning.with_values(scene, self.pane_index, offer.params))
+
+    def rng(self) -> np.random.Generator:
+        """For edits such as spraying, whose results are kept in the scene."""
+        return self._rng

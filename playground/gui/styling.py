@@ -1,0 +1,40 @@
+"""The widgets' look, made from the figure's theme."""
+
+from pathlib import Path
+from string import Template
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QGuiApplication, QPalette
+
+from playground.draw.theme import DARK, LIGHT, Theme
+
+THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
+_HERE = Path(__file__).parent
+
+
+def theme_named(name: str) -> Theme:
+    dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark if name == "system" else name == "dark"
+    return DARK if dark else LIGHT
+
+
+def style_sheet(theme: Theme, text_size: float) -> str:
+    sizes = {name: f"{round(pixels * text_size)}px" for name, pixels in (("small", 11), ("body", 13), ("large", 17))}
+    tick = (_HERE / f"tick-{'dark' if theme is DARK else 'light'}.svg").as_posix()
+    return Template((_HERE / "style.qss").read_text(encoding="utf-8")).substitute(vars(theme) | sizes, tick=tick)
+
+
+def palette(theme: Theme) -> QPalette:
+    """Every role is set, so that nothing of a dark desktop shows through a light theme, or the other way round."""
+    result, role = QPalette(QColor(theme.paper), QColor(theme.panel)), QPalette.ColorRole
+    for colour, roles in {
+        theme.ink: (role.WindowText, role.Text, role.ButtonText, role.ToolTipText),
+        theme.paper: (role.Base, role.HighlightedText, role.ToolTipBase),
+        theme.panel: (role.AlternateBase,),
+        theme.accent: (role.Highlight, role.Link, role.Accent),
+        theme.muted: (role.PlaceholderText,),
+    }.items():
+        for each in roles:
+            result.setColor(each, QColor(colour))
+    for each in (role.WindowText, role.Text, role.ButtonText):
+        result.setColor(QPalette.ColorGroup.Disabled, each, QColor(theme.muted))
+    return result

@@ -1,0 +1,40 @@
+"""Moving through a lesson."""
+
+from dataclasses import replace
+
+from playground.gui.player import Player
+from playground.gui.state import Course, State
+from playground.library.sources import Opened
+
+
+def open_stage(state: State, course: Course, stage: int) -> None:
+    if 0 <= stage < len(course.lesson.stages):
+        state.load(Opened(course.lesson.stages[stage].scene, course.lesson.title), replace(course, stage=stage))
+
+
+def turn(state: State, stages: int) -> None:
+    if state.course:
+        open_stage(state, state.course, state.course.stage + stages)
+
+
+def reveal(state: State) -> None:
+    state.edit(replace(state.scene, hide_model=False))
+
+
+def click_on(state: State, player: Player) -> None:
+    """A clicker's forward: reveal the model, then go through the steps, then to the next stage."""
+    if state.scene.hide_model:
+        reveal(state)
+    elif state.frame and not player.stride(1):
+        turn(state, 1)
+
+
+def click_back(state: State, player: Player) -> None:
+    """Back through the steps as far as the one that the stage opened on, then to the stage before."""
+    course = state.course
+    opening = course.lesson.stages[course.stage].scene.step if course else 0
+    stepped_on = opening is not None and player.position > opening and not state.scene.hide_model
+    if stepped_on or not course or not course.stage:
+        player.stride(-1)
+    else:
+        turn(state, -1)

@@ -1,0 +1,177 @@
+"""Small builders that the panels share."""
+
+from collections.abc import Callable, Mapping
+from typing import TypeVar
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QButtonGroup,
+    QCheckBox,
+    QComboBox,
+    QFrame,
+    QGridLayout,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
+
+Box = TypeVar("Box", bound=QBoxLayout)
+Part = QWidget | QLayout | None
+"""None is stretch."""
+# A click must leave the focus on the canvas, so that Space and the arrows go on working the timeline.
+BY_TAB = Qt.FocusPolicy.TabFocus
+
+
+def label(text: str = "", kind: str = "", wrap: bool = False) -> QLabel:
+    """Always plain text: Qt would otherwise take a class named <b> for markup."""
+    result = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap, objectName=kind)
+    if wrap:
+        result.setMinimumWidth(10)
+    return result
+
+
+def literal(text: str) -> str:
+    """For a button or a menu, where & would mark a shortcut."""
+    return text.replace("&", "&&")
+
+
+def button(text: str, action: Callable[[], object], kind: str = "", tip: str = "") -> QPushButton:
+    result = QPushButton(
+        literal(text), objectName=kind, toolTip=tip, accessibleName=text or tip, focusPolicy=BY_TAB, autoDefault=False
+    )
+    result.clicked.connect(lambda: action())
+    return result
+
+
+def check_box(text: str, action: Callable[[bool], object], tip: str = "") -> QCheckBox:
+    result = QCheckBox(literal(text), toolTip=tip, accessibleName=text, focusPolicy=BY_TAB)
+    result.clicked.connect(action)
+    return result
+
+
+class Dropdown(QComboBox):
+    chosen = Signal(object)
+
+    def __init__(self, name: str, options: Mapping[object, str] | None = None) -> None:
+        super().__init__(accessibleName=name, focusPolicy=BY_TAB, minimumContentsLength=4)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self._values: list[object] = []
+        self.offer(options or {})
+        self.activated.connect(lambda index: self.chosen.emit(self._values[index]))
+
+    def offer(self, options: Mapping[object, str]) -> None:
+        if list(options) != self._values:
+            self.clear()
+            self._values = list(options)
+            self.addItems(list(options.values()))
+
+    @property
+    def value(self) -> object:
+        return self._values[self.currentIndex()] if self.currentIndex() >= 0 else None
+
+    def show_value(self, value: object) -> None:
+        self.setCurrentIndex(self._values.index(value) if value in self._values else -1)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class Segments(QWidget):
+    """A choice whose options are all in sight."""
+
+    chosen = Signal(object)
+
+    def __init__(self, name: str, options: Mapping[object, str], per_row: int = 3) -> None:
+        super().__init__(accessibleName=name)
+        grid, group = QGridLayout(self, spacing=2), QButtonGroup(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        self.buttons = {
+            value: button(text, lambda value=value: self.chosen.emit(value), "segment")
+            for value, text in options.items()
+        }  # type: ignore[misc]
+        for place, each in enumerate(self.buttons.values()):
+            each.setCheckable(True)
+            each.setAccessibleName(f"{name}: {each.text()}")
+            each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            group.addButton(each)
+            grid.addWidget(each, *divmod(place, per_row))
+
+    def show_value(self, value: object) -> None:
+        if value in self.buttons:
+            self.buttons[value].setChecked(True)
+
+
+def _filled(box: Box, parts: tuple[Part, ...], spacing: int, margins: tuple[int, int]) -> Box:
+    box.setSpacing(spacing)
+    box.setContentsMargins(*margins, *margins)
+    for part in parts:
+        if part is None:
+            box.addStretch(1)
+        elif isinstance(part, QLayout):
+            box.addLayout(part)
+        else:
+            box.addWidget(part)
+    return box
+
+
+def row(*parts: Part, spacing: int = 6, margins: tuple[int, int] = (0, 0)) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), parts, spacing, margins)
+
+
+def column(*parts: Part, spacing: int = 6, margins: tuple[int, int] = (0, 0)) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), parts, spacing, margins)
+
+
+def framed(layout: QLayout, kind: str = "") -> QFrame:
+    result = QFrame(objectName=kind)
+    result.setLayout(layout)
+    return result
+
+
+def rule() -> QFrame:
+    result = QFrame(objectName="rule")
+    result.setFixedHeight(1)
+    return result
+
+
+def scrolled(layout: QLayout) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+    area.setWidget(framed(layout, "panel"))
+    return area
+
+
+def clear(layout: QLayout) -> None:
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+        elif inner := item.layout():
+            clear(inner)
+
+
+class Throttle(QObject):
+    """Runs an update at once, then no more often than the interval, so that panels never slow a drag."""
+
+    def __init__(self, parent: QObject, update: Callable[[], None], interval: int = 120) -> None:
+        super().__init__(parent)
+        self._update, self._wanted = update, False
+        self._timer = QTimer(self, singleShot=True, interval=interval)
+        self._timer.timeout.connect(self._catch_up)
+
+    def ask(self) -> None:
+        self._wanted = True
+        if not self._timer.isActive():
+            self._catch_up()
+
+    def _catch_up(self) -> None:
+        if self._wanted:
+            self._wanted = False
+            self._timer.start()
+            self._update()

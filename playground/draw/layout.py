@@ -75,7 +75,7 @@ def _pane(cell: QRectF, places: Sequence[str], style: Style, titled: bool, keep_
     while movable and (len(below) > 2 or (len(beside) < 2 and (beside or wide))):
         beside.append(movable.pop(0))
         below.remove(beside[-1])
-    rects = {}
+    rects: dict[int, QRectF] = {}
     if beside:
         column = QRectF(body)
         column.setLeft(body.right() - round(0.42 * body.width()))

@@ -28,7 +28,7 @@ def mark_entries(marks: Iterable[Mark]) -> Entries:
 
 def _sample(marks: list[Mark]) -> Mark:
     """An entry that stands for several groups takes no group's colour."""
-    groups = {group for mark in marks for group in np.ravel(getattr(mark, "group", None)).tolist()}
+    groups = {group for mark in marks for group in np.array(getattr(mark, "group", None)).ravel().tolist()}
     changes: Mapping[str, object] = {"group": groups.pop() if len(groups) == 1 else None}
     return replace(marks[0], **changes)  # type: ignore[arg-type]
 

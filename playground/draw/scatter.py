@@ -43,7 +43,7 @@ def sprites(painter: QPainter, look: Symbol, pixels: Array) -> None:
     # On whole device pixels, a sprite is copied and not blurred.
     table[:, :2] = (np.round(pixels * scale + origin) - origin) / scale
     table[:, 2:] = 0, 0, pixmap.width(), pixmap.height(), 1 / scale, 1 / scale, 0, 1
-    painter.drawPixmapFragments(*fragments.drawargs(), pixmap)  # type: ignore[call-overload]
+    painter.drawPixmapFragments(*fragments.drawargs(), pixmap)  # type: ignore[call-arg]
 
 
 def dots(painter: QPainter, rect: QRectF, looks: list[Symbol], kinds: Array, pixels: Array) -> None:

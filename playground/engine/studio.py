@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -87,6 +88,10 @@ class Studio:
                 elif outcome is not None:
                     job.result = outcome
                 yield job.done
+
+    def finish(self) -> None:
+        for _ in chain(self.fitting(), self.studying()):
+            pass
 
     def _current_jobs(self) -> list[dict[str, _Job]]:
         if not self._jobs and all(run.done for run in self.fitted):

@@ -69,7 +69,8 @@ class Questions(QDialog):
         use: Callable[..., None],
         hint: str = "",
     ) -> None:
-        super().__init__(parent, windowTitle=title)
+        super().__init__(parent)
+        self.setWindowTitle(title)
         self._use = use
         self.fields = {name: QLineEdit(given) if isinstance(given, str) else given for name, given in fields.items()}
         form = QFormLayout()

@@ -90,7 +90,7 @@ class Documents:
         """A file that needs one more decision gets buttons for it."""
         assert source.file is not None
         try:
-            with QApplication.setOverrideCursor(Qt.CursorShape.WaitCursor):
+            with QApplication.setOverrideCursor(Qt.CursorShape.WaitCursor):  # type: ignore[attr-defined]
                 opened = source.open()
         except TooManyRows as error:
             self._state.noticed.emit(

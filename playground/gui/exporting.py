@@ -21,6 +21,7 @@ from playground.engine.studio import Studio
 from playground.gui import asking
 from playground.gui.preferences import recall, remember
 from playground.gui.state import State
+from playground.gui.widgets import with_properties
 
 PATIENCE = 0.4
 """Seconds before the progress is shown."""
@@ -44,8 +45,9 @@ class Exporter:
     @contextmanager
     def _working(self, studio: Studio | None = None) -> Iterator[tuple[Camera, Progress]]:
         """Cancelling leaves the block early."""
-        dialog = QProgressDialog(
-            "Fitting…", "Cancel", 0, 0, self._window, windowTitle="Exporting", autoClose=False, autoReset=False
+        dialog = with_properties(
+            QProgressDialog("Fitting…", "Cancel", 0, 0, self._window, autoClose=False, autoReset=False),
+            windowTitle="Exporting",
         )
         dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
         dialog.reset()  # or it would show itself by its own timer

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
@@ -13,7 +14,7 @@ from playground.core.parameters import Number, with_probability
 from playground.draw.theme import Theme, tint
 from playground.engine.sweeps import tidy
 from playground.gui.icons import group_icon
-from playground.gui.widgets import BY_TAB, column, label, row
+from playground.gui.widgets import BY_TAB, column, label, row, with_properties
 
 NOTCHES = 400
 
@@ -42,7 +43,8 @@ class Entry(QLineEdit):
     refused = Signal(str)
 
     def __init__(self, name: str, accept: Callable[[str], None]) -> None:
-        super().__init__(accessibleName=name, alignment=Qt.AlignmentFlag.AlignRight)
+        super().__init__(alignment=Qt.AlignmentFlag.AlignRight)
+        self.setAccessibleName(name)
         self._accept, self._shown = accept, ""
         self.editingFinished.connect(self._finish)
 
@@ -77,7 +79,9 @@ class Slider(QSlider):
     moved = Signal(int, bool)
 
     def __init__(self, name: str) -> None:
-        super().__init__(Qt.Orientation.Horizontal, accessibleName=name, focusPolicy=BY_TAB)
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setAccessibleName(name)
+        self.setFocusPolicy(BY_TAB)
         self.actionTriggered.connect(self._on_key)
 
     def _on_key(self) -> None:
@@ -185,7 +189,7 @@ class GridField(QWidget):
     ) -> None:
         super().__init__(accessibleName=name)
         self._probabilities, self._theme, self._values = probabilities, theme, np.zeros((len(rows), len(columns)))
-        grid = QGridLayout(self, spacing=2)
+        grid = with_properties(QGridLayout(self), spacing=2)
         grid.setContentsMargins(0, 0, 0, 0)
         for place, text in enumerate(columns):
             heading = label(text if len(text) < 9 else f"{text[:7]}…", "caption")
@@ -195,9 +199,7 @@ class GridField(QWidget):
             grid.addWidget(QLabel(pixmap=group_icon(theme, group).pixmap(18, 18)), place + 1, 0)
         self.cells: dict[tuple[int, ...], _Cell] = {}
         for at in np.ndindex(self._values.shape):
-            cell = self.cells[at] = _Cell(
-                f"{name}: {rows[at[0]]} {columns[at[1]]}", lambda text, at=at: self._typed(at, text)
-            )  # type: ignore[misc]
+            cell = self.cells[at] = _Cell(f"{name}: {rows[at[0]]} {columns[at[1]]}", partial(self._typed, at))
             cell.setAlignment(Qt.AlignmentFlag.AlignCenter)
             cell.setMinimumWidth(44)
             cell.refused.connect(self.refused)

@@ -22,7 +22,9 @@ def typeset(latex: str, colour: str) -> QSvgRenderer:
 
 class Formulas(QFrame):
     def __init__(self) -> None:
-        super().__init__(objectName="card", accessibleName="Formulas")
+        super().__init__()
+        self.setObjectName("card")
+        self.setAccessibleName("Formulas")
         self._lines: list[QSvgRenderer] = []
         self._scale = 1.0
 

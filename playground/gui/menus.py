@@ -78,13 +78,17 @@ class Menus:
         add("Save &points as CSV…", documents.save_points)
         add(
             "Save points with pre&dictions…",
-            lambda: (run := window.exporter.finished_run()) and documents.save_points(run),
+            self._save_predictions,
         )
         menu.addSeparator()
         add("&Export…", window.ask_to_export, "Ctrl+E")
         add("Save the ne&xt picture", window.exporter.save_next, "Ctrl+Shift+E")
         menu.addSeparator()
         add("&Quit", window.close, "Ctrl+Q", "Ctrl+W")
+
+    def _save_predictions(self) -> None:
+        if run := self._window.exporter.finished_run():
+            self._window.documents.save_points(run)
 
     def _list_recent(self, menu: QMenu) -> None:
         menu.clear()

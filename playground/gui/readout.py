@@ -105,7 +105,7 @@ class Readout(QWidget):
                 break
         widths = [width * (room - indent) / sum(widths) for width in widths]
         for index, row in enumerate(rows):
-            x, y = PAD + indent, top + (index + 0.5) * LINE
+            x, y = float(PAD + indent), top + (index + 0.5) * LINE
             if index and table.groups is not None and (group := table.groups[index - 1]) is not None:
                 look = symbol(self._theme, "data", int(group))
                 self._strokes.append(lambda painter, look=look, y=y: look.paint(painter, PAD + 6, y))  # type: ignore[misc]

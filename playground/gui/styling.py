@@ -20,7 +20,9 @@ def theme_named(name: str) -> Theme:
 def style_sheet(theme: Theme, text_size: float) -> str:
     sizes = {name: f"{round(pixels * text_size)}px" for name, pixels in (("small", 11), ("body", 13), ("large", 17))}
     tick = (_HERE / f"tick-{'dark' if theme is DARK else 'light'}.svg").as_posix()
-    return Template((_HERE / "style.qss").read_text(encoding="utf-8")).substitute(vars(theme) | sizes, tick=tick)
+    return Template((_HERE / "style.qss").read_text(encoding="utf-8")).substitute(
+        vars(theme) | sizes, tick=tick, arrow=(_HERE / "arrow.svg").as_posix()
+    )
 
 
 def palette(theme: Theme) -> QPalette:

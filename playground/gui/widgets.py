@@ -1,7 +1,8 @@
 """Small builders that the panels share."""
 
 from collections.abc import Callable, Mapping
-from typing import TypeVar
+from functools import partial
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QWheelEvent
@@ -23,15 +24,23 @@ from PySide6.QtWidgets import (
 )
 
 Box = TypeVar("Box", bound=QBoxLayout)
+Made = TypeVar("Made", bound=QObject)
 Part = QWidget | QLayout | None
 """None is stretch."""
 # A click must leave the focus on the canvas, so that Space and the arrows go on working the timeline.
 BY_TAB = Qt.FocusPolicy.TabFocus
 
 
+def with_properties(made: Made, **properties: object) -> Made:
+    """Qt's type stubs know a constructor's own properties, but not those that it inherits."""
+    for name, value in properties.items():
+        getattr(made, f"set{name[0].upper()}{name[1:]}")(value)
+    return made
+
+
 def label(text: str = "", kind: str = "", wrap: bool = False) -> QLabel:
     """Always plain text: Qt would otherwise take a class named <b> for markup."""
-    result = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap, objectName=kind)
+    result = with_properties(QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap), objectName=kind)
     if wrap:
         result.setMinimumWidth(10)
     return result
@@ -43,15 +52,19 @@ def literal(text: str) -> str:
 
 
 def button(text: str, action: Callable[[], object], kind: str = "", tip: str = "") -> QPushButton:
-    result = QPushButton(
-        literal(text), objectName=kind, toolTip=tip, accessibleName=text or tip, focusPolicy=BY_TAB, autoDefault=False
+    result = with_properties(
+        QPushButton(literal(text), autoDefault=False),
+        objectName=kind,
+        toolTip=tip,
+        accessibleName=text or tip,
+        focusPolicy=BY_TAB,
     )
     result.clicked.connect(lambda: action())
     return result
 
 
 def check_box(text: str, action: Callable[[bool], object], tip: str = "") -> QCheckBox:
-    result = QCheckBox(literal(text), toolTip=tip, accessibleName=text, focusPolicy=BY_TAB)
+    result = with_properties(QCheckBox(literal(text)), toolTip=tip, accessibleName=text, focusPolicy=BY_TAB)
     result.clicked.connect(action)
     return result
 
@@ -59,14 +72,16 @@ def check_box(text: str, action: Callable[[bool], object], tip: str = "") -> QCh
 class Dropdown(QComboBox):
     chosen = Signal(object)
 
-    def __init__(self, name: str, options: Mapping[object, str] | None = None) -> None:
-        super().__init__(accessibleName=name, focusPolicy=BY_TAB, minimumContentsLength=4)
+    def __init__(self, name: str, options: Mapping[Any, str] | None = None) -> None:
+        super().__init__(minimumContentsLength=4)
+        self.setAccessibleName(name)
+        self.setFocusPolicy(BY_TAB)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self._values: list[object] = []
         self.offer(options or {})
         self.activated.connect(lambda index: self.chosen.emit(self._values[index]))
 
-    def offer(self, options: Mapping[object, str]) -> None:
+    def offer(self, options: Mapping[Any, str]) -> None:
         if list(options) != self._values:
             self.clear()
             self._values = list(options)
@@ -88,14 +103,13 @@ class Segments(QWidget):
 
     chosen = Signal(object)
 
-    def __init__(self, name: str, options: Mapping[object, str], per_row: int = 3) -> None:
+    def __init__(self, name: str, options: Mapping[Any, str], per_row: int = 3) -> None:
         super().__init__(accessibleName=name)
-        grid, group = QGridLayout(self, spacing=2), QButtonGroup(self)
+        grid, group = with_properties(QGridLayout(self), spacing=2), QButtonGroup(self)
         grid.setContentsMargins(0, 0, 0, 0)
         self.buttons = {
-            value: button(text, lambda value=value: self.chosen.emit(value), "segment")
-            for value, text in options.items()
-        }  # type: ignore[misc]
+            value: button(text, partial(self.chosen.emit, value), "segment") for value, text in options.items()
+        }
         for place, each in enumerate(self.buttons.values()):
             each.setCheckable(True)
             each.setAccessibleName(f"{name}: {each.text()}")
@@ -130,19 +144,19 @@ def column(*parts: Part, spacing: int = 6, margins: tuple[int, int] = (0, 0)) ->
 
 
 def framed(layout: QLayout, kind: str = "") -> QFrame:
-    result = QFrame(objectName=kind)
+    result = with_properties(QFrame(), objectName=kind)
     result.setLayout(layout)
     return result
 
 
 def rule() -> QFrame:
-    result = QFrame(objectName="rule")
+    result = with_properties(QFrame(), objectName="rule")
     result.setFixedHeight(1)
     return result
 
 
 def scrolled(layout: QLayout) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+    area = with_properties(QScrollArea(widgetResizable=True), focusPolicy=Qt.FocusPolicy.NoFocus)
     area.setWidget(framed(layout, "panel"))
     return area
 

@@ -39,7 +39,7 @@ from playground.gui.player import Player
 from playground.gui.preferences import recall, remember
 from playground.gui.state import State
 from playground.gui.tools import TOOLS
-from playground.gui.widgets import BY_TAB, Throttle, column, framed, label
+from playground.gui.widgets import BY_TAB, Throttle, column, framed, label, with_properties
 from playground.library.lessons import lesson
 from playground.library.sources import Opened
 
@@ -51,7 +51,9 @@ SMALLEST_TEXT, LARGEST_TEXT = 0.8, 1.6
 class Window(QMainWindow):
     def __init__(self, opened: Opened, returns_points: bool = False) -> None:
         """With `returns_points`, a script is waiting for the points, so closing loses nothing and asks nothing."""
-        super().__init__(acceptDrops=True, windowIcon=application_icon())
+        super().__init__()
+        self.setAcceptDrops(True)
+        self.setWindowIcon(application_icon())
         self._returns_points, self._presenting = returns_points, False
         state = self.state = State(opened)
         self.theme_name = recall("theme", "system")
@@ -90,7 +92,7 @@ class Window(QMainWindow):
             Timeline(state, self.player),
         )
         self.explain, self.charts, self.code = Explain(state), Charts(state), Code(state, self.copy_script)
-        self.tabs = QTabWidget(accessibleName="Side panel", focusPolicy=BY_TAB)
+        self.tabs = with_properties(QTabWidget(), accessibleName="Side panel", focusPolicy=BY_TAB)
         for name, page in {"Explain": self.explain, "Charts": self.charts, "Code": self.code}.items():
             self.tabs.addTab(page, name)
         right = framed(column(self.tabs), "panel")
@@ -110,11 +112,14 @@ class Window(QMainWindow):
         self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.hint.setIndent(8)
         self._position.setFixedWidth(230)
+        self.statusBar().setSizeGripEnabled(False)
         self.statusBar().addWidget(self.hint, 1)
         self.statusBar().addPermanentWidget(self._position)
         self._chrome = (self.menuBar(), self.statusBar(), self.toolbar, self.chooser, right, strips, self.timeline)
         room = self.screen().availableSize()
         self.resize(min(1440, room.width()), min(900, room.height() - 30))
+        if room.width() <= 1440:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
         self._size_panels()
 
     def _size_panels(self) -> None:
@@ -208,8 +213,8 @@ class Window(QMainWindow):
         answer(Shortcuts(self, self.menus.actions))
 
     def show_about(self) -> None:
-        about = f"Model Playground {version('model-playground')}. Built on Qt for Python, pyqtgraph and NumPy, and set in Inter."
-        self.state.noticed.emit(about, {})
+        about = "Built on Qt for Python, pyqtgraph and NumPy, and set in Inter."
+        self.state.noticed.emit(f"Model Playground {version('model-playground')}. {about}", {})
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         player, key = self.player, Qt.Key

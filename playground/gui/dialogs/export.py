@@ -23,17 +23,17 @@ from playground.gui.preferences import recall, remember
 from playground.gui.state import State
 from playground.gui.widgets import Dropdown, Segments, button, check_box, column, framed, label, row
 
-SIZES: dict[object, str] = {
+SIZES: dict[Any, str] = {
     (1920, 1080): "16:9, Full HD", (3840, 2160): "16:9, 4K", (7680, 4320): "16:9, 8K", (1280, 720): "16:9, small",
     (1920, 1440): "4:3", (1600, 1600): "Square", None: "Custom",
 }  # fmt: skip
-ONE_PICTURE: dict[object, str] = {
+ONE_PICTURE: dict[Any, str] = {
     "png": "PNG picture",
     "svg": "SVG drawing",
     "pdf": "PDF drawing",
     "pptx": "PowerPoint slide",
 }
-MANY_PICTURES: dict[object, str] = {
+MANY_PICTURES: dict[Any, str] = {
     "gif": "GIF animation", "mp4": "MP4 video", "pptx": "PowerPoint deck", "pdf": "PDF, a page a frame",
     "png": "Numbered PNGs", "svg": "Numbered SVGs",
 }  # fmt: skip
@@ -65,13 +65,14 @@ class ExportDialog(QDialog):
     def __init__(
         self, parent: QWidget, state: State, exporter: Exporter, stem: str, content: str | None = None
     ) -> None:
-        super().__init__(parent, windowTitle="Export")
+        super().__init__(parent)
+        self.setWindowTitle("Export")
         self._scene, self._pane, self._exporter, self._stem = state.snapshot(), state.pane_index, exporter, stem
         self._lesson = state.course.lesson if state.course else None
         self.options = remembered_options()
         self._camera, self.slices, self.preview = Camera(self.options), Slices(self), Preview()
 
-        contents: dict[object, str] = {"step": "The picture on screen", "run": "The whole run"}
+        contents: dict[Any, str] = {"step": "The picture on screen", "run": "The whole run"}
         for name, parameter in sweepable(state.algorithm, state.pane.params).items() if state.algorithm else ():
             contents[f"sweep {name}"] = f"A sweep of {parameter.label}"
         contents |= {"lesson": "The whole lesson"} if self._lesson else {}
@@ -80,8 +81,8 @@ class ExportDialog(QDialog):
         self.content.chosen.connect(self._refresh)
         self.format.chosen.connect(self._choose_format)
         self.sizes = Dropdown("Size", SIZES)
-        self.sizes.chosen.connect(lambda size: self._change(size=size) if size else self.sides[0].setFocus())
         self.sides = [Entry(name, partial(self._type_side, axis)) for axis, name in enumerate(("Width", "Height"))]
+        self.sizes.chosen.connect(lambda size: self._change(size=size) if size else self.sides[0].setFocus())
         self.background = Segments("Background", {name: name.capitalize() for name in BACKGROUNDS})
         self.background.chosen.connect(lambda name: self._change(background=name))
         self.text_size = NumberField(TEXT_SIZE)
@@ -103,12 +104,24 @@ class ExportDialog(QDialog):
         self.copy = button("Copy", self._copy, tip="Copy the picture to the clipboard")
         controls = framed(
             column(
-                label("WHAT", "section"), self.content, self.format, label("SIZE", "section"), self.sizes,
-                row(self.sides[0], label("×"), self.sides[1]), label("LOOK", "section"), self.background, self.text_size,
-                grid, self.boxes["embed_scene"], self.reason, None, row(self.copy, None, button("Cancel", self.reject), self.save),
-                spacing=8, margins=(14, 12),
+                label("WHAT", "section"),
+                self.content,
+                self.format,
+                label("SIZE", "section"),
+                self.sizes,
+                row(self.sides[0], label("×"), self.sides[1]),
+                label("LOOK", "section"),
+                self.background,
+                self.text_size,
+                grid,
+                self.boxes["embed_scene"],
+                self.reason,
+                None,
+                row(self.copy, None, button("Cancel", self.reject), self.save),
+                spacing=8,
+                margins=(14, 12),
             )
-        )  # fmt: skip
+        )
         controls.setFixedWidth(round(310 * state.text_size))
         self.setLayout(row(framed(column(self.preview, margins=(16, 16)), "panel"), controls, spacing=0))
         self.resize(min(1120, parent.width() - 40), 560)

@@ -12,7 +12,7 @@ from playground.draw.options import PARTS, ExportOptions
 from playground.draw.theme import DARK, Theme
 from playground.engine.scene import Scene
 from playground.gui.dialogs.slices import Slices
-from playground.gui.widgets import column, label
+from playground.gui.widgets import column, label, with_properties
 from playground.library.datasets import DATASETS
 from playground.library.lessons import lesson, lesson_ids
 from playground.library.sources import of_dataset
@@ -51,13 +51,17 @@ def lesson_cards() -> list[Card]:
 
 class Gallery(QDialog):
     def __init__(self, parent: QWidget, title: str, cards: list[Card]) -> None:
-        super().__init__(parent, windowTitle=title)
-        self._cards, self._theme = cards, None
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self._cards = cards
+        self._theme: Theme | None = None
         self._missing: list[int] = []
-        self.search = QLineEdit(placeholderText="Type to search", accessibleName="Search", clearButtonEnabled=True)
+        self.search = with_properties(
+            QLineEdit(placeholderText="Type to search", clearButtonEnabled=True), accessibleName="Search"
+        )
         self.search.textChanged.connect(self._filter)
-        self.list = QListWidget(
-            accessibleName=title, viewMode=QListView.ViewMode.IconMode, wordWrap=True, mouseTracking=True
+        self.list = with_properties(
+            QListWidget(), accessibleName=title, viewMode=QListView.ViewMode.IconMode, wordWrap=True, mouseTracking=True
         )
         self.list.setMovement(QListView.Movement.Static)
         self.list.setResizeMode(QListView.ResizeMode.Adjust)
@@ -80,7 +84,7 @@ class Gallery(QDialog):
         self.list.setGridSize(THUMBNAIL + QSize(20, 2 * line + 20))
         self.note.setFixedHeight(2 * line + 4)
         if theme is not self._theme:
-            self._theme, self._missing = theme, list(range(len(self._cards)))  # type: ignore[assignment]
+            self._theme, self._missing = theme, list(range(len(self._cards)))
             blank = QPixmap(THUMBNAIL)
             blank.fill(QColor(theme.panel))
             for place in self._missing:

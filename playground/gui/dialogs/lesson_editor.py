@@ -11,20 +11,22 @@ from playground.engine.lesson import MAX_STAGES, Lesson, Stage
 from playground.gui import teaching
 from playground.gui.documents import Documents
 from playground.gui.state import Course, State
-from playground.gui.widgets import button, column, label, row
+from playground.gui.widgets import button, column, label, row, with_properties
 
 
 class LessonEditor(QDialog):
     def __init__(self, parent: QWidget, state: State, documents: Documents, export: Callable[[], None]) -> None:
-        super().__init__(parent, Qt.WindowType.Tool, windowTitle="Build a lesson")
+        super().__init__(parent, Qt.WindowType.Tool)
+        self.setWindowTitle("Build a lesson")
         self._state = state
-        self.title = QLineEdit(accessibleName="Title")
+        self.title = with_properties(QLineEdit(), accessibleName="Title")
         self.title.textEdited.connect(lambda text: self._change(title=text))
-        self.stages = QListWidget(accessibleName="Stages", objectName="card")
+        self.stages = with_properties(QListWidget(), accessibleName="Stages", objectName="card")
         self.stages.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.stages.currentRowChanged.connect(self._open)
-        self.words = QPlainTextEdit(
-            accessibleName="Words", tabChangesFocus=True, placeholderText="A sentence or two for this stage."
+        self.words = with_properties(
+            QPlainTextEdit(tabChangesFocus=True, placeholderText="A sentence or two for this stage."),
+            accessibleName="Words",
         )
         self.words.setMaximumHeight(96)
         self.words.textChanged.connect(lambda: self._change_stage(words=self.words.toPlainText()))
@@ -45,11 +47,21 @@ class LessonEditor(QDialog):
         add, update, up, down, remove, save, *rest = self.buttons.values()
         self.setLayout(
             column(
-                row(label("Title"), self.title), self.stages, row(update, up, down, remove), self.words, add,
-                label("To let the class guess first, press M in the window before you add the scene.", "caption", wrap=True),
-                row(save, None, *rest), margins=(14, 12), spacing=8,
+                row(label("Title"), self.title),
+                self.stages,
+                row(update, up, down, remove),
+                self.words,
+                add,
+                label(
+                    "To let the class guess first, press M in the window before you add the scene.",
+                    "caption",
+                    wrap=True,
+                ),
+                row(save, None, *rest),
+                margins=(14, 12),
+                spacing=8,
             )
-        )  # fmt: skip
+        )
         self.resize(400, 480)
         state.mode_changed.connect(self._refresh)
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
 
-from playground.gui.widgets import button, column, label, row, scrolled
+from playground.gui.widgets import button, column, label, row, scrolled, with_properties
 
 COLUMNS = 3
 
@@ -22,8 +22,9 @@ def listed_keys(actions: Mapping[str, QAction]) -> dict[str, str]:
 
 class Shortcuts(QDialog):
     def __init__(self, parent: QWidget, actions: Mapping[str, QAction]) -> None:
-        super().__init__(parent, windowTitle="Shortcuts")
-        grid, keys = QGridLayout(horizontalSpacing=18, verticalSpacing=7), listed_keys(actions)
+        super().__init__(parent)
+        self.setWindowTitle("Shortcuts")
+        grid, keys = with_properties(QGridLayout(), horizontalSpacing=18, verticalSpacing=7), listed_keys(actions)
         grid.setContentsMargins(16, 12, 16, 12)
         for place, (name, key) in enumerate(keys.items()):
             across, down = divmod(place, -(-len(keys) // COLUMNS))

@@ -24,6 +24,7 @@ from playground.gui.widgets import (
     row,
     rule,
     scrolled,
+    with_properties,
 )
 
 ID = Qt.ItemDataRole.UserRole
@@ -31,15 +32,16 @@ ID = Qt.ItemDataRole.UserRole
 
 class Chooser(QFrame):
     def __init__(self, state: State) -> None:
-        super().__init__(objectName="panel")
+        super().__init__()
+        self.setObjectName("panel")
         self._state = state
         self._last_of_task: dict[str, str] = {}
         self._shown: tuple[object, ...] = ()
-        self.tabs = QTabBar(accessibleName="Task", focusPolicy=BY_TAB, usesScrollButtons=False)
+        self.tabs = with_properties(QTabBar(usesScrollButtons=False), accessibleName="Task", focusPolicy=BY_TAB)
         for task in TASKS:
             self.tabs.addTab(task.capitalize())
         self.tabs.currentChanged.connect(self._on_task)
-        self.list = QListWidget(accessibleName="Algorithm", focusPolicy=BY_TAB)
+        self.list = with_properties(QListWidget(), accessibleName="Algorithm", focusPolicy=BY_TAB)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.currentItemChanged.connect(self._on_algorithm)
 

@@ -9,18 +9,22 @@ from PySide6.QtWidgets import QFrame, QPlainTextEdit, QTextEdit
 
 from playground.draw.theme import DARK
 from playground.gui.state import State
-from playground.gui.widgets import BY_TAB, button, column, label, row
+from playground.gui.widgets import BY_TAB, button, column, label, row, with_properties
 
 
 class Code(QFrame):
     def __init__(self, state: State, copy_script: Callable[[], None]) -> None:
-        super().__init__(objectName="panel")
+        super().__init__()
+        self.setObjectName("panel")
         self._state = state
         self._shown: tuple[object, ...] = ()
         self.line = 0
         self.file = label(kind="muted")
-        self.source = QPlainTextEdit(
-            objectName="code", readOnly=True, accessibleName="Source code", focusPolicy=BY_TAB, undoRedoEnabled=False
+        self.source = with_properties(
+            QPlainTextEdit(readOnly=True, undoRedoEnabled=False),
+            objectName="code",
+            accessibleName="Source code",
+            focusPolicy=BY_TAB,
         )
         self.source.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         copy = button("Copy as Python", copy_script, tip="A script that reproduces this scene")

@@ -14,7 +14,8 @@ from playground.library.sources import Opened
 
 class ColumnChooser(QFrame):
     def __init__(self, state: State, documents: Documents) -> None:
-        super().__init__(objectName="strip")
+        super().__init__()
+        self.setObjectName("strip")
         self._state, self._documents = state, documents
         self.opened: Opened | None = None
         self.x_column, self.y_column, self.label_column = (

@@ -16,7 +16,8 @@ from playground.library.sources import Opened
 
 class DatasetBar(QFrame):
     def __init__(self, state: State) -> None:
-        super().__init__(objectName="strip")
+        super().__init__()
+        self.setObjectName("strip")
         self._state = state
         self.fields = {name: NumberField(parameter) for name, parameter in SETTINGS.items()}
         for name, field in self.fields.items():

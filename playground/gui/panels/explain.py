@@ -68,7 +68,7 @@ class Explain(QFrame):
         self.advice.setVisible(ratio >= UNEQUAL_AXES)
         if ratio >= UNEQUAL_AXES:
             self.advice.setText(
-                f"One axis spreads {number(ratio, 2)} times wider than the other, so distances all but ignore the narrow one."
+                f"One axis spreads {number(ratio, 2)} times wider, so distances all but ignore the other."
             )
             offers = [STANDARDISE, *(offer for offer in offers if offer.label != STANDARDISE.label)]
         if [offer.label for offer in offers] != [offer.label for offer in self._offers]:

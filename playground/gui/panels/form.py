@@ -76,13 +76,15 @@ class Form(QWidget):
         self._state.noticed.emit(reason, {})
 
     def _build(self, parameter: Parameter) -> QWidget:
-        setter, control = partial(self._set, parameter.name), None
+        setter = partial(self._set, parameter.name)
+        control: Any = None
+        whole: QWidget
         if isinstance(parameter, Number):
             control = whole = NumberField(parameter)
             control.changed.connect(setter)
             control.entry.refused.connect(self._refuse)
         elif isinstance(parameter, Choice):
-            options, longest = dict[object, str](parameter.options), max(map(len, parameter.options.values()))
+            options, longest = parameter.options, max(map(len, parameter.options.values()))
             per_row = 3 if len(options) == 3 and longest <= 10 else 2
             control = (
                 Segments(parameter.label, options, per_row)

@@ -37,7 +37,8 @@ class LessonControls(QWidget):
 
 class LessonBar(QFrame):
     def __init__(self, state: State, leave: Callable[[], None]) -> None:
-        super().__init__(objectName="strip")
+        super().__init__()
+        self.setObjectName("strip")
         self._state = state
         self.title, self.words, self.controls = label(kind="strong", wrap=True), label(wrap=True), LessonControls(state)
         top = row(self.title, self.controls, button("Leave", leave, "flat", "Leave the lesson and keep the scene"))

@@ -19,7 +19,8 @@ class Floating(QFrame):
     """Stays centred near the bottom of its parent."""
 
     def __init__(self, parent: QWidget, lift: int, widest: int | None = None) -> None:
-        super().__init__(parent, objectName="floating")
+        super().__init__(parent)
+        self.setObjectName("floating")
         self._lift, self._widest = lift, widest
         parent.installEventFilter(self)
         self.hide()

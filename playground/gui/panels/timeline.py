@@ -12,7 +12,8 @@ from playground.gui.widgets import Dropdown, button, label, row
 
 class Timeline(QFrame):
     def __init__(self, state: State, player: Player, compact: bool = False) -> None:
-        super().__init__(objectName="" if compact else "timeline")
+        super().__init__()
+        self.setObjectName("" if compact else "timeline")
         self._state, self._player = state, player
         self.back = button("", lambda: player.nudge(-1), "tool", "Step back (←)")
         self.play = button("", player.toggle, "play", "Play or pause (Space)")

@@ -20,9 +20,11 @@ LABELLED_FROM = 1240
 
 class ClassChips(QScrollArea):
     def __init__(self, state: State, menu_actions: tuple[QAction, ...] = ()) -> None:
-        super().__init__(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        super().__init__(widgetResizable=True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._state, self._menu_actions = state, menu_actions
-        self._row, self._built_for = row(spacing=4), ()  # type: ignore[var-annotated]
+        self._row = row(spacing=4)
+        self._built_for: tuple[object, ...] = ()
         self.chips: list[QPushButton] = []
         self.setWidget(framed(self._row, "paper"))
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -34,7 +36,7 @@ class ClassChips(QScrollArea):
     def _refresh(self) -> None:
         state, classes = self._state, self._state.data.classes
         if self._built_for != (classes, state.theme):
-            self._built_for = (classes, state.theme)  # type: ignore[assignment]
+            self._built_for = (classes, state.theme)
             clear(self._row)
             self.chips = [self._chip(index, name, short=len(classes) > 5) for index, name in enumerate(classes)]
             more = button("+", lambda: state.choose_class(len(state.data.classes)), "chip", "Add a class")
@@ -100,7 +102,8 @@ class ToolButtons(QWidget):
 
 class Toolbar(QFrame):
     def __init__(self, state: State, actions: Mapping[str, QAction]) -> None:
-        super().__init__(objectName="toolbar")
+        super().__init__()
+        self.setObjectName("toolbar")
         self._state = state
         self.buttons = {}
         for text in ("Datasets…", "Lessons…", "Compare", "Export…", "Present"):

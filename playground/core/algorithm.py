@@ -51,6 +51,8 @@ class Layer:
     on: bool = True
     when: When = field(default_factory=dict)
     study: Study | None = None
+    place: Literal["below", "beside"] = "below"
+    """Where the study's chart goes."""
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,9 @@ from playground.core import Array, Bounds, Chart, Lines, Points, Text
 from playground.draw import axes
 from playground.draw.brush import Brush
 from playground.draw.geometry import Plot, as_segments
-from playground.draw.legend import emptiest_corner, mark_entries, paint_legend
+from playground.draw.legend import ROW, emptiest_corner, mark_entries, paint_legend, paint_row, paint_strip, row_width
 from playground.draw.symbols import crowding
-from playground.draw.text import write_fitted
+from playground.draw.text import text_width, write_fitted
 from playground.draw.theme import Theme
 
 TITLE = 28.0
@@ -18,7 +18,7 @@ TITLE = 28.0
 
 def chart_plot(chart: Chart, cell: QRectF) -> Plot:
     below = (axes.BOTTOM if chart.x_label else axes.BOTTOM - 10) if chart.axes else 4
-    rect = cell.adjusted(axes.LEFT if chart.axes else 4, TITLE, 0, -below)
+    rect = cell.adjusted(axes.LEFT if chart.axes else 4, TITLE + (ROW - 2) * _has_legend_row(chart, cell), 0, -below)
     rect = QRectF(rect.left(), rect.top(), max(rect.width(), 10), max(rect.height(), 10))
     placed = [np.reshape(mark.xy, (-1, 2)) for mark in chart.marks if hasattr(mark, "xy")]
     xy = np.concatenate([np.empty((0, 2)), *placed])
@@ -65,8 +65,21 @@ def paint_chart(painter: QPainter, chart: Chart, cell: QRectF, theme: Theme, vec
         sorted(chart.marks, key=lambda mark: isinstance(mark, Text))
     )
     painter.restore()
-    if entries := mark_entries(chart.marks):
+    entries = mark_entries(chart.marks)
+    if indent + text_width(chart.title, 13, True) + row_width(entries) + 8 <= cell.width():
+        paint_row(painter, entries, cell.right(), cell.top() + TITLE / 2 - 1, theme)
+    elif entries and _has_legend_row(chart, cell):
+        painter.save()
+        paint_strip(painter, entries, QRectF(cell.left(), cell.top() + TITLE - 4, cell.width(), ROW), theme)
+        painter.restore()
+    elif entries:
         paint_legend(painter, entries, plot.rect, emptiest_corner(entries, plot.rect, _inked(chart, plot)), theme)
+
+
+def _has_legend_row(chart: Chart, cell: QRectF) -> bool:
+    """A narrow chart has no room for its legend beside the title, nor over its curves."""
+    names = {mark.legend for mark in chart.marks if mark.legend}
+    return cell.width() < 420 and 0 < len(names) <= 3
 
 
 def _inked(chart: Chart, plot: Plot) -> Array:

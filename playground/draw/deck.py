@@ -55,7 +55,7 @@ def write_deck(path: Path, camera: Camera, shots: Iterable[Shot]) -> None:
         if options.title:
             fill(
                 slide.shapes.title,
-                shot.heading or " and ".join(pane.title for pane in frame.panes),
+                shot.heading or " and ".join(dict.fromkeys(pane.name for pane in shot.scene.panes)),
                 0.01,
                 TITLE,
                 28,

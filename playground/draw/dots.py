@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor
 
 from playground.core import Array
 from playground.draw.legend import Entries
-from playground.draw.symbols import Symbol, crowding, symbol
+from playground.draw.symbols import Symbol, symbol
 from playground.draw.theme import Theme
 from playground.engine.frame import PaneFrame
 from playground.engine.scene import Scene, held_out_points
@@ -25,11 +25,11 @@ class Dots:
     legend: Entries
 
 
-def dots_of(scene: Scene, pane: PaneFrame, theme: Theme) -> Dots:
+def dots_of(scene: Scene, pane: PaneFrame, theme: Theme, size: float) -> Dots:
     data, style = scene.data, pane.style
     labels = np.full(len(data), -1) if pane.task == "regress" else data.labels
     first, second, mix = labels.copy(), labels.copy(), np.zeros(len(data), dtype=int)
-    sizes, roles = np.full(len(data), crowding(len(data))), np.zeros(len(data), dtype=int)
+    sizes, roles = np.full(len(data), size), np.zeros(len(data), dtype=int)
     recoloured = style is not None and (style.groups is not None or style.blend is not None)
     if style is not None and pane.styled_ids is not None:
         here, there = _matched(data.ids, pane.styled_ids)

@@ -15,6 +15,7 @@ from playground.draw.text import elided, text_width, write
 from playground.draw.theme import Theme, tint
 
 SIZE, ROW, SWATCH, PAD, WIDEST = 12, 18.0, 28.0, 5.0, 190.0
+ROOM_FOR_MARKS = 560.0
 Entries = list[tuple[str, Symbol | Mark]]
 
 
@@ -60,6 +61,17 @@ def emptiest_corner(entries: Entries, room: QRectF, pixels: Array) -> int:
     )
 
 
+def paint_row(painter: QPainter, entries: Entries, right: float, y: float, theme: Theme) -> None:
+    left = right - row_width(entries) + 8
+    for name, sample in entries:
+        _paint_entry(painter, name, sample, left, y, WIDEST, theme)
+        left += _entry_width(name)
+
+
+def row_width(entries: Entries) -> float:
+    return sum(_entry_width(name) for name, _ in entries)
+
+
 def paint_legend(painter: QPainter, entries: Entries, room: QRectF, corner: int, theme: Theme) -> None:
     box, (rows, _, width) = _box(entries, room, corner), _grid(entries, room)
     painter.setPen(QPen(tint(theme.rule), 1))
@@ -67,8 +79,50 @@ def paint_legend(painter: QPainter, entries: Entries, room: QRectF, corner: int,
     painter.drawRoundedRect(box, 4, 4)
     for index, (name, sample) in enumerate(entries):
         left, y = box.left() + 2 + index // rows * width, box.top() + PAD + (index % rows + 0.5) * ROW
-        _swatch(painter, sample, left + SWATCH / 2, y, theme)
-        write(painter, left + SWATCH, y, elided(name, width - SWATCH - 3, SIZE), theme.ink, SIZE)
+        _paint_entry(painter, name, sample, left, y, width - SWATCH - 3, theme)
+
+
+def merged(legends: Iterable[Entries]) -> Entries:
+    """Several panes' entries, each name once."""
+    found: dict[tuple[str, bool], Symbol | Mark] = {}
+    for entries in legends:
+        for name, sample in entries:
+            found.setdefault((name, isinstance(sample, Symbol)), sample)
+    return [(name, sample) for (name, _), sample in found.items()]
+
+
+def _entry_width(name: str) -> float:
+    return SWATCH + min(text_width(name, SIZE), WIDEST) + 8
+
+
+def strip_height(classes: Iterable[str], width: float) -> float:
+    """It depends on nothing that a fit changes, so that the plots stay put."""
+    return ROW * min(math.ceil((sum(map(_entry_width, classes)) + ROOM_FOR_MARKS) / max(width, 100)), 4)
+
+
+def paint_strip(painter: QPainter, entries: Entries, room: QRectF, theme: Theme) -> None:
+    """Centred rows, drawn smaller if that is what it takes to fit them."""
+    if not entries:
+        return
+    for scale in (1, 0.9, 0.8, 0.66, 0.5):
+        rows: list[Entries] = [[]]
+        for entry in entries:
+            if rows[-1] and row_width([*rows[-1], entry]) * scale > room.width():
+                rows.append([])
+            rows[-1].append(entry)
+        if len(rows) * ROW * scale <= room.height():
+            break
+    painter.translate(room.center())
+    painter.scale(scale, scale)
+    for place, row in enumerate(rows):
+        paint_row(painter, row, row_width(row) / 2, (place - (len(rows) - 1) / 2) * ROW, theme)
+
+
+def _paint_entry(
+    painter: QPainter, name: str, sample: Symbol | Mark, left: float, y: float, widest: float, theme: Theme
+) -> None:
+    _swatch(painter, sample, left + SWATCH / 2, y, theme)
+    write(painter, left + SWATCH, y, elided(name, widest, SIZE), theme.ink, SIZE)
 
 
 def _swatch(painter: QPainter, sample: Symbol | Mark, x: float, y: float, theme: Theme) -> None:

@@ -9,19 +9,22 @@ from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter, QPen
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene
 
-from playground.core import Areas, Array, Lines, Points, Shade, Text
+from playground.core import Areas, Array, Lines, Mark, Points, Shade, Text
 from playground.draw import axes
 from playground.draw.brush import Brush
 from playground.draw.chart import chart_plot, paint_chart
 from playground.draw.dots import dots_of
 from playground.draw.geometry import Plot
 from playground.draw.layout import PaneLayout, Style
-from playground.draw.legend import emptiest_corner, mark_entries, paint_legend
+from playground.draw.legend import Entries, emptiest_corner, mark_entries, paint_legend
 from playground.draw.symbols import crowding
 from playground.draw.text import line_height, wrapped, write, write_fitted
 from playground.draw.theme import tint
 from playground.engine.frame import PaneFrame
 from playground.engine.scene import Scene
+
+DENSE = 1000
+"""More points than this would bury the answer, so its lines are drawn over them."""
 
 
 class Sheet(pg.GraphicsObject):
@@ -36,7 +39,7 @@ class Sheet(pg.GraphicsObject):
     def show_in(self, rect: QRectF, *content: Any) -> None:
         if rect != self._rect:
             self.prepareGeometryChange()
-        elif content == self._shown:
+        elif content == self._shown or rect.isNull():
             return
         self._rect, self._shown = rect, content
         self.update()
@@ -60,6 +63,8 @@ class PaneFigure:
             Sheet(canvas, draw, cached=not vector)
             for draw in (self._paint_axes, self._paint_heading, self._paint_model, self._paint_charts)
         )
+        self._points = Sheet(canvas, self._paint_points, cached=False)
+        self._raised = Sheet(canvas, self._paint_raised, cached=not vector)
         self._front = Sheet(canvas, self._paint_front, cached=False)
         self._dots_key: tuple[Any, ...] = ()
         self._corner_key: tuple[Any, ...] = ()
@@ -70,16 +75,17 @@ class PaneFigure:
         self.active = False
 
     def set_visible(self, visible: bool) -> None:
-        for sheet in (self._axes, self._heading, self._model, self._charts, self._front):
+        for sheet in (self._axes, self._heading, self._model, self._charts, self._points, self._raised, self._front):
             sheet.setVisible(visible)
 
     def show(self, scene: Scene, frame: PaneFrame, layout: PaneLayout, style: Style) -> None:
         self.scene, self.frame, self.layout, self.style = scene, frame, layout, style
         rect = layout.plot
         self.plot = Plot(rect, scene.shown_viewport.on(rect.width(), rect.height()))
-        key = (scene.data, scene.test_share, scene.seed, frame.style, frame.task, style.theme)
+        self._crowding = crowding(len(scene.data), rect.width() * rect.height())
+        key = (scene.data, scene.test_share, scene.seed, frame.style, frame.task, style.theme, self._crowding)
         if key != self._dots_key:
-            self._dots_key, self._dots = key, dots_of(scene, frame, style.theme)
+            self._dots_key, self._dots = key, dots_of(scene, frame, style.theme, self._crowding)
 
         surround = rect.adjusted(-axes.LEFT - 6, -8, 14, axes.BOTTOM + 2)
         heading = QRectF(layout.cell.topLeft(), layout.caption.bottomRight())
@@ -88,9 +94,16 @@ class PaneFigure:
             charts = charts.united(cell.adjusted(-6, 0, 14, 2))
         self._axes.show_in(surround, self.plot, scene.data.axes, style, self.grid)
         self._heading.show_in(heading, frame.title, frame.caption, frame.settings, style, self.active)
-        self._model.show_in(rect, frame.marks, self.plot, style)
+        self._dense = len(scene.data) > DENSE
+        self._model.show_in(rect, frame.marks, self.plot, style, self._dense)
+        self._raised.show_in(rect if self._dense else QRectF(), frame.marks, self.plot, style)
         self._charts.show_in(charts, frame.charts, layout, style)
         self._front.show_in(rect, object())
+        self._points.show_in(rect)
+
+    @property
+    def legend(self) -> Entries:
+        return self._dots.legend + mark_entries(self.frame.marks)
 
     def chart_plots(self) -> list[tuple[Any, Plot]]:
         return [
@@ -99,7 +112,7 @@ class PaneFigure:
 
     def _brush(self, painter: QPainter) -> Brush:
         painter.setClipRect(self.plot.rect)
-        return Brush(painter, self.plot, self.style.theme, self._vector, crowding(len(self.scene.data)))
+        return Brush(painter, self.plot, self.style.theme, self._vector, self._crowding)
 
     def _paint_axes(self, painter: QPainter) -> None:
         theme, rect, bounds = self.style.theme, self.plot.rect, self.plot.bounds
@@ -130,8 +143,17 @@ class PaneFigure:
             write_fitted(painter, layout.caption, frame.caption, theme.ink, 14 if titled else 16, not titled)
 
     def _paint_model(self, painter: QPainter) -> None:
-        marks = self.frame.marks
+        marks = [mark for mark in self.frame.marks if not self._is_raised(mark)]
         self._brush(painter).paint(mark for kind in (Shade, Areas, Lines) for mark in marks if isinstance(mark, kind))
+
+    def _is_raised(self, mark: Mark) -> bool:
+        return self._dense and isinstance(mark, Lines) and mark.role in ("main", "accent")
+
+    def _paint_points(self, painter: QPainter) -> None:
+        self._brush(painter).symbols(self._dots.looks, self._dots.kinds, self.scene.data.points)
+
+    def _paint_raised(self, painter: QPainter) -> None:
+        self._brush(painter).paint(filter(self._is_raised, self.frame.marks))
 
     def _paint_charts(self, painter: QPainter) -> None:
         for chart, cell in zip(self.frame.charts, self.layout.charts, strict=False):
@@ -139,13 +161,12 @@ class PaneFigure:
 
     def _paint_front(self, painter: QPainter) -> None:
         brush, marks = self._brush(painter), self.frame.marks
-        brush.symbols(self._dots.looks, self._dots.kinds, self.scene.data.points)
         brush.paint(mark for kind in (Points, Text) for mark in marks if isinstance(mark, kind))
         if len(self.selected):
             brush.points(Points(self.selected, "selected"))  # type: ignore[arg-type]
         if self.scene.probe is not None:
             self._paint_probe(painter, *self.plot.to_pixels(self.scene.probe).tolist())
-        if self.style.legend and (entries := self._dots.legend + mark_entries(marks)):
+        if self.style.legend and (entries := self.legend):
             # The corner is chosen again only when the view changes, so that the legend does not hop about in a drag.
             key = (self.plot, self.frame.title, bool(marks))
             if key != self._corner_key:

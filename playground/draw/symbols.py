@@ -98,6 +98,7 @@ def symbol(theme: Theme, role: str, group: int = -1, size: float = 1.0, colour: 
     return look._replace(diameter=round(look.diameter * size * 2) / 2, edge_width=round(look.edge_width, 1))
 
 
-def crowding(count: int) -> float:
-    """Markers shrink as the points multiply."""
-    return round(float(np.clip((300 / max(count, 1)) ** 0.25, 0.35, 1)), 1)
+def crowding(count: int, area: float = np.inf) -> float:
+    """Markers shrink as the points multiply, and in a plot of less than the usual area."""
+    small = float(np.clip(area / 220_000, 0.15, 1))
+    return round(float(np.clip((300 * small**2 / max(count, 1)) ** 0.25, 0.35 if count > 1000 else 0.7, 1)), 1)

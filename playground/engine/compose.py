@@ -28,6 +28,7 @@ from playground.engine.scoring import agreement, scored
 from playground.engine.tracing import traced
 
 T = TypeVar("T")
+BETWEEN_SETTINGS = "  ·  "
 
 
 @dataclass(frozen=True)
@@ -147,4 +148,4 @@ def _settings(run: Run, values: dict[str, Any]) -> str:
             words.append(f"{parameter.label}: {parameter.none if value is None else number(value)}")
         elif isinstance(parameter, Flag) and value:
             words.append(parameter.label)
-    return "  ·  ".join(words)
+    return BETWEEN_SETTINGS.join(words)

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from playground.core import Areas, Array, Fact, Lines, Mark, Regions, View, percent
+from playground.core.contouring import Tracer
 from playground.core.view import field_of
 from playground.engine.run import Run
-from playground.engine.tracing import area_above, traced
+from playground.engine.tracing import traced
 
 
 def ghosts(run: Run, models: Sequence[Any], view: View) -> Iterator[Mark]:
@@ -35,6 +36,6 @@ def disagreement(fits: Sequence[tuple[Run, View]]) -> list[Mark | Fact]:
         winners.append(run.split.classes[field.argmax(axis=-1)])
     differs = (np.stack(winners) != winners[0]).any(axis=0)
     return [
-        Areas(area_above(first.xs, first.ys, differs.astype(float), 0.5), "hatched", legend="They disagree"),
+        Areas(Tracer(first.xs, first.ys, differs.astype(float)).above(0.5), "hatched", legend="They disagree"),
         Fact("Disagreement, of the view", percent(differs.mean())),
     ]

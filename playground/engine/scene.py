@@ -26,6 +26,11 @@ class Pane:
     sweep: str = ""
     """The hyperparameter that the error is charted against. With none named, the first that can be."""
 
+    @property
+    def name(self) -> str:
+        algorithm = registry.lookup(self.algorithm)
+        return algorithm.name if algorithm else self.algorithm
+
     def offered_layers(self, algorithm: Algorithm) -> dict[str, bool]:
         """The layers that apply with these parameters, and whether each is on."""
         values = with_defaults(algorithm, self.params)
@@ -54,6 +59,16 @@ class Viewport:
         bounds, algorithm = Bounds.around(data.points), registry.lookup(panes[0].algorithm)
         widest = 2.2 if algorithm and algorithm.task == "regress" else 4
         return cls(bounds, equal=1 / widest <= bounds.width / bounds.height <= widest)
+
+    def holding(self, points: Array, shown: Bounds) -> "Viewport":
+        """Grown about its centre to take in those of the points that are in `shown`, but never past that."""
+        strays = points[shown.contains(points) & ~self.bounds.contains(points)]
+        if not len(strays):
+            return self
+        size = np.array([self.bounds.width, self.bounds.height])
+        needed = 2.1 * np.abs(strays - self.bounds.centre).max(axis=0)
+        factors = np.maximum(np.minimum(needed, (shown.width, shown.height)) / size, 1)
+        return replace(self, bounds=self.bounds.scaled(*factors.tolist()))
 
     def on(self, width: float, height: float) -> Bounds:
         return self.bounds.with_aspect(width, height) if self.equal else self.bounds

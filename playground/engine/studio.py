@@ -11,7 +11,7 @@ import numpy as np
 from playground.core import Chart, PlaygroundError, View, registry
 from playground.core.algorithm import ERROR_BY_SETTING, ERROR_BY_STEP, Item
 from playground.engine import diagnostics, overlays
-from playground.engine.compose import Lens, compose_pane, view_of
+from playground.engine.compose import BETWEEN_SETTINGS, Lens, compose_pane, view_of
 from playground.engine.frame import Frame, PaneFrame
 from playground.engine.run import Run
 from playground.engine.scene import Pane, Scene
@@ -34,6 +34,27 @@ class _Job:
 def swept_name(run: Run, pane: Pane) -> str:
     names = list(sweepable(run.algorithm, run.values))
     return pane.sweep if pane.sweep in names else next(iter(names), "")
+
+
+def _hidden(pane: PaneFrame) -> PaneFrame:
+    """Its charts keep their room, so that the model is revealed just where the class has guessed."""
+    blanks = tuple(Chart("", (), axes=False, place=chart.place) for chart in pane.charts)
+    return PaneFrame(
+        pane.title, pane.task, pane.settings, charts=blanks, styled_ids=pane.styled_ids, in_use=pane.in_use
+    )
+
+
+def _told_apart(panes: Sequence[PaneFrame]) -> tuple[PaneFrame, ...]:
+    """Panes of one algorithm are titled by the settings in which they differ."""
+
+    def titled(pane: PaneFrame) -> PaneFrame:
+        twins = [other.settings.split(BETWEEN_SETTINGS) for other in panes if other.title == pane.title]
+        own = [words for words in pane.settings.split(BETWEEN_SETTINGS) if not all(words in twin for twin in twins)]
+        if not any(own):
+            return pane
+        return replace(pane, title=", ".join(own[:2]) if len(twins) == len(panes) else f"{pane.title}, {own[0]}")
+
+    return tuple(map(titled, panes))
 
 
 class Studio:
@@ -129,12 +150,13 @@ class Studio:
         fits = [(run, view) for run, view in zip(self.runs, views, strict=True) if isinstance(run, Run) and view]
         classifiers = [fit for fit in fits if fit[0].algorithm.task == "classify"]
         shared = overlays.disagreement(classifiers) if self.scene.disagreement and len(classifiers) > 1 else []
-        panes = tuple(self._pane(place, view, shared, diagnose) for place, view in enumerate(views))
+        panes = _told_apart([self._pane(place, view, shared, diagnose) for place, view in enumerate(views)])
+        panes = tuple(map(_hidden, panes)) if self.scene.hide_model else panes
         return Frame(self.scene, panes, index, self.step_count, not all(run.done for run in self.fitted))
 
     def _view(self, place: int, index: int, lens: Lens) -> View | None:
         run = self.runs[place]
-        if not isinstance(run, Run) or not run.steps or self.scene.hide_model:
+        if not isinstance(run, Run) or not run.steps:
             return None
         layers = self.scene.panes[place].offered_layers(run.algorithm)
         return view_of(run, min(index, len(run.steps) - 1), lens, (name for name, on in layers.items() if on))
@@ -144,8 +166,7 @@ class Studio:
         if not isinstance(run, Run):
             return PaneFrame(pane.algorithm, problem=str(run))
         if view is None:
-            waiting = "" if run.problem or self.scene.hide_model else "Fitting…"
-            return replace(compose_pane(run, None), caption=waiting)
+            return replace(compose_pane(run, None), caption="" if run.problem else "Fitting…")
 
         results = {name: job.result for name, job in self._current_jobs()[place].items() if job.result is not None}
         charts = self._error_charts(run, pane, view, results)
@@ -155,7 +176,7 @@ class Studio:
             if view.shows(name) and (layer.study or name in (ERROR_BY_STEP, ERROR_BY_SETTING)):
                 # An empty chart holds the place, so that the view does not jump when the real one arrives.
                 chart = charts.get(name) or results.get(name) or Chart(f"{name}…", (), axes=False)
-                extras.append(replace(chart, place="below"))
+                extras.append(replace(chart, place=layer.place))
         frame = compose_pane(run, view, self.scene.probe, extras)
         if not run.done and view.index == len(run.steps) - 1:
             frame = replace(frame, caption=f"Still fitting… {frame.caption}")

@@ -1,12 +1,11 @@
 """Turns grids of scores into sharp polygons and lines, so that the figure has only vectors to draw."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
-from contourpy import contour_generator
 
 from playground.core import Areas, Array, Bounds, Contours, Lines, Mark, Regions, Shade
+from playground.core.contouring import Tracer
 
 TINT = {"flat": 0.14, "vote": 0.08, "smooth": 0.07}
 VOTE_STEPS = (0.35, 0.65, 0.95)
@@ -18,16 +17,11 @@ def traced(mark: Mark) -> Iterator[Mark]:
     if isinstance(mark, Regions):
         yield from _regions(mark)
     elif isinstance(mark, Contours):
-        tracer = _tracer(mark.xs, mark.ys, np.ma.masked_invalid(mark.values))
-        paths = _joined([_lines(tracer, level) for level in mark.levels])
+        tracer = Tracer(mark.xs, mark.ys, np.ma.masked_invalid(mark.values))
+        paths = _joined([tracer.lines(level) for level in mark.levels])
         yield Lines(paths, mark.role, mark.group, layer=mark.layer, legend=mark.legend)
     else:
         yield mark
-
-
-def area_above(xs: Array, ys: Array, values: Array, level: float) -> Array:
-    """The polygons in which the values exceed the level."""
-    return _filled(_tracer(xs, ys, values), level)
 
 
 def _regions(mark: Regions) -> Iterator[Mark]:
@@ -40,12 +34,12 @@ def _regions(mark: Regions) -> Iterator[Mark]:
         wins = winner == group
         rows, columns = _window(wins)
         deficit = np.clip(planes[group][rows, columns] - best[rows, columns], -1e300, -1e-300)
-        tracer = _tracer(mark.xs[columns], mark.ys[rows], np.where(wins[rows, columns], lead[rows, columns], deficit))
-        yield Areas(_filled(tracer, 0), "fill", group, opacity=TINT[mark.shading], layer=mark.layer)
+        tracer = Tracer(mark.xs[columns], mark.ys[rows], np.where(wins[rows, columns], lead[rows, columns], deficit))
+        yield Areas(tracer.above(0), "fill", group, opacity=TINT[mark.shading], layer=mark.layer)
         for level in VOTE_STEPS if mark.shading == "vote" else ():
-            yield Areas(_filled(tracer, level * mark.full_lead), "fill", group, opacity=0.06, layer=mark.layer)
+            yield Areas(tracer.above(level * mark.full_lead), "fill", group, opacity=0.06, layer=mark.layer)
         if mark.boundary and (len(planes) > 2 or not boundaries):
-            boundaries.append(_lines(tracer, 0))
+            boundaries.append(tracer.lines(0))
     if mark.shading == "smooth":
         stride = max(1, round(max(lead.shape) / SHADE_SAMPLES))
         samples = np.ix_(*(np.linspace(0, size - 1, -(-size // stride)).round().astype(int) for size in lead.shape))
@@ -73,20 +67,6 @@ def _window(mask: Array) -> tuple[slice, slice]:
     """The rows and columns that hold the mask, and one more all round."""
     rows, columns = np.flatnonzero(mask.any(axis=1)), np.flatnonzero(mask.any(axis=0))
     return slice(max(rows[0] - 1, 0), rows[-1] + 2), slice(max(columns[0] - 1, 0), columns[-1] + 2)
-
-
-def _tracer(xs: Array, ys: Array, values: Array) -> Any:
-    return contour_generator(xs, ys, values, line_type="ChunkCombinedNan", fill_type="ChunkCombinedOffset")
-
-
-def _lines(tracer: Any, level: float) -> Array:
-    ((points,),) = tracer.lines(level)
-    return np.empty((0, 2)) if points is None else points
-
-
-def _filled(tracer: Any, level: float) -> Array:
-    (points,), (offsets,) = tracer.filled(level, np.inf)
-    return np.empty((0, 2)) if points is None else np.insert(points, offsets[1:-1].astype(int), np.nan, axis=0)
 
 
 def _joined(paths: list[Array]) -> Array:

@@ -70,7 +70,7 @@ class Autosave(QObject):
             self._schedule()
             return
         wanted: dict[Path, Scene | Lesson | None] = {
-            self._own.scene: state.snapshot() if state.unsaved else None,
+            self._own.scene: state.on_screen() if state.unsaved else None,
             self._own.lesson: course.lesson if course and course.unsaved else None,
         }
         for path, document in wanted.items():

@@ -55,7 +55,12 @@ class Canvas(pg.GraphicsView):
 
     def _restyle(self) -> None:
         state = self._state
-        self._zoom = state.text_size * (PRESENTER_ZOOM * max(self.height() / 900, 0.9) if state.presenting else 1)
+        self._pane_count = len(state.scene.panes)
+        # Several panes in a small window need the room more than they need large type.
+        shrink = float(np.clip(self.width() / 900, 0.8, 1)) if self._pane_count > 1 else 1
+        self._zoom = (
+            shrink * state.text_size * (PRESENTER_ZOOM * max(self.height() / 900, 0.9) if state.presenting else 1)
+        )
         width, height = self.width() / self._zoom, self.height() / self._zoom
         self.figure.style = Style(state.theme)
         self.figure.size = (width, height - (PRESENTER_FOOT / self._zoom if state.presenting else 0))
@@ -77,7 +82,7 @@ class Canvas(pg.GraphicsView):
         ):
             self._glide.stop()
             self._glide_from = None
-        self._draw()
+        (self._draw if len(scene.panes) == self._pane_count else self._restyle)()
 
     def _on_frame(self) -> None:
         before, after = self._shown, self._state.frame

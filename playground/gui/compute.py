@@ -13,6 +13,19 @@ REST = 70
 """Milliseconds without a movement, after which a draft is drawn again sharply."""
 
 
+def _bridged(before: Frame | None, frame: Frame) -> Frame:
+    """A fit that has no step to show yet leaves the last picture up, under its own caption, so nothing flickers."""
+    if before is None or not frame.provisional or len(before.panes) != len(frame.panes):
+        return frame
+    panes = (
+        replace(old, caption=new.caption, facts=(), workings=())
+        if new.styled_ids is None and not (new.problem or old.problem)
+        else new
+        for old, new in zip(before.panes, frame.panes, strict=True)
+    )
+    return replace(frame, panes=tuple(panes))
+
+
 class Compute(QObject):
     _ready = Signal()
 
@@ -71,4 +84,4 @@ class Compute(QObject):
             )
             outcome = Frame(request.scene, (broken,) * len(request.scene.panes))
         if request.serial >= self._oldest_wanted and self._state.era == self._era:
-            self._state.show_frame(outcome)
+            self._state.show_frame(_bridged(self._state.frame, outcome))

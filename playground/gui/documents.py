@@ -153,7 +153,7 @@ class Documents:
             self._window, "Save the scene", self.stem, SCENE_SUFFIX
         )
         if path:
-            write_document(path, state.snapshot())
+            write_document(path, state.on_screen())
             origin.name, origin.path, origin.clean, origin.is_example = path.name, path, state.scene, False
             note_recent(path)
             state.set_mode()

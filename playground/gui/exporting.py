@@ -88,11 +88,11 @@ class Exporter:
 
     def copy(self) -> None:
         with self._working() as (camera, _):
-            QApplication.clipboard().setImage(camera.picture(self._state.snapshot()))
+            QApplication.clipboard().setImage(camera.picture(self._state.on_screen()))
             self._state.noticed.emit("Copied the figure, {}×{} pixels.".format(*camera.options.size), {})
 
     def save_next(self) -> None:
-        folder, scene = asking.folder(), self._state.snapshot()
+        folder, scene = asking.folder(), self._state.on_screen()
         numbered = (folder / f"playground-{place:03}.png" for place in itertools.count(1))
         self.write(next(path for path in numbered if not path.exists()), lambda _: film.still(scene))
 

@@ -195,6 +195,7 @@ class Menus:
             ticked=lambda: state.viewport.equal,
         )
         menu.addSeparator()
+        add("Side pane&l", window.toggle_side_panel, "F9", ticked=lambda: window.side_panel_wanted)
         for place, name in enumerate(("E&xplain", "&Charts", "Co&de")):
             add(name, partial(window.show_tab, place), f"Ctrl+{place + 1}")
         menu.addSeparator()

@@ -131,8 +131,16 @@ class State(QObject):
             return None
 
     def snapshot(self) -> Scene:
-        """Everything that is on screen."""
         return replace(self.scene, viewport=self.viewport, step=self.step, probe=self.probe)
+
+    def on_screen(self) -> Scene:
+        """The snapshot to save or export. A figure of another shape still shows every point that is in sight now."""
+        scene = self.snapshot()
+        at_end = (
+            self.frame and self.step is not None and self.step >= self.frame.steps - 1 and not self.frame.provisional
+        )
+        viewport = self.viewport.holding(self.data.points, self.lenses[0].bounds) if self.lenses else self.viewport
+        return replace(scene, viewport=viewport, step=None if at_end else self.step)
 
     def preview(self, scene: Scene) -> None:
         """Show a scene in the middle of a gesture. It is not an undo entry until it is committed."""

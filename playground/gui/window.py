@@ -1,7 +1,6 @@
 """The main window. It only lays out and connects."""
 
 from contextlib import suppress
-from dataclasses import replace
 from importlib.metadata import version
 
 from PySide6.QtCore import QMimeData, Qt, QTimer
@@ -54,7 +53,7 @@ class Window(QMainWindow):
         super().__init__()
         self.setAcceptDrops(True)
         self.setWindowIcon(application_icon())
-        self._returns_points, self._presenting = returns_points, False
+        self._returns_points, self._presenting, self.side_panel_wanted = returns_points, False, True
         state = self.state = State(opened)
         self.theme_name = recall("theme", "system")
         with suppress(ValueError):
@@ -95,7 +94,7 @@ class Window(QMainWindow):
         self.tabs = with_properties(QTabWidget(), accessibleName="Side panel", focusPolicy=BY_TAB)
         for name, page in {"Explain": self.explain, "Charts": self.charts, "Code": self.code}.items():
             self.tabs.addTab(page, name)
-        right = framed(column(self.tabs), "panel")
+        right = self._side_panel = framed(column(self.tabs), "panel")
         strips = framed(column(self.lesson_bar, self.columns, self.dataset_bar, spacing=0))
         middle = framed(column(strips, self.canvas, self.timeline, spacing=0), "paper")
         strips.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -154,7 +153,7 @@ class Window(QMainWindow):
         if self.state.presenting != self._presenting:
             self._presenting = self.state.presenting
             for part in self._chrome:
-                part.setVisible(not self._presenting)
+                part.setVisible(not self._presenting and (part is not self._side_panel or self.side_panel_wanted))
             full = Qt.WindowState.WindowFullScreen
             self.setWindowState(self.windowState() | full if self._presenting else self.windowState() & ~full)
             self.canvas.setFocus()
@@ -172,6 +171,12 @@ class Window(QMainWindow):
 
     def show_tab(self, place: int) -> None:
         self.tabs.setCurrentIndex(place)
+        if not self.side_panel_wanted:
+            self.toggle_side_panel()
+
+    def toggle_side_panel(self) -> None:
+        self.side_panel_wanted = not self.side_panel_wanted
+        self._side_panel.setVisible(self.side_panel_wanted and not self._presenting)
 
     def show_datasets(self) -> None:
         if "datasets" not in self._galleries:
@@ -196,13 +201,7 @@ class Window(QMainWindow):
         answer(ExportDialog(self, self.state, self.exporter, self.documents.stem, content))
 
     def copy_script(self) -> None:
-        QApplication.clipboard().setText(
-            as_python(
-                self.state.snapshot()
-                if self.player.position < self.player.steps - 1
-                else replace(self.state.snapshot(), step=None)
-            )
-        )
+        QApplication.clipboard().setText(as_python(self.state.on_screen()))
         self.state.noticed.emit("Copied a script that reproduces this scene.", {})
 
     def recover(self) -> None:

@@ -22,9 +22,9 @@ from playground.core import (
     number,
     percent,
 )
+from playground.core.contouring import areas_above
 from playground.maths.distances import squared_distances
 from playground.maths.networks import Network, Pass, Scaling
-from playground.sketch.outlines import areas_above
 from playground.sketch.shapes import line_across, rectangles, segments
 
 TITLE = "What each unit sees (darker is higher)"

@@ -3,9 +3,9 @@
 import numpy as np
 
 from playground.core import Areas, Array, Chart, Drawing, Lines, Mark, Text, View, count, number
+from playground.core.contouring import areas_above
 from playground.core.dataset import MAX_CLASSES
 from playground.maths.reach import depth_in_discs
-from playground.sketch.outlines import areas_above
 from playground.sketch.shapes import circle, segments
 
 COLOURS = MAX_CLASSES

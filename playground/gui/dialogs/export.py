@@ -67,7 +67,7 @@ class ExportDialog(QDialog):
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Export")
-        self._scene, self._pane, self._exporter, self._stem = state.snapshot(), state.pane_index, exporter, stem
+        self._scene, self._pane, self._exporter, self._stem = state.on_screen(), state.pane_index, exporter, stem
         self._lesson = state.course.lesson if state.course else None
         self.options = remembered_options()
         self._camera, self.slices, self.preview = Camera(self.options), Slices(self), Preview()

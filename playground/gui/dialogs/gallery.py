@@ -123,10 +123,10 @@ class Gallery(QDialog):
                 self._missing, key=lambda each: not self.list.visualItemRect(self.list.item(each)).intersects(area)
             )
             scene = self._cards[place].scene
-            if not scene.hide_model:
-                yield from camera.fitting(scene, studies=False)
-            else:
+            if scene.hide_model:
                 camera.studio.open(replace(scene, viewport=scene.shown_viewport))
+            else:
+                yield from camera.fitting(scene, studies=False)
             pixmap = QPixmap.fromImage(camera.image(camera.frame(None)))
             icon = QIcon(pixmap)
             icon.addPixmap(pixmap, QIcon.Mode.Selected)

@@ -32,7 +32,7 @@ class LessonEditor(QDialog):
         self.words.textChanged.connect(lambda: self._change_stage(words=self.words.toPlainText()))
         commands: dict[str, Callable[[], object]] = {
             "Add the scene as a stage": self._add,
-            "Update": lambda: self._change_stage(scene=state.snapshot()),
+            "Update": lambda: self._change_stage(scene=state.on_screen()),
             "Up": partial(self._move, -1),
             "Down": partial(self._move, 1),
             "Remove": self._remove,
@@ -68,7 +68,7 @@ class LessonEditor(QDialog):
     def begin(self) -> None:
         """Edit the lesson in hand, or start one from the scene."""
         state = self._state
-        course = state.course or Course(Lesson("My lesson", (Stage("", state.snapshot()),)))
+        course = state.course or Course(Lesson("My lesson", (Stage("", state.on_screen()),)))
         self.show()
         state.set_mode(course=replace(course, building=True))
         self.activateWindow()
@@ -92,7 +92,7 @@ class LessonEditor(QDialog):
             self._splice(0, 1, [replace(course.lesson.stages[course.stage], **changes)], 0)  # type: ignore[arg-type]
 
     def _add(self) -> None:
-        self._splice(1, 1, [Stage("", self._state.snapshot())], 1)
+        self._splice(1, 1, [Stage("", self._state.on_screen())], 1)
         self.words.setFocus()
 
     def _move(self, direction: int) -> None:

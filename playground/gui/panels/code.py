@@ -26,7 +26,7 @@ class Code(QFrame):
             accessibleName="Source code",
             focusPolicy=BY_TAB,
         )
-        self.source.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self.source.setLineWrapMode(QPlainTextEdit.LineWrapMode.WidgetWidth)
         copy = button("Copy as Python", copy_script, tip="A script that reproduces this scene")
         self.setLayout(column(row(self.file, None, copy), self.source, margins=(10, 8)))
         state.framed.connect(self._refresh)
@@ -60,7 +60,7 @@ class Code(QFrame):
         )
         self.source.clear()
         self.source.appendHtml(
-            "".join(f'<div style="white-space: pre">{line or " "}</div>' for line in markup.split("\n"))
+            "".join(f'<div style="white-space: pre-wrap">{line or " "}</div>' for line in markup.split("\n"))
         )
         self.file.setText(path.replace("\\", "/").rpartition("/")[2])
 

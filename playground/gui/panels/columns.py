@@ -23,7 +23,7 @@ class ColumnChooser(QFrame):
             Dropdown("y column"),
             Dropdown("Label column"),
         )
-        self.decimal = Dropdown("Decimal mark", {".": "1.5", ",": "1,5"})
+        self.decimal = Dropdown("Decimal mark", {".": "Decimal point", ",": "Decimal comma"})
         lists = (self.x_column, self.y_column, self.label_column)
         layout = row(
             label("x"),
@@ -36,9 +36,8 @@ class ColumnChooser(QFrame):
             button("Done", self.hide, "flat", "Data ▸ Choose columns brings this back"),
             margins=(12, 5),
         )
-        for each in lists:
-            layout.setStretchFactor(each, 1)
         for each in (*lists, self.decimal):
+            layout.setStretchFactor(each, 1)
             each.chosen.connect(self._apply)
         self.setLayout(layout)
         self.hide()
@@ -60,6 +59,8 @@ class ColumnChooser(QFrame):
             self.label_column.offer({"": "(none)"} | {name: name for name in opened.table.names})
             self.label_column.show_value(opened.columns.label)
             self.decimal.show_value(opened.table.decimal)
+            cells = (cell for name in (opened.columns.x, opened.columns.y) for cell in opened.table.cells(name)[:500])
+            self.decimal.setVisible(any("," in cell for cell in cells))
 
     def reveal(self) -> None:
         if self.opened is None or self._state.history.origin is not self._origin:

@@ -57,7 +57,7 @@ class Explain(QFrame):
 
     def _refresh(self) -> None:
         state, algorithm, frame = self._state, self._state.algorithm, self._state.pane_frame
-        self.title.setText(algorithm.name if algorithm else state.pane.algorithm)
+        self.title.setText(state.pane.name)
         self.idea.setText(algorithm.idea if algorithm else "")
         self.tries.setText("\n\n".join(algorithm.things_to_try) if algorithm else "")
         self.facts.show_notes(frame.facts if frame else (), (), state.theme, state.text_size)

@@ -1,4 +1,4 @@
-"""The lines and polygons at a level of a grid's values. The grid may be uneven."""
+"""The lines and polygons at a level of a grid's values. The grid may be uneven, and NaN hides a cell."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -10,11 +10,16 @@ from playground.core.arrays import Array
 
 class Tracer:
     def __init__(self, xs: Array, ys: Array, values: Array) -> None:
-        from contourpy import contour_generator
+        from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 
-        self._generator: Any = contour_generator(
-            xs, ys, values, line_type="ChunkCombinedNan", fill_type="ChunkCombinedOffset"
-        )
+        # contour_generator goes through masked arrays, which takes longer than the tracing.
+        x, y, finite = np.empty(values.shape), np.empty(values.shape), np.isfinite(values)
+        x[:], y[:] = xs, ys[:, None]
+        hidden: Any = None if finite.all() else ~finite
+        self._generator: Any = SerialContourGenerator(
+            x, y, values, hidden, corner_mask=True, line_type=LineType.ChunkCombinedNan,
+            fill_type=FillType.ChunkCombinedOffset, quad_as_tri=False, z_interp=ZInterp.Linear,
+        )  # fmt: skip
 
     def lines(self, level: float) -> Array:
         ((points,),) = self._generator.lines(level)
@@ -26,5 +31,5 @@ class Tracer:
 
 
 def areas_above(xs: Array, ys: Array, values: Array, levels: Iterable[float]) -> Iterator[Array]:
-    """For each level that the values exceed somewhere, the polygons in which they do. NaN hides a cell."""
-    return filter(len, map(Tracer(xs, ys, np.ma.masked_invalid(values)).above, levels))
+    """For each level that the values exceed somewhere, the polygons in which they do."""
+    return filter(len, map(Tracer(xs, ys, values).above, levels))

@@ -13,14 +13,19 @@ _kept: dict[str, Algorithm] = {}
 
 
 @cache
-def _built_in() -> dict[str, Algorithm]:
-    found = {}
-    for task in TASKS:
-        package = importlib.import_module(f"playground.algorithms.{task}")
-        for entry in pkgutil.iter_modules(package.__path__, f"{package.__name__}."):
-            algorithm = importlib.import_module(entry.name).ALGORITHM
-            found[algorithm.id] = algorithm
-    return found
+def _built_in() -> dict[str, str]:
+    """Modules by id. A file is named after its algorithm, so that only those in use need be loaded."""
+    packages = [importlib.import_module(f"playground.algorithms.{task}") for task in TASKS]
+    return {
+        entry.name.replace("_", "-"): f"{package.__name__}.{entry.name}"
+        for package in packages
+        for entry in pkgutil.iter_modules(package.__path__)
+    }
+
+
+@cache
+def _loaded(name: str) -> Algorithm:
+    return importlib.import_module(_built_in()[name]).ALGORITHM
 
 
 def register(algorithm: Algorithm, while_in_use: bool = False) -> None:
@@ -40,12 +45,12 @@ def register(algorithm: Algorithm, while_in_use: bool = False) -> None:
 def algorithms() -> list[Algorithm]:
     """Every algorithm, by task and in course order."""
     return sorted(
-        [*_built_in().values(), *_added.values()], key=lambda each: (TASKS.index(each.task), each.order, each.id)
+        [*map(_loaded, _built_in()), *_added.values()], key=lambda each: (TASKS.index(each.task), each.order, each.id)
     )
 
 
 def lookup(name: str) -> Algorithm | None:
-    return _built_in().get(name) or _added.get(name)
+    return _loaded(name) if name in _built_in() else _added.get(name)
 
 
 def find(name: str) -> Algorithm:

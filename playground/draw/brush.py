@@ -65,9 +65,16 @@ class Brush:
                     self.text(mark)
 
     def points(self, mark: Points) -> None:
-        count = len(mark.xy)
+        if not (count := len(mark.xy)):
+            return
+        scale = self.crowding if mark.role in _FOLLOW_THE_DATA else 1
+        if not isinstance(mark.size, np.ndarray) and not isinstance(mark.group, np.ndarray):
+            size = round(min(max(float(mark.size) * scale, 0.1), 8), 1)
+            look = symbol(self.theme, mark.role, -1 if mark.group is None else int(mark.group), size)
+            self.symbols([look], np.zeros(count, dtype=int), mark.xy)
+            return
         groups = np.broadcast_to(-1 if mark.group is None else mark.group, count).astype(int)
-        sizes = np.broadcast_to(mark.size, count) * (self.crowding if mark.role in _FOLLOW_THE_DATA else 1)
+        sizes = np.broadcast_to(mark.size, count) * scale
         codes, kinds = np.unique(
             np.round(np.clip(sizes, 0.1, 8) * 10).astype(int) * 256 + groups + 1, return_inverse=True
         )
@@ -87,8 +94,10 @@ class Brush:
                 scatter.dots(self.painter, self.plot.rect, looks, kinds[inside], pixels[inside])
                 return
             pixels, kinds = pixels[: scatter.DOTS_FROM], kinds[: scatter.DOTS_FROM]
-        order = np.argsort(kinds, kind="stable")
-        batches = np.split(pixels[order], np.cumsum(np.bincount(kinds, minlength=len(looks)))[:-1])
+        batches = [pixels]
+        if len(looks) > 1:
+            order = np.argsort(kinds, kind="stable")
+            batches = np.split(pixels[order], np.cumsum(np.bincount(kinds, minlength=len(looks)))[:-1])
         for look, batch in zip(looks, batches, strict=True):
             if len(batch):
                 (scatter.paths if self.vector else scatter.sprites)(self.painter, look, batch)
@@ -150,7 +159,10 @@ class Brush:
             shape.closeSubpath()
         plain = self.theme.accent if mark.role == "accent" else self.theme.muted
         colour = plain if mark.group is None else self.theme.group(mark.group)
+        # On screen, the edge of a pale tint looks the same without smoothing, which doubles its cost.
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, self.vector or mark.opacity > 0.15)
         self.painter.fillPath(shape, tint(colour, mark.opacity))
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if mark.role == "outlined":
             closed = np.concatenate(
                 [np.empty((0, 2))]

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QGraphicsScene
 
 from playground.draw.layout import Style, lay_out
 from playground.draw.legend import Entries, merged, paint_strip, strip_height
-from playground.draw.pane import PaneFigure, Sheet
+from playground.draw.pane import PaneFigure
+from playground.draw.sheet import Sheet
 from playground.draw.text import write_fitted
 from playground.engine.compose import Lens
 from playground.engine.frame import PaneFrame
@@ -54,7 +55,7 @@ class Figure:
         }
         top = BANNER if self.banner else 0
         self._banner.show_in(QRectF(20, 6, self.size[0] - 34, top), self.banner, self.style)
-        (width, height), places, style, foot = self.size, list(self._places.values()), self.style, 0.0
+        (width, height), places, style, foot = self.size, tuple(map(tuple, self._places.values())), self.style, 0.0
         layouts = lay_out(width, height, places, style, top)
         plot = layouts[0].plot
         if style.legend and (
@@ -70,8 +71,8 @@ class Figure:
         self._legend.show_in(
             QRectF(20, height - foot - 4, width - 34, foot) if foot else QRectF(), self._entries, style
         )
-        for pane in self.all_panes:
-            pane.set_visible(pane in self.panes)
+        for pane in self.all_panes[len(frames) :]:
+            pane.hide()
 
     def _paint_banner(self, painter: QPainter) -> None:
         write_fitted(painter, self._banner.boundingRect(), self.banner, self.style.theme.accent, 18, bold=True)

@@ -27,14 +27,15 @@ class Plot:
 
     def to_pixels(self, xy: ArrayLike) -> Array:
         pixels = np.array(xy, dtype=float)
+        x, y, rect, bounds = pixels[..., 0], pixels[..., 1], self.rect, self.bounds
         with np.errstate(all="ignore"):
-            for axis, log in enumerate((self.x_log, self.y_log)):
-                if log:
-                    pixels[..., axis] = np.log10(np.maximum(pixels[..., axis], 1e-300))
-            pixels -= (self.bounds.left, self.bounds.bottom)
-            pixels *= (self.rect.width() / self.bounds.width, -self.rect.height() / self.bounds.height)
-        pixels += (self.rect.left(), self.rect.bottom())
-        return np.clip(pixels, -FAR, FAR, out=pixels)
+            # A column at a time, because NumPy is slow over rows of two.
+            for values, log, low, scale, start in (
+                (x, self.x_log, bounds.left, rect.width() / bounds.width, rect.left()),
+                (y, self.y_log, bounds.bottom, -rect.height() / bounds.height, rect.bottom()),
+            ):
+                values[...] = ((np.log10(np.maximum(values, 1e-300)) if log else values) - low) * scale + start
+        return np.minimum(np.maximum(pixels, -FAR, out=pixels), FAR, out=pixels)
 
     def to_data(self, position: QPointF) -> tuple[float, float]:
         x = self.bounds.left + (position.x() - self.rect.left()) / self.rect.width() * self.bounds.width
@@ -88,17 +89,18 @@ def clipped(xy: Array, box: QRectF) -> Array:
 
 def simplified(path: Array, tolerance: float = 0.08) -> Array:
     """The path without the vertices that are within a small part of a pixel of their neighbours' chord."""
+    if len(path) < 60:
+        return path
+    vertices = np.ascontiguousarray(path).view(complex)[:, 0]
     for _ in range(4):
-        if len(path) < 24:
+        chord, offset = vertices[2::2] - vertices[:-2:2], vertices[1:-1:2] - vertices[:-2:2]
+        length, turned = np.abs(chord), offset * chord.conj()
+        keep = np.ones(len(vertices), dtype=bool)
+        keep[1:-1:2] = (np.abs(turned.imag) > tolerance * length) | (turned.real <= 0) | (turned.real > length**2)
+        vertices = vertices[keep]
+        if len(vertices) > 0.8 * len(keep) or len(vertices) < 30:
             break
-        before, middle, after = path[:-2:2], path[1:-1:2], path[2::2]
-        chord, offset = after - before, middle - before
-        square, along = (chord**2).sum(axis=1), (chord * offset).sum(axis=1)
-        across = chord[:, 0] * offset[:, 1] - chord[:, 1] * offset[:, 0]
-        keep = np.ones(len(path), dtype=bool)
-        keep[1:-1:2] = (across**2 > tolerance**2 * square) | (along <= 0) | (along > square)
-        path = path[keep]
-    return path
+    return vertices.view(float).reshape(-1, 2)
 
 
 def polygon(path: Array) -> QPolygonF:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from PySide6.QtCore import QRectF
 
@@ -35,8 +36,9 @@ class PaneLayout:
     charts: tuple[QRectF, ...]
 
 
+@lru_cache(maxsize=16)
 def lay_out(
-    width: float, height: float, places: Sequence[Sequence[str]], style: Style, top: float = 0
+    width: float, height: float, places: tuple[tuple[str, ...], ...], style: Style, top: float = 0
 ) -> list[PaneLayout]:
     """`places` holds, for each pane, where each of its charts asks to go. A "strip" is always below."""
     area = QRectF(6, 6 + top, max(width - 20, 60), max(height - 10 - top, 60))

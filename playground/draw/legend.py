@@ -1,8 +1,10 @@
 """The legend, drawn from the same marks and markers as the picture."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF, QSizeF
@@ -19,7 +21,8 @@ ROOM_FOR_MARKS = 560.0
 Entries = list[tuple[str, Symbol | Mark]]
 
 
-def mark_entries(marks: Iterable[Mark]) -> Entries:
+@lru_cache(maxsize=4)
+def mark_entries(marks: tuple[Mark, ...]) -> Entries:
     found: dict[str, list[Mark]] = {}
     for mark in marks:
         if mark.legend and isinstance(mark, Points | Lines | Areas) and np.size(mark.xy):
@@ -27,11 +30,18 @@ def mark_entries(marks: Iterable[Mark]) -> Entries:
     return [(name, _sample(alike)) for name, alike in found.items()]
 
 
-def _sample(marks: list[Mark]) -> Mark:
+def _sample(marks: list[Any]) -> Mark:
     """An entry that stands for several groups takes no group's colour."""
-    groups = {group for mark in marks for group in np.array(getattr(mark, "group", None)).ravel().tolist()}
-    changes: Mapping[str, object] = {"group": groups.pop() if len(groups) == 1 else None}
-    return replace(marks[0], **changes)  # type: ignore[arg-type]
+    groups = {group for mark in marks for group in np.array(mark.group).ravel().tolist()}
+    first = marks[0]
+    look = {name: getattr(first, name) for name in ("weight", "opacity") if hasattr(first, name)}
+    return _blank(first.__class__, first.role, groups.pop() if len(groups) == 1 else None, **look)
+
+
+@lru_cache(maxsize=512)
+def _blank(kind: Any, role: str, group: int | None, **look: float) -> Mark:
+    """The same look gives the same object, so that an unchanged legend is not painted again."""
+    return kind(np.empty((0, 2)), role, group, **look)
 
 
 def _grid(entries: Entries, room: QRectF) -> tuple[int, int, float]:
@@ -41,7 +51,7 @@ def _grid(entries: Entries, room: QRectF) -> tuple[int, int, float]:
     return math.ceil(len(entries) / columns), columns, SWATCH + max(widest, 8) + 4
 
 
-def _box(entries: Entries, room: QRectF, corner: int) -> QRectF:
+def corner_box(entries: Entries, room: QRectF, corner: int) -> QRectF:
     rows, columns, width = _grid(entries, room)
     size = QSizeF(columns * width + PAD, rows * ROW + 2 * PAD)
     left = room.left() + 6 if corner % 2 else room.right() - 6 - size.width()
@@ -53,7 +63,7 @@ def _box(entries: Entries, room: QRectF, corner: int) -> QRectF:
 def emptiest_corner(entries: Entries, room: QRectF, pixels: Array) -> int:
     """0 is top right, then top left, bottom right and bottom left."""
     x, y = pixels.T
-    boxes = [_box(entries, room, corner).adjusted(-8, -8, 8, 8) for corner in range(4)]
+    boxes = [corner_box(entries, room, corner).adjusted(-8, -8, 8, 8) for corner in range(4)]
     return int(
         np.argmin(
             [((box.left() < x) & (x < box.right()) & (box.top() < y) & (y < box.bottom())).sum() for box in boxes]
@@ -73,7 +83,7 @@ def row_width(entries: Entries) -> float:
 
 
 def paint_legend(painter: QPainter, entries: Entries, room: QRectF, corner: int, theme: Theme) -> None:
-    box, (rows, _, width) = _box(entries, room, corner), _grid(entries, room)
+    box, (rows, _, width) = corner_box(entries, room, corner), _grid(entries, room)
     painter.setPen(QPen(tint(theme.rule), 1))
     painter.setBrush(tint(theme.paper, 0.88))
     painter.drawRoundedRect(box, 4, 4)

@@ -1,13 +1,11 @@
-"""One pane of the figure: a stack of long-lived sheets, each repainted only when what it shows has changed."""
+"""One pane of the figure: a stack of long-lived sheets."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-import pyqtgraph as pg
-from PySide6.QtCore import QLineF, QRectF
+from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter, QPen
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene
+from PySide6.QtWidgets import QGraphicsScene
 
 from playground.core import Areas, Array, Lines, Mark, Points, Shade, Text
 from playground.draw import axes
@@ -16,7 +14,8 @@ from playground.draw.chart import chart_plot, paint_chart
 from playground.draw.dots import dots_of
 from playground.draw.geometry import Plot
 from playground.draw.layout import PaneLayout, Style
-from playground.draw.legend import Entries, emptiest_corner, mark_entries, paint_legend
+from playground.draw.legend import corner_box, emptiest_corner, mark_entries, paint_legend
+from playground.draw.sheet import Sheet
 from playground.draw.symbols import crowding
 from playground.draw.text import line_height, wrapped, write, write_fitted
 from playground.draw.theme import tint
@@ -27,83 +26,78 @@ DENSE = 1000
 """More points than this would bury the answer, so its lines are drawn over them."""
 
 
-class Sheet(pg.GraphicsObject):
-    def __init__(self, scene: QGraphicsScene, draw: Callable[[QPainter], None], cached: bool) -> None:
-        super().__init__()
-        self._draw, self._rect = draw, QRectF()
-        self._shown: tuple[Any, ...] = ()
-        if cached:
-            self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
-        scene.addItem(self)
-
-    def show_in(self, rect: QRectF, *content: Any) -> None:
-        if rect != self._rect:
-            self.prepareGeometryChange()
-        elif content == self._shown or rect.isNull():
-            return
-        self._rect, self._shown = rect, content
-        self.update()
-
-    def boundingRect(self) -> QRectF:
-        return self._rect
-
-    def paint(self, painter: QPainter, *_: object) -> None:
-        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
-        painter.save()
-        try:
-            self._draw(painter)
-        finally:
-            painter.restore()
-
-
 class PaneFigure:
     def __init__(self, canvas: QGraphicsScene, vector: bool) -> None:
         self._vector = vector
-        self._axes, self._heading, self._model, self._charts = (
+        self._sheets = [
             Sheet(canvas, draw, cached=not vector)
-            for draw in (self._paint_axes, self._paint_heading, self._paint_model, self._paint_charts)
-        )
-        self._points = Sheet(canvas, self._paint_points, cached=False)
-        self._raised = Sheet(canvas, self._paint_raised, cached=not vector)
-        self._front = Sheet(canvas, self._paint_front, cached=False)
+            for draw in (
+                self._paint_axes, self._paint_heading, self._paint_model, self._paint_charts, self._paint_points,
+                self._paint_marks, self._paint_legend, self._paint_problem,
+            )
+        ]  # fmt: skip
         self._dots_key: tuple[Any, ...] = ()
         self._corner_key: tuple[Any, ...] = ()
         self._corner = 0
-        self.selected: Array = np.empty((0, 2))
+        self._drawn: Array = np.empty((0, 2))
+        self.selected: Array = np.empty(0, dtype=int)
+        """Row numbers."""
         self.grid: tuple[float, float] | None = None
         """The spacing of the snapping grid, if one is shown."""
         self.active = False
+        self.hurried = False
+        """The plot is following the mouse, so costly charts may skip some frames."""
 
-    def set_visible(self, visible: bool) -> None:
-        for sheet in (self._axes, self._heading, self._model, self._charts, self._points, self._raised, self._front):
-            sheet.setVisible(visible)
+    def hide(self) -> None:
+        for sheet in self._sheets:
+            sheet.show_in(QRectF())
 
     def show(self, scene: Scene, frame: PaneFrame, layout: PaneLayout, style: Style) -> None:
         self.scene, self.frame, self.layout, self.style = scene, frame, layout, style
-        rect = layout.plot
+        rect, data, nothing = layout.plot, scene.data, QRectF()
         self.plot = Plot(rect, scene.shown_viewport.on(rect.width(), rect.height()))
-        self._crowding = crowding(len(scene.data), rect.width() * rect.height())
-        key = (scene.data, scene.test_share, scene.seed, frame.style, frame.task, style.theme, self._crowding)
-        if key != self._dots_key:
+        self._crowding, self._dense = crowding(len(data), rect.width() * rect.height()), len(data) > DENSE
+        who = (data.ids.tobytes(), data.labels.tobytes(), data.classes, scene.test_share, scene.seed)
+        if (key := (who, frame.style, frame.task, style.theme, self._crowding)) != self._dots_key:
             self._dots_key, self._dots = key, dots_of(scene, frame, style.theme, self._crowding)
+        self.legend = self._dots.legend + mark_entries(frame.marks)
 
         surround = rect.adjusted(-axes.LEFT - 6, -8, 14, axes.BOTTOM + 2)
-        heading = QRectF(layout.cell.topLeft(), layout.caption.bottomRight())
-        charts = QRectF()
+        top = QRectF(layout.cell.topLeft(), layout.caption.bottomRight())
+        beside = QRectF()
         for cell in layout.charts:
-            charts = charts.united(cell.adjusted(-6, 0, 14, 2))
-        self._axes.show_in(surround, self.plot, scene.data.axes, style, self.grid)
-        self._heading.show_in(heading, frame.title, frame.caption, frame.settings, style, self.active)
-        self._dense = len(scene.data) > DENSE
-        self._model.show_in(rect, frame.marks, self.plot, style, self._dense)
-        self._raised.show_in(rect if self._dense else QRectF(), frame.marks, self.plot, style)
-        self._charts.show_in(charts, frame.charts, layout, style)
-        self._front.show_in(rect, object())
-        self._points.show_in(rect)
+            beside = beside.united(cell.adjusted(-6, 0, 14, 2))
+        ruled, heading, model, charts, points, marks, legend, problem = self._sheets
+        ruled.show_in(surround, self.plot, data.axes, style, self.grid)
+        heading.show_in(top, frame.title, frame.caption, frame.settings, style, self.active)
+        model.show_in(rect, frame.marks, self.plot, style, self._dense)
+        charts.show_in(beside, frame.charts, layout, style, can_wait=self.hurried)
+        self._show_points(points)
+        marks.show_in(rect, frame.marks, self.plot, style, self._crowding, self._dense, scene.probe)
+        legend.show_in(self._legend_box() if style.legend and self.legend else nothing, self.legend, style)
+        problem.show_in(rect if frame.problem else nothing, frame.problem, style)
 
-    @property
-    def legend(self) -> Entries:
-        return self._dots.legend + mark_entries(self.frame.marks)
+    def _show_points(self, sheet: Sheet) -> None:
+        """When one point moves, only the two places are painted again."""
+        before, now, dots = self._drawn, self.scene.data.points, self._dots
+        self._drawn = now
+        looks = (dots.looks, dots.kinds.tobytes(), self.selected.tobytes())
+        if sheet.show_in(self.plot.rect, self.plot, looks) or now is before:
+            return
+        moved = (before != now).any(axis=1)
+        if moved.any():
+            pixels = self.plot.to_pixels(np.concatenate([before[moved], now[moved]]))
+            reach = 14 + max(look.diameter for look in dots.looks)
+            low, high = (pixels.min(axis=0) - reach).tolist(), (pixels.max(axis=0) + reach).tolist()
+            sheet.update(QRectF(QPointF(*low), QPointF(*high)).intersected(self.plot.rect))
+
+    def _legend_box(self) -> QRectF:
+        # The corner is chosen again only when the view changes, so that the legend does not hop about in a drag.
+        key, points = (self.plot, self.frame.title, bool(self.frame.marks)), self.scene.data.points
+        if key != self._corner_key:
+            pixels = self.plot.to_pixels(points[:: len(points) // 2000 + 1])
+            self._corner_key, self._corner = key, emptiest_corner(self.legend, self.plot.rect, pixels)
+        return corner_box(self.legend, self.plot.rect, self._corner).adjusted(-1, -1, 1, 1)
 
     def chart_plots(self) -> list[tuple[Any, Plot]]:
         return [
@@ -149,32 +143,24 @@ class PaneFigure:
     def _is_raised(self, mark: Mark) -> bool:
         return self._dense and isinstance(mark, Lines) and mark.role in ("main", "accent")
 
-    def _paint_points(self, painter: QPainter) -> None:
-        self._brush(painter).symbols(self._dots.looks, self._dots.kinds, self.scene.data.points)
-
-    def _paint_raised(self, painter: QPainter) -> None:
-        self._brush(painter).paint(filter(self._is_raised, self.frame.marks))
-
     def _paint_charts(self, painter: QPainter) -> None:
         for chart, cell in zip(self.frame.charts, self.layout.charts, strict=False):
             paint_chart(painter, chart, cell, self.style.theme, self._vector)
 
-    def _paint_front(self, painter: QPainter) -> None:
+    def _paint_points(self, painter: QPainter) -> None:
+        brush, points = self._brush(painter), self.scene.data.points
+        brush.symbols(self._dots.looks, self._dots.kinds, points)
+        brush.points(Points(points[self.selected], "selected"))  # type: ignore[arg-type]
+
+    def _paint_marks(self, painter: QPainter) -> None:
         brush, marks = self._brush(painter), self.frame.marks
+        brush.paint(filter(self._is_raised, marks))
         brush.paint(mark for kind in (Points, Text) for mark in marks if isinstance(mark, kind))
-        if len(self.selected):
-            brush.points(Points(self.selected, "selected"))  # type: ignore[arg-type]
         if self.scene.probe is not None:
             self._paint_probe(painter, *self.plot.to_pixels(self.scene.probe).tolist())
-        if self.style.legend and (entries := self.legend):
-            # The corner is chosen again only when the view changes, so that the legend does not hop about in a drag.
-            key = (self.plot, self.frame.title, bool(marks))
-            if key != self._corner_key:
-                pixels = self.plot.to_pixels(self.scene.data.points[:: len(self.scene.data) // 2000 + 1])
-                self._corner_key, self._corner = key, emptiest_corner(entries, self.plot.rect, pixels)
-            paint_legend(painter, entries, self.plot.rect, self._corner, self.style.theme)
-        if self.frame.problem:
-            self._paint_problem(painter)
+
+    def _paint_legend(self, painter: QPainter) -> None:
+        paint_legend(painter, self.legend, self.plot.rect, self._corner, self.style.theme)
 
     def _paint_probe(self, painter: QPainter, x: float, y: float) -> None:
         arms = [

@@ -1,6 +1,6 @@
 """The shapes of markers, one for each class, and how each role of point looks."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -74,6 +74,7 @@ class Symbol(NamedTuple):
         painter.drawPath(self.prepare(painter).translated(x, y))
 
 
+@lru_cache(maxsize=4096)
 def symbol(theme: Theme, role: str, group: int = -1, size: float = 1.0, colour: str | None = None) -> Symbol:
     """The look of a point's role. `colour` overrides the group's, and keeps the group's shape."""
     own = colour or theme.group(group)
@@ -98,6 +99,7 @@ def symbol(theme: Theme, role: str, group: int = -1, size: float = 1.0, colour: 
     return look._replace(diameter=round(look.diameter * size * 2) / 2, edge_width=round(look.edge_width, 1))
 
 
+@lru_cache(maxsize=16)
 def crowding(count: int, area: float = np.inf) -> float:
     """Markers shrink as the points multiply, and in a plot of less than the usual area."""
     small = float(np.clip(area / 220_000, 0.15, 1))

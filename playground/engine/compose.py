@@ -41,7 +41,7 @@ class Lens:
     cell: float = 1.5
 
     def grid(self) -> tuple[Array, Array]:
-        columns, rows = (int(np.clip(size / self.cell, 16, 1024)) for size in (self.width, self.height))
+        columns, rows = (int(min(max(size / self.cell, 16), 1024)) for size in (self.width, self.height))
         left, right, bottom, top = self.bounds
         return np.linspace(left, right, columns), np.linspace(bottom, top, rows)
 

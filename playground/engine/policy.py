@@ -8,11 +8,11 @@ from playground.engine.frame import Frame
 from playground.engine.scene import Scene
 from playground.engine.studio import Studio
 
-GRACE = 0.07
-"""Seconds that a superseded fit may go on. Dropping it at once would show nothing at all during a drag."""
-PROGRESS = 0.25
+GRACE = 0.25
+"""Seconds that a new fit may go on though superseded. Dropping it at once would show nothing during a drag."""
+PROGRESS = 0.3
 """Seconds between the provisional frames of a long fit."""
-DRAFT_CELL = 5.0
+DRAFT_CELL = 6.5
 
 
 @dataclass(frozen=True)
@@ -31,11 +31,14 @@ def serve(
     """Yields frames to publish, and None wherever the thread may pause. It ends when there is no more to do."""
     coarse = [replace(lens, cell=max(lens.cell, DRAFT_CELL)) for lens in request.lenses]
     step = request.scene.step
+    known = list(studio.runs)
     studio.open(request.scene, request.diagnosed)
+    # A fit that goes on from the last request loses nothing by waiting for the next.
+    grace = GRACE if any(run not in known for run in studio.runs) else 0
     started = published = clock()
     for _ in studio.fitting():
         now = clock()
-        if superseded() and now - started > GRACE:
+        if superseded() and now - started >= grace:
             yield studio.frame(coarse, step)
             return
         if now - published > PROGRESS:

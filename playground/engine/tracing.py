@@ -17,7 +17,7 @@ def traced(mark: Mark) -> Iterator[Mark]:
     if isinstance(mark, Regions):
         yield from _regions(mark)
     elif isinstance(mark, Contours):
-        tracer = Tracer(mark.xs, mark.ys, np.ma.masked_invalid(mark.values))
+        tracer = Tracer(mark.xs, mark.ys, mark.values)
         paths = _joined([tracer.lines(level) for level in mark.levels])
         yield Lines(paths, mark.role, mark.group, layer=mark.layer, legend=mark.legend)
     else:

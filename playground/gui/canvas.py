@@ -29,9 +29,10 @@ LONGEST_GLIDE = 350
 class Canvas(pg.GraphicsView):
     hovered = Signal(object)
     point_opened = Signal(int)
+    first_fit_painted = Signal()
 
     def __init__(self, state: State, player: Player, may_compute: threading.Event) -> None:
-        self._ready = False
+        self._ready = self._painted_a_fit = False
         super().__init__(useOpenGL=False)
         self._state, self._player, self._may_compute = state, player, may_compute
         self.autoPixelRange = False
@@ -42,7 +43,7 @@ class Canvas(pg.GraphicsView):
         self._band = QRubberBand(QRubberBand.Shape.Rectangle, self.viewport())
         self._gesture: Gesture | None = None
         self._gesture_era, self._previewed, self._pressed_on_point = 0, False, False
-        self._zoom = 1.0
+        self._zoom, self._gesture_on_plot = 1.0, False
         self._shown: Frame | None = None
         self._glide_from: Frame | None = None
         self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0)
@@ -109,9 +110,10 @@ class Canvas(pg.GraphicsView):
             frame = between(self._glide_from, frame, self._glide.currentValue())
         scene = state.snapshot()
         panes = frame.panes if frame else [self._waiting(pane.algorithm) for pane in scene.panes]
-        selected, grid = scene.data.points[state.selected_rows], self.grid
+        selected, grid = state.selected_rows, self.grid
         for index, pane in enumerate(self.figure.all_panes):
             pane.selected, pane.grid, pane.active = selected, grid, index == state.pane_index and not state.presenting
+            pane.hurried = state.draft and self._gesture_on_plot
         self.figure.show(scene, panes)
         state.set_lenses(self.figure.lenses(SHARP_CELL / min(self._zoom, 1.3)))
 
@@ -137,6 +139,9 @@ class Canvas(pg.GraphicsView):
             super().paintEvent(event)
         finally:
             self._may_compute.set()
+        if self._state.frame and not self._painted_a_fit:
+            self._painted_a_fit = True
+            self.first_fit_painted.emit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         QGraphicsView.resizeEvent(self, event)
@@ -197,6 +202,7 @@ class Canvas(pg.GraphicsView):
             self._state.noticed.emit(str(error), {})
         finally:
             if self._gesture is None:
+                self._gesture_on_plot = False
                 self._state.commit()
 
     def cancel_gesture(self) -> bool:
@@ -215,7 +221,7 @@ class Canvas(pg.GraphicsView):
         if (index := self.figure.panes.index(pane)) != self._state.pane_index:
             self._state.look(pane_index=index)
         self._pressed_on_point = nearest(pane.plot, self._state.data.points, position) is not None
-        self._gesture = self._start(pane, position, event)
+        self._gesture, self._gesture_on_plot = self._start(pane, position, event), pane.plot.rect.contains(position)
         self._advance(None)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:

@@ -69,8 +69,7 @@ class Compute(QObject):
         if not self.worker.idle:
             self._rest.start()
             return
-        self._state.draft = False
-        self._request()
+        self._state.look(draft=False)
 
     def _collect(self) -> None:
         if (result := self.worker.take()) is None:

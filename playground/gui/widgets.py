@@ -23,6 +23,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from playground.gui.state import State
+
 Box = TypeVar("Box", bound=QBoxLayout)
 Made = TypeVar("Made", bound=QObject)
 Part = QWidget | QLayout | None
@@ -171,17 +173,21 @@ def clear(layout: QLayout) -> None:
 
 
 class Throttle(QObject):
-    """Runs an update at once, then no more often than the interval, so that panels never slow a drag."""
+    """Runs an update no more often than the interval, and during a drag never ahead of the picture."""
 
-    def __init__(self, parent: QObject, update: Callable[[], None], interval: int = 120) -> None:
-        super().__init__(parent)
-        self._update, self._wanted = update, False
+    def __init__(self, state: State, update: Callable[[], None], interval: int = 150) -> None:
+        super().__init__(state)
+        self._state, self._update, self._wanted = state, update, False
         self._timer = QTimer(self, singleShot=True, interval=interval)
         self._timer.timeout.connect(self._catch_up)
 
     def ask(self) -> None:
         self._wanted = True
-        if not self._timer.isActive():
+        if self._timer.isActive():
+            return
+        if self._state.draft:
+            self._timer.start()
+        else:
             self._catch_up()
 
     def _catch_up(self) -> None:

@@ -72,7 +72,7 @@ class Window(QMainWindow):
         self.canvas.hovered.connect(self._show_position)
         self.canvas.point_opened.connect(self.editor.type_point, Qt.ConnectionType.QueuedConnection)
         self.tabs.currentChanged.connect(self._size_panels)
-        self._titling = Throttle(self, self._retitle, 300)
+        self._titling = Throttle(state, self._retitle, 300)
         state.changed.connect(self._titling.ask)
         state.mode_changed.connect(self._on_mode)
         state.loaded.connect(self._on_load)
@@ -80,6 +80,7 @@ class Window(QMainWindow):
         state.loaded.emit(opened)
         state.mode_changed.emit()
         self.compute.listen()
+        self.canvas.first_fit_painted.connect(self.chooser.list_algorithms, Qt.ConnectionType.QueuedConnection)
         self.canvas.setFocus()
 
     def _lay_out(self) -> None:

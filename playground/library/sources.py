@@ -95,11 +95,10 @@ class Source:
 def scene_for(data: Dataset, task: str | None = None) -> Scene:
     """Labelled points are classified, and others are clustered."""
     suited = task or ("cluster" if len(data) and np.count_nonzero(data.class_counts) < 2 else "classify")
-    candidates = [
-        registry.find(FIRST_CHOICES[suited]),
-        *(each for each in registry.algorithms() if each.task == suited),
-    ]
-    return Scene(data, (Pane(next(each.id for each in candidates if len(data) <= each.max_points)),))
+    chosen = registry.find(FIRST_CHOICES[suited])
+    if len(data) > chosen.max_points:
+        chosen = next(each for each in registry.algorithms() if each.task == suited and len(data) <= each.max_points)
+    return Scene(data, (Pane(chosen.id),))
 
 
 def of_dataset(name: str) -> Opened:

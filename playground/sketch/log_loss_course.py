@@ -265,5 +265,5 @@ def layers(own_chart: str, baseline: bool) -> list[Layer]:
         Layer("Loss"),
         Layer("Weight size", on=False),
         Layer("Lift", on=False, when={"degree": 2}),
-        Layer("Resampled weights", on=False, when={"degree": 1}, study=study),
+        Layer("Resampled weights", on=False, when={"degree": 1}, study=study, place="beside"),
     ]

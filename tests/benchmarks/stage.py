@@ -48,11 +48,11 @@ class Stage(Driver):
             if due == len(positions):
                 loop.quit()
             else:
-                QTimer.singleShot(
-                    max(int((start + due / rate - time.perf_counter()) * 1000) + 1, 0), Qt.TimerType.PreciseTimer, tick
-                )
+                timer.start(max(int((start + due / rate - time.perf_counter()) * 1000) + 1, 0))
 
-        QTimer.singleShot(0, tick)
+        timer = QTimer(singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+        timer.timeout.connect(tick)
+        timer.start(0)
         loop.exec()
         return moves
 

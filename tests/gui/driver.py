@@ -14,7 +14,9 @@ PLAIN = Qt.KeyboardModifier.NoModifier
 def pause(seconds):
     """Unlike QTest.qWait, an event loop lets the compute thread run at full speed."""
     loop = QEventLoop()
-    QTimer.singleShot(round(seconds * 1000), Qt.TimerType.PreciseTimer, loop.quit)
+    timer = QTimer(timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(loop.quit)
+    timer.start(round(seconds * 1000))
     loop.exec()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 

@@ -119,7 +119,7 @@ class Charts(QFrame):
                 )
             )
         )
-        self._later = Throttle(self, self._refresh)
+        self._later = Throttle(state, self._refresh)
         for signal in (state.changed, state.framed, state.mode_changed):
             signal.connect(self._later.ask)
 

@@ -90,7 +90,13 @@ class Chooser(QFrame):
         )
         state.changed.connect(self._refresh)
         state.mode_changed.connect(self._size_list)
+        self._listing = False
         self._refresh()
+
+    def list_algorithms(self) -> None:
+        """Loading them all takes a while, so the first picture goes ahead of it."""
+        self._listing = True
+        self._show_algorithm()
 
     def _on_task(self, index: int) -> None:
         first = next(algorithm.id for algorithm in registry.algorithms() if algorithm.task == TASKS[index])
@@ -135,7 +141,8 @@ class Chooser(QFrame):
     def _show_algorithm(self) -> None:
         algorithm = self._state.algorithm
         task = algorithm.task if algorithm else TASKS[self.tabs.currentIndex()]
-        peers = [each for each in registry.algorithms() if each.task == task]
+        listed = registry.algorithms() if self._listing else [algorithm] if algorithm else []
+        peers = [each for each in listed if each.task == task]
         for widget in (self.tabs, self.list):
             widget.blockSignals(True)
         self.tabs.setCurrentIndex(TASKS.index(task))
@@ -153,7 +160,9 @@ class Chooser(QFrame):
     def _size_list(self) -> None:
         """On a short screen the list scrolls, so that the sliders stay in sight."""
         step = max(self.list.sizeHintForRow(0), 20)
-        self.list.setFixedHeight(min(self.list.count(), max(round(0.43 * self.height() / step), 4)) * step + 4)
+        self.list.setFixedHeight(
+            min(self.list.count() if self._listing else 13, max(round(0.43 * self.height() / step), 4)) * step + 4
+        )
 
     def resizeEvent(self, event: object) -> None:
         self._size_list()

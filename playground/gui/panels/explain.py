@@ -47,7 +47,7 @@ class Explain(QFrame):
             margins=(14, 10),
         )
         self.setLayout(column(scrolled(body)))
-        self._later = Throttle(self, self._refresh)
+        self._later = Throttle(state, self._refresh)
         # ziamath takes a while to load, so the first picture goes ahead of it.
         self._typeset = QTimer(self, singleShot=True, interval=150)
         self._typeset.timeout.connect(self._show_formulas)

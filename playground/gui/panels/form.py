@@ -27,7 +27,7 @@ class Form(QWidget):
         self._built_for: tuple[Any, ...] = ()
         self._shown_for: tuple[Any, ...] = ()
         self._grid_shapes: dict[str, tuple[Any, ...]] = {}
-        self._later = Throttle(self, self._refresh)
+        self._later = Throttle(state, self._refresh)
         state.changed.connect(self._on_change)
         state.framed.connect(self._later.ask)
         state.mode_changed.connect(self._refresh)

@@ -1,0 +1,49 @@
+"""One layer of the figure, which is painted again only when what it shows has changed."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene
+
+RESTS = 5
+"""A sheet that can wait rests for this many times as long as it took to paint."""
+
+
+class Sheet(pg.GraphicsObject):
+    def __init__(self, scene: QGraphicsScene, draw: Callable[[QPainter], None], cached: bool) -> None:
+        super().__init__()
+        self._draw, self._rect = draw, QRectF()
+        self._shown: tuple[Any, ...] = ()
+        self._rested_at = 0.0
+        self.setVisible(False)
+        if cached:
+            self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+        scene.addItem(self)
+
+    def show_in(self, rect: QRectF, *content: Any, can_wait: bool = False) -> bool:
+        """An empty rectangle hides it. Returns whether it will be painted again."""
+        if rect != self._rect:
+            self.prepareGeometryChange()
+            self.setVisible(not rect.isEmpty())
+        elif rect.isEmpty() or content == self._shown or (can_wait and time.perf_counter() < self._rested_at):
+            return False
+        self._rect, self._shown = rect, content
+        self.update()
+        return True
+
+    def boundingRect(self) -> QRectF:
+        return self._rect
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        start = time.perf_counter()
+        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
+        painter.save()
+        try:
+            self._draw(painter)
+        finally:
+            painter.restore()
+        self._rested_at = time.perf_counter() + RESTS * (time.perf_counter() - start)

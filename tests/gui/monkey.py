@@ -1,0 +1,198 @@
+"""Drives the real window with random actions. For a long run: python -m tests.gui.monkey 20000 [SEED]"""
+
+import os
+import random
+import sys
+import tempfile
+from pathlib import Path
+
+from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDialog, QLineEdit, QMessageBox, QSlider
+
+from playground.core import registry
+from playground.draw.options import ExportOptions
+from playground.gui.dialogs.export import ExportDialog
+from playground.gui.dialogs.gallery import Gallery
+from playground.gui.exporting import remember_options
+from playground.gui.preferences import remember
+from tests.gui import driver
+from tests.gui.driver import LEFT, PLAIN, RIGHT, Driver, pause
+
+TEXTS = ["0", "1", "2", "3", "7", "20", "0.5", "-1", "1e-9", "1e8", "1e300", "", "nan", "<b>&", "HHTHT", "=1+1"]
+
+
+class Monkey:
+    def __init__(self, user, folder, seed):
+        self.user, self.window, self.folder, self.random = user, user.window, Path(folder), random.Random(seed)
+        self.log, self.saved, self.answered = [], [], []
+        self.moves = {
+            self.click_canvas: 14, self.drag_canvas: 12, self.turn_wheel: 2, self.press_key: 20, self.use_menu: 8,
+            self.press_button: 16, self.move_slider: 10, self.type_value: 6, self.use_dropdown: 2,
+            self.pick_algorithm: 7, self.resize: 0.5, self.wait: 4,
+        }  # fmt: skip
+        remember_options(ExportOptions((320, 240)))
+
+    def run(self, actions):
+        watch = QTimer(interval=5)
+        watch.timeout.connect(self.notice_dialog)
+        watch.start()
+        try:
+            for _ in range(actions):
+                (move,) = self.random.choices(list(self.moves), self.moves.values())
+                self.log = [*self.log[-30:], (move.__name__, self.user.state.pane.algorithm)]
+                move()
+                pause(self.random.choice([0, 0, 0.002, 0.01]))
+                assert not self.user.faults, self.log
+        finally:
+            watch.stop()
+
+    def notice_dialog(self):
+        dialog = QApplication.activeModalWidget()
+        if dialog and dialog not in self.answered and dialog.windowTitle() != "Exporting":
+            self.answered.append(dialog)
+            QTimer.singleShot(0, dialog, lambda: self.answer(dialog))
+
+    def answer(self, dialog):
+        pick = self.random.choice
+        try:
+            if isinstance(dialog, QMessageBox):
+                driver.press_button(dialog, pick(["Save", "Discard", "Discard", "Discard", "Cancel"]))
+            elif isinstance(dialog, QFileDialog):
+                self.answer_file(dialog)
+            elif isinstance(dialog, Gallery):
+                dialog.list.setCurrentRow(self.random.randrange(dialog.list.count()))
+                QTest.keyClick(dialog.list, Qt.Key.Key_Return)
+            elif isinstance(dialog, ExportDialog):
+                driver.click(pick(list(dialog.boxes.values())))
+                pause(0.02)
+                if dialog.content.value == "step":
+                    driver.click(dialog.save)
+            else:
+                for box in dialog.findChildren(QLineEdit):
+                    if not box.text() or self.random.random() < 0.3:
+                        driver.fill(box, pick(TEXTS))
+                QTest.keyClick(dialog, Qt.Key.Key_Return)
+        finally:
+            if dialog.isVisible():
+                dialog.reject()
+            self.answered.remove(dialog)
+
+    def answer_file(self, dialog):
+        if dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave:
+            self.saved.append(self.folder / f"файл-{len(self.saved)}.{dialog.defaultSuffix()}")
+            driver.giving_path(self.saved[-1])(dialog)
+        elif existing := [path for path in self.saved if path.exists()]:
+            driver.giving_path(self.random.choice(existing))(dialog)
+
+    def spot(self):
+        points = self.user.state.data.points
+        if len(points) and self.random.random() < 0.4:
+            position = self.user.at(self.random.choice(points))
+            if self.user.canvas.rect().contains(position.toPoint()):
+                return position
+        return QPointF(
+            self.random.randrange(self.user.canvas.width()), self.random.randrange(self.user.canvas.height())
+        )
+
+    def visible(self, kind):
+        found = [each for each in self.window.findChildren(kind) if each.isVisible() and each.isEnabled()]
+        return self.random.choice(found) if found else None
+
+    def click_canvas(self):
+        act = QTest.mouseDClick if self.random.random() < 0.05 else QTest.mouseClick
+        driver.mouse(act, self.user.canvas, self.spot(), self.random.choice([LEFT, LEFT, LEFT, RIGHT]))
+
+    def drag_canvas(self):
+        button, end = self.random.choice([LEFT] * 6 + [RIGHT]), self.spot()
+        driver.drag(self.user.canvas, self.spot(), end, button, moves=3, release=False)
+        if self.random.random() < 0.2:
+            self.user.keys(self.random.choice(["Ctrl+Z", "Esc", "2", "Del", "Ctrl+K", "Space", "M", "Ctrl+Del", "F"]))
+            driver.mouse(QTest.mouseMove, self.user.canvas, end := self.spot())
+        driver.mouse(QTest.mouseRelease, self.user.canvas, end, button)
+
+    def turn_wheel(self):
+        at, turn = self.spot(), QPoint(0, self.random.choice([-1200, -120, 120, 1200]))
+        event = QWheelEvent(at, at, QPoint(), turn, Qt.MouseButton.NoButton, PLAIN, Qt.ScrollPhase.NoScrollPhase, False)
+        QApplication.sendEvent(self.user.canvas.viewport(), event)
+
+    def press_key(self):
+        commands = self.window.menus.actions
+        keys = [key for name, action in commands.items() if name != "Quit" and (key := action.shortcut().toString())]
+        self.user.keys(key := self.random.choice([*keys, *["Space", "Left", "Right", "Esc", "Ctrl+Z", "F", "A"] * 3]))
+        self.log.append(key)
+
+    def use_menu(self):
+        self.user.menu(name := self.random.choice([name for name in self.window.menus.actions if name != "Quit"]))
+        self.log.append(name)
+
+    def press_button(self):
+        if button := self.visible(QAbstractButton):
+            self.log.append(button.accessibleName())
+            driver.click(button)
+
+    def move_slider(self):
+        if slider := self.visible(QSlider):
+            self.log.append(slider.accessibleName())
+            driver.into_sight(slider)
+            ends = [
+                QPointF(self.random.choice([1, slider.width() - 1, self.random.randrange(slider.width())]), 10)
+                for _ in range(2)
+            ]
+            driver.drag(slider, *ends, moves=2)
+
+    def type_value(self):
+        if box := self.visible(QLineEdit):
+            self.log.append((box.accessibleName(), text := self.random.choice(TEXTS)))
+            driver.fill(box, text, Qt.Key.Key_Return)
+
+    def use_dropdown(self):
+        if (dropdown := self.visible(QComboBox)) and dropdown.count():
+            driver.choose(dropdown, dropdown.itemText(self.random.randrange(dropdown.count())))
+
+    def pick_algorithm(self):
+        if self.user.state.presenting:
+            self.user.keys("Esc")
+        algorithm = self.random.choice(registry.algorithms())
+        self.user.state.choose_algorithm(algorithm.id)
+
+    def resize(self):
+        self.window.resize(self.random.randrange(900, 1500), self.random.randrange(600, 950))
+
+    def wait(self):
+        pause(0.08)
+
+
+def resident_megabytes():
+    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
+
+
+def main(actions, seed=0):
+    from playground.draw.application import application
+    from playground.gui.launch import open_window, shared_with_a_thread
+    from playground.library.sources import Source
+
+    application(window=True)
+    with tempfile.TemporaryDirectory() as folder, shared_with_a_thread():
+        os.environ["PLAYGROUND_HOME"] = folder
+        remember("folder", folder)
+        user = Driver(open_window(Source().open()))
+        sys.excepthook = lambda _, error, __: user.faults.append(error)
+        monkey = Monkey(user, folder, seed)
+        try:
+            for done in range(500, actions + 1, 500):
+                monkey.run(500)
+                print(
+                    f"{done:,} actions, {resident_megabytes():.0f} MB, {len(QApplication.allWidgets())} widgets",
+                    flush=True,
+                )
+        finally:
+            sys.excepthook = sys.__excepthook__
+            for fault in user.faults[:2]:
+                sys.excepthook(type(fault), fault, fault.__traceback__)
+            user.window.shut_down()
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))

@@ -1,0 +1,95 @@
+from PIL import Image
+from pptx import Presentation
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
+import playground
+from playground.engine.lesson import Lesson, Stage
+from playground.engine.scene import Pane, Scene
+from playground.library.lessons import lesson
+from playground.library.sources import Source, of_lesson
+from tests.gui.conftest import BLACKBOARD
+from tests.gui.driver import choose, click, fill, giving_path, pause, pressing
+
+GUESS = Lesson(
+    "Guess",
+    (
+        Stage("Where will the centroids go?", Scene(BLACKBOARD, (Pane("kmeans", {"k": 2}),), step=0, hide_model=True)),
+        Stage("Now a tree.", Scene(BLACKBOARD, (Pane("tree"),))),
+    ),
+)
+
+
+def test_a_lesson_opens_from_the_gallery_and_its_words_follow_its_scenes(start):
+    user = start()
+    user.answering(
+        lambda: user.press("Lessons…"), lambda gallery: fill(gallery.search, "soft margin", Qt.Key.Key_Return)
+    )
+    stages = lesson("soft-margin").stages
+    user.press("Next")
+    assert user.window.lesson_bar.words.text() == stages[1].words and user.state.data == stages[1].scene.data
+    user.keys("Ctrl+Z")
+    assert user.window.lesson_bar.words.text() == stages[0].words
+    user.keys("Ctrl+N")
+    assert not user.window.lesson_bar.isVisible()
+
+
+def test_a_clicker_reveals_then_steps_then_turns_the_stage_while_points_stay_editable(start):
+    user = start(opened=of_lesson(GUESS))
+    user.keys("F5")
+    assert user.window.isFullScreen() and not user.window.chooser.isVisible() and user.window.presenter_bar.isVisible()
+    assert not user.settle().marks and not user.state.pane_frame.facts
+    plot = user.canvas.figure.panes[0].plot
+    user.keys("PgDown")
+    assert user.settle().marks and user.canvas.figure.panes[0].plot == plot
+    for step in range(1, user.state.frame.steps):
+        user.keys("PgDown")
+        assert user.settle() and user.state.frame.step == step
+    user.keys("PgDown")
+    assert user.settle().title == "Decision tree" and user.canvas.figure.banner == "Now a tree."
+    user.keys("2")
+    user.click((0, 0))
+    assert user.state.data.labels.tolist() == [0, 0, 0, 1, 1, 1, 1]
+    user.keys("PgUp", "Esc")
+    assert user.state.course.stage == 0 and not user.window.isFullScreen() and user.window.chooser.isVisible()
+
+
+def test_a_teacher_builds_saves_and_exports_a_lesson(start, tmp_path):
+    user = start()
+    user.keys("Ctrl+B")
+    editor = user.window.lesson_editor
+    fill(editor.title, "Mine")
+    fill(editor.words, "The street.")
+    user.pick("classify", "Decision tree")
+    user.keys("M")
+    click(editor.buttons["Add the scene as a stage"])
+    fill(editor.words, "Guess the cut.")
+    click(editor.buttons["Up"])
+    user.answering(user.window.close, pressing("Cancel"))
+    user.answering(lambda: click(editor.buttons["Save…"]), giving_path(tmp_path / "mine"))
+    saved = Source(tmp_path / "mine.lesson").open().lesson
+    assert [(stage.words, stage.scene.panes[0].algorithm, stage.scene.hide_model) for stage in saved.stages] == [
+        ("Guess the cut.", "tree", True),
+        ("The street.", "svm", False),
+    ]
+
+    def export(dialog):
+        choose(dialog.sizes, "small")
+        click(dialog.save)
+
+    user.answering(lambda: click(editor.buttons["Export…"]), export, giving_path(tmp_path / "mine"))
+    slides = Presentation(tmp_path / "mine.pptx").slides
+    assert [slide.shapes[1].text for slide in slides] == ["Guess the cut.", "Guess the cut.", "The street."]
+
+
+def test_the_copied_script_draws_the_same_picture(start, tmp_path, monkeypatch):
+    user = start("forest", playground.dataset("moons", size=30), trees=5)
+    user.click(user.state.data.points[3], Qt.MouseButton.RightButton)
+    user.keys("Ctrl+K", "R", "Home", "Right", "Ctrl+3")
+    user.press("Mistakes")
+    user.press("Copy as Python")
+    pause(0)
+    monkeypatch.chdir(tmp_path)
+    exec(QApplication.clipboard().text(), {})
+    user.keys("Ctrl+Shift+E")
+    assert Image.open("figure.png").tobytes() == Image.open("playground-001.png").tobytes()

@@ -67,7 +67,7 @@ def button(text: str, action: Callable[[], object], kind: str = "", tip: str = "
 
 def check_box(text: str, action: Callable[[bool], object], tip: str = "") -> QCheckBox:
     result = with_properties(QCheckBox(literal(text)), toolTip=tip, accessibleName=text, focusPolicy=BY_TAB)
-    result.clicked.connect(action)
+    result.clicked.connect(lambda: action(result.isChecked()))
     return result
 
 

@@ -55,6 +55,7 @@ class Window(QMainWindow):
         self.setWindowIcon(application_icon())
         self._returns_points, self._presenting, self.side_panel_wanted = returns_points, False, True
         state = self.state = State(opened)
+        state.setParent(self)
         self.theme_name = recall("theme", "system")
         with suppress(ValueError):
             state.text_size = min(max(SMALLEST_TEXT, float(recall("text size", "1"))), LARGEST_TEXT)

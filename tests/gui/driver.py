@@ -157,6 +157,7 @@ class Driver:
         menu.popup(self.window.mapToGlobal(QPoint(20, 20)))
         QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
         menu.hide()
+        pause(0)
 
     def pick(self, task, name):
         tabs, listed = self.window.chooser.tabs, self.window.chooser.list

@@ -10,6 +10,7 @@ from playground import Dataset
 from playground.core import registry
 from playground.draw.chart import chart_plot
 from playground.draw.theme import DARK
+from playground.engine.scene import held_out_points
 from playground.gui.fields import typed_number
 from playground.library.sources import Source
 from tests.gui.conftest import BLACKBOARD
@@ -82,7 +83,7 @@ def test_the_charts_tab_holds_out_points_and_a_click_on_the_curve_sets_the_value
     user.keys("Ctrl+2")
     user.type("Test share", "0.3")
     assert "Test accuracy" in [fact.label for fact in user.settle().facts]
-    assert user.state.pane_frame.confusion.sum() == 15
+    assert user.state.pane_frame.confusion.sum() == held_out_points(user.state.data, 0.3, 0).sum()
     view = user.window.charts.sweep
     wait_until(lambda: view.chart is user.state.pane_frame.sweep_chart)
     plot = chart_plot(view.chart, view.cell)

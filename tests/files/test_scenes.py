@@ -1,0 +1,87 @@
+import errno
+import json
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import playground
+from playground import Dataset, FileProblem
+from playground.core import Bounds, registry
+from playground.engine import tuning
+from playground.engine.scene import Pane, Scene, Viewport
+from playground.files.scenes import VERSION, from_json, to_json
+from playground.library.sources import Source
+
+SAVED = Path(__file__).parent / "saved"
+FULL = Scene(
+    Dataset.indexed([[0, 1], [2.5, -3], [4, 4]], [1, -1, 0], ("<b>&", "猫"), ("length", "depth"), [7, 2, 9]),
+    (Pane("svm", {"C": 3.0, "sigma": 0.5}, {"Margins": False}, "sigma"), Pane("tree", {"max_depth": 2})),
+    seed=4,
+    test_share=0.25,
+    remembered={"kmeans": Pane("kmeans", {"k": 2, "init": "manual", "centres": ((0.0, 1.0), (2.0, 3.0))})},
+    viewport=Viewport(Bounds(-1, 5, -4, 6), equal=False),
+    step=1,
+    probe=(1.0, 2.0),
+    hide_model=True,
+    disagreement=True,
+    resample=True,
+)
+
+
+@pytest.mark.parametrize("version", range(1, VERSION + 1))
+def test_files_of_every_version_open_whole(version):
+    assert Source(SAVED / f"version-{version}.playground").open().scene == FULL
+    lesson = Source(SAVED / f"version-{version}.lesson").open().lesson
+    assert (lesson.title, [stage.words for stage in lesson.stages]) == ("Two looks", ["Guess.", "Now see."])
+    assert [stage.scene for stage in lesson.stages] == [FULL, FULL.with_pane(1, params={"max_depth": 1})]
+
+
+@st.composite
+def scenes(draw):
+    coordinate = st.floats(-1e9, 1e9)
+    rows = draw(st.lists(st.tuples(coordinate, coordinate, st.sampled_from(["a", "=b", "猫", None])), max_size=6))
+    data = Dataset([row[:2] for row in rows], [row[2] for row in rows])
+    names = draw(st.lists(st.sampled_from([each.id for each in registry.algorithms()]), min_size=1, max_size=4))
+    scene = Scene(data, tuple(map(Pane, names)), draw(st.integers(0, 2**32 - 1)), draw(st.floats(0, 0.9)))
+    return tuning.with_new_data(scene, data)
+
+
+@given(scenes())
+def test_save_then_open_is_the_identity(scene):
+    assert from_json("scene", to_json(scene), playground.dataset) == scene
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"version": VERSION + 1}, "newer Model Playground"),
+        ({"format": "other"}, "not a scene or a lesson"),
+        ({"panes": []}, "1 to 4 panes"),
+        ({"panes": [{"algorithm": "forest", "params": {"trees": 10**9}}]}, "trees"),
+        ({"panes": [{"algorithm": "svm", "params": {"C": "__import__('os')"}}]}, "C"),
+        ({"data": {"points": [[1, float("nan")]]}}, "NaN in place of a number"),
+        ({"data": {"points": [[1, 2]], "labels": [3]}}, "label"),
+        ({"data": {"dataset": "moons", "settings": {"size": 10**9}}}, "200,000"),
+        ({"view": {"bounds": [1, 1, 0, 2]}}, "A view cannot"),
+        ({"seed": "one"}, "“seed” is of the wrong kind"),
+    ],
+)
+def test_a_newer_or_damaged_scene_is_refused_with_its_cause(change, cause):
+    with pytest.raises(FileProblem, match=cause):
+        from_json("scene", json.dumps(json.loads(to_json(FULL)) | change), playground.dataset)
+
+
+def test_a_failed_save_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    (file := tmp_path / "mine.playground").write_text("old")
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(FileProblem, match="No space left"):
+        playground.save(FULL, file)
+    assert list(tmp_path.iterdir()) == [file] and file.read_text() == "old"
+    with pytest.raises(FileProblem, match="No such file"):
+        playground.save(FULL, tmp_path / "absent" / "mine.playground")

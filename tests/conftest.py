@@ -5,7 +5,18 @@ os.environ["QT_QPA_PLATFORM"] = "offscreen"
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
+import pytest
 from hypothesis import settings
+
+from playground.core import registry
 
 settings.register_profile("quick", max_examples=25, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def no_outside_algorithms():
+    """A plug-in or an estimator from one test must not turn up in the next."""
+    yield
+    registry._added.clear()
+    registry._kept.clear()

@@ -8,6 +8,9 @@ from weakref import WeakValueDictionary
 from playground.core.algorithm import TASKS, Algorithm
 from playground.core.errors import PlaygroundError, unknown
 
+OWN = "own:"
+"""How the id of a user's estimator begins."""
+
 _added: WeakValueDictionary[str, Algorithm] = WeakValueDictionary()
 _kept: dict[str, Algorithm] = {}
 

@@ -42,6 +42,9 @@ class Sheet(pg.GraphicsObject):
         start = time.perf_counter()
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
         painter.save()
+        if self.cacheMode() == QGraphicsItem.CacheMode.NoCache:
+            # Qt's SVG writer keeps the last clip when a painter goes back to having none.
+            painter.setClipRect(self._rect)
         try:
             self._draw(painter)
         finally:

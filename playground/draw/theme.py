@@ -62,4 +62,6 @@ def font(pixels: int, bold: bool = False) -> QFont:
     result.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     # Hinting would change a label's width with the scale.
     result.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    # Beside a digit the typeface would swap = and − for raised forms, which a PDF cannot give back as text.
+    result.setFeature(QFont.Tag("calt"), 0)
     return result

@@ -1,5 +1,6 @@
 """A short script that reproduces a scene through the public API."""
 
+import re
 import textwrap
 from dataclasses import replace
 
@@ -19,7 +20,10 @@ def _fit(scene: Scene, pane: Pane) -> str:
     given = {**pane.params, "seed": scene.seed} | ({"test_share": scene.test_share} if scene.test_share else {})
     # The names of a missing plug-in's parameters are only a file's word, and must not become code.
     arguments = [f"{name}={value!r}" for name, value in given.items() if name.isidentifier()]
-    return f"playground.fit({', '.join([repr(pane.algorithm), 'data', *arguments])})"
+    # An estimator's id lasts only as long as its window, so the script has a name for its owner to fill.
+    own = pane.algorithm.startswith(registry.OWN)
+    model = "your_" + re.sub(r"\W", "_", pane.algorithm.removeprefix(registry.OWN)) if own else repr(pane.algorithm)
+    return f"playground.fit({', '.join([model, 'data', *arguments])})"
 
 
 def _as_fitted(scene: Scene, index: int) -> Pane:

@@ -11,7 +11,7 @@ from playground.core import Array
 NO_LABEL = frozenset(("", "?", "na", "n/a", "#n/a", "nan", "null", "<na>"))
 NO_NUMBER = NO_LABEL | {"-", "–", "—", ".", "..", "none", "inf", "-inf", "#div/0!", "#value!", "#num!", "#ref!"}
 
-_DRESSING = str.maketrans({"−": "-", "–": "-", **dict.fromkeys("$€£¥%")})
+_DRESSING = str.maketrans({"−": "-", "–": "-", "－": "-", "．": ".", **dict.fromkeys("$€£¥%")})
 _SPACED_THOUSANDS = re.compile(r"(?<=\d)[ \u00a0\u202f'’](?=\d{3}(?!\d))")
 _PATTERNS = {
     point: re.compile(
@@ -65,6 +65,15 @@ def as_text(text: str) -> str:
     plain_number = re.fullmatch(r"-\d+(\.\d+)?", text)
     risky = text.lstrip().startswith(_FORMULA_STARTS) or text.lower() in NO_LABEL
     return f"'{text}" if text and risky and not plain_number else text
+
+
+def as_heading(name: str) -> str:
+    """A heading that looks like a number would be read back as a point."""
+    return f"'{name}" if is_number(name) else as_text(name)
+
+
+def from_heading(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and is_number(cell[1:]) else from_text(cell)
 
 
 def from_text(cell: str) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from playground.core import Dataset, PlaygroundError
 from playground.engine.run import Run
-from playground.files.cells import as_text
+from playground.files.cells import as_heading, as_text
 from playground.files.disk import write_text
 from playground.files.table import CLASS_HEADING
 
@@ -26,8 +26,7 @@ def predictions(run: Run) -> list[object]:
 
 def points_text(data: Dataset, run: Run | None = None, delimiter: str = ",") -> str:
     names = [*map(as_text, data.classes), ""]
-    # A heading that looks like a number would be read back as a point.
-    header = [f"'{name}" if name.lstrip("-").replace(".", "").isdigit() else as_text(name) for name in data.axes]
+    header = list(map(as_heading, data.axes))
     columns = [data.x.tolist(), data.y.tolist(), [names[label] for label in data.labels.tolist()]]
     header += [CLASS_HEADING, "prediction"] if run else [CLASS_HEADING]
     stream = io.StringIO()

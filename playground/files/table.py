@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from playground.core import Array
 from playground.core.errors import FileProblem
-from playground.files.cells import decimal_mark, from_text, is_gap, is_number, parse_column
+from playground.files.cells import decimal_mark, from_heading, is_gap, is_number, parse_column
 
 Row = list[str]
 SAMPLE_ROWS = 500
@@ -69,7 +69,7 @@ def tidied(rows: list[Row]) -> list[Row]:
     """Cells stripped, and empty rows and the empty cells at a row's end dropped."""
     result = []
     for row in rows:
-        cells = [cell.strip() for cell in row]
+        cells = [cell.strip().strip("\0") for cell in row]
         while cells and not cells[-1]:
             cells.pop()
         if cells:
@@ -87,6 +87,8 @@ def find_table(source: str, rows: list[Row], delimiter: str = "") -> Table:
     header, body = _split_header(rows)
     if header is None and delimiter != " ":
         header = _commented_header(everything, body[0])
+    if header is None and delimiter == ",":
+        header = _header_of_split_numbers(rows, body)
     body = [row for row in body if row != header]
     notes = []
     word = next(cell for cell in body[-1] if cell) if len(body) > 1 else ""
@@ -115,7 +117,7 @@ def build_table(source: str, header: Row | None, body: list[Row], delimiter: str
     first = next((place for place in range(width) if headings[place] or any(columns[place])), 0)
     names: list[str] = []
     for place, heading in enumerate(headings[first:], start=1):
-        name = " ".join(from_text(heading).split()) or str(place)
+        name = " ".join(from_heading(heading).split()) or str(place)
         while name in names:
             name = f"{name} ({place})"
         names.append(name)
@@ -132,6 +134,15 @@ def _commented_header(rows: list[Row], first: Row) -> Row | None:
     above = rows[: rows.index(first)]
     if above and len(above[-1]) == len(first) and not any(map(is_number, above[-1])):
         return [above[-1][0].removeprefix("# "), *above[-1][1:]]
+    return None
+
+
+def _header_of_split_numbers(rows: list[Row], body: list[Row]) -> Row | None:
+    """Above numbers that were cut at their decimal commas, a header is so short that it looks like a title."""
+    above = rows[: len(rows) - len(body)]
+    halves = not any("." in cell for row in body[:SAMPLE_ROWS] for cell in row)
+    if above and halves and 2 * len(above[-1]) >= len(body[0]) > 2 and not any(map(is_number, above[-1])):
+        return above[-1]
     return None
 
 

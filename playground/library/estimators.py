@@ -37,7 +37,6 @@ from playground.core import (
 from playground.core.algorithm import Task
 from playground.core.errors import unknown
 
-PREFIX = "own:"
 TASKS: dict[str, Task] = {
     "classifier": "classify",
     "regressor": "regress",
@@ -45,19 +44,9 @@ TASKS: dict[str, Task] = {
     "density_estimator": "cluster",
 }
 _PLUMBING = {
-    "random_state",
-    "verbose",
-    "verbose_interval",
-    "n_jobs",
-    "warm_start",
-    "cache_size",
-    "copy",
-    "copy_x",
-    "copy_X",
-    "leaf_size",
-    "seed",
-    "test_share",
-}
+    "random_state", "verbose", "verbose_interval", "n_jobs", "warm_start", "cache_size", "copy", "copy_x", "copy_X",
+    "leaf_size", "seed", "test_share",
+}  # fmt: skip
 
 
 @contextmanager
@@ -224,7 +213,7 @@ def adapt(estimator: Any, task: Task | None = None, name: str = "", data: Datase
     source = ""
     with suppress(TypeError, OSError):  # a class typed at the prompt has no file
         source = inspect.getsourcefile(type(estimator)) or ""
-    ids = (f"{PREFIX}{title}{f'-{place}' * (place > 1)}" for place in itertools.count(1))
+    ids = (f"{registry.OWN}{title}{f'-{place}' * (place > 1)}" for place in itertools.count(1))
     algorithm = Algorithm(
         id=next(each for each in ids if registry.lookup(each) is None),
         name=title,

@@ -42,15 +42,15 @@ def rendered(run, path, **options):
     return file
 
 
-@pytest.mark.parametrize(("name", "images"), [("svm", 1), ("tree", 0), ("hmm", 0)])
+@pytest.mark.parametrize(("name", "images"), [("svm", 1), ("tree", 0), ("hmm", 0), ("kmeans", 0), ("bayes", 0)])
 def test_svg_and_pdf_are_vectors_that_look_like_the_png(tmp_path, name, images):
     run = playground.fit(name, playground.dataset("sticky", size=20) if name == "hmm" else LOPSIDED)
     png = Image.open(rendered(run, tmp_path / "a.png"))
     text = rendered(run, tmp_path / "a.svg").read_text(encoding="utf-8")
-    svg = Image.open(io.BytesIO(bytes(resvg_py.svg_to_bytes(svg_string=text, font_files=FONTS))))
+    svg = Image.open(io.BytesIO(bytes(resvg_py.svg_to_bytes(svg_string=text, font_files=FONTS, dpi=96))))
     (page,) = pypdfium2.PdfDocument(rendered(run, tmp_path / "a.pdf"))
     assert difference(png, png.transpose(Image.Transpose.FLIP_TOP_BOTTOM)) > 0.05
-    assert difference(png, svg) < 0.005 and difference(png, page.render(1.5).to_pil()) < 0.005
+    assert difference(png, svg) < 0.002 and difference(png, page.render(1.5).to_pil()) < 0.002
     assert text.count("<image") <= images
     assert len(list(page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]))) <= images
     assert run.algorithm.name in page.get_textpage().get_text_range()
@@ -114,7 +114,7 @@ def test_a_sweep_has_a_page_for_each_value(tmp_path):
     pages = pypdfium2.PdfDocument(
         rendered(playground.fit("knn", LOPSIDED), tmp_path / "k.pdf", sweep="k", values=[1, 9])
     )
-    assert [re.search(r"k = (\d+)", page.get_textpage().get_text_range())[1] for page in pages] == ["1", "9"]
+    assert [re.search(r"k\s*=\s*(\d+)", page.get_textpage().get_text_range())[1] for page in pages] == ["1", "9"]
 
 
 @pytest.mark.parametrize("total", [5, 60, 61, 75, 1000])

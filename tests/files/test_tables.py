@@ -38,6 +38,8 @@ SAME = {
     "row names with a blank heading": lines("{n},{},{},{}", ",length,depth,kind").encode(),
     "row names with no heading": lines('"r{n}",{},{},{}').encode(),
     "typeset minus": PLAIN.replace("-", "−").encode(),
+    "full-width digits": PLAIN.replace("-2.25", "－２．２５").encode(),
+    "padding with NUL": PLAIN.replace("Gentoo", "Gentoo\0", 1).encode(),
     "arff": (
         "% birds\n@RELATION b\n@attribute length real\n@attribute 'depth' NUMERIC\n"
         f"@attribute kind {{Adélie, Gentoo}}\n@data\n{lines('{},{},{!r}', '')}"
@@ -72,8 +74,9 @@ def test_a_workbook_with_a_title_an_offset_and_a_cover_sheet(tmp_path):
         assert playground.load(tmp_path / "birds.xlsx") == CLEAN
 
 
-def test_with_no_header_the_columns_are_numbered(load):
-    assert load(lines("{},{},{}", "")) == CLEAN.changed(axes=("1", "2"))
+def test_with_no_header_the_columns_are_numbered_and_stay_so_when_saved(load, tmp_path):
+    playground.save(load(lines("{},{},{}", "")), tmp_path / "again.csv")
+    assert playground.load(tmp_path / "again.csv") == CLEAN.changed(axes=("1", "2"))
 
 
 def test_libsvm_fills_in_its_zeros(load):

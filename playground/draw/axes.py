@@ -31,7 +31,9 @@ def multiples(low: float, high: float, step: float) -> list[float]:
 def linear_ticks(low: float, high: float, most: float, whole: bool = False) -> tuple[dict[float, str], str]:
     """Short labels by value, and what must be done to a label to get its value: "×10⁶", "+1,000,000"."""
     step = max(round_step(high - low, most), 1 if whole else 0)
-    values = multiples(low, high, step)
+    # One tick alone gives no scale.
+    while len(values := multiples(low, high, step)) < 2 and not (whole and step <= 1):
+        step = round_step(step, 2.5)
     offset, notes = 0.0, []
     if max(abs(low), abs(high)) > 2e4 * step:
         coarse = 10.0 ** math.ceil(math.log10(high - low))

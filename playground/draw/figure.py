@@ -22,7 +22,7 @@ ROOM_FOR_LEGEND = 430
 
 
 def _places(frame: PaneFrame) -> list[str]:
-    """A sequence model's first wide chart runs over time, and needs the whole width."""
+    """A sequence model's first wide chart runs over time, and wants the whole width."""
     places: list[str] = [chart.place for chart in frame.charts]
     if frame.task == "sequence" and "below" in places:
         places[places.index("below")] = "strip"
@@ -56,14 +56,16 @@ class Figure:
         top = BANNER if self.banner else 0
         self._banner.show_in(QRectF(20, 6, self.size[0] - 34, top), self.banner, self.style)
         (width, height), places, style, foot = self.size, tuple(map(tuple, self._places.values())), self.style, 0.0
-        layouts = lay_out(width, height, places, style, top)
+        view = scene.shown_viewport
+        shape = round(view.bounds.width / view.bounds.height, 3) if view.equal else None
+        layouts = lay_out(width, height, places, style, top, shape)
         plot = layouts[0].plot
         if style.legend and (
             len(frames) > 1 or plot.width() < ROOM_FOR_LEGEND or plot.height() < 0.7 * ROOM_FOR_LEGEND
         ):
             # A box in the corner of a small plot would hide the points, so the legend goes below, once for all.
             foot, style = strip_height(scene.data.classes, width - 34), replace(style, legend=False)
-            layouts = lay_out(width, height - foot, places, style, top)
+            layouts = lay_out(width, height - foot, places, style, top, shape)
         self.panes = self.all_panes[: len(frames)]
         for pane, frame, layout in zip(self.panes, frames, layouts, strict=True):
             pane.show(scene, frame, layout, style)

@@ -10,6 +10,8 @@ from playground.draw import axes
 from playground.draw.theme import LIGHT, Theme
 
 GAP = 14.0
+COLUMN = 0.42
+"""The share of the width that the charts beside a plot take."""
 
 
 @dataclass(frozen=True)
@@ -38,15 +40,18 @@ class PaneLayout:
 
 @lru_cache(maxsize=16)
 def lay_out(
-    width: float, height: float, places: tuple[tuple[str, ...], ...], style: Style, top: float = 0
+    width: float, height: float, places: tuple[tuple[str, ...], ...], style: Style, top: float, shape: float | None
 ) -> list[PaneLayout]:
-    """`places` holds, for each pane, where each of its charts asks to go. A "strip" is always below."""
+    """`places` holds, for each pane, where each of its charts asks to go. A "strip" is the last to leave the foot.
+
+    `shape` is the view's width over its height, if the plot must keep that.
+    """
     area = QRectF(6, 6 + top, max(width - 20, 60), max(height - 10 - top, 60))
     columns = 2 if len(places) == 4 or (len(places) == 3 and width < 1.6 * height) else len(places)
     rows = _cut(area, -(-len(places) // columns), across=False)
     cells = [cell for row in rows for cell in _cut(row, columns, across=True)]
     if len(places) == 1:
-        return [_pane(cells[0], places[0] if style.charts else (), style, titled=style.title)]
+        return [_pane(cells[0], places[0] if style.charts else (), style, titled=style.title, shape=shape)]
     # Linked views must be the same size, so each pane gives its charts the same strip.
     strip = style.charts and len(rows) == 1 and any(places)
     return [
@@ -63,7 +68,25 @@ def _cut(rect: QRectF, parts: int, across: bool) -> list[QRectF]:
     return [first.translated(*((shift, 0) if across else (0, shift))) for shift in shifts]
 
 
-def _pane(cell: QRectF, places: Sequence[str], style: Style, titled: bool, keep_strip: bool = False) -> PaneLayout:
+def _gain_from_a_column(body: QRectF, shape: float) -> float:
+    """How many times larger the points' plane is drawn with a chart beside it than with one below it."""
+    width, height = body.width() - axes.LEFT, body.height() - axes.BOTTOM
+    beside = min((width - COLUMN * body.width() - GAP) / shape, height)
+    return beside / max(min(width / shape, height - _strip_height(body)), 1)
+
+
+def _strip_height(body: QRectF) -> int:
+    return round(min(max(0.31 * body.height(), 150), 0.45 * body.height()))
+
+
+def _pane(
+    cell: QRectF,
+    places: Sequence[str],
+    style: Style,
+    titled: bool,
+    keep_strip: bool = False,
+    shape: float | None = None,
+) -> PaneLayout:
     body, bands = QRectF(cell), []
     for height in (26 * titled, 18 * style.hyperparameters, (42 if cell.height() > 420 else 32) * style.caption):
         bands.append(QRectF(body.left() + 14, body.top(), body.width() - 14, height))
@@ -72,15 +95,16 @@ def _pane(cell: QRectF, places: Sequence[str], style: Style, titled: bool, keep_
     beside = [index for index, place in enumerate(places) if place == "beside"]
     below = [index for index, place in enumerate(places) if place != "beside"]
     # On a slide there is width to spare and no height; a column that exists anyway takes a second chart.
-    wide = body.width() > 1.75 * body.height() and not keep_strip
-    movable = [index for index in below if places[index] != "strip"]
+    gain = _gain_from_a_column(body, shape) if shape else 0
+    wide = (body.width() > 1.75 * body.height() or gain > 1.15) and not keep_strip
+    movable = [index for index in below if places[index] != "strip" or gain > 1.3]
     while movable and (len(below) > 2 or (len(beside) < 2 and (beside or wide))):
         beside.append(movable.pop(0))
         below.remove(beside[-1])
     rects: dict[int, QRectF] = {}
     if beside:
         column = QRectF(body)
-        column.setLeft(body.right() - round(0.42 * body.width()))
+        column.setLeft(body.right() - round(COLUMN * body.width()))
         body.setRight(column.left() - GAP)
         if len(beside) == 1 and places[beside[0]] != "beside" and column.height() > column.width():
             spare = (column.height() - column.width()) // 2
@@ -92,7 +116,7 @@ def _pane(cell: QRectF, places: Sequence[str], style: Style, titled: bool, keep_
         rects |= dict(zip(beside, cells, strict=True))
     if below or keep_strip:
         strip = QRectF(body)
-        strip.setTop(body.bottom() - round(min(max(0.31 * body.height(), 150), 0.45 * body.height())))
+        strip.setTop(body.bottom() - _strip_height(body))
         body.setBottom(strip.top())
         rects |= dict(zip(below, _cut(strip, len(below), across=True), strict=True))
 

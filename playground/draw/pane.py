@@ -68,7 +68,9 @@ class PaneFigure:
         for cell in layout.charts:
             beside = beside.united(cell.adjusted(-6, 0, 14, 2))
         ruled, heading, model, charts, points, marks, legend, problem = self._sheets
-        ruled.show_in(surround, self.plot, data.axes, style, self.grid)
+        # A chain that is set by hand is a diagram, whose places measure nothing.
+        self._ticked = style.axes and not (frame.task == "sequence" and frame.marks and not len(data))
+        ruled.show_in(surround, self.plot, data.axes, style, self.grid, self._ticked)
         heading.show_in(top, frame.title, frame.caption, frame.settings, style, self.active)
         model.show_in(rect, frame.marks, self.plot, style, self._dense)
         charts.show_in(beside, frame.charts, layout, style, can_wait=self.hurried)
@@ -123,7 +125,7 @@ class PaneFigure:
                 [QLineF(rect.left(), y, rect.right(), y) for _, y in (self.plot.to_pixels([0, at]) for at in ys)]
             )
         axes.paint_border(painter, self.plot, theme)
-        if self.style.axes:
+        if self._ticked:
             axes.paint_axes(painter, self.plot, theme, self.scene.data.axes)
 
     def _paint_heading(self, painter: QPainter) -> None:

@@ -146,6 +146,6 @@ def _settings(run: Run, values: dict[str, Any]) -> str:
             words.append(f"{parameter.label}: {parameter.options[value]}")
         elif isinstance(parameter, Number):
             words.append(f"{parameter.label}: {parameter.none if value is None else number(value)}")
-        elif isinstance(parameter, Flag) and value:
-            words.append(parameter.label)
+        elif isinstance(parameter, Flag):
+            words.append(f"{parameter.label}: {'on' if value else 'off'}")
     return BETWEEN_SETTINGS.join(words)

@@ -32,7 +32,7 @@ def scored(run: Run, step: int) -> Drawing:
             if np.isfinite(rmse):
                 yield Fact(f"{name} RMSE", number(rmse, 4))
                 if np.ptp(part.y) > 0 and rmse < 1e100 * deviation:
-                    yield Fact(f"{name} R²", number(1 - (rmse / deviation) ** 2, 4))
+                    yield Fact(f"{name} R²", number(round(1 - (rmse / deviation) ** 2, 10), 4))
 
 
 def agreement(data: Dataset, style: PointStyle | None) -> Drawing:

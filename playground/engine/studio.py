@@ -45,14 +45,18 @@ def _hidden(pane: PaneFrame) -> PaneFrame:
 
 
 def _told_apart(panes: Sequence[PaneFrame]) -> tuple[PaneFrame, ...]:
-    """Panes of one algorithm are titled by the settings in which they differ."""
+    """Panes of one algorithm are titled by the first settings that tell them apart."""
 
     def titled(pane: PaneFrame) -> PaneFrame:
+        own = pane.settings.split(BETWEEN_SETTINGS)
         twins = [other.settings.split(BETWEEN_SETTINGS) for other in panes if other.title == pane.title]
-        own = [words for words in pane.settings.split(BETWEEN_SETTINGS) if not all(words in twin for twin in twins)]
-        if not any(own):
+        rivals, telling = [twin for twin in twins if twin != own and any(twin)], []
+        for words in filter(None, own):
+            if any(words not in rival for rival in rivals):
+                rivals, telling = [rival for rival in rivals if words in rival], [*telling, words]
+        if not telling:
             return pane
-        return replace(pane, title=", ".join(own[:2]) if len(twins) == len(panes) else f"{pane.title}, {own[0]}")
+        return replace(pane, title=", ".join(telling if len(twins) == len(panes) else [pane.title, *telling]))
 
     return tuple(map(titled, panes))
 

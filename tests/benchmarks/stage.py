@@ -58,7 +58,11 @@ class Stage(Driver):
 
     def grab(self):
         """Press on a point near the middle. Returns a path for it, on which no position comes twice."""
-        points = self.state.data.points
+        points, span = self.state.data.points, self.state.viewport.bounds.width
+        for mark in self.state.pane_frame.marks:
+            # A press near a handle would drag that instead.
+            for handle in mark.xy if getattr(mark, "handle", None) else ():
+                points = points[abs(points - handle).sum(axis=1) > span / 8]
         start = self.at(points[abs(points - points.mean(axis=0)).sum(axis=1).argmin()])
         self.state.set_mode(tool="select")
         mouse(QTest.mousePress, self.canvas, start)

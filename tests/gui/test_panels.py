@@ -21,7 +21,7 @@ def test_it_opens_on_a_fitted_example_with_a_hint_and_fits_1280_by_720(start):
     user = start(opened=Source().open())
     assert user.settle().caption.startswith("Converged") and "Click to add a point" in user.window.hint.text()
     assert user.window.windowTitle().endswith("Model Playground")
-    assert user.window.size().toTuple() == (1280, 720) and user.canvas.width() > 600
+    assert user.window.size().toTuple() == (1280, 720) and user.canvas.width() > 680
 
 
 def test_a_slider_is_one_undo_entry_and_each_algorithm_remembers_its_settings(start):
@@ -67,6 +67,8 @@ def test_a_layer_is_switched_off(start):
 def test_every_algorithm_has_a_picture_named_controls_and_its_own_source_lit(start):
     user = start(opened=Source().open())
     user.keys("Ctrl+3")
+    pause(0)
+    room = user.canvas.size()
     for algorithm in registry.algorithms():
         user.pick(algorithm.task, algorithm.name)
         frame = user.settle()
@@ -75,7 +77,7 @@ def test_every_algorithm_has_a_picture_named_controls_and_its_own_source_lit(sta
             assert all(each.accessibleName() for each in user.window.findChildren(kind) if each.isVisible())
         (lit,) = user.window.code.source.extraSelections()
         assert lit.cursor.block().text() == linecache.getline(algorithm.fit.__code__.co_filename, frame.line).rstrip()
-        assert user.window.size().toTuple() == (1280, 720)
+        assert user.window.size().toTuple() == (1280, 720) and user.canvas.size() == room
 
 
 def test_the_charts_tab_holds_out_points_and_a_click_on_the_curve_sets_the_value(start):

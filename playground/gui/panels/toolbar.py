@@ -6,7 +6,7 @@ from html import escape
 
 from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QScrollArea, QWidget
+from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QScrollArea, QSizePolicy, QWidget
 
 from playground.core.dataset import MAX_CLASSES
 from playground.gui import icons
@@ -123,6 +123,7 @@ class Toolbar(QFrame):
         layout.setStretchFactor(self.classes, 1)
         self.setLayout(layout)
         self.setMinimumWidth(1)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         state.changed.connect(self._refresh)
         self._refresh()
 

@@ -12,7 +12,7 @@ from playground.core import Areas, Array, Lines, Mark, Points, Shade, Text
 from playground.draw import scatter
 from playground.draw.geometry import Plot, as_segments, clipped, polygon, simplified, unbroken
 from playground.draw.symbols import Symbol, symbol
-from playground.draw.text import line_height, text_width, write
+from playground.draw.text import line_height, text_width, wrapped, write
 from playground.draw.theme import Theme, tint
 
 DEEPEST_SHADE = 0.22
@@ -202,8 +202,11 @@ class Brush:
             return
         size, bold = {"small": 11, "boxed": 12}.get(mark.role, 13), mark.role == "strong"
         pad = 4 if mark.role == "boxed" else 0.5
-        width = text_width(mark.text, size, bold) + 2 * pad
-        height = line_height(size) * (mark.text.count("\n") + 1) + pad
+        text, room = mark.text, self.plot.rect.width() - 2 * pad - 2
+        if text_width(text, size, bold) > room:
+            text = "\n".join(line for part in text.split("\n") for line in wrapped(part, room, size, bold))
+        width = text_width(text, size, bold) + 2 * pad
+        height = line_height(size) * (text.count("\n") + 1) + pad
         across, down = _SIDES[mark.side]
         box, limits = QRectF(0, 0, width, height), self.plot.rect
         left, top = pixel[0] + across * (width / 2 + 6) - width / 2, pixel[1] + down * (height / 2 + 4) - height / 2
@@ -220,4 +223,4 @@ class Brush:
             self.painter.setBrush(tint(self.theme.paper))
             self.painter.drawRoundedRect(box, 4, 4)
             colour = self.theme.ink
-        write(self.painter, box.center().x(), box.center().y(), mark.text, colour, size, bold, align=0.5)
+        write(self.painter, box.center().x(), box.center().y(), text, colour, size, bold, align=0.5)

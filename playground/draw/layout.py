@@ -95,9 +95,9 @@ def _pane(
     beside = [index for index, place in enumerate(places) if place == "beside"]
     below = [index for index, place in enumerate(places) if place != "beside"]
     # On a slide there is width to spare and no height; a column that exists anyway takes a second chart.
-    gain = _gain_from_a_column(body, shape) if shape else 0
-    wide = (body.width() > 1.75 * body.height() or gain > 1.15) and not keep_strip
-    movable = [index for index in below if places[index] != "strip" or gain > 1.3]
+    cramped = shape is not None and _gain_from_a_column(body, shape) > (1.3 if "strip" in places else 1.15)
+    wide = (body.width() > 1.75 * body.height() or cramped) and not keep_strip
+    movable = [index for index in below if places[index] != "strip" or cramped]
     while movable and (len(below) > 2 or (len(beside) < 2 and (beside or wide))):
         beside.append(movable.pop(0))
         below.remove(beside[-1])

@@ -4,7 +4,7 @@ from contextlib import suppress
 from importlib.metadata import version
 
 from PySide6.QtCore import QMimeData, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QSizePolicy, QSplitter, QTabWidget
 
 from playground.core import PlaygroundError, number
@@ -121,7 +121,10 @@ class Window(QMainWindow):
         self.resize(min(1440, room.width()), min(900, room.height() - 30))
         if room.width() <= 1440:
             self.setWindowState(Qt.WindowState.WindowMaximized)
-        self._size_panels()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous():
+            self._size_panels()
 
     def _size_panels(self) -> None:
         scale = self.state.text_size

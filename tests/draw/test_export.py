@@ -50,7 +50,7 @@ def test_svg_and_pdf_are_vectors_that_look_like_the_png(tmp_path, name, images):
     svg = Image.open(io.BytesIO(bytes(resvg_py.svg_to_bytes(svg_string=text, font_files=FONTS, dpi=96))))
     (page,) = pypdfium2.PdfDocument(rendered(run, tmp_path / "a.pdf"))
     assert difference(png, png.transpose(Image.Transpose.FLIP_TOP_BOTTOM)) > 0.05
-    assert difference(png, svg) < 0.002 and difference(png, page.render(1.5).to_pil()) < 0.002
+    assert difference(png, svg) < 0.002 and difference(png, page.render(3).to_pil()) < 0.002
     assert text.count("<image") <= images
     assert len(list(page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]))) <= images
     assert run.algorithm.name in page.get_textpage().get_text_range()

@@ -210,7 +210,8 @@ def test_a_fault_in_a_fit_is_a_notice_with_details_and_no_stale_picture(start, m
         user.click((0, 4))
         assert not user.settle().marks and "points are safe" in user.notice
     user.press("Copy details")
-    assert "ZeroDivisionError" in QApplication.clipboard().text() and user.faults.pop()
+    assert "ZeroDivisionError" in QApplication.clipboard().text() and user.faults
+    user.faults.clear()
     user.click((0, -4))
     pause(0)
     assert user.settle().marks and len(user.state.data) == 8

@@ -37,9 +37,7 @@ class Chooser(QFrame):
         self._state = state
         self._last_of_task: dict[str, str] = {}
         self._shown: tuple[object, ...] = ()
-        self.tabs = with_properties(
-            QTabBar(usesScrollButtons=False), objectName="tasks", accessibleName="Task", focusPolicy=BY_TAB
-        )
+        self.tabs = with_properties(QTabBar(usesScrollButtons=False), accessibleName="Task", focusPolicy=BY_TAB)
         for task in TASKS:
             self.tabs.addTab(task.capitalize())
         self.tabs.currentChanged.connect(self._on_task)

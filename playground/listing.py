@@ -57,7 +57,7 @@ def catalogue_text() -> str:
     for algorithm in registry.algorithms():
         lines.append(f"  {algorithm.id}: {algorithm.name} ({algorithm.task})")
         lines += [
-            f"      {name:16}{parameter.describe()} [{default_text(parameter)}]"
+            f"      {name:18}{parameter.describe()} [{default_text(parameter)}]"
             for name, parameter in algorithm.parameters.items()
         ]
     lines += ["", "Datasets", *(f"  {entry.id:20}{entry.name}" for entry in DATASETS.values())]

@@ -76,10 +76,7 @@ class Menus:
         add("&Save", documents.save, "Ctrl+S")
         add("Save &as…", partial(documents.save, ask=True), "Ctrl+Shift+S")
         add("Save &points as CSV…", documents.save_points)
-        add(
-            "Save points with pre&dictions…",
-            self._save_predictions,
-        )
+        add("Save points with pre&dictions…", self._save_predictions)
         menu.addSeparator()
         add("&Export…", window.ask_to_export, "Ctrl+E")
         add("Save the ne&xt picture", window.exporter.save_next, "Ctrl+Shift+E")

@@ -45,7 +45,7 @@ def rendered(run, path, **options):
 @pytest.mark.parametrize(("name", "images"), [("svm", 1), ("tree", 0), ("hmm", 0), ("kmeans", 0), ("bayes", 0)])
 def test_svg_and_pdf_are_vectors_that_look_like_the_png(tmp_path, name, images):
     run = playground.fit(name, playground.dataset("sticky", size=20) if name == "hmm" else LOPSIDED)
-    png = Image.open(rendered(run, tmp_path / "a.png"))
+    png = Image.open(rendered(run, tmp_path / "a.png", size=(1920, 1080)))
     text = rendered(run, tmp_path / "a.svg").read_text(encoding="utf-8")
     svg = Image.open(io.BytesIO(bytes(resvg_py.svg_to_bytes(svg_string=text, font_files=FONTS, dpi=96))))
     (page,) = pypdfium2.PdfDocument(rendered(run, tmp_path / "a.pdf"))

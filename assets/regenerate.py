@@ -1,0 +1,52 @@
+"""Draws the README's pictures, and the window's icon from icon.svg. It needs no display."""
+
+import os
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtGui import QIcon
+
+import playground
+from playground.draw.application import application
+from playground.library.lessons import lesson
+from playground.library.sources import Source
+
+HERE = Path(__file__).parent
+GALLERY = {
+    "tree": ("trees", 3),
+    "descent": ("learning-rate", 3),
+    "hmm": ("filtering", 4),
+    "network": ("neural-network", 5),
+}
+
+
+def photograph_window() -> None:
+    from playground.gui.launch import open_window, shared_with_a_thread
+
+    with shared_with_a_thread():
+        window, loop = open_window(Source().open()), QEventLoop()
+        window.showNormal()
+        window.resize(1400, 800)
+        # The formulas and the list of algorithms arrive a moment after the picture.
+        QTimer.singleShot(3000, loop.quit)
+        loop.exec()
+        window.grab().save(str(HERE / "window.png"))
+        window.shut_down()
+
+
+def main() -> None:
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    application(window=True)
+    QIcon(str(HERE / "icon.svg")).pixmap(256, 256).save(str(HERE.parent / "playground/gui/icon.png"))
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["PLAYGROUND_HOME"] = home
+        photograph_window()
+    playground.render(replace(lesson("lloyd").stages[-1].scene, step=None), HERE / "kmeans.gif", (880, 495))
+    for name, (source, stage) in GALLERY.items():
+        playground.render(lesson(source).stages[stage - 1].scene, HERE / f"{name}.png", (880, 495), embed_scene=False)
+
+
+if __name__ == "__main__":
+    main()

@@ -176,6 +176,9 @@ class Brush:
         """Real lines, since a pattern brush would be a bitmap in a vector file."""
         box = self.plot.rect
         self.painter.save()
+        if not self.vector:
+            # Smoothing a hundred long lines inside a clip takes ten times as long as all the rest of a frame.
+            self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         self.painter.setClipPath(shape, Qt.ClipOperation.IntersectClip)
         self.painter.setPen(QPen(tint(colour, 0.55), 1))
         starts = np.arange(box.left() - box.height(), box.right(), 8).tolist()

@@ -9,6 +9,9 @@ from playground.engine.frame import Frame
 from playground.engine.policy import Request, serve
 from playground.engine.studio import Studio
 
+PATIENCE = 0.05
+"""Seconds that the thread waits for the window, which may be hidden or busy."""
+
 
 class Result(NamedTuple):
     request: Request
@@ -61,12 +64,14 @@ class Worker:
                     if frame is not None:
                         self._publish(Result(request, frame))
                     if not self.may_run.is_set():
-                        self.may_run.wait(timeout=0.1)
+                        self.may_run.wait(timeout=PATIENCE)
             except (Exception, SystemExit) as error:
                 studio = Studio()
                 self._publish(Result(request, error))
 
     def _next_request(self) -> Request | None:
+        # Starting at once would fit points that are a whole paint out of date.
+        self.may_run.wait(timeout=PATIENCE)
         with self._changed:
             self._working = False
             self._changed.wait_for(lambda: self._inbox is not None or self._stopping)
@@ -77,5 +82,7 @@ class Worker:
     def _publish(self, result: Result) -> None:
         with self._changed:
             self._outbox = result
+            if result.request.draft:
+                self.may_run.clear()
             if not self._stopping:
                 self._notify()

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, QVariantAnimation, Signal
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, QTimer, QVariantAnimation, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPaintEvent, QResizeEvent, QTransform, QWheelEvent
 from PySide6.QtWidgets import QGraphicsView, QRubberBand
 
@@ -47,6 +47,9 @@ class Canvas(pg.GraphicsView):
         self._shown: Frame | None = None
         self._glide_from: Frame | None = None
         self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0)
+        # A timer fires after the mouse events that came during a paint, so the next fit gets the newest points.
+        self._resume = QTimer(self, singleShot=True, interval=0)
+        self._resume.timeout.connect(may_compute.set)
         self._glide.valueChanged.connect(self._draw)
         state.changed.connect(self._on_change)
         state.framed.connect(self._on_frame)
@@ -138,7 +141,7 @@ class Canvas(pg.GraphicsView):
         try:
             super().paintEvent(event)
         finally:
-            self._may_compute.set()
+            self._resume.start()
         if self._state.frame and not self._painted_a_fit:
             self._painted_a_fit = True
             self.first_fit_painted.emit()

@@ -67,12 +67,12 @@ class Monomials:
             np.multiply(xs[across], ys[up], out=row)
         return features
 
-    def planes(self, weights: Array, xs: Array, ys: Array, out: Array | None = None) -> Array:
+    def planes(self, weights: Array, xs: Array, ys: Array) -> Array:
         """(groups, len(ys), len(xs)) values on a grid. Each monomial factors, so a plane is one matrix product."""
         across, up = np.transpose(self.powers)
         table = np.zeros((len(weights), self.degree + 1, self.degree + 1))
         table[:, up, across] = weights
-        return np.matmul(self._ladder(ys, 1).T @ table, self._ladder(xs, 0), out=out)
+        return self._ladder(ys, 1).T @ table @ self._ladder(xs, 0)
 
     @cached_property
     def expansion(self) -> Array:

@@ -75,10 +75,13 @@ class LogOddsModel(PolynomialScores):
     def field(self, xs: Array, ys: Array) -> Array:
         if len(self.weights) > 2:
             return np.moveaxis(softmax(self.basis.planes(self.weights, xs, ys)), 0, -1)
-        planes = np.empty((2, len(ys), len(xs)))
+        planes = np.empty((2, len(ys), len(xs)), dtype=np.float32)
         first, second = planes
-        self.basis.planes(self.weights[:1] - self.weights[1:], xs, ys, out=planes[1:])
         with np.errstate(over="ignore"):
+            # The terms may cancel, so they are summed in double precision, a band of rows at a time.
+            for start in range(0, len(ys), 64):
+                rows = slice(start, start + 64)
+                second[rows] = self.basis.planes(self.weights[:1] - self.weights[1:], xs, ys[rows])[0]
             np.exp(second, out=second)
         second += 1
         np.divide(1.0, second, out=second)

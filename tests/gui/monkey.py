@@ -50,7 +50,10 @@ class Monkey:
 
     def notice_dialog(self):
         dialog = QApplication.activeModalWidget()
-        if dialog and dialog not in self.answered and dialog.windowTitle() != "Exporting":
+        if dialog and dialog.windowTitle() == "Exporting":
+            if self.random.random() < 0.03:
+                driver.press_button(dialog, "Cancel")
+        elif dialog and dialog not in self.answered:
             self.answered.append(dialog)
             QTimer.singleShot(0, dialog, lambda: self.answer(dialog))
 

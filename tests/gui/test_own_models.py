@@ -30,6 +30,7 @@ def test_a_plug_in_gets_the_form_and_the_timeline_and_its_scene_outlives_it(star
     user = start()
     user.pick("classify", "Nearest mean")
     user.type("Pull", "0.5")
+    user.settle()
     user.keys("Home")
     assert user.settle().caption == "Find each class's mean."
     playground.save(user.state.on_screen(), file := tmp_path / "mine.playground")

@@ -180,8 +180,16 @@ class ExportDialog(QDialog):
         shot = film.still(self._scene)[0] if self._kind == "run" else self._shots(camera)[0]
         camera.use(replace(self.options, size=(width, height)))
         camera.figure.banner = shot.words
-        yield from camera.fitting(shot.scene)
-        self.preview.image = camera.image(camera.frame(shot.step))
+        yield from camera.fitting(shot.scene, studies=False)
+        self._show(shot)
+        # Charts that take many fits may be minutes away, so they come in a second picture.
+        for has_news in camera.studio.studying():
+            if has_news:
+                self._show(shot)
+            yield None
+
+    def _show(self, shot: film.Shot) -> None:
+        self.preview.image = self._camera.image(self._camera.frame(shot.step))
         self.preview.update()
 
     def _copy(self) -> None:

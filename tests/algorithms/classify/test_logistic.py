@@ -115,7 +115,7 @@ def test_a_failed_descent_says_why(settings, words):
 @pytest.mark.parametrize("classes", [2, 3])
 def test_the_field_holds_the_probabilities(classes):
     run, xs, ys = fit("logistic", blobs(0, classes), degree=3), np.linspace(-40, 40, 41), np.linspace(-3, 2, 9)
-    assert_allclose(run.field(xs, ys).reshape(-1, classes), run.scores(grid_points(xs, ys)), atol=1e-12)
+    assert_allclose(run.field(xs, ys).reshape(-1, classes), run.scores(grid_points(xs, ys)), atol=1e-6)
 
 
 def test_the_probe_adds_up():

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen
 
 from playground.core import Areas, Array, Lines, Mark, Points, Shade, Text
 from playground.draw import scatter
@@ -173,12 +173,12 @@ class Brush:
             self._hatch(shape, colour)
 
     def _hatch(self, shape: QPainterPath, colour: str) -> None:
-        """Real lines, since a pattern brush would be a bitmap in a vector file."""
+        """A pattern brush is many times faster than lines, but would be a bitmap in a vector file."""
+        if not self.vector:
+            self.painter.fillPath(shape, QBrush(tint(colour, 0.55), Qt.BrushStyle.BDiagPattern))
+            return
         box = self.plot.rect
         self.painter.save()
-        if not self.vector:
-            # Smoothing a hundred long lines inside a clip takes ten times as long as all the rest of a frame.
-            self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         self.painter.setClipPath(shape, Qt.ClipOperation.IntersectClip)
         self.painter.setPen(QPen(tint(colour, 0.55), 1))
         starts = np.arange(box.left() - box.height(), box.right(), 8).tolist()

@@ -1,6 +1,7 @@
 """How the dataset's own points look. They come from the scene, so they never wait for a fit."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtGui import QColor
@@ -91,6 +92,7 @@ def _two_strongest(shares: Array) -> tuple[Array, Array, Array]:
     return np.where(top > 0, order[:, 0], -1), order[:, 1], mix
 
 
+@lru_cache(maxsize=1024)
 def _mixed(theme: Theme, one: int, other: int, share: float) -> str:
     if not share:
         return theme.group(one)

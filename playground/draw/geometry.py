@@ -1,6 +1,7 @@
 """From axis units to logical pixels, and from arrays to Qt paths."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -27,15 +28,22 @@ class Plot:
 
     def to_pixels(self, xy: ArrayLike) -> Array:
         pixels = np.array(xy, dtype=float)
-        x, y, rect, bounds = pixels[..., 0], pixels[..., 1], self.rect, self.bounds
         with np.errstate(all="ignore"):
-            # A column at a time, because NumPy is slow over rows of two.
-            for values, log, low, scale, start in (
-                (x, self.x_log, bounds.left, rect.width() / bounds.width, rect.left()),
-                (y, self.y_log, bounds.bottom, -rect.height() / bounds.height, rect.bottom()),
-            ):
-                values[...] = ((np.log10(np.maximum(values, 1e-300)) if log else values) - low) * scale + start
+            for axis in (0,) * self.x_log + (1,) * self.y_log:
+                pixels[..., axis] = np.log10(np.maximum(pixels[..., axis], 1e-300))
+            # NumPy is slow over many rows of two, so those go a column at a time.
+            for columns in (0, 1) if pixels.size > 400 else (slice(None),):
+                values, (low, scale, start) = pixels[..., columns], self._mapping[:, columns]
+                values -= low
+                values *= scale
+                values += start
         return np.minimum(np.maximum(pixels, -FAR, out=pixels), FAR, out=pixels)
+
+    @cached_property
+    def _mapping(self) -> Array:
+        rect, bounds = self.rect, self.bounds
+        scales = (rect.width() / bounds.width, -rect.height() / bounds.height)
+        return np.array([(bounds.left, bounds.bottom), scales, (rect.left(), rect.bottom())], dtype=float)
 
     def to_data(self, position: QPointF) -> tuple[float, float]:
         x = self.bounds.left + (position.x() - self.rect.left()) / self.rect.width() * self.bounds.width

@@ -50,7 +50,7 @@ def _told_apart(panes: Sequence[PaneFrame]) -> tuple[PaneFrame, ...]:
     def titled(pane: PaneFrame) -> PaneFrame:
         own = pane.settings.split(BETWEEN_SETTINGS)
         twins = [other.settings.split(BETWEEN_SETTINGS) for other in panes if other.title == pane.title]
-        rivals, telling = [twin for twin in twins if twin != own and any(twin)], []
+        rivals, telling = [twin for twin in twins if twin != own and any(twin)], list[str]()
         for words in filter(None, own):
             if any(words not in rival for rival in rivals):
                 rivals, telling = [rival for rival in rivals if words in rival], [*telling, words]

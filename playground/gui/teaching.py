@@ -25,8 +25,19 @@ def click_on(state: State, player: Player) -> None:
     """A clicker's forward: reveal the model, then go through the steps, then to the next stage."""
     if state.scene.hide_model:
         reveal(state)
-    elif state.frame and not player.stride(1):
-        turn(state, 1)
+    elif state.frame:
+        before, handover = player.position, _step_of_next_stage(state.course)
+        if not player.stride(1) or (handover is not None and before < handover <= player.position):
+            turn(state, 1)
+
+
+def _step_of_next_stage(course: Course | None) -> int | None:
+    """Where the next stage takes up the same fit, if it does. Its words belong to that step."""
+    if course is None or course.stage + 1 == len(course.lesson.stages):
+        return None
+    now, later = (stage.scene for stage in course.lesson.stages[course.stage : course.stage + 2])
+    fits = [(each.data, each.seed, [(pane.algorithm, pane.params) for pane in each.panes]) for each in (now, later)]
+    return later.step if fits[0] == fits[1] else None
 
 
 def click_back(state: State, player: Player) -> None:

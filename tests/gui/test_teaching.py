@@ -54,6 +54,15 @@ def test_a_clicker_reveals_then_steps_then_turns_the_stage_while_points_stay_edi
     assert user.state.course.stage == 0 and not user.window.isFullScreen() and user.window.chooser.isVisible()
 
 
+def test_a_clicker_turns_to_a_stage_as_the_fit_reaches_its_step(start):
+    user, seen = start(opened=of_lesson(lesson("filtering"))), []
+    for _ in range(3):
+        user.keys("PgDown")
+        user.settle()
+        seen.append((user.state.course.stage, user.state.frame.step))
+    assert seen == [(1, 10), (2, 11), (2, 12)]
+
+
 def test_a_teacher_builds_saves_and_exports_a_lesson(start, tmp_path):
     user = start()
     user.keys("Ctrl+B")

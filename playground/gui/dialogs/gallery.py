@@ -102,10 +102,9 @@ class Gallery(QDialog):
 
     def _filter(self, text: str) -> None:
         def matches(card: Card) -> bool:
-            return all(
-                word in f"{card.title} {card.id} {card.scene.panes[0].algorithm}".casefold()
-                for word in text.casefold().split()
-            )
+            pane = card.scene.panes[0]
+            known_as = f"{card.title} {card.id} {pane.algorithm} {pane.name}".casefold()
+            return all(word in known_as for word in text.casefold().split())
 
         found = [place for place, card in enumerate(self._cards) if matches(card)]
         for place in range(len(self._cards)):

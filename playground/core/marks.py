@@ -50,7 +50,7 @@ class Mark:
     layer: str = ""
     """The declared layer whose check box shows it. With none, it is always shown."""
     legend: str = ""
-    """Its entry in the legend."""
+    """Its entry in the legend. An ending such as " (drag it)" is left out of exports."""
     glide: str = ""
     """Between steps, it moves smoothly from the mark of the same name and shape. For points, lines and areas."""
 

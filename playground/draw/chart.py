@@ -65,7 +65,7 @@ def paint_chart(painter: QPainter, chart: Chart, cell: QRectF, theme: Theme, vec
         sorted(chart.marks, key=lambda mark: isinstance(mark, Text))
     )
     painter.restore()
-    entries = mark_entries(tuple(chart.marks))
+    entries = mark_entries(tuple(chart.marks), vector)
     if indent + text_width(chart.title, 13, True) + row_width(entries) + 8 <= cell.width():
         paint_row(painter, entries, cell.right(), cell.top() + TITLE / 2 - 1, theme)
     elif entries and _has_legend_row(chart, cell):

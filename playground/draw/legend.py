@@ -22,11 +22,11 @@ Entries = list[tuple[str, Symbol | Mark]]
 
 
 @lru_cache(maxsize=4)
-def mark_entries(marks: tuple[Mark, ...]) -> Entries:
+def mark_entries(marks: tuple[Mark, ...], exported: bool) -> Entries:
     found: dict[str, list[Mark]] = {}
     for mark in marks:
         if mark.legend and isinstance(mark, Points | Lines | Areas) and np.size(mark.xy):
-            found.setdefault(mark.legend, []).append(mark)
+            found.setdefault(mark.legend.partition(" (drag")[0] if exported else mark.legend, []).append(mark)
     return [(name, _sample(alike)) for name, alike in found.items()]
 
 

@@ -60,7 +60,7 @@ class PaneFigure:
         who = (data.ids.tobytes(), data.labels.tobytes(), data.classes, scene.test_share, scene.seed)
         if (key := (who, frame.style, frame.task, style.theme, self._crowding)) != self._dots_key:
             self._dots_key, self._dots = key, dots_of(scene, frame, style.theme, self._crowding)
-        self.legend = self._dots.legend + mark_entries(frame.marks)
+        self.legend = self._dots.legend + mark_entries(frame.marks, self._vector)
 
         surround = rect.adjusted(-axes.LEFT - 6, -8, 14, axes.BOTTOM + 2)
         top = QRectF(layout.cell.topLeft(), layout.caption.bottomRight())

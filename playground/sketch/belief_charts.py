@@ -44,7 +44,7 @@ def over_time(title: str, marks: Sequence[Mark], length: int, time: int | None) 
     averaged = f" (means of {-(-length // COLUMNS):,} observations)" if length > COLUMNS else ""
     return Chart(
         title + averaged, [*marks, *playhead], x_range=(0.5, max(length, 1) + 0.5), y_range=(0, 1),
-        y_ticks=SHARE_TICKS, x_whole=True, layer=OVER_TIME,
+        y_ticks=SHARE_TICKS, x_label="time", x_whole=True, layer=OVER_TIME,
     )  # fmt: skip
 
 
@@ -76,7 +76,7 @@ def trellis(best: BestPaths, path: Array, first: int, reached: int, time: int | 
     return Chart(
         "The best way into each state, and the best path" if length <= TRELLIS else "The likeliest path",
         marks, x_range=(0.5, max(length, 1) + 0.5), y_range=(-0.5, states - 0.5), y_ticks=dict(enumerate(names)),
-        x_whole=True, layer=OVER_TIME,
+        x_label="time", x_whole=True, layer=OVER_TIME,
     )  # fmt: skip
 
 
@@ -92,7 +92,8 @@ def comparison(rows: Mapping[str, Array], time: int | None, layer: str) -> Chart
         marks.append(Lines(np.array([(time + 1.5, -0.5), (time + 1.5, top)]), "main", glide="now"))
     return Chart(
         f"The answers differ at {len(differ):,} of {length:,} times", marks, x_range=(0.5, max(length, 1) + 0.5),
-        y_range=(-0.5, top + 0.25), y_ticks=dict(enumerate(reversed(list(rows)))), x_whole=True, layer=layer,
+        y_range=(-0.5, top + 0.25), y_ticks=dict(enumerate(reversed(list(rows)))), x_label="time", x_whole=True,
+        layer=layer,
     )  # fmt: skip
 
 

@@ -93,6 +93,7 @@ def test_a_run_becomes_numbered_pictures_pages_and_slides(tmp_path, kmeans):
     assert [file.name for file in files] == [f"k-{place + 1:03}.svg" for place in range(len(captions))]
     ticks = {tuple(re.findall(r"<text[^>]*>[−\d.]+</text>", file.read_text("utf-8"))[:6]) for file in files}
     assert len(ticks) == 1 and all(ticks)
+    assert ">Start<" in files[0].read_text("utf-8"), "a slide does not say “drag it”"
     assert len(pypdfium2.PdfDocument(rendered(kmeans, tmp_path / "k.pdf", all_steps=True))) == len(captions)
     slides = Presentation(rendered(kmeans, tmp_path / "k.pptx")).slides
     assert [slide.shapes[1].text for slide in slides] == captions

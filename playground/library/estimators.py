@@ -33,7 +33,7 @@ from playground.core import (
     number,
     real,
     registry,
-)  # fmt: skip
+)
 from playground.core.algorithm import Task
 from playground.core.errors import unknown
 

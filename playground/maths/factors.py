@@ -1,7 +1,6 @@
 """The factors of naive Bayes: what each class expects of one axis. Their logs come as (classes, values)."""
 
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
 from numpy.random import Generator
@@ -56,6 +55,3 @@ class Word:
         # A word that is not used costs nothing, even if its share is 0.
         logs = np.zeros((len(self.shares), len(values)))
         return np.multiply(log_of(self.shares)[:, None], values, out=logs, where=values > 0)
-
-
-Factor: TypeAlias = Bells | Bars | Word

@@ -43,7 +43,6 @@ class Impossible(Exception):
 class Beliefs:
     log_emitted: Array
     """log p(xₜ | state)"""
-    log_predicted: Array
     """log p(state | x₁ … xₜ₋₁)"""
     log_filtered: Array
     """log p(state | x₁ … xₜ)"""
@@ -117,7 +116,7 @@ def forward_backward(hmm: Hmm, observed: Array) -> Work[Beliefs]:
     # βₜ(j) = Σₖ Pⱼₖ p(xₜ₊₁ | k) βₜ₊₁(k) is the same sweep, against the arrows and against time.
     later = (yield from sweep(np.zeros(len(moves)), moves.T, emitted[:, ::-1], np.logaddexp))[:, ::-1]
     smoothed, _ = normalised(filtered + later)
-    return Beliefs(emitted, predicted, filtered, later, np.exp(predicted), np.exp(filtered), np.exp(smoothed), evidence)
+    return Beliefs(emitted, filtered, later, np.exp(predicted), np.exp(filtered), np.exp(smoothed), evidence)
 
 
 def viterbi(hmm: Hmm, emitted: Array) -> Work[BestPaths]:

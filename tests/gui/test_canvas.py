@@ -86,6 +86,18 @@ def test_spray_erase_and_escape(start):
     assert user.state.data.ids.tolist() == [0, 1, 2, 5]
 
 
+def test_thousands_of_points_are_sprayed_in_one_undo_entry(start):
+    user = start("kmeans")
+    user.keys("S")
+    mouse(QTest.mousePress, user.canvas, user.at((0, 0)))
+    for move in range(700):
+        mouse(QTest.mouseMove, user.canvas, user.at((4 * np.cos(move), 4 * np.sin(2 * move))))
+    mouse(QTest.mouseRelease, user.canvas, user.at((0, 0)))
+    assert len(user.settle().styled_ids) == len(user.state.data) > 2000
+    user.keys("Ctrl+Z")
+    assert user.state.data == BLACKBOARD
+
+
 def test_a_selection_is_moved_relabelled_and_deleted(start):
     user = start()
     user.keys("V")

@@ -73,6 +73,16 @@ def test_a_saved_scene_comes_back_as_it_was_on_screen(start, tmp_path):
     assert user.state.snapshot() == saved and saved.step == 1 and saved.probe
 
 
+def test_an_empty_canvas_can_be_probed_saved_and_reopened(start, tmp_path):
+    user = start()
+    user.keys("Ctrl+N", "P")
+    user.click((1, 1))
+    assert "no points" in user.settle().problem and not user.state.pane_frame.marks
+    user.answering(lambda: user.keys("Ctrl+S"), giving_path(file := tmp_path / "空.playground"))
+    later = start(opened=Source(file).open())
+    assert later.state.data == user.state.data and "no points" in later.settle().problem
+
+
 def test_a_damaged_file_leaves_the_open_scene_alone(start, tmp_path):
     (file := tmp_path / "cut.playground").write_text('{"format": "model-playground-scene", "vers')
     user = start()

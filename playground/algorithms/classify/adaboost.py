@@ -8,26 +8,9 @@ import numpy as np
 from numpy.random import Generator
 
 from playground.core import (
-    Algorithm,
-    Array,
-    CannotFit,
-    Dataset,
-    Drawing,
-    Fact,
-    Formula,
-    Layer,
-    Offer,
-    Points,
-    PointStyle,
-    Step,
-    Steps,
-    View,
-    Working,
-    count,
-    integer,
-    number,
-    percent,
-)
+    Algorithm, Array, CannotFit, Dataset, Drawing, Fact, Formula, Layer, Offer, Points, PointStyle, Step, Steps, View,
+    Working, count, integer, number, percent,
+)  # fmt: skip
 from playground.maths.growing import SmallTrees, SortedPoints
 from playground.maths.impurity import Gini
 from playground.maths.trees import Trees, joined, vote_field, vote_shares

@@ -7,39 +7,16 @@ import numpy as np
 from numpy.random import Generator
 
 from playground.core import (
-    Algorithm,
-    Array,
-    Dataset,
-    Drawing,
-    Fact,
-    Formula,
-    Layer,
-    Lines,
-    Step,
-    Steps,
-    Table,
-    View,
-    Working,
-    count,
-    integer,
-    number,
-    real,
-)
+    Algorithm, Array, Dataset, Drawing, Fact, Formula, Layer, Lines, Step, Steps, Table, View, Working, count, integer,
+    number, real,
+)  # fmt: skip
 from playground.maths.bayes_rule import UNDECIDED, draw_outcomes, log_of, posteriors, smoothed_shares, winners
 from playground.maths.bins import Bins, tally
 from playground.sketch.cells import Cells
 from playground.sketch.generative import (
-    EQUAL_PRIORS,
-    RULE_LAYER,
-    awaiting_probe,
-    bayes_rule_at,
-    class_priors,
-    class_table,
-    leading_classes,
-    listed,
-    priors_fact,
-    sampled,
-)
+    EQUAL_PRIORS, RULE_LAYER, awaiting_probe, bayes_rule_at, class_priors, class_table, leading_classes, listed,
+    priors_fact, sampled,
+)  # fmt: skip
 
 
 @dataclass(frozen=True)

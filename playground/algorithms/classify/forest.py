@@ -7,25 +7,9 @@ import numpy as np
 from numpy.random import Generator
 
 from playground.core import (
-    Algorithm,
-    Array,
-    Dataset,
-    Drawing,
-    Fact,
-    Formula,
-    Layer,
-    Lines,
-    PointStyle,
-    Step,
-    Steps,
-    Table,
-    View,
-    Working,
-    bootstrap_counts,
-    count,
-    integer,
-    percent,
-)
+    Algorithm, Array, Dataset, Drawing, Fact, Formula, Layer, Lines, PointStyle, Step, Steps, Table, View, Working,
+    bootstrap_counts, count, integer, percent,
+)  # fmt: skip
 from playground.maths.growing import Grower, SortedPoints
 from playground.maths.impurity import Gini
 from playground.maths.trees import PAIRS_AT_ONCE, Trees, joined, vote_field, vote_shares

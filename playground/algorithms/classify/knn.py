@@ -8,29 +8,9 @@ import numpy as np
 from numpy.random import Generator
 
 from playground.core import (
-    Algorithm,
-    Array,
-    CannotFit,
-    Chart,
-    Dataset,
-    Drawing,
-    Fact,
-    Formula,
-    Layer,
-    Lines,
-    Offer,
-    Points,
-    Regions,
-    Step,
-    Steps,
-    View,
-    choice,
-    count,
-    integer,
-    number,
-    percent,
-    point_order,
-)
+    Algorithm, Array, CannotFit, Chart, Dataset, Drawing, Fact, Formula, Layer, Lines, Offer, Points, Regions, Step,
+    Steps, View, choice, count, integer, number, percent, point_order,
+)  # fmt: skip
 from playground.maths.neighbours import MANY_VOTERS, Neighbours
 from playground.maths.refinement import antialiased, refined_field
 from playground.sketch.neighbourhood import neighbourhood

@@ -6,26 +6,9 @@ from typing import Any
 import numpy as np
 
 from playground.core import (
-    Algorithm,
-    Array,
-    Dataset,
-    Drawing,
-    Fact,
-    Formula,
-    InUse,
-    Layer,
-    Offer,
-    Step,
-    Steps,
-    View,
-    choice,
-    count,
-    flag,
-    integer,
-    number,
-    real,
-    worth_showing,
-)
+    Algorithm, Array, Dataset, Drawing, Fact, Formula, InUse, Layer, Offer, Step, Steps, View, choice, count, flag,
+    integer, number, real, worth_showing,
+)  # fmt: skip
 from playground.maths import networks
 from playground.maths.distances import rounded
 from playground.maths.networks import Adam, Examples, Network, Pass, Scaling, Update

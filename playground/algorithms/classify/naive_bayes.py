@@ -8,23 +8,9 @@ import numpy as np
 from numpy.random import Generator
 
 from playground.core import (
-    Algorithm,
-    Array,
-    CannotFit,
-    Dataset,
-    Drawing,
-    Formula,
-    Layer,
-    Offer,
-    Step,
-    Steps,
-    View,
-    choice,
-    integer,
-    number,
-    positions,
-    real,
-)
+    Algorithm, Array, CannotFit, Dataset, Drawing, Formula, Layer, Offer, Step, Steps, View, choice, integer, number,
+    positions, real,
+)  # fmt: skip
 from playground.maths.bayes_rule import counted_field, log_of, posteriors, separable_field, smoothed_shares, winners
 from playground.maths.bins import Bins, tally
 from playground.maths.class_gaussians import means_and_scatters

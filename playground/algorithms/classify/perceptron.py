@@ -8,27 +8,9 @@ import numpy as np
 from numpy.random import Generator
 
 from playground.core import (
-    Algorithm,
-    Array,
-    Dataset,
-    Drawing,
-    Fact,
-    Formula,
-    InUse,
-    Layer,
-    Step,
-    Steps,
-    Table,
-    View,
-    Working,
-    count,
-    flag,
-    integer,
-    number,
-    point_order,
-    real,
-    worth_showing,
-)
+    Algorithm, Array, Dataset, Drawing, Fact, Formula, InUse, Layer, Step, Steps, Table, View, Working, count, flag,
+    integer, number, point_order, real, worth_showing,
+)  # fmt: skip
 from playground.maths.log_loss import Verdict, separation
 from playground.maths.monomials import Monomials, centre_and_spread, powers_up_to
 from playground.sketch.charts import progress_chart

@@ -8,25 +8,9 @@ import numpy as np
 from numpy.random import Generator
 
 from playground.core import (
-    Algorithm,
-    Array,
-    CannotFit,
-    Dataset,
-    Drawing,
-    Fact,
-    Formula,
-    Layer,
-    Step,
-    Steps,
-    View,
-    choice,
-    count,
-    integer,
-    number,
-    real,
-    width,
-    worth_showing,
-)
+    Algorithm, Array, CannotFit, Dataset, Drawing, Fact, Formula, Layer, Step, Steps, View, choice, count, integer,
+    number, real, width, worth_showing,
+)  # fmt: skip
 from playground.maths.distances import half_spread
 from playground.maths.feature_spaces import PolynomialSpace, RbfSpace, Space, powers_lose_precision
 from playground.maths.smo import Dual, Gram, Machine

@@ -7,24 +7,9 @@ import numpy as np
 from numpy.random import Generator
 
 from playground.core import (
-    Algorithm,
-    Array,
-    Dataset,
-    Drawing,
-    Fact,
-    Formula,
-    Layer,
-    Lines,
-    PointStyle,
-    Step,
-    Steps,
-    View,
-    Working,
-    choice,
-    count,
-    integer,
-    number,
-)
+    Algorithm, Array, Dataset, Drawing, Fact, Formula, Layer, Lines, PointStyle, Step, Steps, View, Working, choice,
+    count, integer, number,
+)  # fmt: skip
 from playground.maths.growing import Grower, SortedPoints
 from playground.maths.impurity import Entropy, Gini, gain
 from playground.maths.trees import Trees, leaf_field

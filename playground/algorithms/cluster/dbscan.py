@@ -6,27 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from playground.core import (
-    Algorithm,
-    Array,
-    Dataset,
-    Drawing,
-    Fact,
-    Formula,
-    Layer,
-    Lines,
-    Offer,
-    Points,
-    PointStyle,
-    Step,
-    Steps,
-    Table,
-    View,
-    Working,
-    count,
-    integer,
-    number,
-    width,
-)
+    Algorithm, Array, Dataset, Drawing, Fact, Formula, Layer, Lines, Offer, Points, PointStyle, Step, Steps, Table,
+    View, Working, count, integer, number, width,
+)  # fmt: skip
 from playground.maths.reach import NOISE, SLACK, Cells, core_distances, first_in_reach, usual_eps, usual_min_points
 from playground.sketch.reach import COLOURS, distance_chart, links, reach_areas, search_circles
 from playground.sketch.shapes import circle, segments

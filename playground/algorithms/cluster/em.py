@@ -7,40 +7,13 @@ from typing import Any
 import numpy as np
 
 from playground.core import (
-    Algorithm,
-    Array,
-    CannotFit,
-    Dataset,
-    Drawing,
-    Fact,
-    Formula,
-    Handle,
-    Layer,
-    Offer,
-    Points,
-    PointStyle,
-    Regions,
-    Step,
-    Steps,
-    View,
-    choice,
-    count,
-    integer,
-    number,
-    positions,
-    real,
+    Algorithm, Array, CannotFit, Dataset, Drawing, Fact, Formula, Handle, Layer, Offer, Points, PointStyle, Regions,
+    Step, Steps, View, choice, count, integer, number, positions, real,
 )  # fmt: skip
 from playground.maths.centroids import nearest_centres, offsets
 from playground.maths.mixtures import EMPTY, Mixture, Shape, free_parameters, normalised, weighted_covariances
 from playground.maths.starts import (
-    best_of,
-    final_model,
-    first_lowest,
-    kmeans_centres,
-    oldest_first,
-    random_rows,
-    require_places,
-    ring_of_starts,
+    best_of, final_model, first_lowest, kmeans_centres, oldest_first, random_rows, require_places, ring_of_starts,
 )  # fmt: skip
 from playground.sketch.charts import progress_chart
 from playground.sketch.cluster_studies import Studies

@@ -7,48 +7,16 @@ from typing import Any
 import numpy as np
 
 from playground.core import (
-    Algorithm,
-    Array,
-    Dataset,
-    Drawing,
-    Fact,
-    Formula,
-    Handle,
-    Layer,
-    Lines,
-    Offer,
-    Points,
-    PointStyle,
-    Step,
-    Steps,
-    Table,
-    View,
-    Working,
-    choice,
-    count,
-    integer,
-    number,
-    positions,
+    Algorithm, Array, Dataset, Drawing, Fact, Formula, Handle, Layer, Lines, Offer, Points, PointStyle, Step, Steps,
+    Table, View, Working, choice, count, integer, number, positions,
 )  # fmt: skip
 from playground.maths.centroids import (
-    MAX_ROUNDS,
-    NearestCentres,
-    closeness_planes,
-    cluster_means,
-    nearest_centres,
-    offsets,
-    settled_centres,
+    MAX_ROUNDS, NearestCentres, closeness_planes, cluster_means, nearest_centres, offsets, settled_centres,
     summed_squares,
 )  # fmt: skip
 from playground.maths.distances import squared_distances
 from playground.maths.starts import (
-    best_of,
-    first_lowest,
-    oldest_first,
-    random_rows,
-    require_places,
-    ring_of_starts,
-    spread_rows,
+    best_of, first_lowest, oldest_first, random_rows, require_places, ring_of_starts, spread_rows,
 )  # fmt: skip
 from playground.sketch.charts import progress_chart
 from playground.sketch.cluster_studies import Studies

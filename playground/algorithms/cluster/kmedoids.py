@@ -9,56 +9,20 @@ from typing import Any
 import numpy as np
 
 from playground.core import (
-    Algorithm,
-    Array,
-    CannotFit,
-    Dataset,
-    Drawing,
-    Fact,
-    Formula,
-    Layer,
-    Lines,
-    Offer,
-    PointStyle,
-    Step,
-    Steps,
-    View,
-    Working,
-    choice,
-    count,
-    integer,
-    number,
+    Algorithm, Array, CannotFit, Dataset, Drawing, Fact, Formula, Layer, Lines, Offer, PointStyle, Step, Steps, View,
+    Working, choice, count, integer, number,
 )  # fmt: skip
 from playground.maths.medoids import (
-    Swaps,
-    central_members,
-    comparable,
-    dissimilarities,
-    dissimilarity_planes,
-    handicaps,
-    nearest_medoids,
+    Swaps, central_members, comparable, dissimilarities, dissimilarity_planes, handicaps, nearest_medoids,
     own_dissimilarities,
 )  # fmt: skip
 from playground.maths.starts import (
-    best_of,
-    final_model,
-    first_lowest,
-    oldest_first,
-    random_groups,
-    random_rows,
-    require_places,
+    best_of, final_model, first_lowest, oldest_first, random_groups, random_rows, require_places,
 )  # fmt: skip
 from playground.sketch.charts import progress_chart
 from playground.sketch.cluster_studies import Studies
 from playground.sketch.clusters import (
-    cluster_table,
-    distance_table,
-    hamming_regions,
-    medoid_marks,
-    spokes,
-    swap_arrow,
-    trails,
-    voronoi_regions,
+    cluster_table, distance_table, hamming_regions, medoid_marks, spokes, swap_arrow, trails, voronoi_regions,
 )  # fmt: skip
 from playground.sketch.shapes import segments
 

@@ -7,25 +7,9 @@ import numpy as np
 from numpy.random import Generator
 
 from playground.core import (
-    Algorithm,
-    Array,
-    Dataset,
-    Drawing,
-    Fact,
-    Formula,
-    Layer,
-    Lines,
-    Step,
-    Steps,
-    View,
-    Working,
-    count,
-    flag,
-    integer,
-    number,
-    real,
-    subscript,
-)
+    Algorithm, Array, Dataset, Drawing, Fact, Formula, Layer, Lines, Step, Steps, View, Working, count, flag, integer,
+    number, real, subscript,
+)  # fmt: skip
 from playground.maths.penalised import Problem, penalty
 from playground.maths.polynomials import MAX_DEGREE, Polynomial
 from playground.sketch import curves, shrinkage

@@ -9,29 +9,9 @@ import numpy as np
 from numpy.random import Generator
 
 from playground.core import (
-    Algorithm,
-    Areas,
-    Array,
-    Chart,
-    Dataset,
-    Drawing,
-    Fact,
-    Formula,
-    Layer,
-    Lines,
-    Points,
-    PointStyle,
-    Step,
-    Steps,
-    Text,
-    View,
-    Working,
-    choice,
-    count,
-    number,
-    point_normals,
-    width,
-)
+    Algorithm, Areas, Array, Chart, Dataset, Drawing, Fact, Formula, Layer, Lines, Points, PointStyle, Step, Steps,
+    Text, View, Working, choice, count, number, point_normals, width,
+)  # fmt: skip
 from playground.maths.conditioning import WAVES, Cholesky, Correlation, Solver, solver_for
 from playground.maths.distances import rounded, spread
 from playground.sketch import curves, uncertainty

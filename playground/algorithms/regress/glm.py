@@ -7,27 +7,9 @@ import numpy as np
 from numpy.random import Generator
 
 from playground.core import (
-    Algorithm,
-    Array,
-    CannotFit,
-    Dataset,
-    Drawing,
-    Fact,
-    Formula,
-    Layer,
-    Lines,
-    Offer,
-    Step,
-    Steps,
-    Table,
-    View,
-    Working,
-    choice,
-    count,
-    integer,
-    number,
-    subscript,
-)
+    Algorithm, Array, CannotFit, Dataset, Drawing, Fact, Formula, Layer, Lines, Offer, Step, Steps, Table, View,
+    Working, choice, count, integer, number, subscript,
+)  # fmt: skip
 from playground.maths.families import FAMILIES, Family, has_no_maximum
 from playground.maths.polynomials import MAX_DEGREE, Basis, Polynomial
 from playground.sketch import curves, responses

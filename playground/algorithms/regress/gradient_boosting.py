@@ -8,25 +8,9 @@ import numpy as np
 from numpy.random import Generator
 
 from playground.core import (
-    Algorithm,
-    Array,
-    Dataset,
-    Drawing,
-    Fact,
-    Formula,
-    Layer,
-    Lines,
-    Step,
-    Steps,
-    Table,
-    View,
-    Working,
-    choice,
-    count,
-    integer,
-    number,
-    real,
-)
+    Algorithm, Array, Dataset, Drawing, Fact, Formula, Layer, Lines, Step, Steps, Table, View, Working, choice, count,
+    integer, number, real,
+)  # fmt: skip
 from playground.maths.staircases import Splitter, Staircase
 from playground.sketch import curves
 from playground.sketch.charts import progress_chart

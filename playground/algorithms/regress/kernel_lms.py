@@ -7,26 +7,9 @@ import numpy as np
 from numpy.random import Generator
 
 from playground.core import (
-    Algorithm,
-    Array,
-    CannotFit,
-    Dataset,
-    Drawing,
-    Fact,
-    Formula,
-    InUse,
-    Layer,
-    Offer,
-    Step,
-    Steps,
-    View,
-    choice,
-    count,
-    integer,
-    number,
-    real,
-    width,
-)
+    Algorithm, Array, CannotFit, Dataset, Drawing, Fact, Formula, InUse, Layer, Offer, Step, Steps, View, choice, count,
+    integer, number, real, width,
+)  # fmt: skip
 from playground.maths.distances import rounded, spread
 from playground.maths.kernel_descent import Descent, kernel_matrix, loss, strides
 from playground.maths.kernels import Polynomial, Rbf

@@ -8,26 +8,8 @@ import numpy as np
 from numpy.random import Generator
 
 from playground.core import (
-    Algorithm,
-    Array,
-    Bounds,
-    Dataset,
-    Drawing,
-    Fact,
-    Formula,
-    Layer,
-    Lines,
-    Step,
-    Steps,
-    View,
-    Working,
-    choice,
-    flag,
-    integer,
-    number,
-    positions,
-    real,
-    width,
+    Algorithm, Array, Bounds, Dataset, Drawing, Fact, Formula, Layer, Lines, Step, Steps, View, Working, choice, flag,
+    integer, number, positions, real, width,
 )  # fmt: skip
 from playground.maths.least_squares import Cost, Descent, milestones, mini_batches
 from playground.maths.polynomials import MAX_DEGREE, Basis, Features, Polynomial

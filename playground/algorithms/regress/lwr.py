@@ -7,28 +7,9 @@ import numpy as np
 from numpy.random import Generator
 
 from playground.core import (
-    Algorithm,
-    Areas,
-    Array,
-    Bounds,
-    Dataset,
-    Drawing,
-    Fact,
-    Formula,
-    Layer,
-    Lines,
-    Points,
-    PointStyle,
-    Step,
-    Steps,
-    Table,
-    Text,
-    View,
-    Working,
-    count,
-    number,
-    width,
-)
+    Algorithm, Areas, Array, Bounds, Dataset, Drawing, Fact, Formula, Layer, Lines, Points, PointStyle, Step, Steps,
+    Table, Text, View, Working, count, number, width,
+)  # fmt: skip
 from playground.maths.local_lines import LocalLines
 from playground.sketch import curves
 from playground.sketch.shapes import circle

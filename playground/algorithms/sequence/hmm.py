@@ -8,26 +8,9 @@ import numpy as np
 from numpy.random import Generator
 
 from playground.core import (
-    Algorithm,
-    Array,
-    CannotFit,
-    Dataset,
-    Drawing,
-    Formula,
-    Layer,
-    Offer,
-    PlaygroundError,
-    Step,
-    Steps,
-    View,
-    choice,
-    count,
-    integer,
-    number,
-    positions,
-    probabilities,
-    width,
-)
+    Algorithm, Array, CannotFit, Dataset, Drawing, Formula, Layer, Offer, PlaygroundError, Step, Steps, View, choice,
+    count, integer, number, positions, probabilities, width,
+)  # fmt: skip
 from playground.maths import hand_set
 from playground.maths.baum_welch import baum_welch, best_start, counted, random_start
 from playground.maths.chains import sticky

@@ -9,27 +9,9 @@ import numpy as np
 from numpy.random import Generator
 
 from playground.core import (
-    Algorithm,
-    Array,
-    CannotFit,
-    Dataset,
-    Drawing,
-    Fact,
-    Formula,
-    InUse,
-    Layer,
-    Lines,
-    Offer,
-    PointStyle,
-    Step,
-    Steps,
-    View,
-    Working,
-    choice,
-    count,
-    integer,
-    probabilities,
-)
+    Algorithm, Array, CannotFit, Dataset, Drawing, Fact, Formula, InUse, Layer, Lines, Offer, PointStyle, Step, Steps,
+    View, Working, choice, count, integer, probabilities,
+)  # fmt: skip
 from playground.core.parameters import as_tuples
 from playground.maths.chains import Structure, count_moves, distance, long_run, row_shares, settles, structure_of, walk
 from playground.sketch import chain_charts as charts

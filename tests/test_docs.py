@@ -43,7 +43,7 @@ def test_an_algorithms_entry_agrees_with_its_declaration(algorithm):
     (entry,) = [part for part in PAGES["algorithms.md"].split("\n### ") if f": `{algorithm.id}`\n" in part]
     assert [line for line in entry.splitlines() if line.startswith("| `")] == list(parameter_rows(algorithm))
     assert summary_line(algorithm) in entry
-    assert algorithm.max_points == 200_000 or f"takes {algorithm.max_points:,} points" in " ".join(entry.split())
+    assert algorithm.max_points == 200_000 or f"takes up to {algorithm.max_points:,} points" in " ".join(entry.split())
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if re.search("```(python|sh|json)", PAGES[page])])

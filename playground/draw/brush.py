@@ -160,7 +160,9 @@ class Brush:
         plain = self.theme.accent if mark.role == "accent" else self.theme.muted
         colour = plain if mark.group is None else self.theme.group(mark.group)
         # On screen, the edge of a pale tint looks the same without smoothing, which doubles its cost.
-        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, self.vector or mark.opacity > 0.15)
+        # A shape of thousands of edges costs ten times as much.
+        smooth = self.vector or (mark.opacity > 0.15 and shape.elementCount() < 400)
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, smooth)
         self.painter.fillPath(shape, tint(colour, mark.opacity))
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if mark.role == "outlined":

@@ -58,8 +58,11 @@ class PaneFigure:
         self.plot = Plot(rect, scene.shown_viewport.on(rect.width(), rect.height()))
         self._crowding, self._dense = crowding(len(data), rect.width() * rect.height()), len(data) > DENSE
         who = (data.ids.tobytes(), data.labels.tobytes(), data.classes, scene.test_share, scene.seed)
-        if (key := (who, frame.style, frame.task, style.theme, self._crowding)) != self._dots_key:
-            self._dots_key, self._dots = key, dots_of(scene, frame, style.theme, self._crowding)
+        # Panning makes new frames from the same arrays. Keeping the frame keeps their ids from being used again.
+        arrays = (*map(id, vars(frame.style).values()), id(frame.styled_ids)) if frame.style else ()
+        if (key := (who, arrays, frame.task, style.theme, self._crowding)) != self._dots_key:
+            self._dots_key, self._dots_frame = key, frame
+            self._dots = dots_of(scene, frame, style.theme, self._crowding)
         self.legend = self._dots.legend + mark_entries(frame.marks, self._vector)
 
         surround = rect.adjusted(-axes.LEFT - 6, -8, 14, axes.BOTTOM + 2)

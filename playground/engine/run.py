@@ -1,7 +1,6 @@
 """A fit and the steps that it has taken so far."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -60,7 +59,8 @@ class Run:
         else:
             if step is not None:
                 iteration = step.iteration if step.iteration >= 0 else self._yielded
-                self._keep(replace(step, iteration=iteration, line=_current_line(self._generator)))
+                # Several times quicker than `replace`, and a fit may yield thousands of steps.
+                self._keep(Step(**vars(step) | {"iteration": iteration, "line": _current_line(self._generator)}))
 
     def _keep(self, step: Step) -> None:
         """Keep the opening steps, the newest, and evenly spaced ones between."""

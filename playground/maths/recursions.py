@@ -43,12 +43,12 @@ class Impossible(Exception):
 class Beliefs:
     log_emitted: Array
     """log p(xₜ | state)"""
-    """log p(state | x₁ … xₜ₋₁)"""
     log_filtered: Array
     """log p(state | x₁ … xₜ)"""
     log_later: Array
     """log p(xₜ₊₁ … xₙ | state), scaled so that the largest at each time is 1"""
     predicted: Array
+    """p(state | x₁ … xₜ₋₁)"""
     filtered: Array
     smoothed: Array
     log_evidence: Array

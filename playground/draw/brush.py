@@ -85,15 +85,14 @@ class Brush:
         if not len(xy):
             return
         pixels = self.plot.to_pixels(xy)
-        seen = self.plot.shows(pixels, margin=20)
-        if not seen.all():
-            pixels, kinds = pixels[seen], kinds[seen]
-        if len(pixels) > scatter.DOTS_FROM and not self.vector:
+        seen = np.flatnonzero(self.plot.shows(pixels, margin=20))
+        if len(seen) > scatter.DOTS_FROM and not self.vector:
             if looks[0].fill:
-                inside = self.plot.shows(pixels)
-                scatter.dots(self.painter, self.plot.rect, looks, kinds[inside], pixels[inside])
+                scatter.dots(self.painter, self.plot.rect, looks, kinds, pixels)
                 return
-            pixels, kinds = pixels[: scatter.DOTS_FROM], kinds[: scatter.DOTS_FROM]
+            seen = seen[: scatter.DOTS_FROM]
+        if len(seen) < len(pixels):
+            pixels, kinds = pixels.take(seen, axis=0), kinds[seen]
         batches = [pixels]
         if len(looks) > 1:
             order = np.argsort(kinds, kind="stable")

@@ -16,10 +16,6 @@ Progress = Callable[[int, int], None]
 """`(done, total)`. It may raise to cancel the export."""
 
 
-class Cancelled(Exception):
-    pass
-
-
 def export(shots: Sequence[Shot], path: Path, camera: Camera, progress: Progress = lambda *_: None) -> list[Path]:
     """Returns the files written. Several PNG or SVG frames are numbered: figure-001.png, figure-002.png…"""
     kind = export_format(path)

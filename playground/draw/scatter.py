@@ -12,6 +12,7 @@ from playground.core import Array
 from playground.draw.symbols import Symbol
 
 DOTS_FROM = 20_000
+RIM = 3
 
 
 def paths(painter: QPainter, look: Symbol, pixels: Array) -> None:
@@ -48,13 +49,15 @@ def sprites(painter: QPainter, look: Symbol, pixels: Array) -> None:
 
 def dots(painter: QPainter, rect: QRectF, looks: list[Symbol], kinds: Array, pixels: Array) -> None:
     """Two pixels square each, written straight into an image. `kinds` index `looks`."""
-    width, height = int(rect.width()) + 2, int(rect.height()) + 2
+    # Points that are out of sight land in a rim, which the plot's clip hides.
+    area = rect.adjusted(-RIM, -RIM, RIM, RIM)
+    width, height = int(area.width()), int(area.height())
     colours = [QColor(look.fill if look.edge_width < look.diameter / 8 else look.edge) for look in looks]
     values = np.array([colour.rgba() for colour in colours], dtype=np.uint32)[kinds]
-    columns = np.clip(pixels[:, 0] - rect.left(), 0, width - 2).astype(np.intp)
-    cells = np.clip(pixels[:, 1] - rect.top(), 0, height - 2).astype(np.intp) * width + columns
+    columns = np.clip(pixels[:, 0] - area.left() - 1, 0, width - 2).astype(np.intp)
+    cells = np.clip(pixels[:, 1] - area.top() - 1, 0, height - 2).astype(np.intp) * width + columns
     buffer = np.zeros(width * height, dtype=np.uint32)
     for offset in (0, 1, width, width + 1):
         buffer[cells + offset] = values
     image = QImage(buffer.data, width, height, QImage.Format.Format_ARGB32_Premultiplied)
-    painter.drawImage(QRectF(rect.left() - 1, rect.top() - 1, width, height), image)
+    painter.drawImage(QRectF(area.left(), area.top(), width, height), image)

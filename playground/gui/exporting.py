@@ -14,7 +14,6 @@ from PySide6.QtWidgets import QApplication, QProgressDialog, QWidget
 from playground.core import PlaygroundError, count
 from playground.draw import film
 from playground.draw.camera import Camera
-from playground.draw.export import Cancelled, Progress, export
 from playground.draw.options import ExportOptions
 from playground.engine.run import Run
 from playground.engine.studio import Studio
@@ -25,6 +24,10 @@ from playground.gui.widgets import with_properties
 
 PATIENCE = 0.4
 """Seconds before the progress is shown."""
+
+
+class Cancelled(Exception):
+    pass
 
 
 def remembered_options() -> ExportOptions:
@@ -43,7 +46,7 @@ class Exporter:
         self._window, self._state = window, state
 
     @contextmanager
-    def _working(self, studio: Studio | None = None) -> Iterator[tuple[Camera, Progress]]:
+    def _working(self, studio: Studio | None = None) -> Iterator[tuple[Camera, Callable[[int, int], None]]]:
         """Cancelling leaves the block early."""
         dialog = with_properties(
             QProgressDialog("Fitting…", "Cancel", 0, 0, self._window, autoClose=False, autoReset=False),
@@ -78,6 +81,8 @@ class Exporter:
             dialog.deleteLater()
 
     def write(self, path: Path, shots: Callable[[Camera], list[film.Shot]], studio: Studio | None = None) -> list[Path]:
+        from playground.draw.export import export
+
         with self._working(studio) as (camera, progress):
             files = export(shots(camera), path, camera, progress)
             saved = str(path) if len(files) == 1 else f"{count(len(files), 'file')}, from {files[0]}"

@@ -15,7 +15,6 @@ from playground.gui.asking import answer
 from playground.gui.autosave import Autosave
 from playground.gui.canvas import Canvas
 from playground.gui.compute import Compute
-from playground.gui.dialogs.export import ExportDialog
 from playground.gui.dialogs.gallery import Gallery, dataset_cards, lesson_cards
 from playground.gui.dialogs.lesson_editor import LessonEditor
 from playground.gui.dialogs.shortcuts import Shortcuts
@@ -202,6 +201,9 @@ class Window(QMainWindow):
         self.lesson_editor.begin()
 
     def ask_to_export(self, content: str | None = None) -> None:
+        # The file writers take a twentieth of the start-up time to load.
+        from playground.gui.dialogs.export import ExportDialog
+
         self.player.pause()
         answer(ExportDialog(self, self.state, self.exporter, self.documents.stem, content))
 

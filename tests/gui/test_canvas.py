@@ -6,7 +6,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import playground
-from playground.core import Points
+from playground import Dataset
+from playground.core import Bounds, Points
+from playground.engine.scene import Viewport
 from playground.engine.studio import Studio
 from tests.gui.conftest import BLACKBOARD
 from tests.gui.driver import LEFT, PLAIN, RIGHT, choose, drag, fill, mouse, pause, press_button, wait_until
@@ -96,6 +98,19 @@ def test_thousands_of_points_are_sprayed_in_one_undo_entry(start):
     assert len(user.settle().styled_ids) == len(user.state.data) > 2000
     user.keys("Ctrl+Z")
     assert user.state.data == BLACKBOARD
+
+
+def test_a_crowd_is_drawn_in_its_place_and_what_is_out_of_sight_leaves_no_mark(start):
+    rng = np.random.default_rng(0)
+    user = start(
+        "knn", Dataset(np.r_[rng.uniform(1, 2, (25_000, 2)), rng.uniform(-50, 50, (900, 2)) + np.array([99, 0])])
+    )
+    user.state.look(viewport=Viewport(Bounds(-5, 5, -5, 5)))
+    user.settle()
+    image, paper = user.canvas.grab().toImage(), user.state.theme.paper
+    assert image.pixelColor(user.at((1.5, 1.5)).toPoint()).name() == user.state.theme.neutral
+    rect = user.canvas.figure.panes[0].plot.rect.toRect()
+    assert {image.pixelColor(rect.right(), y).name() for y in range(rect.center().y(), rect.bottom() + 1)} == {paper}
 
 
 def test_a_selection_is_moved_relabelled_and_deleted(start):

@@ -80,9 +80,9 @@ def standardised(data: Dataset) -> Dataset:
 
 def scale_ratio(data: Dataset) -> float:
     """How many times wider the points spread along one axis than along the other."""
-    if len(data) < 10 or not np.ptp(data.points, axis=0).all():
+    if len(data) < 10 or not (np.ptp(data.x) and np.ptp(data.y)):
         return 1.0
-    narrow, wide = sorted(data.points.std(axis=0).tolist())
+    narrow, wide = sorted([float(data.x.std()), float(data.y.std())])
     return wide / narrow if narrow else 1.0
 
 

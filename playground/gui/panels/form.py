@@ -26,6 +26,7 @@ class Form(QWidget):
         self._rows: dict[str, QWidget] = {}
         self._built_for: tuple[Any, ...] = ()
         self._shown_for: tuple[Any, ...] = ()
+        self._resolved: tuple[Any, ...] = ()
         self._grid_shapes: dict[str, tuple[Any, ...]] = {}
         self._later = Throttle(state, self._refresh)
         state.changed.connect(self._on_change)
@@ -48,8 +49,11 @@ class Form(QWidget):
             self.controls, self._rows, self._grid_shapes = {}, {}, {}
         if algorithm is None:
             return
-        train = training_points(state.scene, state.pane_index)
-        params = resolve(algorithm, state.pane.params, train)
+        if self._resolved[:2] != (state.scene, state.pane_index):
+            # This reads every point, and panning or playing changes none of them.
+            train = training_points(state.scene, state.pane_index)
+            self._resolved = (state.scene, state.pane_index, train, resolve(algorithm, state.pane.params, train))
+        train, params = self._resolved[2:]
         in_use = state.pane_frame.in_use if state.pane_frame else {}
         for name, parameter in algorithm.parameters.items():
             if name not in self._rows:

@@ -59,8 +59,9 @@ class Run:
         else:
             if step is not None:
                 iteration = step.iteration if step.iteration >= 0 else self._yielded
-                # Several times quicker than `replace`, and a fit may yield thousands of steps.
-                self._keep(Step(**vars(step) | {"iteration": iteration, "line": _current_line(self._generator)}))
+                # Quicker than `replace`, and a fit may yield thousands of steps.
+                parts: dict[str, Any] = vars(step) | {"iteration": iteration, "line": _current_line(self._generator)}
+                self._keep(Step(**parts))
 
     def _keep(self, step: Step) -> None:
         """Keep the opening steps, the newest, and evenly spaced ones between."""

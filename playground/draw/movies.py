@@ -80,10 +80,11 @@ def write_mp4(path: Path, pictures: Iterable[Timed], size: tuple[int, int]) -> N
     with av.open(str(path), "w", format="mp4") as container:
         video = container.add_stream("libx264", rate=1000 // TICK, options={"crf": "18", "preset": "veryfast"})
         # H.264 as slide programs play it needs even sides.
-        video.width, video.height, video.pix_fmt = size[0] // 2 * 2, size[1] // 2 * 2, "yuv420p"
+        width, height, codec = size[0] // 2 * 2, size[1] // 2 * 2, video.codec_context
+        codec.width, codec.height, codec.pix_fmt = width, height, "yuv420p"
         clock = 0
         for picture, duration in pictures:
-            frame = av.VideoFrame.from_image(picture.crop((0, 0, video.width, video.height))).reformat(format="yuv420p")
+            frame = av.VideoFrame.from_image(picture.crop((0, 0, width, height))).reformat(format="yuv420p")
             for _ in range(duration // TICK):
                 frame.pts, clock = clock, clock + 1
                 container.mux(video.encode(frame))

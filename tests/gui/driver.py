@@ -125,9 +125,13 @@ class Driver:
         return self.state.pane_frame
 
     def activate(self):
-        if not self.window.isActiveWindow():
-            self.window.activateWindow()
-            wait_until(self.window.isActiveWindow)
+        def ask():
+            # A window manager may pass over a request, so it is made again.
+            if not (active := self.window.isActiveWindow()):
+                self.window.activateWindow()
+            return active
+
+        wait_until(ask)
 
     def at(self, xy, pane=0):
         return self.canvas.to_widget(tuple(xy), pane)

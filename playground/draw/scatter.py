@@ -21,7 +21,7 @@ def paths(painter: QPainter, look: Symbol, pixels: Array) -> None:
         painter.drawPath(shape.translated(x, y))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def sprite(look: Symbol, scale: float) -> QPixmap:
     side = 2 * math.ceil((0.82 * look.diameter + look.edge_width + 1) * scale)
     pixmap = QPixmap(side, side)

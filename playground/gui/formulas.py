@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFrame
 GAP = 8
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=32)
 def typeset(latex: str, colour: str) -> QSvgRenderer:
     import ziamath
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import chain
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPainter
@@ -34,14 +35,13 @@ class Camera:
             **{part: getattr(options, part) for part in PARTS},
         )
 
-    def fitting(self, scene: Scene, studies: bool = True) -> Iterator[None]:
+    def fitting(self, scene: Scene) -> Iterator[None]:
+        """The fits alone, without the studies that follow them."""
         self.studio.open(replace(scene, viewport=scene.shown_viewport))
         yield from self.studio.fitting()
-        for _ in self.studio.studying() if studies else ():
-            yield None
 
     def fit(self, scene: Scene) -> None:
-        for _ in self.fitting(scene):
+        for _ in chain(self.fitting(scene), self.studio.studying()):
             self._pulse()
 
     def frame(self, step: int | None) -> Frame:

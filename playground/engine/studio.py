@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from playground.core import Chart, PlaygroundError, View, registry
+from playground.core import Algorithm, Chart, PlaygroundError, View, registry
 from playground.core.algorithm import ERROR_BY_SETTING, ERROR_BY_STEP, Item
 from playground.engine import diagnostics, overlays
 from playground.engine.compose import BETWEEN_SETTINGS, Lens, compose_pane, view_of
@@ -31,8 +31,8 @@ class _Job:
     done: bool = False
 
 
-def swept_name(run: Run, pane: Pane) -> str:
-    names = list(sweepable(run.algorithm, run.values))
+def swept_name(algorithm: Algorithm, pane: Pane) -> str:
+    names = list(sweepable(algorithm, pane.params))
     return pane.sweep if pane.sweep in names else next(iter(names), "")
 
 
@@ -143,7 +143,7 @@ class Studio:
         if run.algorithm.task in SUPERVISED:
             if ERROR_BY_STEP in shown or (index == self._diagnosed and len(run.steps) > 1):
                 want(ERROR_BY_STEP, partial(diagnostics.errors_by_step, run))
-            if (ERROR_BY_SETTING in shown or index == self._diagnosed) and (swept := swept_name(run, pane)):
+            if (ERROR_BY_SETTING in shown or index == self._diagnosed) and (swept := swept_name(run.algorithm, pane)):
                 want(ERROR_BY_SETTING, partial(diagnostics.errors_by_setting, run, swept), swept)
         return jobs
 
@@ -205,7 +205,7 @@ class Studio:
                 x_log=run.steps[-1].iteration > 2 * len(run.steps) + 100,
             )
         if ERROR_BY_SETTING in results:
-            parameter = sweepable(run.algorithm, run.values)[swept_name(run, pane)]
+            parameter = sweepable(run.algorithm, run.values)[swept_name(run.algorithm, pane)]
             now = getattr(run.params, parameter.name)
             charts[ERROR_BY_SETTING] = diagnostics.error_chart(
                 run,

@@ -1,7 +1,7 @@
 """Opening and saving."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -97,11 +97,7 @@ class Documents:
                 error.cause, {f"Open a sample of {SAMPLE:,}": partial(self.open, replace(source, sample=SAMPLE))}
             )
         except DoubtfulComma as error:
-            readings = {"Decimals": ",", "Thousands": "."}
-            self._state.noticed.emit(
-                error.cause,
-                {name: partial(self.open, replace(source, decimal=mark)) for name, mark in readings.items()},
-            )
+            self._ask_about_comma(error, lambda mark: self.open(replace(source, decimal=mark)))
         else:
             if self._load(opened):
                 note_recent(source.file)
@@ -123,11 +119,10 @@ class Documents:
         try:
             self._load(of_table(table, choose(table)))
         except DoubtfulComma as error:
-            readings = {"Decimals": ",", "Thousands": "."}
-            self._state.noticed.emit(
-                error.cause,
-                {name: partial(self._open_cells, replace(table, decimal=mark)) for name, mark in readings.items()},
-            )
+            self._ask_about_comma(error, lambda mark: self._open_cells(replace(table, decimal=mark)))
+
+    def _ask_about_comma(self, doubt: DoubtfulComma, reopen: Callable[[str], None]) -> None:
+        self._state.noticed.emit(doubt.cause, {"Decimals": partial(reopen, ","), "Thousands": partial(reopen, ".")})
 
     def show_table(self, table: Table, columns: Columns, sample: int | None) -> None:
         self._load(of_table(table, columns, sample))

@@ -180,7 +180,7 @@ class ExportDialog(QDialog):
         shot = film.still(self._scene)[0] if self._kind == "run" else self._shots(camera)[0]
         camera.use(replace(self.options, size=(width, height)))
         camera.figure.banner = shot.words
-        yield from camera.fitting(shot.scene, studies=False)
+        yield from camera.fitting(shot.scene)
         self._show(shot)
         # Charts that take many fits may be minutes away, so they come in a second picture.
         for has_news in camera.studio.studying():

@@ -125,7 +125,7 @@ class Gallery(QDialog):
             if scene.hide_model:
                 camera.studio.open(replace(scene, viewport=scene.shown_viewport))
             else:
-                yield from camera.fitting(scene, studies=False)
+                yield from camera.fitting(scene)
             pixmap = QPixmap.fromImage(camera.image(camera.frame(None)))
             icon = QIcon(pixmap)
             icon.addPixmap(pixmap, QIcon.Mode.Selected)

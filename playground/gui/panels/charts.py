@@ -10,7 +10,9 @@ from playground.core import Array, Chart, Table, Working
 from playground.core.parameters import Number
 from playground.draw.chart import chart_plot, paint_chart
 from playground.engine import tuning
+from playground.engine.diagnostics import RESAMPLES
 from playground.engine.scene import MAX_TEST_SHARE, Scene
+from playground.engine.studio import swept_name
 from playground.engine.sweeps import sweepable, tidy
 from playground.engine.training import SUPERVISED
 from playground.gui.fields import NumberField
@@ -88,7 +90,7 @@ class Charts(QFrame):
         self.resample = check_box(
             "Resample",
             lambda on: state.edit(replace(state.scene, resample=on)),
-            "Overlay the fits to 12 bootstrap samples, to show the variance.",
+            f"Overlay the fits to {RESAMPLES} bootstrap samples, to show the variance.",
         )
         self.swept = Dropdown("Hyperparameter to chart")
         self.swept.chosen.connect(lambda name: state.edit(state.scene.with_pane(state.pane_index, sweep=name)))
@@ -154,7 +156,7 @@ class Charts(QFrame):
             return
         options = sweepable(algorithm, state.pane.params)
         self.swept.offer({name: parameter.label for name, parameter in options.items()})
-        self.swept.show_value(state.pane.sweep if state.pane.sweep in options else next(iter(options), None))
+        self.swept.show_value(swept_name(algorithm, state.pane))
         self._sweep_box.setVisible(bool(options) and bool(frame.facts))
         self.sweep.show_chart(frame.sweep_chart)
         self.scores.show_notes(

@@ -7,20 +7,21 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from playground.core import Algorithm, Bounds, Dataset, PlaygroundError, registry
+from playground.core import CLASSIFY, Algorithm, Bounds, Dataset, PlaygroundError, registry
 from playground.core.errors import PlaygroundWarning, unknown
+from playground.core.numbers import is_whole
 from playground.core.settings import implied, require_shapes
 from playground.draw.application import application
-from playground.draw.options import ANIMATED, ExportOptions, export_format
 from playground.engine import run as engine
 from playground.engine.lesson import Lesson
+from playground.engine.run_cache import RunCache
 from playground.engine.scene import Pane, Scene, Viewport
-from playground.engine.studio import Studio
 from playground.engine.training import require_fittable
+from playground.export.options import ANIMATED, ExportOptions, export_format
 from playground.files.points_csv import write_points
 from playground.files.scenes import SCENE_SUFFIX, write_document
 from playground.library import plugins
-from playground.library.datasets import EXAMPLES, dataset
+from playground.library.datasets import dataset
 from playground.library.estimators import adapt
 from playground.library.sources import Opened, Source, scene_for, with_params
 
@@ -32,12 +33,12 @@ class Run(engine.Run):
 
     def _repr_png_(self) -> bytes:
         application(window=False)
-        from playground.draw.camera import Camera
-        from playground.draw.stills import png_bytes
+        from playground.export.renderer import Renderer
+        from playground.export.stills import png_bytes
 
-        camera = Camera(ExportOptions(size=(960, 540), embed_scene=False), Studio([self]))
-        camera.fit(self.scene)
-        return png_bytes(camera, camera.frame(None))
+        renderer = Renderer(ExportOptions(size=(960, 540), embed_scene=False), RunCache([self]))
+        renderer.fit(self.scene)
+        return png_bytes(renderer, renderer.frame(None))
 
 
 def load(
@@ -126,12 +127,12 @@ def render(
     if (step is not None) + all_steps + (sweep is not None) > 1:
         raise PlaygroundError("Ask for one of these: a step, all steps or a sweep.")
     application(window=False)
-    from playground.draw import film
-    from playground.draw.camera import Camera
-    from playground.draw.export import export
+    from playground.export import contents
+    from playground.export.renderer import Renderer
+    from playground.export.writing import export
 
     if isinstance(run, Lesson):
-        return export(film.stages(run), Path(path), Camera(options), progress)
+        return export(contents.stages(run), Path(path), Renderer(options), progress)
     scene = _with_layers(_scene_of(run), layers or {})
     given: dict[str, Any] = {
         "probe": probe,
@@ -142,21 +143,26 @@ def render(
     scene = _with_view(
         replace(scene, **{name: value for name, value in given.items() if value is not None}), view, equal
     )
-    camera = Camera(options, Studio([] if isinstance(run, Scene) else [run] if isinstance(run, engine.Run) else run))
+    renderer = Renderer(
+        options, RunCache([] if isinstance(run, Scene) else [run] if isinstance(run, engine.Run) else run)
+    )
     if sweep is not None:
-        return export(film.sweep(scene, sweep, values), Path(path), camera, progress)
-    camera.fit(scene)
-    for pane in camera.studio.runs:
+        return export(contents.sweep(scene, sweep, values), Path(path), renderer, progress)
+    renderer.fit(scene)
+    for pane in renderer.cache.runs:
         if problem := pane if isinstance(pane, PlaygroundError) else pane.problem:
             raise problem
     if step is not None:
-        steps = camera.studio.step_count
-        if not isinstance(step, int) or not -steps <= step < steps:
+        steps = renderer.cache.step_count
+        if not is_whole(step) or not -steps <= step < steps:
             raise PlaygroundError(f"This run has steps 0 to {steps - 1}, not {step}.")
-        scene = replace(scene, step=step % steps)
+        scene = replace(scene, step=int(step) % steps)
     whole = all_steps or (kind in ANIMATED and step is None)
     return export(
-        film.whole_run(scene, camera, max_frames) if whole else film.still(scene), Path(path), camera, progress
+        contents.whole_run(scene, renderer, max_frames) if whole else contents.still(scene),
+        Path(path),
+        renderer,
+        progress,
     )
 
 
@@ -168,7 +174,7 @@ def show(data: Dataset | engine.Run | None = None, *algorithms: Any, seed: int =
         given = None if data is None else _require_dataset(data)
         chosen = [_algorithm(algorithm, given) for algorithm in algorithms]
         panes = tuple(Pane(algorithm.id) for algorithm in chosen)
-        points = dataset(EXAMPLES[chosen[0].task if chosen else "classify"]) if given is None else given
+        points = dataset((chosen[0].task if chosen else CLASSIFY).dataset) if given is None else given
         scene = replace(Scene(points, panes) if panes else scene_for(points), seed=seed)
     opened = Opened(with_params(scene, params), notes=tuple(plugins.load_installed()), is_example=data is None)
     application(window=True)
@@ -208,10 +214,12 @@ def _with_layers(scene: Scene, layers: Mapping[str, bool] | Sequence[Mapping[str
         raise PlaygroundError(
             'Give the layers as a mapping, such as {"Regions": False}, or a list with one for each run.'
         )
-    known = [registry.find(pane.algorithm).all_layers if any(wishes) else {} for pane in scene.panes]
-    for index, (own, wish) in enumerate(zip(known, wishes, strict=True)):
-        if strays := wish.keys() - {name for each in known for name in each}:
-            raise unknown("layer", min(strays), dict.fromkeys(name for each in known for name in each))
-        chosen = {name: bool(on) for name, on in wish.items() if name in own}
-        scene = scene.with_pane(index, layers={**scene.panes[index].layers, **chosen})
+    if not any(wishes):
+        return scene
+    algorithms = [registry.find(pane.algorithm) for pane in scene.panes]
+    for index, (algorithm, wish) in enumerate(zip(algorithms, wishes, strict=True)):
+        if strays := wish.keys() - {key for each in algorithms for key in each.layer_ids}:
+            raise unknown("layer", min(strays), dict.fromkeys(name for each in algorithms for name in each.all_layers))
+        chosen = {key: bool(on) for key, on in wish.items() if key in algorithm.layer_ids}
+        scene = scene.with_pane(index, layers=scene.panes[index].with_layers(algorithm, chosen).layers)
     return scene

@@ -14,7 +14,7 @@ from typing import Any, NoReturn
 from playground import api, listing
 from playground.core import PlaygroundError, registry
 from playground.draw.application import application
-from playground.draw.options import BACKGROUNDS, PARTS
+from playground.export.options import BACKGROUNDS, PARTS
 from playground.library import plugins
 from playground.library.sources import Opened, Source
 

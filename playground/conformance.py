@@ -5,14 +5,16 @@ import pickle
 import re
 import traceback
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from playground.core import Algorithm, Areas, Bounds, Dataset, Lines, Points, Shade, Table, Text, grid_points
+from playground.core import Algorithm, Areas, Bounds, Dataset, FastPath, Lines, Points, Shade, Table, Text, grid_points
+from playground.core.models import OwnPicture
 from playground.core.parameters import Choice, Flag, Number, allowed
 from playground.core.settings import resolve
-from playground.engine.compose import Lens, compose_pane, view_of
+from playground.engine.compose import SampleGrid, compose_pane, view_of
 from playground.engine.frame import PaneFrame
 from playground.engine.run import Run
 from playground.engine.scene import Pane
@@ -43,7 +45,7 @@ def report(algorithm: Algorithm) -> bool:
 def typical(algorithm: Algorithm, size: int = 42, classes: int = 3) -> Dataset:
     """Data that any algorithm of the task should fit at its defaults."""
     rng = np.random.default_rng(1)
-    if algorithm.task == "regress":
+    if algorithm.task.predicts_y:
         x = rng.uniform(-3, 3, size)
         return Dataset(np.c_[x, 1 + 0.5 * x + np.sin(2 * x) + rng.normal(0, 0.3, size)])
     labels = np.arange(size) // 2 % classes
@@ -79,7 +81,7 @@ def frame_of(run: Run, index: int = -1, probe: bool = True) -> PaneFrame:
     """A small frame with every layer on."""
     bounds = Bounds.around(run.data.points)
     layers = Pane(run.algorithm.id, run.values).offered_layers(run.algorithm)
-    view = view_of(run, index % len(run.steps), Lens(bounds, cell=25), layers) if run.steps else None
+    view = view_of(run, index % len(run.steps), SampleGrid(bounds, cell=25), layers) if run.steps else None
     at = (bounds.left + 0.4 * bounds.width, bounds.bottom + 0.7 * bounds.height)
     return compose_pane(run, view, at if probe else None)
 
@@ -104,9 +106,8 @@ def assert_sound(run: Run, what: str) -> None:
             _assert_drawable(frame_of(run, index))
         if run.problem:
             assert str(run.problem).endswith("."), "the reason is not a sentence"
-        elif run.steps and len(run.data) and run.algorithm.task != "sequence":
-            regress = run.algorithm.task == "regress"
-            answers = run.predict(run.data.x) if regress else run.scores(run.data.points)
+        elif run.steps and len(run.data) and not run.algorithm.task.reads_order:
+            answers = run.predict(run.data.x) if run.algorithm.task.predicts_y else run.scores(run.data.points)
             assert not np.isnan(answers).any(), "it predicts NaN"
             assert isinstance(run.summary, dict)
     except Exception as error:
@@ -161,7 +162,8 @@ def check_typical_fit(algorithm: Algorithm) -> None:
     assert all(early.iteration <= late.iteration for early, late in itertools.pairwise(run.steps))
     if run.steps[-1].converged is not None:
         assert "converge" in run.steps[-1].caption.lower(), "the last caption does not say whether it converged"
-    if algorithm.task != "sequence":
+    has_probe = not isinstance(algorithm.picture, OwnPicture) or hasattr(run.model, "probe")
+    if has_probe and not algorithm.task.reads_order:
         assert frame_of(run).workings, "the probe works nothing out"
 
 
@@ -193,9 +195,11 @@ def check_layers_and_charts(algorithm: Algorithm) -> None:
         assert_sound(run, "typical data")
         if not run.steps:
             continue
-        view = view_of(run, len(run.steps) - 1, Lens(Bounds.around(run.data.points), cell=25), algorithm.all_layers)
-        named = {getattr(item, "layer", "") for item in run.model.draw(view)}
-        assert named <= {"", *algorithm.all_layers}, f"undeclared layers among {named}"
+        view = view_of(
+            run, len(run.steps) - 1, SampleGrid(Bounds.around(run.data.points), cell=25), algorithm.all_layers
+        )
+        named = {getattr(item, "layer", "") for item in algorithm.picture.draw(run.model, view)}
+        assert named <= {"", *algorithm.layer_ids}, f"undeclared layers among {named}"
         places = {
             tuple(chart.place for chart in frame_of(run, index, probe).charts)
             for index, probe in ((0, False), (len(run.steps) // 2, True), (-1, False))
@@ -206,7 +210,7 @@ def check_layers_and_charts(algorithm: Algorithm) -> None:
 @_check
 def check_field(algorithm: Algorithm) -> None:
     """The fast path gives the plain one's winners."""
-    if algorithm.task not in ("classify", "cluster"):
+    if not algorithm.task.scores_positions:
         return
     for values in _choices(algorithm):
         run = Run(algorithm, typical(algorithm), values).finish()
@@ -218,6 +222,13 @@ def check_field(algorithm: Algorithm) -> None:
         assert np.mean(field.argmax(axis=2).ravel() == scores.argmax(axis=1)) >= 0.998, values
         if algorithm.probabilities:
             np.testing.assert_allclose(scores.sum(axis=1), 1, atol=1e-6)
+
+
+def both_ways(algorithm: Algorithm, data: Dataset, values: Mapping[str, Any], seed: int = 0) -> tuple[Run, Run]:
+    """The finished runs of the plain code and of the fast path, whatever the size of the data."""
+    ways = FastPath(), replace(algorithm.fast, needed=lambda data, params: True)
+    plain, fast = (Run(replace(algorithm, fast=way), data, values, seed).finish() for way in ways)
+    return plain, fast
 
 
 @_check

@@ -36,6 +36,8 @@ def _algorithm_record(algorithm: Algorithm) -> dict[str, Any]:
         **{name: getattr(algorithm, name) for name in ("id", "name", "task", "max_points")},
         "parameters": [_parameter_record(parameter) for parameter in algorithm.parameters.values()],
         "layers": list(algorithm.all_layers),
+        "layer_ids": [layer.id for layer in algorithm.all_layers.values()],
+        "source": algorithm.source_file,
     }
 
 

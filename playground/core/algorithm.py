@@ -1,58 +1,19 @@
-"""The contract between an algorithm and the rest of the playground.
+"""An algorithm's declaration: all that the rest of the playground knows of it."""
 
-`fit(data, params, rng)` is a generator of `Step`s. Each step's model has:
-
-- `scores(points) -> (m, groups)`, where the largest wins; a regressor has `predict(x) -> (m,)` instead
-- `draw(view)`, a generator of marks, charts, facts and the other `Item`s
-- `summary()`, a dict of facts in axis units, for scripts
-- perhaps `field(xs, ys)`, a faster `scores` for a regular grid
-- perhaps `predict(points)`, where that is not simply the largest score; -1 is "no group"
-- perhaps `predict_points(data)` and `score_points(data)`, for a classifier that knows more of a dataset's points
-  than their position
-- perhaps `probe(at, view)`, a generator of marks and a `Working` for one position; a `Chart` from it replaces the
-  chart of the same title
-
-A classifier is given labelled training points only, of two or more classes that all have points. Its groups are
-indices into that dataset's `classes`. The engine adds accuracy, mistakes, RMSE, R² and agreement with labels.
-"""
-
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from typing import Any, Literal, TypeAlias
+from typing import Any, Generic
 
 from numpy.random import Generator
 
 from playground.core.arrays import Array
 from playground.core.dataset import MAX_POINTS, Dataset
-from playground.core.errors import Offer
-from playground.core.marks import Chart, Mark, PointStyle
-from playground.core.notes import Fact, InUse, Working
+from playground.core.layers import Layer
+from playground.core.models import OwnPicture, Picture
 from playground.core.parameters import Parameter, When
-from playground.core.step import Steps
-
-Task: TypeAlias = Literal["classify", "regress", "cluster", "sequence"]
-TASKS: tuple[Task, ...] = ("classify", "regress", "cluster", "sequence")
-
-ERROR_BY_STEP, ERROR_BY_SETTING = "Error by step", "Error by hyperparameter"
-
-Item: TypeAlias = Mark | Chart | PointStyle | Fact | Working | InUse | Offer
-Drawing: TypeAlias = Iterator[Item]
-
-Study: TypeAlias = Callable[[Dataset, Any, Generator], Iterator[Chart | None]]
-"""A chart that takes many fits, such as an elbow. It yields None between them, and the chart at the end."""
-
-
-@dataclass(frozen=True)
-class Layer:
-    """A check box under "Show". A layer with a `study` is a chart that is computed after the picture."""
-
-    name: str
-    on: bool = True
-    when: When = field(default_factory=dict)
-    study: Study | None = None
-    place: Literal["below", "beside"] = "below"
-    """Where the study's chart goes."""
+from playground.core.step import Model, Steps
+from playground.core.tasks import Task, task_named
 
 
 @dataclass(frozen=True)
@@ -63,13 +24,29 @@ class Formula:
     when: When = field(default_factory=dict)
 
 
+@dataclass(frozen=True, kw_only=True)
+class FastPath:
+    """Quicker ways to the answers of `fit.py`, to which property tests hold them equal."""
+
+    field: Callable[[Any, Array, Array], Array] | None = None
+    """`(model, xs, ys)` to the model's scores on a regular grid, (len(ys), len(xs), groups)."""
+    fit: Callable[[Dataset, Any, Generator], Steps[Any]] | None = None
+    """It yields the same steps. Its models may be subclasses that also predict faster."""
+    needed: Callable[[Dataset, Any], bool] = lambda data, params: True
+    """Whether the plain fit would be slow enough to feel."""
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Algorithm:
+class Algorithm(Generic[Model]):
     id: str
     name: str
-    task: Task
+    task: Task[Model]
+    """A task, or its id."""
     params: type
-    fit: Callable[[Dataset, Any, Generator], Steps]
+    fit: Callable[[Dataset, Any, Generator], Steps[Model]]
+    """`(data, params, rng)`, a generator."""
+    picture: Picture[Model] = field(default_factory=OwnPicture)
+    fast: FastPath = field(default_factory=FastPath)
     order: int = 1000
     """Its place among the algorithms of its task."""
     idea: str = ""
@@ -89,14 +66,29 @@ class Algorithm:
     source: str = ""
     """The file that the Code tab shows, if not that of `fit`."""
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "task", task_named(self.task))
+
     @cached_property
     def parameters(self) -> Mapping[str, Parameter]:
         return {part.name: replace(part.metadata["parameter"], name=part.name) for part in fields(self.params)}
 
     @cached_property
     def all_layers(self) -> Mapping[str, Layer]:
-        """Its own layers and those that the engine draws for its task."""
-        shared = [Layer("Mistakes")] if self.task == "classify" else []
-        if self.task in ("classify", "regress"):
-            shared += [Layer(ERROR_BY_STEP, on=False), Layer(ERROR_BY_SETTING, on=False)]
-        return {layer.name: layer for layer in (*self.layers, *shared)}
+        """Its own layers and those that the engine draws for its task, by name."""
+        return {layer.name: layer for layer in (*self.layers, *self.task.layers)}
+
+    @cached_property
+    def layer_ids(self) -> Mapping[str, str]:
+        """The id that each way of naming a layer stands for."""
+        layers = self.all_layers.values()
+        return {key: layer.id for layer in layers for key in (*layer.formerly, layer.name, layer.id)}
+
+    @property
+    def source_file(self) -> str:
+        code = getattr(self.fit, "__code__", None)
+        return self.source or (code.co_filename if code else "")
+
+    def fit_for(self, data: Dataset, params: Any) -> Callable[[Dataset, Any, Generator], Steps[Model]]:
+        """`fit` itself, unless that would be slow."""
+        return self.fast.fit if self.fast.fit and self.fast.needed(data, params) else self.fit

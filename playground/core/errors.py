@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import Any
 
+from playground.core.wording import default_id
+
 
 @dataclass(frozen=True)
 class Offer:
@@ -16,6 +18,10 @@ class Offer:
     label: str
     edit: Callable[[Any, Any], Any] | None = None
     params: Mapping[str, Any] = field(default_factory=dict)
+    id: str = field(default="", kw_only=True)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "id", self.id or default_id(self.label))
 
 
 class PlaygroundError(Exception):

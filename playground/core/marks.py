@@ -48,9 +48,11 @@ class Handle:
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Mark:
     layer: str = ""
-    """The declared layer whose check box shows it. With none, it is always shown."""
+    """The id of the declared layer that shows it. With none, it is always shown."""
     legend: str = ""
-    """Its entry in the legend. An ending such as " (drag it)" is left out of exports."""
+    """Its entry in the legend."""
+    hint: str = ""
+    """What the mouse can do with it, such as "drag it". The legend adds it on screen, and not in exports."""
     glide: str = ""
     """Between steps, it moves smoothly from the mark of the same name and shape. For points, lines and areas."""
 
@@ -169,6 +171,12 @@ class Chart:
     place: Literal["below", "beside"] = "below"
     """`below` is a wide strip, for curves over time. `beside` is large and squarish, for a map or a diagram."""
     layer: str = ""
+    id: str = ""
+    """Names it from step to step, and to the probe. Without one, its title does."""
+
+    @property
+    def key(self) -> str:
+        return self.id or self.title
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -1,16 +1,38 @@
 """What a model says in words and numbers, beside the picture."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
+from numbers import Integral
 from typing import Any
+
+from playground.core import wording
 
 
 @dataclass(frozen=True)
 class Fact:
-    """A tile in the side panel: "Support vectors", "17". A long value gets a whole row."""
+    """A figure in the side panel: "Support vectors", "17"."""
 
     label: str
     value: str
+    _: KW_ONLY
+    id: str = ""
+    """What lessons and code call it, however its label is reworded."""
+    number: float | None = None
+    """The value before it was rounded and worded, if it is one number."""
+
+    def __post_init__(self) -> None:
+        if not self.id:
+            object.__setattr__(self, "id", wording.default_id(self.label))
+
+    @classmethod
+    def of(cls, id: str, label: str, number: Any, digits: int = 3) -> "Fact":
+        """A count, or a measurement to so many digits."""
+        text = f"{number:,}" if isinstance(number, Integral) else wording.number(number, digits)
+        return cls(label, text, id=id, number=float(number))
+
+    @classmethod
+    def share(cls, id: str, label: str, share: float) -> "Fact":
+        return cls(label, wording.percent(share), id=id, number=float(share))
 
 
 @dataclass(frozen=True)

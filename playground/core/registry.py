@@ -5,8 +5,9 @@ import pkgutil
 from functools import cache
 from weakref import WeakValueDictionary
 
-from playground.core.algorithm import TASKS, Algorithm
+from playground.core.algorithm import Algorithm
 from playground.core.errors import PlaygroundError, unknown
+from playground.core.tasks import TASKS
 
 OWN = "own:"
 """How the id of a user's estimator begins."""
@@ -17,7 +18,7 @@ _kept: dict[str, Algorithm] = {}
 
 @cache
 def _built_in() -> dict[str, str]:
-    """Modules by id. A file is named after its algorithm, so that only those in use need be loaded."""
+    """Modules by id. A folder is named after its algorithm, so that only those in use need be loaded."""
     packages = [importlib.import_module(f"playground.algorithms.{task}") for task in TASKS]
     return {
         entry.name.replace("_", "-"): f"{package.__name__}.{entry.name}"
@@ -38,8 +39,6 @@ def register(algorithm: Algorithm, while_in_use: bool = False) -> None:
     """
     if algorithm.id in _built_in():
         raise PlaygroundError(f"The id “{algorithm.id}” belongs to a built-in algorithm. Choose another.")
-    if algorithm.task not in TASKS:
-        raise unknown("task", algorithm.task, TASKS)
     _added[algorithm.id] = algorithm
     if not while_in_use:
         _kept[algorithm.id] = algorithm

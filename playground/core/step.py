@@ -2,16 +2,21 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Any, TypeAlias
+from typing import Generic, TypeAlias, TypeVar
+
+Model = TypeVar("Model", covariant=True)
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
-    """One place on the timeline: a model that is never changed again, and a sentence on what was just done."""
+class Step(Generic[Model]):
+    """One place on the timeline: a model that is never changed again, and what was just done."""
 
-    model: Any
-    caption: str
+    model: Model
+    caption: str = ""
+    """A sentence. Without one, the algorithm's picture words it."""
     _: KW_ONLY
+    kind: str = ""
+    """Which part of the algorithm this was, such as "assign" or "move"."""
     iteration: int = -1
     """The algorithm's own count. If left out, the number of steps that came before."""
     metrics: Mapping[str, float] = field(default_factory=dict)
@@ -22,7 +27,7 @@ class Step:
     """The line of the algorithm's file that yielded it, filled in by the run."""
 
 
-Steps: TypeAlias = Iterator[Step | None]
+Steps: TypeAlias = Iterator[Step[Model] | None]
 """A fit yields None to say "I can be dropped here" without adding a step. It should yield every 20 ms or so."""
 
 

@@ -11,6 +11,7 @@ from numpy.random import Generator
 from playground.core.arrays import Array
 from playground.core.bounds import Bounds
 from playground.core.dataset import Dataset
+from playground.core.layers import REGIONS
 from playground.core.marks import Regions
 from playground.core.step import Step
 
@@ -22,13 +23,11 @@ def grid_points(xs: Array, ys: Array) -> Array:
     return np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
 
 
-def field_of(model: Any, xs: Array, ys: Array) -> Array:
-    """A model's scores on a regular grid, (len(ys), len(xs), groups), by its fast path if it has one."""
-    if hasattr(model, "field"):
-        return model.field(xs, ys)
-    nodes = grid_points(xs, ys)
-    parts = [model.scores(nodes[start : start + 16384]) for start in range(0, len(nodes), 16384)]
-    return np.concatenate(parts).reshape(len(ys), len(xs), -1)
+def in_blocks(answer: Callable[[Array], Array], queries: Array, size: int = 16384) -> Array:
+    """Plain code sets every query against every point, which would fill the memory if all came at once."""
+    if len(queries) <= size:
+        return answer(queries)
+    return np.concatenate([answer(queries[start : start + size]) for start in range(0, len(queries), size)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,8 +47,11 @@ class View:
     pixel: tuple[float, float]
     """The width and height of one logical pixel, in axis units."""
     layers: frozenset[str]
+    """The ids and names of those on show."""
     seed: int
     memory: dict[Hashable, Any]
+    field_of: Callable[[Any, Array, Array], Array]
+    """`(model, xs, ys)` to the scores of any model of this run on any grid, by the fast path if there is one."""
 
     @property
     def step(self) -> Step:
@@ -67,11 +69,11 @@ class View:
     @cached_property
     def field(self) -> Array:
         """The scores of the model on show, on the grid."""
-        return field_of(self.step.model, self.xs, self.ys)
+        return self.field_of(self.step.model, self.xs, self.ys)
 
     def regions(self, shading: Literal["flat", "vote", "smooth"] = "flat", **options: Any) -> Regions:
-        """The model's decision regions, in the layer "Regions"."""
-        return Regions(self.xs, self.ys, self.field, shading, layer="Regions", **options)
+        """The model's decision regions, in the layer `REGIONS`."""
+        return Regions(self.xs, self.ys, self.field, shading, layer=REGIONS.id, **options)
 
     def rng(self) -> Generator:
         """A generator that gives the same numbers each time the step is drawn."""

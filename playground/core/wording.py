@@ -1,6 +1,7 @@
 """Numbers as they are written in captions and facts."""
 
 import math
+from typing import SupportsInt
 
 _SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -24,6 +25,17 @@ def number(value: float, digits: int = 3) -> str:
     return text.replace("-", "−")
 
 
+def from_log(log: float) -> str:
+    """The number with this logarithm, even where it is too small for floating point."""
+    if log == -math.inf or -9 < log < 700:
+        return number(math.exp(log))
+    if log < -20_000:
+        return "≈ 0"
+    exponent = math.floor(log / math.log(10))
+    mantissa = round(math.exp(log - exponent * math.log(10)), 1)
+    return f"{mantissa:g}×10{superscript(exponent)}" if mantissa < 10 else f"1×10{superscript(exponent + 1)}"
+
+
 def _without_trailing_zeros(text: str) -> str:
     return text.rstrip("0").rstrip(".") if "." in text else text
 
@@ -35,9 +47,14 @@ def percent(share: float) -> str:
     return f"{min(max(share, 0.001), 0.999):.1%}"
 
 
-def count(amount: int, noun: str, plural: str = "") -> str:
+def count(amount: SupportsInt, noun: str, plural: str = "") -> str:
     """1 point, 2 points."""
-    return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
+    return f"{int(amount):,} {noun if amount == 1 else plural or noun + 's'}"
+
+
+def default_id(words: str) -> str:
+    """For a plug-in's layer, fact, chart or offer that was given no id."""
+    return "-".join(words.casefold().split())
 
 
 def superscript(value: int) -> str:

@@ -6,9 +6,9 @@ from PySide6.QtGui import QPainter
 
 from playground.core import Array, Bounds, Chart, Lines, Points, Text
 from playground.draw import axes
-from playground.draw.brush import Brush
 from playground.draw.geometry import Plot, as_segments
 from playground.draw.legend import ROW, emptiest_corner, mark_entries, paint_legend, paint_row, paint_strip, row_width
+from playground.draw.mark_painter import MarkPainter
 from playground.draw.symbols import crowding
 from playground.draw.text import text_width, write_fitted
 from playground.draw.theme import Theme
@@ -61,7 +61,7 @@ def paint_chart(painter: QPainter, chart: Chart, cell: QRectF, theme: Theme, vec
     painter.save()
     painter.setClipRect(plot.rect)
     most = max((len(mark.xy) for mark in chart.marks if isinstance(mark, Points)), default=0)
-    Brush(painter, plot, theme, vector, crowding(most)).paint(
+    MarkPainter(painter, plot, theme, vector, crowding(most)).paint(
         sorted(chart.marks, key=lambda mark: isinstance(mark, Text))
     )
     painter.restore()

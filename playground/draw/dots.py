@@ -12,7 +12,6 @@ from playground.draw.symbols import Symbol, symbol
 from playground.draw.theme import Theme
 from playground.engine.frame import PaneFrame
 from playground.engine.scene import Scene, held_out_points
-from playground.engine.training import SUPERVISED
 
 ROLES = ("data", "faded", "hollow")
 BLEND_STEPS = 8
@@ -28,13 +27,13 @@ class Dots:
 
 def dots_of(scene: Scene, pane: PaneFrame, theme: Theme, size: float) -> Dots:
     data, style = scene.data, pane.style
-    labels = np.full(len(data), -1) if pane.task == "regress" else data.labels
+    labels = np.full(len(data), -1) if pane.task.predicts_y else data.labels
     first, second, mix = labels.copy(), labels.copy(), np.zeros(len(data), dtype=int)
     sizes, roles = np.full(len(data), size), np.zeros(len(data), dtype=int)
     recoloured = style is not None and (style.groups is not None or style.blend is not None)
     if style is not None and pane.styled_ids is not None:
         here, there = _matched(data.ids, pane.styled_ids)
-        if recoloured and pane.task != "classify":
+        if recoloured and not pane.task.fits_classes:
             first[:] = -1
         if style.blend is not None:
             first[here], second[here], mix[here] = _two_strongest(style.blend[there])
@@ -44,10 +43,12 @@ def dots_of(scene: Scene, pane: PaneFrame, theme: Theme, size: float) -> Dots:
             sizes[here] *= style.sizes[there]
         if style.faded is not None:
             roles[here] = style.faded[there]
-    if pane.task in SUPERVISED and scene.test_share:
+    if pane.task.scoring and scene.test_share:
         roles[held_out_points(data, scene.test_share, scene.seed)] = ROLES.index("hollow")
 
-    shapes = np.where(labels >= 0, labels, first if pane.task != "classify" and not (labels >= 0).any() else -1)
+    # Colours and shapes come round again, so thousands of clusters need no more looks than twenty.
+    first, second = (np.where(groups < 0, -1, groups % len(theme.groups)) for groups in (first, second))
+    shapes = np.where(labels >= 0, labels, first if not pane.task.fits_classes and not (labels >= 0).any() else -1)
     parts = (
         roles,
         np.round(np.clip(sizes, 0.2, 6) * 10).astype(int),
@@ -57,8 +58,7 @@ def dots_of(scene: Scene, pane: PaneFrame, theme: Theme, size: float) -> Dots:
         mix,
     )
     limits = tuple(int(part.max(initial=0)) + 1 for part in parts)
-    codes = np.ravel_multi_index(parts, limits)
-    used = np.flatnonzero(np.bincount(codes))
+    used, kinds = np.unique(np.ravel_multi_index(parts, limits), return_inverse=True)
     looks = [
         symbol(theme, ROLES[role], shape - 1, size / 10, _mixed(theme, one - 1, other - 1, share / BLEND_STEPS))
         for role, size, shape, one, other, share in np.transpose(np.unravel_index(used, limits)).tolist()
@@ -70,11 +70,11 @@ def dots_of(scene: Scene, pane: PaneFrame, theme: Theme, size: float) -> Dots:
         (data.classes[group], symbol(theme, "data", group, colour=shapes_only))
         for group in np.flatnonzero(np.bincount(labels + 1)[1:]).tolist()
     ]
-    if pane.task == "classify" and (labels < 0).any():
+    if pane.task.fits_classes and (labels < 0).any():
         legend.append(("No class", symbol(theme, "data")))
     if (roles == ROLES.index("hollow")).any():
         legend.append(("Test point", symbol(theme, "hollow")))
-    return Dots(looks, np.searchsorted(used, codes), legend)
+    return Dots(looks, kinds, legend)
 
 
 def _matched(ids: Array, styled: Array) -> tuple[Array | slice, Array | slice]:

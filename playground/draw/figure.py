@@ -8,12 +8,12 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsScene
 
+from playground.draw.figure_layer import FigureLayer
 from playground.draw.layout import Style, lay_out
 from playground.draw.legend import Entries, merged, paint_strip, strip_height
 from playground.draw.pane import PaneFigure
-from playground.draw.sheet import Sheet
 from playground.draw.text import write_fitted
-from playground.engine.compose import Lens
+from playground.engine.compose import SampleGrid
 from playground.engine.frame import PaneFrame
 from playground.engine.scene import MAX_PANES, Scene
 
@@ -24,7 +24,7 @@ ROOM_FOR_LEGEND = 430
 def _places(frame: PaneFrame) -> list[str]:
     """A sequence model's first wide chart runs over time, and wants the whole width."""
     places: list[str] = [chart.place for chart in frame.charts]
-    if frame.task == "sequence" and "below" in places:
+    if frame.task.reads_order and "below" in places:
         places[places.index("below")] = "strip"
     return places
 
@@ -40,8 +40,8 @@ class Figure:
         self.size = (800.0, 600.0)
         self.banner = ""
         """Words above all the panes."""
-        self._banner = Sheet(self._canvas, self._paint_banner, cached=False)
-        self._legend = Sheet(self._canvas, self._paint_legend, cached=canvas is not None)
+        self._banner = FigureLayer(self._canvas, self._paint_banner, cached=False)
+        self._legend = FigureLayer(self._canvas, self._paint_legend, cached=canvas is not None)
         self._entries: Entries = []
         self._places: dict[tuple[int, str], list[str]] = {}
 
@@ -82,10 +82,10 @@ class Figure:
     def _paint_legend(self, painter: QPainter) -> None:
         paint_strip(painter, self._entries, self._legend.boundingRect(), self.style.theme)
 
-    def lenses(self, cell: float) -> tuple[Lens, ...]:
+    def grids(self, cell: float) -> tuple[SampleGrid, ...]:
         """What each pane shows now, with a field sample every `cell` logical pixels."""
         return tuple(
-            Lens(pane.plot.bounds, pane.plot.rect.width(), pane.plot.rect.height(), cell) for pane in self.panes
+            SampleGrid(pane.plot.bounds, pane.plot.rect.width(), pane.plot.rect.height(), cell) for pane in self.panes
         )
 
     def render(self, painter: QPainter) -> None:

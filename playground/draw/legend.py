@@ -11,7 +11,7 @@ from PySide6.QtCore import QLineF, QRectF, QSizeF
 from PySide6.QtGui import QPainter, QPen
 
 from playground.core import Areas, Array, Lines, Mark, Points
-from playground.draw.brush import line_pen
+from playground.draw.mark_painter import line_pen
 from playground.draw.symbols import Symbol, symbol
 from playground.draw.text import elided, text_width, write
 from playground.draw.theme import Theme, tint
@@ -26,7 +26,9 @@ def mark_entries(marks: tuple[Mark, ...], exported: bool) -> Entries:
     found: dict[str, list[Mark]] = {}
     for mark in marks:
         if mark.legend and isinstance(mark, Points | Lines | Areas) and np.size(mark.xy):
-            found.setdefault(mark.legend.partition(" (drag")[0] if exported else mark.legend, []).append(mark)
+            found.setdefault(f"{mark.legend} ({mark.hint})" if mark.hint and not exported else mark.legend, []).append(
+                mark
+            )
     return [(name, _sample(alike)) for name, alike in found.items()]
 
 

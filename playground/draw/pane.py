@@ -1,4 +1,4 @@
-"""One pane of the figure: a stack of long-lived sheets."""
+"""One pane of the figure: a stack of long-lived layers."""
 
 from typing import Any
 
@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QGraphicsScene
 
 from playground.core import Areas, Array, Lines, Mark, Points, Shade, Text
 from playground.draw import axes
-from playground.draw.brush import Brush
 from playground.draw.chart import chart_plot, paint_chart
 from playground.draw.dots import dots_of
+from playground.draw.figure_layer import FigureLayer
 from playground.draw.geometry import Plot
 from playground.draw.layout import PaneLayout, Style
 from playground.draw.legend import corner_box, emptiest_corner, mark_entries, paint_legend
-from playground.draw.sheet import Sheet
+from playground.draw.mark_painter import MarkPainter
 from playground.draw.symbols import crowding
 from playground.draw.text import line_height, wrapped, write, write_fitted
 from playground.draw.theme import tint
@@ -29,8 +29,8 @@ DENSE = 1000
 class PaneFigure:
     def __init__(self, canvas: QGraphicsScene, vector: bool) -> None:
         self._vector = vector
-        self._sheets = [
-            Sheet(canvas, draw, cached=not vector)
+        self._layers = [
+            FigureLayer(canvas, draw, cached=not vector)
             for draw in (
                 self._paint_axes, self._paint_heading, self._paint_model, self._paint_charts, self._paint_points,
                 self._paint_marks, self._paint_legend, self._paint_problem,
@@ -49,8 +49,8 @@ class PaneFigure:
         """The plot is following the mouse, so costly charts may skip some frames."""
 
     def hide(self) -> None:
-        for sheet in self._sheets:
-            sheet.show_in(QRectF())
+        for layer in self._layers:
+            layer.show_in(QRectF())
 
     def show(self, scene: Scene, frame: PaneFrame, layout: PaneLayout, style: Style) -> None:
         self.scene, self.frame, self.layout, self.style = scene, frame, layout, style
@@ -70,9 +70,9 @@ class PaneFigure:
         beside = QRectF()
         for cell in layout.charts:
             beside = beside.united(cell.adjusted(-6, 0, 14, 2))
-        ruled, heading, model, charts, points, marks, legend, problem = self._sheets
+        ruled, heading, model, charts, points, marks, legend, problem = self._layers
         # A chain that is set by hand is a diagram, whose places measure nothing.
-        self._ticked = style.axes and not (frame.task == "sequence" and frame.marks and not len(data))
+        self._ticked = style.axes and not (frame.task.reads_order and frame.marks and not len(data))
         ruled.show_in(surround, self.plot, data.axes, style, self.grid, self._ticked)
         heading.show_in(top, frame.title, frame.caption, frame.settings, style, self.active)
         model.show_in(rect, frame.marks, self.plot, style, self._dense)
@@ -82,19 +82,19 @@ class PaneFigure:
         legend.show_in(self._legend_box() if style.legend and self.legend else nothing, self.legend, style)
         problem.show_in(rect if frame.problem else nothing, frame.problem, style)
 
-    def _show_points(self, sheet: Sheet) -> None:
+    def _show_points(self, layer: FigureLayer) -> None:
         """When one point moves, only the two places are painted again."""
         before, now, dots = self._drawn, self.scene.data.points, self._dots
         self._drawn = now
         looks = (dots.looks, dots.kinds.tobytes(), self.selected.tobytes())
-        if sheet.show_in(self.plot.rect, self.plot, looks) or now is before:
+        if layer.show_in(self.plot.rect, self.plot, looks) or now is before:
             return
         moved = (before != now).any(axis=1)
         if moved.any():
             pixels = self.plot.to_pixels(np.concatenate([before[moved], now[moved]]))
             reach = 14 + max(look.diameter for look in dots.looks)
             low, high = (pixels.min(axis=0) - reach).tolist(), (pixels.max(axis=0) + reach).tolist()
-            sheet.update(QRectF(QPointF(*low), QPointF(*high)).intersected(self.plot.rect))
+            layer.update(QRectF(QPointF(*low), QPointF(*high)).intersected(self.plot.rect))
 
     def _legend_box(self) -> QRectF:
         # The corner is chosen again only when the view changes, so that the legend does not hop about in a drag.
@@ -109,9 +109,9 @@ class PaneFigure:
             (chart, chart_plot(chart, cell)) for chart, cell in zip(self.frame.charts, self.layout.charts, strict=False)
         ]
 
-    def _brush(self, painter: QPainter) -> Brush:
+    def _mark_painter(self, painter: QPainter) -> MarkPainter:
         painter.setClipRect(self.plot.rect)
-        return Brush(painter, self.plot, self.style.theme, self._vector, self._crowding)
+        return MarkPainter(painter, self.plot, self.style.theme, self._vector, self._crowding)
 
     def _paint_axes(self, painter: QPainter) -> None:
         theme, rect, bounds = self.style.theme, self.plot.rect, self.plot.bounds
@@ -143,7 +143,9 @@ class PaneFigure:
 
     def _paint_model(self, painter: QPainter) -> None:
         marks = [mark for mark in self.frame.marks if not self._is_raised(mark)]
-        self._brush(painter).paint(mark for kind in (Shade, Areas, Lines) for mark in marks if isinstance(mark, kind))
+        self._mark_painter(painter).paint(
+            mark for kind in (Shade, Areas, Lines) for mark in marks if isinstance(mark, kind)
+        )
 
     def _is_raised(self, mark: Mark) -> bool:
         return self._dense and isinstance(mark, Lines) and mark.role in ("main", "accent")
@@ -153,14 +155,14 @@ class PaneFigure:
             paint_chart(painter, chart, cell, self.style.theme, self._vector)
 
     def _paint_points(self, painter: QPainter) -> None:
-        brush, points = self._brush(painter), self.scene.data.points
-        brush.symbols(self._dots.looks, self._dots.kinds, points)
-        brush.points(Points(points[self.selected], "selected"))  # type: ignore[arg-type]
+        marks_painter, points = self._mark_painter(painter), self.scene.data.points
+        marks_painter.symbols(self._dots.looks, self._dots.kinds, points)
+        marks_painter.points(Points(points[self.selected], "selected"))  # type: ignore[arg-type]
 
     def _paint_marks(self, painter: QPainter) -> None:
-        brush, marks = self._brush(painter), self.frame.marks
-        brush.paint(filter(self._is_raised, marks))
-        brush.paint(mark for kind in (Points, Text) for mark in marks if isinstance(mark, kind))
+        marks_painter, marks = self._mark_painter(painter), self.frame.marks
+        marks_painter.paint(filter(self._is_raised, marks))
+        marks_painter.paint(mark for kind in (Points, Text) for mark in marks if isinstance(mark, kind))
         if self.scene.probe is not None:
             self._paint_probe(painter, *self.plot.to_pixels(self.scene.probe).tolist())
 

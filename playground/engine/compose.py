@@ -20,7 +20,7 @@ from playground.core import (
     Working,
     number,
 )
-from playground.core.algorithm import Item
+from playground.core.models import Item
 from playground.core.parameters import Choice, Flag, Number, applies
 from playground.engine.frame import PaneFrame
 from playground.engine.run import Run
@@ -32,7 +32,7 @@ BETWEEN_SETTINGS = "  ·  "
 
 
 @dataclass(frozen=True)
-class Lens:
+class SampleGrid:
     """The visible part of the plane, its size in logical pixels, and the pixels between a field's samples."""
 
     bounds: Bounds
@@ -40,18 +40,21 @@ class Lens:
     height: float = 600
     cell: float = 1.5
 
-    def grid(self) -> tuple[Array, Array]:
+    def axes(self) -> tuple[Array, Array]:
         columns, rows = (int(min(max(size / self.cell, 16), 1024)) for size in (self.width, self.height))
         left, right, bottom, top = self.bounds
         return np.linspace(left, right, columns), np.linspace(bottom, top, rows)
 
 
-def view_of(run: Run, index: int, lens: Lens, layers: Iterable[str]) -> View:
-    pixel = (lens.bounds.width / lens.width, lens.bounds.height / lens.height)
-    xs, ys = lens.grid()
+def view_of(run: Run, index: int, grid: SampleGrid, layers: Iterable[str]) -> View:
+    pixel = (grid.bounds.width / grid.width, grid.bounds.height / grid.height)
+    xs, ys = grid.axes()
+    known = run.algorithm.layer_ids
+    ids = {known[layer] for layer in layers}
+    shown = frozenset(key for key, layer in known.items() if layer in ids)
     return View(
-        run.split.train, run.params, tuple(run.steps), index, lens.bounds, xs, ys, pixel, frozenset(layers),
-        run.seed, run.memory,
+        run.split.train, run.params, tuple(run.steps), index, grid.bounds, xs, ys, pixel, shown, run.seed,
+        run.memory, run.field_of,
     )  # fmt: skip
 
 
@@ -64,17 +67,17 @@ def compose_pane(
         mend = getattr(run.problem, "mend", None)
         return replace(empty, problem=str(run.problem or ""), offers=(mend,) if mend else ())
 
-    model = view.step.model
-    items = [*scored(run, view.index), *model.draw(view), *extras]
-    if run.algorithm.task == "cluster":
+    model, picture, scores = view.step.model, run.algorithm.picture, list(scored(run, view.index))
+    items = [*scores, *picture.draw(model, view), *extras]
+    if run.algorithm.task.finds_groups:
         items += agreement(view.data, next(iter(_only(PointStyle, items)), None))
-    if probe is not None and hasattr(model, "probe"):
-        probed = list(model.probe(np.array(probe), view))
+    if probe is not None:
+        probed = list(picture.probe(model, np.array(probe), view))
         items = [*_only(Working, probed), *items, *(item for item in probed if not isinstance(item, Working))]
     items = [_in_scene_groups(item, run) for item in items if _shown(item, view)]
 
     in_use = vars(run.params) | {name: value for item in _only(InUse, items) for name, value in item.values.items()}
-    charts = {chart.title: chart for chart in _only(Chart, items)}.values()
+    charts = {chart.key: chart for chart in _only(Chart, items)}.values()
     return replace(
         empty,
         settings=_settings(run, in_use),
@@ -83,11 +86,12 @@ def compose_pane(
         charts=tuple(replace(chart, marks=_finished(chart.marks, view)) for chart in charts),
         style=next(reversed(_only(PointStyle, items)), None),
         styled_ids=view.data.ids,
+        scores=_only(Fact, scores),
         facts=_only(Fact, items),
         workings=_only(Working, items),
         offers=_only(Offer, items),
         in_use=in_use,
-        line=view.step.line,
+        took_fast_path=run.took_fast_path,
     )
 
 

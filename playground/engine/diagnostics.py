@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from playground.core import Array, Chart, Dataset, Lines, Mark, Points, bootstrap_counts, point_order
+from playground.core.tasks import Scoring
 from playground.engine.run import Run
 from playground.engine.scoring import error
 from playground.engine.sweeps import slider_ends, spaced, sweepable
@@ -14,6 +15,11 @@ FOLDS = 5
 SWEEP_VALUES = 15
 CURVE_STEPS = 80
 RESAMPLES = 12
+
+
+def _scoring(run: Run) -> Scoring:
+    assert run.algorithm.task.scoring
+    return run.algorithm.task.scoring
 
 
 def refit(
@@ -42,7 +48,7 @@ def errors_by_setting(run: Run, name: str) -> Iterator[dict[str, Array] | None]:
     train, parameter = run.split.train, sweepable(run.algorithm, run.values)[name]
     folds = np.argsort(point_order(train.ids, np.random.default_rng([run.seed, 3]))) % FOLDS
     tested = np.isin(np.arange(len(run.data)), run.split.test.rows)
-    curves: dict[str, list[tuple[float, float]]] = {part: [] for part in (*run.split.parts, "Cross-validated")}
+    curves: dict[str, list[tuple[float, float]]] = {part: [] for part in (*run.split.parts, "cross-validated")}
     for value in spaced(parameter, *slider_ends(run.algorithm, name, run.values, train), SWEEP_VALUES):
         whole = yield from refit(run, run.data, {name: value}, tested)
         if whole.problem:
@@ -54,9 +60,9 @@ def errors_by_setting(run: Run, name: str) -> Iterator[dict[str, Array] | None]:
             held = yield from refit(run, train, {name: value}, folds == fold)
             errors.append(np.nan if held.problem else error(held, held.split.test))
             sizes.append(len(held.split.test))
-        power = 2 if run.algorithm.task == "regress" else 1
+        power = _scoring(run).power
         with np.errstate(over="ignore"):
-            curves["Cross-validated"].append((value, np.average(np.power(errors, power), weights=sizes) ** (1 / power)))
+            curves["cross-validated"].append((value, np.average(np.power(errors, power), weights=sizes) ** (1 / power)))
     yield {part: np.array(curve, dtype=float).reshape(-1, 2) for part, curve in curves.items()}
 
 
@@ -75,18 +81,19 @@ def error_chart(run: Run, curves: Mapping[str, Array], title: str, now: float, *
     errors = np.concatenate([curve[:, 1] for curve in curves.values()])
     errors = errors[np.isfinite(errors)]
     # One wild fit would flatten everything else.
-    ceiling = 1.0 if run.algorithm.task == "classify" else 3 * float(np.sqrt(np.mean(run.split.train.y**2)))
-    if run.algorithm.task == "regress" and len(errors):
+    ceiling = 1.0 if run.algorithm.task.fits_classes else 3 * float(np.sqrt(np.mean(run.split.train.y**2)))
+    if run.algorithm.task.predicts_y and len(errors):
         ceiling = min(ceiling, max(2 * float(run.split.train.y.std()), 3 * float(errors.min())))
     top = 1.08 * min(float(errors.max(initial=0)), ceiling) or 0.1
-    roles: dict[str, Any] = {"Training": "plain", "Test": "accent", "Cross-validated": "dashed"}
+    roles: dict[str, Any] = {"training": "plain", "test": "accent", "cross-validated": "dashed"}
     marks: list[Mark] = [Lines(np.array([[now, 0], [now, top]]), "thin")]
     for name, curve in curves.items():
         marks.append(
-            Lines(curve, roles[name], legend=name) if len(curve) > 1 else Points(curve[np.isfinite(curve[:, 1])])
+            Lines(curve, roles[name], legend=name.capitalize())
+            if len(curve) > 1
+            else Points(curve[np.isfinite(curve[:, 1])])
         )
-    y_label = "share wrong" if run.algorithm.task == "classify" else "RMSE"
-    return Chart(title, marks, y_label=y_label, y_range=(0, top), **axes)
+    return Chart(title, marks, y_label=_scoring(run).error_name, y_range=(0, top), **axes)
 
 
 def judged_part(run: Run) -> tuple[str, Dataset]:
@@ -126,7 +133,7 @@ def roc_chart(run: Run, step: int) -> Chart:
             area = f"{run.data.classes[group][:10]}: area {np.trapezoid(curve[:, 1], curve[:, 0]):.3f}"
             marks.append(Lines(curve, "plain", group, legend=area if len(run.split.classes) <= 5 else ""))
     return Chart(
-        f"ROC curve, {name.lower()} points",
+        f"ROC curve, {name} points",
         marks,
         x_label="false positive rate",
         y_label="true positive rate",

@@ -69,15 +69,6 @@ def unlabelled(data: Dataset) -> Dataset:
     return relabelled(data, np.arange(len(data)), -1)
 
 
-def standardised(data: Dataset) -> Dataset:
-    """Each axis with mean 0 and deviation 1, and named so."""
-    if not len(data):
-        return data
-    deviation = np.where(np.ptp(data.points, axis=0) > 0, data.points.std(axis=0), 1)
-    names = [f"{name.removesuffix(', standardised')}, standardised" for name in data.axes]
-    return data.changed(points=(data.points - data.points.mean(axis=0)) / deviation, axes=names)
-
-
 def scale_ratio(data: Dataset) -> float:
     """How many times wider the points spread along one axis than along the other."""
     if len(data) < 10 or not (np.ptp(data.x) and np.ptp(data.y)):

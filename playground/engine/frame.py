@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from playground.core import Array, Chart, Fact, Mark, Offer, PointStyle, Working
+from playground.core import CLASSIFY, Array, Chart, Fact, Mark, Offer, PointStyle, Task, Working
 from playground.engine.scene import Scene
 
 Drawn = TypeVar("Drawn", "PaneFrame", Chart)
@@ -17,7 +17,7 @@ class PaneFrame:
     """One step of one run. Its marks are points, lines, areas, text and shade only: fields are already traced."""
 
     title: str
-    task: str = "classify"
+    task: Task[Any] = CLASSIFY
     settings: str = ""
     """The hyperparameters in use, in words."""
     caption: str = ""
@@ -29,10 +29,16 @@ class PaneFrame:
     styled_ids: Array | None = None
     """The ids of the points that the rows of `style` belong to."""
     facts: tuple[Fact, ...] = ()
+    scores: tuple[Fact, ...] = ()
+    """Those of the facts that every algorithm of the task has."""
     workings: tuple[Working, ...] = ()
     offers: tuple[Offer, ...] = ()
     in_use: Mapping[str, Any] = field(default_factory=dict)
-    line: int = 0
+    took_fast_path: bool = False
+    code_lines: frozenset[tuple[str, int]] | None = None
+    """The files and lines that computed this step. They are worked out after the picture, for the Code tab."""
+    fault: BaseException | None = None
+    """What the algorithm raised, if that is the problem."""
     step_charts: tuple[Chart, ...] = ()
     """Diagnostics for the side panel, which arrive after the picture."""
     sweep_chart: Chart | None = None
@@ -57,8 +63,8 @@ def between(before: Frame, after: Frame, share: float) -> Frame:
     eased = share * share * (3 - 2 * share)
     panes = []
     for old, new in zip(before.panes, after.panes, strict=True):
-        old_charts = {chart.title: chart for chart in old.charts}
-        charts = tuple(_glided(old_charts.get(chart.title, chart), chart, eased) for chart in new.charts)
+        old_charts = {chart.key: chart for chart in old.charts}
+        charts = tuple(_glided(old_charts.get(chart.key, chart), chart, eased) for chart in new.charts)
         panes.append(replace(_glided(old, new, eased), charts=charts))
     return replace(after, panes=tuple(panes))
 

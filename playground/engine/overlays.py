@@ -6,9 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from playground.core import Areas, Array, Fact, Lines, Mark, Regions, View, percent
+from playground.core import Areas, Array, Fact, Lines, Mark, Regions, View
 from playground.core.contouring import Tracer
-from playground.core.view import field_of
 from playground.engine.run import Run
 from playground.engine.tracing import traced
 
@@ -17,11 +16,13 @@ def ghosts(run: Run, models: Sequence[Any], view: View) -> Iterator[Mark]:
     """The boundary or the curve of each fit to a bootstrap sample."""
     xs, ys = view.xs[::3], view.ys[::3]
     for model in models:
-        if run.algorithm.task == "regress":
+        if run.algorithm.task.predicts_y:
             with np.errstate(over="ignore", invalid="ignore"):
                 line = Lines(np.c_[view.xs, model.predict(view.xs)])
         else:
-            line = next(part for part in traced(Regions(xs, ys, field_of(model, xs, ys))) if isinstance(part, Lines))
+            line = next(
+                part for part in traced(Regions(xs, ys, run.field_of(model, xs, ys))) if isinstance(part, Lines)
+            )
         yield replace(line, role="ghost", weight=0.7, legend="Fit to a resample")
 
 
@@ -32,10 +33,10 @@ def disagreement(fits: Sequence[tuple[Run, View]]) -> list[Mark | Fact]:
     for run, view in fits:
         assert run.split.classes is not None
         same_grid = np.array_equal(view.xs, first.xs) and np.array_equal(view.ys, first.ys)
-        field = view.field if same_grid else field_of(view.step.model, first.xs, first.ys)
+        field = view.field if same_grid else run.field_of(view.step.model, first.xs, first.ys)
         winners.append(run.split.classes[field.argmax(axis=-1)])
     differs = (np.stack(winners) != winners[0]).any(axis=0)
     return [
         Areas(Tracer(first.xs, first.ys, differs.astype(float)).above(0.5), "hatched", legend="They disagree"),
-        Fact("Disagreement, of the view", percent(differs.mean())),
+        Fact.share("disagreement", "Disagreement, of the view", differs.mean()),
     ]

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
-from playground.engine.compose import Lens
+from playground.engine.compose import SampleGrid
 from playground.engine.frame import Frame
+from playground.engine.run_cache import RunCache
 from playground.engine.scene import Scene
-from playground.engine.studio import Studio
 
 GRACE = 0.25
 """Seconds that a new fit may go on though superseded. Dropping it at once would show nothing during a drag."""
@@ -19,39 +19,40 @@ DRAFT_CELL = 6.5
 class Request:
     serial: int
     scene: Scene
-    lenses: tuple[Lens, ...]
+    grids: tuple[SampleGrid, ...]
     draft: bool = False
     """Another request will follow in a moment, so fields are coarse and nothing is studied."""
     diagnosed: int | None = None
+    traced: int | None = None
 
 
 def serve(
-    studio: Studio, request: Request, superseded: Callable[[], bool], clock: Callable[[], float]
+    cache: RunCache, request: Request, superseded: Callable[[], bool], clock: Callable[[], float]
 ) -> Iterator[Frame | None]:
     """Yields frames to publish, and None wherever the thread may pause. It ends when there is no more to do."""
-    coarse = [replace(lens, cell=max(lens.cell, DRAFT_CELL)) for lens in request.lenses]
+    coarse = [replace(grid, cell=max(grid.cell, DRAFT_CELL)) for grid in request.grids]
     step = request.scene.step
-    known = list(studio.runs)
-    studio.open(request.scene, request.diagnosed)
+    known = list(cache.runs)
+    cache.open(request.scene, request.diagnosed, request.traced)
     # A fit that goes on from the last request loses nothing by waiting for the next.
-    grace = GRACE if any(run not in known for run in studio.runs) else 0
+    grace = GRACE if any(run not in known for run in cache.runs) else 0
     started = published = clock()
-    for _ in studio.fitting():
+    for _ in cache.fitting():
         now = clock()
         if superseded() and now - started >= grace:
-            yield studio.frame(coarse, step)
+            yield cache.frame(coarse, step)
             return
         if now - published > PROGRESS:
-            yield studio.frame(coarse, step)
+            yield cache.frame(coarse, step)
             published = clock()
         yield None
     if request.draft or superseded():
-        yield studio.frame(coarse, step)
+        yield cache.frame(coarse, step)
         return
-    yield studio.frame(request.lenses, step)
+    yield cache.frame(request.grids, step)
     if request.diagnosed is not None and not superseded():
-        yield studio.frame(request.lenses, step, diagnose=True)
-    for has_news in studio.studying():
+        yield cache.frame(request.grids, step, diagnose=True)
+    for has_news in cache.studying():
         if superseded():
             return
-        yield studio.frame(request.lenses, step, diagnose=True) if has_news else None
+        yield cache.frame(request.grids, step, diagnose=True) if has_news else None

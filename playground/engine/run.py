@@ -1,6 +1,6 @@
 """A fit and the steps that it has taken so far."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from typing import Any
 
 import numpy as np
@@ -8,11 +8,13 @@ from numpy.typing import ArrayLike
 
 from playground.core import Algorithm, Array, CannotFit, Dataset, PlaygroundError, Step, Steps
 from playground.core.settings import resolve
-from playground.core.view import field_of
+from playground.core.view import grid_points, in_blocks
 from playground.engine.scene import Pane, Scene, check_split, held_out_points
 from playground.engine.training import require_fittable, split
 
 MAX_STEPS = 1000
+PAIRS = 2_000_000
+"""The most pairs of a query and a point that a model is asked about at once."""
 MAX_STEP_POINTS = 10_000_000
 """A step may hold an array as long as the data, so large datasets keep fewer steps."""
 
@@ -38,30 +40,50 @@ class Run:
         self.done = False
         self.problem: PlaygroundError | None = None
         self.memory: dict[Hashable, Any] = {}
+        self.took_fast_path = False
         self._generator: Steps | None = None
+        self._newest: Step | None = None
         self._yielded = 0
         self._capacity = int(np.clip(MAX_STEP_POINTS // max(len(data), 1), 60, MAX_STEPS))
         self._stride = 1
         self._last_is_spare = False
 
-    def advance(self) -> None:
+    def advance(self, captioned: bool = True) -> None:
         """Take one step of the fit. A `CannotFit` ends the run and becomes its `problem`."""
         try:
-            if self._generator is None:
-                require_fittable(self.algorithm, self.data, self.split)
-                self.params = resolve(self.algorithm, self.values, self.split.train)
-                self._generator = self.algorithm.fit(self.split.train, self.params, np.random.default_rng(self.seed))
+            self._generator = self._generator or self._start()
             step = next(self._generator)
         except StopIteration:
             self.done = True
+            if not self.steps:
+                self.problem = CannotFit(f"{self.algorithm.name} gave no model: its fit ended without yielding a step.")
         except CannotFit as problem:
-            self.done, self.problem, self.steps = True, problem, []
+            self.fail(problem)
         else:
             if step is not None:
-                iteration = step.iteration if step.iteration >= 0 else self._yielded
-                # Quicker than `replace`, and a fit may yield thousands of steps.
-                parts: dict[str, Any] = vars(step) | {"iteration": iteration, "line": _current_line(self._generator)}
-                self._keep(Step(**parts))
+                self._keep(self._completed(step, captioned))
+
+    def fail(self, problem: PlaygroundError) -> None:
+        self.done, self.problem, self.steps = True, problem, []
+
+    def _start(self) -> Steps:
+        train = self.split.train
+        require_fittable(self.algorithm, self.data, self.split)
+        self.params = resolve(self.algorithm, self.values, train)
+        fit = self.algorithm.fit_for(train, self.params)
+        self.took_fast_path = fit is not self.algorithm.fit
+        return fit(train, self.params, np.random.default_rng(self.seed))
+
+    def _completed(self, step: Step, captioned: bool) -> Step:
+        """With its count, its line and its caption. This is quicker than `replace`, and steps come in thousands."""
+        done = Step(**vars(step))
+        parts = vars(done)
+        parts["iteration"] = step.iteration if step.iteration >= 0 else self._yielded
+        parts["line"] = _current_line(self._generator)
+        if captioned and not step.caption:
+            parts["caption"] = self.algorithm.picture.caption(done, self._newest, self.split.train, self.params)
+        self._newest = done
+        return done
 
     def _keep(self, step: Step) -> None:
         """Keep the opening steps, the newest, and evenly spaced ones between."""
@@ -90,8 +112,9 @@ class Run:
     @property
     def summary(self) -> dict[str, Any]:
         """The final model's facts, in axis units."""
-        converged = self.model and self.steps[-1].converged
-        return ({} if converged is None else {"converged": converged}) | self.model.summary()
+        facts = self.algorithm.picture.summary(self.model, self.split.train, self.params)
+        converged = self.steps[-1].converged
+        return ({} if converged is None else {"converged": converged}) | facts
 
     @property
     def scene(self) -> Scene:
@@ -100,24 +123,32 @@ class Run:
     def predict(self, queries: ArrayLike, step: int = -1) -> Array:
         """(m, 2) positions to class or cluster indices. For regression, (m,) x to (m,) y."""
         model = self.model if step == -1 else self.steps[step].model
-        if self.algorithm.task == "regress":
-            return model.predict(_numbers(queries, "x values", ()))
+        if self.algorithm.task.predicts_y:
+            return self._asked(model.predict, _numbers(queries, "x values", ()))
         points = _numbers(queries, "[x, y] rows", (2,))
-        groups = (
-            model.predict(points) if hasattr(model, "predict") else self._scorer(model).scores(points).argmax(axis=1)
-        )
+        if hasattr(model, "predict"):
+            groups = self._asked(model.predict, points)
+        else:
+            groups = self._asked(self._scorer(model).scores, points).argmax(axis=1)
         return groups if self.split.classes is None else np.where(groups < 0, -1, self.split.classes[groups])
 
     def predict_rows(self, part: Dataset, step: int = -1) -> Array:
         """As `predict`, for points of the dataset, of which a model may know more than the position."""
         model = self.model if step == -1 else self.steps[step].model
-        if hasattr(model, "predict_points") and self.split.classes is not None:
-            return self.split.classes[model.predict_points(part)]
-        return self.predict(part.points, step)
+        if hasattr(model, "predict_points"):
+            groups = model.predict_points(part)
+            return groups if self.split.classes is None else self.split.classes[groups]
+        return self.predict(part.x if self.algorithm.task.predicts_y else part.points, step)
+
+    def truth(self, part: Dataset) -> Array:
+        """What `predict_rows` should give."""
+        return part.y if self.algorithm.task.predicts_y else self.data.labels[part.rows]
 
     def scores(self, queries: ArrayLike) -> Array:
         """(m, 2) positions to (m, k) scores. The largest wins; they are probabilities where the model has them."""
-        return self._for_every_class(self._scorer(self.model).scores(_numbers(queries, "[x, y] rows", (2,))))
+        return self._for_every_class(
+            self._asked(self._scorer(self.model).scores, _numbers(queries, "[x, y] rows", (2,)))
+        )
 
     def field(self, xs: ArrayLike, ys: ArrayLike) -> Array:
         """The scores on a regular grid, (len(ys), len(xs), k), by the fast path that the canvas uses."""
@@ -126,12 +157,24 @@ class Run:
             raise PlaygroundError("A grid needs at least one x and one y.")
         # The fast paths rely on rising axes, but images are often laid out from the top down.
         across, up = (slice(None, None, -1 if axis[0] > axis[-1] else 1) for axis in axes)
-        scores = field_of(self._scorer(self.model), axes[0][across], axes[1][up])
+        scores = self.field_of(self._scorer(self.model), axes[0][across], axes[1][up])
         return self._for_every_class(scores[up, across])
+
+    def field_of(self, model: Any, xs: Array, ys: Array) -> Array:
+        if self.algorithm.fast.field:
+            return self.algorithm.fast.field(model, xs, ys)
+        if hasattr(model, "field"):
+            return model.field(xs, ys)
+        return self._asked(model.scores, grid_points(xs, ys)).reshape(len(ys), len(xs), -1)
+
+    def _asked(self, answer: Callable[[Array], Array], queries: Array) -> Array:
+        # A fast model copes with any number, and may have work to do for each call.
+        size = max(PAIRS // max(len(self.split.train), 1), 2048)
+        return in_blocks(answer, queries, max(size, 65_536) if self.took_fast_path else size)
 
     def _scorer(self, model: Any) -> Any:
         if not hasattr(model, "scores"):
-            remedy = "predict(x)" if self.algorithm.task == "regress" else "summary"
+            remedy = "predict(x)" if self.algorithm.task.predicts_y else "summary"
             raise PlaygroundError(f"{self.algorithm.name} does not score positions. Use {remedy}.")
         return model
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from playground.core import Array, Bounds, Dataset, PlaygroundError, registry
 from playground.core.algorithm import Algorithm
+from playground.core.numbers import is_real, is_whole
 from playground.core.parameters import applies
 from playground.core.settings import with_defaults
 
@@ -32,13 +33,16 @@ class Pane:
         return algorithm.name if algorithm else self.algorithm
 
     def offered_layers(self, algorithm: Algorithm) -> dict[str, bool]:
-        """The layers that apply with these parameters, and whether each is on."""
+        """The ids of the layers that apply with these parameters, and whether each is on."""
         values = with_defaults(algorithm, self.params)
-        return {
-            name: self.layers.get(name, layer.on)
-            for name, layer in algorithm.all_layers.items()
-            if applies(layer.when, values)
-        }
+        chosen = {algorithm.layer_ids.get(key): on for key, on in self.layers.items()}
+        offered = (layer for layer in algorithm.all_layers.values() if applies(layer.when, values))
+        return {layer.id: chosen.get(layer.id, layer.on) for layer in offered}
+
+    def with_layers(self, algorithm: Algorithm, wishes: Mapping[str, bool]) -> "Pane":
+        """Each layer is kept under its id, whichever way it was named."""
+        pairs = (*self.layers.items(), *wishes.items())
+        return replace(self, layers={algorithm.layer_ids.get(key, key): on for key, on in pairs})
 
 
 @dataclass(frozen=True)
@@ -57,7 +61,7 @@ class Viewport:
     def around(cls, data: Dataset, panes: Sequence[Pane]) -> "Viewport":
         """Equal unless the units differ widely. In regression y is another quantity, so it takes less to differ."""
         bounds, algorithm = Bounds.around(data.points), registry.lookup(panes[0].algorithm)
-        widest = 2.2 if algorithm and algorithm.task == "regress" else 4
+        widest = 2.2 if algorithm and algorithm.task.predicts_y else 4
         return cls(bounds, equal=1 / widest <= bounds.width / bounds.height <= widest)
 
     def holding(self, points: Array, shown: Bounds) -> "Viewport":
@@ -97,8 +101,12 @@ class Scene:
         if not 1 <= len(self.panes) <= MAX_PANES:
             raise PlaygroundError(f"A scene has 1 to {MAX_PANES} panes, not {len(self.panes)}.")
         check_split(self.seed, self.test_share)
-        if self.step is not None and (not isinstance(self.step, int | np.integer) or self.step < 0):
+        if self.step is not None and (not is_whole(self.step) or self.step < 0):
             raise PlaygroundError(f"A step is a whole number from 0 up, not {self.step}.")
+        # NumPy's numbers would not go into a file or a script.
+        vars(self).update(
+            seed=int(self.seed), test_share=float(self.test_share), step=None if self.step is None else int(self.step)
+        )
         if self.probe is not None:
             object.__setattr__(self, "probe", tuple(Dataset([self.probe]).points[0].tolist()))
 
@@ -111,10 +119,10 @@ class Scene:
         return self.viewport or Viewport.around(self.data, self.panes)
 
 
-def check_split(seed: object, test_share: object) -> None:
-    if not isinstance(seed, int | np.integer) or not 0 <= seed <= MAX_SEED:
+def check_split(seed: Any, test_share: Any) -> None:
+    if not is_whole(seed) or not 0 <= seed <= MAX_SEED:
         raise PlaygroundError(f"The seed must be a whole number from 0 to {MAX_SEED:,}, not {seed}.")
-    if not isinstance(test_share, int | float) or not 0 <= test_share <= MAX_TEST_SHARE:
+    if not is_real(test_share) or not 0 <= test_share <= MAX_TEST_SHARE:
         raise PlaygroundError(f"The test share must be a number from 0 to {MAX_TEST_SHARE}, not {test_share}.")
 
 

@@ -2,37 +2,27 @@
 
 import numpy as np
 
-from playground.core import Array, Dataset, Drawing, Fact, Points, PointStyle, number, percent
+from playground.core import Array, Dataset, Drawing, Fact, Points, PointStyle, number
+from playground.core.layers import MISTAKES
 from playground.engine.run import Run
-
-
-def wrong(run: Run, part: Dataset, step: int = -1) -> Array:
-    return run.predict_rows(part, step) != run.data.labels[part.rows]
 
 
 def error(run: Run, part: Dataset, step: int = -1) -> float:
     """The share misclassified, or for regression the RMSE."""
-    if run.algorithm.task == "classify":
-        return float(wrong(run, part, step).mean())
-    with np.errstate(over="ignore", invalid="ignore"):
-        return float(np.sqrt(np.mean((run.predict(part.x, step) - part.y) ** 2)))
+    assert run.algorithm.task.scoring
+    return run.algorithm.task.scoring.error(run.predict_rows(part, step), run.truth(part))
 
 
 def scored(run: Run, step: int) -> Drawing:
-    parts = list(run.split.parts.items())
-    if run.algorithm.task == "classify":
-        masks = [wrong(run, part, step) for _, part in parts]
-        for (name, _), mask in zip(parts, masks, strict=True):
-            yield Fact(f"{name} accuracy", percent(1 - mask.mean()))
-        missed = np.concatenate([part.points[mask] for (_, part), mask in zip(parts, masks, strict=True)])
-        yield Points(missed, "mistake", layer="Mistakes", legend="Mistake")
-    elif run.algorithm.task == "regress":
-        for name, part in parts:
-            rmse, deviation = error(run, part, step), float(part.y.std())
-            if np.isfinite(rmse):
-                yield Fact(f"{name} RMSE", number(rmse, 4))
-                if np.ptp(part.y) > 0 and rmse < 1e100 * deviation:
-                    yield Fact(f"{name} R²", number(round(1 - (rmse / deviation) ** 2, 10), 4))
+    task, missed = run.algorithm.task, []
+    if task.scoring is None:
+        return
+    for name, part in run.split.parts.items():
+        predicted, truth = run.predict_rows(part, step), run.truth(part)
+        yield from task.scoring.facts(name, task.scoring.error(predicted, truth), truth)
+        missed.append(part.points[predicted != truth])
+    if task.fits_classes:
+        yield Points(np.concatenate(missed), "mistake", layer=MISTAKES.id, legend="Mistake")
 
 
 def agreement(data: Dataset, style: PointStyle | None) -> Drawing:
@@ -43,7 +33,9 @@ def agreement(data: Dataset, style: PointStyle | None) -> Drawing:
     labelled = data.labels >= 0
     if groups is not None and (groups >= 0).any() and np.count_nonzero(data.class_counts) > 1:
         index = adjusted_rand_index(data.labels[labelled], groups[labelled].astype(int) + 1)
-        yield Fact("Agreement with the labels (adjusted Rand index)", number(round(index, 3)))
+        yield Fact(
+            "Agreement with the labels (adjusted Rand index)", number(round(index, 3)), id="agreement", number=index
+        )
 
 
 def adjusted_rand_index(first: Array, second: Array) -> float:

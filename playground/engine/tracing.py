@@ -19,7 +19,7 @@ def traced(mark: Mark) -> Iterator[Mark]:
     elif isinstance(mark, Contours):
         tracer = Tracer(mark.xs, mark.ys, mark.values)
         paths = _joined([tracer.lines(level) for level in mark.levels])
-        yield Lines(paths, mark.role, mark.group, layer=mark.layer, legend=mark.legend)
+        yield Lines(paths, mark.role, mark.group, layer=mark.layer, legend=mark.legend, hint=mark.hint)
     else:
         yield mark
 
@@ -48,7 +48,7 @@ def _regions(mark: Regions) -> Iterator[Mark]:
             bounds, np.minimum(lead[samples], mark.full_lead) / mark.full_lead, winner[samples], layer=mark.layer
         )
     if mark.boundary:
-        yield Lines(_joined(boundaries), mark.boundary, layer=mark.layer, legend=mark.legend)
+        yield Lines(_joined(boundaries), mark.boundary, layer=mark.layer, legend=mark.legend, hint=mark.hint)
 
 
 def _ranked(planes: Array) -> tuple[Array, Array, Array]:

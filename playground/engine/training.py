@@ -6,8 +6,6 @@ import numpy as np
 
 from playground.core import Algorithm, Array, CannotFit, Dataset, Offer, count, point_order
 
-SUPERVISED = ("classify", "regress")
-
 
 @dataclass(frozen=True, eq=False)
 class Split:
@@ -19,15 +17,15 @@ class Split:
 
     @property
     def parts(self) -> dict[str, Dataset]:
-        return {name: part for name, part in (("Training", self.train), ("Test", self.test)) if len(part)}
+        return {name: part for name, part in (("training", self.train), ("test", self.test)) if len(part)}
 
 
 def split(algorithm: Algorithm, data: Dataset, held_out: Array) -> Split:
-    usable = data.labels >= 0 if algorithm.task == "classify" else np.ones(len(data), dtype=bool)
-    tested = held_out & (algorithm.task in SUPERVISED)
+    usable = data.labels >= 0 if algorithm.task.fits_classes else np.ones(len(data), dtype=bool)
+    tested = held_out & bool(algorithm.task.scoring)
     whole = data.changed()  # numbers the rows afresh
     train, test = whole.select(usable & ~tested), whole.select(usable & tested)
-    if algorithm.task != "classify":
+    if not algorithm.task.fits_classes:
         return Split(train, test, None)
     present = np.flatnonzero(train.class_counts)
     names = [data.classes[index] for index in present]
@@ -41,16 +39,16 @@ def require_fittable(algorithm: Algorithm, data: Dataset, parts: Split) -> None:
     tested = " Or lower the test share." if len(parts.test) else ""
     if not len(data) and algorithm.min_points:
         raise CannotFit("There are no points yet. Click on the canvas to add some.")
-    if algorithm.task == "classify" and not (data.labels >= 0).any():
+    if algorithm.task.fits_classes and not (data.labels >= 0).any():
         raise CannotFit("A classifier needs labels. Add points of two classes, or select some and give them a class.")
-    if algorithm.task == "classify" and len(train.classes) < 2:
+    if algorithm.task.fits_classes and len(train.classes) < 2:
         raise CannotFit(f"Add a point of a second class.{tested}")
     if len(train) < algorithm.min_points:
         raise CannotFit(f"{algorithm.name} needs {count(algorithm.min_points, 'point')} or more. Add some.{tested}")
     if len(train) > (limit := algorithm.max_points):
         raise CannotFit(
             f"{algorithm.name} takes up to {limit:,} points, and there are {len(train):,}. Take a sample.",
-            Offer(f"Keep a sample of {limit:,}", lambda whole, rng: sample(whole, limit, rng)),
+            Offer(f"Keep a sample of {limit:,}", lambda whole, rng: sample(whole, limit, rng), id="sample"),
         )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from playground.core import Dataset, registry
+from playground.core import CLASSIFY, Dataset, registry
 from playground.core.parameters import Grid
 from playground.core.settings import checked, settled
 from playground.engine.scene import Pane, Scene, held_out_points
@@ -47,7 +47,7 @@ def with_algorithm(scene: Scene, index: int, name: str) -> Scene:
 def with_another_pane(scene: Scene) -> Scene:
     """The new pane gets the next algorithm of the same task that is not on show."""
     last, shown = registry.lookup(scene.panes[-1].algorithm), [pane.algorithm for pane in scene.panes]
-    peers = [each.id for each in registry.algorithms() if each.task == (last.task if last else "classify")]
+    peers = [each.id for each in registry.algorithms() if each.task == (last.task if last else CLASSIFY)]
     name = next((peer for peer in peers if peer not in shown), shown[-1])
     return settle(replace(scene, panes=(*scene.panes, scene.remembered.get(name, Pane(name)))))
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from playground.engine.frame import Frame
 from playground.engine.policy import Request, serve
-from playground.engine.studio import Studio
+from playground.engine.run_cache import RunCache
 
 PATIENCE = 0.05
 """Seconds that the thread waits for the window, which may be hidden or busy."""
@@ -55,10 +55,10 @@ class Worker:
         self._thread.join(timeout=2)
 
     def _loop(self) -> None:
-        studio = Studio()
+        cache = RunCache()
         while request := self._next_request():
             try:
-                for frame in serve(studio, request, lambda: self._inbox is not None, time.perf_counter):
+                for frame in serve(cache, request, lambda: self._inbox is not None, time.perf_counter):
                     if self._stopping:
                         return
                     if frame is not None:
@@ -66,7 +66,7 @@ class Worker:
                     if not self.may_run.is_set():
                         self.may_run.wait(timeout=PATIENCE)
             except (Exception, SystemExit) as error:
-                studio = Studio()
+                cache = RunCache()
                 self._publish(Result(request, error))
 
     def _next_request(self) -> Request | None:

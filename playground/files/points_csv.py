@@ -14,14 +14,13 @@ from playground.files.table import CLASS_HEADING
 def predictions(run: Run) -> list[object]:
     """For each point: the predicted class or y, or the number of its cluster or state, counted from 1."""
     data, model = run.data, run.model
-    if run.algorithm.task == "regress":
+    if run.algorithm.task.predicts_y:
         return run.predict(data.x).tolist()
-    if run.algorithm.task == "classify":
+    if run.algorithm.task.fits_classes:
         return [as_text(data.classes[group]) if group >= 0 else "" for group in run.predict_rows(data).tolist()]
-    groups = run.predict(data.points) if run.algorithm.task == "cluster" else model.summary().get("viterbi")
-    if groups is None:
+    if not (run.algorithm.task.scores_positions or hasattr(model, "predict_points")):
         raise PlaygroundError(f"{run.algorithm.name} predicts nothing for a point. Save the points alone.")
-    return [int(group) + 1 if group >= 0 else "" for group in groups]
+    return [int(group) + 1 if group >= 0 else "" for group in run.predict_rows(data)]
 
 
 def points_text(data: Dataset, run: Run | None = None, delimiter: str = ",") -> str:

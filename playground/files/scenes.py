@@ -161,7 +161,7 @@ def _pane(record: Any) -> Pane:
     layers = _typed(record, "layers", dict, {})
     # The settings of an algorithm that is not installed are kept as they are, for when it is.
     algorithm = registry.lookup(name)
-    values = checked(algorithm, params) if algorithm else params
-    return Pane(
-        name, values, {layer: _typed(layers, layer, bool) for layer in layers}, _typed(record, "sweep", str, "")
+    pane = Pane(
+        name, params, {layer: _typed(layers, layer, bool) for layer in layers}, _typed(record, "sweep", str, "")
     )
+    return replace(pane, params=checked(algorithm, params)).with_layers(algorithm, {}) if algorithm else pane

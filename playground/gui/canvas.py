@@ -19,7 +19,7 @@ from playground.engine.frame import Frame, PaneFrame, between, glides
 from playground.gui import icons
 from playground.gui.player import Player
 from playground.gui.state import State
-from playground.gui.tools import BRUSH, REACH, Gesture, Hand, nearest, set_view
+from playground.gui.tools import BRUSH, REACH, Gesture, PlotGestures, nearest, set_view
 
 SHARP_CELL = 1.6
 PRESENTER_ZOOM, PRESENTER_FOOT = 1.45, 64
@@ -118,7 +118,7 @@ class Canvas(pg.GraphicsView):
             pane.selected, pane.grid, pane.active = selected, grid, index == state.pane_index and not state.presenting
             pane.hurried = state.draft and self._gesture_on_plot
         self.figure.show(scene, panes)
-        state.set_lenses(self.figure.lenses(SHARP_CELL / min(self._zoom, 1.3)))
+        state.set_grids(self.figure.grids(SHARP_CELL / min(self._zoom, 1.3)))
 
     @staticmethod
     def _waiting(name: str) -> PaneFrame:
@@ -177,17 +177,21 @@ class Canvas(pg.GraphicsView):
         state, button = self._state, event.button()
         if button == Qt.MouseButton.LeftButton and (handle := self._handle_at(pane, position)):
             plot, mark, index = handle
-            return Hand(state, plot, self.grid if plot is pane.plot else None).drag_handle(mark, index, position)
+            return PlotGestures(state, plot, self.grid if plot is pane.plot else None).drag_handle(
+                mark, index, position
+            )
         if not pane.plot.rect.contains(position):
             return None
-        hand = Hand(state, pane.plot, self.grid)
+        gestures = PlotGestures(state, pane.plot, self.grid)
         if button != Qt.MouseButton.LeftButton:
-            return hand.pan(position, or_remove=button == Qt.MouseButton.RightButton)
+            return gestures.pan(position, or_remove=button == Qt.MouseButton.RightButton)
         if state.tool == "select":
-            return hand.select(position, bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier), self._show_band)
+            return gestures.select(
+                position, bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier), self._show_band
+            )
         if state.tool != "pan" and len(state.selected):
             state.look(selected=state.selected[:0])
-        return getattr(hand, state.tool)(position)
+        return getattr(gestures, state.tool)(position)
 
     def _show_band(self, rect: QRectF | None) -> None:
         self._band.setGeometry(self.transform().mapRect(rect).toRect() if rect else QRect())

@@ -34,15 +34,16 @@ class Compute(QObject):
         self._state = state
         self._last: Request | None = None
         self._era, self._oldest_wanted = state.era, 0
+        self._reported: list[BaseException | None] = []
         self._rest = QTimer(self, singleShot=True, interval=REST)
         self._rest.timeout.connect(self._sharpen)
         self._ready.connect(self._collect, Qt.ConnectionType.QueuedConnection)
         self.worker = Worker(self._ready.emit)
 
     def listen(self) -> None:
-        """Call after the canvas has connected, so that a request carries the canvas's newest lenses."""
+        """Call after the canvas has connected, so that a request carries the canvas's newest grids."""
         self._state.changed.connect(self._request)
-        self._state.relensed.connect(self._request)
+        self._state.grids_changed.connect(self._request)
         self._request()
 
     @property
@@ -51,12 +52,11 @@ class Compute(QObject):
 
     def _request(self) -> None:
         state, last = self._state, self._last
-        if not state.lenses:
+        if not state.grids:
             return
         serial = last.serial if last else 0
-        wanted = Request(
-            serial, state.snapshot(), state.lenses, state.draft, state.pane_index if state.diagnosing else None
-        )
+        diagnosed, traced = (state.pane_index if shown else None for shown in (state.diagnosing, state.showing_code))
+        wanted = Request(serial, state.snapshot(), state.grids, state.draft, diagnosed, traced)
         if wanted == last and state.era == self._era:
             return
         if state.era != self._era:
@@ -82,5 +82,8 @@ class Compute(QObject):
                 "", problem="This fit ran into a fault. Your points are safe: change a setting, or undo."
             )
             outcome = Frame(request.scene, (broken,) * len(request.scene.panes))
+        for fault in [pane.fault for pane in outcome.panes if pane.fault and pane.fault not in self._reported]:
+            self._state.failed.emit(fault)
+        self._reported = [pane.fault for pane in outcome.panes]
         if request.serial >= self._oldest_wanted and self._state.era == self._era:
             self._state.show_frame(_bridged(self._state.frame, outcome))

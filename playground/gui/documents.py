@@ -21,7 +21,7 @@ from playground.files.formats import TooManyRows, parse_text
 from playground.files.points_csv import write_points
 from playground.files.scenes import LESSON_SUFFIX, SCENE_SUFFIX, write_document
 from playground.files.table import Table
-from playground.gui import asking
+from playground.gui import prompts
 from playground.gui.preferences import recall, remember
 from playground.gui.state import Course, State
 from playground.library.sources import Opened, Source, of_dataset, of_lesson, of_table, onto
@@ -49,18 +49,18 @@ class Documents:
 
     def may_close(self) -> bool:
         return self.may_leave_lesson() and (
-            not self._state.unsaved or asking.may_drop(self._window, "the scene", self.save)
+            not self._state.unsaved or prompts.may_drop(self._window, "the scene", self.save)
         )
 
     def may_replace(self) -> bool:
         """A lecture moves from demo to demo, so a moved slider alone is no reason to ask: the settings come along."""
         state, origin = self._state, self._state.history.origin
         at_stake = state.unsaved and (origin.path or origin.clean is None or state.data != origin.clean.data)
-        return not at_stake or asking.may_drop(self._window, "the scene", self.save)
+        return not at_stake or prompts.may_drop(self._window, "the scene", self.save)
 
     def may_leave_lesson(self) -> bool:
         course = self._state.course
-        return not (course and course.unsaved) or asking.may_drop(self._window, "the lesson", self.save_lesson)
+        return not (course and course.unsaved) or prompts.may_drop(self._window, "the lesson", self.save_lesson)
 
     def leave_lesson(self) -> None:
         if self.may_leave_lesson():
@@ -83,7 +83,7 @@ class Documents:
         self._load(of_lesson(lesson))
 
     def ask_to_open(self) -> None:
-        if path := asking.file_to_open(self._window):
+        if path := prompts.file_to_open(self._window):
             self.open(Source(path))
 
     def open(self, source: Source) -> None:
@@ -144,7 +144,7 @@ class Documents:
     def save(self, ask: bool = False) -> bool:
         state, origin = self._state, self._state.history.origin
         state.commit()
-        path = (None if ask else origin.path) or asking.file_to_save(
+        path = (None if ask else origin.path) or prompts.file_to_save(
             self._window, "Save the scene", self.stem, SCENE_SUFFIX
         )
         if path:
@@ -156,7 +156,7 @@ class Documents:
 
     def save_lesson(self) -> bool:
         course = self._state.course
-        path = course and asking.file_to_save(self._window, "Save the lesson", course.lesson.title, LESSON_SUFFIX)
+        path = course and prompts.file_to_save(self._window, "Save the lesson", course.lesson.title, LESSON_SUFFIX)
         if course and path:
             write_document(path, course.lesson)
             note_recent(path)
@@ -164,6 +164,6 @@ class Documents:
         return bool(path)
 
     def save_points(self, run: Run | None = None) -> None:
-        if path := asking.file_to_save(self._window, "Save the points", f"{self.stem}-points", ".csv"):
+        if path := prompts.file_to_save(self._window, "Save the points", f"{self.stem}-points", ".csv"):
             write_points(path, self._state.data, run)
             self._state.noticed.emit(f"Saved {path}", {})

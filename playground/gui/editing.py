@@ -5,16 +5,17 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtWidgets import QApplication, QWidget
 
-from playground.core import Array, Dataset, PlaygroundError, registry
+from playground.core import SEQUENCE, Array, Dataset, PlaygroundError, registry
+from playground.core.standardise import standardised
 from playground.engine import edits, tuning
 from playground.files.points_csv import points_text
-from playground.gui.asking import Questions, answer
 from playground.gui.canvas import Canvas
 from playground.gui.fields import typed_number
+from playground.gui.prompts import Questions, answer
 from playground.gui.state import State
-from playground.gui.tools import Hand, set_view
+from playground.gui.tools import PlotGestures, set_view
 from playground.gui.widgets import Dropdown
-from playground.library.sources import FIRST_CHOICES, Opened
+from playground.library.sources import Opened
 
 NUDGES_ACROSS = 60
 
@@ -63,8 +64,8 @@ class Editor:
         if state.probe is not None and not len(state.selected_rows):
             state.look(probe=tuple(Dataset([state.probe + shift]).points[0].tolist()))
             return
-        rows, hand = self._selection(), Hand(state, self._canvas.figure.panes[0].plot, self._canvas.grid)
-        state.edit_data(edits.moved(state.data, rows, hand.placed(state.data.points[rows] + shift)))
+        rows, gestures = self._selection(), PlotGestures(state, self._canvas.figure.panes[0].plot, self._canvas.grid)
+        state.edit_data(edits.moved(state.data, rows, gestures.placed(state.data.points[rows] + shift)))
 
     def reorder(self, direction: int) -> None:
         rows = self._selection()
@@ -127,8 +128,8 @@ class Editor:
 
         def use(text: str) -> None:
             data, scene = edits.from_symbols(text), state.scene
-            if not (state.algorithm and state.algorithm.task == "sequence"):
-                scene = tuning.with_algorithm(scene, state.pane_index, FIRST_CHOICES["sequence"])
+            if not (state.algorithm and state.algorithm.task.reads_order):
+                scene = tuning.with_algorithm(scene, state.pane_index, SEQUENCE.first_algorithm)
             scene = tuning.with_only_pane(scene, state.pane_index)
             scene = tuning.with_values(scene, 0, registry.find(scene.panes[0].algorithm).for_symbols)
             state.load(Opened(tuning.with_new_data(scene, data), "Typed sequence"), unsaved=True)
@@ -171,7 +172,7 @@ class Editor:
 
     def standardise(self) -> None:
         self._state.look(probe=None)
-        self._state.edit(tuning.with_new_data(self._state.scene, edits.standardised(self._state.data)))
+        self._state.edit(tuning.with_new_data(self._state.scene, standardised(self._state.data)))
 
     def zoom(self, factor: float) -> None:
         set_view(self._state, self._state.viewport.bounds.scaled(factor, factor))

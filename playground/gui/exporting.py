@@ -12,12 +12,12 @@ from PySide6.QtCore import QEventLoop, Qt
 from PySide6.QtWidgets import QApplication, QProgressDialog, QWidget
 
 from playground.core import PlaygroundError, count
-from playground.draw import film
-from playground.draw.camera import Camera
-from playground.draw.options import ExportOptions
 from playground.engine.run import Run
-from playground.engine.studio import Studio
-from playground.gui import asking
+from playground.engine.run_cache import RunCache
+from playground.export import contents
+from playground.export.options import ExportOptions
+from playground.export.renderer import Renderer
+from playground.gui import prompts
 from playground.gui.preferences import recall, remember
 from playground.gui.state import State
 from playground.gui.widgets import with_properties
@@ -46,7 +46,7 @@ class Exporter:
         self._window, self._state = window, state
 
     @contextmanager
-    def _working(self, studio: Studio | None = None) -> Iterator[tuple[Camera, Callable[[int, int], None]]]:
+    def _working(self, cache: RunCache | None = None) -> Iterator[tuple[Renderer, Callable[[int, int], None]]]:
         """Cancelling leaves the block early."""
         dialog = with_properties(
             QProgressDialog("Fitting…", "Cancel", 0, 0, self._window, autoClose=False, autoReset=False),
@@ -75,16 +75,18 @@ class Exporter:
 
         try:
             with suppress(Cancelled):
-                yield Camera(remembered_options(), studio, pulse), progress
+                yield Renderer(remembered_options(), cache, pulse), progress
         finally:
             dialog.hide()
             dialog.deleteLater()
 
-    def write(self, path: Path, shots: Callable[[Camera], list[film.Shot]], studio: Studio | None = None) -> list[Path]:
-        from playground.draw.export import export
+    def write(
+        self, path: Path, pages: Callable[[Renderer], list[contents.Page]], cache: RunCache | None = None
+    ) -> list[Path]:
+        from playground.export.writing import export
 
-        with self._working(studio) as (camera, progress):
-            files = export(shots(camera), path, camera, progress)
+        with self._working(cache) as (renderer, progress):
+            files = export(pages(renderer), path, renderer, progress)
             saved = str(path) if len(files) == 1 else f"{count(len(files), 'file')}, from {files[0]}"
             self._state.noticed.emit(f"Saved {saved}", {})
             return files
@@ -92,20 +94,20 @@ class Exporter:
         return []
 
     def copy(self) -> None:
-        with self._working() as (camera, _):
-            QApplication.clipboard().setImage(camera.picture(self._state.on_screen()))
-            self._state.noticed.emit("Copied the figure, {}×{} pixels.".format(*camera.options.size), {})
+        with self._working() as (renderer, _):
+            QApplication.clipboard().setImage(renderer.picture(self._state.on_screen()))
+            self._state.noticed.emit("Copied the figure, {}×{} pixels.".format(*renderer.options.size), {})
 
     def save_next(self) -> None:
-        folder, scene = asking.folder(), self._state.on_screen()
+        folder, scene = prompts.folder(), self._state.on_screen()
         numbered = (folder / f"playground-{place:03}.png" for place in itertools.count(1))
-        self.write(next(path for path in numbered if not path.exists()), lambda _: film.still(scene))
+        self.write(next(path for path in numbered if not path.exists()), lambda _: contents.still(scene))
 
     def finished_run(self) -> Run | None:
         """The fit of the chosen pane, or None if the wait was cancelled."""
-        with self._working() as (camera, _):
-            camera.fit(self._state.scene)
-            run = camera.studio.runs[self._state.pane_index]
+        with self._working() as (renderer, _):
+            renderer.fit(self._state.scene)
+            run = renderer.cache.runs[self._state.pane_index]
             if isinstance(run, PlaygroundError):
                 raise run
             if run.problem:

@@ -51,7 +51,7 @@ def shared_with_a_thread() -> Iterator[None]:
 def open_window(opened: Opened, returns_points: bool = False) -> Window:
     QApplication.setStyle("Fusion")
     QApplication.setApplicationName("Model Playground")
-    # The figure's cached sheets must fit, or each would be painted afresh for every frame. The unit is kB.
+    # The figure's cached layers must fit, or each would be painted afresh for every frame. The unit is kB.
     QPixmapCache.setCacheLimit(200_000)
     window = Window(opened, returns_points)
     window.show()

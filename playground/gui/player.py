@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from playground.draw.film import thinned
+from playground.export.contents import thinned
 from playground.gui.state import State
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8)

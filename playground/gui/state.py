@@ -11,12 +11,12 @@ from PySide6.QtCore import QObject, Signal
 from playground.core import Algorithm, Array, Dataset, Offer, PlaygroundError, registry
 from playground.draw.theme import LIGHT
 from playground.engine import edits, tuning
-from playground.engine.compose import Lens
+from playground.engine.compose import SampleGrid
 from playground.engine.frame import Frame, PaneFrame
 from playground.engine.history import History
 from playground.engine.lesson import Lesson
 from playground.engine.scene import MAX_SEED, Pane, Scene, Viewport
-from playground.library.datasets import EXAMPLES, dataset
+from playground.library.datasets import dataset
 from playground.library.sources import Opened
 
 
@@ -49,7 +49,7 @@ class State(QObject):
     changed = Signal()
     """The scene, the view, the playhead, the probe or the selection."""
     framed = Signal()
-    relensed = Signal()
+    grids_changed = Signal()
     mode_changed = Signal()
     """The tool, the class, the lesson, the theme or the like."""
     loaded = Signal(object)
@@ -66,8 +66,8 @@ class State(QObject):
         self.tool, self.label, self.snap = "add", 0, False
         self.theme, self.text_size, self.presenting = LIGHT, 1.0, False
         self.course = origin.course
-        self.diagnosing = self.draft = False
-        self.lenses: tuple[Lens, ...] = ()
+        self.diagnosing = self.showing_code = self.draft = False
+        self.grids: tuple[SampleGrid, ...] = ()
         self.frame: Frame | None = None
         self.era = 0
         """Counts the changes after which older frames would show another model or other data."""
@@ -139,7 +139,7 @@ class State(QObject):
         at_end = (
             self.frame and self.step is not None and self.step >= self.frame.steps - 1 and not self.frame.provisional
         )
-        viewport = self.viewport.holding(self.data.points, self.lenses[0].bounds) if self.lenses else self.viewport
+        viewport = self.viewport.holding(self.data.points, self.grids[0].bounds) if self.grids else self.viewport
         return replace(scene, viewport=viewport, step=None if at_end else self.step)
 
     def preview(self, scene: Scene) -> None:
@@ -206,7 +206,7 @@ class State(QObject):
         self.era += 1
 
     def look(self, *, draft: bool = False, **changes: Any) -> None:
-        """Set the `viewport`, `step`, `probe`, `selected`, `pane_index` or `diagnosing`. None of them is an edit."""
+        """Set the `viewport`, `step`, `probe`, `selected`, `pane_index` or the like. None of them is an edit."""
         vars(self).update(changes, draft=draft)
         self.changed.emit()
 
@@ -215,10 +215,10 @@ class State(QObject):
         vars(self).update(changes)
         self.mode_changed.emit()
 
-    def set_lenses(self, lenses: tuple[Lens, ...]) -> None:
-        if lenses != self.lenses:
-            self.lenses = lenses
-            self.relensed.emit()
+    def set_grids(self, grids: tuple[SampleGrid, ...]) -> None:
+        if grids != self.grids:
+            self.grids = grids
+            self.grids_changed.emit()
 
     def show_frame(self, frame: Frame) -> None:
         self.frame = frame
@@ -242,7 +242,7 @@ class State(QObject):
         if origin.is_example and not self.unsaved and len(scene.panes) == 1 and before and before.task != task:
             # Nothing of the user's is lost, and each task gets points that suit it.
             self.probe = None
-            self.load(Opened(tuning.with_new_data(scene, dataset(EXAMPLES[task])), is_example=True))
+            self.load(Opened(tuning.with_new_data(scene, dataset(task.dataset)), is_example=True))
         else:
             self.edit(scene)
 

@@ -61,7 +61,7 @@ def set_view(state: State, bounds: Bounds) -> None:
 
 
 @dataclass(frozen=True)
-class Hand:
+class PlotGestures:
     """The gestures on one plot."""
 
     state: State
@@ -96,9 +96,9 @@ class Hand:
 
     def _add(self, points: Array) -> None:
         state = self.state
-        tasks = {algorithm.task for pane in state.scene.panes if (algorithm := registry.lookup(pane.algorithm))}
+        tasks = [algorithm.task for pane in state.scene.panes if (algorithm := registry.lookup(pane.algorithm))]
         # Unlabelled data stays so, until the user makes a class or a classifier needs one.
-        data = edits.with_classes(state.data, 1) if "classify" in tasks else state.data
+        data = edits.with_classes(state.data, 1) if any(task.fits_classes for task in tasks) else state.data
         state.preview(replace(state.scene, data=data.added(self.placed(points), state.label if data.classes else -1)))
 
     def add(self, position: QPointF) -> Gesture:

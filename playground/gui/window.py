@@ -11,7 +11,6 @@ from playground.core import PlaygroundError, number
 from playground.draw.theme import font
 from playground.engine.script import as_python
 from playground.gui import styling
-from playground.gui.asking import answer
 from playground.gui.autosave import Autosave
 from playground.gui.canvas import Canvas
 from playground.gui.compute import Compute
@@ -35,6 +34,7 @@ from playground.gui.panels.timeline import Timeline
 from playground.gui.panels.toolbar import Toolbar
 from playground.gui.player import Player
 from playground.gui.preferences import recall, remember
+from playground.gui.prompts import answer
 from playground.gui.state import State
 from playground.gui.tools import TOOLS
 from playground.gui.widgets import BY_TAB, Throttle, column, framed, label, with_properties

@@ -12,13 +12,13 @@ import numpy as np
 from numpy.random import Generator
 
 from playground.core import (
+    REGIONS,
     Algorithm,
     Array,
     CannotFit,
     Dataset,
     Drawing,
     Fact,
-    Layer,
     Lines,
     PlaygroundError,
     PointStyle,
@@ -34,14 +34,14 @@ from playground.core import (
     real,
     registry,
 )
-from playground.core.algorithm import Task
 from playground.core.errors import unknown
+from playground.core.tasks import CLASSIFY, CLUSTER, REGRESS, Task, task_named
 
 TASKS: dict[str, Task] = {
-    "classifier": "classify",
-    "regressor": "regress",
-    "clusterer": "cluster",
-    "density_estimator": "cluster",
+    "classifier": CLASSIFY,
+    "regressor": REGRESS,
+    "clusterer": CLUSTER,
+    "density_estimator": CLUSTER,
 }
 _PLUMBING = {
     "random_state", "verbose", "verbose_interval", "n_jobs", "warm_start", "cache_size", "copy", "copy_x", "copy_X",
@@ -113,11 +113,11 @@ class Grouper:
 
     def draw(self, view: View) -> Drawing:
         # One that cannot place new points has no regions, and drawing some would put words in its mouth.
-        if view.shows("Regions") and hasattr(self.estimator, "predict"):
+        if view.shows(REGIONS.id) and hasattr(self.estimator, "predict"):
             yield view.regions("smooth" if _has_probabilities(self.estimator) else "flat")
         if self.members is not None:
             yield PointStyle(groups=self.members)
-            yield Fact("Clusters", str(len(set(self.members.tolist()) - {-1})))
+            yield Fact.of("clusters", "Clusters", len(set(self.members.tolist()) - {-1}))
 
     def probe(self, at: Array, view: View) -> Drawing:
         if not hasattr(self.estimator, "predict"):
@@ -138,10 +138,10 @@ def _has_probabilities(estimator: Any) -> bool:
 
 def _fitted(estimator: Any, task: Task, data: Dataset) -> Regressor | Grouper:
     points = data.points.copy()
-    if task == "regress":
+    if task.predicts_y:
         estimator.fit(points[:, :1], points[:, 1])
         return Regressor(estimator)
-    if task == "classify":
+    if task.fits_classes:
         estimator.fit(points, data.labels.copy())
         return Grouper(estimator, len(data.classes), data.points)
     if hasattr(estimator, "fit_predict"):
@@ -162,9 +162,9 @@ def _task_of(estimator: Any, data: Dataset | None) -> Task:
         return TASKS[kind]
     required = [each for each in inspect.signature(estimator.fit).parameters.values() if each.default is each.empty]
     if len(required) == 1:
-        return "cluster"
+        return CLUSTER
     labelled = data is None or np.count_nonzero(data.class_counts) > 1
-    return "classify" if labelled or hasattr(estimator, "predict_proba") else "regress"
+    return CLASSIFY if labelled or hasattr(estimator, "predict_proba") else REGRESS
 
 
 def _declared(name: str, value: Any) -> Any:
@@ -179,17 +179,17 @@ def _declared(name: str, value: Any) -> Any:
     return None
 
 
-def adapt(estimator: Any, task: Task | None = None, name: str = "", data: Dataset | None = None) -> Algorithm:
+def adapt(estimator: Any, task: str | None = None, name: str = "", data: Dataset | None = None) -> Algorithm:
     """The estimator is copied for each fit, and never changed. `data` settles the task of one that does not say."""
     if isinstance(estimator, type) or not callable(getattr(estimator, "fit", None)):
         raise PlaygroundError(
             "Give an algorithm's id, such as “svm”, or an object with fit and predict, such as SVC()."
         )
-    chosen = task or _task_of(estimator, data)
-    if chosen not in TASKS.values():
-        raise unknown("task for an estimator called", chosen, dict.fromkeys(TASKS.values()))
+    if task and task not in TASKS.values():
+        raise unknown("task for an estimator called", task, dict.fromkeys(TASKS.values()))
+    chosen = task_named(task) if task else _task_of(estimator, data)
     title = name or type(estimator).__name__
-    if chosen != "cluster" and not hasattr(estimator, "predict"):
+    if not chosen.finds_groups and not hasattr(estimator, "predict"):
         raise PlaygroundError(f"{title} has no predict method, so there is nothing to draw.")
     with _blamed(estimator):
         original = copy.deepcopy(estimator)
@@ -207,7 +207,7 @@ def adapt(estimator: Any, task: Task | None = None, name: str = "", data: Datase
             if changes := vars(params) | dict.fromkeys(unseeded, int(rng.integers(2**31))):
                 fresh.set_params(**changes)
             model = _fitted(fresh, chosen, data)
-        model.predict(data.x[:1] if chosen == "regress" else data.points[:1])
+        model.predict(data.x[:1] if chosen.predicts_y else data.points[:1])
         return iter([Step(model, f"{title}, fitted to {count(len(data), 'point')}.")])
 
     source = ""
@@ -221,7 +221,7 @@ def adapt(estimator: Any, task: Task | None = None, name: str = "", data: Datase
         params=make_dataclass("Params", [(key, Any, field) for key, field in declared.items() if field], frozen=True),
         fit=fit,
         idea=(inspect.getdoc(type(estimator)) or "Your own model.").partition("\n\n")[0].replace("\n", " "),
-        layers=[] if chosen == "regress" else [Layer("Regions")],
+        layers=[] if chosen.predicts_y else [REGIONS],
         probabilities=_has_probabilities(estimator),
         source=source,
     )

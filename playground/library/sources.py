@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from playground.core import Dataset, PlaygroundError, registry
+from playground.core import CLASSIFY, CLUSTER, Dataset, PlaygroundError, Task, registry
 from playground.core.settings import implied, require_shapes
 from playground.engine import tuning
 from playground.engine.lesson import Lesson
@@ -16,10 +16,9 @@ from playground.engine.scene import Pane, Scene
 from playground.files.columns import Columns, choose, to_dataset
 from playground.files.opening import read_any
 from playground.files.table import Table
-from playground.library.datasets import DATASETS, EXAMPLES, dataset
+from playground.library.datasets import DATASETS, dataset
 from playground.library.lessons import lesson
 
-FIRST_CHOICES = {"classify": "svm", "regress": "linear", "cluster": "kmeans", "sequence": "hmm"}
 OPENING_PARAMS = {"C": 10.0}
 
 
@@ -78,7 +77,7 @@ class Source:
         if self.file is None:
             if self.dataset is not None:
                 return of_dataset(self.dataset)
-            example = of_dataset(EXAMPLES[registry.find(self.algorithm).task if self.algorithm else "classify"])
+            example = of_dataset((registry.find(self.algorithm).task if self.algorithm else CLASSIFY).dataset)
             scene = example.scene if self.algorithm else example.scene.with_pane(0, params=OPENING_PARAMS)
             return replace(example, scene=scene, is_example=True)
         found = read_any(self.file, dataset, self.sample is not None)
@@ -92,10 +91,10 @@ class Source:
         return of_table(table, choose(table, self.x, self.y, self.label), self.sample)
 
 
-def scene_for(data: Dataset, task: str | None = None) -> Scene:
+def scene_for(data: Dataset, task: Task[Any] | None = None) -> Scene:
     """Labelled points are classified, and others are clustered."""
-    suited = task or ("cluster" if len(data) and np.count_nonzero(data.class_counts) < 2 else "classify")
-    chosen = registry.find(FIRST_CHOICES[suited])
+    suited = task or (CLUSTER if len(data) and np.count_nonzero(data.class_counts) < 2 else CLASSIFY)
+    chosen = registry.find(suited.first_algorithm)
     if len(data) > chosen.max_points:
         chosen = next(each for each in registry.algorithms() if each.task == suited and len(data) <= each.max_points)
     return Scene(data, (Pane(chosen.id),))
@@ -116,9 +115,11 @@ def onto(current: Scene, opened: Opened) -> Opened:
         algorithm = registry.lookup(pane.algorithm)
         if algorithm is None or len(data) > algorithm.max_points:
             return False
-        if algorithm.task == "classify" and np.count_nonzero(data.class_counts) < 2:
+        if algorithm.task.fits_classes and np.count_nonzero(data.class_counts) < 2:
             return False
-        return meant_for in (None, algorithm.task) or {meant_for, algorithm.task} == {"classify", "cluster"}
+        return meant_for in (None, algorithm.task) or bool(
+            meant_for and meant_for.scores_positions and algorithm.task.scores_positions
+        )
 
     scene = replace(current, hide_model=False, step=None, probe=None)
     if not all(map(suits, scene.panes)):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from playground.core import Array
-from playground.maths.gaussians import to_shares
+from playground.numerics.gaussians import to_shares
 
 UNDECIDED = -1
 TIE = 1e-11

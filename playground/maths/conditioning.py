@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from playground.core import Array
-from playground.maths.kernels import Rbf
+from playground.numerics.kernels import Rbf
 
 PANEL = 128
 MAX_BUMPS = 400

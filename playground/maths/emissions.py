@@ -8,8 +8,8 @@ from numpy.random import Generator
 
 from playground.core import Array
 from playground.maths.chains import logs, row_shares, thresholds
-from playground.maths.distances import spread
-from playground.maths.gaussians import log_densities, normal_log_densities
+from playground.numerics.distances import spread
+from playground.numerics.gaussians import log_densities, normal_log_densities
 
 NARROWEST = 1e-3
 """A fitted Gaussian keeps this share of the data's deviation, or its likelihood could grow without end."""

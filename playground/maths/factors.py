@@ -8,7 +8,7 @@ from numpy.random import Generator
 from playground.core import Array
 from playground.maths.bayes_rule import draw_outcomes, log_of, smoothed_shares
 from playground.maths.bins import Bins
-from playground.maths.gaussians import normal_log_densities
+from playground.numerics.gaussians import normal_log_densities
 
 
 @dataclass(frozen=True)

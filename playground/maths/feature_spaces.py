@@ -7,7 +7,7 @@ from typing import TypeAlias
 import numpy as np
 
 from playground.core import Array
-from playground.maths.kernels import Polynomial, Rbf
+from playground.numerics.kernels import Polynomial, Rbf
 
 MAX_RANK = 1200
 """Beyond this many features, a Newton step takes too long to be of use."""

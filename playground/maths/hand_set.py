@@ -10,9 +10,9 @@ from playground.core import Array, Bounds, Dataset
 from playground.core.dataset import MAX_COORDINATE
 from playground.maths.baum_welch import SAMPLE, nearest_mean
 from playground.maths.chains import walk
-from playground.maths.distances import rounded, spread
 from playground.maths.emissions import Symbols, axis_units
 from playground.maths.recursions import Hmm
+from playground.numerics.distances import rounded, spread
 
 SAMPLED = 50
 """The length of a sampled sequence, unless the one that it replaces is longer."""

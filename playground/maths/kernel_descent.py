@@ -11,8 +11,8 @@ from functools import cached_property
 import numpy as np
 
 from playground.core import Array, Dataset
-from playground.maths.distances import spread
-from playground.maths.kernels import Polynomial, Rbf
+from playground.numerics.distances import spread
+from playground.numerics.kernels import Polynomial, Rbf
 
 MAX_RANK = 1000
 SINGLE_STEPS = 20

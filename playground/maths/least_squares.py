@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from playground.core import Array, point_uniforms
-from playground.maths.polynomials import Basis, Features
+from playground.numerics.polynomials import Basis, Features
 
 SINGLE_STEPS = 40
 """How many steps of descent are shown one by one, before the timeline begins to skip."""

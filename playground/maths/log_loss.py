@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeAlias, TypeVar
 import numpy as np
 
 from playground.core import Array, Dataset
-from playground.maths.monomials import Monomials, Powers
+from playground.numerics.monomials import Monomials, Powers
 
 T = TypeVar("T")
 Work: TypeAlias = Generator[None, None, T]

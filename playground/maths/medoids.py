@@ -5,7 +5,7 @@ from collections.abc import Generator
 import numpy as np
 
 from playground.core import Array
-from playground.maths.distances import squared_distances
+from playground.numerics.distances import squared_distances
 
 ROUNDING = 1e-11
 """Sums of distances this close, relatively, are a tie."""

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from playground.core import Array
-from playground.maths.distances import spread
-from playground.maths.gaussians import log_densities, log_density_planes
+from playground.numerics.distances import spread
+from playground.numerics.gaussians import log_densities, log_density_planes
 
 NARROWEST = 1e-5
 """The floor on a component's deviation in any direction, as a share of the data's."""

@@ -5,7 +5,7 @@ from collections.abc import Generator, Iterator
 import numpy as np
 
 from playground.core import Array, Dataset, point_normals, point_uniforms
-from playground.maths.distances import rounded, spread
+from playground.numerics.distances import rounded, spread
 
 NORMS = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf}
 JITTER = 1e-11

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from playground.core import Array, Dataset, point_order, point_uniforms
-from playground.maths.distances import spread
 from playground.maths.log_loss import softmax
+from playground.numerics.distances import spread
 
 MAX_UNITS, MAX_LAYERS = 12, 4
 BLOCK = 8192

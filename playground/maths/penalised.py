@@ -3,7 +3,7 @@
 import numpy as np
 
 from playground.core import Array
-from playground.maths.polynomials import Basis, Polynomial, centre_and_scale, expansion, require_finite_powers
+from playground.numerics.polynomials import Basis, Polynomial, centre_and_scale, expansion, require_finite_powers
 
 MAX_CHANGES = 200
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from playground.core import Array, Dataset, point_order
-from playground.maths.distances import rounded, spread, squared_distances
+from playground.numerics.distances import rounded, spread, squared_distances
 
 NOISE = -1
 SLACK = 1 + 1e-9

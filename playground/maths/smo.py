@@ -15,7 +15,7 @@ import numpy as np
 from playground.core import Array
 from playground.maths.feature_spaces import PolynomialSpace, Space
 from playground.maths.interior_point import solve_soft_margin
-from playground.maths.kernels import Polynomial
+from playground.numerics.kernels import Polynomial
 
 TOLERANCE = 1e-3
 CACHED_NUMBERS = 4_000_000

@@ -6,7 +6,7 @@ import numpy as np
 
 from playground.core import Areas, Array, Chart, Lines, Mark, Points
 from playground.maths.recursions import BestPaths
-from playground.sketch.shapes import rectangles
+from playground.plotting.shapes import rectangles
 
 OVER_TIME = "Over time"
 COLUMNS = 400

@@ -7,9 +7,9 @@ import numpy as np
 
 from playground.core import Areas, Array, Chart, Lines, Mark, Text, View
 from playground.maths.trees import Trees, joined
-from playground.sketch.charts import progress_chart
+from playground.plotting.progress import progress_chart
+from playground.plotting.shapes import rectangles
 from playground.sketch.cuts import clear_spot, cut_lines, own_boundary, shortened
-from playground.sketch.shapes import rectangles
 
 
 def newest_learner(view: View, tree: Trees, kind: str) -> Iterator[Mark]:

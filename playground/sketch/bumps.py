@@ -6,10 +6,10 @@ import numpy as np
 
 from playground.core import Array, Chart, Drawing, Fact, Lines, Points, Table, Text, View, Working, count, number
 from playground.maths.kernel_descent import descent_on_features
-from playground.maths.kernels import Polynomial, Rbf
-from playground.sketch.charts import metric_curve
-from playground.sketch.curves import CURVE_SAMPLES, Function, curve, near_view, place_digits, prediction
-from playground.sketch.shapes import segments
+from playground.numerics.kernels import Polynomial, Rbf
+from playground.plotting.curves import CURVE_SAMPLES, Function, curve, near_view, place_digits, prediction
+from playground.plotting.progress import metric_curve
+from playground.plotting.shapes import segments
 
 MAX_BUMPS = 100
 BUMP_SAMPLES = 49

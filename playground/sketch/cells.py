@@ -5,7 +5,7 @@ import numpy as np
 from playground.core import Areas, Array, Drawing, Lines, Text, View
 from playground.maths.bayes_rule import UNDECIDED, posteriors, winners
 from playground.maths.bins import Bins
-from playground.sketch.shapes import rectangles, segments
+from playground.plotting.shapes import rectangles, segments
 
 TINTS = (0.1, 0.17, 0.25)
 LEADS = (0.35, 0.75)

@@ -6,8 +6,8 @@ import numpy as np
 
 from playground.core import Areas, Array, Chart, Drawing, Fact, Lines, Mark, Points, Table, Text, View
 from playground.maths.chains import Structure
+from playground.plotting.shapes import rectangles, segments
 from playground.sketch.belief_charts import SHARE_TICKS
-from playground.sketch.shapes import rectangles, segments
 
 MAX_ROWS = 8
 HEADROOM = 1.04

@@ -25,10 +25,10 @@ from playground.core import (
     subscript,
 )
 from playground.maths.least_squares import Cost, Descent
-from playground.maths.polynomials import Polynomial
-from playground.sketch.charts import metric_curve
-from playground.sketch.curves import bells, bracketed, curve, near_view, residual_squares, stations, why_not_unique
-from playground.sketch.shapes import circle, line_across, segments
+from playground.numerics.polynomials import Polynomial
+from playground.plotting.curves import bells, bracketed, curve, near_view, residual_squares, stations, why_not_unique
+from playground.plotting.progress import metric_curve
+from playground.plotting.shapes import circle, line_across, segments
 
 YOURS = 1
 """The group whose colour marks the user's own line."""
@@ -81,7 +81,7 @@ def contour_chart(view: View, cost: Cost, own_line: Polynomial | None, descendin
     if own_line is not None:
         marks.append(Points(placed(cost.features.theta(own_line)[None]), "dot", YOURS, size=2.2, legend="Your line"))
     if descending:
-        marks.append(Points(view.params.start, "grip", legend="Start (drag it)", handle=Handle("start")))
+        marks.append(Points(view.params.start, "grip", legend="Start", hint="drag it", handle=Handle("start")))
     if descending or own_line is None or view.index:
         marks.append(Points(path[-1:], "dot", size=1.7, glide="theta"))
     if cost.basis.unique:
@@ -228,7 +228,7 @@ def half_mean_square(line: Polynomial, points: Array) -> float:
 
 def own_line_marks(view: View, line: Polynomial) -> Drawing:
     yield residual_squares(view, line, YOURS, layer="Your squares")
-    yield Lines(curve(view, line), "main", YOURS, legend="Your line (drag its grips)")
+    yield Lines(curve(view, line), "main", YOURS, legend="Your line", hint="drag its grips")
     yield Points(view.params.line, "grip", YOURS, handle=Handle("line"))
     yield Fact("Your line's J", number(half_mean_square(line, view.data.points), 4))
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from playground.core import Array, Dataset, Lines, Regions, Table, Text, View, number, percent
 from playground.maths.trees import Trees, leaf_field
-from playground.sketch.shapes import rectangles
+from playground.plotting.shapes import rectangles
 
 MAX_TABLE_ROWS = 10
 MAX_NAME = 10

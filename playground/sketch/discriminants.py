@@ -23,9 +23,10 @@ from playground.core import (
     Working,
     number,
 )
-from playground.maths import gaussians
 from playground.maths.bayes_rule import log_of, posterior_field, separable_field
 from playground.maths.class_gaussians import boundary_shape, fisher_axis, linear_scores
+from playground.numerics import gaussians
+from playground.plotting.shapes import ellipse, line_across, segments
 from playground.sketch.generative import (
     EQUAL_PRIORS,
     RULE_LAYER,
@@ -38,7 +39,6 @@ from playground.sketch.generative import (
     priors_fact,
     sampled,
 )
-from playground.sketch.shapes import ellipse, line_across, segments
 
 Stage: TypeAlias = Literal["means", "covariances", "boundary"]
 

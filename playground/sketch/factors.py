@@ -20,6 +20,7 @@ from playground.core import (
 )
 from playground.maths.bayes_rule import log_of
 from playground.maths.factors import Bars, Bells, Word
+from playground.plotting.shapes import rectangles, segments
 from playground.sketch.cells import Cells
 from playground.sketch.generative import (
     awaiting_probe,
@@ -31,7 +32,6 @@ from playground.sketch.generative import (
     leading_classes,
     log_product_regions,
 )
-from playground.sketch.shapes import rectangles, segments
 
 EDGE_LAYER = "Distributions"
 LOGS_LAYER, LOGS_TITLE = "Sum of logs", "Sum of logs at the probe"
@@ -96,7 +96,7 @@ def draw_bars(view: View, bars: Sequence[Bars], priors: Array, axes: Sequence[in
             outlines = cells.outlines(rescued)
             yield Areas(outlines, "hatched", opacity=0.02, layer="Without smoothing", legend="Undecided if s = 0")
     if view.params.model == "bernoulli":
-        yield Points(view.params.thresholds, "grip", legend="Thresholds (drag)", handle=Handle("thresholds"))
+        yield Points(view.params.thresholds, "grip", legend="Thresholds", hint="drag", handle=Handle("thresholds"))
         rows = [[number(bars[axis].shares[group, 1]) for axis in axes] for group in range(len(priors))]
         headings = [f"p({NAMES[axis]} > {number(view.params.thresholds[0, axis])})" for axis in axes]
         yield Working("Shares above the thresholds", [class_table(headings, rows)])

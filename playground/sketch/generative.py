@@ -27,11 +27,11 @@ from playground.core import (
     number,
     percent,
     probabilities,
-    superscript,
 )
 from playground.core.dataset import MAX_POINTS
+from playground.core.wording import from_log
 from playground.maths.bayes_rule import UNDECIDED, draw_outcomes, log_of, posteriors, winners
-from playground.sketch.shapes import ellipse, rectangles
+from playground.plotting.shapes import ellipse, rectangles
 
 SAMPLES = 50
 MAX_ROWS = 6
@@ -70,17 +70,6 @@ def class_table(columns: Sequence[str], rows: Sequence[Sequence[str]], shown: Ar
 def leading_classes(log_products: Array) -> Array:
     """The most probable classes, in class order: as many as a table at the probe has room for."""
     return np.sort(np.argsort(-log_products, kind="stable")[:MAX_ROWS])
-
-
-def from_log(log: float) -> str:
-    """The number with this logarithm, even where it is too small for floating point."""
-    if log == -math.inf or -9 < log < 700:
-        return number(math.exp(log))
-    if log < -20_000:
-        return "≈ 0"
-    exponent = math.floor(log / math.log(10))
-    mantissa = round(math.exp(log - exponent * math.log(10)), 1)
-    return f"{mantissa:g}×10{superscript(exponent)}" if mantissa < 10 else f"1×10{superscript(exponent + 1)}"
 
 
 def verdict(log_products: Array, classes: Sequence[str]) -> tuple[str, str]:

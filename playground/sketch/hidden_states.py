@@ -25,15 +25,15 @@ from playground.core import (
 )
 from playground.core.parameters import as_tuples
 from playground.maths.baum_welch import colour_order
-from playground.maths.distances import rounded
 from playground.maths.emissions import Gaussians, Symbols
 from playground.maths.hand_set import sampled
 from playground.maths.recursions import Answers, Hmm
+from playground.numerics.distances import rounded
+from playground.plotting.progress import progress_chart
+from playground.plotting.shapes import ellipse, rectangles
 from playground.sketch import hidden_workings as workings
 from playground.sketch.belief_charts import comparison, emission_bars, over_time, stacked, trellis
-from playground.sketch.charts import progress_chart
 from playground.sketch.order_placed import offer_time_order, order_placed
-from playground.sketch.shapes import ellipse, rectangles
 from playground.sketch.state_graph import graph_chart
 
 Stage: TypeAlias = Literal["predict", "update", "smooth", "extend", "trace", "done"]

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from playground.core import Array, Contours, Drawing, Lines, Points, Text, View, Working, number
+from playground.plotting.shapes import line_across
 from playground.sketch.polynomial_scores import PolynomialScores, short
-from playground.sketch.shapes import line_across
 
 ARROW_SHARE = 0.27
 """The longest arrow, as a share of the plot's shorter side."""

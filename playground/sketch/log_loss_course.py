@@ -28,7 +28,7 @@ from playground.core import (
     worth_showing,
 )
 from playground.maths.log_loss import NEWTON_LIMIT, SHORTEST_STRIDE, LogLoss, Position, Scaling, Verdict, Work
-from playground.maths.monomials import Monomials, powers_up_to
+from playground.numerics.monomials import Monomials, powers_up_to
 from playground.sketch.log_odds import NO_MAXIMUM, LogOddsModel, Move
 from playground.sketch.polynomial_scores import degree_parameter, terms_parameter
 

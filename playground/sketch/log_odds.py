@@ -28,9 +28,9 @@ from playground.core import (
     percent,
 )
 from playground.maths.log_loss import Verdict, finished, separation, softmax
-from playground.sketch.charts import progress_chart
+from playground.plotting.progress import progress_chart
+from playground.plotting.shapes import rectangles
 from playground.sketch.polynomial_scores import PolynomialScores, short
-from playground.sketch.shapes import rectangles
 
 NO_MAXIMUM = ("separable", "partly separable")
 MAX_CHART_POINTS = 1000

@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from playground.algorithms.families.clustering.picture import PROBE_ROWS, tag
 from playground.core import Areas, Array, Contours, Drawing, Lines, Points, Table, View, Working, count, number
-from playground.maths.gaussians import is_singular
 from playground.maths.mixtures import EMPTY, Mixture, normalised
-from playground.sketch.clusters import PROBE_ROWS, tag
+from playground.numerics.gaussians import is_singular
+from playground.plotting.shapes import ellipse
 from playground.sketch.generative import from_log
-from playground.sketch.shapes import ellipse
 
 ENCLOSED = (0.25, 0.5, 0.75, 0.9, 0.99)
 """The shares of the points that the density's contours enclose."""

@@ -4,7 +4,7 @@ import numpy as np
 
 from playground.core import Areas, Array, Drawing, Lines, Points, Table, Text, View, Working, number, percent
 from playground.maths.neighbours import NORMS, TOUCHING, Neighbours
-from playground.sketch.shapes import circle, segments
+from playground.plotting.shapes import circle, segments
 
 NEIGHBOURS_LISTED = 7
 CROWD = 30

@@ -23,9 +23,9 @@ from playground.core import (
     percent,
 )
 from playground.core.contouring import areas_above
-from playground.maths.distances import squared_distances
 from playground.maths.networks import Network, Pass, Scaling
-from playground.sketch.shapes import line_across, rectangles, segments
+from playground.numerics.distances import squared_distances
+from playground.plotting.shapes import line_across, rectangles, segments
 
 TITLE = "What each unit sees (darker is higher)"
 SAMPLES = 32

@@ -17,7 +17,7 @@ from playground.core import (
     point_order,
 )
 from playground.maths.networks import Network, Scaling, Update
-from playground.sketch.shapes import line_across
+from playground.plotting.shapes import line_across
 
 MAX_DOTS = 1000
 MAX_CLASS_ROWS = 6

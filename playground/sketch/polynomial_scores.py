@@ -7,8 +7,8 @@ from typing import Any, Literal
 import numpy as np
 
 from playground.core import Array, Drawing, Regions, Table, View, choice, integer, number
-from playground.maths.monomials import MAX_DEGREE, Monomials
-from playground.sketch.lift import lift
+from playground.numerics.monomials import MAX_DEGREE, Monomials
+from playground.plotting.lift import lift
 
 MAX_TABLE_ROWS = 10
 

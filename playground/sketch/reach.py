@@ -6,7 +6,7 @@ from playground.core import Areas, Array, Chart, Drawing, Lines, Mark, Text, Vie
 from playground.core.contouring import areas_above
 from playground.core.dataset import MAX_CLASSES
 from playground.maths.reach import depth_in_discs
-from playground.sketch.shapes import circle, segments
+from playground.plotting.shapes import circle, segments
 
 COLOURS = MAX_CLASSES
 """With more clusters than this, colours repeat."""

@@ -4,8 +4,8 @@ import numpy as np
 
 from playground.core import Areas, Array, Bounds, Chart, Drawing, Lines, Mark, Points, Text, View, number
 from playground.maths.families import FAMILIES, poisson_probabilities
-from playground.sketch.curves import bells, bracketed, some_points
-from playground.sketch.shapes import rectangles, segments
+from playground.plotting.curves import bells, bracketed, some_points
+from playground.plotting.shapes import rectangles, segments
 
 MAX_BARS = 60
 RESPONSE_NAMES = {"gaussian": "Identity", "bernoulli": "Sigmoid", "poisson": "Exponential"}

@@ -8,8 +8,8 @@ from numpy.random import Generator
 
 from playground.core import Areas, Array, Chart, Dataset, Lines, Mark, Points, Text, View, number
 from playground.maths.penalised import Problem, penalty
-from playground.sketch.curves import power
-from playground.sketch.shapes import rectangles
+from playground.plotting.curves import power
+from playground.plotting.shapes import rectangles
 
 PATH_SAMPLES = 60
 _ANGLES = np.linspace(0, 2 * np.pi, 361)

@@ -4,8 +4,8 @@ import numpy as np
 
 from playground.core import Array, Chart, Lines, Mark, Points, View
 from playground.maths.staircases import Staircase
-from playground.sketch.curves import MAX_RESIDUALS, MAX_SQUARES
-from playground.sketch.shapes import segments
+from playground.plotting.curves import MAX_RESIDUALS, MAX_SQUARES
+from playground.plotting.shapes import segments
 
 
 def stairs(view: View, staircase: Staircase, edges: Array | None = None) -> Array:

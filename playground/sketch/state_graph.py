@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from playground.core import Areas, Array, Bounds, Chart, Lines, Mark, Points, Text, View
-from playground.sketch.shapes import circle, segments
+from playground.plotting.shapes import circle, segments
 
 NODE_RADIUS, WALKER_DIAMETER = 20, 24
 BEND = 0.13

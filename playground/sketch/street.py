@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from playground.core import Areas, Array, Contours, Drawing, Lines, Points, Table, Text, View, Working, count, number
-from playground.maths.distances import squared_distances
 from playground.maths.hulls import convex_hull
 from playground.maths.smo import Machine
-from playground.sketch.shapes import line_across, segments
+from playground.numerics.distances import squared_distances
+from playground.plotting.shapes import line_across, segments
 
 CROWD = 150
 """With more support vectors than this, their rings shrink."""

@@ -7,8 +7,8 @@ import numpy as np
 
 from playground.core import Chart, Lines, Mark, Points, Text
 from playground.maths.trees import Trees
+from playground.plotting.shapes import segments
 from playground.sketch.cuts import Questions
-from playground.sketch.shapes import segments
 
 MAX_QUESTIONS = 7
 """With one more tip than questions, that is as many as fit side by side."""

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from playground.core import Array, Chart, Lines, Points, Table, View, Working, number
-from playground.sketch.curves import CURVE_SAMPLES, bracketed, near_view, some_points
+from playground.plotting.curves import CURVE_SAMPLES, bracketed, near_view, some_points
 
 MAX_TABLE_ROWS = 4
 

@@ -15,7 +15,7 @@ from pptx import Presentation
 
 import playground
 from playground import Dataset, PlaygroundError
-from playground.draw.film import thinned
+from playground.export.contents import thinned
 from playground.library.sources import Source
 
 SIZE = (640, 360)

@@ -5,19 +5,19 @@ from hypothesis import strategies as st
 import playground
 from playground.core import registry
 from playground.draw.axes import linear_ticks
-from playground.draw.camera import Camera
-from playground.draw.options import ExportOptions
 from playground.draw.theme import LIGHT
 from playground.engine.scene import Pane, Scene
+from playground.export.options import ExportOptions
+from playground.export.renderer import Renderer
 from playground.gui.formulas import typeset
 
 MOONS = playground.dataset("moons", size=30)
 
 
 def figure_of(scene, size=(1920, 1080)):
-    camera = Camera(ExportOptions(size))
-    camera.picture(scene)
-    return camera.figure
+    renderer = Renderer(ExportOptions(size))
+    renderer.picture(scene)
+    return renderer.figure
 
 
 @given(st.floats(-1e9, 1e9), st.floats(1e-2, 1e9), st.integers(3, 12))

@@ -10,13 +10,12 @@ import playground
 from playground.core import point_order, registry
 from playground.engine import diagnostics, edits, scoring, tuning
 from playground.engine.scene import Pane, Scene, held_out_points
-from playground.engine.training import SUPERVISED
 
 MOONS = playground.dataset("moons", size=60, noise=0.7)
 QUICK = {"mlp": {"epochs": 5}, "forest": {"trees": 5}}
 
 
-@pytest.mark.parametrize("name", [each.id for each in registry.algorithms() if each.task in SUPERVISED])
+@pytest.mark.parametrize("name", [each.id for each in registry.algorithms() if each.task.scoring])
 def test_test_points_reach_neither_the_fit_nor_its_defaults(name):
     regress = registry.find(name).task == "regress"
     data = playground.dataset("sine", size=30) if regress else MOONS
@@ -52,7 +51,7 @@ def test_the_cross_validated_error_matches_scikit_learn_on_the_same_folds():
     *_, curves = diagnostics.errors_by_setting(run, "k")
     train = run.split.train
     folds = PredefinedSplit(np.argsort(point_order(train.ids, np.random.default_rng([0, 3]))) % 5)
-    odd = [(int(k), error) for k, error in curves["Cross-validated"] if k % 2 and k < 30]
+    odd = [(int(k), error) for k, error in curves["cross-validated"] if k % 2 and k < 30]
     assert len(odd) > 3
     for k, error in odd:
         theirs = cross_val_predict(KNeighborsClassifier(k), train.points, train.labels, cv=folds)

@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import playground
+from playground.core import STANDARDISE
 from playground.engine import edits, history
 from playground.engine.history import History
 from playground.engine.run import MAX_STEPS
@@ -17,7 +18,7 @@ EDITS = [
     lambda data, rng: edits.relabelled(data, [3], -1),
     edits.jittered,
     edits.flipped,
-    lambda data, rng: edits.standardised(data),
+    STANDARDISE.edit,
 ]
 
 

@@ -18,7 +18,7 @@ from playground.library.sources import Source
 SAVED = Path(__file__).parent / "saved"
 FULL = Scene(
     Dataset.indexed([[0, 1], [2.5, -3], [4, 4]], [1, -1, 0], ("<b>&", "猫"), ("length", "depth"), [7, 2, 9]),
-    (Pane("svm", {"C": 3.0, "sigma": 0.5}, {"Margins": False}, "sigma"), Pane("tree", {"max_depth": 2})),
+    (Pane("svm", {"C": 3.0, "sigma": 0.5}, {"margins": False}, "sigma"), Pane("tree", {"max_depth": 2})),
     seed=4,
     test_share=0.25,
     remembered={"kmeans": Pane("kmeans", {"k": 2, "init": "manual", "centres": ((0.0, 1.0), (2.0, 3.0))})},

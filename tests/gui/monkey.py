@@ -12,7 +12,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDialog, QLineEdit, QMessageBox, QSlider
 
 from playground.core import registry
-from playground.draw.options import ExportOptions
+from playground.export.options import ExportOptions
 from playground.gui.dialogs.export import ExportDialog
 from playground.gui.dialogs.gallery import Gallery
 from playground.gui.exporting import remember_options

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QApplication
 import playground
 from playground import Dataset
 from playground.core import Bounds, Points
+from playground.engine.run_cache import RunCache
 from playground.engine.scene import Viewport
-from playground.engine.studio import Studio
 from tests.gui.conftest import BLACKBOARD
 from tests.gui.driver import LEFT, PLAIN, RIGHT, choose, drag, fill, mouse, pause, press_button, wait_until
 
@@ -53,9 +53,9 @@ def test_frames_arrive_during_a_drag_and_the_settled_one_equals_a_direct_fit(sta
     settled = user.settle()
 
     run = playground.fit("svm", user.state.data, **user.state.pane.params)
-    studio = Studio([run])
-    studio.open(run.scene)
-    (direct,) = studio.frame(user.state.lenses).panes
+    cache = RunCache([run])
+    cache.open(run.scene)
+    (direct,) = cache.frame(user.state.grids).panes
     assert (settled.caption, settled.facts) == (direct.caption, direct.facts)
     for ours, theirs in zip(settled.marks, direct.marks, strict=True):
         np.testing.assert_array_equal(getattr(ours, "xy", 0), getattr(theirs, "xy", 0))

@@ -10,7 +10,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
 import playground
-from playground.draw import film
+from playground.export import contents
 from playground.gui.documents import recent_files
 from playground.library.sources import Source
 from tests.gui.conftest import BLACKBOARD
@@ -181,13 +181,13 @@ def test_a_cancelled_export_harms_no_file(start, tmp_path, monkeypatch):
     user = start("kmeans", playground.dataset("blobs", size=30))
     (file := tmp_path / "run.gif").write_text("mine")
 
-    def shots(camera):
-        run = film.whole_run(user.state.on_screen(), camera)
+    def pages(renderer):
+        run = contents.whole_run(user.state.on_screen(), renderer)
         wait_until(QApplication.activeModalWidget)
         pressing("Cancel")(QApplication.activeModalWidget())
         return run
 
-    assert user.window.exporter.write(file, shots) == []
+    assert user.window.exporter.write(file, pages) == []
     assert file.read_text() == "mine" and "cancelled" in user.notice
 
 

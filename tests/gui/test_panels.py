@@ -61,7 +61,7 @@ def test_a_row_of_probabilities_stays_valid(start):
 def test_a_layer_is_switched_off(start):
     user = start()
     user.press("Margins")
-    assert {"Regions", "Margins"} & {mark.layer for mark in user.settle().marks} == {"Regions"}
+    assert {"regions", "margins"} & {mark.layer.lower() for mark in user.settle().marks} == {"regions"}
 
 
 def test_every_algorithm_has_a_picture_named_controls_and_its_own_source_lit(start):
@@ -75,8 +75,8 @@ def test_every_algorithm_has_a_picture_named_controls_and_its_own_source_lit(sta
         assert frame.title == algorithm.name and frame.marks and not frame.problem
         for kind in (QAbstractButton, QSlider, QLineEdit, QComboBox, QListWidget):
             assert all(each.accessibleName() for each in user.window.findChildren(kind) if each.isVisible())
-        (lit,) = user.window.code.source.extraSelections()
-        assert lit.cursor.block().text() == linecache.getline(algorithm.fit.__code__.co_filename, frame.line).rstrip()
+        lit = [each.cursor.block().text() for each in user.window.code.source.extraSelections()]
+        assert lit and set(lit) <= {linecache.getline(*line).rstrip() for line in frame.code_lines}
         assert user.window.size().toTuple() == (1280, 720) and user.canvas.size() == room
 
 

@@ -4,11 +4,11 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans
 
+from playground.algorithms.families.clustering.fast import NearestCentres, nearest_centres, settled_centres
+from playground.algorithms.families.clustering.picture import voronoi_cell
+from playground.algorithms.families.clustering.starts import spread_rows
 from playground.core import Bounds
-from playground.maths.centroids import NearestCentres, nearest_centres, settled_centres
 from playground.maths.medoids import most_central
-from playground.maths.starts import spread_rows
-from playground.sketch.clusters import voronoi_cell
 
 
 @pytest.mark.parametrize("k", [1, 2, 9])
@@ -26,7 +26,7 @@ def test_skipping_safe_points_changes_no_assignment(k, tied):
 @pytest.mark.parametrize("seed", range(3))
 def test_updating_only_the_switchers_ends_where_lloyd_does(seed):
     points = np.random.default_rng(seed).normal(size=(1500, 2))
-    rounds = settled_centres(points, points[:5])
+    rounds = settled_centres(points, points[:5], 500)
     with pytest.raises(StopIteration) as end:
         while True:
             next(rounds)

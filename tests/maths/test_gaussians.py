@@ -5,7 +5,7 @@ from scipy.special import softmax
 from scipy.stats import multivariate_normal, norm
 
 from playground.core import grid_points
-from playground.maths import gaussians
+from playground.numerics import gaussians
 
 
 def mixture(seed, k=4):

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn.metrics.pairwise import polynomial_kernel, rbf_kernel
 
-from playground.maths.kernels import Polynomial, Rbf
+from playground.numerics.kernels import Polynomial, Rbf
 
 POINTS = np.random.default_rng(0).normal(size=(120, 2))
 

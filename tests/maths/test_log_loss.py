@@ -5,7 +5,7 @@ from scipy.optimize import linprog
 
 from playground import Dataset
 from playground.maths.log_loss import LogLoss, finished, separation
-from playground.maths.monomials import Monomials, powers_up_to
+from playground.numerics.monomials import Monomials, powers_up_to
 
 
 def scattered(seed):

@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose
 from sklearn.preprocessing import PolynomialFeatures
 
 from playground.core import grid_points
-from playground.maths.monomials import Monomials, powers_up_to
+from playground.numerics.monomials import Monomials, powers_up_to
 
 POINTS = np.random.default_rng(0).normal([3, -1], [2, 0.5], (20, 2))
 

@@ -5,7 +5,7 @@ import pytest
 
 from playground import Dataset, fit
 from playground.core import Areas, Bounds, Text
-from playground.engine.compose import Lens, compose_pane, view_of
+from playground.engine.compose import SampleGrid, compose_pane, view_of
 from playground.sketch.generative import from_log, verdict
 
 
@@ -33,7 +33,7 @@ def test_only_a_certain_class_reads_as_certain(logs, label):
 
 
 def bars_at(run, at, layer):
-    view = view_of(run, len(run.steps) - 1, Lens(Bounds.around(run.data.points), cell=50), [layer])
+    view = view_of(run, len(run.steps) - 1, SampleGrid(Bounds.around(run.data.points), cell=50), [layer])
     (chart,) = compose_pane(run, view, at).charts
     heights = [mark.xy[:, 2, 1] for mark in chart.marks if isinstance(mark, Areas)]
     return np.array(heights), [mark.text for mark in chart.marks if isinstance(mark, Text)]

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from playground.maths.monomials import Monomials, powers_up_to
-from playground.sketch.lift import plane_for
+from playground.numerics.monomials import Monomials, powers_up_to
+from playground.plotting.lift import plane_for
 
 POINTS = np.random.default_rng(0).normal([1, -0.5], [1, 1.5], (40, 2))
 

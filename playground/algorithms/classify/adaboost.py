@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from playground.core import CLASSIFY
 from playground.core import (
     Algorithm, Array, CannotFit, Dataset, Drawing, Fact, Formula, Layer, Offer, Points, PointStyle, Step, Steps, View,
     Working, count, integer, number, percent,
@@ -165,7 +166,7 @@ class Model:
 ALGORITHM = Algorithm(
     id="adaboost",
     name="AdaBoost",
-    task="classify",
+    task=CLASSIFY,
     order=120,
     params=Params,
     fit=fit,

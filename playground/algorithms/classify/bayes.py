@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from playground.core import CLASSIFY
 from playground.core import (
     Algorithm, Array, Dataset, Drawing, Fact, Formula, Layer, Lines, Step, Steps, Table, View, Working, count, integer,
     number, real,
@@ -123,7 +124,7 @@ class Model:
 ALGORITHM = Algorithm(
     id="bayes",
     name="Bayes by counting",
-    task="classify",
+    task=CLASSIFY,
     order=20,
     params=Params,
     fit=fit,

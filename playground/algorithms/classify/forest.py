@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from playground.core import CLASSIFY
 from playground.core import (
     Algorithm, Array, Dataset, Drawing, Fact, Formula, Layer, Lines, PointStyle, Step, Steps, Table, View, Working,
     bootstrap_counts, count, integer, percent,
@@ -13,7 +14,7 @@ from playground.core import (
 from playground.maths.growing import Grower, SortedPoints
 from playground.maths.impurity import Gini
 from playground.maths.trees import PAIRS_AT_ONCE, Trees, joined, vote_field, vote_shares
-from playground.sketch.charts import progress_chart
+from playground.plotting.progress import progress_chart
 from playground.sketch.cuts import cut_lines, outlines, own_boundary, sharp_regions, tally, winner_label
 
 
@@ -164,7 +165,7 @@ class Model:
 ALGORITHM = Algorithm(
     id="forest",
     name="Random forest",
-    task="classify",
+    task=CLASSIFY,
     order=110,
     params=Params,
     fit=fit,

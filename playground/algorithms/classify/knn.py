@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from playground.core import CLASSIFY
 from playground.core import (
     Algorithm, Array, CannotFit, Chart, Dataset, Drawing, Fact, Formula, Layer, Lines, Offer, Points, Regions, Step,
     Steps, View, choice, count, integer, number, percent, point_order,
@@ -153,7 +154,7 @@ def curse_of_dimension(data: Dataset, params: Params, rng: Generator) -> Iterato
 ALGORITHM = Algorithm(
     id="knn",
     name="k-nearest neighbours",
-    task="classify",
+    task=CLASSIFY,
     order=10,
     params=Params,
     fit=fit,

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
+from playground.core import CLASSIFY
 from playground.core import Algorithm, Array, CannotFit, Dataset, Formula, Layer, Offer, Step, Steps, choice, real
 from playground.maths.class_gaussians import mean_variance, means_and_scatters
-from playground.maths.gaussians import is_singular
+from playground.numerics.gaussians import is_singular
 from playground.sketch.discriminants import LAYERS, PooledGaussians
 from playground.sketch.generative import class_priors, listed
 
@@ -57,7 +58,7 @@ def require_width(covariance: Array) -> None:
 ALGORITHM = Algorithm(
     id="lda",
     name="LDA (GDA)",
-    task="classify",
+    task=CLASSIFY,
     order=70,
     params=Params,
     fit=fit,

@@ -8,6 +8,7 @@ from typing import Any
 
 from numpy.random import Generator
 
+from playground.core import CLASSIFY
 from playground.core import Algorithm, Array, Dataset, Drawing, Formula, Steps, View, Working, number
 from playground.sketch.log_loss_course import Course, Params, layers
 from playground.sketch.log_odds import LogOddsModel, probability, sigmoid_chart
@@ -83,7 +84,7 @@ class Model(LogOddsModel):
 ALGORITHM = Algorithm(
     id="logistic",
     name="Logistic regression",
-    task="classify",
+    task=CLASSIFY,
     order=40,
     params=Params,
     fit=fit,

@@ -5,14 +5,15 @@ from typing import Any
 
 import numpy as np
 
+from playground.core import CLASSIFY
 from playground.core import (
     Algorithm, Array, Dataset, Drawing, Fact, Formula, InUse, Layer, Offer, Step, Steps, View, choice, count, flag,
     integer, number, real, worth_showing,
 )  # fmt: skip
 from playground.maths import networks
-from playground.maths.distances import rounded
+from playground.numerics.distances import rounded
 from playground.maths.networks import Adam, Examples, Network, Pass, Scaling, Update
-from playground.sketch.charts import progress_chart
+from playground.plotting.progress import progress_chart
 from playground.sketch.network_diagram import Diagram, first_layer_lines
 from playground.sketch.network_workings import hidden_space, probe_working, update_working
 
@@ -195,7 +196,7 @@ class Model:
 ALGORITHM = Algorithm(
     id="mlp",
     name="Neural network",
-    task="classify",
+    task=CLASSIFY,
     order=200,
     params=Params,
     fit=fit,

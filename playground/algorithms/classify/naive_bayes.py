@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from playground.core import CLASSIFY
 from playground.core import (
     Algorithm, Array, CannotFit, Dataset, Drawing, Formula, Layer, Offer, Step, Steps, View, choice, integer, number,
     positions, real,
@@ -193,7 +194,7 @@ class Model:
 ALGORITHM = Algorithm(
     id="naive-bayes",
     name="Naive Bayes",
-    task="classify",
+    task=CLASSIFY,
     order=30,
     params=Params,
     fit=fit,

@@ -7,15 +7,16 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from playground.core import CLASSIFY
 from playground.core import (
     Algorithm, Array, Dataset, Drawing, Fact, Formula, InUse, Layer, Step, Steps, Table, View, Working, count, flag,
     integer, number, point_order, real, worth_showing,
 )  # fmt: skip
 from playground.maths.log_loss import Verdict, separation
-from playground.maths.monomials import Monomials, centre_and_spread, powers_up_to
-from playground.sketch.charts import progress_chart
+from playground.numerics.monomials import Monomials, centre_and_spread, powers_up_to
+from playground.plotting.progress import progress_chart
 from playground.sketch.kicks import Kick, kick_marks, kick_working, weight_arrows
-from playground.sketch.offers import STANDARDISE
+from playground.core.standardise import STANDARDISE
 from playground.sketch.polynomial_scores import PolynomialScores, degree_parameter, short, terms_parameter
 
 EVERY_MISTAKE_UP_TO = 100
@@ -186,7 +187,7 @@ class Model(PolynomialScores):
 ALGORITHM = Algorithm(
     id="perceptron",
     name="Perceptron",
-    task="classify",
+    task=CLASSIFY,
     order=60,
     params=Params,
     fit=fit,

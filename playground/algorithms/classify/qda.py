@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
+from playground.core import CLASSIFY
 from playground.core import Algorithm, Array, CannotFit, Dataset, Formula, Offer, Step, Steps, choice, count, real
 from playground.maths.class_gaussians import mean_variance, means_and_scatters
-from playground.maths.gaussians import is_singular
+from playground.numerics.gaussians import is_singular
 from playground.sketch.discriminants import LAYERS, GaussianClasses
 from playground.sketch.generative import class_priors, listed
 
@@ -68,7 +69,7 @@ def require_width(covariances: Array, data: Dataset) -> None:
 ALGORITHM = Algorithm(
     id="qda",
     name="QDA",
-    task="classify",
+    task=CLASSIFY,
     order=80,
     params=Params,
     fit=fit,

@@ -5,6 +5,7 @@ Adding one vector to every row of θ changes no probability. Starting from 0, th
 
 from numpy.random import Generator
 
+from playground.core import CLASSIFY
 from playground.core import Algorithm, Array, Dataset, Drawing, Formula, Steps, View
 from playground.sketch.log_loss_course import Course, Params, layers
 from playground.sketch.log_odds import LogOddsModel, probability_bars
@@ -47,7 +48,7 @@ class Model(LogOddsModel):
 ALGORITHM = Algorithm(
     id="softmax",
     name="Softmax regression",
-    task="classify",
+    task=CLASSIFY,
     order=50,
     params=Params,
     fit=fit,

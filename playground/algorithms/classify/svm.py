@@ -7,17 +7,18 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from playground.core import CLASSIFY
 from playground.core import (
     Algorithm, Array, CannotFit, Dataset, Drawing, Fact, Formula, Layer, Step, Steps, View, choice, count, integer,
     number, real, width, worth_showing,
 )  # fmt: skip
-from playground.maths.distances import half_spread
+from playground.numerics.distances import half_spread
 from playground.maths.feature_spaces import PolynomialSpace, RbfSpace, Space, powers_lose_precision
 from playground.maths.smo import Dual, Gram, Machine
 from playground.sketch import street
-from playground.sketch.charts import progress_chart
-from playground.sketch.lift import lift
-from playground.sketch.offers import STANDARDISE
+from playground.plotting.progress import progress_chart
+from playground.plotting.lift import lift
+from playground.core.standardise import STANDARDISE
 
 MAX_STEPS = 200_000
 
@@ -175,7 +176,7 @@ class Model:
 ALGORITHM = Algorithm(
     id="svm",
     name="Support vector machine",
-    task="classify",
+    task=CLASSIFY,
     order=90,
     params=Params,
     fit=fit,

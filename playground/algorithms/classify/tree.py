@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from playground.core import CLASSIFY
 from playground.core import (
     Algorithm, Array, Dataset, Drawing, Fact, Formula, Layer, Lines, PointStyle, Step, Steps, View, Working, choice,
     count, integer, number,
@@ -140,7 +141,7 @@ def shares(counts: Array) -> Array:
 ALGORITHM = Algorithm(
     id="tree",
     name="Decision tree",
-    task="classify",
+    task=CLASSIFY,
     order=100,
     params=Params,
     fit=fit,

@@ -5,13 +5,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from playground.core import CLUSTER
 from playground.core import (
     Algorithm, Array, Dataset, Drawing, Fact, Formula, Layer, Lines, Offer, Points, PointStyle, Step, Steps, Table,
     View, Working, count, integer, number, width,
 )  # fmt: skip
 from playground.maths.reach import NOISE, SLACK, Cells, core_distances, first_in_reach, usual_eps, usual_min_points
 from playground.sketch.reach import COLOURS, distance_chart, links, reach_areas, search_circles
-from playground.sketch.shapes import circle, segments
+from playground.plotting.shapes import circle, segments
 
 MAX_ROWS, MAX_SPOKES, SNAP_PIXELS = 8, 200, 6
 MAX_SCORED = 100
@@ -188,7 +189,7 @@ class Model:
 ALGORITHM = Algorithm(
     id="dbscan",
     name="DBSCAN",
-    task="cluster",
+    task=CLUSTER,
     order=40,
     params=Params,
     fit=fit,

@@ -6,18 +6,20 @@ from typing import Any
 
 import numpy as np
 
+from playground.core import CLUSTER
 from playground.core import (
     Algorithm, Array, CannotFit, Dataset, Drawing, Fact, Formula, Handle, Layer, Offer, Points, PointStyle, Regions,
     Step, Steps, View, choice, count, integer, number, positions, real,
 )  # fmt: skip
-from playground.maths.centroids import nearest_centres, offsets
+from playground.algorithms.families.clustering.fast import nearest_centres, offsets
 from playground.maths.mixtures import EMPTY, Mixture, Shape, free_parameters, normalised, weighted_covariances
-from playground.maths.starts import (
-    best_of, final_model, first_lowest, kmeans_centres, oldest_first, random_rows, require_places, ring_of_starts,
+from playground.algorithms.families.clustering.picture import best_of
+from playground.algorithms.families.clustering.starts import (
+    final_model, first_lowest, kmeans_centres, oldest_first, random_rows, require_places, ring_of_starts,
 )  # fmt: skip
-from playground.sketch.charts import progress_chart
-from playground.sketch.cluster_studies import Studies
-from playground.sketch.clusters import trails
+from playground.plotting.progress import progress_chart
+from playground.algorithms.families.clustering.studies import Studies
+from playground.algorithms.families.clustering.picture import trails
 from playground.sketch.mixtures import collapse, components, components_working, density_contours, responsibilities_at
 
 MAX_ROUNDS = 500
@@ -182,7 +184,7 @@ class Model:
         visited = [step.model.mixture.means for step in view.history]
         yield from trails(visited)
         groups, handle = np.arange(len(visited[0])), Handle("means", sets={"init": "manual"})
-        yield Points(visited[0], "grip", groups, layer="Starts", legend="Start (drag it)", handle=handle)
+        yield Points(visited[0], "grip", groups, layer="Starts", legend="Start", hint="drag it", handle=handle)
         yield from components(view, self.mixture)
         yield progress_chart(view, "Log-likelihood", "likelihood", layer="Likelihood")
         yield Fact("Log-likelihood", number(self.likelihood, 5))
@@ -193,12 +195,14 @@ class Model:
         yield responsibilities_at(at, self.mixture)
 
 
-STUDIES = Studies(fit, Model.bic, "BIC", {"init": "kmeans", "restarts": 3}, max_points=2000, criterion=True)
+STUDIES = Studies(
+    fit, lambda step: step.model.bic(), "BIC", {"init": "kmeans", "restarts": 3}, max_points=2000, criterion=True
+)
 
 ALGORITHM = Algorithm(
     id="em",
     name="Gaussian mixture (EM)",
-    task="cluster",
+    task=CLUSTER,
     order=30,
     params=Params,
     fit=fit,

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from playground.core import CLUSTER
 from playground.core import (
     Algorithm, Array, CannotFit, Dataset, Drawing, Fact, Formula, Layer, Lines, Offer, PointStyle, Step, Steps, View,
     Working, choice, count, integer, number,
@@ -16,15 +17,16 @@ from playground.maths.medoids import (
     Swaps, central_members, comparable, dissimilarities, dissimilarity_planes, handicaps, nearest_medoids,
     own_dissimilarities,
 )  # fmt: skip
-from playground.maths.starts import (
-    best_of, final_model, first_lowest, oldest_first, random_groups, random_rows, require_places,
+from playground.algorithms.families.clustering.picture import best_of
+from playground.algorithms.families.clustering.starts import (
+    final_model, first_lowest, oldest_first, random_groups, random_rows, require_places,
 )  # fmt: skip
-from playground.sketch.charts import progress_chart
-from playground.sketch.cluster_studies import Studies
-from playground.sketch.clusters import (
+from playground.plotting.progress import progress_chart
+from playground.algorithms.families.clustering.studies import Studies
+from playground.algorithms.families.clustering.picture import (
     cluster_table, distance_table, hamming_regions, medoid_marks, spokes, swap_arrow, trails, voronoi_regions,
 )  # fmt: skip
-from playground.sketch.shapes import segments
+from playground.plotting.shapes import segments
 
 MAX_PAM_POINTS = 5000
 TIES = "Where the canvas is blank, medoids tie. A point there joins the tied medoid that was placed first."
@@ -197,12 +199,12 @@ class Model:
         yield Working("At the probe", [distance_table("Medoid", gaps, winner), sentence])
 
 
-STUDIES = Studies(fit, lambda model: model.cost, "cost", {"method": "pam", "restarts": 2}, max_points=500)
+STUDIES = Studies(fit, lambda step: step.model.cost, "cost", {"method": "pam", "restarts": 2}, max_points=500)
 
 ALGORITHM = Algorithm(
     id="kmedoids",
     name="k-medoids",
-    task="cluster",
+    task=CLUSTER,
     order=20,
     params=Params,
     fit=fit,

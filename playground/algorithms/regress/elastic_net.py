@@ -6,14 +6,16 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from playground.core import REGRESS
 from playground.core import (
     Algorithm, Array, Dataset, Drawing, Fact, Formula, Layer, Lines, Step, Steps, View, Working, count, flag, integer,
     number, real, subscript,
 )  # fmt: skip
 from playground.maths.penalised import Problem, penalty
-from playground.maths.polynomials import MAX_DEGREE, Polynomial
-from playground.sketch import curves, shrinkage
-from playground.sketch.charts import progress_chart
+from playground.numerics.polynomials import MAX_DEGREE, Polynomial
+from playground.plotting import curves
+from playground.sketch import shrinkage
+from playground.plotting.progress import progress_chart
 
 SWEEPS = 30
 SINGLE_UPDATES = 24
@@ -190,7 +192,7 @@ class Model:
 ALGORITHM = Algorithm(
     id="elastic-net",
     name="Ridge and lasso",
-    task="regress",
+    task=REGRESS,
     order=20,
     params=Params,
     fit=fit,

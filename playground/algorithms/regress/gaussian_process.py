@@ -8,13 +8,15 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from playground.core import REGRESS
 from playground.core import (
     Algorithm, Areas, Array, Chart, Dataset, Drawing, Fact, Formula, Layer, Lines, Points, PointStyle, Step, Steps,
     Text, View, Working, choice, count, number, point_normals, width,
 )  # fmt: skip
 from playground.maths.conditioning import WAVES, Cholesky, Correlation, Solver, solver_for
-from playground.maths.distances import rounded, spread
-from playground.sketch import curves, uncertainty
+from playground.numerics.distances import rounded, spread
+from playground.plotting import curves
+from playground.sketch import uncertainty
 from playground.sketch.uncertainty import band, give_or_take, graph
 
 ONE_BY_ONE = 40
@@ -179,7 +181,7 @@ def likelihood_by_length(data: Dataset, params: Params, rng: Generator) -> Itera
 ALGORITHM = Algorithm(
     id="gaussian-process",
     name="Gaussian process",
-    task="regress",
+    task=REGRESS,
     order=60,
     params=Params,
     fit=fit,

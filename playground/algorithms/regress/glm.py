@@ -6,14 +6,16 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from playground.core import REGRESS
 from playground.core import (
     Algorithm, Array, CannotFit, Dataset, Drawing, Fact, Formula, Layer, Lines, Offer, Step, Steps, Table, View,
     Working, choice, count, integer, number, subscript,
 )  # fmt: skip
 from playground.maths.families import FAMILIES, Family, has_no_maximum
-from playground.maths.polynomials import MAX_DEGREE, Basis, Polynomial
-from playground.sketch import curves, responses
-from playground.sketch.charts import progress_chart
+from playground.numerics.polynomials import MAX_DEGREE, Basis, Polynomial
+from playground.plotting import curves
+from playground.sketch import responses
+from playground.plotting.progress import progress_chart
 
 MAX_STEPS, STEPS_WITHOUT_MAXIMUM, MAX_HALVINGS = 100, 12, 50
 GAUSSIAN, BERNOULLI, POISSON = ({"family": name} for name in FAMILIES)
@@ -161,7 +163,7 @@ class Model:
 ALGORITHM = Algorithm(
     id="glm",
     name="Generalised linear model",
-    task="regress",
+    task=REGRESS,
     order=40,
     params=Params,
     fit=fit,

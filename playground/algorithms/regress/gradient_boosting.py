@@ -7,13 +7,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.random import Generator
 
+from playground.core import REGRESS
 from playground.core import (
     Algorithm, Array, Dataset, Drawing, Fact, Formula, Layer, Lines, Step, Steps, Table, View, Working, choice, count,
     integer, number, real,
 )  # fmt: skip
 from playground.maths.staircases import Splitter, Staircase
-from playground.sketch import curves
-from playground.sketch.charts import progress_chart
+from playground.plotting import curves
+from playground.plotting.progress import progress_chart
 from playground.sketch.cuts import digits_for
 from playground.sketch.staircases import stairs, targets_chart
 
@@ -156,7 +157,7 @@ def leaves_working(tree: Staircase, m: int, view: View) -> Working:
 ALGORITHM = Algorithm(
     id="gradient-boosting",
     name="Gradient boosting",
-    task="regress",
+    task=REGRESS,
     order=70,
     params=Params,
     fit=fit,

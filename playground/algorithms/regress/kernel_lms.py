@@ -6,16 +6,17 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from playground.core import REGRESS
 from playground.core import (
     Algorithm, Array, CannotFit, Dataset, Drawing, Fact, Formula, InUse, Layer, Offer, Step, Steps, View, choice, count,
     integer, number, real, width,
 )  # fmt: skip
-from playground.maths.distances import rounded, spread
+from playground.numerics.distances import rounded, spread
 from playground.maths.kernel_descent import Descent, kernel_matrix, loss, strides
-from playground.maths.kernels import Polynomial, Rbf
+from playground.numerics.kernels import Polynomial, Rbf
 from playground.sketch import bumps
-from playground.sketch.curves import residuals
-from playground.sketch.offers import STANDARDISE
+from playground.plotting.curves import residuals
+from playground.core.standardise import STANDARDISE
 
 MOST_ITERATIONS = 10**9
 PATIENCE = 100
@@ -174,7 +175,7 @@ class Model:
 ALGORITHM = Algorithm(
     id="kernel-lms",
     name="Kernel LMS",
-    task="regress",
+    task=REGRESS,
     order=50,
     params=Params,
     fit=fit,

@@ -7,13 +7,15 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from playground.core import REGRESS
 from playground.core import (
     Algorithm, Array, Bounds, Dataset, Drawing, Fact, Formula, Layer, Lines, Step, Steps, View, Working, choice, flag,
     integer, number, positions, real, width,
 )  # fmt: skip
 from playground.maths.least_squares import Cost, Descent, milestones, mini_batches
-from playground.maths.polynomials import MAX_DEGREE, Basis, Features, Polynomial
-from playground.sketch import cost_bowl, curves
+from playground.numerics.polynomials import MAX_DEGREE, Basis, Features, Polynomial
+from playground.plotting import curves
+from playground.sketch import cost_bowl
 
 DESCENT, STOCHASTIC = {"solver": ("batch", "sgd")}, {"solver": "sgd"}
 MOST_ITERATIONS, MOST_UPDATES, USUAL_UPDATES = 10**12, 10**6, 1000
@@ -211,7 +213,7 @@ class Model:
 ALGORITHM = Algorithm(
     id="linear",
     name="Linear regression",
-    task="regress",
+    task=REGRESS,
     order=10,
     params=Params,
     fit=fit,

@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from playground.core import REGRESS
 from playground.core import (
     Algorithm, Areas, Array, Bounds, Dataset, Drawing, Fact, Formula, Layer, Lines, Points, PointStyle, Step, Steps,
     Table, Text, View, Working, count, number, width,
 )  # fmt: skip
 from playground.maths.local_lines import LocalLines
-from playground.sketch import curves
-from playground.sketch.shapes import circle
+from playground.plotting import curves
+from playground.plotting.shapes import circle
 
 QUERIES = 41
 MAX_GLOWS = 400
@@ -137,7 +138,7 @@ class Model:
 ALGORITHM = Algorithm(
     id="lwr",
     name="Locally weighted regression",
-    task="regress",
+    task=REGRESS,
     order=30,
     params=Params,
     fit=fit,

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from playground.core import SEQUENCE
 from playground.core import (
     Algorithm, Array, CannotFit, Dataset, Drawing, Formula, Layer, Offer, PlaygroundError, Step, Steps, View, choice,
     count, integer, number, positions, probabilities, width,
@@ -224,7 +225,7 @@ class Learning:
 ALGORITHM = Algorithm(
     id="hmm",
     name="Hidden Markov model",
-    task="sequence",
+    task=SEQUENCE,
     order=20,
     params=Params,
     fit=fit,

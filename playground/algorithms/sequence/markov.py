@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from playground.core import SEQUENCE
 from playground.core import (
     Algorithm, Array, CannotFit, Dataset, Drawing, Fact, Formula, InUse, Layer, Lines, Offer, PointStyle, Step, Steps,
     View, Working, choice, count, integer, probabilities,
@@ -17,7 +18,7 @@ from playground.maths.chains import Structure, count_moves, distance, long_run, 
 from playground.sketch import chain_charts as charts
 from playground.sketch.hidden_workings import inflow
 from playground.sketch.order_placed import ORDER, order_placed
-from playground.sketch.shapes import segments
+from playground.plotting.shapes import segments
 from playground.sketch.state_graph import Graph, on_canvas
 
 BY_HAND = {"source": "manual"}
@@ -197,7 +198,7 @@ class Model:
 ALGORITHM = Algorithm(
     id="markov",
     name="Markov chain",
-    task="sequence",
+    task=SEQUENCE,
     order=10,
     params=Params,
     fit=fit,

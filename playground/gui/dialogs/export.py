@@ -11,11 +11,11 @@ from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
 
 from playground.core import PlaygroundError
 from playground.core.parameters import Number
-from playground.draw import film, movies
-from playground.draw.camera import Camera
-from playground.draw.options import BACKGROUNDS, MIN_SIDE, PARTS
 from playground.engine.sweeps import sweepable
-from playground.gui import asking
+from playground.export import contents, movies
+from playground.export.options import BACKGROUNDS, MIN_SIDE, PARTS
+from playground.export.renderer import Renderer
+from playground.gui import prompts
 from playground.gui.dialogs.slices import Slices
 from playground.gui.exporting import Exporter, remember_options, remembered_options
 from playground.gui.fields import Entry, NumberField, typed_number
@@ -70,7 +70,7 @@ class ExportDialog(QDialog):
         self._scene, self._pane, self._exporter, self._stem = state.on_screen(), state.pane_index, exporter, stem
         self._lesson = state.course.lesson if state.course else None
         self.options = remembered_options()
-        self._camera, self.slices, self.preview = Camera(self.options), Slices(self), Preview()
+        self._renderer, self.slices, self.preview = Renderer(self.options), Slices(self), Preview()
 
         contents: dict[Any, str] = {"step": "The picture on screen", "run": "The whole run"}
         for name, parameter in sweepable(state.algorithm, state.pane.params).items() if state.algorithm else ():
@@ -166,30 +166,30 @@ class ExportDialog(QDialog):
         self.reason.setText("An animation cannot be transparent, so it will be light." if opaque else "")
         self.slices.start(self._previewing())
 
-    def _shots(self, camera: Camera) -> list[film.Shot]:
+    def _pages(self, renderer: Renderer) -> list[contents.Page]:
         if self._kind == "sweep":
-            return film.sweep(self._scene, str(self.content.value).removeprefix("sweep "), pane=self._pane)
+            return contents.sweep(self._scene, str(self.content.value).removeprefix("sweep "), pane=self._pane)
         if self._kind == "lesson" and self._lesson:
-            return film.stages(self._lesson)
-        return film.whole_run(self._scene, camera) if self._kind == "run" else film.still(self._scene)
+            return contents.stages(self._lesson)
+        return contents.whole_run(self._scene, renderer) if self._kind == "run" else contents.still(self._scene)
 
     def _previewing(self) -> Iterator[None]:
         """Every size has the same proportions, so a small picture shows what a large one will be."""
-        camera, shrink = self._camera, min(PREVIEW_SIDE / max(self.options.size), 1)
+        renderer, shrink = self._renderer, min(PREVIEW_SIDE / max(self.options.size), 1)
         width, height = (max(round(side * shrink), MIN_SIDE) for side in self.options.size)
-        shot = film.still(self._scene)[0] if self._kind == "run" else self._shots(camera)[0]
-        camera.use(replace(self.options, size=(width, height)))
-        camera.figure.banner = shot.words
-        yield from camera.fitting(shot.scene)
-        self._show(shot)
+        page = contents.still(self._scene)[0] if self._kind == "run" else self._pages(renderer)[0]
+        renderer.use(replace(self.options, size=(width, height)))
+        renderer.figure.banner = page.words
+        yield from renderer.fitting(page.scene)
+        self._show(page)
         # Charts that take many fits may be minutes away, so they come in a second picture.
-        for has_news in camera.studio.studying():
+        for has_news in renderer.cache.studying():
             if has_news:
-                self._show(shot)
+                self._show(page)
             yield None
 
-    def _show(self, shot: film.Shot) -> None:
-        self.preview.image = self._camera.image(self._camera.frame(shot.step))
+    def _show(self, page: contents.Page) -> None:
+        self.preview.image = self._renderer.image(self._renderer.frame(page.step))
         self.preview.update()
 
     def _copy(self) -> None:
@@ -202,8 +202,8 @@ class ExportDialog(QDialog):
         try:
             if self.format.value == "mp4":
                 movies.require_av()
-            path = asking.file_to_save(self, "Export", stem, f".{self.format.value}")
-            if path and self._exporter.write(path, self._shots, self._camera.studio):
+            path = prompts.file_to_save(self, "Export", stem, f".{self.format.value}")
+            if path and self._exporter.write(path, self._pages, self._renderer.cache):
                 self.accept()
                 return
             self._refresh()

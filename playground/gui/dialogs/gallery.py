@@ -7,10 +7,10 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QDialog, QLineEdit, QListView, QListWidget, QListWidgetItem, QWidget
 
-from playground.draw.camera import Camera
-from playground.draw.options import PARTS, ExportOptions
 from playground.draw.theme import DARK, Theme
 from playground.engine.scene import Scene
+from playground.export.options import PARTS, ExportOptions
+from playground.export.renderer import Renderer
 from playground.gui.dialogs.slices import Slices
 from playground.gui.widgets import column, label, with_properties
 from playground.library.datasets import DATASETS
@@ -114,7 +114,9 @@ class Gallery(QDialog):
     def _paint_thumbnails(self, theme: Theme) -> Iterator[None]:
         size = THUMBNAIL * 2
         look = dict.fromkeys(PARTS, False)
-        camera = Camera(ExportOptions((size.width(), size.height()), "dark" if theme is DARK else "light", 2, **look))
+        renderer = Renderer(
+            ExportOptions((size.width(), size.height()), "dark" if theme is DARK else "light", 2, **look)
+        )
         while self._missing:
             area = self.list.viewport().rect()
             # Those in sight come first.
@@ -123,10 +125,10 @@ class Gallery(QDialog):
             )
             scene = self._cards[place].scene
             if scene.hide_model:
-                camera.studio.open(replace(scene, viewport=scene.shown_viewport))
+                renderer.cache.open(replace(scene, viewport=scene.shown_viewport))
             else:
-                yield from camera.fitting(scene)
-            pixmap = QPixmap.fromImage(camera.image(camera.frame(None)))
+                yield from renderer.fitting(scene)
+            pixmap = QPixmap.fromImage(renderer.image(renderer.frame(None)))
             icon = QIcon(pixmap)
             icon.addPixmap(pixmap, QIcon.Mode.Selected)
             self.list.item(place).setIcon(icon)

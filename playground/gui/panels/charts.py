@@ -11,10 +11,9 @@ from playground.core.parameters import Number
 from playground.draw.chart import chart_plot, paint_chart
 from playground.engine import tuning
 from playground.engine.diagnostics import RESAMPLES
+from playground.engine.run_cache import swept_name
 from playground.engine.scene import MAX_TEST_SHARE, Scene
-from playground.engine.studio import swept_name
 from playground.engine.sweeps import sweepable, tidy
-from playground.engine.training import SUPERVISED
 from playground.gui.fields import NumberField
 from playground.gui.readout import Readout
 from playground.gui.state import State
@@ -146,11 +145,11 @@ class Charts(QFrame):
         state, algorithm, frame = self._state, self._state.algorithm, self._state.pane_frame
         if not self.isVisible():
             return
-        supervised = algorithm is not None and algorithm.task in SUPERVISED
+        supervised = algorithm is not None and algorithm.task.scoring is not None
         self._supervised.setVisible(supervised)
         self._unsupervised.setVisible(not supervised)
         self.resample.setChecked(state.scene.resample)
-        self.resample.setEnabled(algorithm is not None and algorithm.task != "sequence")
+        self.resample.setEnabled(algorithm is not None and not algorithm.task.reads_order)
         self.share.show_value(state.scene.test_share)
         if not (algorithm and supervised and frame and state.frame):
             return
@@ -160,7 +159,7 @@ class Charts(QFrame):
         self._sweep_box.setVisible(bool(options) and bool(frame.facts))
         self.sweep.show_chart(frame.sweep_chart)
         self.scores.show_notes(
-            [fact for fact in frame.facts if fact.label.startswith(("Training", "Test"))],
+            frame.scores,
             (),
             state.theme,
             state.text_size,

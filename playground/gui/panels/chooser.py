@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QFrame, QListWidget, QListWidgetItem, QTabBar
 
 from playground.core import registry
-from playground.core.algorithm import TASKS
+from playground.core.tasks import TASKS
 from playground.engine import tuning
 from playground.engine.scene import MAX_PANES
 from playground.gui.panels.form import Form
@@ -39,7 +39,7 @@ class Chooser(QFrame):
         self._shown: tuple[object, ...] = ()
         self.tabs = with_properties(QTabBar(usesScrollButtons=False), accessibleName="Task", focusPolicy=BY_TAB)
         for task in TASKS:
-            self.tabs.addTab(task.capitalize())
+            self.tabs.addTab(task.name)
         self.tabs.currentChanged.connect(self._on_task)
         self.list = with_properties(QListWidget(), accessibleName="Algorithm", focusPolicy=BY_TAB)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -120,14 +120,15 @@ class Chooser(QFrame):
             each.setVisible(index < len(scene.panes))
         self.panes.show_value(state.pane_index)
         classifiers = [
-            found for pane in scene.panes if (found := registry.lookup(pane.algorithm)) and found.task == "classify"
+            found for pane in scene.panes if (found := registry.lookup(pane.algorithm)) and found.task.fits_classes
         ]
         self.disagreement.setVisible(len(classifiers) > 1)
         self.disagreement.setChecked(scene.disagreement)
         self._seed.setToolTip(f"Other random draws. The seed is now {scene.seed}.")
         if list(layers) != list(self.boxes):
             clear(self._layers)
-            self.boxes = {name: check_box(name, partial(self._switch, name)) for name in layers}
+            names = {layer.id: layer.name for layer in algorithm.all_layers.values()} if algorithm else {}
+            self.boxes = {key: check_box(names[key], partial(self._switch, key)) for key in layers}
             for box in self.boxes.values():
                 self._layers.addWidget(box)
         for name, on in layers.items():

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame
 
-from playground.core import Offer, number
+from playground.core import STANDARDISE, Offer, number
 from playground.core.parameters import applies
 from playground.core.settings import with_defaults
 from playground.engine import edits
@@ -15,7 +15,6 @@ from playground.gui.state import State
 from playground.gui.widgets import Throttle, button, clear, column, label, scrolled
 
 UNEQUAL_AXES = 8
-STANDARDISE = Offer("Standardise the axes", lambda data, rng: edits.standardised(data))
 
 
 class Explain(QFrame):
@@ -70,7 +69,7 @@ class Explain(QFrame):
             self.advice.setText(
                 f"One axis spreads {number(ratio, 2)} times wider, so distances all but ignore the other."
             )
-            offers = [STANDARDISE, *(offer for offer in offers if offer.label != STANDARDISE.label)]
+            offers = [STANDARDISE, *(offer for offer in offers if offer.id != STANDARDISE.id)]
         if [offer.label for offer in offers] != [offer.label for offer in self._offers]:
             clear(self._buttons)
             for place, offer in enumerate(offers):

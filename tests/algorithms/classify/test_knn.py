@@ -8,7 +8,7 @@ from playground import CannotFit, Dataset, dataset, fit
 from playground.algorithms.classify.knn import curse_of_dimension
 from playground.conformance import frame_of
 from playground.core import Bounds, Table, grid_points, point_normals
-from playground.engine.compose import Lens, compose_pane, view_of
+from playground.engine.compose import SampleGrid, compose_pane, view_of
 from playground.engine.scoring import error
 from playground.maths.neighbours import NORMS
 
@@ -20,7 +20,7 @@ def blobs(seed=0, size=120):
 
 
 def probed(run, at):
-    return compose_pane(run, view_of(run, 0, Lens(Bounds.around(run.data.points), cell=50), ()), at)
+    return compose_pane(run, view_of(run, 0, SampleGrid(Bounds.around(run.data.points), cell=50), ()), at)
 
 
 @pytest.mark.parametrize("weights", ["uniform", "distance"])

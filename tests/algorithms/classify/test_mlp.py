@@ -9,7 +9,7 @@ import playground
 from playground.algorithms.classify.mlp import backpropagate
 from playground.conformance import frame_of
 from playground.core import Areas, Bounds, Dataset, Lines, Points, Table
-from playground.engine.compose import Lens, view_of
+from playground.engine.compose import SampleGrid, view_of
 from playground.maths import networks
 from playground.maths.networks import Examples, Network, Scaling
 from playground.sketch.network_diagram import Diagram
@@ -158,7 +158,7 @@ def test_unit_lines_are_where_the_sums_are_zero():
 def test_each_map_darkens_where_its_own_unit_rises():
     run = playground.fit("mlp", playground.dataset("xor"), units=3)
     bounds = Bounds.around(run.data.points)
-    view = view_of(run, len(run.steps) - 1, Lens(bounds), ["Network"])
+    view = view_of(run, len(run.steps) - 1, SampleGrid(bounds), ["Network"])
     diagram = Diagram(view, run.model.network, run.model.scaling)
     column, levels = diagram.columns[1], set()
     corners = np.concatenate([mark.xy for mark in diagram.chart().marks if isinstance(mark, Areas)])

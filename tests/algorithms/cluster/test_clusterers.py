@@ -46,6 +46,6 @@ def test_bic_picks_the_planted_k():
 def test_the_spread_shows_how_far_a_bad_start_ends_from_the_best():
     run = fit("kmeans", Dataset(POINTS), centres=[[-1, 0], [1, -1], [8, 5]])
     _, best, own = study(run, "Spread over restarts").marks
-    assert isinstance(own, Lines) and own.xy[0, 1] == run.summary["inertia"]
+    assert isinstance(own, Lines) and own.xy[0, 1] == pytest.approx(run.summary["inertia"], rel=1e-12)
     assert_allclose(best.xy[:, 1], fit("kmeans", run.data, restarts=10).summary["inertia"])
     assert own.xy[0, 1] > 5 * best.xy[0, 1]

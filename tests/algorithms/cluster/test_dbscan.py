@@ -9,7 +9,7 @@ from sklearn.metrics import adjusted_rand_score
 import playground
 from playground.conformance import frame_of
 from playground.core import Areas, Bounds, Dataset, number
-from playground.engine.compose import Lens, compose_pane, view_of
+from playground.engine.compose import SampleGrid, compose_pane, view_of
 from playground.maths.reach import depth_in_discs
 
 # With ε = 1 and m = 4, the point at the origin is a border point of both crosses, and the last is noise.
@@ -25,7 +25,7 @@ def assert_matches_scikit_learn(data, **params):
 
 
 def probed(run, at, step=-1):
-    view = view_of(run, step % len(run.steps), Lens(Bounds.around(run.data.points)), ())
+    view = view_of(run, step % len(run.steps), SampleGrid(Bounds.around(run.data.points)), ())
     return " ".join(compose_pane(run, view, at).workings[0].lines)
 
 

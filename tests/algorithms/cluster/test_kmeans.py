@@ -1,13 +1,16 @@
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.cluster import KMeans
 from sklearn.datasets import make_blobs
 
 from playground import CannotFit, Dataset, fit
-from playground.conformance import frame_of
+from playground.algorithms.cluster.kmeans import ALGORITHM
+from playground.algorithms.families.clustering.picture import MAX_SPOKES
+from playground.conformance import both_ways, frame_of
 from playground.core import Lines, Text, grid_points
-from playground.sketch.clusters import MAX_SPOKES
 
 
 def blobs(size=150, k=4, seed=0, deviation=1.0):
@@ -34,7 +37,7 @@ def test_the_objective_never_rises(init, seed):
 
 def test_assigning_and_moving_are_separate_steps():
     run = fit("kmeans", Dataset([[0, 0], [2, 0], [10, 0], [12, 0]]), centres=[[0, 0], [2, 0]])
-    assert [step.model.centres[:, 0].tolist() for step in run.steps] == [
+    assert [step.model.mu[:, 0].tolist() for step in run.steps] == [
         [0, 2],
         [0, 2],
         [0, 8],
@@ -94,3 +97,17 @@ def test_the_field_is_the_scores(scale):
 def test_thousands_of_points_get_a_sample_of_spokes():
     marks = frame_of(fit("kmeans", blobs(3000))).marks
     assert sum(len(mark.xy) for mark in marks if isinstance(mark, Lines) and mark.layer == "Spokes") == MAX_SPOKES
+
+
+@given(
+    st.integers(8, 120),
+    st.integers(1, 6),
+    st.sampled_from(["random", "kmeans++"]),
+    st.integers(1, 3),
+    st.integers(0, 99),
+)
+def test_the_fast_path_takes_the_plain_steps(size, k, init, restarts, seed):
+    values = {"k": k, "init": init, "restarts": restarts}
+    plain, fast = both_ways(ALGORITHM, blobs(size, seed=seed), values, seed)
+    assert fast.took_fast_path and [step.caption for step in plain.steps] == [step.caption for step in fast.steps]
+    assert_allclose([step.model.mu for step in plain.steps], [step.model.mu for step in fast.steps])

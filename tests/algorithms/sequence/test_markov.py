@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 from playground import CannotFit, Dataset, dataset, fit
 from playground.conformance import frame_of
 from playground.core import Bounds
-from playground.engine.compose import Lens, compose_pane, view_of
+from playground.engine.compose import SampleGrid, compose_pane, view_of
 
 OZ = [[0.5, 0.25, 0.25], [0.5, 0, 0.5], [0.25, 0.25, 0.5]]
 CYCLE = [[0, 1, 0], [0, 0, 1], [1, 0, 0]]
@@ -89,7 +89,7 @@ def test_with_no_moves_the_matrix_is_offered(labels):
 
 
 def canvas(run, bounds, layers=("Properties",)):
-    return compose_pane(run, view_of(run, 0, Lens(bounds, 800, 400), layers)).marks
+    return compose_pane(run, view_of(run, 0, SampleGrid(bounds, 800, 400), layers)).marks
 
 
 @pytest.mark.parametrize(

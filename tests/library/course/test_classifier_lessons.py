@@ -9,10 +9,10 @@ from scipy.ndimage import label
 from scipy.spatial import Delaunay
 
 from playground.core import Areas, Lines, Points, Text, grid_points
-from playground.engine.compose import Lens
+from playground.engine.compose import SampleGrid
 from playground.engine.diagnostics import resampled_models
+from playground.engine.run_cache import RunCache
 from playground.engine.scoring import error
-from playground.engine.studio import Studio
 from playground.library.lessons import lesson
 
 LESSONS = (
@@ -27,15 +27,15 @@ class Shown:
     """One stage, fitted. `run` is its first pane's."""
 
     def __init__(self, scene):
-        self.scene, self.studio = scene, Studio()
-        self.studio.open(scene)
-        self.studio.finish()
-        self.runs, self.run, self.data = self.studio.runs, self.studio.runs[0], scene.data
+        self.scene, self.cache = scene, RunCache()
+        self.cache.open(scene)
+        self.cache.finish()
+        self.runs, self.run, self.data = self.cache.runs, self.cache.runs[0], scene.data
         left, right, bottom, top = scene.viewport.bounds
         self.axes = np.linspace(left, right, 90), np.linspace(bottom, top, 70)
 
     def pane(self, place=0):
-        return self.studio.frame([Lens(self.scene.viewport.bounds, cell=20)], self.scene.step).panes[place]
+        return self.cache.frame([SampleGrid(self.scene.viewport.bounds, cell=20)], self.scene.step).panes[place]
 
     def marks(self, kind, role, place=0):
         return [mark for mark in self.pane(place).marks if isinstance(mark, kind) and mark.role == role]

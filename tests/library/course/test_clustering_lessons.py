@@ -3,34 +3,35 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.metrics import adjusted_rand_score
 
+from playground.algorithms.cluster.kmeans.fit import cost
 from playground.conformance import frame_of
 from playground.core import Bounds, Lines, Points
-from playground.engine.compose import Lens
-from playground.engine.studio import Studio
+from playground.engine.compose import SampleGrid
+from playground.engine.run_cache import RunCache
 from playground.library.lessons import lesson
 
 
 def opened(scene):
-    studio = Studio()
-    studio.open(scene)
-    studio.finish()
-    return studio
+    cache = RunCache()
+    cache.open(scene)
+    cache.finish()
+    return cache
 
 
 def stages(name):
     return [opened(stage.scene) for stage in lesson(name).stages]
 
 
-def on_show(studio):
-    return studio.runs[0].steps[-1 if studio.scene.step is None else studio.scene.step]
+def on_show(cache):
+    return cache.runs[0].steps[-1 if cache.scene.step is None else cache.scene.step]
 
 
 def groups(run):
     return run.predict(run.data.points)
 
 
-def chart_marks(studio, kind):
-    (chart,) = studio.frame([Lens(Bounds(-5, 5, -5, 5), cell=25)]).panes[0].charts
+def chart_marks(cache, kind):
+    (chart,) = cache.frame([SampleGrid(Bounds(-5, 5, -5, 5), cell=25)]).panes[0].charts
     return [mark for mark in chart.marks if isinstance(mark, kind)]
 
 
@@ -41,7 +42,7 @@ def overlap(blobs, clusters):
 
 
 def test_only_the_classifier_follows_the_labels():
-    (by_blob, first), (by_height, second), (third,) = (studio.runs for studio in stages("supervised-or-not"))
+    (by_blob, first), (by_height, second), (third,) = (cache.runs for cache in stages("supervised-or-not"))
     assert_array_equal(groups(by_blob), groups(first))
     assert_array_equal(groups(by_blob), by_blob.data.labels)
     assert_array_equal(groups(by_height), by_height.data.y < 0)
@@ -54,21 +55,26 @@ def test_only_the_classifier_follows_the_labels():
 
 
 def test_lloyd_recolours_then_moves_and_the_objective_never_rises():
-    studios = stages("lloyd")
-    start, assigned, moved, again, end = (on_show(studio).model for studio in studios)
-    run = studios[0].runs[0]
+    caches = stages("lloyd")
+    start, assigned, moved, again, end = (on_show(cache).model for cache in caches)
+    run = caches[0].runs[0]
     points = run.data.points
-    squares = ((points[:, None] - start.centres) ** 2).sum(axis=2)
-    assert start.nearest is None
-    assert_array_equal(assigned.centres, start.centres)
-    assert_array_equal(assigned.nearest, squares.argmin(axis=1))
-    assert assigned.inertia == pytest.approx(squares.min(axis=1).sum())
-    assert_array_equal(moved.nearest, assigned.nearest)
-    assert_allclose(moved.centres, [points[moved.nearest == group].mean(axis=0) for group in range(3)])
-    assert (again.nearest != moved.nearest).sum() > 5
-    assert assigned.inertia > moved.inertia > again.inertia > end.inertia
-    assert_array_equal(end.nearest, run.steps[-2].model.nearest)
-    assert (np.diff([step.model.inertia for step in run.steps[1:]]) <= 0).all()
+    squares = ((points[:, None] - start.mu) ** 2).sum(axis=2)
+    assert start.c is None
+    assert_array_equal(assigned.mu, start.mu)
+    assert_array_equal(assigned.c, squares.argmin(axis=1))
+    assert cost(points, assigned.c, assigned.mu) == pytest.approx(squares.min(axis=1).sum())
+    assert_array_equal(moved.c, assigned.c)
+    assert_allclose(moved.mu, [points[moved.c == group].mean(axis=0) for group in range(3)])
+    assert (again.c != moved.c).sum() > 5
+    assert (
+        cost(points, assigned.c, assigned.mu)
+        > cost(points, moved.c, moved.mu)
+        > cost(points, again.c, again.mu)
+        > cost(points, end.c, end.mu)
+    )
+    assert_array_equal(end.c, run.steps[-2].model.c)
+    assert (np.diff([step.metrics["inertia"] for step in run.steps[1:]]) <= 0).all()
 
 
 def test_a_bad_start_converges_far_from_the_best():
@@ -90,21 +96,21 @@ def test_a_bad_start_converges_far_from_the_best():
 
 
 def test_the_elbow_is_at_four():
-    studios = stages("choosing-k")
-    two, eight, four = (studio.runs[0] for studio in studios)
+    caches = stages("choosing-k")
+    two, eight, four = (cache.runs[0] for cache in caches)
     assert [run.params.k for run in (two, eight, four)] == [2, 8, 4]
     blobs = np.arange(len(four.data)) % 4
     assert adjusted_rand_score(blobs, groups(four)) == 1
     assert_array_equal(overlap(blobs, groups(two)).sum(axis=0), [2, 2])
     assert (overlap(blobs, groups(eight)).sum(axis=1) > 1).sum() >= 2
     assert eight.summary["inertia"] < two.summary["inertia"] / 5
-    for studio in studios[1:]:
-        drops = -np.diff(chart_marks(studio, Lines)[0].xy[:, 1])
+    for cache in caches[1:]:
+        drops = -np.diff(chart_marks(cache, Lines)[0].xy[:, 1])
         assert drops.min() > 0 and drops[:3].min() > 5 * drops[3:].max()
 
 
 def test_the_mean_follows_the_outlier_and_the_medoid_stays():
-    means, medoids = zip(*(studio.runs for studio in stages("medoids")), strict=True)
+    means, medoids = zip(*(cache.runs for cache in stages("medoids")), strict=True)
     centres = np.array([run.summary["centres"] for run in means])
     outliers = np.array([run.data.points[-1] for run in means])
     assert means[0].data.y.argmax() == len(means[0].data) - 1
@@ -116,10 +122,10 @@ def test_the_mean_follows_the_outlier_and_the_medoid_stays():
 
 
 def test_em_blends_then_refits_and_the_likelihood_never_falls():
-    studios = stages("em")[:4]
-    start, shared, refitted, _ = (on_show(studio).model.mixture for studio in studios)
-    run = studios[-1].runs[0]
-    before, blend, kept = (frame_of(run, studio.scene.step).style.blend for studio in studios[:3])
+    caches = stages("em")[:4]
+    start, shared, refitted, _ = (on_show(cache).model.mixture for cache in caches)
+    run = caches[-1].runs[0]
+    before, blend, kept = (frame_of(run, cache.scene.step).style.blend for cache in caches[:3])
     assert before is None and not start.covariances[:, 0, 1].any()
     assert_array_equal(shared.means, start.means)
     assert (blend.min(axis=1) > 0.25).mean() > 0.25

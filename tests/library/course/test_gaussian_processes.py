@@ -4,16 +4,16 @@ from numpy.testing import assert_allclose
 from playground import fit
 from playground.algorithms.regress.gaussian_process import likelihood_by_length
 from playground.conformance import frame_of
-from playground.engine.studio import Studio
+from playground.engine.run_cache import RunCache
 from playground.library.lessons import lesson
 
 
 def stage(index):
     """The stage's run, the model on show, and its scene."""
-    scene, studio = lesson("gaussian-process").stages[index].scene, Studio()
-    studio.open(scene)
-    studio.finish()
-    (run,) = studio.runs
+    scene, cache = lesson("gaussian-process").stages[index].scene, RunCache()
+    cache.open(scene)
+    cache.finish()
+    (run,) = cache.runs
     return run, run.steps[-1 if scene.step is None else scene.step].model, scene
 
 

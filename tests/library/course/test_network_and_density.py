@@ -7,7 +7,7 @@ from sklearn.metrics import adjusted_rand_score
 import playground
 from playground.conformance import frame_of
 from playground.core import grid_points
-from playground.engine.studio import Studio
+from playground.engine.run_cache import RunCache
 from playground.library.lessons import lesson
 
 GRID = grid_points(np.linspace(-4, 4, 25), np.linspace(-4, 4, 25))
@@ -16,10 +16,10 @@ STRAYS = slice(-3, None)
 
 @cache
 def stage(name, index):
-    scene, studio = lesson(name).stages[index].scene, Studio()
-    studio.open(scene)
-    studio.finish()
-    return scene, *studio.runs
+    scene, cache = lesson(name).stages[index].scene, RunCache()
+    cache.open(scene)
+    cache.finish()
+    return scene, *cache.runs
 
 
 def changed(run, **params):

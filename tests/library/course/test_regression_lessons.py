@@ -8,9 +8,9 @@ import pytest
 from numpy.testing import assert_allclose
 
 from playground.core import Areas
-from playground.engine.compose import Lens
+from playground.engine.compose import SampleGrid
+from playground.engine.run_cache import RunCache
 from playground.engine.scoring import error
-from playground.engine.studio import Studio
 from playground.library.lessons import lesson
 
 WAVE_X = np.linspace(-3.5, 3.5, 50)
@@ -23,17 +23,17 @@ class Shown:
         scene = lesson(name).stages[stage].scene
         scene = scene.with_pane(0, params={**scene.panes[0].params, **params})
         self.scene = replace(scene, data=scene.data if data is None else data, hide_model=False)
-        self.studio = Studio()
-        self.studio.open(self.scene)
-        for _ in self.studio.fitting():
+        self.cache = RunCache()
+        self.cache.open(self.scene)
+        for _ in self.cache.fitting():
             pass
-        self.runs, self.run, self.data = self.studio.runs, self.studio.runs[0], self.scene.data
+        self.runs, self.run, self.data = self.cache.runs, self.cache.runs[0], self.scene.data
         self.step = -1 if scene.step is None else scene.step
 
     def pane(self, index=0):
-        self.studio.finish()
-        lens = Lens(self.scene.shown_viewport.on(800, 600), cell=20)
-        return self.studio.frame([lens], self.scene.step).panes[index]
+        self.cache.finish()
+        lens = SampleGrid(self.scene.shown_viewport.on(800, 600), cell=20)
+        return self.cache.frame([lens], self.scene.step).panes[index]
 
     def marks(self, legend, index=0):
         return next(mark.xy for mark in self.pane(index).marks if mark.legend.startswith(legend))

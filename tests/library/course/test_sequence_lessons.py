@@ -1,17 +1,17 @@
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
 
-from playground.engine.studio import Studio
+from playground.engine.run_cache import RunCache
 from playground.library.lessons import lesson
 
 A, B, C, D = range(4)
 
 
 def fitted(scene):
-    studio = Studio()
-    studio.open(scene)
-    studio.finish()
-    return studio.runs[0]
+    cache = RunCache()
+    cache.open(scene)
+    cache.finish()
+    return cache.runs[0]
 
 
 def stage(name, number):

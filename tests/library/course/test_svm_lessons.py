@@ -8,15 +8,15 @@ from scipy.spatial import Delaunay
 
 from playground.conformance import frame_of
 from playground.engine.edits import removed
-from playground.engine.studio import Studio
+from playground.engine.run_cache import RunCache
 from playground.library.lessons import lesson
 
 
 def fitted(scene):
-    studio = Studio()
-    studio.open(scene)
-    studio.finish()
-    (run,) = studio.runs
+    cache = RunCache()
+    cache.open(scene)
+    cache.finish()
+    (run,) = cache.runs
     assert run.summary["converged"]
     return run
 

@@ -8,18 +8,18 @@ from sklearn.tree import DecisionTreeClassifier
 
 from playground import dataset, fit
 from playground.conformance import frame_of
+from playground.engine.run_cache import RunCache
 from playground.engine.scoring import error
-from playground.engine.studio import Studio
 from playground.library.lessons import lesson
 
 
 @cache
 def stage(name, index):
     """The stage's run, the model on show, and its scene."""
-    scene, studio = lesson(name).stages[index].scene, Studio()
-    studio.open(scene)
-    studio.finish()
-    (run,) = studio.runs
+    scene, cache = lesson(name).stages[index].scene, RunCache()
+    cache.open(scene)
+    cache.finish()
+    (run,) = cache.runs
     return run, run.steps[-1 if scene.step is None else scene.step].model, scene
 
 

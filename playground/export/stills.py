@@ -10,9 +10,9 @@ from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
-from playground.draw.camera import Camera
 from playground.draw.text import printable
 from playground.engine.frame import Frame
+from playground.export.renderer import Renderer
 from playground.files.opening import PNG_KEY
 from playground.files.scenes import to_json
 
@@ -39,38 +39,38 @@ def description(frame: Frame) -> str:
     return printable(" ".join(parts))
 
 
-def png_bytes(camera: Camera, frame: Frame) -> bytes:
+def png_bytes(renderer: Renderer, frame: Frame) -> bytes:
     notes, stream = PngImagePlugin.PngInfo(), io.BytesIO()
-    if camera.options.embed_scene:
+    if renderer.options.embed_scene:
         step = None if frame.step == frame.steps - 1 else frame.step
         notes.add_itxt(PNG_KEY, to_json(replace(frame.scene, step=step)))
-    picture = to_pillow(camera.image(frame), alpha=camera.options.background == "transparent")
-    picture.save(stream, "PNG", pnginfo=notes, compress_level=4, dpi=(DPI * camera.options.scale,) * 2)
+    picture = to_pillow(renderer.image(frame), alpha=renderer.options.background == "transparent")
+    picture.save(stream, "PNG", pnginfo=notes, compress_level=4, dpi=(DPI * renderer.options.scale,) * 2)
     return stream.getvalue()
 
 
-def svg_bytes(camera: Camera, frame: Frame) -> bytes:
-    camera.show(frame)
+def svg_bytes(renderer: Renderer, frame: Frame) -> bytes:
+    renderer.show(frame)
     # Qt's default version of SVG leaves out clipping.
     buffer, generator = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
     generator.setOutputDevice(buffer)
     generator.setResolution(DPI)
-    generator.setSize(QSize(*camera.options.size))
-    generator.setViewBox(QRectF(0, 0, *camera.options.logical_size))
+    generator.setSize(QSize(*renderer.options.size))
+    generator.setViewBox(QRectF(0, 0, *renderer.options.logical_size))
     generator.setTitle(printable(" · ".join(pane.title for pane in frame.panes)))
     generator.setDescription(description(frame))
     with QPainter(generator) as painter:
-        camera.figure.render(painter)
+        renderer.figure.render(painter)
     return bytes(buffer.data().data()).replace(
         b'font-family="Inter"', b'font-family="Inter, Helvetica, Arial, sans-serif"'
     )
 
 
-def write_pdf(stream: BinaryIO, camera: Camera, frames: Iterable[Frame]) -> None:
+def write_pdf(stream: BinaryIO, renderer: Renderer, frames: Iterable[Frame]) -> None:
     """Qt does not report a full disk, so it writes to a buffer, which is emptied into the file after each page."""
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    width, height = camera.options.logical_size
+    width, height = renderer.options.logical_size
     points = QSizeF(round(width * 72 / DPI), round(height * 72 / DPI))
     writer = QPdfWriter(buffer)
     writer.setResolution(DPI)
@@ -90,6 +90,6 @@ def write_pdf(stream: BinaryIO, camera: Camera, frames: Iterable[Frame]) -> None
             if page:
                 writer.newPage()
                 drain()
-            camera.show(frame)
-            camera.figure.render(painter)
+            renderer.show(frame)
+            renderer.figure.render(painter)
     drain()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from playground.core import PlaygroundError
+from playground.core.numbers import is_real
 
 MAX_SIDE, MAX_PIXELS, MIN_SIDE = 8192, 8192 * 4608, 64
 BACKGROUNDS = ("light", "dark", "transparent")
@@ -51,7 +52,7 @@ class ExportOptions:
         object.__setattr__(self, "size", (width, height))
         if self.background not in BACKGROUNDS:
             raise PlaygroundError(f"The background is one of {', '.join(BACKGROUNDS)}, not {self.background}.")
-        if not isinstance(self.text_size, int | float) or not 0.5 <= self.text_size <= 2:
+        if not is_real(self.text_size) or not 0.5 <= self.text_size <= 2:
             raise PlaygroundError(f"The text size is a factor from 0.5 to 2, not {self.text_size}.")
 
     @property

@@ -7,12 +7,13 @@ import numpy as np
 
 from playground.core import PlaygroundError, number, registry
 from playground.core.errors import unknown
-from playground.draw.camera import Camera
+from playground.core.numbers import is_whole
 from playground.engine.frame import Frame
 from playground.engine.lesson import Lesson
 from playground.engine.run import Run
 from playground.engine.scene import Scene
 from playground.engine.sweeps import slider_ends, spaced, sweepable
+from playground.export.renderer import Renderer
 
 MAX_FRAMES = 1000
 DEFAULT_FRAMES = 60
@@ -20,7 +21,7 @@ SWEEP_FRAMES = 12
 
 
 @dataclass(frozen=True)
-class Shot:
+class Page:
     scene: Scene
     step: int | None
     heading: str = ""
@@ -29,8 +30,8 @@ class Shot:
     """A sentence above the panes."""
 
 
-def still(scene: Scene) -> list[Shot]:
-    return [Shot(scene, scene.step)]
+def still(scene: Scene) -> list[Page]:
+    return [Page(scene, scene.step)]
 
 
 def thinned(total: int, most: int) -> list[int]:
@@ -42,14 +43,14 @@ def thinned(total: int, most: int) -> list[int]:
     return [*range(opening), *np.round(later[:-1]).astype(int).tolist(), total - 1]
 
 
-def whole_run(scene: Scene, camera: Camera, most: int = DEFAULT_FRAMES) -> list[Shot]:
-    if not isinstance(most, int) or not 2 <= most <= MAX_FRAMES:
+def whole_run(scene: Scene, renderer: Renderer, most: int = DEFAULT_FRAMES) -> list[Page]:
+    if not is_whole(most) or not 2 <= most <= MAX_FRAMES:
         raise PlaygroundError(f"An export has 2 to {MAX_FRAMES:,} frames, not {most}.")
-    camera.fit(scene)
-    return [Shot(scene, step) for step in thinned(camera.studio.step_count, most)]
+    renderer.fit(scene)
+    return [Page(scene, step) for step in thinned(renderer.cache.step_count, int(most))]
 
 
-def sweep(scene: Scene, name: str, values: Sequence[float] | None = None, pane: int = 0) -> list[Shot]:
+def sweep(scene: Scene, name: str, values: Sequence[float] | None = None, pane: int = 0) -> list[Page]:
     algorithm, given = registry.find(scene.panes[pane].algorithm), scene.panes[pane].params
     parameters = sweepable(algorithm, given)
     if name not in parameters:
@@ -60,7 +61,7 @@ def sweep(scene: Scene, name: str, values: Sequence[float] | None = None, pane: 
     if not 1 <= len(values) <= MAX_FRAMES:
         raise PlaygroundError(f"A sweep has 1 to {MAX_FRAMES:,} values, not {len(values):,}.")
     return [
-        Shot(
+        Page(
             scene.with_pane(pane, params={**given, name: value}),
             None,
             words=f"{parameters[name].label} = {number(value)}",
@@ -69,18 +70,18 @@ def sweep(scene: Scene, name: str, values: Sequence[float] | None = None, pane: 
     ]
 
 
-def stages(lesson: Lesson) -> list[Shot]:
+def stages(lesson: Lesson) -> list[Page]:
     """A stage that hides its model is followed by the same stage with the model shown."""
     return [
-        Shot(replace(stage.scene, hide_model=hidden), stage.scene.step, lesson.title, stage.words)
+        Page(replace(stage.scene, hide_model=hidden), stage.scene.step, lesson.title, stage.words)
         for stage in lesson.stages
         for hidden in ((True, False) if stage.scene.hide_model else (False,))
     ]
 
 
-def developed(shots: Iterable[Shot], camera: Camera, with_words: bool = True) -> Iterator[tuple[Shot, Frame]]:
+def page_frames(pages: Iterable[Page], renderer: Renderer, with_words: bool = True) -> Iterator[tuple[Page, Frame]]:
     """One frame at a time, so that a long export holds only one."""
-    for shot in shots:
-        camera.figure.banner = shot.words if with_words else ""
-        camera.fit(shot.scene)
-        yield shot, camera.frame(shot.step)
+    for page in pages:
+        renderer.figure.banner = page.words if with_words else ""
+        renderer.fit(page.scene)
+        yield page, renderer.frame(page.step)

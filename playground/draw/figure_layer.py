@@ -10,10 +10,10 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene
 
 RESTS = 5
-"""A sheet that can wait rests for this many times as long as it took to paint."""
+"""A layer that can wait rests for this many times as long as it took to paint."""
 
 
-class Sheet(pg.GraphicsObject):
+class FigureLayer(pg.GraphicsObject):
     def __init__(self, scene: QGraphicsScene, draw: Callable[[QPainter], None], cached: bool) -> None:
         super().__init__()
         self._draw, self._rect = draw, QRectF()

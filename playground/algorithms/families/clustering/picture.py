@@ -17,13 +17,18 @@ from playground.core import (
     point_order,
 )
 from playground.maths.medoids import comparable, dissimilarities
-from playground.sketch.shapes import rectangles, segments
+from playground.plotting.shapes import rectangles, segments
 
 MAX_SPOKES = 400
 CROWD = 1000
 RING_PIXELS = 16
 TINT = 0.12
 PROBE_ROWS = 6
+
+
+def best_of(restarts: int) -> str:
+    """The end of a first caption."""
+    return f", the best of {restarts} starts." if restarts > 1 else "."
 
 
 def voronoi_cell(centres: Array, group: int, bounds: Bounds) -> Array:

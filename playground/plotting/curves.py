@@ -22,8 +22,8 @@ from playground.core import (
     superscript,
 )
 from playground.core.marks import LineRole
-from playground.maths.polynomials import Basis, Polynomial
-from playground.sketch.shapes import rectangles, segments
+from playground.numerics.polynomials import Basis, Polynomial
+from playground.plotting.shapes import rectangles, segments
 
 Function = Callable[[Array], Array]
 

@@ -40,8 +40,12 @@ def line_pen(theme: Theme, mark: Lines) -> QPen:
     return pen
 
 
+def _in_palette(groups: Array, theme: Theme) -> Array:
+    return np.where(groups < 0, -1, groups.astype(int) % len(theme.groups))
+
+
 @dataclass
-class Brush:
+class MarkPainter:
     painter: QPainter
     plot: Plot
     theme: Theme
@@ -73,7 +77,7 @@ class Brush:
             look = symbol(self.theme, mark.role, -1 if mark.group is None else int(mark.group), size)
             self.symbols([look], np.zeros(count, dtype=int), mark.xy)
             return
-        groups = np.broadcast_to(-1 if mark.group is None else mark.group, count).astype(int)
+        groups = _in_palette(np.broadcast_to(-1 if mark.group is None else mark.group, count), self.theme)
         sizes = np.broadcast_to(mark.size, count) * scale
         codes, kinds = np.unique(
             np.round(np.clip(sizes, 0.1, 8) * 10).astype(int) * 256 + groups + 1, return_inverse=True
@@ -188,7 +192,7 @@ class Brush:
 
     def shade(self, mark: Shade) -> None:
         palette = np.array([QColor(colour).rgb() & 0xFFFFFF for colour in (*self.theme.groups, self.theme.accent)])
-        groups = np.asarray(-1 if mark.group is None else mark.group)
+        groups = _in_palette(np.asarray(-1 if mark.group is None else mark.group), self.theme)
         alpha = (np.clip(mark.strength, 0, 1) * (255 * DEEPEST_SHADE) + 0.5).astype(np.uint32)
         buffer = np.ascontiguousarray((alpha << 24 | palette[groups].astype(np.uint32))[::-1])
         rows, columns = buffer.shape

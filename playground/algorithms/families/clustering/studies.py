@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from playground.core import Array, CannotFit, Chart, Dataset, Lines, Mark, Points, Steps, Text, point_order
-from playground.maths.starts import final_model
+from playground.algorithms.families.clustering.starts import last_step
 
 STARTS = 20
 LARGEST_K = 20
@@ -17,7 +17,7 @@ LARGEST_K = 20
 class Studies:
     fit: Callable[[Dataset, Any, np.random.Generator], Steps]
     value: Callable[[Any], float | None]
-    """What to chart of a final model, where lower is better. None leaves the fit out."""
+    """What to chart of a last step, where lower is better. None leaves the fit out."""
     name: str
     thorough: Mapping[str, Any]
     """Parameters that find a good optimum, so that the curve over k is not one of luck."""
@@ -70,7 +70,7 @@ class Studies:
 
     def _result(self, data: Dataset, params: Any, rng: np.random.Generator) -> Generator[None, None, float | None]:
         try:
-            return self.value((yield from final_model(self.fit(data, params, rng))))
+            return self.value((yield from last_step(self.fit(data, params, rng))))
         except CannotFit:
             return None
 

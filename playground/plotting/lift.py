@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from playground.core import Array, Bounds, Chart, Drawing, Lines, Mark, Points, Regions, Text, View, grid_points
-from playground.maths.monomials import Monomials, centre_and_spread, powers_up_to
+from playground.numerics.monomials import Monomials, centre_and_spread, powers_up_to
 
 LAYER = "Lift"
 MAX_POINTS = 2000

@@ -8,9 +8,9 @@ import numpy as np
 from PIL import GifImagePlugin, Image, ImageChops, ImageColor
 
 from playground.core import PlaygroundError
-from playground.draw.camera import Camera
-from playground.draw.stills import to_pillow
 from playground.engine.frame import Frame, between, glides
+from playground.export.renderer import Renderer
+from playground.export.stills import to_pillow
 
 TICK = 40
 """Milliseconds: 25 frames a second."""
@@ -18,15 +18,15 @@ END_PAUSE = 2400
 Timed = tuple[Image.Image, int]
 
 
-def timed_pictures(camera: Camera, frames: Iterable[Frame], total: int) -> Iterator[Timed]:
+def timed_pictures(renderer: Renderer, frames: Iterable[Frame], total: int) -> Iterator[Timed]:
     """Pictures and their milliseconds. A long run goes faster, so that the whole lasts no more than about 15 s."""
     ticks, before = int(np.clip(15_000 / TICK / total, 4, 22)), None
     for place, frame in enumerate(frames, start=1):
         moving = min(ticks // 2, 9) if before is not None and glides(before, frame) else 0
         for tick in range(1, moving + 1):
             assert before is not None
-            yield to_pillow(camera.image(between(before, frame, tick / (moving + 1)))), TICK
-        yield to_pillow(camera.image(frame)), END_PAUSE if place == total else (ticks - moving) * TICK
+            yield to_pillow(renderer.image(between(before, frame, tick / (moving + 1)))), TICK
+        yield to_pillow(renderer.image(frame)), END_PAUSE if place == total else (ticks - moving) * TICK
         before = frame
 
 

@@ -1,13 +1,13 @@
 """Where a clustering starts, which restart wins, and how its clusters are numbered."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from typing import Any
 
 import numpy as np
 
-from playground.core import Array, Bounds, CannotFit, Dataset, Offer, Steps, point_uniforms
-from playground.maths.centroids import nearest_centres, settled_centres, summed_squares
-from playground.maths.distances import squared_distances
+from playground.core import Array, Bounds, CannotFit, Dataset, Offer, Step, Steps, point_uniforms
+from playground.algorithms.families.clustering.fast import nearest_centres, settled_centres, summed_squares
+from playground.numerics.distances import squared_distances
 
 KMEANS_TRIES, KMEANS_ROUNDS = 3, 6
 SAME = 1e-9
@@ -62,13 +62,35 @@ def kmeans_centres(data: Dataset, k: int, rng: np.random.Generator) -> Generator
     return ends[first_lowest(inertias)]
 
 
-def final_model(steps: Steps) -> Generator[None, None, Any]:
+def last_step(steps: Steps) -> Generator[None, None, Step]:
     """Follows a fit to its end without showing it."""
-    model = None
     for step in steps:
-        model = step.model if step else model
+        if step is not None:
+            last = step
         yield None
-    return model
+    return last
+
+
+def final_model(steps: Steps) -> Generator[None, None, Any]:
+    return (yield from last_step(steps)).model
+
+
+def best_start(
+    data: Dataset, params: Any, rng: np.random.Generator, lloyd: Callable[[Array, Array], Steps]
+) -> Generator[None, None, tuple[Array, Array]]:
+    """The starting centroids that end lowest, numbered to keep colours steady, and the order of picking them."""
+    if params.init == "manual":
+        return params.centres, np.arange(params.k)
+    require_places(data.points, params.k)
+    pick = random_rows if params.init == "random" else spread_rows
+    inertias, trials = [], []
+    for stream in rng.spawn(params.restarts):
+        first = data.points[pick(data.points, data.ids, params.k, stream)]
+        end = yield from last_step(lloyd(data.points, first))
+        inertias.append(end.metrics["inertia"])
+        order = oldest_first(data.ids, end.model.c, params.k)
+        trials.append((first[order], np.argsort(order)))
+    return trials[first_lowest(inertias)]
 
 
 def first_lowest(values: Sequence[float]) -> int:
@@ -85,11 +107,6 @@ def oldest_first(ids: Array, groups: Array, k: int) -> Array:
     oldest = np.full(k, np.iinfo(np.int64).max)
     np.minimum.at(oldest, groups, ids)
     return np.argsort(oldest, kind="stable")
-
-
-def best_of(restarts: int) -> str:
-    """The end of a first caption."""
-    return f", the best of {restarts} starts." if restarts > 1 else "."
 
 
 def random_groups(points: Array, ids: Array, k: int, rng: np.random.Generator) -> Array:

@@ -9,20 +9,20 @@ from PySide6.QtGui import QImage, QPainter
 
 from playground.draw.figure import Figure
 from playground.draw.layout import Style
-from playground.draw.options import PARTS, ExportOptions
 from playground.draw.theme import DARK, LIGHT
-from playground.engine.compose import Lens
+from playground.engine.compose import SampleGrid
 from playground.engine.frame import Frame
+from playground.engine.run_cache import RunCache
 from playground.engine.scene import Scene
-from playground.engine.studio import Studio
+from playground.export.options import PARTS, ExportOptions
 
 
-class Camera:
+class Renderer:
     def __init__(
-        self, options: ExportOptions, studio: Studio | None = None, pulse: Callable[[], None] = lambda: None
+        self, options: ExportOptions, cache: RunCache | None = None, pulse: Callable[[], None] = lambda: None
     ) -> None:
         """`pulse` is called often during a fit, and may raise to cancel it."""
-        self.studio, self._pulse = studio or Studio(), pulse
+        self.cache, self._pulse = cache or RunCache(), pulse
         self.figure = Figure()
         self.use(options)
 
@@ -37,17 +37,17 @@ class Camera:
 
     def fitting(self, scene: Scene) -> Iterator[None]:
         """The fits alone, without the studies that follow them."""
-        self.studio.open(replace(scene, viewport=scene.shown_viewport))
-        yield from self.studio.fitting()
+        self.cache.open(replace(scene, viewport=scene.shown_viewport))
+        yield from self.cache.fitting()
 
     def fit(self, scene: Scene) -> None:
-        for _ in chain(self.fitting(scene), self.studio.studying()):
+        for _ in chain(self.fitting(scene), self.cache.studying()):
             self._pulse()
 
     def frame(self, step: int | None) -> Frame:
         """The charts decide the plot's shape, and that decides what is visible, so a rough frame comes first."""
-        self.show(self.studio.frame([Lens(self.studio.scene.shown_viewport.bounds, cell=50)], step))
-        return self.studio.frame(self.figure.lenses(cell=min(max(2 / self.options.scale, 0.75), 3)), step)
+        self.show(self.cache.frame([SampleGrid(self.cache.scene.shown_viewport.bounds, cell=50)], step))
+        return self.cache.frame(self.figure.grids(cell=min(max(2 / self.options.scale, 0.75), 3)), step)
 
     def show(self, frame: Frame) -> None:
         self.figure.show(frame.scene, frame.panes)

@@ -6,11 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from playground.draw.camera import Camera
-from playground.draw.film import Shot, developed
-from playground.draw.options import MIN_SIDE
-from playground.draw.stills import description, png_bytes
 from playground.draw.text import printable
+from playground.export.contents import Page, page_frames
+from playground.export.options import MIN_SIDE
+from playground.export.renderer import Renderer
+from playground.export.stills import description, png_bytes
 
 SLIDE_HEIGHT = 6_858_000
 """7.5 inches, in PowerPoint's units."""
@@ -18,13 +18,13 @@ TITLE, CAPTION, MARGIN = 0.10, 0.12, 0.03
 """Shares of the slide's height."""
 
 
-def write_deck(path: Path, camera: Camera, shots: Iterable[Shot]) -> None:
+def write_deck(path: Path, renderer: Renderer, pages: Iterable[Page]) -> None:
     from pptx import Presentation
     from pptx.dml.color import RGBColor
     from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
     from pptx.util import Emu, Pt
 
-    options, theme = camera.options, camera.figure.style.theme
+    options, theme = renderer.options, renderer.figure.style.theme
     deck = Presentation()
     width = min(max(round(SLIDE_HEIGHT * options.size[0] / options.size[1]), 914_400), 51_206_400)
     deck.slide_width, deck.slide_height = Emu(width), Emu(SLIDE_HEIGHT)
@@ -43,11 +43,11 @@ def write_deck(path: Path, camera: Camera, shots: Iterable[Shot]) -> None:
         run.text, run.font.size, run.font.bold = printable(text), Pt(round(points * min(options.text_size, 1.2))), bold
         run.font.color.rgb = RGBColor.from_string(theme.ink[1:])
 
-    for given in shots:
+    for given in pages:
         # Several panes keep their own captions in the picture, since one line of text cannot hold them all.
         inside = options.caption and (len(given.scene.panes) > 1 or bool(given.words))
-        camera.use(replace(options, size=size, title=False, caption=inside))
-        ((shot, frame),) = developed([given], camera, with_words=False)
+        renderer.use(replace(options, size=size, title=False, caption=inside))
+        ((page, frame),) = page_frames([given], renderer, with_words=False)
         slide = deck.slides.add_slide(deck.slide_layouts[5 if options.title else 6])
         if options.background == "dark":
             slide.background.fill.solid()
@@ -55,16 +55,16 @@ def write_deck(path: Path, camera: Camera, shots: Iterable[Shot]) -> None:
         if options.title:
             fill(
                 slide.shapes.title,
-                shot.heading or " and ".join(dict.fromkeys(pane.name for pane in shot.scene.panes)),
+                page.heading or " and ".join(dict.fromkeys(pane.name for pane in page.scene.panes)),
                 0.01,
                 TITLE,
                 28,
                 True,
             )
         if options.caption:
-            words = shot.words or (f"Step {frame.step + 1} of {frame.steps}" if inside else frame.panes[0].caption)
+            words = page.words or (f"Step {frame.step} of {frame.steps - 1}" if inside else frame.panes[0].caption)
             box = slide.shapes.add_textbox(0, 0, 1, 1)
             fill(box, words, TITLE * options.title, CAPTION, 20 if len(words) < 150 else 17, False)
-        picture = slide.shapes.add_picture(io.BytesIO(png_bytes(camera, frame)), 0, round(top * SLIDE_HEIGHT), width)
+        picture = slide.shapes.add_picture(io.BytesIO(png_bytes(renderer, frame)), 0, round(top * SLIDE_HEIGHT), width)
         picture._element.nvPicPr.cNvPr.set("descr", description(frame))
     deck.save(str(path))

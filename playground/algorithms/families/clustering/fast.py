@@ -5,9 +5,8 @@ from collections.abc import Generator
 import numpy as np
 
 from playground.core import Array
-from playground.maths.distances import squared_distances
+from playground.numerics.distances import squared_distances
 
-MAX_ROUNDS = 500
 BLOCK = 8192
 WORTH_BOUNDING = 8000
 """With fewer distances than this, measuring them all is quicker than working out which matter."""
@@ -77,7 +76,7 @@ def cluster_means(points: Array, centres: Array, nearest: Array) -> Array:
     return centres + sums.view(float).reshape(-1, 2) / np.maximum(sizes, 1)[:, None]
 
 
-def settled_centres(points: Array, centres: Array, rounds: int = MAX_ROUNDS) -> Generator[None, None, Array]:
+def settled_centres(points: Array, centres: Array, rounds: int) -> Generator[None, None, Array]:
     """Where Lloyd's algorithm ends, without its steps. Each round's work is only on the points that switch."""
     assign = NearestCentres(points)
     nearest = assign(centres)
@@ -94,11 +93,3 @@ def settled_centres(points: Array, centres: Array, rounds: int = MAX_ROUNDS) -> 
             sizes += sign * np.bincount(groups, minlength=len(centres))
         centres = centres + pulls.view(float).reshape(-1, 2) * ((sizes > 0) / np.maximum(sizes, 1))[:, None]
     return centres
-
-
-def closeness_planes(xs: Array, ys: Array, centres: Array) -> Array:
-    """(k, len(ys), len(xs)) squared distances to the nodes of a grid, negated."""
-    across, up = -((xs - centres[:, :1]) ** 2), -((ys - centres[:, 1:]) ** 2)
-    # The time goes into writing the answer, so single precision halves it, where its range allows.
-    kind = np.float32 if 1e-25 < -(across.min() + up.min()) < 1e35 else np.float64
-    return up.astype(kind)[:, :, None] + across.astype(kind)[:, None, :]

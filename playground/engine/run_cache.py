@@ -1,6 +1,7 @@
 """Turns scenes into frames. It keeps the runs, so that zooming and scrubbing never refit."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
@@ -9,16 +10,38 @@ from typing import Any
 import numpy as np
 
 from playground.core import Algorithm, Chart, PlaygroundError, View, registry
-from playground.core.algorithm import ERROR_BY_SETTING, ERROR_BY_STEP, Item
+from playground.core.layers import ERROR_BY_SETTING, ERROR_BY_STEP
+from playground.core.models import Item
 from playground.engine import diagnostics, overlays
-from playground.engine.compose import BETWEEN_SETTINGS, Lens, compose_pane, view_of
+from playground.engine.code_lines import code_lines
+from playground.engine.compose import BETWEEN_SETTINGS, SampleGrid, compose_pane, view_of
 from playground.engine.frame import Frame, PaneFrame
 from playground.engine.run import Run
 from playground.engine.scene import Pane, Scene
 from playground.engine.sweeps import sweepable
-from playground.engine.training import SUPERVISED
 
-RESAMPLE = "resample"
+RESAMPLE, CODE = "resample", "code"
+BY_STEP, BY_SETTING = ERROR_BY_STEP.id, ERROR_BY_SETTING.id
+
+
+class Fault(PlaygroundError):
+    """An algorithm raised something that was not meant for the user. The exception is its `__cause__`."""
+
+    def __init__(self, run: Run, cause: BaseException) -> None:
+        what = f"{type(cause).__name__}: {str(cause)[:200].rstrip('.')}"
+        super().__init__(f"{run.algorithm.name} ran into a fault ({what}). Your points are safe.")
+        self.__cause__ = cause
+
+
+@contextmanager
+def _contained(run: Run) -> Iterator[None]:
+    """A fault ends its own run, and the other panes go on."""
+    try:
+        yield
+    except PlaygroundError as problem:
+        run.fail(problem)
+    except (Exception, SystemExit) as error:
+        run.fail(Fault(run, error))
 
 
 @dataclass
@@ -26,6 +49,7 @@ class _Job:
     """Work that is done after the picture, and can be put down and picked up again."""
 
     key: tuple[Any, ...]
+    run: Run
     steps: Iterator[Any]
     result: Any = None
     done: bool = False
@@ -61,17 +85,21 @@ def _told_apart(panes: Sequence[PaneFrame]) -> tuple[PaneFrame, ...]:
     return tuple(map(titled, panes))
 
 
-class Studio:
+class RunCache:
     def __init__(self, runs: Sequence[Run] = ()) -> None:
         self.runs: list[Run | PlaygroundError] = list(runs)
         """One for each pane; an error where the pane's algorithm is not installed."""
         self._jobs: list[dict[str, _Job]] = []
         self._diagnosed: int | None = None
+        self._traced: int | None = None
         self._old_jobs: list[_Job] = []
 
-    def open(self, scene: Scene, diagnosed: int | None = None) -> None:
-        """Turn to a scene, keeping the work that still holds. `diagnosed` is the pane that the side panel charts."""
-        self.scene, self._diagnosed = scene, diagnosed
+    def open(self, scene: Scene, diagnosed: int | None = None, traced: int | None = None) -> None:
+        """Turn to a scene, keeping the work that still holds.
+
+        `diagnosed` is the pane that the side panel charts, and `traced` is the one whose code it shows.
+        """
+        self.scene, self._diagnosed, self._traced = scene, diagnosed, traced
         self.runs = [self._run_for(pane) for pane in scene.panes]
         self._old_jobs = [job for jobs in self._jobs for job in jobs.values()] or self._old_jobs
         self._jobs = []
@@ -100,14 +128,17 @@ class Studio:
         """Advance the runs in turn until all are done."""
         while unfinished := [run for run in self.fitted if not run.done]:
             for run in unfinished:
-                run.advance()
+                with _contained(run):
+                    run.advance()
             yield None
 
     def studying(self) -> Iterator[bool]:
         """Advance the work that follows the picture. It yields True when there is something new to show."""
         for job in [job for jobs in self._current_jobs() for job in jobs.values()]:
             while not job.done:
-                outcome = next(job.steps, job)
+                outcome = job
+                with _contained(job.run):
+                    outcome = next(job.steps, job)
                 if outcome is job:
                     job.done = True
                 elif outcome is not None:
@@ -133,83 +164,98 @@ class Studio:
         def want(name: str, start: Callable[[], Iterator[Any]], varied: str = "") -> None:
             values = {key: value for key, value in run.values.items() if key != varied}
             key = (name, varied, run.algorithm, run.data, values, run.seed, run.test_share)
-            jobs[name] = next((job for job in self._old_jobs if job.key == key), None) or _Job(key, start())
+            jobs[name] = next((job for job in self._old_jobs if job.key == key), None) or _Job(key, run, start())
 
+        if index == self._traced:
+            want(CODE, partial(code_lines, run))
         for layer in run.algorithm.layers:
-            if layer.study and layer.name in shown:
-                want(layer.name, partial(layer.study, run.split.train, run.params, np.random.default_rng(run.seed)))
-        if self.scene.resample and run.algorithm.task != "sequence":
+            if layer.study and layer.id in shown:
+                want(layer.id, partial(layer.study, run.split.train, run.params, np.random.default_rng(run.seed)))
+        if self.scene.resample and not run.algorithm.task.reads_order:
             want(RESAMPLE, partial(diagnostics.resampled_models, run))
-        if run.algorithm.task in SUPERVISED:
-            if ERROR_BY_STEP in shown or (index == self._diagnosed and len(run.steps) > 1):
-                want(ERROR_BY_STEP, partial(diagnostics.errors_by_step, run))
-            if (ERROR_BY_SETTING in shown or index == self._diagnosed) and (swept := swept_name(run.algorithm, pane)):
-                want(ERROR_BY_SETTING, partial(diagnostics.errors_by_setting, run, swept), swept)
+        if run.algorithm.task.scoring:
+            if BY_STEP in shown or (index == self._diagnosed and len(run.steps) > 1):
+                want(BY_STEP, partial(diagnostics.errors_by_step, run))
+            if (BY_SETTING in shown or index == self._diagnosed) and (swept := swept_name(run.algorithm, pane)):
+                want(BY_SETTING, partial(diagnostics.errors_by_setting, run, swept), swept)
         return jobs
 
-    def frame(self, lenses: Sequence[Lens], step: int | None = None, diagnose: bool = False) -> Frame:
+    def frame(self, grids: Sequence[SampleGrid], step: int | None = None, diagnose: bool = False) -> Frame:
         """The picture at a step of the one timeline. A shorter run rests at its last step."""
         index = self.step_count - 1 if step is None else min(step, self.step_count - 1)
-        views = [self._view(place, index, lenses[min(place, len(lenses) - 1)]) for place in range(len(self.runs))]
+        views = [self._view(place, index, grids[min(place, len(grids) - 1)]) for place in range(len(self.runs))]
         fits = [(run, view) for run, view in zip(self.runs, views, strict=True) if isinstance(run, Run) and view]
-        classifiers = [fit for fit in fits if fit[0].algorithm.task == "classify"]
-        shared = overlays.disagreement(classifiers) if self.scene.disagreement and len(classifiers) > 1 else []
+        classifiers = [fit for fit in fits if fit[0].algorithm.task.fits_classes]
+        shared: Sequence[Item] = ()
+        if self.scene.disagreement and len(classifiers) > 1:
+            for run, view in classifiers:
+                with _contained(run):
+                    _ = view.field
+            sound = [fit for fit in classifiers if not fit[0].problem]
+            shared = overlays.disagreement(sound) if len(sound) > 1 else ()
         panes = _told_apart([self._pane(place, view, shared, diagnose) for place, view in enumerate(views)])
         panes = tuple(map(_hidden, panes)) if self.scene.hide_model else panes
         return Frame(self.scene, panes, index, self.step_count, not all(run.done for run in self.fitted))
 
-    def _view(self, place: int, index: int, lens: Lens) -> View | None:
+    def _view(self, place: int, index: int, grid: SampleGrid) -> View | None:
         run = self.runs[place]
         if not isinstance(run, Run) or not run.steps:
             return None
         layers = self.scene.panes[place].offered_layers(run.algorithm)
-        return view_of(run, min(index, len(run.steps) - 1), lens, (name for name, on in layers.items() if on))
+        return view_of(run, min(index, len(run.steps) - 1), grid, (name for name, on in layers.items() if on))
 
     def _pane(self, place: int, view: View | None, shared: Sequence[Item], diagnose: bool) -> PaneFrame:
         run, pane = self.runs[place], self.scene.panes[place]
         if not isinstance(run, Run):
             return PaneFrame(pane.algorithm, problem=str(run))
-        if view is None:
-            return replace(compose_pane(run, None), caption="" if run.problem else "Fitting…")
+        if view is not None and not run.problem:
+            with _contained(run):
+                return self._fitted_pane(place, run, view, shared, diagnose)
+        fault = run.problem.__cause__ if isinstance(run.problem, Fault) else None
+        return replace(compose_pane(run, None), caption="" if run.problem else "Fitting…", fault=fault)
 
+    def _fitted_pane(self, place: int, run: Run, view: View, shared: Sequence[Item], diagnose: bool) -> PaneFrame:
+        pane = self.scene.panes[place]
         results = {name: job.result for name, job in self._current_jobs()[place].items() if job.result is not None}
         charts = self._error_charts(run, pane, view, results)
         extras: list[Item] = [*overlays.ghosts(run, results.get(RESAMPLE, ()), view)]
-        extras += shared if run.algorithm.task == "classify" else []
-        for name, layer in run.algorithm.all_layers.items():
-            if view.shows(name) and (layer.study or name in (ERROR_BY_STEP, ERROR_BY_SETTING)):
+        extras += shared if run.algorithm.task.fits_classes else []
+        for layer in run.algorithm.all_layers.values():
+            if view.shows(layer.id) and (layer.study or layer.id in (BY_STEP, BY_SETTING)):
                 # An empty chart holds the place, so that the view does not jump when the real one arrives.
-                chart = charts.get(name) or results.get(name) or Chart(f"{name}…", (), axes=False)
-                extras.append(replace(chart, place=layer.place))
+                chart = charts.get(layer.id) or results.get(layer.id) or Chart(f"{layer.name}…", (), axes=False)
+                extras.append(replace(chart, place=layer.place, id=layer.id))
         frame = compose_pane(run, view, self.scene.probe, extras)
+        if CODE in results:
+            frame = replace(frame, code_lines=results[CODE].of(view.step))
         if not run.done and view.index == len(run.steps) - 1:
             frame = replace(frame, caption=f"Still fitting… {frame.caption}")
-        if not (diagnose and run.done and place == self._diagnosed and run.algorithm.task in SUPERVISED):
+        if not (diagnose and run.done and place == self._diagnosed and run.algorithm.task.scoring):
             return frame
-        step_charts = [charts[ERROR_BY_STEP]] if ERROR_BY_STEP in charts else []
-        if run.algorithm.task == "classify":
+        step_charts = [charts[BY_STEP]] if BY_STEP in charts else []
+        if run.algorithm.task.fits_classes:
             step_charts.append(diagnostics.roc_chart(run, view.index))
             frame = replace(frame, confusion=diagnostics.confusion(run, view.index))
-        return replace(frame, step_charts=tuple(step_charts), sweep_chart=charts.get(ERROR_BY_SETTING))
+        return replace(frame, step_charts=tuple(step_charts), sweep_chart=charts.get(BY_SETTING))
 
     def _error_charts(self, run: Run, pane: Pane, view: View, results: dict[str, Any]) -> dict[str, Chart]:
         charts = {}
-        if ERROR_BY_STEP in results:
-            charts[ERROR_BY_STEP] = diagnostics.error_chart(
+        if BY_STEP in results:
+            charts[BY_STEP] = diagnostics.error_chart(
                 run,
-                results[ERROR_BY_STEP],
+                results[BY_STEP],
                 "Error as the fit goes on",
                 view.step.iteration,
                 x_label="iteration",
                 x_whole=True,
                 x_log=run.steps[-1].iteration > 2 * len(run.steps) + 100,
             )
-        if ERROR_BY_SETTING in results:
+        if BY_SETTING in results:
             parameter = sweepable(run.algorithm, run.values)[swept_name(run.algorithm, pane)]
             now = getattr(run.params, parameter.name)
-            charts[ERROR_BY_SETTING] = diagnostics.error_chart(
+            charts[BY_SETTING] = diagnostics.error_chart(
                 run,
-                results[ERROR_BY_SETTING],
+                results[BY_SETTING],
                 f"Error against {parameter.label}",
                 np.nan if now is None else now,
                 x_label=parameter.label,

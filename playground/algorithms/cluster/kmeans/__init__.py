@@ -1,0 +1,73 @@
+"""k-means."""
+
+from dataclasses import dataclass
+
+from playground.algorithms.families.clustering.starts import ring_of_starts
+from playground.algorithms.families.clustering.studies import Studies
+from playground.core import CLUSTER, REGIONS, Algorithm, Array, FastPath, Formula, Layer, choice, integer, positions
+
+MAX_ROUNDS = 500
+
+
+@dataclass(frozen=True)
+class Params:
+    k: int = integer(3, low=1, high=20, label="Clusters k", help="How many centroids to place.")
+    init: str = choice(
+        {"random": "Random", "kmeans++": "k-means++", "manual": "By hand"},
+        label="Start",
+        help="Random points, points spread apart by k-means++, or centroids that you drag into place.",
+    )
+    centres: Array = positions(
+        ring_of_starts,
+        sized_by="k",
+        settles=True,
+        when={"init": "manual"},
+        label="Starting centroids",
+        help="Drag them on the canvas.",
+    )
+    restarts: int = integer(
+        1,
+        low=1,
+        high=50,
+        when={"init": ("random", "kmeans++")},
+        label="Restarts",
+        help="Run from this many starts, and show the run that ends lowest.",
+    )
+
+
+from . import fast, fit, picture
+
+STUDIES = Studies(fast.fit, lambda step: step.metrics["inertia"], "J", {"init": "kmeans++", "restarts": 8}, 5000)
+
+ALGORITHM = Algorithm(
+    id="kmeans",
+    name="k-means",
+    task=CLUSTER,
+    order=10,
+    params=Params,
+    fit=fit.fit,
+    picture=picture,
+    fast=FastPath(field=fast.field, fit=fast.fit, needed=fast.needed),
+    idea="Give each point to its nearest centroid, then move each centroid to the mean of its points. Neither step "
+    "can raise J, so the loop stops, though perhaps at a local minimum. Labels play no part.",
+    formulas=[
+        Formula(r"J = \sum_i \|x_i - \mu_{c_i}\|^2"),
+        Formula(r"c_i = \arg\min_j \|x_i - \mu_j\|^2"),
+        Formula(r"\mu_j = \frac{1}{n_j} \sum_{c_i = j} x_i"),
+    ],
+    things_to_try=[
+        "Drag two starts into one blob: it can converge with J still high. Restarts are the cure.",
+        "Show the elbow: the best J falls with every extra cluster, so look for the bend.",
+        "Try moons or rings: the borders are always straight.",
+    ],
+    layers=[
+        REGIONS,
+        Layer("Spokes", id="spokes"),
+        Layer("Trails", id="trails"),
+        Layer("Starts", id="starts"),
+        Layer("Objective", id="objective"),
+        Layer("Elbow", on=False, study=STUDIES.over_k, id="elbow"),
+        Layer("Spread over restarts", on=False, study=STUDIES.over_restarts, id="restarts"),
+    ],
+    uses_distance=True,
+)

@@ -1,0 +1,1 @@
+"""What k-means, k-medoids and EM share."""

@@ -1,0 +1,41 @@
+"""The parts of a picture that can be switched on and off."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, Literal, TypeAlias
+
+from numpy.random import Generator
+
+from playground.core.dataset import Dataset
+from playground.core.marks import Chart
+from playground.core.parameters import When
+from playground.core.wording import default_id
+
+Study: TypeAlias = Callable[[Dataset, Any, Generator], Iterator[Chart | None]]
+"""A chart that takes many fits, such as an elbow. It yields None between them, and the chart at the end."""
+
+
+@dataclass(frozen=True)
+class Layer:
+    """A switch under "Show". A layer with a `study` is a chart that is computed after the picture."""
+
+    name: str
+    on: bool = True
+    when: When = field(default_factory=dict)
+    study: Study | None = None
+    place: Literal["below", "beside"] = "below"
+    """Where the study's chart goes."""
+    _: KW_ONLY
+    id: str = ""
+    """What marks, scenes and scripts call it, however its name is reworded. They may give the name instead."""
+    formerly: Sequence[str] = ()
+    """Names that it had in earlier releases."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "id", self.id or default_id(self.name))
+
+
+REGIONS = Layer("Regions", id="regions")
+MISTAKES = Layer("Mistakes", id="mistakes")
+ERROR_BY_STEP = Layer("Error by step", on=False, id="error-by-step")
+ERROR_BY_SETTING = Layer("Error by hyperparameter", on=False, id="error-by-hyperparameter")

@@ -1,0 +1,89 @@
+"""What a fitted model offers, by task, and how it is put into pictures and words.
+
+Beyond its protocol, a model may have:
+
+- `predict(points)`, where the answer is not simply the largest score; -1 is "no group"
+- `predict_points(data)` and `score_points(data)`, where it knows more of a dataset's points than their position. A
+  sequence model's `predict_points` gives each point's state.
+- `field(xs, ys)`, a faster `scores` for a regular grid
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar
+
+from playground.core.arrays import Array
+from playground.core.dataset import Dataset
+from playground.core.errors import Offer
+from playground.core.marks import Chart, Mark, PointStyle
+from playground.core.notes import Fact, InUse, Working
+from playground.core.step import Step
+
+if TYPE_CHECKING:
+    from playground.core.view import View
+
+Item: TypeAlias = Mark | Chart | PointStyle | Fact | Working | InUse | Offer
+Drawing: TypeAlias = Iterator[Item]
+Shown = TypeVar("Shown", contravariant=True)
+
+
+class Classifier(Protocol):
+    """It is fitted to labelled points only, of two or more classes that all have points."""
+
+    def scores(self, points: Array, /) -> Array:
+        """(m, 2) positions to (m, classes). The largest wins."""
+
+
+class Regressor(Protocol):
+    def predict(self, x: Array, /) -> Array:
+        """(m,) x to (m,) y."""
+
+
+class Clusterer(Protocol):
+    def scores(self, points: Array, /) -> Array:
+        """(m, 2) positions to (m, clusters). The largest wins."""
+
+
+class SequenceModel(Protocol):
+    """It answers about times, so it need not answer about positions."""
+
+
+class Picture(Protocol[Shown]):
+    """The functions of an algorithm's `picture.py`."""
+
+    def caption(self, step: Step[Any], before: Step[Any] | None, data: Dataset, params: Any, /) -> str:
+        """A sentence on what the step did. `before` is the step that the fit yielded last."""
+
+    def draw(self, model: Shown, view: "View", /) -> Drawing: ...
+
+    def probe(self, model: Shown, at: Array, view: "View", /) -> Drawing:
+        """Marks and a `Working` for one position. A `Chart` from it replaces the chart with the same id."""
+
+    def summary(self, model: Shown, data: Dataset, params: Any, /) -> dict[str, Any]:
+        """Facts in axis units, for scripts."""
+
+
+class OwnPicture:
+    """For a plug-in of one file: its steps bring their captions, and its models draw themselves."""
+
+    def caption(self, step: Step[Any], before: Step[Any] | None, data: Dataset, params: Any, /) -> str:
+        return step.caption
+
+    def draw(self, model: Any, view: "View", /) -> Drawing:
+        return map(_with_hint, model.draw(view))
+
+    def probe(self, model: Any, at: Array, view: "View", /) -> Drawing:
+        return map(_with_hint, model.probe(at, view) if hasattr(model, "probe") else ())
+
+    def summary(self, model: Any, data: Dataset, params: Any, /) -> dict[str, Any]:
+        return model.summary()
+
+
+def _with_hint(item: Item) -> Item:
+    """A plug-in may write the hint into the legend's entry: "Start (drag it)"."""
+    if isinstance(item, Chart):
+        return replace(item, marks=[_with_hint(mark) for mark in item.marks])  # type: ignore[misc]
+    if isinstance(item, Mark) and " (drag" in item.legend:
+        legend, _, hint = item.legend.partition(" (drag")
+        return replace(item, legend=legend, hint=f"drag{hint.removesuffix(')')}")
+    return item

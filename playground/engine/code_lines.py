@@ -1,0 +1,101 @@
+"""Finds the lines of an algorithm's own code that computed each step, by fitting again under Python's tracer."""
+
+import ast
+import linecache
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from pathlib import Path
+from types import FrameType
+from typing import Any
+
+import numpy as np
+
+from playground.core import FastPath, Step
+from playground.engine.run import Run
+from playground.engine.training import sample
+
+Line = tuple[str, int]
+STAND_IN_POINTS, STAND_IN_ADVANCES = 60, 400
+"""Where the fast path ran, the plain code is followed on this many points, for this long."""
+
+
+@dataclass
+class CodeLines:
+    by_step: dict[tuple[int, str], frozenset[Line]] = field(default_factory=dict)
+    by_kind: dict[str, frozenset[Line]] = field(default_factory=dict)
+
+    def of(self, step: Step) -> frozenset[Line]:
+        return self.by_step.get((step.iteration, step.kind)) or self.by_kind.get(step.kind, frozenset())
+
+
+def is_family_code(path: str) -> bool:
+    """The `fit.py` of a family, which its relatives call."""
+    return Path(path).name == "fit.py" and Path(path).parent.parent.name == "families"
+
+
+@contextmanager
+def _recording(wanted: Callable[[str], bool], lines: set[Line]) -> Iterator[None]:
+    def on_line(frame: FrameType, event: str, _: object) -> Any:
+        if event == "line":
+            lines.add((frame.f_code.co_filename, frame.f_lineno))
+        return on_line
+
+    previous = sys.gettrace()
+    sys.settrace(lambda frame, event, _: on_line if wanted(frame.f_code.co_filename) else None)
+    try:
+        yield
+    finally:
+        sys.settrace(previous)
+
+
+@lru_cache(maxsize=16)
+def _statements(source: str) -> dict[int, range]:
+    """For each line, the lines of its statement. A `yield` computes nothing, so it has none."""
+    spans: dict[int, range] = {}
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.stmt) and not hasattr(node, "body"):
+            span = range(node.lineno, (node.end_lineno or node.lineno) + 1)
+            hands_over = isinstance(node, ast.Expr) and isinstance(node.value, ast.Yield)
+            spans |= dict.fromkeys(span, range(0) if hands_over else span)
+    return spans
+
+
+def _computing(lines: frozenset[Line]) -> frozenset[Line]:
+    spans = {path: _statements("".join(linecache.getlines(path))) for path in {path for path, _ in lines}}
+    return frozenset((path, each) for path, line in lines for each in spans[path].get(line, (line,)))
+
+
+def code_lines(run: Run) -> Iterator[CodeLines | None]:
+    """It yields None wherever it can be dropped."""
+    own = run.algorithm.source_file
+    wanted = lru_cache(maxsize=None)(lambda path: path == own or is_family_code(path))
+    computing = lru_cache(maxsize=None)(_computing)
+    plain = replace(run.algorithm, fast=FastPath())
+    if run.took_fast_path:
+        few = sample(run.split.train, STAND_IN_POINTS, np.random.default_rng(0))
+        again = Run(plain, few, run.values, run.seed)
+    else:
+        again = Run(plain, run.data, run.values, run.seed, run.test_share)
+    found, lines, newest, advances = CodeLines(), set[Line](), None, 0
+    kept = {(step.iteration, step.kind) for step in run.steps}
+    while not again.done and not (run.took_fast_path and advances > STAND_IN_ADVANCES):
+        with _recording(wanted, lines):
+            again.advance(captioned=False)
+            if is_new := bool(again.steps) and again.steps[-1] is not newest:
+                newest = again.steps[-1]
+                if len(run.steps) == 1 and not plain.task.reads_order:
+                    # A model of one step does its work when it is asked.
+                    again.predict_rows(again.split.train.select(np.arange(1)))
+        if is_new and newest:
+            # Where a fit computes inside its `yield`, that is all there is to light.
+            computed = computing(frozenset(lines)) or frozenset(lines)
+            found.by_kind[newest.kind] = computed
+            if not run.took_fast_path and (newest.iteration, newest.kind) in kept:
+                found.by_step[newest.iteration, newest.kind] = computed
+            lines.clear()
+        advances += 1
+        yield None
+    yield found

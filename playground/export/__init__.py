@@ -1,0 +1,1 @@
+"""Stills, animations and decks, all drawn by the one figure."""

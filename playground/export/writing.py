@@ -1,0 +1,57 @@
+"""Exports pages to a file, in the format that its name asks for."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from playground.core import PlaygroundError
+from playground.export import movies, stills
+from playground.export.contents import Page, page_frames
+from playground.export.deck import write_deck
+from playground.export.options import export_format
+from playground.export.renderer import Renderer
+from playground.files.disk import staging
+
+Progress = Callable[[int, int], None]
+"""`(done, total)`. It may raise to cancel the export."""
+
+
+def export(pages: Sequence[Page], path: Path, renderer: Renderer, progress: Progress = lambda *_: None) -> list[Path]:
+    """Returns the files written. Several PNG or SVG frames are numbered: figure-001.png, figure-002.png…"""
+    kind = export_format(path)
+    if not pages:
+        raise PlaygroundError("There is nothing to export.")
+    if kind == "mp4":
+        movies.require_av()
+    if kind in ("gif", "mp4") and renderer.options.background == "transparent":
+        renderer.use(replace(renderer.options, background="light"))
+
+    def counted() -> Iterator[Page]:
+        for done, page in enumerate(pages):
+            progress(done, len(pages))
+            yield page
+        progress(len(pages), len(pages))
+
+    frames = (frame for _, frame in page_frames(counted(), renderer))
+    with staging(path) as scratch:
+        if kind in ("png", "svg"):
+            encode = stills.png_bytes if kind == "png" else stills.svg_bytes
+            for place, frame in enumerate(frames, start=1):
+                file = scratch.with_stem(f"{scratch.stem}-{place:03}") if len(pages) > 1 else scratch
+                file.write_bytes(encode(renderer, frame))
+        elif kind == "pptx":
+            write_deck(scratch, renderer, counted())
+        elif kind == "mp4":
+            movies.write_mp4(scratch, movies.timed_pictures(renderer, frames, len(pages)), renderer.options.size)
+        elif kind == "pdf":
+            with scratch.open("wb") as stream:
+                stills.write_pdf(stream, renderer, frames)
+        else:
+            sampled = page_frames([pages[0], pages[len(pages) // 2], pages[-1]], renderer)
+            palette = movies.shared_palette(
+                [stills.to_pillow(renderer.image(frame)) for _, frame in sampled], renderer.figure.style.theme.paper
+            )
+            with scratch.open("wb") as stream:
+                movies.write_gif(stream, movies.timed_pictures(renderer, frames, len(pages)), palette)
+        names = sorted(file.name for file in scratch.parent.iterdir())
+    return [path] if len(names) == 1 else [path.with_name(name) for name in names]

@@ -1,0 +1,1 @@
+"""Mathematics that unrelated algorithms share."""

@@ -6,7 +6,6 @@ from sklearn.cluster import KMeans
 
 from playground.algorithms.families.clustering.fast import NearestCentres, nearest_centres, settled_centres
 from playground.algorithms.families.clustering.picture import voronoi_cell
-from playground.algorithms.families.clustering.starts import spread_rows
 from playground.core import Bounds
 from playground.maths.medoids import most_central
 
@@ -31,15 +30,6 @@ def test_updating_only_the_switchers_ends_where_lloyd_does(seed):
         while True:
             next(rounds)
     assert_allclose(end.value.value, KMeans(5, init=points[:5], n_init=1, tol=0).fit(points).cluster_centers_)
-
-
-def test_kmeans_plus_plus_picks_in_proportion_to_squared_distance():
-    points, rng = np.array([[0.0, 0], [1, 0], [3, 0]]), np.random.default_rng(0)
-    counts = np.zeros((3, 3))
-    for _ in range(2000):
-        counts[tuple(spread_rows(points, np.arange(3), 2, rng))] += 1
-    squares = cdist(points, points) ** 2
-    assert_allclose(counts / 2000, squares / squares.sum(axis=1, keepdims=True) / 3, atol=0.025)
 
 
 @pytest.mark.parametrize(("metric", "theirs"), [("euclidean", "euclidean"), ("manhattan", "cityblock")])

@@ -7,7 +7,7 @@ import numpy as np
 
 from playground.core import Array, Bounds, CannotFit, Dataset, Offer, Step, Steps, point_uniforms
 from playground.algorithms.families.clustering.fast import nearest_centres, settled_centres, summed_squares
-from playground.numerics.distances import squared_distances
+from playground.numerics.seeding import kmeans_plus_plus
 
 KMEANS_TRIES, KMEANS_ROUNDS = 3, 6
 SAME = 1e-9
@@ -40,23 +40,11 @@ def random_rows(points: Array, ids: Array, k: int, rng: np.random.Generator) -> 
     return np.array(rows)
 
 
-def spread_rows(points: Array, ids: Array, k: int, rng: np.random.Generator) -> Array:
-    """k-means++: each row is picked with a chance ∝ its squared distance from the nearest earlier pick."""
-    gaps, rows = np.ones(len(points)), list[int]()
-    for _ in range(k):
-        # A race of exponential clocks makes that choice with draws that stay with the points.
-        row = int((gaps / -np.log(point_uniforms(ids, rng)[:, 0])).argmax())
-        from_pick = squared_distances(points[row : row + 1], points)[0]
-        gaps = np.minimum(gaps, from_pick) if rows else from_pick
-        rows.append(row)
-    return np.array(rows)
-
-
 def kmeans_centres(data: Dataset, k: int, rng: np.random.Generator) -> Generator[None, None, Array]:
     """A start for a finer model: the best of a few short runs of k-means, as one alone often splits a cluster."""
     ends, inertias = [], []
     for _ in range(KMEANS_TRIES):
-        picks = data.points[spread_rows(data.points, data.ids, k, rng)]
+        picks = data.points[kmeans_plus_plus(data.points, data.ids, k, rng)]
         ends.append(centres := (yield from settled_centres(data.points, picks, KMEANS_ROUNDS)))
         inertias.append(summed_squares(data.points, centres, nearest_centres(data.points, centres)))
     return ends[first_lowest(inertias)]
@@ -82,7 +70,7 @@ def best_start(
     if params.init == "manual":
         return params.centres, np.arange(params.k)
     require_places(data.points, params.k)
-    pick = random_rows if params.init == "random" else spread_rows
+    pick = random_rows if params.init == "random" else kmeans_plus_plus
     inertias, trials = [], []
     for stream in rng.spawn(params.restarts):
         first = data.points[pick(data.points, data.ids, params.k, stream)]

@@ -7,13 +7,11 @@ from pathlib import Path
 import pytest
 
 import playground
+from docs.regenerate import generated, refreshed
 from playground.cli import main
-from playground.conformance import typical
 from playground.core import registry
-from playground.core.parameters import allowed
 from playground.files.scenes import from_json
 from playground.library.datasets import DATASETS
-from playground.listing import default_text
 
 ROOT = Path(__file__).parents[1]
 PAGES = {page.name: page.read_text("utf-8") for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))}
@@ -23,26 +21,14 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", PAGES[page], re.DOTALL)
 
 
-def parameter_rows(algorithm):
-    for name, parameter in algorithm.parameters.items():
-        needs = [
-            f"`{other}` is {' or '.join(str(value).lower() for value in allowed(wanted))}"
-            for other, wanted in parameter.when.items()
-            if not isinstance(wanted, range)
-        ]
-        meaning = parameter.help.replace("|", r"\|") + (f" Only where {' and '.join(needs)}." if needs else "")
-        yield f"| `{name}` | {parameter.describe()} | {default_text(parameter)} | {meaning} |"
-
-
-def summary_line(algorithm):
-    return f"Summary: {', '.join(f'`{key}`' for key in playground.fit(algorithm, typical(algorithm)).summary)}."
+def test_the_parameter_tables_are_current():
+    assert refreshed(PAGES["algorithms.md"]) == PAGES["algorithms.md"], "run docs/regenerate.py"
 
 
 @pytest.mark.parametrize("algorithm", registry.algorithms(), ids=lambda each: each.id)
 def test_an_algorithms_entry_agrees_with_its_declaration(algorithm):
     (entry,) = [part for part in PAGES["algorithms.md"].split("\n### ") if f": `{algorithm.id}`\n" in part]
-    assert [line for line in entry.splitlines() if line.startswith("| `")] == list(parameter_rows(algorithm))
-    assert summary_line(algorithm) in entry
+    assert generated(algorithm) in entry
     assert algorithm.max_points == 200_000 or f"takes up to {algorithm.max_points:,} points" in " ".join(entry.split())
 
 

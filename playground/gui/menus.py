@@ -26,8 +26,9 @@ ARROWS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, 1), "Down": (0, -1)}
 class Menus:
     def __init__(self, window: "Window") -> None:
         self._window, self._state = window, window.state
-        self.actions: dict[str, QAction] = {}
-        """By their words, without the & and the …"""
+        self.actions: list[QAction] = []
+        self.by_id: dict[str, QAction] = {}
+        """Those that also have a button."""
         self._ticks: dict[QAction, Callable[[], bool]] = {}
         self._conditions: dict[QAction, Callable[[], object]] = {}
         for title, fill in {
@@ -40,10 +41,12 @@ class Menus:
             fill(menu)
 
     def _add(
-        self, menu: QMenu, text: str, command: Callable[[], object], *keys: str,
+        self, menu: QMenu, text: str, command: Callable[[], object], *keys: str, id: str = "",
         ticked: Callable[[], bool] | None = None, when: Callable[[], object] | None = None,
     ) -> None:  # fmt: skip
-        action = self.actions[text.replace("&", "").rstrip("…")] = menu.addAction(text)
+        self.actions.append(action := menu.addAction(text))
+        if id:
+            self.by_id[id] = action
         action.setShortcuts([QKeySequence(key) for key in keys])
         action.triggered.connect(lambda: self._state.attempt(command) if when is None or when() else None)
         # The presenter mode hides the menus, and the keys must go on working.
@@ -78,7 +81,7 @@ class Menus:
         add("Save &points as CSV…", documents.save_points)
         add("Save points with pre&dictions…", self._save_predictions)
         menu.addSeparator()
-        add("&Export…", window.ask_to_export, "Ctrl+E")
+        add("&Export…", window.ask_to_export, "Ctrl+E", id="export")
         add("Save the ne&xt picture", window.exporter.save_next, "Ctrl+Shift+E")
         menu.addSeparator()
         add("&Quit", window.close, "Ctrl+Q", "Ctrl+W")
@@ -141,7 +144,7 @@ class Menus:
 
     def _data(self, menu: QMenu) -> None:
         window, editor, add = self._window, self._window.editor, partial(self._add, menu)
-        add("&Datasets…", window.show_datasets, "Ctrl+D")
+        add("&Datasets…", window.show_datasets, "Ctrl+D", id="datasets")
         add("&Choose columns", lambda: window.columns.reveal())
         add("Type a se&quence…", partial(editor.type_sequence, window.documents.may_replace))
         menu.addSeparator()
@@ -150,8 +153,13 @@ class Menus:
         add("&Hide the labels", editor.hide_labels)
         add("&Standardise the axes", editor.standardise)
         menu.addSeparator()
-        add("&Rename classes and axes…", editor.rename, "F2")
-        add("Remove the class and its &points", editor.remove_class, when=lambda: self._state.data.classes)
+        add("&Rename classes and axes…", editor.rename, "F2", id="rename")
+        add(
+            "Remove the class and its &points",
+            editor.remove_class,
+            id="remove-class",
+            when=lambda: self._state.data.classes,
+        )
 
     def _model(self, menu: QMenu) -> None:
         state, player, add = self._state, self._window.player, partial(self._add, menu)
@@ -170,7 +178,7 @@ class Menus:
             "M",
             ticked=lambda: state.scene.hide_model,
         )
-        add("&Compare", self._compare, "Ctrl+K", ticked=lambda: len(state.scene.panes) > 1)
+        add("&Compare", self._compare, "Ctrl+K", id="compare", ticked=lambda: len(state.scene.panes) > 1)
 
     def _compare(self) -> None:
         if len(self._state.scene.panes) == 1:
@@ -210,13 +218,13 @@ class Menus:
 
     def _teach(self, menu: QMenu) -> None:
         window, state, add = self._window, self._state, partial(self._add, menu)
-        add("&Lessons…", window.show_lessons, "Ctrl+L")
+        add("&Lessons…", window.show_lessons, "Ctrl+L", id="lessons")
         add("&Build a lesson…", window.build_lesson, "Ctrl+B")
         add("&Next stage", partial(teaching.turn, state, 1), "Ctrl+PgDown", when=lambda: state.course)
         add("Pre&vious stage", partial(teaching.turn, state, -1), "Ctrl+PgUp", when=lambda: state.course)
         add("Lea&ve the lesson", window.documents.leave_lesson, when=lambda: state.course)
         menu.addSeparator()
-        add("&Present", lambda: state.set_mode(presenting=not state.presenting), "F5", "Shift+F5")
+        add("&Present", lambda: state.set_mode(presenting=not state.presenting), "F5", "Shift+F5", id="present")
         add("Next step or stage", partial(teaching.click_on, state, window.player), "PgDown")
         add("Previous step or stage", partial(teaching.click_back, state, window.player), "PgUp")
 

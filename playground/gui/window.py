@@ -41,7 +41,7 @@ from playground.gui.widgets import BY_TAB, Throttle, column, framed, label, with
 from playground.library.lessons import lesson
 from playground.library.sources import Opened
 
-LEFT, RIGHT, CODE = 272, 310, 560
+LEFT, RIGHT = 272, 310
 """The side panels' widths."""
 SMALLEST_TEXT, LARGEST_TEXT = 0.8, 1.6
 
@@ -85,10 +85,10 @@ class Window(QMainWindow):
 
     def _lay_out(self) -> None:
         state = self.state
-        self.toolbar, self.chooser = Toolbar(state, self.menus.actions), Chooser(state)
+        self.toolbar, self.chooser = Toolbar(state, self.menus.by_id), Chooser(state)
         self.columns, self.dataset_bar = ColumnChooser(state, self.documents), DatasetBar(state)
         self.lesson_bar, self.timeline = (
-            LessonBar(state, self.menus.actions["Leave the lesson"].trigger),
+            LessonBar(state, lambda: state.attempt(self.documents.leave_lesson)),
             Timeline(state, self.player),
         )
         self.explain, self.charts, self.code = Explain(state), Charts(state), Code(state, self.copy_script)
@@ -128,9 +128,7 @@ class Window(QMainWindow):
     def _size_panels(self) -> None:
         scale = self.state.text_size
         left = round(LEFT * scale)
-        right = round(
-            min(CODE * scale, 0.42 * self.width()) if self.tabs.currentWidget() is self.code else RIGHT * scale
-        )
+        right = self.code.wanted_width if self.tabs.currentWidget() is self.code else round(RIGHT * scale)
         self._splitter.setSizes([left, self.width() - left - right - 2, right])
 
     def _restyle(self) -> None:

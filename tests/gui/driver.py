@@ -154,9 +154,13 @@ class Driver:
     def type(self, name, text):
         fill(named(self.window, name, QLineEdit), text, Qt.Key.Key_Return)
 
+    @property
+    def commands(self):
+        return {action.text().replace("&", "").rstrip("…"): action for action in self.window.menus.actions}
+
     def menu(self, text):
         """Opens the action's menu and clicks it."""
-        action = self.window.menus.actions[text]
+        action = self.commands[text]
         menu = next(each for each in action.associatedObjects() if each is not self.window)
         menu.popup(self.window.mapToGlobal(QPoint(20, 20)))
         QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())

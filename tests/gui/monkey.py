@@ -121,13 +121,13 @@ class Monkey:
         QApplication.sendEvent(self.user.canvas.viewport(), event)
 
     def press_key(self):
-        commands = self.window.menus.actions
+        commands = self.user.commands
         keys = [key for name, action in commands.items() if name != "Quit" and (key := action.shortcut().toString())]
         self.user.keys(key := self.random.choice([*keys, *["Space", "Left", "Right", "Esc", "Ctrl+Z", "F", "A"] * 3]))
         self.log.append(key)
 
     def use_menu(self):
-        self.user.menu(name := self.random.choice([name for name in self.window.menus.actions if name != "Quit"]))
+        self.user.menu(name := self.random.choice([name for name in self.user.commands if name != "Quit"]))
         self.log.append(name)
 
     def press_button(self):

@@ -80,6 +80,28 @@ def test_every_algorithm_has_a_picture_named_controls_and_its_own_source_lit(sta
         assert user.window.size().toTuple() == (1280, 720) and user.canvas.size() == room
 
 
+def test_the_code_tab_shows_whole_lines_opens_a_helper_and_says_when_the_fast_path_ran(start):
+    user = start("kmeans", k=2)
+    user.keys("Ctrl+3")
+    user.settle()
+    code, view = user.window.code, user.window.code.source
+    assert view.horizontalScrollBar().maximum() == 0 and not code.note.isVisible()
+    assert "def squared_distances" not in view.toPlainText() and view.find("-squared_dist")
+    view.centerCursor()
+    cursor = view.textCursor()
+    cursor.clearSelection()
+    view.setTextCursor(cursor)
+    click(view.viewport(), view.cursorRect().center())
+    assert "def squared_distances" in view.toPlainText().partition("numerics/distances.py")[2]
+    assert view.cursorForPosition(view.viewport().rect().bottomLeft()).position() > view.toPlainText().index(
+        "def squared_d"
+    )
+    user.press("Back")
+    crowd = start("kmeans", playground.dataset("blobs", size=3000))
+    crowd.keys("Ctrl+3")
+    assert crowd.settle().code_lines and crowd.window.code.note.isVisible()
+
+
 def test_the_charts_tab_holds_out_points_and_a_click_on_the_curve_sets_the_value(start):
     user = start("knn", playground.dataset("moons", size=50))
     user.keys("Ctrl+2")
@@ -192,7 +214,7 @@ def test_the_theme_and_the_text_size_are_remembered(start):
 
 def test_no_two_commands_share_a_key_and_the_question_mark_lists_them(start):
     user = start()
-    keys = [key.toString() for action in user.window.menus.actions.values() for key in action.shortcuts()]
+    keys = [key.toString() for action in user.window.menus.actions for key in action.shortcuts()]
     assert len(keys) == len(set(keys)) and all(keys)
 
     def read(dialog):
@@ -204,9 +226,8 @@ def test_no_two_commands_share_a_key_and_the_question_mark_lists_them(start):
 
 def test_a_fault_in_a_fit_is_a_notice_with_details_and_no_stale_picture(start, monkeypatch):
     user = start("knn")
-    model = type(playground.fit("knn", BLACKBOARD).model)
     with monkeypatch.context() as patch:
-        patch.setattr(model, "draw", lambda *_: 1 / 0)
+        patch.setattr(registry.find("knn").picture, "draw", lambda *_: 1 / 0)
         user.click((0, 4))
         assert not user.settle().marks and "points are safe" in user.notice
     user.press("Copy details")

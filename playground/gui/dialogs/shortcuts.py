@@ -1,6 +1,6 @@
 """The list of keys, read from the menus themselves."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
@@ -10,10 +10,10 @@ from playground.gui.widgets import button, column, label, row, scrolled, with_pr
 COLUMNS = 3
 
 
-def listed_keys(actions: Mapping[str, QAction]) -> dict[str, str]:
+def listed_keys(actions: Sequence[QAction]) -> dict[str, str]:
     keys = {"Pick a class": "1, 2, 3…", "Cancel, deselect or stop presenting": "Esc", "Go to the next control": "Tab"}
-    for text, action in actions.items():
-        name, _, key = text.partition("\t")
+    for action in actions:
+        name, _, key = action.text().replace("&", "").rstrip("…").partition("\t")
         key = key or action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         if key and not key.isdigit():
             keys[name] = key
@@ -21,7 +21,7 @@ def listed_keys(actions: Mapping[str, QAction]) -> dict[str, str]:
 
 
 class Shortcuts(QDialog):
-    def __init__(self, parent: QWidget, actions: Mapping[str, QAction]) -> None:
+    def __init__(self, parent: QWidget, actions: Sequence[QAction]) -> None:
         super().__init__(parent)
         self.setWindowTitle("Shortcuts")
         grid, keys = with_properties(QGridLayout(), horizontalSpacing=18, verticalSpacing=7), listed_keys(actions)

@@ -36,7 +36,7 @@ class LessonControls(QWidget):
 
 
 class LessonBar(QFrame):
-    def __init__(self, state: State, leave: Callable[[], None]) -> None:
+    def __init__(self, state: State, leave: Callable[[], object]) -> None:
         super().__init__()
         self.setObjectName("strip")
         self._state = state

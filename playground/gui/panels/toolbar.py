@@ -106,16 +106,20 @@ class Toolbar(QFrame):
         self.setObjectName("toolbar")
         self._state = state
         self.buttons = {}
-        for text in ("Datasets…", "Lessons…", "Compare", "Export…", "Present"):
-            name = text.rstrip("…")
-            keys = actions[name].shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-            self.buttons[name] = button(
-                text, actions[name].trigger, "primary" * (name == "Present"), f"{name} ({keys})"
-            )
-        self.buttons["Compare"].setCheckable(True)
+        texts = {
+            "datasets": "Datasets…",
+            "lessons": "Lessons…",
+            "compare": "Compare",
+            "export": "Export…",
+            "present": "Present",
+        }
+        for key, text in texts.items():
+            keys = actions[key].shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            self.buttons[key] = button(text, actions[key].trigger, "primary" * (key == "present"), keys)
+        self.buttons["compare"].setCheckable(True)
         self.tools, self.classes = (
             ToolButtons(state),
-            ClassChips(state, (actions["Rename classes and axes"], actions["Remove the class and its points"])),
+            ClassChips(state, (actions["rename"], actions["remove-class"])),
         )
         first, second, *last = self.buttons.values()
         layout = row(first, second, self.tools, self.classes, *last, margins=(10, 3))
@@ -128,7 +132,7 @@ class Toolbar(QFrame):
         self._refresh()
 
     def _refresh(self) -> None:
-        self.buttons["Compare"].setChecked(len(self._state.scene.panes) > 1)
+        self.buttons["compare"].setChecked(len(self._state.scene.panes) > 1)
 
     def resizeEvent(self, event: object) -> None:
         self.tools.set_labelled(self.width() >= LABELLED_FROM * self._state.text_size)

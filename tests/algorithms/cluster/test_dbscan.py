@@ -7,10 +7,11 @@ from sklearn.cluster import DBSCAN
 from sklearn.metrics import adjusted_rand_score
 
 import playground
-from playground.conformance import frame_of
-from playground.core import Areas, Bounds, Dataset, number
+from playground.algorithms.cluster.dbscan import ALGORITHM
+from playground.algorithms.cluster.dbscan.picture import depth_in_discs
+from playground.conformance import both_ways, frame_of
+from playground.core import Areas, Bounds, Dataset, grid_points, number
 from playground.engine.compose import SampleGrid, compose_pane, view_of
-from playground.maths.reach import depth_in_discs
 
 # With ε = 1 and m = 4, the point at the origin is a border point of both crosses, and the last is noise.
 CROSSES = Dataset([[1, 0], [2, 0], [1, 1], [1, -1], [0, 0], [-0.9, 0], [-1.8, 0], [-1.2, 0.9], [-1.2, -0.9], [5, 5]])
@@ -68,7 +69,7 @@ def test_predicts_the_first_cluster_in_reach_or_noise():
 def test_clusters_only_grow_and_by_eps_at_a_time():
     data = playground.dataset("moons")
     run = playground.fit("dbscan", data, eps=0.6)
-    clusters, core = [step.model.summary()["clusters"] for step in run.steps], run.model.core
+    clusters, core = [step.model.labels() for step in run.steps], run.model.core
     assert (clusters[0] == -1).all()
     for before, after, step in zip(clusters, clusters[1:], run.steps[1:], strict=False):
         assert (after == before)[before >= 0].all()
@@ -147,3 +148,21 @@ def test_depth_in_discs_matches_brute_force():
     xs, ys, centres = np.linspace(-3, 3, 41), np.linspace(-2, 2, 23), np.random.default_rng(0).normal(0, 2, (30, 2))
     plain = 0.5 - cdist(np.dstack(np.meshgrid(xs, ys)).reshape(-1, 2), centres).min(axis=1).reshape(23, 41)
     np.testing.assert_allclose(np.maximum(depth_in_discs(xs, ys, centres, 0.5), -0.1), np.maximum(plain, -0.1))
+
+
+@given(st.integers(1, 80), st.sampled_from([0.3, 0.6, 1, 2]), st.integers(1, 6), st.booleans(), st.integers(0, 99))
+def test_the_fast_path_takes_the_plain_steps(size, eps, m, tied, seed):
+    points, axis = np.random.default_rng(seed).normal(0, 2, (size, 2)), np.linspace(-4, 4, 9)
+    points, nodes = points.round() if tied else points, grid_points(axis, axis)
+    plain, fast = both_ways(ALGORITHM, Dataset(points), {"eps": eps, "min_points": m})
+    assert fast.took_fast_path
+    for ours, theirs in zip(plain.steps, fast.steps, strict=True):
+        assert (ours.kind, ours.caption) == (theirs.kind, theirs.caption)
+        assert [sorted(rows) for rows in ours.model.wave] == [sorted(rows) for rows in theirs.model.wave]
+        np.testing.assert_array_equal(ours.model.labels(), theirs.model.labels())
+        np.testing.assert_array_equal(ours.model.predict(nodes), theirs.model.predict(nodes))
+    np.testing.assert_allclose(*(np.hypot(*(points - points[run.model.via]).T) for run in (plain, fast)))
+    np.testing.assert_allclose(plain.model.k_distances(m), fast.model.k_distances(m))
+    np.testing.assert_array_equal(fast.field(axis, axis), plain.field(axis, axis))
+    quick = ALGORITHM.fast.field(plain.model, axis, axis)
+    np.testing.assert_array_equal(quick, plain.field(axis, axis))

@@ -1,11 +1,14 @@
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.datasets import make_blobs
 from sklearn.mixture import GaussianMixture
 
 from playground import CannotFit, Dataset, fit
-from playground.conformance import frame_of
+from playground.algorithms.cluster.em import ALGORITHM
+from playground.conformance import both_ways, frame_of
 from playground.core import Text, grid_points
 
 KINDS = {"full": "full", "diagonal": "diag", "spherical": "spherical", "tied": "tied"}
@@ -31,10 +34,10 @@ def likelihoods(run):
 def test_matches_scikit_learn_round_for_round(kind, k, seed):
     data = tilted(k=k, seed=seed)
     run = fit("em", data, k=k, covariance=kind, init="random", seed=seed)
-    start, rounds = run.steps[0].model.mixture, sum(step.caption.startswith("M step") for step in run.steps)
+    start, rounds = run.steps[0].model, sum(step.caption.startswith("M step") for step in run.steps)
     theirs = GaussianMixture(
-        k, covariance_type=KINDS[kind], reg_covar=0, tol=0, max_iter=rounds, weights_init=start.weights,
-        means_init=start.means, precisions_init=packed(np.linalg.inv(start.covariances), kind), random_state=0,
+        k, covariance_type=KINDS[kind], reg_covar=0, tol=0, max_iter=rounds, weights_init=start.phi,
+        means_init=start.mu, precisions_init=packed(np.linalg.inv(start.Sigma), kind), random_state=0,
     ).fit(data.points)  # fmt: skip
     assert_allclose(run.summary["means"], theirs.means_)
     assert_allclose(run.summary["weights"], theirs.weights_)
@@ -55,7 +58,7 @@ def test_the_likelihood_never_falls_even_through_a_collapse(kind, seed):
 def test_an_e_step_recolours_and_an_m_step_moves():
     run = fit("em", tilted(), init="random")
     blends = [frame_of(run, index, probe=False).style.blend for index in (1, 2, 3)]
-    means = [step.model.mixture.means for step in run.steps[1:4]]
+    means = [step.model.mu for step in run.steps[1:4]]
     assert_array_equal(blends[0], blends[1])
     assert_array_equal(means[1], means[2])
     assert not np.allclose(blends[1], blends[2]) and not np.allclose(means[0], means[1])
@@ -110,3 +113,21 @@ def test_the_field_is_the_scores():
     run = fit("em", tilted())
     xs, ys = np.linspace(-50, 50, 301), np.linspace(-20, 90, 160)
     assert_allclose(run.field(xs, ys).reshape(-1, 3), run.scores(grid_points(xs, ys)), atol=1e-6)
+
+
+@given(
+    st.integers(20, 120),
+    st.integers(1, 3),
+    st.sampled_from(list(KINDS)),
+    st.sampled_from(["kmeans", "random"]),
+    st.integers(1, 2),
+    st.integers(0, 99),
+)
+def test_the_fast_path_takes_the_plain_steps(size, k, kind, init, restarts, seed):
+    values = {"k": k, "covariance": kind, "init": init, "restarts": restarts}
+    plain, fast = both_ways(ALGORITHM, tilted(size, seed=seed), values, seed)
+    assert fast.took_fast_path
+    for ours, theirs in zip(plain.steps, fast.steps, strict=True):
+        assert (ours.kind, ours.caption, ours.converged) == (theirs.kind, theirs.caption, theirs.converged)
+        assert_allclose(ours.model.mu, theirs.model.mu, atol=1e-8)
+        assert_allclose(ours.model.Sigma, theirs.model.Sigma, atol=1e-8)

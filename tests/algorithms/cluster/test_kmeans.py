@@ -96,7 +96,7 @@ def test_the_field_is_the_scores(scale):
 
 def test_thousands_of_points_get_a_sample_of_spokes():
     marks = frame_of(fit("kmeans", blobs(3000))).marks
-    assert sum(len(mark.xy) for mark in marks if isinstance(mark, Lines) and mark.layer == "Spokes") == MAX_SPOKES
+    assert sum(len(mark.xy) for mark in marks if isinstance(mark, Lines) and mark.layer == "spokes") == MAX_SPOKES
 
 
 @given(

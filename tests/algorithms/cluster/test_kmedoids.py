@@ -1,12 +1,16 @@
 import kmedoids
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import cdist
 from sklearn.datasets import make_blobs
 
 from playground import CannotFit, Dataset, fit
-from playground.conformance import frame_of
+from playground.algorithms.cluster.kmedoids import ALGORITHM
+from playground.algorithms.cluster.kmedoids.fast import find_medoid
+from playground.conformance import both_ways, frame_of
 from playground.core import grid_points
 
 METRICS = ["euclidean", "manhattan", "hamming"]
@@ -26,7 +30,7 @@ def matrix(points, metric):
 def test_alternating_matches_the_kmedoids_package(size, k, seed):
     data = blobs(size, seed)
     run = fit("kmedoids", data, k=k, seed=seed)
-    theirs = kmedoids.alternating(matrix(data.points, "euclidean"), run.steps[1].model.medoids.copy())
+    theirs = kmedoids.alternating(matrix(data.points, "euclidean"), run.steps[1].model.m.copy())
     assert_allclose(run.summary["cost"], theirs.loss)
     assert sorted(run.summary["medoids"]) == sorted(theirs.medoids)
 
@@ -36,7 +40,7 @@ def test_alternating_matches_the_kmedoids_package(size, k, seed):
 def test_pam_matches_the_kmedoids_package(metric, size, k, seed):
     data = blobs(size, seed)
     run = fit("kmedoids", data, k=k, metric=metric, method="pam", seed=seed)
-    theirs = kmedoids.pam(matrix(data.points, metric), run.steps[0].model.medoids.copy())
+    theirs = kmedoids.pam(matrix(data.points, metric), run.steps[0].model.m.copy())
     assert_allclose(run.summary["cost"], theirs.loss)
 
 
@@ -49,7 +53,7 @@ def test_it_descends_to_a_local_minimum_among_many_ties(metric, method, k):
     gaps, medoids, groups = matrix(points, metric), run.summary["medoids"], run.predict(points)
     assert (np.diff([step.metrics["cost"] for step in run.steps if step.metrics]) <= 1e-9).all()
     assert_allclose(run.summary["cost"], gaps[medoids].min(axis=0).sum())
-    assert_array_equal(groups, run.model.groups)
+    assert_array_equal(groups, run.model.c)
     for group, medoid in enumerate(medoids):
         members = groups == group
         assert gaps[medoid, members].sum() <= gaps[members][:, members].sum(axis=1).min() + 1e-9
@@ -94,3 +98,27 @@ def test_refusals_name_the_remedy():
     with pytest.raises(CannotFit, match="5,000") as refusal:
         fit("kmedoids", blobs(5001, 0), method="pam")
     assert fit("kmedoids", blobs(5001, 0), **refusal.value.mend.params).summary["converged"]
+
+
+@pytest.mark.parametrize(("metric", "theirs"), [("euclidean", "euclidean"), ("manhattan", "cityblock")])
+@pytest.mark.parametrize("seed", range(3))
+def test_ruling_members_out_never_loses_the_medoid(metric, theirs, seed):
+    cloud = np.random.default_rng(seed).normal(size=(300, 2))
+    ring = cloud / np.hypot(*cloud.T)[:, None]
+    for points in (cloud, cloud.round(), cloud**5, cloud[:, [0, 0]], cloud + 1e8, cloud * [1e5, 1e-3], ring, 0 * cloud):
+        sums = cdist(points, points, theirs).sum(axis=1)
+        assert_allclose(sums[find_medoid(points, np.full(300, True), seed, metric)], sums.min(), rtol=1e-10)
+
+
+@pytest.mark.parametrize("metric", METRICS)
+@pytest.mark.parametrize("method", ["alternate", "pam"])
+@given(st.sampled_from([30, 280]), st.integers(1, 4), st.integers(1, 2), st.booleans(), st.integers(0, 99))
+def test_the_fast_path_takes_the_plain_steps(metric, method, size, k, restarts, tied, seed):
+    points = blobs(size, seed).points
+    values = {"k": k, "metric": metric, "method": method, "restarts": restarts}
+    plain, fast = both_ways(ALGORITHM, Dataset(points.round() if tied else points), values, seed)
+    assert fast.took_fast_path
+    for ours, theirs in zip(plain.steps, fast.steps, strict=True):
+        assert (ours.kind, ours.caption, ours.converged) == (theirs.kind, theirs.caption, theirs.converged)
+        assert_array_equal(ours.model.m, theirs.model.m)
+        assert_array_equal(ours.model.c, theirs.model.c)

@@ -123,16 +123,16 @@ def test_the_mean_follows_the_outlier_and_the_medoid_stays():
 
 def test_em_blends_then_refits_and_the_likelihood_never_falls():
     caches = stages("em")[:4]
-    start, shared, refitted, _ = (on_show(cache).model.mixture for cache in caches)
+    start, shared, refitted, _ = (on_show(cache).model for cache in caches)
     run = caches[-1].runs[0]
     before, blend, kept = (frame_of(run, cache.scene.step).style.blend for cache in caches[:3])
-    assert before is None and not start.covariances[:, 0, 1].any()
-    assert_array_equal(shared.means, start.means)
+    assert before is None and not start.Sigma[:, 0, 1].any()
+    assert_array_equal(shared.mu, start.mu)
     assert (blend.min(axis=1) > 0.25).mean() > 0.25
     assert_array_equal(kept, blend)
-    assert_allclose(refitted.means, blend.T @ run.data.points / blend.sum(axis=0)[:, None])
-    assert all(np.linalg.cond(covariance) > 4 and covariance[0, 1] > 0 for covariance in refitted.covariances)
-    assert (np.diff([step.model.likelihood for step in run.steps]) >= 0).all()
+    assert_allclose(refitted.mu, blend.T @ run.data.points / blend.sum(axis=0)[:, None])
+    assert all(np.linalg.cond(covariance) > 4 and covariance[0, 1] > 0 for covariance in refitted.Sigma)
+    assert (np.diff([step.metrics["likelihood"] for step in run.steps]) >= 0).all()
     assert np.mean(groups(run) == run.data.labels) > 0.9
 
 

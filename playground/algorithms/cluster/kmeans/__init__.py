@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from playground.algorithms.families.clustering.starts import ring_of_starts
+from playground.algorithms.families.clustering import ring_of_starts
 from playground.algorithms.families.clustering.studies import Studies
 from playground.core import CLUSTER, REGIONS, Algorithm, Array, FastPath, Formula, Layer, choice, integer, positions
 
@@ -37,7 +37,7 @@ class Params:
 
 from . import fast, fit, picture
 
-STUDIES = Studies(fast.fit, lambda step: step.metrics["inertia"], "J", {"init": "kmeans++", "restarts": 8}, 5000)
+STUDIES = Studies(fast.fit, lambda step, *_: step.metrics["inertia"], "J", {"init": "kmeans++", "restarts": 8}, 5000)
 
 ALGORITHM = Algorithm(
     id="kmeans",

@@ -8,7 +8,7 @@ from playground.algorithms.cluster.kmeans.fit import Clusters
 from playground.algorithms.families.clustering.fast import (
     NearestCentres, cluster_means, nearest_centres, settled_centres, summed_squares,
 )  # fmt: skip
-from playground.algorithms.families.clustering.starts import best_start
+from playground.algorithms.families.clustering.fit import best_start
 from playground.core import Array, Dataset, Step, Steps
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from playground.algorithms.cluster.kmeans import MAX_ROUNDS, Params
-from playground.algorithms.families.clustering.starts import best_start
+from playground.algorithms.families.clustering.fit import best_start
 from playground.core import Array, Dataset, Step, Steps
 from playground.numerics.distances import squared_distances
 

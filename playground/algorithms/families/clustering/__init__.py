@@ -1,1 +1,24 @@
 """What k-means, k-medoids and EM share."""
+
+from typing import Any
+
+import numpy as np
+
+from playground.core import Array, Bounds, CannotFit, Dataset, Offer
+
+
+def require_places(points: Array, k: int, kind: str = "different points") -> None:
+    """Each cluster needs a place of its own to start from."""
+    for part in (points[: 4 * k], points):
+        if (places := len(np.unique(part[:, 0] + 1j * part[:, 1]))) >= k:
+            return
+    raise CannotFit(
+        f"k = {k} needs {k} {kind}, but there {'is' if places == 1 else 'are'} only {places}. Add points, or lower k.",
+        Offer(f"Set k to {places}", params={"k": places}, id="lower-k"),
+    )
+
+
+def ring_of_starts(data: Dataset, params: Any) -> Array:
+    """Places for the user to drag from."""
+    box, angles = Bounds.around(data.points), 2 * np.pi * np.arange(params.k) / params.k
+    return box.centre + np.c_[box.width * np.cos(angles), box.height * np.sin(angles)] / 4

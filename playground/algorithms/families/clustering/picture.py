@@ -2,26 +2,10 @@
 
 import numpy as np
 
-from playground.core import (
-    Areas,
-    Array,
-    Bounds,
-    Drawing,
-    Lines,
-    Points,
-    Table,
-    Text,
-    View,
-    grid_points,
-    number,
-    point_order,
-)
-from playground.maths.medoids import comparable, dissimilarities
-from playground.plotting.shapes import rectangles, segments
+from playground.core import Areas, Array, Bounds, Drawing, Lines, Table, Text, View, number, point_order
+from playground.plotting import segments
 
 MAX_SPOKES = 400
-CROWD = 1000
-RING_PIXELS = 16
 TINT = 0.12
 PROBE_ROWS = 6
 
@@ -53,38 +37,24 @@ def voronoi_cell(centres: Array, group: int, bounds: Bounds) -> Array:
 
 def voronoi_regions(view: View, centres: Array) -> Drawing:
     """Exact polygons, which stay sharp during a drag. Their outer edges lie beyond the view."""
-    if view.shows("Regions"):
+    if view.shows("regions"):
         cells = [voronoi_cell(centres, group, view.bounds.scaled(1.5, 1.5)) for group in range(len(centres))]
         for group, cell in enumerate(cells):
-            yield Areas(cell, "fill", group, opacity=TINT, layer="Regions")
+            yield Areas(cell, "fill", group, opacity=TINT, layer="regions")
         edges = np.concatenate([part for cell in cells for part in (cell, [(np.nan, np.nan)])])
-        yield Lines(edges, "plain", weight=0.7, layer="Regions")
-
-
-def hamming_regions(view: View, medoids: Array) -> Drawing:
-    """The rows and columns of whole numbers that one medoid wins outright. Ties are left blank."""
-    places, bounds = comparable(medoids, "hamming"), view.bounds.scaled(1.5, 1.5)
-    xs, ys = (
-        np.unique(np.clip(np.r_[ends, values - 0.5, values + 0.5], *ends))
-        for values, ends in zip(places.T, (bounds[:2], bounds[2:]), strict=True)
-    )
-    (left, bottom), (right, top) = grid_points(xs[:-1], ys[:-1]).T, grid_points(xs[1:], ys[1:]).T
-    gaps = dissimilarities(places, comparable(np.c_[left + right, bottom + top] / 2, "hamming"), "hamming")
-    nearest = gaps == gaps.min(axis=0)
-    for group, wins in enumerate(nearest & (nearest.sum(axis=0) == 1)):
-        yield Areas(rectangles(left, right, bottom, top)[wins], "fill", group, opacity=1.5 * TINT, layer="Regions")
+        yield Lines(edges, "plain", weight=0.7, layer="regions")
 
 
 def spokes(view: View, centres: Array, groups: Array, stage: int) -> Drawing:
     """Lines from points to their centres, of a sample where all would be a blot. They glide within a stage."""
-    if not view.shows("Spokes"):
+    if not view.shows("spokes"):
         return
     rows = view.remember("spoke rows", lambda: np.sort(point_order(view.data.ids, view.rng())[:MAX_SPOKES]))
     legend = f"Spokes of {len(rows)} points" if len(rows) < len(view.data) else ""
     for group, centre in enumerate(centres):
         ends = view.data.points[rows[groups[rows] == group]]
         yield Lines(
-            segments(ends, centre), "faint", group, layer="Spokes", legend=legend, glide=f"spokes {group} {stage}"
+            segments(ends, centre), "faint", group, layer="spokes", legend=legend, glide=f"spokes {group} {stage}"
         )
 
 
@@ -92,31 +62,13 @@ def trails(visited: list[Array]) -> Drawing:
     """The path of each centre, from its (k, 2) positions at each step so far. The last leg grows as it glides."""
     paths = np.stack([visited[0], *visited], axis=1)
     for group, path in enumerate(paths):
-        yield Lines(path[:-1], "plain", group, layer="Trails")
-        yield Lines(path[-2:], "plain", group, layer="Trails", glide=f"trail {group}")
+        yield Lines(path[:-1], "plain", group, layer="trails")
+        yield Lines(path[-2:], "plain", group, layer="trails", glide=f"trail {group}")
 
 
 def tag(view: View, centre: Array, words: str, group: int) -> Text:
     """A word on a centre in trouble, clear of its marker."""
     return Text((centre[0], centre[1] + 14 * view.pixel[1]), words, "boxed", group, side="above")
-
-
-def medoid_marks(view: View, centres: Array) -> Drawing:
-    """Double rings, or in a crowd, where a ring would be lost, the mark of a centre."""
-    if len(view.data) > CROWD:
-        yield Points(centres, "centre", np.arange(len(centres)), legend="Medoid", glide="medoids")
-    else:
-        yield Points(centres, "ring", legend="Medoid", glide="medoids")
-        yield Points(centres, "ring", size=1.35, glide="outer rings")
-
-
-def swap_arrow(view: View, leaving: Array, entering: Array) -> Drawing:
-    """From the old medoid to the edge of the new one's ring."""
-    pixels = np.hypot(*((entering - leaving) / view.pixel))
-    yield Points(leaving[None], "box", legend="Swapped out")
-    if pixels > 3 * RING_PIXELS:
-        clear = (entering - leaving) * RING_PIXELS / pixels
-        yield Lines(segments(leaving + clear, entering - clear), "accent", arrow=True)
 
 
 def distance_table(heading: str, distances: Array, winner: int) -> Table:

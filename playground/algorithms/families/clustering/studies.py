@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from playground.core import Array, CannotFit, Chart, Dataset, Lines, Mark, Points, Steps, Text, point_order
-from playground.algorithms.families.clustering.starts import last_step
+from playground.algorithms.families.clustering.fit import last_step
+from playground.core import Array, CannotFit, Chart, Dataset, Lines, Mark, Points, Step, Steps, Text, point_order
 
 STARTS = 20
 LARGEST_K = 20
@@ -16,7 +16,7 @@ LARGEST_K = 20
 @dataclass(frozen=True)
 class Studies:
     fit: Callable[[Dataset, Any, np.random.Generator], Steps]
-    value: Callable[[Any], float | None]
+    value: Callable[[Step, Dataset, Any], float | None]
     """What to chart of a last step, where lower is better. None leaves the fit out."""
     name: str
     thorough: Mapping[str, Any]
@@ -39,7 +39,7 @@ class Studies:
             best = curve[curve[:, 1].argmin()]
             title = f"{self.name} is lowest at k = {best[0]:.0f}"
             marks.append(Points(best[None], "star"))
-        yield self._chart(title, marks, curve, "clusters k" + note, len(ks))
+        yield self._chart("over-k", title, marks, curve, "clusters k" + note, len(ks))
 
     def over_restarts(self, data: Dataset, params: Any, rng: np.random.Generator) -> Iterator[Chart | None]:
         sample, note = self._sample(data, rng)
@@ -57,7 +57,7 @@ class Studies:
             ends = np.r_[ends, line]
         title = f"{best.sum()} of {STARTS} starts end within {'2' if self.criterion else '1%'} of the best {self.name}"
         left_out = f", {STARTS - len(values)} left out as failed" if len(values) < STARTS else ""
-        yield self._chart(title, marks, ends, "starts, best first" + left_out + note, STARTS)
+        yield self._chart("restarts", title, marks, ends, "starts, best first" + left_out + note, STARTS)
 
     def _slight(self, value: float) -> float:
         """A difference too small to matter."""
@@ -70,15 +70,15 @@ class Studies:
 
     def _result(self, data: Dataset, params: Any, rng: np.random.Generator) -> Generator[None, None, float | None]:
         try:
-            return self.value((yield from last_step(self.fit(data, params, rng))))
+            return self.value((yield from last_step(self.fit(data, params, rng))), data, params)
         except CannotFit:
             return None
 
-    def _chart(self, title: str, marks: list[Mark], values: Array, x_label: str, last: int) -> Chart:
+    def _chart(self, id: str, title: str, marks: list[Mark], values: Array, x_label: str, last: int) -> Chart:
         low, high = (values[:, 1].min(), values[:, 1].max()) if len(values) else (0.0, 1.0)
         if not len(values):
             marks = [Text(((1 + last) / 2, 0.5), "No start gave a proper fit")]
         # A floor on the range keeps slight differences from looking large.
         margin = max(0.15 * (high - low), 5 * self._slight(low)) or 1.0
         y_range = (low - margin if self.criterion else max(low - margin, -margin / 3), high + margin)
-        return Chart(title, marks, x_label=x_label, x_whole=True, x_range=(0.5, last + 0.5), y_range=y_range)
+        return Chart(title, marks, x_label=x_label, x_whole=True, x_range=(0.5, last + 0.5), y_range=y_range, id=id)

@@ -7,7 +7,6 @@ from sklearn.cluster import KMeans
 from playground.algorithms.families.clustering.fast import NearestCentres, nearest_centres, settled_centres
 from playground.algorithms.families.clustering.picture import voronoi_cell
 from playground.core import Bounds
-from playground.maths.medoids import most_central
 
 
 @pytest.mark.parametrize("k", [1, 2, 9])
@@ -30,16 +29,6 @@ def test_updating_only_the_switchers_ends_where_lloyd_does(seed):
         while True:
             next(rounds)
     assert_allclose(end.value.value, KMeans(5, init=points[:5], n_init=1, tol=0).fit(points).cluster_centers_)
-
-
-@pytest.mark.parametrize(("metric", "theirs"), [("euclidean", "euclidean"), ("manhattan", "cityblock")])
-@pytest.mark.parametrize("seed", range(3))
-def test_ruling_members_out_never_loses_the_medoid(metric, theirs, seed):
-    cloud = np.random.default_rng(seed).normal(size=(300, 2))
-    ring = cloud / np.hypot(*cloud.T)[:, None]
-    for points in (cloud, cloud.round(), cloud**5, cloud[:, [0, 0]], cloud + 1e8, cloud * [1e5, 1e-3], ring, 0 * cloud):
-        sums = cdist(points, points, theirs).sum(axis=1)
-        assert_allclose(sums[most_central(points, metric, seed)], sums.min(), rtol=1e-10)
 
 
 @pytest.mark.parametrize("k", [1, 2, 20])

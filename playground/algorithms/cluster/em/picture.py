@@ -1,0 +1,149 @@
+"""A mixture of Gaussians in pictures and words."""
+
+from typing import Any
+
+import numpy as np
+
+from playground.algorithms.cluster.em import MAX_ROUNDS, Params
+from playground.algorithms.cluster.em.fit import EMPTY, Mixture, log_likelihood
+from playground.algorithms.families.clustering.picture import PROBE_ROWS, best_of, tag, trails
+from playground.core import (
+    Areas, Array, Contours, Dataset, Drawing, Fact, Handle, Lines, Points, PointStyle, Regions, Step, Table, View,
+    Working, count, grid_points, number,
+)  # fmt: skip
+from playground.core.view import in_blocks
+from playground.core.wording import from_log
+from playground.numerics.gaussians import is_singular
+from playground.numerics.softmax import log_sum_exp
+from playground.plotting import ellipse, progress_chart
+
+STARTS = {"kmeans": "placed by a short run of k-means", "random": "on random points", "manual": "placed by hand"}
+ENCLOSED = (0.25, 0.5, 0.75, 0.9, 0.99)
+"""The shares of the points that the density's contours enclose."""
+CONTOUR_SAMPLES = 260
+
+
+def caption(step: Step[Mixture], before: Step[Mixture] | None, data: Dataset, params: Params) -> str:
+    model, turn = step.model, (step.iteration + 1) // 2
+    if before is None:
+        ending = best_of(1 if params.init == "manual" else params.restarts)
+        return f"Start with {count(params.k, 'Gaussian')} {STARTS[params.init]}{ending}"
+    if step.kind == "e-step":
+        return f"E step {turn}: share each point among the Gaussians, in proportion to weight × density."
+    now = number(step.metrics["likelihood"], 5)
+    if step.kind == "m-step":
+        if (model.collapsed & ~before.model.collapsed).any():
+            return f"M step {turn}: {_collapse(model, data.points)}."
+        return f"M step {turn}: refit each Gaussian to its share, and the log-likelihood is {now}."
+    if step.converged:
+        return f"Converged after {count(turn - 1, 'round')}, at a log-likelihood of {now}."
+    if model.collapsed.any():
+        return f"Not converged: {_collapse(model, data.points)}."
+    return f"Not converged: the log-likelihood still rises after {MAX_ROUNDS} rounds."
+
+
+def _collapse(model: Mixture, points: Array) -> str:
+    """What has happened to the first component that is held at the floor."""
+    group = int(model.collapsed.argmax())
+    held = points[model.log_joint(points).argmax(axis=1) == group]
+    gaps = held - held[:1]
+    if not len(held) or not is_singular((gaps.T @ gaps)[None])[0]:
+        return f"component {group + 1} is too narrow to fit, beside the full range of the data"
+    onto = f"a line of {count(len(held), 'point')}" if gaps.any() else "one point"
+    return f"component {group + 1} collapsed onto {onto}, where the likelihood has no maximum"
+
+
+def bic(step: Step[Mixture], data: Dataset, params: Params) -> float | None:
+    """A collapsed mixture has none: its likelihood is set by the floor."""
+    k = params.k
+    free = (k - 1) + 2 * k + {"full": 3 * k, "diagonal": 2 * k, "spherical": k, "tied": 3}[params.covariance]
+    return None if step.model.collapsed.any() else free * float(np.log(len(data))) - 2 * step.metrics["likelihood"]
+
+
+def summary(model: Mixture, data: Dataset, params: Params) -> dict[str, Any]:
+    ell = log_likelihood(data.points, model)
+    parts = {"weights": model.phi, "means": model.mu, "covariances": model.Sigma, "collapsed": model.collapsed}
+    return parts | {"log_likelihood": ell, "bic": bic(Step(model, metrics={"likelihood": ell}), data, params)}
+
+
+def draw(model: Mixture, view: View) -> Drawing:
+    if view.step.kind == "start":
+        yield PointStyle(groups=np.full(len(view.data), -1))
+    else:
+        # An M step leaves the points in the colours that it was fitted to.
+        colouring = model.old if view.step.kind == "m-step" and model.old else model
+        yield PointStyle(blend=colouring.scores(view.data.points))
+    if view.shows("regions"):
+        yield Regions(view.xs, view.ys, _log_joints(model, view.xs, view.ys), boundary="plain", layer="regions")
+    yield from _density_contours(view, model)
+    visited = [step.model.mu for step in view.history]
+    yield from trails(visited)
+    groups, handle = np.arange(len(visited[0])), Handle("means", sets={"init": "manual"})
+    yield Points(visited[0], "grip", groups, layer="starts", legend="Start", hint="drag it", handle=handle)
+    yield from _components(view, model)
+    yield progress_chart(view, "Log-likelihood", "likelihood", layer="likelihood")
+    yield Fact.of("log-likelihood", "Log-likelihood", view.step.metrics["likelihood"], digits=5)
+    score = bic(view.step, view.data, view.params)
+    yield Fact("BIC", "none" if score is None else number(score, 5), id="bic", number=score)
+    yield _components_working(model, len(view.data))
+
+
+def _log_joints(model: Mixture, xs: Array, ys: Array) -> Array:
+    """Unlike responsibilities, which jump from 0 to 1, these give smooth borders on a coarse grid."""
+    return in_blocks(model.log_joint, grid_points(xs, ys)).reshape(len(ys), len(xs), -1)
+
+
+def _components(view: View, model: Mixture) -> Drawing:
+    """Ellipses at one and two deviations, the means, and a word on any component in trouble."""
+    for group, (mean, covariance) in enumerate(zip(model.mu, model.Sigma, strict=True)):
+        for deviations, weight in ((2, 0.9), (1, 1.5)):
+            outline, name = ellipse(mean, covariance, deviations), f"{group} {deviations}"
+            yield Areas(outline, "fill", group, opacity=0.08, layer="ellipses", glide=f"tint {name}")
+            legend = "1σ and 2σ" if deviations == 1 else ""
+            yield Lines(outline, "plain", group, weight=weight, layer="ellipses", legend=legend, glide=f"rim {name}")
+        if model.phi[group] * len(view.data) < EMPTY:
+            yield tag(view, mean, "no points", group)
+        elif model.collapsed[group]:
+            yield tag(view, mean, "collapsed", group)
+    yield Points(model.mu, "centre", np.arange(len(model.mu)), legend="Mean", glide="means")
+
+
+def _density_contours(view: View, model: Mixture) -> Drawing:
+    if view.shows("density"):
+        stride = 1 + len(view.xs) // CONTOUR_SAMPLES
+        xs, ys = (np.linspace(axis[0], axis[-1], len(axis) // stride) for axis in (view.xs, view.ys))
+        on_grid = log_sum_exp(_log_joints(model, xs, ys))
+        at_points = log_sum_exp(model.log_joint(view.data.points[:: 1 + len(view.data) // 5000]))
+        levels = np.quantile(at_points, 1 - np.array(ENCLOSED))
+        yield Contours(xs, ys, on_grid, levels, "thin", layer="density", legend="Mixture density")
+
+
+def _components_working(model: Mixture, size: int) -> Working:
+    deviations = np.sqrt(model.Sigma[:, (0, 1), (0, 1)])
+    rows = [
+        (f"{weight:.3f}", f"{number(x)}, {number(y)}", f"{number(across, 2)}, {number(up, 2)}")
+        for weight, (x, y), (across, up) in zip(model.phi, model.mu, deviations, strict=True)
+    ]
+    lines: list[str | Table] = [Table(("Weight", "Mean", "σ of x, y"), rows, range(len(rows)))]
+    if model.collapsed.any():
+        lines.append(
+            "A Gaussian on one point, or on points in a line, can narrow for ever while its density grows without "
+            "limit. Its width is held at a floor, so this likelihood means little. Lower k, restart, or tie the "
+            "covariances."
+        )
+    if (model.phi * size < EMPTY).any():
+        lines.append("A component far from every point is responsible for none, so it stays where it is.")
+    return Working("The components", lines)
+
+
+def probe(model: Mixture, at: Array, view: View) -> Drawing:
+    logs, shares = model.log_joint(at[None])[0], model.scores(at[None])[0]
+    shown = np.sort(np.argsort(-logs, kind="stable")[:PROBE_ROWS]).tolist()
+    rows = [
+        (f"{weight:.3f}", from_log(log - np.log(weight)), from_log(log), f"{share:.3f}")
+        for weight, log, share in zip(model.phi[shown], logs[shown], shares[shown], strict=True)
+    ]
+    table = Table(("Weight", "Density", "Product", "Share"), rows, shown)
+    total = from_log(float(log_sum_exp(logs)))
+    sentence = f"Each share is weight × density / {total}, the sum over all components: the mixture's density."
+    yield Working("Responsibilities at the probe", [table, sentence])

@@ -1,0 +1,72 @@
+"""k-medoids."""
+
+from dataclasses import dataclass
+
+from playground.algorithms.families.clustering.studies import Studies
+from playground.core import CLUSTER, REGIONS, Algorithm, CannotFit, FastPath, Formula, Layer, Offer, choice, integer
+
+MAX_PAM_POINTS = 5000
+
+
+@dataclass(frozen=True)
+class Params:
+    k: int = integer(3, low=1, high=20, label="Clusters k", help="How many medoids to choose.")
+    metric: str = choice(
+        {"euclidean": "Euclidean", "manhattan": "Manhattan", "hamming": "Hamming"},
+        label="Dissimilarity",
+        help="The straight line, the sum along the axes, or how many coordinates differ once rounded to whole numbers.",
+    )
+    method: str = choice(
+        {"alternate": "Alternate", "pam": "PAM swaps"},
+        label="Method",
+        help="Alternate from a random assignment, or start from random medoids and keep making the best swap.",
+    )
+    restarts: int = integer(
+        1, low=1, high=50, label="Restarts", help="Run from this many starts, and show the run that ends lowest."
+    )
+
+
+def require_few_for_pam(size: int, params: Params) -> None:
+    if params.method == "pam" and size > MAX_PAM_POINTS:
+        problem = f"PAM tries every swap, so it takes up to {MAX_PAM_POINTS:,} points. Alternate, or take a sample."
+        raise CannotFit(problem, Offer("Alternate instead", params={"method": "alternate"}, id="alternate"))
+
+
+from . import fast, fit, picture
+
+STUDIES = Studies(fast.fit, lambda step, *_: step.metrics["cost"], "cost", {"method": "pam", "restarts": 2}, 500)
+
+ALGORITHM = Algorithm(
+    id="kmedoids",
+    name="k-medoids",
+    task=CLUSTER,
+    order=20,
+    params=Params,
+    fit=fit.fit,
+    picture=picture,
+    fast=FastPath(field=fast.field, fit=fast.fit, needed=fast.needed),
+    idea="Each cluster is represented by one of its own points, the medoid: the member with the least summed "
+    "dissimilarity to the rest. No mean is taken, so any dissimilarity will do, and an outlier pulls little. "
+    "Both methods can stop at a local minimum, PAM less often.",
+    formulas=[
+        Formula(r"\text{cost} = \sum_i d(x_i, m_{c_i})"),
+        Formula(r"m_j = \arg\min_{x \in C_j} \sum_{x_i \in C_j} d(x_i, x)", when={"method": "alternate"}),
+        Formula(r"d = \sqrt{\Delta x^2 + \Delta y^2}", when={"metric": "euclidean"}),
+        Formula(r"d = |\Delta x| + |\Delta y|", when={"metric": "manhattan"}),
+        Formula(r"d = [\Delta x \neq 0] + [\Delta y \neq 0]", when={"metric": "hamming"}),
+    ],
+    things_to_try=[
+        "Drag a point away from its cluster, beside k-means: the mean follows it, and the medoid barely moves.",
+        "Show the spread over restarts, then switch to PAM: more starts usually reach the lowest cost.",
+        "Choose Manhattan: the borders run only along the axes and diagonals.",
+    ],
+    layers=[
+        REGIONS,
+        Layer("Spokes", id="spokes"),
+        Layer("Cost", id="cost"),
+        Layer("Trails", on=False, id="trails"),
+        Layer("Elbow", on=False, study=STUDIES.over_k, id="elbow"),
+        Layer("Spread over restarts", on=False, study=STUDIES.over_restarts, id="restarts"),
+    ],
+    uses_distance=True,
+)

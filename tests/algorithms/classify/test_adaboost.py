@@ -33,7 +33,7 @@ def test_it_matches_scikit_learn_round_for_round(seed, classes, depth):
 def test_the_first_round_follows_a_calculation_by_hand():
     run = fit("adaboost", BY_HAND)
     assert run.steps[0].caption == "Round 1: the new stump misses 16.7% of the weight, so its say is 1.61."
-    assert_allclose(run.steps[1].model.weights, [0.1] * 5 + [0.5])
+    assert_allclose(run.steps[1].model.w, [0.1] * 5 + [0.5])
     frame = frame_of(run, 1, probe=False)
     assert frame.workings[0].lines[0] == "If x ≤ 2.5, vote A; otherwise B."
     assert_allclose(frame.style.sizes**2, [0.6] * 5 + [3])
@@ -42,7 +42,7 @@ def test_the_first_round_follows_a_calculation_by_hand():
 @pytest.mark.parametrize("classes", [2, 5])
 def test_reweighting_makes_the_last_tree_as_bad_as_a_guess(classes):
     for step in fit("adaboost", blobs(0, classes), rounds=10).steps[1::2]:
-        assert step.model.weights[step.model.missed].sum() == pytest.approx(1 - 1 / classes)
+        assert step.model.w[step.model.missed].sum() == pytest.approx(1 - 1 / classes)
 
 
 def test_a_faultless_tree_in_a_later_round_decides_alone():
@@ -82,7 +82,7 @@ def test_it_stops_when_no_tree_beats_guessing():
 def test_weights_that_span_many_powers_of_ten_stay_sound():
     data = blobs(0, 2)
     run = fit("adaboost", data, rounds=120, max_depth=6)
-    assert run.model.weights.min() < 1e-15
+    assert run.model.w.min() < 1e-15
     assert_array_equal(run.predict(data.points), data.labels)
 
 

@@ -1,13 +1,16 @@
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.datasets import make_blobs
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 from playground import Dataset, dataset, fit
-from playground.algorithms.classify import forest
-from playground.conformance import frame_of
+from playground.algorithms.classify.forest import ALGORITHM, fast
+from playground.algorithms.families.trees.table import joined
+from playground.conformance import both_ways, frame_of
 
 
 def blobs(seed, classes, size=200):
@@ -19,7 +22,7 @@ def queries(data):
 
 
 def samples_of(run):
-    return np.concatenate([batch.samples for batch in run.model.batches])
+    return np.array([step.model.drawn for step in run.steps[:-1]])
 
 
 @pytest.mark.parametrize(("seed", "classes", "features"), [(0, 2, 1), (1, 4, 1), (2, 3, 2)])
@@ -46,7 +49,7 @@ def test_out_of_bag_error_and_training_votes_match_asking_every_tree(depth, deci
     data = blobs(0, 3, 80)
     data = data.changed(points=data.points.round(decimals))
     run = fit("forest", data, trees=12, max_depth=depth)
-    trees = run.model.trees
+    trees = joined(run.model.trees)
     ballots = np.eye(3)[trees.value[trees.leaves_at(data.points)]]
     unseen = np.cumsum(ballots * (samples_of(run) == 0)[..., None], axis=0)
     for index, (step, votes) in enumerate(zip(run.steps[:-1], unseen, strict=True)):
@@ -57,11 +60,26 @@ def test_out_of_bag_error_and_training_votes_match_asking_every_tree(depth, deci
 def test_more_trees_or_other_batches_leave_the_earlier_trees_alone(monkeypatch):
     data = blobs(0, 3)
     few = fit("forest", data, trees=8)
-    monkeypatch.setattr(forest, "PAIRS_AT_ONCE", 600)
+    monkeypatch.setattr(fast, "PAIRS_AT_ONCE", 600)
     many = fit("forest", data, trees=20)
-    assert len(many.model.batches) == 7
+    assert len({id(tree.child) for tree in many.model.trees}) == 7
     assert_array_equal(many.steps[7].model.scores(queries(data)), few.scores(queries(data)))
     assert_array_equal(frame_of(many, 7).style.faded, samples_of(few)[7] == 0)
+
+
+@given(st.integers(0, 99), st.sampled_from([0, 9]), st.integers(1, 4), st.integers(1, 2), st.sampled_from([2, None]))
+def test_the_fast_path_takes_the_plain_steps(seed, decimals, trees, features, depth):
+    data = blobs(seed, 3, 30)
+    data = data.changed(points=data.points.round(decimals))
+    plain, quick = both_ways(ALGORITHM, data, {"trees": trees, "features": features, "max_depth": depth}, seed)
+    assert quick.took_fast_path
+    for ours, theirs in zip(plain.steps, quick.steps, strict=True):
+        assert (ours.kind, ours.caption, ours.metrics) == (theirs.kind, theirs.caption, theirs.metrics)
+        assert_array_equal(ours.model.drawn, theirs.model.drawn)
+    assert_array_equal(plain.scores(queries(data)), quick.scores(queries(data)))
+    assert_array_equal(plain.predict_rows(plain.split.train), quick.predict_rows(quick.split.train))
+    axes = [np.linspace(-15, 15, 21)] * 2
+    assert_array_equal(plain.field(*axes), quick.field(*axes))
 
 
 def test_erasing_a_point_changes_the_vote_far_less_than_a_new_seed():

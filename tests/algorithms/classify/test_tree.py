@@ -1,15 +1,18 @@
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.datasets import make_blobs
 from sklearn.tree import DecisionTreeClassifier
 
 from playground import Dataset, fit
-from playground.conformance import frame_of
+from playground.algorithms.classify.tree import ALGORITHM
+from playground.algorithms.classify.tree.diagram import MAX_QUESTIONS, MAX_ROWS, Layout, tree_diagram
+from playground.algorithms.classify.tree.picture import path_to
+from playground.algorithms.families.trees.picture import Questions
+from playground.conformance import both_ways, frame_of
 from playground.core import Lines, Points, Text
-from playground.sketch.cuts import Questions
-from playground.sketch.splits import path_to
-from playground.sketch.tree_diagram import MAX_QUESTIONS, MAX_ROWS, Layout, tree_diagram
 
 BY_HAND = Dataset(np.c_[np.arange(6), np.zeros(6)], list("AAABBA"))
 
@@ -29,10 +32,28 @@ def test_it_matches_scikit_learn(seed, classes, depth, least, criterion):
     assert_allclose(run.scores(data.points), reference.predict_proba(data.points))
 
 
+@given(
+    st.integers(0, 999),
+    st.sampled_from([2, 5, 30, 10**6]),
+    st.sampled_from(["gini", "entropy"]),
+    st.sampled_from([1, 1, 3, 50]),
+    st.sampled_from([2, None]),
+)
+def test_the_fast_path_takes_the_plain_steps(seed, ticks, criterion, least, depth):
+    rng = np.random.default_rng(seed)
+    data = Dataset(rng.integers(ticks, size=(40, 2)), rng.integers(3, size=40))
+    plain, fast = both_ways(ALGORITHM, data, {"criterion": criterion, "min_leaf": least, "max_depth": depth})
+    assert fast.took_fast_path
+    for ours, theirs in zip(plain.steps, fast.steps, strict=True):
+        assert (ours.kind, ours.caption) == (theirs.kind, theirs.caption)
+        assert_array_equal(ours.model.nodes.threshold, theirs.model.nodes.threshold)
+        assert_array_equal(ours.model.scores(data.points + 0.5), theirs.model.scores(data.points + 0.5))
+
+
 def test_each_step_adds_one_leaf_until_every_point_is_right():
     data = blobs(3, 20, 100)
     run = fit("tree", data)
-    leaves = [len(set(step.model.tree.leaves_at(data.points)[0])) for step in run.steps]
+    leaves = [len(set(step.model.nodes.leaves_at(data.points)[0])) for step in run.steps]
     assert leaves == [*range(1, run.summary["leaves"] + 1), run.summary["leaves"]]
     assert_array_equal(run.predict(data.points), data.labels)
 
@@ -49,7 +70,7 @@ def test_the_captions_and_the_working_follow_a_calculation_by_hand():
 
 
 def test_the_chart_of_gains_peaks_at_the_chosen_cut():
-    chart = next(chart for chart in frame_of(fit("tree", BY_HAND), 1).charts if chart.layer == "Gains")
+    chart = next(chart for chart in frame_of(fit("tree", BY_HAND), 1).charts if chart.layer == "gains")
     (curve,) = (mark.xy for mark in chart.marks if isinstance(mark, Lines))
     assert_allclose(curve[:, 1], [2 / 45, 1 / 9, 2 / 9, 1 / 36, 2 / 45])
     assert_allclose(chart.marks[-1].xy, [[0.5, 2 / 9]])
@@ -74,7 +95,7 @@ def test_the_last_caption_says_why_leaves_are_still_mixed(data, params, reason):
 
 
 def test_the_probe_never_rounds_an_answer_into_a_falsehood():
-    tree, at = fit("tree", BY_HAND).model.tree, np.array([2.50001, 0])
+    tree, at = fit("tree", BY_HAND).model.nodes, np.array([2.50001, 0])
     assert Questions(BY_HAND).answered(tree, tree.path(at), at).rows[0] == ("x ≤ 2.5", "2.50001", "no")
 
 
@@ -106,7 +127,7 @@ def test_the_boundary_lies_on_the_cuts():
 
 
 def test_the_diagram_of_a_deep_tree_stays_small_and_reaches_any_leaf():
-    tree = fit("tree", blobs(0, 5)).model.tree
+    tree = fit("tree", blobs(0, 5)).model.nodes
     paths = [path_to(tree, leaf) for leaf in np.flatnonzero(tree.is_leaf()).tolist()]
     assert max(map(len, paths)) > 2 * MAX_ROWS
     for path in paths:
@@ -133,7 +154,7 @@ def test_leaves_that_are_mixed_for_different_reasons_get_both():
 
 def test_the_lit_path_is_unbroken_where_the_diagram_skips_questions():
     data = blobs(0, 5)
-    tree = fit("tree", data).model.tree
+    tree = fit("tree", data).model.nodes
     path = path_to(tree, len(tree.axis) - 1)
     marks = tree_diagram(tree, tree, Questions(data), path, lit=path).marks
     lit = [mark.xy.reshape(-1, 2) for mark in marks if isinstance(mark, Lines) and mark.role == "accent"]

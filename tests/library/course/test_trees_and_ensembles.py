@@ -7,6 +7,7 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 from playground import dataset, fit
+from playground.algorithms.families.trees.table import joined
 from playground.conformance import frame_of
 from playground.engine.run_cache import RunCache
 from playground.engine.scoring import error
@@ -23,6 +24,10 @@ def stage(name, index):
     return run, run.steps[-1 if scene.step is None else scene.step].model, scene
 
 
+def splits(model):
+    return np.count_nonzero(~model.nodes.is_leaf())
+
+
 def best_stump(data):
     return DecisionTreeClassifier(max_depth=1).fit(data.points, data.labels)
 
@@ -31,14 +36,14 @@ def test_the_class_guesses_the_tree_s_first_cut_and_then_sees_the_best_one():
     run, model, scene = stage("trees", 1)
     guess, best = stage("trees", 0)[2], best_stump(run.data).tree_
     assert guess.hide_model and guess.data == scene.data and not scene.hide_model
-    assert model.splits == 1
-    assert (model.tree.axis[0], model.tree.threshold[0]) == pytest.approx((best.feature[0], best.threshold[0]))
+    assert splits(model) == 1
+    assert (model.nodes.axis[0], model.nodes.threshold[0]) == pytest.approx((best.feature[0], best.threshold[0]))
 
 
 def test_the_tree_ends_with_five_pure_leaves():
     run, model, _ = stage("trees", 2)
-    assert [step.model.splits for step in run.steps] == [0, 1, 2, 3, 4, 4]
-    assert_array_equal(np.count_nonzero(model.tree.value[model.tree.is_leaf()], axis=1), [1] * 5)
+    assert [splits(step.model) for step in run.steps] == [0, 1, 2, 3, 4, 4]
+    assert_array_equal(np.count_nonzero(model.nodes.value[model.nodes.is_leaf()], axis=1), [1] * 5)
 
 
 def test_a_diagonal_takes_one_line_or_a_staircase():
@@ -51,16 +56,16 @@ def test_a_diagonal_takes_one_line_or_a_staircase():
 
 def test_the_first_tree_of_the_forest_fences_off_single_points_of_its_sample():
     run, model, scene = stage("forests", 0)
-    drawn, style = model.batches[0].samples[0], frame_of(run, scene.step).style
-    assert model.size == 1
+    drawn, style = model.drawn, frame_of(run, scene.step).style
+    assert len(model.trees) == 1
     assert_array_equal(style.faded, drawn == 0)
     assert style.sizes[drawn > 1].min() > style.sizes[drawn <= 1].max()
-    assert np.count_nonzero(np.bincount(model.trees.leaves_at(run.data.points[drawn > 0])[0]) == 1) >= 3
+    assert np.count_nonzero(np.bincount(model.trees[0].leaves_at(run.data.points[drawn > 0])[0]) == 1) >= 3
 
 
 def test_two_trees_tie_where_they_disagree():
     run, model, _ = stage("forests", 1)
-    first, second = model.trees.value[model.trees.leaves_at(run.data.points)]
+    first, second = joined(model.trees).votes(run.data.points).T
     assert (first != second).sum() > 10
     assert_array_equal(model.scores(run.data.points)[:, 0] == 0.5, first != second)
 
@@ -69,7 +74,7 @@ def test_a_hundred_trees_follow_the_moons_and_are_sure_only_deep_inside_a_class(
     run, model, scene = stage("forests", 2)
     moons = dataset("moons", size=1000, noise=0)
     one, hundred = (np.mean(run.predict(moons.points, step) != moons.labels) for step in (0, -1))
-    assert model.size == 100 and hundred < 0.03 and hundred < one / 3
+    assert len(model.trees) == 100 and hundred < 0.03 and hundred < one / 3
     near, *deep = run.scores([scene.probe, [-3, 1.3], [2.5, -1.7]]).max(axis=1)
     assert near < 0.75 and min(deep) > 0.95
 
@@ -83,16 +88,16 @@ def test_the_out_of_bag_error_falls_and_levels_off():
 def test_the_first_stump_s_misses_swell_to_half_the_weight():
     first, swollen = (stage("boosting", index)[1] for index in (0, 1))
     assert (first.missed.sum(), len(first.missed)) == (10, 60)
-    assert_allclose(first.weights, 1 / 60)
-    assert swollen.weights[first.missed].sum() == pytest.approx(0.5)
+    assert_allclose(first.w, 1 / 60)
+    assert swollen.w[first.missed].sum() == pytest.approx(0.5)
 
 
 def test_the_second_stump_trades_heavy_points_for_light_ones():
     run, second, scene = stage("boosting", 2)
-    heavy = second.weights > 1 / 60
+    heavy = second.w > 1 / 60
     assert len(second.trees) == 2 and heavy.sum() == 10
     assert second.missed.any() and not second.missed[heavy].any()
-    assert_array_equal(run.steps[scene.step + 1].model.weights > second.weights, second.missed)
+    assert_array_equal(run.steps[scene.step + 1].model.w > second.w, second.missed)
 
 
 def test_five_stumps_do_what_none_can_alone():
@@ -102,12 +107,13 @@ def test_five_stumps_do_what_none_can_alone():
 
 
 def test_gradient_boosting_starts_at_the_mean_and_adds_half_a_tree():
-    (run, flat, _), (_, added, _) = (stage("gradient-boosting", index) for index in (0, 1))
+    (run, flat, _), (later, added, _) = (stage("gradient-boosting", index) for index in (0, 1))
     x, y = run.data.points.T
     assert len(flat.waiting.heights) == 4
     assert_allclose(flat.predict(x), y.mean())
     assert_allclose(added.predict(x), y.mean() + flat.waiting(x) / 2)
-    assert added.loss < flat.loss / 2
+    losses = {step.model: step.metrics["loss"] for step in (*run.steps, *later.steps)}
+    assert losses[added] < losses[flat] / 2
 
 
 def test_eight_trees_make_the_wave():

@@ -1,4 +1,4 @@
-"""Binary trees that cut the plane along its axes, and what they answer at points and on grids."""
+"""Binary trees that cut the plane along its axes, as a table of nodes."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from playground.core import Array, Bounds
+from playground.core.view import in_blocks
 
 PAIRS_AT_ONCE = 1 << 16
 """How many (tree, point) pairs descend together: enough to keep NumPy busy, few enough to stay in the cache."""
@@ -26,6 +27,18 @@ class Trees:
     value: Array
     """What each node knows of its training points: the weight of each class, say, or just the winner."""
 
+    @classmethod
+    def leaf(cls, value: Array) -> "Trees":
+        return cls(np.array([0]), np.array([0]), np.array([np.inf]), np.array([0]), value[None])
+
+    def split(self, leaf: int, axis: int, threshold: float, values: Sequence[Array]) -> "Trees":
+        """A copy in which a leaf asks a question, and has two new leaves with these values."""
+        size = len(self.axis)
+        added = (self.axis, (0, 0)), (self.threshold, (np.inf, np.inf)), (self.child, (size, size + 1))
+        axes, thresholds, children = map(np.concatenate, added)
+        axes[leaf], thresholds[leaf], children[leaf] = axis, threshold, size
+        return Trees(self.roots, axes, thresholds, children, np.concatenate([self.value, values]))
+
     def pruned(self, size: int) -> "Trees":
         """A copy of the trees as they were when they had this many nodes."""
         split = self.child[:size] < size
@@ -37,8 +50,9 @@ class Trees:
         """The same trees, with each node's heaviest class as its value."""
         return replace(self, value=self.value.argmax(axis=1).astype(np.int8))
 
-    def only(self, trees: slice) -> "Trees":
-        return replace(self, roots=self.roots[trees])
+    def each(self) -> list["Trees"]:
+        """The trees one by one. They still share the table."""
+        return [Trees(root, self.axis, self.threshold, self.child, self.value) for root in self.roots[:, None]]
 
     def is_leaf(self, nodes: Array | int | slice = slice(None)) -> Array:
         return self.threshold[nodes] == np.inf
@@ -66,6 +80,16 @@ class Trees:
         """(trees, m) leaves."""
         rows = np.tile(np.arange(len(points)), len(self.roots))
         return self.descend(self.roots.repeat(len(points)), points, rows).reshape(len(self.roots), len(points))
+
+    def predict(self, points: Array) -> Array:
+        """The value of each point's leaf in the first tree."""
+        if len(self.axis) == 3 and self.child[0] == 1:  # a stump
+            return self.value[1 + (points[:, self.axis[0]] > self.threshold[0])]
+        return self.value[self.leaves_at(points)[0]]
+
+    def votes(self, points: Array) -> Array:
+        """(m, trees): the value of each point's leaf in every tree."""
+        return in_blocks(lambda part: self.value[self.leaves_at(part).T], points, PAIRS_AT_ONCE // len(self.roots))
 
     def path(self, point: Array) -> list[int]:
         """The nodes that a point visits in the first tree, from the root to its leaf."""
@@ -116,73 +140,17 @@ class Trees:
 
 
 def joined(parts: Sequence[Trees]) -> Trees:
-    """All the trees, in order, as one table."""
-    sizes = np.array([len(part.axis) for part in parts])
-    shifts = sizes.cumsum() - sizes
-    roots, axis, threshold, child, value = (
-        np.concatenate([getattr(part, name) for part in parts])
-        for name in ("roots", "axis", "threshold", "child", "value")
-    )
-    roots += shifts.repeat([len(part.roots) for part in parts])
-    return Trees(roots, axis, threshold, child + shifts.repeat(sizes), value)
+    """All the trees, in order, as one table. A table that several of them share is copied once."""
+    tables = {id(part.child): part for part in parts}
+    sizes = np.array([len(table.axis) for table in tables.values()])
+    shifts = dict(zip(tables, sizes.cumsum() - sizes, strict=True))
+    columns = [(table.axis, table.threshold, table.child, table.value) for table in tables.values()]
+    axis, threshold, child, value = map(np.concatenate, zip(*columns, strict=True))
+    roots = np.array([root + shifts[id(part.child)] for part in parts for root in part.roots.tolist()])
+    return Trees(roots, axis, threshold, child + np.repeat(list(shifts.values()), sizes), value)
 
 
-def vote_shares(trees: Trees, says: Array, classes: int, points: Array) -> Array:
-    """(m, classes) shares of the vote, in which each tree gives its say to its leaf's class."""
-    says, shares = _exactly_summable(says), np.empty((len(points), classes))
-    stride = max(1, PAIRS_AT_ONCE // len(says))
-    for start in range(0, len(points), stride):
-        part = points[start : start + stride]
-        cells = trees.value[trees.leaves_at(part)] + classes * np.arange(len(part))
-        votes = np.bincount(cells.ravel(), says.repeat(len(part)), classes * len(part))
-        shares[start : start + stride] = votes.reshape(-1, classes) / says.sum()
-    return shares
-
-
-def vote_field(trees: Trees, says: Array, classes: int, xs: Array, ys: Array) -> Array:
-    """`vote_shares` on a grid."""
-    says = _exactly_summable(says)
-    owners, leaves, windows = trees.windows(xs, ys)
-    blocks, widths, heights = _summed(windows, says[owners], trees.value[leaves].astype(int), classes)
-    blocks /= says.sum()
-    return _spread(blocks, widths, heights)
-
-
-def leaf_field(tree: Trees, answers: Array, xs: Array, ys: Array) -> Array:
-    """The row of `answers` for the leaf of one tree at each node of a grid."""
-    _, leaves, windows = tree.windows(xs, ys)
-    blocks, widths, heights = _summed(windows, leaves, np.zeros_like(leaves), 1)
-    return _spread(answers.T.take(blocks[0].astype(int), axis=1), widths, heights)
-
-
-def _exactly_summable(says: Array) -> Array:
-    """Whole numbers in proportion. They add up the same in any order, so a tied vote is tied all over its region."""
-    return np.round(says / says.max() * 2.0**36)
-
-
-def _summed(windows: Array, amounts: Array, planes: Array, depth: int) -> tuple[Array, Array, Array]:
-    """Add an amount all over each window of its plane: mark the four corners, then sum along both axes.
-
-    Columns and rows that no edge separates are merged into blocks, whose widths and heights are returned too.
-    """
-    (left, right), widths = _merged(windows[:, :2].T)
-    (bottom, top), heights = _merged(windows[:, 2:].T)
-    shape = (depth, len(heights) + 1, len(widths) + 1)
-    bottom, top = ((planes * shape[1] + row) * shape[2] for row in (bottom, top))
-    corners = np.concatenate([bottom + left, top + right, bottom + right, top + left])
-    sums = np.bincount(corners, np.concatenate([amounts, amounts, -amounts, -amounts]), np.prod(shape)).reshape(shape)
-    sums.cumsum(axis=2, out=sums)
-    # Adding row to row is several times faster than a cumulative sum down the columns.
-    for below, row in zip(sums.swapaxes(0, 1), sums.swapaxes(0, 1)[1:], strict=False):
-        row += below
-    return sums[:, :-1, :-1], widths, heights
-
-
-def _merged(ends: Array) -> tuple[Array, Array]:
-    used = np.bincount(ends.ravel()) > 0
-    return (used.cumsum() - 1)[ends], np.diff(np.flatnonzero(used))
-
-
-def _spread(blocks: Array, widths: Array, heights: Array) -> Array:
-    columns = np.arange(len(widths)).repeat(widths)
-    return np.moveaxis(blocks.take(columns, axis=2).repeat(heights, axis=1), 0, -1)
+def halfway(low: Array, high: Array) -> Array:
+    """A threshold that parts two numbers, even if there is no number between them."""
+    middle = (low + high) / 2
+    return np.where(middle < high, middle, low)

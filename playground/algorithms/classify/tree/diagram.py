@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from playground.algorithms.families.trees.picture import Questions
+from playground.algorithms.families.trees.table import Trees
 from playground.core import Chart, Lines, Mark, Points, Text
-from playground.maths.trees import Trees
 from playground.plotting.shapes import segments
-from playground.sketch.cuts import Questions
 
 MAX_QUESTIONS = 7
 """With one more tip than questions, that is as many as fit side by side."""
@@ -79,7 +79,9 @@ def tree_diagram(tree: Trees, whole: Trees, questions: Questions, path: Sequence
     ]
     middle, reach = (layout.columns - 1) / 2, max(layout.columns, 4) / 2 + 0.15
     x_range, y_range = (middle - reach, middle + reach), (-max(layout.rows, 3) - 0.9, 0.4)
-    return Chart("The tree", marks, x_range=x_range, y_range=y_range, axes=False, place="beside", layer="Diagram")
+    return Chart(
+        "The tree", marks, x_range=x_range, y_range=y_range, axes=False, place="beside", layer="diagram", id="diagram"
+    )
 
 
 def _branches(layout: Layout, asking: list[int], lit: Sequence[int]) -> Iterator[Mark]:

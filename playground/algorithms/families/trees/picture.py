@@ -3,13 +3,14 @@
 import math
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, Literal
 
 import numpy as np
 
-from playground.core import Array, Dataset, Lines, Regions, Table, Text, View, number, percent
-from playground.maths.trees import Trees, leaf_field
-from playground.plotting.shapes import rectangles
+from playground.algorithms.families.trees.grids import leaf_field
+from playground.algorithms.families.trees.table import Trees
+from playground.core import REGIONS, Array, Dataset, Lines, Regions, Table, Text, View, number, percent
 
 MAX_TABLE_ROWS = 10
 MAX_NAME = 10
@@ -23,7 +24,7 @@ class Questions:
     """Words a split as "x ≤ 0.52", with enough digits for data that lies far from 0."""
 
     def __init__(self, data: Dataset) -> None:
-        self.names = _brief_names(data.axes)
+        self.names = _brief_names(tuple(data.axes))
         self.digits = [digits_for(column) for column in data.points.T]
 
     def threshold(self, tree: Trees, node: int) -> str:
@@ -54,6 +55,7 @@ class Questions:
         return question, number(at[axis], digits), "yes" if at[axis] <= threshold else "no"
 
 
+@lru_cache(4)
 def _brief_names(axes: Sequence[str]) -> list[str]:
     """What tells the axes apart in a few letters: "length" and "depth", or failing that "x" and "y"."""
     first, second = (re.split(r"[\s_.]+", name) for name in axes)
@@ -105,10 +107,6 @@ def clear_spot(view: View, cut: Array) -> Array:
     return spots[np.minimum(gaps.max(axis=2).min(axis=1), 45).argmax()]
 
 
-def outlines(boxes: Array) -> Array:
-    return rectangles(*boxes.T)
-
-
 def sharp_grid(view: View, trees: Trees) -> tuple[Array, Array]:
     """Ticks just either side of each cut, so that corners come out square and no sliver is missed.
 
@@ -126,7 +124,7 @@ def sharp_grid(view: View, trees: Trees) -> tuple[Array, Array]:
 def sharp_regions(view: View, trees: Trees, shading: Literal["flat", "vote"], **options: Any) -> Regions:
     """The regions of the model on show, whose cuts are those of `trees`."""
     xs, ys = sharp_grid(view, trees)
-    return Regions(xs, ys, view.step.model.field(xs, ys), shading, layer="Regions", **options)
+    return Regions(xs, ys, view.field_of(view.step.model, xs, ys), shading, layer=REGIONS.id, **options)
 
 
 def own_boundary(view: View, tree: Trees, **options: Any) -> Lines:

@@ -2,10 +2,12 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
+from playground.algorithms.classify.adaboost.fast import field
+from playground.algorithms.classify.adaboost.fit import Ensemble
+from playground.algorithms.families.trees.grids import leaf_field
+from playground.algorithms.families.trees.growing import Gini, Grower, SortedPoints
+from playground.algorithms.families.trees.table import joined
 from playground.core import Bounds, grid_points
-from playground.maths.growing import Grower, SortedPoints
-from playground.maths.impurity import Gini
-from playground.maths.trees import joined, leaf_field, vote_field, vote_shares
 
 GRIDS = [
     (np.arange(-1, 12, 0.5), np.arange(-1, 11, 0.25)),  # ticks that fall exactly on thresholds
@@ -24,12 +26,13 @@ def grown(seed, count):
 
 @pytest.mark.parametrize(("xs", "ys"), GRIDS)
 def test_the_votes_at_points_and_on_a_grid_are_those_of_walking_each_tree(xs, ys):
-    parts, says = [grown(seed, 1).voting() for seed in range(5)], np.array([0.3, 1.1, 0.7, 2.0, 0.01])
+    parts, alphas = [grown(seed, 1).voting() for seed in range(5)], np.array([0.3, 1.1, 0.7, 2.0, 0.01])
     points = grid_points(xs, ys)
-    walked = [np.bincount([part.value[part.path(point)[-1]] for part in parts], says, 4) for point in points]
-    shares = vote_shares(joined(parts), says, 4, points)
-    assert_allclose(shares, np.array(walked) / says.sum(), atol=1e-9)
-    assert_array_equal(vote_field(joined(parts), says, 4, xs, ys).reshape(-1, 4), shares)
+    walked = [np.bincount([part.value[part.path(point)[-1]] for part in parts], alphas, 4) for point in points]
+    model = Ensemble(4, parts, alphas, w=None, missed=None, epsilon=None, wrong=None)
+    shares = model.scores(points)
+    assert_allclose(shares, np.array(walked) / alphas.sum(), atol=1e-9)
+    assert_array_equal(field(model, xs, ys).reshape(-1, 4), shares)
 
 
 @pytest.mark.parametrize(("xs", "ys"), GRIDS)
@@ -37,6 +40,13 @@ def test_the_leaf_field_holds_the_answer_of_each_leaf(xs, ys):
     tree = grown(0, 1)
     expected = tree.value[tree.leaves_at(grid_points(xs, ys))[0]]
     assert_array_equal(leaf_field(tree, tree.value, xs, ys).reshape(-1, 4), expected)
+
+
+def test_joining_trees_that_share_a_table_copies_it_once():
+    first, second, points = grown(0, 3).voting(), grown(1, 2).voting(), grid_points(*GRIDS[0])
+    parts = [*first.each(), second.each()[1]]
+    assert len(joined(parts).axis) == len(first.axis) + len(second.axis)
+    assert_array_equal(joined(parts).votes(points).T, [part.predict(points) for part in parts])
 
 
 def test_the_leaves_tile_the_bounds():

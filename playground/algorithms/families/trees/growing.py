@@ -4,15 +4,30 @@ Within a stretch of neighbours that share a target, a cut's merit is convex, so 
 stretch (Fayyad and Irani, 1992). Only those ends are scored.
 """
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
+from playground.algorithms.families.trees.table import Trees, halfway
 from playground.core import Array
 from playground.core.draws import scrambled
-from playground.maths.impurity import Criterion
-from playground.maths.trees import Trees
+
+
+@dataclass(frozen=True)
+class Gini:
+    """1 − Σp², worked out from sums over a node's points so that every cut can be scored at once."""
+
+    classes: int
+
+    def terms(self, targets: Array, weights: Array) -> Array:
+        """(sums, m): what each weighted target adds to the sums of its node."""
+        return (targets == np.arange(self.classes)[:, None]) * weights
+
+    def merit(self, sums: Array) -> Array:
+        """Minus weight × impurity, give or take an amount that is the same for every cut of a node."""
+        return (sums * sums).sum(axis=0) / (sums.sum(axis=0) + 1e-300)
 
 
 class SortedPoints:
@@ -35,12 +50,6 @@ class SortedPoints:
         kinds = np.where(tied, -1 - np.arange(2 * self.size), np.unique(targets, return_inverse=True)[1][self.rows])
         self.kinds = kinds.astype(np.int32)
         """Neighbours of one kind form a stretch."""
-
-
-def halfway(low: Array, high: Array) -> Array:
-    """A threshold that parts two numbers, even if there is no number between them."""
-    middle = (low + high) / 2
-    return np.where(middle < high, middle, low)
 
 
 class Stretches(NamedTuple):
@@ -68,8 +77,9 @@ class Cuts(NamedTuple):
 class Grower:
     """One tree for each row of `weights`, in which a point of weight 0 takes no part.
 
-    With `seeds`, one for each tree, every leaf tries just one axis. The seed and the leaf's path decide which, so
-    that moving a point leaves the other branches alone. Without them it tries both, and x wins a tie.
+    With `seeds`, one for each tree, every leaf tries just the axis that `axis_of` picks from random bits. The seed and
+    the leaf's path decide those, so that moving a point leaves the other branches alone. Without them it tries both.
+    Of the cuts whose gain is within `tie` of the best, the first wins, and x comes before y.
 
     New nodes go at the end of `trees`, whose first `size` rows are in use, so `trees.pruned` recalls any stage.
     """
@@ -78,13 +88,16 @@ class Grower:
         self,
         points: SortedPoints,
         weights: Array,
-        criterion: Criterion,
+        criterion: Gini,
         *,
         max_depth: int | None = None,
         min_leaf: int = 1,
+        tie: float = 0.0,
         seeds: Array | None = None,
+        axis_of: Callable[[Array], Array] = np.zeros_like,
     ) -> None:
         self.points, self.criterion, self.max_depth, self.min_leaf = points, criterion, max_depth, min_leaf
+        self.tie, self.axis_of = tie, axis_of
         count, places = len(weights), 2 * points.size
         # A slot is a place in one tree's copy of the list.
         self._weights = weights.take(points.rows, axis=1).astype(float).ravel()
@@ -134,7 +147,7 @@ class Grower:
 
         firsts = lanes[:: self._lanes_per_leaf]
         best = np.maximum.reduceat(merit, firsts[:-1])
-        winners = (merit == best.repeat(firsts[1:] - firsts[:-1])).nonzero()[0]
+        winners = (merit >= (best - self.tie * self._sizes).repeat(firsts[1:] - firsts[:-1])).nonzero()[0]
         leaves = (best > -np.inf).nonzero()[0]
         return Cuts(leaves, winners[winners.searchsorted(firsts[leaves])], stretches)
 
@@ -209,7 +222,7 @@ class Grower:
         return Stretches(slots, edges, edges.searchsorted(lane_edges), targets, terms)
 
     def _along_random_axes(self, seeds: Array) -> Array:
-        turned = ((seeds >= 2**63) != self._axes).repeat(self._sizes)
+        turned = (self.axis_of(seeds) != self._axes).repeat(self._sizes)
         slots = np.where(turned, self._twins[self._slots], self._slots)
         if self.points.has_ties:
             # A leaf whose points are all level on its axis gets the other one, or it could never become pure.
@@ -224,39 +237,3 @@ def _mixed(values: Array, firsts: Array) -> Array:
     np.not_equal(values[1:], values[:-1], out=changes[1:])
     changes[firsts] = False
     return np.logical_or.reduceat(changes, firsts)
-
-
-class SmallTrees:
-    """The trees of boosting. Only the weights change between rounds, so a stump's possible cuts are listed once."""
-
-    def __init__(self, points: SortedPoints, criterion: Criterion, max_depth: int) -> None:
-        self.points, self.criterion, self.max_depth = points, criterion, max_depth
-        is_first = np.append(True, points.kinds[1:] != points.kinds[:-1])
-        is_first[points.size] = True
-        self._firsts = is_first.nonzero()[0]
-        self._targets = points.targets[self._firsts]
-        self._first_of_y = int(self._firsts.searchsorted(points.size))
-        beyond = self._firsts[1:]
-        low, high = points.coordinates[beyond - 1], points.coordinates[beyond]
-        self._after = ((low < high) & (beyond != points.size)).nonzero()[0]
-        self._thresholds = halfway(low, high)[self._after]
-
-    def best(self, weights: Array) -> Generator[None, None, Trees]:
-        if self.max_depth == 1 and len(self._after):
-            return self._stump(weights)
-        return (yield from Grower(self.points, weights[None], self.criterion, max_depth=self.max_depth).grow())
-
-    def _stump(self, weights: Array) -> Trees:
-        terms = self.criterion.terms(self._targets, np.add.reduceat(weights[self.points.rows], self._firsts))
-        running = np.empty_like(terms)
-        for lane in (slice(self._first_of_y), slice(self._first_of_y, None)):
-            terms[:, lane].cumsum(axis=1, out=running[:, lane])
-        # The two totals differ by rounding, and the larger leaves no class a negative weight on the right.
-        whole = np.maximum(running[:, self._first_of_y - 1], running[:, -1])
-        left = running.take(self._after, axis=1)
-        right = whole[:, None] - left
-        best = (self.criterion.merit(left) + self.criterion.merit(right)).argmax()
-        axis = np.array([self._after[best] >= self._first_of_y, 0, 0], np.int8)
-        threshold = np.array([self._thresholds[best], np.inf, np.inf])
-        sums = np.array([whole, left[:, best], right[:, best]])
-        return Trees(np.zeros(1, int), axis, threshold, np.array([1, 1, 2]), sums)

@@ -1,0 +1,64 @@
+"""AdaBoost."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from playground.core import CLASSIFY, REGIONS, Algorithm, CannotFit, Dataset, FastPath, Formula, Layer, Offer, integer
+
+MAX_DEPTH = 8
+
+
+@dataclass(frozen=True)
+class Params:
+    rounds: int = integer(50, low=1, high=500, slider=(1, 200), label="Rounds", help="How many trees to add.")
+    max_depth: int = integer(
+        1, low=1, high=MAX_DEPTH, label="Tree depth", help="The depth of each tree. A tree of depth 1 is a stump."
+    )
+
+
+def no_better_than_chance(data: Dataset, params: Params) -> CannotFit:
+    cause = f"The first tree, of depth {params.max_depth}, is no better than guessing, so there is nothing to boost."
+    if params.max_depth == MAX_DEPTH or len(np.unique(data.points, axis=0)) <= params.max_depth + 1:
+        return CannotFit(f"{cause} Move the classes apart.")
+    deeper = params.max_depth + 1
+    mend = Offer(f"Set the depth to {deeper}", params={"max_depth": deeper}, id="deepen")
+    return CannotFit(f"{cause} Use deeper trees.", mend)
+
+
+from . import fast, fit, picture
+
+ALGORITHM = Algorithm(
+    id="adaboost",
+    name="AdaBoost",
+    task=CLASSIFY,
+    order=120,
+    params=Params,
+    fit=fit.fit,
+    picture=picture,
+    fast=FastPath(field=fast.field),
+    idea="Fit a weak tree to weighted points, then raise the weight of those it misses, so that the next tree attends "
+    "to them. A point's size shows its weight. The trees vote, and the lower a tree's weighted error, the more say it "
+    "has.",
+    formulas=[
+        Formula(r"\alpha_t = \ln\frac{1 - \varepsilon_t}{\varepsilon_t} + \ln(K - 1)"),
+        Formula(r"w_i \leftarrow w_i \, e^{\alpha_t [h_t(x_i) \neq y_i]} / Z_t"),
+        Formula(r"\hat{y} = \arg\max_k \sum_t \alpha_t [h_t(x) = k]"),
+    ],
+    things_to_try=[
+        "Step through the first rounds: missed points swell, and the next stump turns to them.",
+        "Flip one label deep inside a class: that point grows heavy.",
+        "Add classes: a stump can name only two, so boosting may stall until the trees are deeper.",
+        "Try XOR: no sum of stumps can make a chequerboard, but trees of depth 2 can.",
+    ],
+    layers=[
+        REGIONS,
+        Layer("Weights", id="weights"),
+        Layer("Newest tree", id="newest-tree"),
+        Layer("Its misses", on=False, id="misclassified"),
+        Layer("Earlier cuts", on=False, id="earlier-cuts"),
+        Layer("Error curve", id="error-curve"),
+        Layer("Says", on=False, id="estimator-weights"),
+    ],
+    probabilities=True,
+)

@@ -1,0 +1,86 @@
+"""AdaBoost (SAMME): fit a small tree, weight its misses up, repeat."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.random import Generator
+
+from playground.algorithms.classify.adaboost import (
+    Params, no_better_than_chance,
+)  # fmt: skip
+from playground.algorithms.classify.adaboost.weak import WeakLearner
+from playground.algorithms.families.trees.table import Trees
+from playground.core import Array, Dataset, Step, Steps
+
+
+def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Ensemble"]:
+    X, y, n, K = data.points, data.labels, len(data), len(data.classes)
+    learner = WeakLearner(X, y, K, params.max_depth)
+    w, votes = np.full(n, 1 / n), np.zeros((n, K))
+    trees, alphas = [], []
+    for t in range(1, params.rounds + 1):
+        h = yield from learner.fit(w)  # a decision tree on weighted points
+        guess = h.predict(X)
+        missed = guess != y
+        epsilon = float(w @ missed)
+        if epsilon >= 1 - 1 / K - 1e-12:  # no better than guessing
+            if t == 1:
+                raise no_better_than_chance(data, params)
+            break
+
+        alpha = estimator_weight(epsilon, K)
+        trees.append(h)
+        alphas.append(alpha)
+        votes[np.arange(n), guess] += alpha
+        wrong = votes.argmax(axis=1) != y
+        model = Ensemble(
+            K, tuple(trees), tuple(alphas), w, missed, epsilon, wrong
+        )
+        errors = {"vote": np.count_nonzero(wrong) / n, "newest": epsilon}
+        yield Step(model, kind="fit", iteration=t, metrics=errors)
+        if epsilon == 0:
+            break
+
+        w = reweight(w, alpha, missed)
+        model = replace(model, w=w)
+        yield Step(model, kind="reweight", iteration=t)
+    yield Step(model, kind="end", iteration=len(trees))
+
+
+def estimator_weight(epsilon: float, K: int) -> float:
+    """α = ln((1 − ε)/ε) + ln(K − 1)"""
+    if epsilon == 0:
+        return math.inf
+    return math.log((1 - epsilon) / epsilon) + math.log(K - 1)
+
+
+def reweight(w: Array, alpha: float, missed: Array) -> Array:
+    """wᵢ ← wᵢ exp(α [h(xᵢ) ≠ yᵢ]) / Z, where Z makes them sum to 1."""
+    w = w * np.exp(alpha * missed)
+    return np.maximum(w / w.sum(), 1e-100)  # from 0 it could never return
+
+
+@dataclass(frozen=True)
+class Ensemble:
+    K: int
+    trees: tuple[Trees, ...]
+    alphas: tuple[float, ...]
+    w: Array
+    missed: Array  # the points that the newest tree gets wrong
+    epsilon: float  # their weight when it was fitted
+    wrong: Array  # the points that the whole vote gets wrong
+
+    def scores(self, X: Array) -> Array:
+        """Σₜ αₜ [hₜ(x) = k] / Σₜ αₜ: a share of a vote, not a probability."""
+        votes, alphas = np.zeros((len(X), self.K)), self.whole_alphas()
+        for h, alpha in zip(self.trees, alphas, strict=True):
+            votes[np.arange(len(X)), h.predict(X)] += alpha
+        return votes / alphas.sum()
+
+    def whole_alphas(self) -> Array:
+        """α scaled to whole numbers, so that a tied vote is tied exactly."""
+        alphas = np.array(self.alphas)
+        if np.isinf(alphas[-1]):  # a faultless tree decides alone
+            return 1.0 * np.isinf(alphas)
+        return np.round(alphas / alphas.max() * 2.0**36)

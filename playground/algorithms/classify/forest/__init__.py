@@ -1,0 +1,54 @@
+"""Random forest."""
+
+from dataclasses import dataclass
+
+from playground.algorithms.families.trees import depth_limit
+from playground.core import CLASSIFY, REGIONS, Algorithm, FastPath, Formula, Layer, integer
+
+
+@dataclass(frozen=True)
+class Params:
+    trees: int = integer(100, low=1, high=500, slider=(1, 200), label="Trees", help="How many trees vote.")
+    max_depth: int | None = depth_limit()
+    features: int = integer(
+        1,
+        low=1,
+        high=2,
+        label="Axes per split",
+        help="With 1, each split may use just one axis, drawn at random. With 2 it takes the better: plain bagging.",
+    )
+
+
+from . import fast, fit, picture
+
+ALGORITHM = Algorithm(
+    id="forest",
+    name="Random forest",
+    task=CLASSIFY,
+    order=110,
+    params=Params,
+    fit=fit.fit,
+    picture=picture,
+    fast=FastPath(field=fast.field, fit=fast.fit, needed=fast.needed),
+    idea="Grow each tree on n points drawn with replacement, and let each split use only a random axis. The trees "
+    "overfit in different ways, so their vote is steadier than any one of them. Each leaves out about 37% of the "
+    "points, which gives a test for free: the out-of-bag error.",
+    formulas=[
+        Formula(r"\hat{y} = \arg\max_k \sum_{b=1}^{B} [T_b(x) = k]"),
+        Formula(r"P(\text{left out}) = (1 - \frac{1}{n})^n \approx 0.37"),
+    ],
+    things_to_try=[
+        "Play from the first tree: each one is jagged, but the vote settles.",
+        "Hold out test points, and compare their error with the out-of-bag error.",
+        "Allow both axes per split: the trees grow more alike.",
+    ],
+    layers=[
+        REGIONS,
+        Layer("Newest tree", id="newest-tree"),
+        Layer("Its sample", id="bootstrap-sample"),
+        Layer("Its cuts", on=False, id="newest-cuts"),
+        Layer("Leaves at the probe", on=False, id="probe-leaves"),
+        Layer("Error curve", id="error-curve"),
+    ],
+    probabilities=True,
+)

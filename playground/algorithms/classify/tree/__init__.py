@@ -1,0 +1,49 @@
+"""Decision tree."""
+
+from dataclasses import dataclass
+
+from playground.algorithms.families.trees import depth_limit, least_leaf_size
+from playground.core import CLASSIFY, REGIONS, Algorithm, FastPath, Formula, Layer, choice
+
+
+@dataclass(frozen=True)
+class Params:
+    max_depth: int | None = depth_limit()
+    criterion: str = choice(
+        {"gini": "Gini", "entropy": "Entropy"}, label="Impurity", help="How to measure the mixing of classes in a node."
+    )
+    min_leaf: int = least_leaf_size()
+
+
+from . import fast, fit, picture
+
+ALGORITHM = Algorithm(
+    id="tree",
+    name="Decision tree",
+    task=CLASSIFY,
+    order=100,
+    params=Params,
+    fit=fit.fit,
+    picture=picture,
+    fast=FastPath(field=fast.field, fit=fast.fit, needed=fast.needed),
+    idea="Ask the yes-or-no question about one axis that best unmixes the classes, then do the same on each side. "
+    "Every leaf is a rectangle that predicts its commonest class. Each choice is greedy: it never looks ahead.",
+    formulas=[
+        Formula(r"I = 1 - \sum_k p_k^2", when={"criterion": "gini"}),
+        Formula(r"I = -\sum_k p_k \log_2 p_k", when={"criterion": "entropy"}),
+        Formula(r"\text{gain} = I - \frac{n_L}{n} I_L - \frac{n_R}{n} I_R"),
+    ],
+    things_to_try=[
+        "Part two classes along a diagonal: the tree needs a staircase.",
+        "Put one point deep inside the other class: it gets a rectangle of its own. Then raise the leaf size.",
+        "Try XOR: the first cut gains almost nothing, so it seldom lands in the middle.",
+    ],
+    layers=[
+        REGIONS,
+        Layer("Cuts", id="cuts"),
+        Layer("Newest split", id="newest-split"),
+        Layer("Diagram", id="diagram"),
+        Layer("Gains", on=False, id="gains"),
+    ],
+    probabilities=True,
+)

@@ -1,0 +1,147 @@
+"""The decision tree in pictures and words."""
+
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from playground.algorithms.classify.tree import Params
+from playground.algorithms.classify.tree.diagram import tree_diagram
+from playground.algorithms.classify.tree.fit import TIE, Tree, every_split
+from playground.algorithms.families.trees.picture import Questions, clear_spot, cut_lines, sharp_regions, tally
+from playground.algorithms.families.trees.table import Trees
+from playground.core import (
+    Array, Chart, Dataset, Drawing, Fact, Lines, Mark, Points, PointStyle, Step, Table, Text, View, Working, count,
+    number,
+)  # fmt: skip
+from playground.plotting import rectangles
+
+MAX_CUTS_CHARTED = 300
+
+
+def caption(step: Step[Tree], before: Step[Tree] | None, data: Dataset, params: Params) -> str:
+    model, tree = step.model, step.model.nodes
+    if model.newest is not None:
+        return split_caption(tree, model.newest, model.gain, Questions(data))
+    if step.kind == "start":
+        return f"Start with one leaf of {len(data):,} points and impurity {number(model.impurity(tree.value)[0])}."
+    leaves = count(tree.is_leaf().sum(), "leaf", "leaves")
+    mixed = np.flatnonzero(tree.is_leaf() & ((tree.value > 0).sum(axis=1) > 1))
+    if not len(mixed):
+        return f"Done: {leaves}, and each holds just one class."
+    shallowest, deepest = (len(path_to(tree, leaf)) - 1 for leaf in mixed[[0, -1]])
+    reasons = [f"the depth limit is {params.max_depth}"] if deepest == params.max_depth else []
+    if shallowest != params.max_depth:
+        too_small = f"no cut leaves {params.min_leaf:,} points on each side"
+        reasons.append(too_small if params.min_leaf > 1 else "no cut can part points that coincide")
+    return f"Done: {leaves}, {len(mixed):,} still mixed, as {' or '.join(reasons)}."
+
+
+def split_caption(tree: Trees, node: int, gain: float, questions: Questions) -> str:
+    size = sum(tree.value[node].tolist())
+    return f"Split {size:,.0f} points at {questions.asked(tree, node)}: impurity falls by {_worded(gain)}."
+
+
+def _worded(gain: float) -> str:
+    return number(gain if gain > TIE else 0.0)
+
+
+def summary(model: Tree, data: Dataset, params: Params) -> dict[str, Any]:
+    tree = model.nodes
+    return {"leaves": int(tree.is_leaf().sum()), "depth": len(path_to(tree, len(tree.axis) - 1)) - 1}
+
+
+def draw(model: Tree, view: View) -> Drawing:
+    tree, whole, questions = model.nodes, view.steps[-1].model.nodes, Questions(view.data)
+    (nodes, boxes), size = tree.boxes(view.bounds), summary(model, view.data, view.params)
+    yield sharp_regions(view, tree, "flat", boundary="main" if size["leaves"] <= 20 else "plain")
+    yield Lines(cut_lines(tree, nodes, boxes), "thin", layer="cuts")
+    yield Fact.of("leaves", "Leaves", size["leaves"])
+    yield Fact.of("depth", "Depth", size["depth"])
+
+    path = path_to(tree, model.newest or 0)
+    inside = _reaching(tree, path, view.data.points)
+    if view.shows("gains"):
+        yield _gain_chart(model, view.data, inside, view.params.min_leaf)
+    if model.newest is None:
+        yield tree_diagram(tree, whole, questions, [], lit=[])
+        return
+
+    yes = int(tree.child[model.newest])
+    yield tree_diagram(tree, whole, questions, [*path, yes], lit=[yes, yes + 1])
+    working = _gain_working(model, tree.value[[model.newest, yes, yes + 1]], view.params.criterion.capitalize())
+    yield Working(f"Is {questions.asked(tree, model.newest)}?", working)
+    yield PointStyle(faded=~inside, layer="newest-split")
+    newest = nodes == model.newest
+    for cut in cut_lines(tree, nodes[newest], boxes[newest]):
+        yield from _newest_cut(view, cut, f"gain {_worded(model.gain)}")
+
+
+def probe(model: Tree, at: Array, view: View) -> Drawing:
+    tree, questions = model.nodes, Questions(view.data)
+    path = tree.path(at)
+    yield Lines(rectangles(*tree.boxes_round(at, view.bounds).T), "accent", legend="The probe's leaf")
+    yield tree_diagram(tree, view.steps[-1].model.nodes, questions, path, lit=path)
+    asked = [questions.answered(tree, path, at)] if len(path) > 1 else []
+    yield Working("At the probe", [*asked, *tally(view.data, "In the leaf", tree.value[path[-1]])])
+
+
+def path_to(tree: Trees, node: int) -> list[int]:
+    """The nodes from the root down to this one."""
+    parents, path = tree.parents(), [node]
+    while path[-1]:
+        path.append(int(parents[path[-1]]))
+    return path[::-1]
+
+
+def _reaching(tree: Trees, path: list[int], points: Array) -> Array:
+    """The mask of the points that follow a path to its end."""
+    inside = np.ones(len(points), dtype=bool)
+    for node, below in pairwise(path):
+        inside &= (points[:, tree.axis[node]] <= tree.threshold[node]) == (below == tree.child[node])
+    return inside
+
+
+def _newest_cut(view: View, cut: Array, label: str) -> Drawing:
+    """A cut with its gain. The label of a short one goes beyond its end, so as not to hide it."""
+    start, end = cut
+    width, height = (end - start) / view.pixel
+    layer = "newest-split"
+    yield Lines(cut, "accent", weight=1.5, layer=layer, legend="Newest split")
+    if max(width, height) < 150:
+        yield Text(end, label, "boxed", side="above" if height else "right", layer=layer)
+    else:
+        yield Text(clear_spot(view, cut), label, "boxed", side="right" if height else "above", layer=layer)
+
+
+def _gain_working(model: Tree, counts: Array, criterion: str) -> list[str | Table]:
+    sizes = [f"{size:,.0f}" for size in counts.sum(axis=1)]
+    mixed = [number(impurity) for impurity in model.impurity(counts)]
+    rows = list(zip(("Before", "Yes", "No"), sizes, mixed, strict=True))
+    parts = f"({sizes[1]} × {mixed[1]} + {sizes[2]} × {mixed[2]}) / {sizes[0]}"
+    return [Table(("", "Points", criterion), rows), f"Gain = {mixed[0]} − {parts} = {_worded(model.gain)}"]
+
+
+def _gain_chart(model: Tree, data: Dataset, inside: Array, min_leaf: int) -> Chart:
+    """The gain of each cut through the points under a mask. The axes differ in units, so each is scaled to 0 to 1."""
+    marks: list[Mark] = []
+    peaks = []
+    one_hot = np.eye(len(data.classes))[data.labels[inside]]
+    splits = every_split(data.points[inside], one_hot, model.impurity, min_leaf)
+    for axis, (x, gains) in enumerate(zip(*splits, strict=True)):
+        curve = np.c_[(x[:-1] + x[1:]) / 2, np.where(gains > TIE, gains, 0)][np.isfinite(gains)]
+        if len(curve):
+            curve[:, 0] = (curve[:, 0] - x[0]) / np.ptp(x)
+            peak = curve[:, 1].argmax()
+            peaks.append(curve[peak])
+            curve = curve[np.union1d(np.arange(0, len(curve), 1 + len(curve) // MAX_CUTS_CHARTED), peak)]
+            marks.append(Lines(curve, "dashed" if axis else "plain", legend=f"Cut {data.axes[axis]}"))
+            marks.append(Points(curve[: len(curve) * (len(curve) < 20)], "dot", size=0.7))
+    best = max(peaks, key=lambda peak: round(peak[1], 12), default=np.zeros(2))
+    marks.append(Points(best[None][: len(peaks)], "active"))
+    ticks = {0.0: "lowest", 0.5: "middle", 1.0: "highest"}
+    title = "Gain of every cut" + (" of the root" if inside.all() else " of this node")
+    return Chart(
+        title, marks, x_label="threshold, within the node's points", x_range=(-0.04, 1.04),
+        y_range=(0, 1.2 * best[1] or 1), x_ticks=ticks, layer="gains", id="gains",
+    )  # fmt: skip

@@ -1,0 +1,58 @@
+"""Gradient boosting."""
+
+from dataclasses import dataclass
+
+from playground.algorithms.families.trees import least_leaf_size
+from playground.core import REGRESS, Algorithm, Formula, Layer, choice, integer, real
+
+
+@dataclass(frozen=True)
+class Params:
+    rounds: int = integer(30, low=1, high=500, slider=(1, 200), label="Rounds", help="How many trees to add.")
+    learning_rate: float = real(
+        0.2, low=0.001, high=1, log=True, label="Learning rate ν", help="The share of each tree that is added."
+    )
+    max_depth: int = integer(
+        2, low=1, high=6, label="Tree depth", help="The depth of each tree. A tree of depth 1 is a single step."
+    )
+    min_leaf: int = least_leaf_size()
+    loss: str = choice(
+        {"squared": "Squared", "absolute": "Absolute"},
+        label="Loss",
+        help="Absolute error cuts on the residuals' signs alone, so an outlier pulls no harder than the rest.",
+    )
+
+
+from . import fit, picture
+
+ALGORITHM = Algorithm(
+    id="gradient-boosting",
+    name="Gradient boosting",
+    task=REGRESS,
+    order=70,
+    params=Params,
+    fit=fit.fit,
+    picture=picture,
+    idea="Start with a flat line. Fit a small tree to the residuals, add a share ν of it, and repeat on what is left. "
+    "For squared error the residuals are the loss's negative gradient, so this is gradient descent in which each step "
+    "is a tree. Another loss gives the trees another gradient to fit.",
+    formulas=[
+        Formula(r"r_i = y_i - F_{m-1}(x_i)"),
+        Formula(r"h_m = \text{a tree fitted to } r_i", when={"loss": "squared"}),
+        Formula(r"h_m = \text{a tree cut on sign}(r_i)", when={"loss": "absolute"}),
+        Formula(r"F_m(x) = F_{m-1}(x) + \nu \, h_m(x)"),
+    ],
+    things_to_try=[
+        "Step through the first rounds: each tree goes where the residuals are large, and they shrink.",
+        "Set ν to 1 and add rounds: the staircase chases the noise. Hold out test points to see the cost.",
+        "Drag one point far up, then switch to absolute error: the spike all but goes.",
+        "Look beyond the last point: trees can only carry on flat.",
+    ],
+    layers=[
+        Layer("Residuals", id="residuals"),
+        Layer("Last round", id="last-round"),
+        Layer("Next tree", id="next-tree"),
+        Layer("Signs", on=False, when={"loss": "absolute"}, id="signs"),
+        Layer("Loss", on=False, id="loss"),
+    ],
+)

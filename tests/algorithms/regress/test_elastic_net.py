@@ -1,11 +1,14 @@
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from sklearn.linear_model import ElasticNet, LassoLars, Ridge
 
 from playground import Dataset, fit
-from playground.conformance import frame_of
-from playground.sketch.shrinkage import path_study
+from playground.algorithms.regress.elastic_net.picture import path_study
+from playground.conformance import both_ways, frame_of
+from playground.core import registry
 
 
 def wave(seed=0, size=40, left=-3):
@@ -91,7 +94,7 @@ def test_the_path_marks_the_fitted_coefficients(mix):
 def test_the_ellipse_touches_the_ball_at_the_answer(mix):
     data = wave(left=-1)
     run = fit("elastic-net", data, degree=2, penalty=8, mix=mix)
-    (chart,) = (chart for chart in frame_of(run).charts if chart.layer == "Ellipses")
+    (chart,) = (chart for chart in frame_of(run).charts if chart.layer == "ellipses")
     marks = {mark.legend: mark.xy for mark in chart.marks}
 
     def errors(betas):
@@ -100,3 +103,16 @@ def test_the_ellipse_touches_the_ball_at_the_answer(mix):
     answer = errors(run.summary["penalised_coefficients"])
     assert_allclose(errors(marks["Same error"]), answer)
     assert answer - 1e-9 <= errors(marks["Same penalty"]).min() <= answer * 1.001
+
+
+@given(
+    st.integers(0, 99), st.integers(1, 40), st.integers(1, 7), st.sampled_from([0, 0.1, 5]),
+    st.sampled_from([0, 0.5, 1]), st.booleans(),
+)  # fmt: skip
+def test_the_fast_path_takes_the_same_steps(seed, size, degree, penalty, mix, standardise):
+    data, values = wave(seed, size), {"degree": degree, "penalty": penalty, "mix": mix, "standardise": standardise}
+    plain, fast = both_ways(registry.find("elastic-net"), data, values)
+    for one, other in zip(plain.steps, fast.steps, strict=True):
+        assert (one.kind, one.iteration, one.converged) == (other.kind, other.iteration, other.converged)
+        assert_allclose(one.model.beta, other.model.beta, rtol=1e-6, atol=1e-8)
+    assert_allclose(plain.predict(data.x), fast.predict(data.x), atol=1e-7)

@@ -5,11 +5,11 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.optimize import linprog
 
 from playground import CannotFit, Dataset, fit
+from playground.algorithms.regress.glm.families import has_no_maximum
+from playground.algorithms.regress.glm.picture import mean_working
 from playground.conformance import assert_sound, awkward, frame_of
 from playground.core import registry
 from playground.engine.run import Run
-from playground.maths.families import has_no_maximum
-from playground.sketch.responses import mean_working
 
 REFERENCES = {"gaussian": sm.families.Gaussian, "bernoulli": sm.families.Binomial, "poisson": sm.families.Poisson}
 GLM = registry.find("glm")

@@ -3,10 +3,13 @@ from fractions import Fraction
 import numpy as np
 import pytest
 import statsmodels.api as sm
+from hypothesis import given
+from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from playground import CannotFit, Dataset, fit
-from playground.conformance import frame_of
+from playground.conformance import both_ways, frame_of
+from playground.core import registry
 
 
 def noisy_line(seed=0, size=30):
@@ -139,7 +142,7 @@ def test_the_cost_is_level_along_each_contour(standardise):
     chart = next(
         c
         for c in frame_of(fit("linear", data, solver="batch", standardise=standardise)).charts
-        if c.x_label != "iteration" and c.layer == "Cost contours"
+        if c.x_label != "iteration" and c.layer == "cost-contours"
     )
     x = (data.x - data.x.mean()) / data.x.std() if standardise else data.x
     (rings,) = (mark.xy for mark in chart.marks if mark.role == "thin")
@@ -153,7 +156,7 @@ def test_the_likelihood_matches_statsmodels_and_peaks_at_one_slope_for_any_sigma
     run = fit("linear", data, sigma=np.sqrt(reference.ssr / 30))
     assert_allclose(read(facts(run)["Log-likelihood"]), reference.llf, rtol=1e-4)
     for sigma in (0.2, 3):
-        (chart,) = (chart for chart in frame_of(fit("linear", data, sigma=sigma)).charts if chart.layer == "Likelihood")
+        (chart,) = (chart for chart in frame_of(fit("linear", data, sigma=sigma)).charts if chart.layer == "likelihood")
         (curve,) = (mark.xy for mark in chart.marks if mark.role == "accent")
         assert_allclose(curve[curve[:, 1].argmax(), 0], reference.params[1])
 
@@ -167,7 +170,7 @@ def test_extreme_plain_powers_offer_standardising():
 
 def test_a_diverging_path_keeps_its_direction_off_the_chart():
     run = fit("linear", noisy_line(), solver="batch", learning_rate=1e5)
-    (chart,) = (chart for chart in frame_of(run).charts if chart.layer == "Cost contours")
+    (chart,) = (chart for chart in frame_of(run).charts if chart.layer == "cost-contours")
     (path,) = (mark.xy for mark in chart.marks if mark.role == "accent")
     assert_allclose(path[-1] / np.hypot(*path[-1]), run.model.theta / np.hypot(*run.model.theta))
 
@@ -186,5 +189,25 @@ def test_the_automatic_count_is_enough_for_unstandardised_years():
 
 def test_bunched_x_values_show_their_valley_in_axis_units():
     data = Dataset(noisy_line().points * [0.05, 1] + [1.5, 0])
-    (chart,) = (chart for chart in frame_of(fit("linear", data)).charts if chart.layer == "Cost contours")
+    (chart,) = (chart for chart in frame_of(fit("linear", data)).charts if chart.layer == "cost-contours")
     assert (chart.x_label, chart.y_label) == ("intercept θ₀", "slope θ₁")
+
+
+@given(
+    st.integers(0, 99), st.integers(1, 40), st.integers(0, 4), st.sampled_from(["normal", "batch", "sgd"]),
+    st.booleans(), st.sampled_from([None, 0.01, 2.5]),
+)  # fmt: skip
+def test_the_fast_path_takes_the_same_steps(seed, size, degree, solver, standardise, rate):
+    data = noisy_line(seed, size)
+    values = {"degree": degree, "solver": solver, "standardise": standardise, "learning_rate": rate, "iterations": 300}
+    plain, fast = both_ways(registry.find("linear"), data, values, seed)
+    assert [(s.kind, s.iteration, s.converged) for s in plain.steps] == [
+        (s.kind, s.iteration, s.converged) for s in fast.steps
+    ]
+    assert_allclose(losses(plain), losses(fast), rtol=1e-6, atol=1e-12)
+    assert_allclose(plain.predict(data.x + 0.1), fast.predict(data.x + 0.1), rtol=1e-6, atol=1e-8)
+
+
+def test_only_a_long_descent_takes_the_fast_path():
+    assert not fit("linear", years(), solver="batch").took_fast_path
+    assert fit("linear", years(), solver="batch", standardise=False).took_fast_path

@@ -57,6 +57,12 @@ def expansion(offset: float, factor: float, degree: int) -> Array:
     return _binomials(degree) * float(offset) ** np.maximum(power - power[:, None], 0) * float(factor) ** power[:, None]
 
 
+def powers(u: Array, degree: int) -> Array:
+    """The columns 1, u, u², …, which level off before they could overflow."""
+    limit = 1e200 ** (1 / max(degree, 1))
+    return np.vander(np.clip(u, -limit, limit), degree + 1, increasing=True)
+
+
 def centre_and_scale(x: Array) -> tuple[float, float]:
     """The mean and the population deviation. Equal values have the scale 1, not their mean's rounding error."""
     return (float(x.mean()), float(x.std()) or 1.0) if np.ptp(x) else (float(x[0]), 1.0)
@@ -72,46 +78,6 @@ def require_finite_powers(x: Array, degree: int) -> None:
         )
 
 
-@dataclass(frozen=True, eq=False)
-class Features:
-    """φ(x) = (1, φ₁(x), …), where φⱼ = (uʲ − means[j])/deviations[j] and u = (x − centre)/scale."""
-
-    centre: float
-    scale: float
-    means: Array
-    deviations: Array
-
-    @classmethod
-    def plain(cls, x: Array, degree: int) -> "Features":
-        require_finite_powers(x, degree)
-        return cls(0.0, 1.0, np.zeros(degree + 1), np.ones(degree + 1))
-
-    @classmethod
-    def standardised(cls, x: Array, degree: int) -> "Features":
-        centre, scale = centre_and_scale(x)
-        powers = np.vander((x - centre) / scale, degree + 1, increasing=True)
-        means, deviations = powers.mean(axis=0), powers.std(axis=0)
-        means[0] = 0.0
-        return cls(centre, scale, means, np.where(deviations > 1e-9, deviations, 1.0))
-
-    def __call__(self, x: Array) -> Array:
-        powers = np.vander((x - self.centre) / self.scale, len(self.means), increasing=True)
-        return (powers - self.means) / self.deviations
-
-    def polynomial(self, theta: Array) -> Polynomial:
-        """θᵀφ(x)"""
-        coefficients = theta / self.deviations
-        coefficients[0] -= coefficients @ self.means
-        return Polynomial(coefficients, self.centre, self.scale)
-
-    def theta(self, polynomial: Polynomial) -> Array:
-        """The θ for which θᵀφ(x) is this polynomial."""
-        coefficients = polynomial.about(self.centre, self.scale).coefficients
-        theta = coefficients * self.deviations
-        theta[0] += coefficients @ self.means
-        return theta
-
-
 class Basis:
     """Polynomials up to a degree, whose values at the data's x are orthonormal columns.
 
@@ -122,14 +88,14 @@ class Basis:
         self.degree = degree
         self.distinct = len(np.unique(x))
         self.centre, self.scale = centre_and_scale(x)
-        powers = np.vander((x - self.centre) / self.scale, min(degree + 1, self.distinct), increasing=True)
-        lengths = np.linalg.norm(powers, axis=0)
-        left, sizes, right = np.linalg.svd(powers / np.where(lengths > 0, lengths, 1), full_matrices=False)
+        U = powers((x - self.centre) / self.scale, min(degree, self.distinct - 1))
+        lengths = np.linalg.norm(U, axis=0)
+        lengths[lengths == 0] = 1
+        left, sizes, right = np.linalg.svd(U / lengths, full_matrices=False)
         self.rank = int((sizes > RANK_TOLERANCE * sizes[0]).sum())
         self.columns: Array = left[:, : self.rank]
         self._to_powers = np.zeros((degree + 1, self.rank))
-        self._to_powers[: len(lengths)] = right[: self.rank].T / sizes[: self.rank]
-        self._to_powers[: len(lengths)] /= np.where(lengths > 0, lengths, 1)[:, None]
+        self._to_powers[: len(lengths)] = right[: self.rank].T / sizes[: self.rank] / lengths[:, None]
 
     @property
     def unique(self) -> bool:

@@ -2,8 +2,11 @@
 
 import numpy as np
 
-from playground.core import Array
-from playground.numerics.polynomials import Basis, Polynomial, centre_and_scale, expansion, require_finite_powers
+from playground.algorithms.families.polynomials.basis import (
+    Basis, Polynomial, centre_and_scale, expansion, powers, require_finite_powers,
+)  # fmt: skip
+from playground.algorithms.regress.elastic_net import Params
+from playground.core import Array, Dataset
 
 MAX_CHANGES = 200
 
@@ -15,33 +18,42 @@ class Problem:
     the inner products of the n-row columns in at most degree + 1 rows.
     """
 
-    def __init__(self, x: Array, y: Array, degree: int, standardise: bool) -> None:
+    def __init__(self, data: Dataset, params: Params) -> None:
+        x, y, degree, standardise = data.x, data.y, params.degree, params.standardise
         self.basis = basis = Basis(x, degree)
-        self.standardised, self.level = standardise, centre_and_scale(y)[0]
-        self.target = basis.columns.T @ (y - self.level)
-        self.least = float(np.sum((y - self.level - basis.columns @ self.target) ** 2))
+        self.beta_0 = centre_and_scale(y)[0]
+        self.target = basis.columns.T @ (y - self.beta_0)
+        self.least = float(np.sum((y - self.beta_0 - basis.columns @ self.target) ** 2))
         self.total = self.least + float(self.target @ self.target)
 
         # xʲ is expanded in powers of u, because xʲ less its mean loses every digit when x is far from 0.
         if not standardise:
             require_finite_powers(x, degree)
         unit = (float(np.abs(x).max()) or 1.0) if standardise else 1.0
-        powers = np.vander((x - basis.centre) / basis.scale, degree + 1, increasing=True)
-        means = powers.mean(axis=0)
+        U = powers((x - basis.centre) / basis.scale, degree)
+        means = U.mean(axis=0)
         in_u = expansion(basis.centre / unit, basis.scale / unit * (basis.distinct > 1), degree)[:, 1:]
         in_u[0] = -means[1:] @ in_u[1:]
-        terms = basis.columns.T @ (powers - means) @ in_u
+        terms = basis.columns.T @ (U - means) @ in_u
         # An even power is constant on x = ±1, and rounding must not be standardised into a feature.
-        varies = np.linalg.norm(terms, axis=0) > 1e-13 * (np.linalg.norm(powers[:, 1:], axis=0) @ np.abs(in_u[1:]))
+        varies = np.linalg.norm(terms, axis=0) > 1e-13 * (np.linalg.norm(U[:, 1:], axis=0) @ np.abs(in_u[1:]))
         deviations = np.where(varies & standardise, np.linalg.norm(terms, axis=0) / np.sqrt(len(x)), 1.0)
         self.terms: Array = terms * varies / deviations
         self.squares: Array = (self.terms**2).sum(axis=0)
         self._in_u = in_u * varies / deviations
         self._deviations = deviations * unit ** np.arange(1.0, degree + 1)
 
+    @property
+    def Z(self) -> Array:
+        """zⱼ at the data's x, in column j."""
+        return self.basis.columns @ self.terms
+
+    def z(self, x: Array) -> Array:
+        return powers((x - self.basis.centre) / self.basis.scale, self.basis.degree) @ self._in_u
+
     def polynomial(self, beta: Array) -> Polynomial:
         coefficients = self._in_u @ beta
-        coefficients[0] += self.level
+        coefficients[0] += self.beta_0
         return Polynomial(coefficients, self.basis.centre, self.basis.scale)
 
     def slopes(self, beta: Array) -> Array:
@@ -50,7 +62,7 @@ class Problem:
 
     def unpenalised(self) -> tuple[Array, Polynomial]:
         """Least squares. Its β can be too large to give the curve back, so the curve comes too."""
-        curve = self.basis.polynomial(self.target, self.level)
+        curve = self.basis.polynomial(self.target, self.beta_0)
         return curve.in_axis_units[1:] * self._deviations * (self.squares > 0), curve
 
     def squared_error(self, beta: Array) -> float:
@@ -61,24 +73,32 @@ class Problem:
         """l1 is λα and l2 is λ(1 − α)."""
         return self.squared_error(beta) + penalty(beta, l1, l2)
 
-    def pulls(self, beta: Array, l2: float) -> Array:
-        """Minus the gradient of all but the |β| part."""
+    def negative_gradient(self, beta: Array, l2: float) -> Array:
+        """Of all but the |β| part."""
         return 2 * (self.target - self.terms @ beta) @ self.terms - l2 * beta
 
-    def stationary(self, beta: Array, l1: float, l2: float) -> bool:
-        """Whether no single coefficient wants to move. On nearly equal terms that is not yet proof of the optimum."""
-        return bool((self._violations(beta, l1, l2) <= 1e-9 * np.sqrt(self.squares * self.total)).all())
+    def has_converged(self, beta: Array, l1: float, l2: float) -> bool:
+        """That no single coefficient wants to move is not, on nearly equal terms, proof of the optimum."""
+        stationary = (self._violations(beta, l1, l2) <= 1e-9 * np.sqrt(self.squares * self.total)).all()
+        return bool(stationary) and self.is_optimal(beta, l1, l2)
+
+    def finish(self, beta: Array, l1: float, l2: float) -> tuple[Array, Polynomial | None, bool]:
+        """The best β that can be found, its curve if λ = 0, and whether it is optimal."""
+        if not l1 and not l2:
+            return *self.unpenalised(), True
+        beta = min(self.solve(beta, l1, l2), beta, key=lambda each: self.objective(each, l1, l2))
+        return beta, None, self.is_optimal(beta, l1, l2)
 
     def _violations(self, beta: Array, l1: float, l2: float) -> Array:
-        pulls = self.pulls(beta, l2)
-        return np.where(beta == 0, np.maximum(np.abs(pulls) - l1, 0), np.abs(pulls - l1 * np.sign(beta)))
+        rho = self.negative_gradient(beta, l2)
+        return np.where(beta == 0, np.maximum(np.abs(rho) - l1, 0), np.abs(rho - l1 * np.sign(beta)))
 
     def is_optimal(self, beta: Array, l1: float, l2: float) -> bool:
         """Whether the objective is provably within a millionth of its least, by the best of three bounds."""
         value, residual = self.objective(beta, l1, l2), self.target - self.terms @ beta
         gaps = [value - self.least]
         if l1:
-            shrink = l1 / max(float(np.abs(self.pulls(beta, l2)).max()), l1)
+            shrink = l1 / max(float(np.abs(self.negative_gradient(beta, l2)).max()), l1)
             squared = residual @ residual + l2 / 2 * beta @ beta
             gaps.append(value - self.least - 2 * shrink * residual @ self.target + shrink**2 * squared)
         matrix, lengths = self._augmented(l2)
@@ -112,12 +132,12 @@ class Problem:
                 first = crossing[shares.argmin()]
                 now[first] = signs[first] = 0
                 continue
-            now, pulls = goal, residual @ matrix
-            wanting = np.where(active, 0, np.abs(pulls) - thresholds)
+            now, rho = goal, residual @ matrix
+            wanting = np.where(active, 0, np.abs(rho) - thresholds)
             if wanting.max() <= 0 or signs.tobytes() in seen:
                 break
             seen.add(signs.tobytes())
-            signs[wanting.argmax()] = np.sign(pulls[wanting.argmax()])
+            signs[wanting.argmax()] = np.sign(rho[wanting.argmax()])
         return now / lengths
 
 

@@ -1,4 +1,4 @@
-"""Charts of penalised coefficients: their bars, their paths over λ, and the ellipse that meets the penalty's ball."""
+"""The elastic net in pictures and words: its coefficients, their paths over λ, and the penalty's ball."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -6,21 +6,101 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from playground.core import Areas, Array, Chart, Dataset, Lines, Mark, Points, Text, View, number
-from playground.maths.penalised import Problem, penalty
-from playground.plotting.curves import power
-from playground.plotting.shapes import rectangles
+from playground.algorithms.families.polynomials.picture import Equation, power, why_not_unique
+from playground.algorithms.regress.elastic_net import SINGLE_UPDATES, SWEEPS, Params
+from playground.algorithms.regress.elastic_net.fit import ElasticNet, soft_threshold
+from playground.algorithms.regress.elastic_net.problem import Problem, penalty
+from playground.core import (
+    Areas, Array, Chart, Dataset, Drawing, Fact, Lines, Mark, Points, Step, Text, View, Working, count, number,
+    subscript,
+)  # fmt: skip
+from playground.plotting import curve, prediction, progress_chart, rectangles, residuals
 
 PATH_SAMPLES = 60
 _ANGLES = np.linspace(0, 2 * np.pi, 361)
 _DIRECTIONS = np.c_[np.cos(_ANGLES), np.sin(_ANGLES)]
 
 
-def units(params: Any) -> str:
+def caption(step: Step[ElasticNet], before: Step[ElasticNet] | None, data: Dataset, params: Params) -> str:
+    h, sweep, j = step.model, step.iteration // params.degree, (step.iteration - 1) % params.degree
+    if before is None:
+        return f"Start with every β at 0: the level line through the mean, {number(h.problem.beta_0, 4)}."
+    if step.kind == "update":
+        name, change = f"β{subscript(j + 1)}", f"from {number(before.model.beta[j])} to {number(h.beta[j])}"
+        if h.l1 and not h.beta[j]:
+            return f"{name} is exactly 0: the pull on it, {number(h.rho)}, is within ±λα = {number(h.l1)}."
+        return f"Hold the rest still and solve for {name}: it goes {change}."
+    dropped = int((h.beta == 0).sum())
+    zeros = f", with {dropped} of {len(h.beta)} β exactly 0" if h.l1 and dropped else ""
+    standing = f"the objective is {number(step.metrics['loss'], 5)}{zeros}"
+    if step.kind == "sweep":
+        return f"Sweep {sweep} updates each β in turn: {standing}."
+    if step.kind == "end":
+        return f"Converged after {count(sweep, 'sweep')}: {standing}."
+    if not step.converged:
+        remedy = "Raise λ or lower the degree" if params.standardise else "Standardise, or lower the degree"
+        return f"Not converged: the powers of x are too alike. {remedy}."
+    if h.least_squares and not h.problem.basis.unique:
+        return f"Converged to one answer of many: {why_not_unique(h.problem.basis)}."
+    return f"Converged, by an exact solve after {SWEEPS} sweeps: {standing}."
+
+
+def summary(h: ElasticNet, data: Dataset, params: Params) -> dict[str, Any]:
+    objective = h.squared_error + h.penalty
+    return {"coefficients": _in_axis_units(h), "penalised_coefficients": h.beta, "objective": objective}
+
+
+def _in_axis_units(h: ElasticNet) -> Array:
+    return np.r_[(h.least_squares or h.problem.polynomial(h.beta)).in_axis_units[0], h.problem.slopes(h.beta)]
+
+
+def _equation(h: ElasticNet, view: View) -> Equation:
+    return Equation(h.least_squares or h.problem.polynomial(h.beta), view.data.x, _in_axis_units(h))
+
+
+def draw(h: ElasticNet, view: View) -> Drawing:
+    if view.shows("least-squares"):
+        free = curve(view, h.problem.unpenalised()[1])
+        yield Lines(free, "ghost", layer="least-squares", legend="Least squares, λ = 0")
+    yield residuals(view, h.predict, layer="residuals", glide="residuals")
+    name = {0: "Ridge", 1: "Lasso"}.get(view.params.mix, "Elastic net")
+    yield Lines(curve(view, h.predict), "main", legend=name, glide="curve")
+    if len(h.beta) == 2 and view.shows("ellipses"):
+        yield _ellipse_chart(view, h.problem)
+    yield _bar_chart(view, h.beta)
+    if view.shows("objective"):
+        yield progress_chart(view, "Squared error + penalty", "loss", x_label="update", layer="objective")
+    yield Fact.of("squared-error", "Squared error", h.squared_error, 5)
+    yield Fact.of("penalty", "Penalty", h.penalty, 5)
+    used = int(np.count_nonzero(h.beta))
+    yield Fact("Terms in use", f"{used} of {len(h.beta)}", id="terms-in-use", number=used)
+    yield _equation(h, view).fact("h(x)")
+    if view.step.kind in ("update", "end") and view.step.iteration <= SINGLE_UPDATES:
+        yield _update(h, (view.step.iteration - 1) % len(h.beta), view.params)
+
+
+def probe(h: ElasticNet, at: Array, view: View) -> Drawing:
+    yield from prediction(view, at[0], h.predict(at[:1])[0])
+    yield Working("At the probe", _equation(h, view).working(at[0], "h(x)"))
+
+
+def _update(h: ElasticNet, j: int, params: Params) -> Working:
+    shrunk, scaled = number(soft_threshold(h.rho, h.l1), 4), "standardised" if params.standardise else "centred"
+    lines = [
+        f"z is {power('x', j + 1)}, {scaled}, and r is the residual without it.",
+        f"Pull = 2 Σ z r = {number(h.rho, 4)}",
+        f"Moved toward 0 by λα = {number(h.l1)}, it is {shrunk}.",
+        f"β{subscript(j + 1)} = that ÷ (2 Σ z² + λ(1 − α))",
+        f"= {shrunk} ÷ ({number(2 * h.problem.squares[j], 4)} + {number(h.l2)}) = {number(h.beta[j], 4)}",
+    ]
+    return Working("This update", lines)
+
+
+def _units(params: Params) -> str:
     return "standardised" if params.standardise else "in axis units"
 
 
-def bar_chart(view: View, beta: Array) -> Chart:
+def _bar_chart(view: View, beta: Array) -> Chart:
     """One bar a term. A coefficient that is exactly zero is ringed, since a tiny one looks the same."""
     whole_run = np.array([step.model.beta for step in view.steps])
     low, high = min(whole_run.min(), 0), max(whole_run.max(), 0)
@@ -35,18 +115,19 @@ def bar_chart(view: View, beta: Array) -> Chart:
     zeros = places[beta == 0]
     marks.append(Points(np.c_[zeros, 0 * zeros], "ring", size=0.7, legend="Exactly 0" if len(zeros) else ""))
     return Chart(
-        f"Coefficients β, {units(view.params)}",
+        f"Coefficients β, {_units(view.params)}",
         marks,
         x_range=(0.4, len(beta) + 0.6),
         y_range=(low - room, high + room),
         x_ticks={place: power("x", place) for place in places.tolist()},
-        layer="Coefficients",
+        layer="coefficients",
+        id="coefficients",
     )
 
 
-def path_study(data: Dataset, params: Any, rng: Generator) -> Iterator[Chart | None]:
+def path_study(data: Dataset, params: Params, rng: Generator) -> Iterator[Chart | None]:
     """Every coefficient against λ, solved from the largest λ down, each from the answer before."""
-    problem = Problem(data.x, data.y, params.degree, params.standardise)
+    problem = Problem(data, params)
     penalties = _penalties(problem, params.penalty, params.mix)
     beta, path = np.zeros(params.degree), []
     for strength in penalties[::-1]:
@@ -58,7 +139,7 @@ def path_study(data: Dataset, params: Any, rng: Generator) -> Iterator[Chart | N
     for term, values in enumerate(betas.T):
         legend = power("x", term + 1) if params.degree <= 6 else ""
         marks.append(Lines(np.c_[penalties, values], "plain", term, legend=legend))
-    title = f"β against λ, {units(params)}"
+    title = f"β against λ, {_units(params)}"
     low, high = min(betas.min(), 0), max(betas.max(), 0)
     if params.penalty:
         now = np.c_[np.full(params.degree, params.penalty), betas[np.searchsorted(penalties, params.penalty)]]
@@ -71,19 +152,23 @@ def path_study(data: Dataset, params: Any, rng: Generator) -> Iterator[Chart | N
     label = f"λ, now {number(params.penalty)}" + ("" if params.penalty else " (off the left end)")
     room = 0.06 * (high - low) or 1.0
     across, up = (penalties[0], penalties[-1]), (low - room, high + room)
-    yield Chart(title, marks, x_label=label, x_range=across, y_range=up, x_log=True, layer="Path over λ")
+    yield Chart(title, marks, x_label=label, x_range=across, y_range=up, x_log=True, layer="path", id="path")
 
 
 def _penalties(problem: Problem, current: float, mix: float) -> Array:
     """From where every coefficient has all but vanished, down through four decades, and round the current λ."""
-    all_zero = float(np.abs(problem.pulls(np.zeros(len(problem.squares)), 0)).max()) / mix if mix > 1e-9 else np.inf
+    all_zero = (
+        float(np.abs(problem.negative_gradient(np.zeros(len(problem.squares)), 0)).max()) / mix
+        if mix > 1e-9
+        else np.inf
+    )
     all_small = 200 * float(problem.squares.max()) / (1 - mix) if mix < 1 else np.inf
     top = 2 * min(all_zero, all_small) or 1.0
     low, high = min(top / 10 ** (4 if mix else 5), (current or np.inf) / 2), max(top, 2 * current)
     return np.unique(np.r_[np.geomspace(low, high, PATH_SAMPLES), current or low, np.clip(all_zero, low, high)])
 
 
-def ball(level: float, mix: float) -> Array:
+def _ball(level: float, mix: float) -> Array:
     """The β at which (1 − α)/2 Σβ² + α Σ|β| equals a level: a circle, a diamond, or a shape between."""
     linear = mix * np.abs(_DIRECTIONS).sum(axis=1)
     radii = 2 * level / (linear + np.sqrt(linear**2 + 2 * (1 - mix) * level)) if level else 0 * linear
@@ -102,10 +187,10 @@ def _ellipse(problem: Problem, centre: Array, through: Array, reach: float) -> A
     return np.where((np.abs(outline) < 1e3 * reach).all(axis=1, keepdims=True), outline, np.nan)
 
 
-def ellipse_chart(view: View, problem: Problem) -> Chart:
+def _ellipse_chart(view: View, problem: Problem) -> Chart:
     """The answer is the point of the penalty's ball that the growing ellipses of the squared error touch first."""
     mix, answer = view.params.mix, view.steps[-1].model.beta
-    free, outline = problem.unpenalised()[0], ball(penalty(answer, mix, 1 - mix), mix)
+    free, outline = problem.unpenalised()[0], _ball(penalty(answer, mix, 1 - mix), mix)
     radius, distance = float(np.abs(outline).max()), float(np.abs(free).max())
     # Least squares is brought into view unless that would shrink the ball to a speck.
     seen = free * min(1, 5 * radius / distance) if radius and distance else free
@@ -122,7 +207,7 @@ def ellipse_chart(view: View, problem: Problem) -> Chart:
         Points(path[-1:], "dot", size=1.5, glide="beta"),
     ]
     return Chart(
-        f"Error and penalty, {units(view.params)}",
+        f"Error and penalty, {_units(view.params)}",
         marks,
         x_label="β₁, of x",
         y_label="β₂, of x²",
@@ -130,5 +215,6 @@ def ellipse_chart(view: View, problem: Problem) -> Chart:
         y_range=(low[1], high[1]),
         equal=True,
         place="beside",
-        layer="Ellipses",
+        layer="ellipses",
+        id="ellipses",
     )

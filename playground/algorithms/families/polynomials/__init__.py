@@ -1,0 +1,1 @@
+"""Regressors whose curve is a polynomial in x."""

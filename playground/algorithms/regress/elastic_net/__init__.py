@@ -1,0 +1,60 @@
+"""Ridge, the lasso and the elastic net."""
+
+from dataclasses import dataclass
+
+from playground.algorithms.families.polynomials.basis import MAX_DEGREE
+from playground.core import REGRESS, Algorithm, FastPath, Formula, Layer, flag, integer, real
+
+SWEEPS = 30
+SINGLE_UPDATES = 24
+"""After about this many, the timeline shows whole sweeps."""
+
+
+@dataclass(frozen=True)
+class Params:
+    degree: int = integer(1, low=1, high=MAX_DEGREE, label="Degree", help="The terms are x, x², … up to this power.")
+    penalty: float = real(
+        1.0, low=0, high=1e30, slider=(1e-3, 1e8), log=True,
+        label="Penalty λ", help="How much large coefficients cost. At 0 this is least squares.",
+    )  # fmt: skip
+    mix: float = real(0.5, low=0, high=1, label="Mix α", help="0 is ridge, 1 is the lasso, and between is both.")
+    standardise: bool = flag(
+        True,
+        label="Standardise",
+        help="Scale each power to deviation 1 first. Without it, terms with large values are almost free.",
+    )
+
+
+from . import fast, fit, picture
+
+ALGORITHM = Algorithm(
+    id="elastic-net",
+    name="Ridge and lasso",
+    task=REGRESS,
+    order=20,
+    params=Params,
+    fit=fit.fit,
+    picture=picture,
+    fast=FastPath(fit=fast.fit, needed=lambda data, params: len(data) > 1000),
+    idea="Least squares, with a price on the size of the coefficients. Ridge charges for their squares, which shrinks "
+    "them smoothly. The lasso charges for their absolute values, which sets some to exactly 0. The elastic net mixes "
+    "the two, and the intercept is always free.",
+    formulas=[
+        Formula(r"\min \sum_i (y_i - h(x_i))^2 + \lambda P"),
+        Formula(r"P = \frac{1 - \alpha}{2} \sum_j \beta_j^2 + \alpha \sum_j |\beta_j|"),
+        Formula(r"\beta_j \leftarrow \frac{S(2 z_j^T r, \lambda \alpha)}{2 z_j^T z_j + \lambda (1 - \alpha)}"),
+    ],
+    things_to_try=[
+        "At degree 8, raise λ with α = 0 and then with α = 1: only the lasso's bars reach exactly 0.",
+        "At degree 2 with α = 1, raise λ until the ellipse touches a corner of the diamond.",
+        "Turn standardising off: the penalty now depends on the units, and the lasso may keep other terms.",
+    ],
+    layers=[
+        Layer("Least squares", id="least-squares"),
+        Layer("Residuals", on=False, id="residuals"),
+        Layer("Coefficients", id="coefficients"),
+        Layer("Path over λ", study=picture.path_study, id="path"),
+        Layer("Ellipses", when={"degree": 2}, id="ellipses"),
+        Layer("Objective", on=False, id="objective"),
+    ],
+)

@@ -1,0 +1,105 @@
+"""Linear regression."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from playground.algorithms.families.polynomials.basis import MAX_DEGREE, Basis
+from playground.core import (
+    REGRESS, Algorithm, Array, Bounds, Dataset, FastPath, Formula, Layer, choice, flag, integer, positions, real, width,
+)  # fmt: skip
+
+DESCENT, STOCHASTIC = {"solver": ("batch", "sgd")}, {"solver": "sgd"}
+MOST_ITERATIONS, MOST_UPDATES, USUAL_UPDATES = 10**12, 10**6, 1000
+
+
+def a_poor_guess(data: Dataset, params: "Params") -> Array:
+    box = Bounds.around(data.points)
+    return box.centre + np.array([[-0.3, 0.0], [0.3, 0.0]]) * box.width
+
+
+def likeliest_sigma(data: Dataset, params: "Params") -> float:
+    if not len(data):
+        return 1.0
+    noise = np.std(data.y - Basis(data.x, params.degree).least_squares(data.y)(data.x))
+    return float(f"{max(noise, Bounds.around(data.points).height / 200, 1e-28):.3g}")
+
+
+@dataclass(frozen=True)
+class Params:
+    solver: str = choice(
+        {"normal": "Exact", "batch": "Batch", "sgd": "Stochastic"},
+        label="Solver",
+        help="The normal equations, descent on every point's gradient, or descent on a few points at a time (LMS).",
+    )
+    degree: int = integer(1, low=0, high=MAX_DEGREE, label="Degree", help="The highest power of x among the features.")
+    learning_rate: float | None = real(
+        None, low=1e-30, high=1e6, slider=(1e-4, 3), log=True, none="Auto", when=DESCENT,
+        label="Learning rate α", help="The step's length, as a multiple of the gradient.",
+    )  # fmt: skip
+    iterations: int | None = integer(
+        None, low=1, high=MOST_ITERATIONS, slider=(1, 100_000), log=True, none="Auto", when=DESCENT,
+        label="Iterations",
+        help="Auto runs batch descent until it converges, and LMS for 1,000 updates. LMS takes a million at most.",
+    )  # fmt: skip
+    batch_size: int = integer(
+        1, low=1, high=1000, log=True, when=STOCHASTIC, label="Batch size", help="How many points each update uses."
+    )
+    decay: bool = flag(True, when=STOCHASTIC, label="Decay α", help="Shrink α as 1/t, so that the jitter settles.")
+    standardise: bool = flag(
+        True, when=DESCENT, label="Standardise",
+        help="Descend on features of mean 0 and deviation 1. The best curve is the same, but far easier to reach.",
+    )  # fmt: skip
+    start: Array = positions(
+        lambda data, params: np.zeros((1, 2)), when=DESCENT | {"degree": 1},
+        label="Starting θ", help="Drag it in the chart of contours, whose coordinates it is in.",
+    )  # fmt: skip
+    own_line: bool = flag(False, when={"degree": 1}, label="Your own line", help="Drag a line, and compare its cost.")
+    line: Array = positions(
+        a_poor_guess, settles=True, when={"own_line": True, "degree": 1},
+        label="Your line's grips", help="Drag them on the canvas.",
+    )  # fmt: skip
+    sigma: float = width(
+        likeliest_sigma, slider=(1 / 5, 5), label="Noise σ",
+        help="The width of the bells in the Likelihood layer. It has no effect on the fit.",
+    )  # fmt: skip
+
+
+from . import fast, fit, picture
+
+ALGORITHM = Algorithm(
+    id="linear",
+    name="Linear regression",
+    task=REGRESS,
+    order=10,
+    params=Params,
+    fit=fit.fit,
+    picture=picture,
+    fast=FastPath(fit=fast.fit, needed=fast.needed),
+    idea="Find the curve whose vertical errors have the smallest mean square. The cost J is a bowl over θ: the "
+    "normal equations jump to its bottom, and gradient descent walks there. If the noise is Gaussian, the same θ "
+    "makes the data likeliest, whatever σ is.",
+    formulas=[
+        Formula(r"h(x) = \theta^T \phi(x)"),
+        Formula(r"J = \frac{1}{2n} \sum_i (h(x_i) - y_i)^2"),
+        Formula(r"X^T X \theta = X^T y", when={"solver": "normal"}),
+        Formula(r"\theta \leftarrow \theta - \alpha \nabla J(\theta)", when={"solver": "batch"}),
+        Formula(r"\theta \leftarrow \theta + \alpha (y_i - h(x_i)) \phi(x_i)", when=STOCHASTIC),
+        Formula(r"\ell = -n \log(\sigma \sqrt{2\pi}) - n J / \sigma^2"),
+    ],
+    things_to_try=[
+        "Turn on your own line and drag it: its J never gets below the least.",
+        "With batch descent, turn standardising off and raise α: a crawl, then a zigzag, then divergence.",
+        "With the stochastic solver, turn decay off: the line never stops jittering.",
+        "Show the likelihood and change σ: the peak stays at the same slope.",
+        "Raise the degree with a test share: the training error never rises, but the test error can.",
+    ],
+    layers=[
+        Layer("Residuals", id="residuals"),
+        Layer("Squares", on=False, id="squares"),
+        Layer("Your squares", when={"own_line": True, "degree": 1}, id="your-squares"),
+        Layer("Likelihood", on=False, id="likelihood"),
+        Layer("Cost contours", when={"degree": 1}, id="cost-contours"),
+        Layer("Cost curve", when=DESCENT, id="cost-curve"),
+    ],
+)

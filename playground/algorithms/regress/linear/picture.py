@@ -1,0 +1,204 @@
+"""Least squares in pictures and words."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from playground.algorithms.families.polynomials.picture import Equation, sample_places, why_not_unique
+from playground.algorithms.regress.linear import Params, charts
+from playground.algorithms.regress.linear.charts import YOURS, theta_name
+from playground.algorithms.regress.linear.descent import Descent
+from playground.algorithms.regress.linear.fit import Hypothesis, gradient
+from playground.algorithms.regress.linear.surface import CostSurface, own_line
+from playground.core import (
+    Areas, Array, Dataset, Drawing, Fact, Handle, InUse, Lines, Offer, Points, Step, Table, View, Working, count,
+    number, subscript,
+)  # fmt: skip
+from playground.plotting import curve, prediction, rectangles, residuals, segments
+from playground.plotting.curves import MAX_SQUARES, Function, bells, bracketed, near_view, some_points
+
+
+def caption(step: Step[Hypothesis], before: Step[Hypothesis] | None, data: Dataset, params: Params) -> str:
+    h, J = step.model, f"J = {number(step.metrics['loss'], 4)}"
+    if step.kind == "start" and params.solver == "normal":
+        return f"{'Your line' if own_line(params) else 'Before solving, θ = 0'}: {J}."
+    if step.kind == "start":
+        return f"Start with {J}."
+    if step.kind == "solve" and not h.surface.basis.unique:
+        return f"No unique answer: {why_not_unique(h.surface.basis)}."
+    if step.kind == "solve":
+        against = f", against your {number(before.metrics['loss'], 4)}" if before and own_line(params) else ""
+        return f"The normal equations jump to the least cost: {J}{against}."
+    if step.converged is not None:
+        return _verdict(step, Descent(h.surface, params), J)
+    if h.rows is None:
+        return f"Step {step.iteration:,} against the gradient: {J}."
+    used = "the ringed point" if len(h.rows) == 1 else f"the {len(h.rows):,} ringed points"
+    return f"Update {step.iteration:,} follows the gradient at {used}: {J}."
+
+
+def _verdict(step: Step[Hypothesis], descent: Descent, J: str) -> str:
+    surface, theta, rows, batch = descent.surface, step.model.theta, step.model.rows, descent.batch
+    steps, rate = count(step.iteration, "step" if batch else "update"), number(descent.alpha)
+    jitters = rows is not None and not descent.decays and len(rows) < len(surface.y)
+    against = f"{J}, which is {number(surface.excess(theta), 2)} above the least"
+    if step.converged and not surface.basis.unique:
+        return f"Converged to one answer of many: {why_not_unique(surface.basis)}."
+    if step.converged:
+        return f"Converged after {steps}: {J if batch else against}."
+    if descent.bounces:
+        return f"Cannot converge: α = {rate} is exactly 2 ÷ J's largest curvature, so θ bounces for ever."
+    if batch and descent.alpha > descent.limit:
+        limit = number(descent.limit, 4)
+        return f"Diverging: to converge, α = {rate} must be below {limit}, which is 2 ÷ J's largest curvature."
+    if descent.diverged(theta):
+        return f"Diverged after {steps}: α = {rate} overshoots further each time, so lower it to converge."
+    if jitters and surface.excess(theta) < surface.least:
+        return f"Not converged: a fixed α keeps θ jittering. {against}."
+    return f"Not converged after {steps}: {against}."
+
+
+def summary(h: Hypothesis, data: Dataset, params: Params) -> dict[str, Any]:
+    polynomial, basis = h.phi.polynomial(h.theta), h.surface.basis
+    in_u = polynomial.about(basis.centre, basis.scale)
+    facts = {"coefficients": polynomial.in_axis_units, "loss": h.J, "unique": basis.unique}
+    return facts | {"u_centre": in_u.centre, "u_scale": in_u.scale, "u_coefficients": in_u.coefficients}
+
+
+def draw(h: Hypothesis, view: View) -> Drawing:
+    surface, yours, descending = h.surface, own_line(view.params), view.params.solver != "normal"
+    if yours:
+        yield _squares(view, yours, YOURS, layer="your-squares")
+        yield Lines(curve(view, yours), "main", YOURS, legend="Your line", hint="drag its grips")
+        yield Points(view.params.line, "grip", YOURS, handle=Handle("line"))
+        yield Fact.of("your-cost", "Your line's J", _cost_of(yours, view.data), 4)
+    if not yours or descending or view.step.kind == "solve":
+        yield _squares(view, h.predict, layer="squares", glide="squares")
+        yield residuals(view, h.predict, layer="residuals", glide="residuals")
+        yield from _equally_good(view, surface, h.predict)
+        yield Lines(curve(view, h.predict), "main", legend="h(x)", glide="curve")
+        yield Fact.of("cost", "Cost J", view.step.metrics["loss"], 4)
+    yield Fact.of("least-cost", "Least J", surface.least, 4)
+    yield Fact.of("numbers-kept", "Numbers kept", len(h.theta))
+    polynomial = h.phi.polynomial(h.theta)
+    yield Equation(polynomial, view.data.x).fact("h(x)")
+    if view.shows("likelihood"):
+        yield from _likelihood(view, surface, yours or h.predict, YOURS if yours else None)
+        if surface.basis.degree == 1 and surface.basis.unique:
+            yield charts.likelihood_chart(view, surface, yours or polynomial, YOURS if yours else None)
+    if view.shows("cost-contours") and len(h.theta) == 2:
+        yield charts.contour_chart(view, surface, yours, descending)
+    if view.step.kind == "solve":
+        yield from _normal_equations(surface, h.theta)
+    if descending:
+        yield from _descent_notes(h, view, view.remember("descent", lambda: Descent(surface, view.params)))
+
+
+def probe(h: Hypothesis, at: Array, view: View) -> Drawing:
+    yield from prediction(view, at[0], h.predict(at[:1])[0])
+    yield Working("At the probe", Equation(h.phi.polynomial(h.theta), view.data.x).working(at[0], "h(x)"))
+
+
+def _squares(view: View, function: Function, group: int | None = None, **options: Any) -> Areas:
+    """A square on each residual. It is square on screen, so its area is in proportion to the squared error."""
+    x, y = some_points(view, MAX_SQUARES).T
+    fitted = near_view(view, function(x))
+    side = np.abs(y - fitted) * view.pixel[0] / view.pixel[1]
+    # Each square goes on the side where the curve will not cut through it.
+    rising = near_view(view, function(x + view.pixel[0])) >= fitted
+    left = np.where(rising == (y > fitted), x - side, x)
+    squares = rectangles(left, left + side, np.minimum(y, fitted), np.maximum(y, fitted))
+    return Areas(squares, "outlined", group, opacity=0.1, **options)
+
+
+def _descent_notes(h: Hypothesis, view: View, descent: Descent) -> Drawing:
+    """The step's points and arithmetic, the cost so far, and ways out of trouble."""
+    yield InUse({"learning_rate": descent.alpha, "iterations": view.params.iterations or view.steps[-1].iteration or 1})
+    yield charts.cost_chart(view, h.surface)
+    rate = descent.alpha_at(max(view.step.iteration, 1))
+    if descent.batch:
+        yield Fact.of("largest-learning-rate", "Diverges above α", descent.limit)
+    elif descent.decays:
+        yield Fact.of("learning-rate", f"α now, halved after {descent.half_life:,}", rate)
+    if h.before is not None:
+        yield _update(h, h.before, rate, view.data.points)
+    if h.before is not None and h.rows is not None and view.step.converged is None:
+        used, earlier = view.data.points[h.rows], replace(h, theta=h.before).predict
+        yield Lines(curve(view, earlier), "ghost", legend="Before this update")
+        yield Lines(segments(used, np.c_[used[:, 0], near_view(view, earlier(used[:, 0]))]), "accent", weight=0.6)
+        yield Points(used, "active")
+    if descent.diverged(view.steps[-1].model.theta) or (descent.batch and descent.alpha > descent.limit):
+        # The newest curve has often left the view, so its first swings stay on show.
+        swings = [curve(view, step.model.predict) for step in view.history[:12]]
+        yield Lines(np.array(swings), "ghost", legend="First steps")
+        yield Offer("Use a safe α", params={"learning_rate": None}, id="safe-learning-rate")
+    if h.surface.start.any():
+        yield Offer("Start from θ = 0", params={"start": None}, id="start-from-zero")
+
+
+def _update(h: Hypothesis, before: Array, rate: float, points: Array) -> Working:
+    """One step of θ ← θ − α·gradient."""
+    name, used = theta_name(h.surface), slice(None) if h.rows is None else h.rows
+    X, targets = h.surface.X[used], h.surface.y[used]
+    errors = X @ before - targets
+    lines: list[str | Table] = [f"{name} ← {name} − {number(rate)} × gradient"]
+    if len(errors) == 1:
+        x, y = points[used][0]
+        lines.append(f"At x = {number(x, 4)}, h − y = {number(errors[0] + y, 4)} − {bracketed(y, 4)}.")
+        lines.append(f"The gradient is {number(errors[0], 4)} × φ(x).")
+    else:
+        lines.append(f"The gradient is the mean of (h − y) φ(x) over {count(len(errors), 'point')}.")
+    cells = np.c_[before, gradient(X, targets, before), h.theta]
+    table = [(name + subscript(j), *(number(value, 4) for value in row)) for j, row in enumerate(cells)]
+    lines.append(Table(("", "Before", "Gradient", "After"), table))
+    if name != "θ":
+        lines.append("θ′ multiplies the standardised features.")
+    return Working("This step", lines)
+
+
+def _normal_equations(surface: CostSurface, theta: Array) -> Iterator[Working]:
+    """XᵀXθ = Xᵀy with its numbers, while it is small enough to print."""
+    if surface.X.shape[1] > 3:
+        return
+    name, system = theta_name(surface), surface.X.T @ np.c_[surface.X, surface.y]
+    lengths = np.linalg.norm(np.c_[surface.X, surface.y], axis=0)
+    system[np.abs(system) < 1e-12 * lengths[:-1, None] * lengths] = 0
+    columns = [*(f"× {name}{subscript(j)}" for j in range(len(system))), "= Xᵀy"]
+    solution = ", ".join(number(value, 4) for value in theta)
+    lines: list[str | Table] = [
+        Table(columns, [[number(value, 5) for value in row] for row in system]),
+        f"{'The' if surface.basis.unique else 'One'} solution is {name} = ({solution}).",
+    ]
+    yield Working(f"XᵀX{name} = Xᵀy" + ("" if name == "θ" else ", with x standardised"), lines)
+
+
+def _equally_good(view: View, surface: CostSurface, fitted: Function) -> Drawing:
+    """Adding a polynomial that is zero at every x changes no prediction."""
+    if surface.basis.distinct > surface.basis.degree:
+        return
+    roots = np.unique(view.data.x)
+    base = curve(view, fitted)
+    extra = np.prod((base[:, :1] - roots) / view.bounds.width, axis=1)
+    extra *= view.bounds.height / (np.median(np.abs(extra)) or 1)
+    others = np.array([base + np.c_[0 * extra, share * extra] for share in (-0.2, -0.08, 0.08, 0.2)])
+    others[..., 1] = near_view(view, others[..., 1])
+    yield Lines(others, "ghost", legend="Equally good")
+
+
+def _cost_of(line: Function, data: Dataset) -> float:
+    return float(np.mean((line(data.x) - data.y) ** 2) / 2)
+
+
+def _likelihood(view: View, surface: CostSurface, line: Function, group: int | None) -> Drawing:
+    """Bells along a curve, and how likely they make the data."""
+    sigma, loss = view.params.sigma, _cost_of(line, view.data)
+    x, room = sample_places(view)
+    # A density's peak falls as σ grows, so that its area stays the same.
+    peak = room * float(np.clip(0.8 * (np.sqrt(2 * surface.least) or sigma) / sigma, 0.05, 1.7))
+    shapes = bells(view, x, line(x), sigma, peak)
+    yield Areas(shapes, "outlined" if group else "accent", group, opacity=0.2, legend="p(y | x)", glide="bells")
+    value = float(charts.log_likelihood(loss, len(view.data), sigma))
+    yield Fact.of("log-likelihood", "Your line's log-likelihood" if group else "Log-likelihood", value, 5)
+    yield Fact.of("sigma", "Likeliest σ = √(2J)", np.sqrt(2 * loss), 4)

@@ -1,13 +1,19 @@
+import csv
+import linecache
+
 import numpy as np
 import pytest
 from hmmlearn.hmm import CategoricalHMM, GaussianHMM
+from hypothesis import given
+from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
-from playground import CannotFit, Dataset, PlaygroundError, fit
-from playground.conformance import assert_sound, awkward, frame_of
+from playground import CannotFit, Dataset, PlaygroundError, fit, save
+from playground.algorithms.sequence.hmm import ALGORITHM, learning
+from playground.conformance import assert_sound, awkward, both_ways, frame_of
 from playground.core.registry import find
 from playground.engine.run import Run
-from playground.maths import baum_welch
+from playground.engine.code_lines import code_lines
 
 UMBRELLA = {"start": [0.5, 0.5], "transitions": [[0.7, 0.3], [0.3, 0.7]], "emissions": [[0.1, 0.9], [0.8, 0.2]]}
 
@@ -134,8 +140,8 @@ def test_each_round_of_learning_agrees_with_hmmlearn(values):
     observed = data.labels[:, None] if "emission" in values else data.points[:, 1:] if values else data.points
     first, second = run.steps[0].model.hmm, run.steps[2].model.hmm
     emitted = {"emissions": first.emissions.table} if "emission" in values else vars(first.emissions)
-    model = reference(first.start, first.transitions, **emitted).fit(observed)
-    assert_allclose(second.transitions, model.transmat_)
+    model = reference(first.start, first.P, **emitted).fit(observed)
+    assert_allclose(second.P, model.transmat_)
     assert_allclose(run.steps[2].metrics["log-likelihood"], model.score(observed))
     assert (np.diff([step.metrics["log-likelihood"] for step in run.steps]) > -1e-9).all()
     assert run.summary["converged"]
@@ -161,7 +167,7 @@ def test_restarts_keep_the_highest():
 def test_learning_owns_up(monkeypatch):
     lonely = sticky(6, states=2).added([[90, 90]])
     assert "has collapsed" in fit("hmm", lonely, source="learn", states=3).steps[-1].caption
-    monkeypatch.setattr(baum_welch, "MAX_ROUNDS", 2)
+    monkeypatch.setattr(learning, "MAX_ROUNDS", 2)
     run = fit("hmm", sticky(6), source="learn")
     assert run.steps[-1].caption.startswith("Not converged after 2 rounds")
     assert run.summary["converged"] is False
@@ -220,3 +226,47 @@ def test_a_point_clicked_into_a_time_series_can_be_put_in_its_place():
 
 def test_the_chart_over_time_comes_before_that_of_the_symbols():
     assert frame_of(fit("hmm", symbols([1, 0]), **UMBRELLA)).charts[0].title.startswith("Filtered")
+
+
+@pytest.mark.parametrize(("size", "source"), [(120, "manual"), (400, "labels"), (120, "learn")])
+def test_the_exported_states_answer_the_chosen_question(size, source, tmp_path):
+    data, exported = sticky(8, size, noise=2).select(np.arange(size)[::-1]), {}
+    for question in ("filter", "smooth", "viterbi"):
+        run = fit("hmm", data, source=source, question=question)
+        save(run, tmp_path / "states.csv")
+        rows = csv.DictReader((tmp_path / "states.csv").read_text("utf-8-sig").splitlines())
+        exported[question] = tuple(int(row["prediction"]) - 1 for row in rows)
+    assert_array_equal(exported["filter"], run.summary["filtered"].argmax(axis=1))
+    assert_array_equal(exported["smooth"], run.summary["smoothed"].argmax(axis=1))
+    assert_array_equal(exported["viterbi"], run.summary["viterbi"])
+    assert len(set(exported.values())) == 3
+
+
+@pytest.mark.parametrize("values", [{}, {"question": "smooth"}, {"question": "viterbi"}, {"source": "learn"}])
+def test_the_chart_over_time_keeps_its_id(values):
+    run = fit("hmm", sticky(0, 20), **values)
+    assert [frame_of(run, index).charts[0].id for index in (0, -1)] == ["over-time"] * 2
+
+
+def test_predicting_and_updating_light_their_own_lines():
+    run = fit("hmm", sticky(0, 5))
+    *_, found = code_lines(run)
+    predicting, updating = ("".join(linecache.getline(*line) for line in found.of(step)) for step in run.steps[2:4])
+    assert "= predict(" in predicting and "= update(" not in predicting
+    assert "= update(" in updating and "= predict(" not in updating
+
+
+@given(
+    st.sampled_from([0, 1, 12, 40, 320]),
+    st.sampled_from([2, 3, 6]),
+    st.sampled_from(["filter", "smooth", "viterbi"]),
+    st.sampled_from([{}, {"observe": "y"}, {"source": "labels"}, {"source": "learn", "restarts": 2}]),
+    st.integers(0, 99),
+)
+def test_the_fast_path_takes_the_plain_steps(size, states, question, values, seed):
+    data = sticky(seed, min(size, 20) if "restarts" in values else size, states)
+    plain, fast = both_ways(ALGORITHM, data, values | {"question": question}, seed)
+    assert str(plain.problem) == str(fast.problem)
+    assert [(step.kind, step.caption) for step in plain.steps] == [(step.kind, step.caption) for step in fast.steps]
+    for name, value in ({} if plain.problem else plain.summary).items():
+        assert_allclose(fast.summary[name], value, rtol=1e-6, atol=1e-8, err_msg=name)

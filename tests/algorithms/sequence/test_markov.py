@@ -117,3 +117,7 @@ def test_the_states_stay_apart_and_in_view(bounds):
 def test_the_points_are_numbered_in_the_order_placed():
     marks = canvas(fit("markov", visits("ABBA")), Bounds(0.5, 8, -2, 2), ["Order placed"])
     assert {mark.text: mark.xy[0] for mark in marks if mark.role == "small"} == {"2": 1, "3": 2, "4": 3}
+
+
+def test_the_chart_over_time_has_its_id():
+    assert frame_of(fit("markov", Dataset(), transitions=OZ)).charts[0].id == "over-time"

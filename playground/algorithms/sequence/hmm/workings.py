@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from playground.algorithms.families.chains.picture import inflow
+from playground.algorithms.families.chains.state_graph import probability
+from playground.algorithms.sequence.hmm.emissions import Gaussians, Symbols
+from playground.algorithms.sequence.hmm.trellis import Hmm, Trellis
 from playground.core import Array, Table, Working, number
-from playground.maths.chains import logs
-from playground.maths.emissions import Gaussians, Symbols
-from playground.maths.recursions import Answers, Hmm, normalised
-from playground.sketch.state_graph import probability
 
 MAX_ROWS = 6
 
@@ -43,53 +43,42 @@ def bayes_table(title: str, predicted: Array, log_likelihoods: Array, updated: A
     return Working(title, [table, "Multiply, then scale so that they sum to 1.", *note])
 
 
-def update(answers: Answers, time: int) -> Working:
-    beliefs = answers.beliefs
-    columns = (each[:, time] for each in (beliefs.predicted, beliefs.log_emitted, beliefs.filtered))
+def update(tab: Trellis, time: int) -> Working:
+    columns = np.exp(tab.log_p[time]), tab.log_emitted[time], np.exp(tab.log_q[time])
     return bayes_table(f"Update with observation {time + 1:,}", *columns)
 
 
-def predict(answers: Answers, time: int, names: Sequence[str]) -> Working:
-    predicted = answers.beliefs.predicted[:, time]
+def predict(tab: Trellis, time: int, names: Sequence[str]) -> Working:
+    predicted = np.exp(tab.log_p[time])
     if not time:
         return Working("Before any observation", [_table({"Start": _shares(predicted)}, predicted)])
-    before, top = answers.beliefs.filtered[:, time - 1], int(predicted.argmax())
+    before, top = np.exp(tab.log_q[time - 1]), int(predicted.argmax())
     table = _table({"Before": _shares(before), "Predicted": _shares(predicted)}, predicted)
-    total = inflow(before, answers.hmm.transitions, top)
+    total = inflow(before, tab.hmm.P, top)
     return Working(f"Predict time {time + 1:,}", [table, f"{names[top]}: {total}"])
 
 
-def inflow(before: Array, transitions: Array, state: int) -> str:
-    """Σⱼ p(j) Pⱼₖ written out, its largest terms first."""
-    flows = before * transitions[:, state]
-    sources = [source for source in np.argsort(-flows, kind="stable") if flows[source] > 0]
-    terms = [f"{before[source]:.3f} × {number(transitions[source, state])}" for source in sources[:4]]
-    return f"{' + '.join(terms + ['…'] * (len(sources) > 4))} = {flows.sum():.3f}" if terms else "nothing flows in"
-
-
-def smooth(answers: Answers, time: int) -> Working:
-    filtered, later, smoothed = (
-        each[:, time] for each in (answers.beliefs.filtered, answers.beliefs.log_later, answers.beliefs.smoothed)
-    )
-    columns = {"Filtered": _shares(filtered), "Later β": _shares(np.exp(later)), "Smoothed": _shares(smoothed)}
+def smooth(tab: Trellis, time: int) -> Working:
+    filtered, later, smoothed = np.exp([tab.log_q[time], tab.log_beta[time], tab.log_gamma[time]])
+    columns = {"Filtered": _shares(filtered), "Later β": _shares(later), "Smoothed": _shares(smoothed)}
     note = "β is how well each state explains the later observations, relative to the best."
     return Working(f"Smooth time {time + 1:,}", [_table(dict(columns), smoothed), note])
 
 
-def extend(answers: Answers, time: int, names: Sequence[str]) -> Working:
-    scores = answers.best.log_scores[:, time]
+def extend(tab: Trellis, time: int, names: Sequence[str]) -> Working:
+    scores = tab.log_delta[time]
     sources = [
         "none" if np.isneginf(score) else names[source] if time else "start"
-        for source, score in zip(answers.best.came_from[:, time], scores, strict=True)
+        for source, score in zip(tab.came_from[time], scores, strict=True)
     ]
-    cells, note = _likelihoods(answers.beliefs.log_emitted[:, time])
+    cells, note = _likelihoods(tab.log_emitted[time])
     table = _table({"Best from": sources, "Likelihood": cells, "Score δ": _shares(np.exp(scores))}, scores)
     return Working(f"Best paths at time {time + 1:,}", [table, "Scores are relative to the best.", *note])
 
 
 def parameters(hmm: Hmm, names: Sequence[str]) -> Working:
     """The transitions in full where they fit, and what each state emits."""
-    moves, every = hmm.transitions, np.zeros(len(names))
+    moves, every = hmm.P, np.zeros(len(names))
     columns: dict[str, Sequence[str]] = {"Stays": [probability(stay) for stay in moves.diagonal()]}
     if len(names) <= 3:
         columns = {f"to {name}": [probability(move) for move in moves[:, k]] for k, name in enumerate(names)}
@@ -100,18 +89,9 @@ def parameters(hmm: Hmm, names: Sequence[str]) -> Working:
     return Working("Parameters", [_table(columns, every), *emitted])
 
 
-def next_beliefs(forecast: Array, emissions: Gaussians, points: Array) -> tuple[Array, Array]:
-    """(states, m) log-likelihoods and updated beliefs, if each of the points came next."""
-    emitted = emissions.log_likelihoods(points[:, -emissions.means.shape[1] :])
-    return emitted, np.exp(normalised(logs(forecast)[:, None] + emitted)[0])
-
-
-def next_observation(hmm: Hmm, forecast: Array, at: Array, symbols: Sequence[str]) -> Working:
-    if isinstance(hmm.emissions, Symbols):
-        chances = forecast @ hmm.emissions.table
-        rows = [(symbols[symbol], f"{chances[symbol]:.3f}") for symbol in np.argsort(-chances, kind="stable")]
-        top = int(chances.argmax())
-        total = f"“{symbols[top]}”: {inflow(forecast, hmm.emissions.table, top)}"
-        return Working("The next symbol", [Table(("Symbol", "Probability"), rows[:MAX_ROWS]), total])
-    emitted, updated = next_beliefs(forecast, hmm.emissions, at[None])
-    return bayes_table("If the probe were observed next", forecast, emitted[:, 0], updated[:, 0])
+def next_symbol(emissions: Symbols, forecast: Array, symbols: Sequence[str]) -> Working:
+    chances = forecast @ emissions.table
+    rows = [(symbols[symbol], f"{chances[symbol]:.3f}") for symbol in np.argsort(-chances, kind="stable")]
+    top = int(chances.argmax())
+    total = f"“{symbols[top]}”: {inflow(forecast, emissions.table, top)}"
+    return Working("The next symbol", [Table(("Symbol", "Probability"), rows[:MAX_ROWS]), total])

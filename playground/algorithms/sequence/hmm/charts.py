@@ -4,16 +4,15 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
+from playground.algorithms.families.chains.picture import SHARE_TICKS
+from playground.algorithms.sequence.hmm.trellis import Trellis
 from playground.core import Areas, Array, Chart, Lines, Mark, Points
-from playground.maths.recursions import BestPaths
-from playground.plotting.shapes import rectangles
+from playground.plotting import rectangles
 
-OVER_TIME = "Over time"
 COLUMNS = 400
 """A longer sequence is averaged into this many."""
 TRELLIS = 120
 """Beyond this length the beaten paths would be a blot."""
-SHARE_TICKS = {0.0: "0", 0.5: "0.5", 1.0: "1"}
 
 
 def _edges(length: int, first: int, stop: int) -> Array:
@@ -44,7 +43,7 @@ def over_time(title: str, marks: Sequence[Mark], length: int, time: int | None) 
     averaged = f" (means of {-(-length // COLUMNS):,} observations)" if length > COLUMNS else ""
     return Chart(
         title + averaged, [*marks, *playhead], x_range=(0.5, max(length, 1) + 0.5), y_range=(0, 1),
-        y_ticks=SHARE_TICKS, x_label="time", x_whole=True, layer=OVER_TIME,
+        y_ticks=SHARE_TICKS, x_label="time", x_whole=True, layer="over-time", id="over-time",
     )  # fmt: skip
 
 
@@ -59,13 +58,13 @@ def _runs(path: Array, first: int, length: int, row: int | None) -> Iterator[Mar
         yield Areas(bars[states == state], "fill", state, opacity=0.85)
 
 
-def trellis(best: BestPaths, path: Array, first: int, reached: int, time: int | None, names: Sequence[str]) -> Chart:
+def trellis(tab: Trellis, path: Array, first: int, reached: int, time: int | None, names: Sequence[str]) -> Chart:
     """The best way into each state up to the time `reached`, and `path`, which begins at the time `first`."""
-    states, length = best.came_from.shape
+    length, states = tab.T, len(names)
     marks: list[Mark] = []
     if length <= TRELLIS:
-        state, now = np.nonzero(np.isfinite(best.log_scores[:, : reached + 1]))
-        ways = np.stack([np.c_[now, best.came_from[state, now]], np.c_[now + 1, state]], axis=1)
+        state, now = np.nonzero(np.isfinite(tab.log_delta[: reached + 1].T))
+        ways = np.stack([np.c_[now, tab.came_from[now, state]], np.c_[now + 1, state]], axis=1)
         marks += [Lines(ways[now > 0], "thin"), Points(ways[:, 1], "dot", state, size=0.7)]
         vertices = np.c_[first + 1 + np.arange(len(path)), path]
         marks += [Lines(vertices, "main"), Points(vertices, "dot", path, size=1.4)]
@@ -76,11 +75,11 @@ def trellis(best: BestPaths, path: Array, first: int, reached: int, time: int | 
     return Chart(
         "The best way into each state, and the best path" if length <= TRELLIS else "The likeliest path",
         marks, x_range=(0.5, max(length, 1) + 0.5), y_range=(-0.5, states - 0.5), y_ticks=dict(enumerate(names)),
-        x_label="time", x_whole=True, layer=OVER_TIME,
+        x_label="time", x_whole=True, layer="over-time", id="over-time",
     )  # fmt: skip
 
 
-def comparison(rows: Mapping[str, Array], time: int | None, layer: str) -> Chart:
+def comparison(rows: Mapping[str, Array], time: int | None) -> Chart:
     """One band of colours for each answer, with a tick above the times at which the bands differ."""
     table = np.array(list(rows.values()))
     length = table.shape[1]
@@ -93,11 +92,11 @@ def comparison(rows: Mapping[str, Array], time: int | None, layer: str) -> Chart
     return Chart(
         f"The answers differ at {len(differ):,} of {length:,} times", marks, x_range=(0.5, max(length, 1) + 0.5),
         y_range=(-0.5, top + 0.25), y_ticks=dict(enumerate(reversed(list(rows)))), x_label="time", x_whole=True,
-        layer=layer,
+        layer="compare", id="compare",
     )  # fmt: skip
 
 
-def emission_bars(table: Array, symbols: Sequence[str], seen: int | None, layer: str) -> Chart:
+def emission_bars(table: Array, symbols: Sequence[str], seen: int | None) -> Chart:
     """Each state's probability of each symbol, with the symbol just seen picked out."""
     places, width = np.arange(len(symbols)), 0.8 / len(table)
     marks: list[Mark] = []
@@ -108,5 +107,5 @@ def emission_bars(table: Array, symbols: Sequence[str], seen: int | None, layer:
         marks.append(Areas(rectangles(left, left + width, 0, row), "fill", state, opacity=0.85))
     return Chart(
         "Probability of each symbol, by state", marks, x_range=(-0.5, len(symbols) - 0.5), y_range=(0, 1),
-        x_ticks=dict(enumerate(symbols)), y_ticks=SHARE_TICKS, layer=layer,
+        x_ticks=dict(enumerate(symbols)), y_ticks=SHARE_TICKS, layer="emissions",
     )  # fmt: skip

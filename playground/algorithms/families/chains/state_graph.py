@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from playground.core import Areas, Array, Bounds, Chart, Lines, Mark, Points, Text, View
-from playground.plotting.shapes import circle, segments
+from playground.plotting import circle, segments
 
 NODE_RADIUS, WALKER_DIAMETER = 20, 24
 BEND = 0.13
@@ -63,9 +63,9 @@ class Graph:
     def walker(self, state: int) -> Iterator[Mark]:
         rim = NODE_RADIUS * self.size
         halo = self.nodes[state] + circle((0, 0), rim + 16) * self.pixel
-        yield Areas(halo, "accent", opacity=0.3, layer="Walker", glide="walker's halo")
+        yield Areas(halo, "accent", opacity=0.3, layer="walker", glide="walker's halo")
         size = 2 * (rim + 5) / WALKER_DIAMETER
-        yield Points(self.nodes[[state]], "active", size=size, layer="Walker", legend="Walker", glide="walker")
+        yield Points(self.nodes[[state]], "active", size=size, layer="walker", legend="Walker", glide="walker")
 
     def arrow(self, source: int, target: int) -> Array:
         """From rim to rim, in axis units."""

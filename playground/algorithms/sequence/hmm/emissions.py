@@ -6,8 +6,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.random import Generator
 
-from playground.core import Array
-from playground.maths.chains import logs, row_shares, thresholds
+from playground.algorithms.families.chains.fit import logs, row_shares
+from playground.core import Array, PlaygroundError
 from playground.numerics.distances import spread
 from playground.numerics.gaussians import log_densities, normal_log_densities
 
@@ -38,6 +38,9 @@ class Gaussians:
         if self.means.shape[1] == 1:
             return normal_log_densities(observed[:, 0], self.means[:, 0], self.covariances[:, 0, 0])
         return log_densities(observed, self.means, self.covariances).T
+
+    def log_likelihoods_at(self, points: Array) -> Array:
+        return self.log_likelihoods(points[:, -self.means.shape[1] :])
 
     def refitted(self, observed: Array, weights: Array) -> "Gaussians":
         """The likeliest Gaussians for (states, n) weights. A state with no weight stays as it is."""
@@ -71,6 +74,9 @@ class Symbols:
     def log_likelihoods(self, observed: Array) -> Array:
         return np.c_[logs(self.table), np.zeros(len(self.table))][:, observed]
 
+    def log_likelihoods_at(self, points: Array) -> Array:
+        raise PlaygroundError("States that emit symbols do not score positions. Use summary.")
+
     def refitted(self, observed: Array, weights: Array) -> "Symbols":
         counts = np.array([np.bincount(observed + 1, row, self.table.shape[1] + 1)[1:] for row in weights])
         return Symbols(row_shares(counts, self.table))
@@ -87,3 +93,9 @@ def axis_units(observed: Array) -> Array:
     deviations = observed.std(axis=0)
     varies = deviations > np.maximum(1e-25, 1e-14 * np.abs(observed).max(axis=0))
     return np.where(varies, deviations, spread(observed[:, varies]) if varies.any() else 1.0)
+
+
+def thresholds(probabilities: Array) -> Array:
+    """Running totals that end at exactly 1, so that a uniform draw never picks what has no probability."""
+    totals = np.cumsum(probabilities, axis=-1)
+    return totals / totals[..., -1:]

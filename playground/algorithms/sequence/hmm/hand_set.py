@@ -1,25 +1,37 @@
 """Hidden Markov models set by hand: sensible values to start editing from, and sequences drawn from a model."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
+from playground.algorithms.sequence.hmm.emissions import Symbols, axis_units, thresholds
+from playground.algorithms.sequence.hmm.trellis import Hmm
 from playground.core import Array, Bounds, Dataset
 from playground.core.dataset import MAX_COORDINATE
-from playground.maths.baum_welch import SAMPLE, nearest_mean
-from playground.maths.chains import walk
-from playground.maths.emissions import Symbols, axis_units
-from playground.maths.recursions import Hmm
 from playground.numerics.distances import rounded, spread
 
+SAMPLE = 2000
+"""A guess at the means looks at about this many observations."""
 SAMPLED = 50
 """The length of a sampled sequence, unless the one that it replaces is longer."""
 
 
 def observed_axes(params: Any) -> slice:
     return slice(1, None) if params.observe == "y" else slice(None)
+
+
+def sticky(states: int, stay: float = 0.9) -> Array:
+    """Stay with one probability, or else move to any other state alike."""
+    if states == 1:
+        return np.ones((1, 1))
+    return np.where(np.eye(states, dtype=bool), stay, round((1 - stay) / (states - 1), 15))
+
+
+def nearest_mean(observed: Array, means: Array) -> Array:
+    return ((observed[:, None] - means) ** 2).sum(axis=2).argmin(axis=1)
 
 
 def suggested_states(data: Dataset, params: Any) -> int:
@@ -76,7 +88,7 @@ def suggested_emissions(data: Dataset, params: Any) -> Array:
 def sampled(hmm: Hmm, names: Sequence[str], like: Dataset, rng: Generator) -> Dataset:
     """A new sequence. Its labels are the true states, or the symbols where those are what is observed."""
     length = max(len(like), SAMPLED)
-    states = walk(hmm.start, hmm.transitions, rng.random(length))
+    states = walk(hmm.start, hmm.P, rng.random(length))
     observed, times = hmm.emissions.sample(states, rng), 1 + np.arange(length)
     if isinstance(hmm.emissions, Symbols):
         return Dataset.indexed(
@@ -87,6 +99,16 @@ def sampled(hmm: Hmm, names: Sequence[str], like: Dataset, rng: Generator) -> Da
         keeps_x = length == len(like) and bool((np.diff(like.x) > 0).all())
         observed, axes = (np.c_[like.x, observed], axes) if keeps_x else (np.c_[times, observed], ("time", axes[1]))
     return Dataset.indexed(np.clip(observed, -MAX_COORDINATE, MAX_COORDINATE), states, names, axes)
+
+
+def walk(start: Array, transitions: Array, uniforms: Array) -> Array:
+    """The states that one walker visits, one for each uniform number in [0, 1)."""
+    row, rows = thresholds(start).tolist(), thresholds(transitions).tolist()
+    visited = []
+    for uniform in uniforms.tolist():
+        visited.append(bisect_right(row, uniform))
+        row = rows[visited[-1]]
+    return np.array(visited, dtype=int)
 
 
 def _heights(symbols: Sequence[str]) -> Array:

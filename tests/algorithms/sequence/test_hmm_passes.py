@@ -3,11 +3,15 @@ import itertools
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-
-from playground.maths import recursions
 from playground.maths.chains import logs
 from playground.maths.emissions import Symbols
 from playground.maths.recursions import Hmm, Impossible, answer, by_halving, expected_moves, one_by_one
+
+from playground.algorithms.families.chains.fit import logs
+from playground.algorithms.sequence.hmm import fast, fit
+from playground.algorithms.sequence.hmm.emissions import Symbols
+from playground.algorithms.sequence.hmm.fast import by_halving, one_by_one
+from playground.algorithms.sequence.hmm.trellis import Hmm, Trellis, finish
 
 
 def finished(work):
@@ -16,6 +20,21 @@ def finished(work):
             next(work)
         except StopIteration as stop:
             return stop.value
+
+
+def answered(code, hmm, observed):
+    tab = Trellis(hmm, observed)
+    finish(code.forward(tab), code.backward(tab), code.viterbi(tab))
+    return tab
+
+
+def moves_handed_to_the_m_step(code, hmm, observed, monkeypatch):
+    handed = []
+    monkeypatch.setattr(code, "m_step", lambda hmm, x, gamma, n: handed.append(n) or hmm)
+    rounds = code.baum_welch(hmm, observed)
+    while not handed:
+        next(rounds)
+    return handed[0]
 
 
 def with_zeros(rng, rows, columns):
@@ -27,33 +46,33 @@ def with_zeros(rng, rows, columns):
 def enumerated(hmm, observed):
     """Every path, and its joint probability with the observations."""
     paths = np.array(list(itertools.product(range(len(hmm.start)), repeat=len(observed))))
-    moves = hmm.transitions[paths[:, :-1], paths[:, 1:]].prod(axis=1)
+    moves = hmm.P[paths[:, :-1], paths[:, 1:]].prod(axis=1)
     return paths, hmm.start[paths[:, 0]] * moves * hmm.emissions.table[paths, observed].prod(axis=1)
 
 
+@pytest.mark.parametrize("code", [fit, fast], ids=["plain", "fast"])
 @pytest.mark.parametrize("seed", range(24))
-def test_every_answer_agrees_with_enumeration(seed):
+def test_every_answer_agrees_with_enumeration(seed, code, monkeypatch):
     rng = np.random.default_rng(seed)
     states, length = [(2, 7), (3, 6), (6, 4), (1, 3)][seed % 4]
     hmm = Hmm(with_zeros(rng, 1, states)[0], with_zeros(rng, states, states), Symbols(with_zeros(rng, states, 2)))
     observed = rng.integers(2, size=length)
     prefixes = [enumerated(hmm, observed[: time + 1]) for time in range(length)]
-    if impossible := [time for time, (_, joint) in enumerate(prefixes) if not joint.any()]:
-        with pytest.raises(Impossible) as raised:
-            finished(answer(hmm, observed))
-        assert raised.value.time == impossible[0]
+    impossible = next((time for time, (_, joint) in enumerate(prefixes) if not joint.any()), None)
+    assert finished(Trellis(hmm, observed).first_impossible()) == impossible
+    if impossible is not None:
         return
 
-    answers, (paths, joint) = finished(answer(hmm, observed)), prefixes[-1]
+    tab, (paths, joint) = answered(code, hmm, observed), prefixes[-1]
     for time, (early_paths, early) in enumerate(prefixes):
-        assert_allclose(answers.beliefs.filtered[:, time], np.bincount(early_paths[:, -1], early) / early.sum())
-        assert_allclose(answers.beliefs.smoothed[:, time], np.bincount(paths[:, time], joint) / joint.sum())
-        assert_allclose(early[(early_paths == answers.best.up_to(time)).all(axis=1)], early.max())
-    assert_allclose(answers.beliefs.log_likelihood, np.log(joint.sum()), atol=1e-12)
-    assert_allclose(joint[(paths == answers.best.path).all(axis=1)], joint.max())
+        assert_allclose(np.exp(tab.log_q[time]), np.bincount(early_paths[:, -1], early) / early.sum())
+        assert_allclose(np.exp(tab.log_gamma[time]), np.bincount(paths[:, time], joint) / joint.sum())
+        assert_allclose(early[(early_paths == tab.path_up_to(time)).all(axis=1)], early.max())
+    assert_allclose(tab.log_evidence.sum(), np.log(joint.sum()), atol=1e-12)
+    assert_allclose(joint[(paths == tab.path).all(axis=1)], joint.max())
     moves = np.zeros((states, states))
     np.add.at(moves, (paths[:, :-1], paths[:, 1:]), joint[:, None] / joint.sum())
-    assert_allclose(finished(expected_moves(hmm, answers.beliefs)), moves)
+    assert_allclose(moves_handed_to_the_m_step(code, hmm, observed, monkeypatch), moves)
 
 
 @pytest.mark.parametrize("add", [np.logaddexp, np.maximum])
@@ -69,8 +88,8 @@ def test_batches_join_up(monkeypatch):
     rng = np.random.default_rng(0)
     hmm = Hmm(np.ones(3) / 3, rng.dirichlet(np.ones(3), 3), Symbols(rng.dirichlet(np.ones(4), 3)))
     observed = rng.integers(4, size=100)
-    whole = finished(answer(hmm, observed))
-    moves = finished(expected_moves(hmm, whole.beliefs))
-    monkeypatch.setattr(recursions, "BATCH", 350)
-    assert_allclose(finished(answer(hmm, observed)).beliefs.smoothed, whole.beliefs.smoothed)
-    assert_allclose(finished(expected_moves(hmm, whole.beliefs)), moves)
+    whole = answered(fast, hmm, observed)
+    moves = moves_handed_to_the_m_step(fast, hmm, observed, monkeypatch)
+    monkeypatch.setattr(fast, "BATCH", 350)
+    assert_allclose(np.exp(answered(fast, hmm, observed).log_gamma), np.exp(whole.log_gamma))
+    assert_allclose(moves_handed_to_the_m_step(fast, hmm, observed, monkeypatch), moves)

@@ -1,54 +1,12 @@
-"""Markov chains. `transitions[j, k]` is the probability of moving from state j to state k."""
+"""What a Markov chain does in the long run: its classes, periods and stationary distribution."""
 
 import math
-from bisect import bisect_right
 from dataclasses import dataclass
 
 import numpy as np
 
+from playground.algorithms.families.chains.fit import logs
 from playground.core import Array
-
-
-def logs(probabilities: Array) -> Array:
-    """Zeros become −∞, which every recursion here carries through."""
-    with np.errstate(divide="ignore"):
-        return np.log(probabilities)
-
-
-def count_moves(visited: Array, states: int) -> Array:
-    """(states, states) counts of each move. A visit of -1 is unknown, so the moves into and out of it are too."""
-    before, after = visited[:-1], visited[1:]
-    known = (before >= 0) & (after >= 0)
-    return np.bincount(before[known] * states + after[known], minlength=states**2).reshape(states, states)
-
-
-def row_shares(counts: Array, otherwise: Array) -> Array:
-    """Each row divided by its total. A row with nothing in it is taken from `otherwise`."""
-    totals = counts.sum(axis=1, keepdims=True)
-    return np.where(totals > 0, counts / np.where(totals > 0, totals, 1), otherwise)
-
-
-def sticky(states: int, stay: float = 0.9) -> Array:
-    """Stay with one probability, or else move to any other state alike."""
-    if states == 1:
-        return np.ones((1, 1))
-    return np.where(np.eye(states, dtype=bool), stay, round((1 - stay) / (states - 1), 15))
-
-
-def thresholds(probabilities: Array) -> Array:
-    """Running totals that end at exactly 1, so that a uniform draw never picks what has no probability."""
-    totals = np.cumsum(probabilities, axis=-1)
-    return totals / totals[..., -1:]
-
-
-def walk(start: Array, transitions: Array, uniforms: Array) -> Array:
-    """The states that one walker visits, one for each uniform number in [0, 1)."""
-    row, rows = thresholds(start).tolist(), thresholds(transitions).tolist()
-    visited = []
-    for uniform in uniforms.tolist():
-        visited.append(bisect_right(row, uniform))
-        row = rows[visited[-1]]
-    return np.array(visited, dtype=int)
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +23,10 @@ class Structure:
     @property
     def irreducible(self) -> bool:
         return bool(self.reaches.all())
+
+    @property
+    def unique(self) -> bool:
+        return len(self.closed) == 1
 
     @property
     def period(self) -> int | None:

@@ -1,0 +1,1 @@
+"""What Markov chains share, whether their states are seen or hidden."""

@@ -1,0 +1,32 @@
+"""Transitions from counts. Pⱼₖ is the chance of moving from state j to k."""
+
+import numpy as np
+
+from playground.core import Array
+from playground.numerics.softmax import softmax
+
+
+def count_moves(s: Array, K: int) -> Array:
+    """nⱼₖ = how often state k follows state j. A state of −1 is unknown."""
+    j, k = s[:-1], s[1:]
+    known = (j >= 0) & (k >= 0)
+    return np.bincount(j[known] * K + k[known], minlength=K * K).reshape(K, K)
+
+
+def expected_moves(log_q: Array, log_P: Array, log_later: Array) -> Array:
+    """nⱼₖ = Σₜ ξₜ(j, k), where ξₜ(j, k) ∝ qₜ(j) Pⱼₖ laterₜ₊₁(k)"""
+    log_xi = log_q.T[:, None, :-1] + log_P[:, :, None] + log_later.T[:, 1:]
+    xi = softmax(log_xi.reshape(log_P.size, -1), axis=0)
+    return xi.sum(axis=1).reshape(log_P.shape)
+
+
+def row_shares(n: Array, otherwise: Array) -> Array:
+    """Pⱼₖ = nⱼₖ / Σₗ nⱼₗ. A row of zeros is taken from `otherwise`."""
+    total = n.sum(axis=1, keepdims=True)
+    return np.where(total > 0, n / np.where(total > 0, total, 1), otherwise)
+
+
+def logs(p: Array) -> Array:
+    """log p, with log 0 = −∞"""
+    with np.errstate(divide="ignore"):
+        return np.log(p)

@@ -1,0 +1,177 @@
+"""A Markov chain in pictures and words."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from playground.algorithms.families.chains.picture import SHARE_TICKS, inflow, order_placed
+from playground.algorithms.families.chains.state_graph import Graph, on_canvas
+from playground.algorithms.sequence.markov import BY_HAND, CLOSE, Params, state_groups, state_names
+from playground.algorithms.sequence.markov.fit import Chain, Walk
+from playground.algorithms.sequence.markov.structure import Structure, distance, structure_of
+from playground.core import (
+    Areas, Array, Chart, Dataset, Drawing, Fact, InUse, Lines, Mark, Offer, Points, PointStyle, Step, Table, Text, View,
+    Working, count,
+)  # fmt: skip
+from playground.core.parameters import as_tuples
+from playground.plotting import rectangles, segments
+
+MAX_ROWS = 8
+HEADROOM = 1.04
+FOOTER = 22
+"""The height in pixels of the line of properties."""
+
+
+def caption(step: Step[Walk], before: Step[Walk] | None, data: Dataset, params: Params) -> str:
+    chain, gap = step.model.chain, distance(step.model.distribution, step.model.chain.pi)
+    if step.kind == "end":
+        return _verdict(chain, step.iteration, gap)
+    if step.kind == "move":
+        source, target = np.take(state_names(data, params), step.model.visited[-2:])
+        walked = f"stays in {target}" if source == target else f"goes from {source} to {target}"
+        return f"Move {step.iteration}: the walker {walked}. The distribution is {gap:.3f} from stationary."
+    if chain.n is None:
+        return "The walker's first state is drawn from the start distribution."
+    return f"Count {count(chain.n.sum(), 'move')} between the labels, and divide each row by its total."
+
+
+def _verdict(chain: Chain, moves: int, gap: float) -> str:
+    structure = structure_of(chain.P)
+    if not chain.settles:
+        cycle = f"with period {structure.period}" if structure.period else "in its periodic classes"
+        return f"It never converges from this start: the distribution keeps rotating, {cycle}."
+    if gap >= CLOSE:
+        return f"Not converged after {count(moves, 'move')}: the distribution is still {gap:.3f} from stationary."
+    which = "the one stationary distribution" if structure.unique else "one of many stationary distributions"
+    return f"Converged: after {count(moves, 'move')} it is within {CLOSE} of {which}."
+
+
+def summary(model: Walk, data: Dataset, params: Params) -> dict[str, Any]:
+    chain, structure = model.chain, structure_of(model.chain.P)
+    return {
+        "states": list(state_names(data, params)), "transitions": chain.P, "distribution": model.distribution,
+        "stationary": chain.pi, "unique": structure.unique, "irreducible": structure.irreducible,
+        "period": structure.period, "periods": structure.periods,
+    }  # fmt: skip
+
+
+def _graph(chain: Chain, view: View) -> tuple[Graph, Structure]:
+    names, groups = state_names(view.data, view.params), state_groups(view.data, view.params)
+    graph = on_canvas(view, names, groups, over_classes=chain.n is not None, footer=FOOTER * view.shows("properties"))
+    return graph, view.remember("structure", lambda: structure_of(chain.P))
+
+
+def draw(model: Walk, view: View) -> Drawing:
+    chain, visited = model.chain, model.visited
+    graph, structure = _graph(chain, view)
+    yield PointStyle(faded=np.ones(len(view.data), dtype=bool))
+    yield from graph.marks(chain.P, visited[-2:].tolist() if view.shows("walker") else ())
+    yield from graph.walker(visited[-1])
+    yield from order_placed(view)
+
+    visits = np.bincount(visited, minlength=len(graph.names)) / len(visited)
+    limit_name = "Stationary π" if structure.unique else "π from this start"
+    history = np.array([step.model.distribution for step in view.history])
+    yield _distribution_curves(history, chain.pi, view.steps[-1].iteration, graph.groups)
+    yield _distribution_bars(model.distribution, chain.pi, limit_name, visits, graph.names, graph.groups)
+    yield InUse({"moves": view.params.moves or view.steps[-1].iteration})
+    yield from _properties(structure, graph.names, view)
+    if chain.n is not None and len(unleft := np.flatnonzero(chain.n.sum(axis=1) == 0)):
+        yield Fact("No move seen, so assumed to stay", ", ".join(np.take(graph.names, unleft)), id="never-left")
+
+    columns = {"Now": model.distribution, "Stationary": chain.pi, "Walker": visits}
+    lines: list[Any] = [_shares_table(columns, graph.groups)]
+    if view.index:
+        top = int(model.distribution.argmax())
+        lines.append(f"{graph.names[top]}: {inflow(history[-2], chain.P, top)}")
+    yield Working(f"After {count(len(visited) - 1, 'move')}", lines)
+    if chain.n is not None:
+        yield Working("Moves counted", [_counts_table(chain.n, graph.names, graph.groups)])
+        copied = {"states": len(graph.names), "transitions": as_tuples(chain.P), "start": as_tuples(view.params.start)}
+        yield Offer("Edit this chain by hand", params=BY_HAND | copied, id="edit-by-hand")
+
+
+def probe(model: Walk, at: Array, view: View) -> Drawing:
+    chain, (graph, structure) = model.chain, _graph(model.chain, view)
+    state = int(np.hypot(*((graph.nodes - at) / graph.pixel).T).argmin())
+    name = graph.names[state]
+    yield Lines(segments(at, graph.nodes[state]), "dashed")
+    lines = [f"Next move: {inflow(model.distribution, chain.P, state)}"]
+    lines.append(f"Stationary: {inflow(chain.pi, chain.P, state)}")
+    if any(state in members for members in structure.closed):
+        lines.append(f"From {name}, the walker is sure to return. Its period is {structure.periods[state]}.")
+    else:
+        lines.append(f"{name} is transient: sooner or later the walker leaves for good.")
+    yield Working(f"Probability of {name}", lines)
+
+
+def _properties(structure: Structure, names: Sequence[str], view: View) -> Drawing:
+    """As facts, and in short along the foot of the canvas, which is all that a slide shows."""
+    if structure.irreducible:
+        yield Fact("Irreducible", "Yes", id="irreducible")
+    else:
+        source, target = np.argwhere(~structure.reaches)[0]
+        yield Fact("Irreducible", f"No: {names[source]} never leads to {names[target]}", id="irreducible")
+    period, closed = structure.period, len(structure.closed)
+    periods = ", ".join(map(str, sorted(set(structure.periods) - {0})))
+    text = {None: f"Differs by state: {periods}", 1: "1 (aperiodic)"}.get(period, periods)
+    yield Fact("Period", text, id="period", number=period)
+    yield Fact("Stationary π", "Unique" if closed == 1 else f"Not unique: {closed} closed classes", id="stationary")
+    verdicts = (
+        "Irreducible" if structure.irreducible else "Reducible",
+        {None: "periods differ", 1: "aperiodic"}.get(period, f"period {period}"),
+        "stationary π is unique" if closed == 1 else "stationary π is not unique",
+    )
+    foot = (view.bounds.centre[0], view.bounds.bottom)
+    yield Text(foot, "  ·  ".join(verdicts), "strong", side="above", layer="properties")
+
+
+def _distribution_bars(
+    now: Array, limit: Array, limit_name: str, visits: Array, names: Sequence[str], groups: Array
+) -> Chart:
+    places = np.arange(len(now))
+    marks: list[Mark] = [
+        Areas(rectangles(place - 0.32, place + 0.32, 0, now[place]), "fill", group, opacity=0.85, glide=f"bar {place}")
+        for place, group in enumerate(groups.tolist())
+    ]
+    marks.append(Lines(segments(np.c_[places - 0.44, limit], np.c_[places + 0.44, limit]), "main", legend=limit_name))
+    marks.append(
+        Points(np.c_[places, visits], "ring", size=0.6, legend="Walker's share", layer="walker-share", glide="visits")
+    )
+    return Chart(
+        "Probability of each state", marks, x_range=(-0.6, len(now) - 0.4), y_range=(0, HEADROOM),
+        x_ticks=dict(enumerate(names)), y_ticks=SHARE_TICKS, layer="distribution",
+    )  # fmt: skip
+
+
+def _distribution_curves(history: Array, limit: Array, last: int, groups: Array) -> Chart:
+    """`history` is (moves so far + 1, states)."""
+    moves, marks = np.arange(len(history)), list[Mark]()
+    for state, group in enumerate(groups.tolist()):
+        marks.append(Lines(segments((0, limit[state]), (last, limit[state])), "dashed", group, weight=0.8))
+        curve = np.c_[moves, history[:, state]]
+        marks.append(Lines(curve, "accent" if last * len(groups) < 1000 else "thin", group, weight=0.8))
+    marks.append(Points(np.c_[np.full(len(groups), moves[-1]), history[-1]], "dot", groups, size=1.3, glide="now"))
+    return Chart(
+        "Move by move", marks, x_label="moves", x_range=(0, 1.02 * max(last, 1)), y_range=(1 - HEADROOM, HEADROOM),
+        x_whole=True, y_ticks=SHARE_TICKS, layer="over-time", id="over-time",
+    )  # fmt: skip
+
+
+def _shares_table(columns: dict[str, Array], groups: Array) -> Table:
+    """Of many states, those that are likeliest in the first column."""
+    values = np.transpose(list(columns.values()))
+    states = np.sort(np.argsort(-values[:, 0], kind="stable")[:MAX_ROWS])
+    return Table(list(columns), [[f"{value:.3f}" for value in row] for row in values[states]], groups[states].tolist())
+
+
+def _counts_table(counts: Array, names: Sequence[str], groups: Array) -> Table:
+    """Each count over its row's total. Where the columns would not fit, only the moves that stay."""
+    states = np.arange(len(names))
+    shown = {f"to {name}": counts[:, state] for state, name in enumerate(names)}
+    columns = (
+        shown if len(names) <= 3 else {"Stays": counts.diagonal(), "Leaves": counts.sum(axis=1) - counts.diagonal()}
+    )
+    rows = [[f"{column[state]:,}/{counts[state].sum():,}" for column in columns.values()] for state in states]
+    return Table(list(columns), rows[:MAX_ROWS], groups[:MAX_ROWS].tolist())

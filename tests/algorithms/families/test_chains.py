@@ -4,8 +4,8 @@ import math
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from playground.algorithms.families.chains.fit import count_moves
-from playground.algorithms.sequence.hmm.hand_set import walk
+
+from playground.algorithms.families.chains.fit import count_moves, walk
 from playground.algorithms.sequence.markov.structure import long_run, settles, structure_of
 
 

@@ -12,8 +12,8 @@ from playground import CannotFit, Dataset, PlaygroundError, fit, save
 from playground.algorithms.sequence.hmm import ALGORITHM, learning
 from playground.conformance import assert_sound, awkward, both_ways, frame_of
 from playground.core.registry import find
-from playground.engine.run import Run
 from playground.engine.code_lines import code_lines
+from playground.engine.run import Run
 
 UMBRELLA = {"start": [0.5, 0.5], "transitions": [[0.7, 0.3], [0.3, 0.7]], "emissions": [[0.1, 0.9], [0.8, 0.2]]}
 
@@ -228,7 +228,7 @@ def test_the_chart_over_time_comes_before_that_of_the_symbols():
     assert frame_of(fit("hmm", symbols([1, 0]), **UMBRELLA)).charts[0].title.startswith("Filtered")
 
 
-@pytest.mark.parametrize(("size", "source"), [(120, "manual"), (400, "labels"), (120, "learn")])
+@pytest.mark.parametrize(("size", "source"), [(90, "manual"), (400, "labels"), (400, "learn")])
 def test_the_exported_states_answer_the_chosen_question(size, source, tmp_path):
     data, exported = sticky(8, size, noise=2).select(np.arange(size)[::-1]), {}
     for question in ("filter", "smooth", "viterbi"):

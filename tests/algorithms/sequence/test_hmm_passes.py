@@ -3,9 +3,6 @@ import itertools
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from playground.maths.chains import logs
-from playground.maths.emissions import Symbols
-from playground.maths.recursions import Hmm, Impossible, answer, by_halving, expected_moves, one_by_one
 
 from playground.algorithms.families.chains.fit import logs
 from playground.algorithms.sequence.hmm import fast, fit

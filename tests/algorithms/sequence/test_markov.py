@@ -102,7 +102,7 @@ def canvas(run, bounds, layers=("Properties",)):
 )
 def test_a_slide_states_the_properties(transitions, line):
     marks = canvas(fit("markov", Dataset(), transitions=transitions), Bounds(0, 8, 0, 4))
-    assert [mark.text for mark in marks if mark.layer == "Properties"] == [line]
+    assert [mark.text for mark in marks if mark.layer == "properties"] == [line]
 
 
 @pytest.mark.parametrize("bounds", [Bounds(-20, 20, -10, 10), Bounds(100, 102, 0, 1)], ids=["far out", "panned away"])

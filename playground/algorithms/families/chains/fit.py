@@ -1,9 +1,27 @@
-"""Transitions from counts. Pⱼₖ is the chance of moving from state j to k."""
+"""Markov chains. Pⱼₖ is the chance of moving from state j to state k."""
+
+from bisect import bisect_right
 
 import numpy as np
 
 from playground.core import Array
 from playground.numerics.softmax import softmax
+
+
+def walk(start: Array, P: Array, u: Array) -> Array:
+    """s₀ ~ start, and sₜ₊₁ ~ row sₜ of P: one state for each uniform u."""
+    row, rows = thresholds(start).tolist(), thresholds(P).tolist()
+    s = []
+    for u_t in u.tolist():
+        s.append(bisect_right(row, u_t))
+        row = rows[s[-1]]
+    return np.array(s, dtype=int)
+
+
+def thresholds(p: Array) -> Array:
+    """Running totals that end at exactly 1, so no draw picks a p of 0."""
+    totals = np.cumsum(p, axis=-1)
+    return totals / totals[..., -1:]
 
 
 def count_moves(s: Array, K: int) -> Array:

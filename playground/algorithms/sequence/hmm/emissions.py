@@ -6,7 +6,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.families.chains.fit import logs, row_shares
+from playground.algorithms.families.chains.fit import logs, row_shares, thresholds
 from playground.core import Array, PlaygroundError
 from playground.numerics.distances import spread
 from playground.numerics.gaussians import log_densities, normal_log_densities
@@ -93,9 +93,3 @@ def axis_units(observed: Array) -> Array:
     deviations = observed.std(axis=0)
     varies = deviations > np.maximum(1e-25, 1e-14 * np.abs(observed).max(axis=0))
     return np.where(varies, deviations, spread(observed[:, varies]) if varies.any() else 1.0)
-
-
-def thresholds(probabilities: Array) -> Array:
-    """Running totals that end at exactly 1, so that a uniform draw never picks what has no probability."""
-    totals = np.cumsum(probabilities, axis=-1)
-    return totals / totals[..., -1:]

@@ -26,7 +26,7 @@ class Answered(Belief):
 
 
 def needed(data: Dataset, params: Params) -> bool:
-    return len(data) * params.restarts > 30 if params.source == "learn" else len(data) > 200
+    return len(data) * params.restarts > 20 if params.source == "learn" else len(data) > 100
 
 
 def fit(data: Dataset, params: Params, rng: np.random.Generator) -> Steps[object]:

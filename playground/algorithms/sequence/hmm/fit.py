@@ -1,6 +1,7 @@
 """Hidden Markov model: filter, smooth, decode and learn.
 
 Long products underflow, so all is in logs: × is +, and Σ is logsumexp.
+Where only ratios matter, `levelled` scales the largest to 1.
 Each pass fills in its tables of `tab`, which have a row for each time t and
 a column for each state k, and yields what it has just done.
 """
@@ -11,20 +12,23 @@ import numpy as np
 from numpy.random import Generator
 
 from playground.algorithms.families.chains.fit import (
-    expected_moves,
-    row_shares,
-)
+    expected_moves, row_shares,
+)  # fmt: skip
 from playground.algorithms.sequence.hmm import (
     Params, observations, require_possible,
 )  # fmt: skip
-from playground.algorithms.sequence.hmm.learning import Rounds, given_parameters, learn
+from playground.algorithms.sequence.hmm.learning import (
+    Round, Rounds, given_parameters, learn,
+)  # fmt: skip
 from playground.algorithms.sequence.hmm.trellis import (
     Hmm, Pass, Trellis, finish, levelled, logsumexp, shown,
 )  # fmt: skip
 from playground.core import Array, Dataset, Step, Steps
 
 
-def fit(data: Dataset, params: Params, rng: Generator) -> Steps[object]:
+def fit(
+    data: Dataset, params: Params, rng: Generator
+) -> Steps["Belief | Round"]:
     x, question = observations(data, params), params.question
     if params.source == "learn":
         end = yield from learn(data, x, params, rng, baum_welch)
@@ -81,10 +85,10 @@ def viterbi(tab: Trellis) -> Pass:
         log_delta[t] = levelled(np.max(ways, axis=0) + tab.log_b[t])
         yield "extend", t
     for t in reversed(range(tab.T)):
-        last = t == tab.T - 1
-        path[t] = (
-            log_delta[t].argmax() if last else came_from[t + 1, path[t + 1]]
-        )
+        if t == tab.T - 1:
+            path[t] = log_delta[t].argmax()
+        else:
+            path[t] = came_from[t + 1, path[t + 1]]
         yield "trace", t
     yield "done", 0
 

@@ -1,13 +1,13 @@
 """Hidden Markov models set by hand: sensible values to start editing from, and sequences drawn from a model."""
 
-from bisect import bisect_right
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.sequence.hmm.emissions import Symbols, axis_units, thresholds
+from playground.algorithms.families.chains.fit import walk
+from playground.algorithms.sequence.hmm.emissions import Symbols, axis_units
 from playground.algorithms.sequence.hmm.trellis import Hmm
 from playground.core import Array, Bounds, Dataset
 from playground.core.dataset import MAX_COORDINATE
@@ -99,16 +99,6 @@ def sampled(hmm: Hmm, names: Sequence[str], like: Dataset, rng: Generator) -> Da
         keeps_x = length == len(like) and bool((np.diff(like.x) > 0).all())
         observed, axes = (np.c_[like.x, observed], axes) if keeps_x else (np.c_[times, observed], ("time", axes[1]))
     return Dataset.indexed(np.clip(observed, -MAX_COORDINATE, MAX_COORDINATE), states, names, axes)
-
-
-def walk(start: Array, transitions: Array, uniforms: Array) -> Array:
-    """The states that one walker visits, one for each uniform number in [0, 1)."""
-    row, rows = thresholds(start).tolist(), thresholds(transitions).tolist()
-    visited = []
-    for uniform in uniforms.tolist():
-        visited.append(bisect_right(row, uniform))
-        row = rows[visited[-1]]
-    return np.array(visited, dtype=int)
 
 
 def _heights(symbols: Sequence[str]) -> Array:

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.families.chains.fit import count_moves, row_shares
+from playground.algorithms.families.chains.fit import (
+    count_moves, row_shares, walk,
+)  # fmt: skip
 from playground.algorithms.sequence.markov import (
     CLOSE, FEWEST_MOVES, MOST_MOVES, Params, require_moves, state_groups,
 )  # fmt: skip
@@ -21,19 +23,19 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Walk"]:
         P, n = counted(data, params)
     pi = long_run(p, P)
     chain = Chain(P, n, pi, settles(p, P))
-    s = np.array([rng.choice(len(P), p=p)])
-    yield Step(Walk(chain, p, s), kind="start")
-
     last = params.moves or MOST_MOVES
+    s = walk(p, P, rng.random(1 + last))  # one walker's states
+    yield Step(Walk(chain, p, s[:1]), kind="start")
+
     for t in range(1, last + 1):
         p = move(p, P)
-        s = np.append(s, rng.choice(len(P), p=P[s[-1]]))  # the walker
+        now = Walk(chain, p, s[: t + 1])
         converged = chain.settles and distance(p, pi) < CLOSE
         may_stop = params.moves is None and t >= FEWEST_MOVES
         if t == last or (may_stop and (converged or not chain.settles)):
-            yield Step(Walk(chain, p, s), kind="end", converged=converged)
+            yield Step(now, kind="end", converged=converged)
             return
-        yield Step(Walk(chain, p, s), kind="move")
+        yield Step(now, kind="move")
 
 
 def move(p: Array, P: Array) -> Array:

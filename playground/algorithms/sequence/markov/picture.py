@@ -28,7 +28,8 @@ def caption(step: Step[Walk], before: Step[Walk] | None, data: Dataset, params: 
     if step.kind == "end":
         return _verdict(chain, step.iteration, gap)
     if step.kind == "move":
-        source, target = np.take(state_names(data, params), step.model.visited[-2:])
+        names = state_names(data, params)
+        source, target = (names[state] for state in step.model.visited[-2:])
         walked = f"stays in {target}" if source == target else f"goes from {source} to {target}"
         return f"Move {step.iteration}: the walker {walked}. The distribution is {gap:.3f} from stationary."
     if chain.n is None:

@@ -1,16 +1,21 @@
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.datasets import make_blobs, make_moons
 from sklearn.neighbors import KNeighborsClassifier
 
 from playground import CannotFit, Dataset, dataset, fit
-from playground.algorithms.classify.knn import curse_of_dimension
-from playground.conformance import frame_of
+from playground.algorithms.classify.knn import ALGORITHM
+from playground.algorithms.classify.knn.curse import curse_of_dimension
+from playground.algorithms.classify.knn.fast import indexed
+from playground.algorithms.classify.knn.fit import Neighbours
+from playground.algorithms.classify.knn.space import NORMS
+from playground.conformance import both_ways, frame_of
 from playground.core import Bounds, Table, grid_points, point_normals
 from playground.engine.compose import SampleGrid, compose_pane, view_of
 from playground.engine.scoring import error
-from playground.maths.neighbours import NORMS
 
 METRICS = list(NORMS)
 
@@ -35,6 +40,34 @@ def test_matches_scikit_learn(metric, seed, k, weights):
     assert_array_equal(run.predict(queries), reference.predict(queries))
 
 
+@settings(max_examples=40, derandomize=True, deadline=None)
+@given(
+    size=st.integers(8, 90),
+    k=st.integers(1, 60),
+    metric=st.sampled_from(METRICS),
+    weights=st.sampled_from(["uniform", "distance"]),
+    hidden=st.sampled_from([0, 1, 7]),
+    seed=st.integers(0, 99),
+)
+def test_the_fast_path_takes_the_plain_vote(size, k, metric, weights, hidden, seed):
+    data, queries = blobs(seed, size), blobs(seed, 60).points + 0.1
+    values = {"k": min(k, size), "metric": metric, "weights": weights, "noise_dimensions": hidden}
+    plain, fast = both_ways(ALGORITHM, data, values, seed)
+    assert fast.took_fast_path and plain.summary == fast.summary
+    assert [step.kind for step in plain.steps] == [step.kind for step in fast.steps]
+    assert_allclose(fast.scores(queries), plain.scores(queries), atol=1e-9)
+    assert_allclose(fast.model.score_points(data), plain.model.score_points(data), atol=1e-9)
+    assert_array_equal(fast.predict_rows(data), plain.predict_rows(data))
+
+
+def test_an_edited_model_is_never_given_the_tree():
+    class Edited(Neighbours):
+        pass
+
+    edited = Edited(**vars(fit("knn", blobs()).model))
+    assert indexed(edited) is edited
+
+
 def test_leave_one_out_accuracy_is_that_of_refitting_without_each_point():
     data = blobs(size=40)
     right = [
@@ -55,10 +88,10 @@ def test_the_fast_field_agrees_with_the_plain_one(values):
 @pytest.mark.parametrize(("metric", "hidden"), [("euclidean", 3), ("manhattan", 0), ("chebyshev", 0)])
 def test_sifting_a_large_vote_equals_searching_even_among_duplicates(metric, hidden, weights):
     data = blobs().changed(points=np.round(blobs().points / 3) + 1e8)
-    search = fit("knn", data, metric=metric, weights=weights, noise_dimensions=hidden).model.neighbours
+    model = indexed(fit("knn", data, k=40, metric=metric, weights=weights, noise_dimensions=hidden).model)
     positions = 1e8 + grid_points(np.arange(-5, 5, 0.25), np.arange(-5, 5, 0.25))
-    votes = search.tally(*search.nearest(positions, 40))
-    assert_allclose(search.shares(positions, 40), votes / votes.sum(axis=0), atol=1e-9)
+    votes = model.votes(*model.nearest(model.space.of_positions(positions), 40))
+    assert_allclose(model.scores(positions), votes / votes.sum(axis=1, keepdims=True), atol=1e-9)
 
 
 def test_a_large_vote_that_is_nearly_tied_all_over_is_still_followed():
@@ -81,12 +114,10 @@ def test_a_tie_over_a_whole_area_is_settled_one_way():
 @pytest.mark.parametrize("metric", METRICS)
 def test_noise_dimensions_are_ordinary_coordinates_that_go_by_id(metric):
     run = fit("knn", blobs(), metric=metric, noise_dimensions=6, test_share=0.3)
-    search, train, test = run.model.neighbours, run.split.train, run.split.test
+    space, train, test = run.model.space, run.split.train, run.split.test
 
     def widened(part):
-        return np.c_[
-            part.points, search.noise_deviation * point_normals(part.ids, np.random.default_rng(search.seed), 6)
-        ]
+        return np.c_[part.points, space.noise_deviation * point_normals(part.ids, np.random.default_rng(space.seed), 6)]
 
     reference = KNeighborsClassifier(metric=metric).fit(widened(train), train.labels)
     for part in (train, test, test.select(np.arange(len(test))[::-2])):

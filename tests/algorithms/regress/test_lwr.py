@@ -3,11 +3,14 @@ import re
 import numpy as np
 import pytest
 import statsmodels.api as sm
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from playground import Dataset, fit
-from playground.conformance import assert_sound, frame_of
-from playground.maths.local_lines import LocalLines
+from playground.algorithms.regress.lwr import ALGORITHM
+from playground.algorithms.regress.lwr.fit import LocalLines
+from playground.conformance import assert_sound, both_ways, frame_of
 
 
 def wave(seed=0, size=50):
@@ -23,7 +26,7 @@ def test_matches_weighted_least_squares(seed, tau):
         sm.WLS(data.y, sm.add_constant(data.x - query), np.exp(-((data.x - query) ** 2) / (2 * tau**2))).fit().params
         for query in queries
     ]
-    assert_allclose(np.transpose(LocalLines(data.x, data.y, tau).at(queries)), lines, atol=1e-8)
+    assert_allclose(np.transpose(LocalLines(data.x, data.y, tau).lines(queries)), lines, atol=1e-8)
     assert_allclose(fit("lwr", data, tau=tau).predict(queries), np.array(lines)[:, 0], atol=1e-8)
 
 
@@ -46,8 +49,19 @@ def test_one_x_predicts_the_mean():
 @pytest.mark.parametrize("tau", [0.1, 0.4, 30])
 def test_interpolation_agrees_with_the_plain_fit_even_across_a_gap(tau):
     x, y = wave(size=200).points.T
-    lines, queries = LocalLines(x + 2 * np.sign(x), y, tau), np.linspace(-6, 6, 4001)
-    assert_allclose(lines.heights(queries), lines.at(queries)[0], atol=1e-7)
+    plain, fast = both_ways(ALGORITHM, Dataset(np.c_[x + 2 * np.sign(x), y]), {"tau": tau})
+    queries = np.linspace(-6, 6, 4001)
+    assert_allclose(fast.predict(queries), plain.predict(queries), atol=1e-7)
+
+
+@settings(max_examples=30, derandomize=True, deadline=None)
+@given(st.integers(1, 120), st.sampled_from([1e-30, 1e-3, 0.05, 0.5, 20]), st.integers(0, 99))
+def test_the_fast_path_takes_the_plain_steps(size, tau, seed):
+    plain, fast = both_ways(ALGORITHM, wave(seed, size), {"tau": tau})
+    assert fast.took_fast_path and [step.kind for step in plain.steps] == [step.kind for step in fast.steps]
+    assert_allclose(*([step.model.query for step in run.steps[:-1]] for run in (fast, plain)), atol=1e-7)
+    queries = np.linspace(-4, 4, 600)
+    assert_allclose(fast.predict(queries), plain.predict(queries), atol=1e-7)
 
 
 @pytest.mark.parametrize(("shift", "scale"), [(1e8, 1), (0, 1e-9)])
@@ -61,8 +75,8 @@ def test_units_do_not_matter(shift, scale):
 def test_the_sweep_s_local_line_passes_through_the_curve():
     run = fit("lwr", wave())
     for index in (0, 17, 40):
-        (line,) = (mark.xy for mark in frame_of(run, index, probe=False).marks if mark.layer == "Local line")
-        query = run.steps[index].model.query
+        (line,) = (mark.xy for mark in frame_of(run, index, probe=False).marks if mark.layer == "local-line")
+        query, _, _ = run.steps[index].model.query
         assert_allclose(np.interp(query, *line.T), run.predict([query])[0])
 
 

@@ -1,15 +1,49 @@
-"""The neighbours of the probe: how far they reach, and how they vote."""
+"""k-nearest neighbours in pictures and words."""
+
+from typing import Any
 
 import numpy as np
 
-from playground.core import Areas, Array, Drawing, Lines, Points, Table, Text, View, Working, number, percent
-from playground.maths.neighbours import NORMS, TOUCHING, Neighbours
-from playground.plotting.shapes import circle, segments
+from playground.algorithms.classify.knn import Params
+from playground.algorithms.classify.knn.fast import MANY_VOTERS, indexed
+from playground.algorithms.classify.knn.fit import Neighbours
+from playground.algorithms.classify.knn.refinement import antialiased
+from playground.algorithms.classify.knn.space import NORMS, TOUCHING
+from playground.core import REGIONS, Areas, Array, Dataset, Drawing, Fact, Lines, Points, Regions, Step, Table, Text
+from playground.core import View, Working, count, number, percent
+from playground.plotting import circle, segments
 
 NEIGHBOURS_LISTED = 7
 CROWD = 30
 """From this many neighbours on, their marks are lighter."""
 SQUARE = np.array([[1, 1], [-1, 1], [-1, -1], [1, -1], [1, 1]])
+
+
+def caption(step: Step[Neighbours], before: Step[Neighbours] | None, data: Dataset, params: Params) -> str:
+    if params.noise_dimensions:
+        noise = count(params.noise_dimensions, "hidden noise dimension")
+        return f"“Nearest” now counts {noise} too. For the regions and the probe, they are 0."
+    if params.k == 1:
+        return "Each position takes the class of its nearest point."
+    weighted = ", each weighted by 1 / distance" if params.weights == "distance" else ""
+    return f"Each position takes the vote of its {params.k:,} nearest points{weighted}."
+
+
+def summary(model: Neighbours, data: Dataset, params: Params) -> dict[str, Any]:
+    return {"leave_one_out_accuracy": model.accuracy}
+
+
+def draw(model: Neighbours, view: View) -> Drawing:
+    if view.shows(REGIONS.id):
+        quick = indexed(model)
+        shares = antialiased(lambda at: quick.scores(at).T, view.xs, view.ys, view.field)
+        # Half a vote short, so that no step of the shading falls exactly on a lead that whole areas have.
+        full_lead = 1 - 0.5 / max(model.params.k, MANY_VOTERS)
+        yield Regions(view.xs, view.ys, shares, "vote", layer=REGIONS.id, full_lead=full_lead)
+    yield Fact.share("leave-one-out-accuracy", "Accuracy when a point cannot vote for itself", model.accuracy)
+    if hidden := model.space.hidden:
+        yield Fact("Dimensions", f"2 + {hidden}", id="dimensions", number=2 + hidden)
+        yield Fact.of("noise-deviation", "Noise deviation", model.space.noise_deviation)
 
 
 def ball(centre: Array, radius: float, metric: str) -> Array:
@@ -18,18 +52,18 @@ def ball(centre: Array, radius: float, metric: str) -> Array:
     return centre + radius * directions / np.linalg.norm(directions, NORMS[metric], axis=1, keepdims=True)
 
 
-def neighbourhood(search: Neighbours, k: int, at: Array, view: View) -> Drawing:
-    data = view.data
-    found, rows = search.nearest(at[None], min(k + 1, len(data)))
-    votes = search.tally(found[:, :k], rows[:, :k])[:, 0]
-    distances = np.where(found[0] < TOUCHING, 0, found[0])[:k] * search.scale
+def probe(model: Neighbours, at: Array, view: View) -> Drawing:
+    data, space, k, metric = view.data, model.space, model.params.k, model.params.metric
+    found, rows = model.nearest(space.of_positions(at[None]), min(k + 1, len(data)))
+    votes = model.votes(found[:, :k], rows[:, :k])[0]
+    distances = np.where(found[0] < TOUCHING, 0, found[0])[:k] * space.scale
     points, labels = data.points[rows[0, :k]], data.labels[rows[0, :k]]
     voters = [group for group in np.argsort(-votes, kind="stable").tolist() if votes[group]]
     shares = votes / votes.sum()
 
     top = max(at[1], points[:, 1].max())
-    if not search.hidden:
-        reach = ball(at, distances[-1], search.metric)
+    if not space.hidden:
+        reach = ball(at, distances[-1], metric)
         yield Areas(reach, "fill", opacity=0.05)
         yield Lines(reach, "dashed")
         top = reach[:, 1].max()
@@ -37,21 +71,21 @@ def neighbourhood(search: Neighbours, k: int, at: Array, view: View) -> Drawing:
         yield Lines(segments(at, points[labels == group]), "plain" if k < CROWD else "thin", group)
     yield Points(points, "ring", size=1 if k < CROWD else 0.7, legend="Neighbour")
 
-    weighted = search.weights == "distance"
+    weighted = model.params.weights == "distance"
     tally = [f"{data.classes[group]}: {percent(shares[group]) if weighted else votes[group]}" for group in voters]
     height = min(top + 14 * view.pixel[1], view.bounds.top - 50 * view.pixel[1])
     yield Text((at[0], height), "  ·  ".join(tally[:4] + ["…"] * (len(tally) > 4)), "boxed", side="above")
 
     lines = _listed(distances, labels, weighted, view)
-    if search.hidden:
+    if space.hidden:
         lines.append(f"d includes the hidden coordinates. In the plane alone, they are up to "
-                     f"{number(np.linalg.norm(points - at, NORMS[search.metric], axis=1).max())} away.")  # fmt: skip
+                     f"{number(np.linalg.norm(points - at, NORMS[metric], axis=1).max())} away.")  # fmt: skip
     if found.shape[1] > k and found[0, k] - found[0, k - 1] < TOUCHING:
         lines.append("Another point is just as near as the last. Chance chose between them.")
     if weighted and not distances[0]:
         lines.append("At d = 0 the weight is infinite, so only what lies at the probe counts.")
     else:
-        totals = votes / search.scale if weighted else votes
+        totals = votes / space.scale if weighted else votes
         cells = [(data.classes[group], number(totals[group]), percent(shares[group])) for group in voters]
         lines.append(Table(("Class", "Σ 1/d" if weighted else "Votes", "Share"), cells, voters))
     winner, tied = data.classes[voters[0]], (votes == votes.max()).sum() > 1

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
+from playground.algorithms.classify.knn.refinement import antialiased, refined_field
 from playground.core import grid_points
-from playground.maths.refinement import antialiased, refined_field
 
 
 def sloping_vote(points):

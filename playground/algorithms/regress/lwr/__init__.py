@@ -1,0 +1,53 @@
+"""Locally weighted regression."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from playground.core import REGRESS, Algorithm, Bounds, Dataset, FastPath, Formula, Layer, width
+
+QUERIES = 41
+
+
+def usual_tau(data: Dataset, params: "Params") -> float:
+    """A fifth of x's deviation, or more among a few points, where that would merely join the dots."""
+    gaps = np.diff(np.unique(data.x))
+    tau = max(data.x.std() / 5, 0.7 * gaps.mean()) if len(gaps) else Bounds.around(data.points).width / 20
+    return float(f"{max(tau, 1e-28):.2g}")
+
+
+@dataclass(frozen=True)
+class Params:
+    tau: float = width(usual_tau, label="Bandwidth τ", help="How far along x a point's influence reaches.")
+
+
+from . import fast, fit, picture
+
+ALGORITHM = Algorithm(
+    id="lwr",
+    name="Locally weighted regression",
+    task=REGRESS,
+    order=30,
+    params=Params,
+    fit=fit.fit,
+    picture=picture,
+    fast=FastPath(fit=fast.fit, needed=lambda data, params: len(data) > 200),
+    idea="To predict at x, fit a straight line in which points near x weigh the most, and read off its height. "
+    "Another x gets another line, and their heights trace a curve. It is non-parametric: every point must be kept.",
+    formulas=[
+        Formula(r"w_i = \exp\left(-\frac{(x_i - x)^2}{2\tau^2}\right)"),
+        Formula(r"\min_\theta \sum_i w_i (y_i - \theta_0 - \theta_1 x_i)^2"),
+        Formula(r"h(x) = \theta_0 + \theta_1 x"),
+    ],
+    things_to_try=[
+        "Move the probe along x: the weights follow it, and the local line traces the curve.",
+        "Shrink τ until the curve chases the noise, then raise it until it is the least-squares line.",
+        "Drag one point: the curve changes near it, and barely at all far away.",
+    ],
+    layers=[
+        Layer("Weights", id="weights"),
+        Layer("Local line", id="local-line"),
+        Layer("Residuals", on=False, id="residuals"),
+    ],
+    max_points=10_000,
+)

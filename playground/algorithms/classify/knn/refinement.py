@@ -33,7 +33,8 @@ def refined_field(
     columns, rows, winners = columns[inside], rows[inside], winners[inside]
 
     nodes = np.stack(np.meshgrid(across[::stride], up[::stride]), axis=-1)
-    planes = shares(nodes.reshape(-1, 2)).reshape(-1, *nodes.shape[:2])
+    # Much of the time goes into writing the planes, so they are in single precision.
+    planes = shares(nodes.reshape(-1, 2)).reshape(-1, *nodes.shape[:2]).astype(np.float32)
     while stride > 1:
         winner = _winner(planes)
         split = _corners_differ(winner, 0)
@@ -90,7 +91,7 @@ def _corners_differ(values: Array, tolerance: float) -> Array:
 def _doubled(planes: Array) -> Array:
     """With a node half way between every two, by linear interpolation."""
     groups, rows, columns = planes.shape
-    fine = np.empty((groups, 2 * rows - 1, 2 * columns - 1))
+    fine = np.empty((groups, 2 * rows - 1, 2 * columns - 1), planes.dtype)
     fine[:, ::2, ::2] = planes
     fine[:, ::2, 1::2] = (planes[:, :, 1:] + planes[:, :, :-1]) / 2
     np.add(fine[:, 2::2], fine[:, :-1:2], out=fine[:, 1::2])

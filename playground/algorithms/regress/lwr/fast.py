@@ -11,7 +11,6 @@ from playground.algorithms.regress.lwr.fit import LocalLines, fit as plain_fit
 from playground.algorithms.regress.lwr.stability import NEGLIGIBLE
 from playground.core import Array, Dataset, Steps
 
-CHUNK = 32
 NODES = chebyshev.chebpts1(16)
 _TO_SERIES = np.linalg.inv(chebyshev.chebvander(NODES, len(NODES) - 1))
 
@@ -31,7 +30,8 @@ class Interpolated(LocalLines):
         second_nearest = np.sort(np.abs(around - x[:, None]), axis=1)[:, 1]
         reach, heights = np.hypot(1.001 * second_nearest, np.sqrt(2 * NEGLIGIBLE) * self.tau), np.empty(len(x))
         first, last = np.searchsorted(self.X, x - reach), np.searchsorted(self.X, x + reach, "right")
-        for rows in (slice(start, start + CHUNK) for start in range(0, len(x), CHUNK)):
+        chunk = int(np.clip(30_000 // np.max(last - first, initial=1), 1, 64))  # small enough to stay in the cache
+        for rows in (slice(start, start + chunk) for start in range(0, len(x), chunk)):
             near = slice(first[rows].min(), last[rows].max())
             heights[rows] = LocalLines(self.X[near], self.y[near], self.tau).predict(x[rows])
         return heights[place]

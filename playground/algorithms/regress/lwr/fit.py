@@ -22,8 +22,9 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps["LocalLines"]:
 
 def weighted_least_squares(X: Array, y: Array, w: Array) -> tuple[Array, ...]:
     """θ₀ and θ₁ that minimise Σᵢ wᵢ (yᵢ − θ₀ − θ₁xᵢ)², for each row of w."""
-    x_bar = np.sum(w * X, axis=1) / np.sum(w, axis=1)
-    y_bar = np.sum(w * y, axis=1) / np.sum(w, axis=1)
+    W = np.sum(w, axis=1)
+    x_bar = np.sum(w * X, axis=1) / W
+    y_bar = w @ y / W
     dx, dy = X - x_bar[:, None], y - y_bar[:, None]
     Sxy = np.sum(w * dx * dy, axis=1)
     Sxx = np.sum(w * dx * dx, axis=1)

@@ -12,7 +12,7 @@ def stabilised(X: Array, x: Array, w: Array, tau: float) -> tuple[Array, Array, 
     """X and x measured from each query's nearest point, so that no sum cancels, and weights that do not vanish."""
     origin = X[np.abs(X - x[:, None]).argmin(axis=1)]
     X, x = X - origin[:, None], x - origin
-    faint = (w * (X != 0)).max(axis=1) < 1e-100
+    faint = ~((w > 1e-100) & (X != 0)).any(axis=1)
     if faint.any():
         # Relative to the nearest, with the rest lifted together: that leaves the line through the nearest two.
         across, w = X[faint], w.copy()

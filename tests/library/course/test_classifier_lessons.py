@@ -45,7 +45,7 @@ class Shown:
         return np.array([mark.xy[:, 2, 1] for mark in self.pane().charts[0].marks if isinstance(mark, Areas)])
 
     def winners(self, model=None):
-        return (model or self.run.model).field(*self.axes).argmax(axis=2)
+        return self.run.field_of(model or self.run.model, *self.axes).argmax(axis=2)
 
     def at_probe(self):
         return self.run.scores(self.scene.probe)[0]

@@ -1,5 +1,6 @@
 """Markov chain: the next state depends on the present one alone."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +11,7 @@ from playground.algorithms.families.chains.fit import (
 )  # fmt: skip
 from playground.algorithms.sequence.markov import (
     CLOSE, FEWEST_MOVES, MOST_MOVES, Params, require_moves, state_groups,
+    state_names,
 )  # fmt: skip
 from playground.algorithms.sequence.markov.structure import (
     distance, long_run, settles,
@@ -22,7 +24,7 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Walk"]:
     if params.source == "labels":
         P, n = counted(data, params)
     pi = long_run(p, P)
-    chain = Chain(P, n, pi, settles(p, P))
+    chain = Chain(state_names(data, params), P, n, pi, settles(p, P))
     last = params.moves or MOST_MOVES
     s = walk(p, P, rng.random(1 + last))  # one walker's states
     yield Step(Walk(chain, p, s[:1]), kind="start")
@@ -54,6 +56,7 @@ def counted(data: Dataset, params: Params) -> tuple[Array, Array]:
 
 @dataclass(frozen=True)
 class Chain:
+    states: Sequence[str]
     P: Array  # the transitions, (K, K)
     n: Array | None  # the moves that were counted, if any were
     pi: Array  # πP = π. Of many such, the one that this start leads to

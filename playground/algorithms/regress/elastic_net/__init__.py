@@ -19,10 +19,9 @@ class Params:
     )  # fmt: skip
     mix: float = real(0.5, low=0, high=1, label="Mix α", help="0 is ridge, 1 is the lasso, and between is both.")
     standardise: bool = flag(
-        True,
-        label="Standardise",
+        True, label="Standardise",
         help="Scale each power to deviation 1 first. Without it, terms with large values are almost free.",
-    )
+    )  # fmt: skip
 
 
 from . import fast, fit, picture

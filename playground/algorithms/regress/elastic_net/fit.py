@@ -1,6 +1,7 @@
 """Ridge and lasso by coordinate descent: solve for one βⱼ at a time."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -28,8 +29,8 @@ def coordinate_descent(
 ) -> Steps["ElasticNet"]:
     """Minimise Σ(y − Zβ)² + λα Σ|βⱼ| + ½λ(1 − α) Σβⱼ²."""
     beta, p, r = h.beta.copy(), len(h.beta), y
-    yield step(h, "start", 0)
-    for t in range(0, SWEEPS * p, p):
+    yield h.step("start", 0)
+    for t in range(0, SWEEPS * p, p):  # t updates are done
         one_by_one = t + p <= SINGLE_UPDATES
         for j, z in enumerate(Z.T):
             r = r + beta[j] * z  # the residual without term j
@@ -38,18 +39,18 @@ def coordinate_descent(
             r = r - beta[j] * z
             if one_by_one:
                 h = replace(h, beta=beta.copy(), rho=rho)
-                yield step(h, "update", t + j + 1)
+                yield h.step("update", t + j + 1)
         if not one_by_one:
             h = replace(h, beta=beta.copy())
-            yield step(h, "sweep", t + p)
+            yield h.step("sweep", t + p)
         if h.problem.has_converged(beta, h.l1, h.l2):
-            yield step(h, "end", t + p, converged=True)
+            yield h.step("end", t + p, converged=True)
             return
 
     # Powers of x are so alike that the rest could take millions of sweeps.
     beta, least_squares, converged = h.problem.finish(beta, h.l1, h.l2)
     h = replace(h, beta=beta, least_squares=least_squares)
-    yield step(h, "solve", SWEEPS * p + 1, converged)
+    yield h.step("solve", SWEEPS * p + 1, converged=converged)
 
 
 def best_coefficient(rho: float, z: Array, l1: float, l2: float) -> float:
@@ -61,13 +62,6 @@ def best_coefficient(rho: float, z: Array, l1: float, l2: float) -> float:
 def soft_threshold(rho: float, t: float) -> float:
     """S(ρ, t) moves ρ toward 0 by t, and stops there: the lasso's zeros."""
     return rho - t if rho > t else rho + t if rho < -t else 0.0
-
-
-def step(
-    h: "ElasticNet", kind: str, t: int, converged: bool | None = None
-) -> Step["ElasticNet"]:
-    J = {"loss": h.squared_error + h.penalty}
-    return Step(h, kind=kind, iteration=t, metrics=J, converged=converged)
 
 
 @dataclass(frozen=True)
@@ -86,13 +80,12 @@ class ElasticNet:
         return self.problem.beta_0 + self.problem.z(x) @ self.beta
 
     @property
-    def squared_error(self) -> float:
+    def error_and_penalty(self) -> tuple[float, float]:
         if self.least_squares:
-            return self.problem.least
-        return self.problem.squared_error(self.beta)
+            return self.problem.least, 0.0
+        error = self.problem.squared_error(self.beta)
+        return error, penalty(self.beta, self.l1, self.l2)
 
-    @property
-    def penalty(self) -> float:
-        if self.least_squares:
-            return 0.0
-        return penalty(self.beta, self.l1, self.l2)
+    def step(self, kind: str, t: int, **ending: Any) -> Step:
+        J = {"loss": sum(self.error_and_penalty)}
+        return Step(self, kind=kind, iteration=t, metrics=J, **ending)

@@ -46,7 +46,7 @@ def caption(step: Step[ElasticNet], before: Step[ElasticNet] | None, data: Datas
 
 
 def summary(h: ElasticNet, data: Dataset, params: Params) -> dict[str, Any]:
-    objective = h.squared_error + h.penalty
+    objective = sum(h.error_and_penalty)
     return {"coefficients": _in_axis_units(h), "penalised_coefficients": h.beta, "objective": objective}
 
 
@@ -70,8 +70,9 @@ def draw(h: ElasticNet, view: View) -> Drawing:
     yield _bar_chart(view, h.beta)
     if view.shows("objective"):
         yield progress_chart(view, "Squared error + penalty", "loss", x_label="update", layer="objective")
-    yield Fact.of("squared-error", "Squared error", h.squared_error, 5)
-    yield Fact.of("penalty", "Penalty", h.penalty, 5)
+    error, price = h.error_and_penalty
+    yield Fact.of("squared-error", "Squared error", error, 5)
+    yield Fact.of("penalty", "Penalty", price, 5)
     used = int(np.count_nonzero(h.beta))
     yield Fact("Terms in use", f"{used} of {len(h.beta)}", id="terms-in-use", number=used)
     yield _equation(h, view).fact("h(x)")

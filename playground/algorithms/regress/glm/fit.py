@@ -1,6 +1,7 @@
 """A GLM: a linear score η, a family for y, and Newton's method."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -27,7 +28,7 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps["GLM"]:
 
     theta = np.zeros(X.shape[1])
     h = GLM(family, phi, eta_0, theta, deviance(theta))
-    yield step(h, "start", 0)
+    yield h.step("start", 0)
 
     endless = has_no_maximum(params.family, data.x, y, params.degree)
     rounding = 1e-26 * float(y @ y if params.family == "gaussian" else y.sum())
@@ -35,7 +36,7 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps["GLM"]:
     for t in range(STEPS_WITHOUT_MAXIMUM if endless else MAX_STEPS):
         gradient, delta = newton(X, y, eta_0 + X @ theta, family)
         if abs(gradient @ delta) <= tolerance and not endless:
-            yield step(h, "end", t, converged=True)
+            yield h.step("end", t, converged=True)
             return
 
         # Far from the optimum a whole step can overshoot, so it is halved.
@@ -47,8 +48,8 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps["GLM"]:
         else:
             break
         h = replace(h, theta=theta, deviance=D, before=h.theta)
-        yield step(h, "shortened" if halvings else "newton", t + 1)
-    yield step(h, "end", t + 1, converged=False)
+        yield h.step("shortened" if halvings else "newton", t + 1)
+    yield h.step("end", t + 1, converged=False)
 
 
 def newton(
@@ -60,13 +61,6 @@ def newton(
     gradient = X.T @ (y - mu)
     H = -(X.T @ (W[:, None] * X))
     return gradient, np.linalg.lstsq(-H, gradient, rcond=1e-16)[0]
-
-
-def step(
-    h: "GLM", kind: str, t: int, converged: bool | None = None
-) -> Step["GLM"]:
-    D = {"deviance": h.deviance}
-    return Step(h, kind=kind, iteration=t, metrics=D, converged=converged)
 
 
 @dataclass(frozen=True)
@@ -86,3 +80,7 @@ class GLM:
     def predict(self, x: Array) -> Array:
         """E[y | x] = a′(η(x))"""
         return self.family.response(self.score(x))
+
+    def step(self, kind: str, t: int, **ending: Any) -> Step:
+        D = {"deviance": self.deviance}
+        return Step(self, kind=kind, iteration=t, metrics=D, **ending)

@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from playground.algorithms.regress.linear import Params
 from playground.algorithms.regress.linear.descent import Descent, milestones
-from playground.algorithms.regress.linear.fit import Hypothesis, lms, step
+from playground.algorithms.regress.linear.fit import Hypothesis, lms
 from playground.algorithms.regress.linear.surface import CostSurface
 from playground.core import Array, Dataset, Steps
 
@@ -25,9 +25,9 @@ def needed(data: Dataset, params: Params) -> bool:
 def fit(data: Dataset, params: Params, rng: Generator) -> Steps[Hypothesis]:
     surface = CostSurface(data, params)
     h = QuickHypothesis(surface.phi, surface.start, surface)
-    yield step(h, "start", 0)
+    yield h.step("start", 0)
     if params.solver == "normal":
-        yield step(replace(h, theta=surface.lowest), "solve", 1)
+        yield replace(h, theta=surface.lowest).step("solve", 1)
     elif params.solver == "sgd":
         yield from lms(surface.X, data.y, h, Descent(surface, params), rng)
     else:
@@ -38,8 +38,8 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps[Hypothesis]:
             h, done = replace(h, theta=theta, before=before), t
             if descent.finished(t, theta):
                 break
-            yield step(h, "update", t)
-        yield step(h, "update", t, descent.converged(theta))
+            yield h.step("update", t)
+        yield h.step("update", t, converged=descent.converged(theta))
 
 
 def after_steps(surface: CostSurface, theta: Array, alpha: float, steps: int) -> Array:

@@ -1,6 +1,7 @@
 """Least squares: by the normal equations, batch descent or LMS."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -13,12 +14,14 @@ from playground.core import Array, Dataset, Step, Steps
 
 def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Hypothesis"]:
     surface = CostSurface(data, params)
-    X, y = surface.X, data.y  # row i of X is φ(xᵢ) = (1, xᵢ, xᵢ², …)
+    X, y = surface.X, data.y  # row i is φ(xᵢ): 1, xᵢ, xᵢ², …, maybe scaled
     h = Hypothesis(surface.phi, surface.start, surface)
-    yield step(h, "start", 0)
+    yield h.step("start", 0)
     if params.solver == "normal":
-        theta = surface.lowest if surface.awkward else normal_equations(X, y)
-        yield step(replace(h, theta=theta), "solve", 1)
+        theta = surface.lowest  # for when many θ tie, or every y is the same
+        if not surface.degenerate:
+            theta = normal_equations(X, y)
+        yield replace(h, theta=theta).step("solve", 1)
     elif params.solver == "batch":
         yield from batch_descent(X, y, h, Descent(surface, params))
     else:
@@ -53,11 +56,11 @@ def batch_descent(
         if t in descent.shown:
             if descent.finished(t, theta):
                 break
-            yield step(replace(h, theta=theta, before=before), "update", t)
+            yield replace(h, theta=theta, before=before).step("update", t)
         elif t % 500 == 0:
             yield None
     h = replace(h, theta=theta, before=before)
-    yield step(h, "update", t, descent.converged(theta))
+    yield h.step("update", t, converged=descent.converged(theta))
 
 
 def lms(
@@ -72,18 +75,11 @@ def lms(
             break
         if t in descent.shown:
             h = replace(h, theta=theta, before=before, rows=i)
-            yield step(h, "update", t)
+            yield h.step("update", t)
         elif t % 500 == 0:
             yield None
     h = replace(h, theta=theta, before=before, rows=i)
-    yield step(h, "update", t, descent.converged(theta, len(i)))
-
-
-def step(
-    h: "Hypothesis", kind: str, t: int, converged: bool | None = None
-) -> Step["Hypothesis"]:
-    J = {"loss": h.J}
-    return Step(h, kind=kind, iteration=t, metrics=J, converged=converged)
+    yield h.step("update", t, converged=descent.converged(theta, len(i)))
 
 
 @dataclass(frozen=True)
@@ -100,5 +96,10 @@ class Hypothesis:
 
     @property
     def J(self) -> float:
+        """The cost, or 0 if it is only rounding error."""
         J = cost(self.surface.X, self.surface.y, self.theta)
         return J if self.surface.rounding**2 < 2 * J else 0.0
+
+    def step(self, kind: str, t: int, **ending: Any) -> Step:
+        J = {"loss": self.J}
+        return Step(self, kind=kind, iteration=t, metrics=J, **ending)

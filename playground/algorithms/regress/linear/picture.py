@@ -1,6 +1,5 @@
 """Least squares in pictures and words."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -158,7 +157,7 @@ def _update(h: Hypothesis, before: Array, rate: float, points: Array) -> Working
     return Working("This step", lines)
 
 
-def _normal_equations(surface: CostSurface, theta: Array) -> Iterator[Working]:
+def _normal_equations(surface: CostSurface, theta: Array) -> Drawing:
     """XᵀXθ = Xᵀy with its numbers, while it is small enough to print."""
     if surface.X.shape[1] > 3:
         return

@@ -68,8 +68,8 @@ class CostSurface:
         self.X, self.y, self.ids, self.basis = self.phi(x), y, data.ids, Basis(x, params.degree)
         self.best = self.basis.least_squares(y)
         self.lowest = self.phi.theta(self.best)
-        self.awkward = not (self.basis.unique and np.ptp(y))
-        """Many θ tie, or y is level and rounding would tilt the line."""
+        self.degenerate = not (self.basis.unique and np.ptp(y))
+        """Solving would fail where many θ tie, and its rounding would tilt a level line."""
         self.spread, self.rounding = float(y.std()), 1e-13 * float(np.abs(y).max())
         error = float(np.sqrt(np.mean((self.best(x) - y) ** 2)))
         self.least = error**2 / 2 if error > self.rounding else 0.0

@@ -68,11 +68,15 @@ class Monomials:
         return features
 
     def planes(self, weights: Array, xs: Array, ys: Array) -> Array:
-        """(groups, len(ys), len(xs)) values on a grid. Each monomial factors, so a plane is one matrix product."""
+        """(groups, len(ys), len(xs)) values on a grid."""
+        return np.matmul(*self.factors(weights, xs, ys))
+
+    def factors(self, weights: Array, xs: Array, ys: Array) -> tuple[Array, Array]:
+        """Each monomial factors, so the planes are the product of a matrix for the ys and one for the xs."""
         across, up = np.transpose(self.powers)
         table = np.zeros((len(weights), self.degree + 1, self.degree + 1))
         table[:, up, across] = weights
-        return self._ladder(ys, 1).T @ table @ self._ladder(xs, 0)
+        return self._ladder(ys, 1).T @ table, self._ladder(xs, 0)
 
     @cached_property
     def expansion(self) -> Array:

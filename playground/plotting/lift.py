@@ -13,7 +13,7 @@ import numpy as np
 from playground.core import Array, Bounds, Chart, Drawing, Lines, Mark, Points, Regions, Text, View, grid_points
 from playground.numerics.monomials import Monomials, centre_and_spread, powers_up_to
 
-LAYER = "Lift"
+LAYER = "lift"
 MAX_POINTS = 2000
 _STENCIL = grid_points(np.arange(-1.0, 2), np.arange(-1.0, 2))
 _QUADRATIC_THROUGH_STENCIL = np.linalg.pinv(Monomials.plain(powers_up_to(2)).at(_STENCIL).T)
@@ -35,7 +35,7 @@ class Plane:
 
 
 def lift(view: View, scores: Callable[[Array], Array], at: Array | None = None) -> Drawing:
-    """The chart, and the axes u and v on the canvas, in the layer "Lift". A probe passes its position as `at`.
+    """The chart, and the axes u and v on the canvas, in the layer "lift". A probe passes its position as `at`.
 
     `scores` maps (m, 2) positions to (m, groups) scores that are quadratic in the position: not probabilities.
     """
@@ -59,8 +59,9 @@ def lift(view: View, scores: Callable[[Array], Array], at: Array | None = None) 
     x_label, y_label = (letter + "²" * (power - 1) for letter, power in zip(plane.letters, plane.powers, strict=True))
     title = "Lifted: a straight boundary" if plane.weights is not None else "Lifted: two of the five features"
     yield Chart(
-        title, marks, x_label=x_label, y_label=y_label, x_range=box[:2], y_range=box[2:], place="beside", layer=LAYER
-    )
+        title, marks, x_label=x_label, y_label=y_label, x_range=box[:2], y_range=box[2:], place="beside", layer=LAYER,
+        id=LAYER,
+    )  # fmt: skip
 
 
 def plane_for(points: Array, scores: Callable[[Array], Array]) -> Plane:

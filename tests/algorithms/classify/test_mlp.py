@@ -6,13 +6,15 @@ from sklearn.metrics import log_loss
 from sklearn.neural_network import MLPClassifier
 
 import playground
-from playground.algorithms.classify.mlp import backpropagate
+from playground.algorithms.classify.mlp import BLOCK, Params
+from playground.algorithms.classify.mlp.architecture import ACTIVATIONS, Architecture
+from playground.algorithms.classify.mlp.diagram import Diagram
+from playground.algorithms.classify.mlp.fit import Network, backpropagate, cross_entropy, forward
+from playground.algorithms.classify.mlp.picture import dead_units
+from playground.algorithms.classify.mlp.training import dropout_masks
 from playground.conformance import frame_of
 from playground.core import Areas, Bounds, Dataset, Lines, Points, Table
 from playground.engine.compose import SampleGrid, view_of
-from playground.maths import networks
-from playground.maths.networks import Examples, Network, Scaling
-from playground.sketch.network_diagram import Diagram
 
 
 def sklearn_twin(run, **options):
@@ -24,13 +26,13 @@ def sklearn_twin(run, **options):
         {"sigmoid": "logistic", "linear": "identity"}.get(params.activation, params.activation),
         alpha=params.penalty,
         batch_size=len(inputs),
-        learning_rate_init=start.rate,
+        learning_rate_init=start.alpha,
         shuffle=False,
         **options,
     )
     twin.partial_fit(inputs, run.data.labels, classes=np.unique(run.data.labels))
-    twin.coefs_ = [weights.T.copy() for weights in start.network.weights]
-    twin.intercepts_ = [biases[:, 0].copy() for biases in start.network.biases]
+    twin.coefs_ = [weights.T.copy() for weights in start.layers[0]]
+    twin.intercepts_ = [biases[:, 0].copy() for biases in start.layers[1]]
     del twin._optimizer
     for _ in range(run.steps[-1].iteration):
         twin.partial_fit(inputs, run.data.labels)
@@ -57,20 +59,22 @@ def test_trains_as_scikit_learn_does(solver, activation, layers, classes, penalt
 
 
 @pytest.mark.parametrize("classes", [2, 3])
-@pytest.mark.parametrize("activation", networks.ACTIVATIONS)
+@pytest.mark.parametrize("activation", ACTIVATIONS)
 def test_gradient_with_dropout_matches_finite_differences(activation, classes):
     data, rng = playground.dataset("blobs", size=15, classes=classes), np.random.default_rng(0)
-    examples = Examples.of(data, Scaling.of(data, True))
-    network = Network.random([2, 4, 4, len(examples.truth)], activation, rng)
-    masks = network.dropout_masks(data.ids, 0.3, rng)
+    params = Params(layers=2, units=4, activation=activation, dropout=0.3)
+    shape = Architecture.of(data, params)
+    X, Y = shape.inputs(data.points), shape.targets(data.labels)
+    network, masks = Network(shape, shape.random_theta(rng)), dropout_masks(data.ids, params, rng)
 
     def loss(theta):
-        moved = network.with_theta(theta)
-        return moved.forward(examples.inputs, masks).summed_loss(examples.truth) / 15 + 0.1 * sum(moved.all_weights**2)
+        moved = Network(shape, theta)
+        z, _ = forward(moved, X, masks)
+        return cross_entropy(z[-1], Y) / 15 + 0.1 * sum((W**2).sum() for W in moved.layers[0])
 
     nudges = 1e-6 * np.eye(len(network.theta))
     expected = [(loss(network.theta + nudge) - loss(network.theta - nudge)) / 2e-6 for nudge in nudges]
-    gradient = backpropagate(network, network.forward(examples.inputs, masks), examples.truth, 0.2)
+    gradient = backpropagate(network, *forward(network, X, masks), Y, 0.2, masks)
     np.testing.assert_allclose(gradient, expected, atol=1e-7)
 
 
@@ -111,13 +115,12 @@ def test_batches_and_dropout_stay_with_their_points():
 
 
 def test_dropout_silences_its_share_and_keeps_the_mean():
-    rng = np.random.default_rng(0)
-    (mask,) = Network.random([2, 6, 1], "tanh", rng).dropout_masks(np.arange(5000), 0.3, rng)
+    (mask,) = dropout_masks(np.arange(5000), Params(dropout=0.3), np.random.default_rng(0))
     assert ((mask == 0).mean(), mask.mean()) == pytest.approx((0.3, 1), abs=0.02)
 
 
 def test_loss_of_a_large_dataset_is_over_all_its_points():
-    data = playground.dataset("moons", size=2 * networks.BLOCK + 5)
+    data = playground.dataset("moons", size=2 * BLOCK + 5)
     run = playground.fit("mlp", data, epochs=2)
     assert run.summary["loss"] == pytest.approx(log_loss(data.labels, run.scores(data.points)))
 
@@ -144,8 +147,9 @@ def test_a_huge_rate_blows_up_and_offers_the_mend():
 
 
 def test_dead_units_are_counted():
-    network = Network([2, 3, 1], "relu", np.array([1, 0, 0, 1, -1, 0, 1, 1, 1, 0, -5, 0, 0.0]))
-    assert network.dead_units(np.array([[1.0, -1], [2, 3]])).tolist() == [[False, True, False]]
+    shape = Architecture([2, 3, 1], "relu", np.zeros(2), np.ones(2))
+    network = Network(shape, np.array([1, 0, 0, 1, -1, 0, 1, 1, 1, 0, -5, 0, 0.0]))
+    assert dead_units(network, np.array([[1.0, 2], [-1, 3]])).tolist() == [[False, True, False]]
 
 
 def test_unit_lines_are_where_the_sums_are_zero():
@@ -159,7 +163,7 @@ def test_each_map_darkens_where_its_own_unit_rises():
     run = playground.fit("mlp", playground.dataset("xor"), units=3)
     bounds = Bounds.around(run.data.points)
     view = view_of(run, len(run.steps) - 1, SampleGrid(bounds), ["Network"])
-    diagram = Diagram(view, run.model.network, run.model.scaling)
+    diagram = Diagram(view, run.model)
     column, levels = diagram.columns[1], set()
     corners = np.concatenate([mark.xy for mark in diagram.chart().marks if isinstance(mark, Areas)])
     for unit, origin in enumerate(column.place(np.zeros(2))):
@@ -198,5 +202,5 @@ def test_the_worked_update_is_the_one_that_was_made():
     sum_line = frame_of(run, probe=False).workings[0].lines[-2].replace("−", "-")
     before, rate, direction, after = map(float, re.findall(r"-?\d[\d.]*", sum_line))
     steepest = np.abs(run.model.update.gradient[:18]).argmax()
-    assert [before, after] == pytest.approx([step.model.network.theta[steepest] for step in run.steps[-2:]], rel=0.01)
+    assert [before, after] == pytest.approx([step.model.theta[steepest] for step in run.steps[-2:]], rel=0.01)
     assert before - rate * direction == pytest.approx(after, abs=0.01)

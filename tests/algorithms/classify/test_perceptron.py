@@ -15,7 +15,7 @@ def corners(seed, classes=2, noise=0.5, size=200):
 
 def test_steps_by_hand():
     run = fit("perceptron", Dataset([[1, 2], [3, -1]], [0, 1]), shuffle=False, learning_rate=0.5)
-    assert_array_equal([step.model.weights[1] for step in run.steps[1:3]], [[-0.5, -0.5, -1], [0, 1, -1.5]])
+    assert_array_equal([step.model.theta[1] for step in run.steps[1:3]], [[-0.5, -0.5, -1], [0, 1, -1.5]])
     assert (run.summary["mistakes"], run.summary["converged"]) == (2, True)
 
 
@@ -45,8 +45,8 @@ def test_each_step_is_one_mistake_until_there_are_none(classes):
     assert run.summary["converged"]
     assert_array_equal(run.predict(data.points), data.labels)
     for index, step in enumerate(run.steps[1:-1]):
-        row = step.model.kick.row
-        assert run.predict(data.points[row], index) == step.model.kick.guess != data.labels[row]
+        row = step.model.mistake.row
+        assert run.predict(data.points[row], index) == step.model.mistake.guess != data.labels[row]
 
 
 def test_one_flipped_label_means_never():
@@ -74,3 +74,18 @@ def test_rings_are_parted_by_a_line_in_the_lift():
     (line,) = (mark.xy for mark in lifted.marks if mark.role == "main")
     level, *slopes = run.summary["coefficients"]
     assert_allclose(line[np.isfinite(line[:, 0])] @ slopes, -level)
+
+
+def test_standardising_takes_the_units_out_of_the_axis_names():
+    data = dataset("penguins")
+    assert all("(mm)" in name for name in data.axes)
+    (offer,) = (offer for offer in frame_of(fit("perceptron", data)).offers if offer.id == "standardise")
+    mended = offer.edit(data, np.random.default_rng(0))
+    assert list(mended.axes) == [name.replace(" (mm)", ", standardised") for name in data.axes]
+    assert_allclose(mended.points.std(axis=0), 1)
+
+
+def test_a_mistake_is_found_after_many_right_answers():
+    data = corners(0, size=1000).added([[0, 0]], 1)
+    run = fit("perceptron", data, shuffle=False, epochs=1)
+    assert run.steps[-2].model.mistake.row == 1000

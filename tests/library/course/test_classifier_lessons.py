@@ -249,11 +249,11 @@ def test_softmax_has_a_triple_point_and_convex_regions():
         assert (Delaunay(nodes[winners == group]).find_simplex(nodes[winners != group]) < 0).all()
 
 
-def test_the_perceptron_kicks_once_a_mistake_and_stops_only_if_it_can():
+def test_the_perceptron_updates_once_a_mistake_and_stops_only_if_it_can():
     first, later, settled, flipped = stages("perceptron")
     assert first.run.steps[first.scene.step].iteration == 1
     for stage in (first, later):
-        before, after = (stage.run.steps[stage.scene.step + back].model.weights[B] for back in (-1, 0))
+        before, after = (stage.run.steps[stage.scene.step + back].model.theta[B] for back in (-1, 0))
         assert_allclose(np.abs(after - before), np.abs([1, *stage.marks(Points, "active")[0].xy[0]]))
     assert later.marks(Lines, "ghost")
     assert settled.run.summary["converged"] and settled.mistakes() == 0 and metric(settled.run, "wrong")[:-2].all()

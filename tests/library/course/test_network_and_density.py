@@ -48,7 +48,7 @@ def test_three_random_lines_move_out_round_the_inner_ring():
     inner = run.data.points[run.data.labels == 0]
 
     def crosses_the_ring(step):
-        summary = run.steps[step].model.summary()
+        summary = run.algorithm.picture.summary(run.steps[step].model, run.data, run.params)
         return (np.ptp(np.sign(inner @ summary["weights"][0].T + summary["biases"][0]), axis=0) > 0).tolist()
 
     assert scene.step == 0
@@ -75,10 +75,9 @@ def test_linear_layers_give_a_straight_boundary():
 
 def test_the_second_layer_bends_and_solves_the_spiral():
     _, run = stage("neural-network", 4)
-    network = run.model.network
-    inputs, first, _ = network.forward(run.model.scaling.inputs(GRID)).outputs
-    assert max(map(bend, network.sums(0, inputs))) < 1e-9
-    assert min(map(bend, network.sums(1, first))) > 0.2
+    (first, second, _), _ = run.model.forward(GRID)
+    assert max(map(bend, first)) < 1e-9
+    assert min(map(bend, second)) > 0.2
     assert accuracy(run) >= 0.99
 
 

@@ -1,31 +1,18 @@
 """A network as a diagram in which each unit is a small map of the canvas, and its first layer as lines."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from playground.algorithms.classify.mlp.fit import Network
 from playground.core import (
-    Areas,
-    Array,
-    Chart,
-    Contours,
-    Drawing,
-    Lines,
-    Mark,
-    Points,
-    Regions,
-    Text,
-    View,
-    grid_points,
-    number,
-    percent,
-)
+    Areas, Array, Chart, Contours, Drawing, Lines, Mark, Points, Regions, Text, View, grid_points, number, percent,
+)  # fmt: skip
 from playground.core.contouring import areas_above
-from playground.maths.networks import Network, Pass, Scaling
 from playground.numerics.distances import squared_distances
-from playground.plotting.shapes import line_across, rectangles, segments
+from playground.plotting import line_across, rectangles, segments
 
 TITLE = "What each unit sees (darker is higher)"
 SAMPLES = 32
@@ -37,19 +24,20 @@ THICKNESSES = np.array([0.4, 0.8, 1.3, 2.0, 2.8])
 THICKEST_FROM = 6.0
 
 
-def first_layer_lines(view: View, network: Network, scaling: Scaling) -> Drawing:
+def first_layer_lines(view: View, network: Network) -> Drawing:
     """Where each first-layer unit's sum is 0, numbered, with an arrow to the side where it is positive."""
-    if not view.shows("Unit lines"):
+    if not view.shows("unit-lines"):
         return
     pixel, taken = np.array(view.pixel), np.empty((0, 2))
-    for unit, (weights, (bias,)) in enumerate(zip(network.weights[0], network.biases[0], strict=True)):
-        normal = weights / scaling.scale
-        line = line_across(view.bounds, normal, bias - normal @ scaling.centre)
-        yield Lines(line, "accent", weight=0.4, layer="Unit lines", legend="A unit's sum is 0")
+    W, b = network.layers
+    for unit, (weights, (bias,)) in enumerate(zip(W[0], b[0], strict=True)):
+        normal = weights / network.shape.scale
+        line = line_across(view.bounds, normal, bias - normal @ network.shape.centre)
+        yield Lines(line, "accent", weight=0.4, layer="unit-lines", legend="A unit's sum is 0")
         for spot in _free_spots(line, view, taken)[:1]:
             taken, uphill = np.vstack([taken, spot]), normal * pixel / np.hypot(*normal * pixel) * pixel
-            yield Lines(np.array([spot, spot + 27 * uphill]), "accent", weight=0.4, arrow=True, layer="Unit lines")
-            yield Text(spot, str(unit + 1), "boxed", layer="Unit lines")
+            yield Lines(np.array([spot, spot + 27 * uphill]), "accent", weight=0.4, arrow=True, layer="unit-lines")
+            yield Text(spot, str(unit + 1), "boxed", layer="unit-lines")
 
 
 def _free_spots(line: Array, view: View, taken: Array) -> Array:
@@ -93,7 +81,6 @@ def _shading(xs: Array, ys: Array, values: Array, levels: Array, group: int | No
 class Diagram:
     view: View
     network: Network
-    scaling: Scaling
 
     @cached_property
     def aspect(self) -> float:
@@ -104,12 +91,12 @@ class Diagram:
     @cached_property
     def width(self) -> float:
         """A guess at the room beside the canvas, which another chart may share. A wrong one only leaves a margin."""
-        shared = self.view.layers - {"Regions", "Unit lines", "Network", "Mistakes"}
+        shared = self.view.layers & {"loss", "hidden-space", "error-by-step", "error-by-hyperparameter"}
         return HEIGHT * float(np.clip(self.aspect * (1.5 if shared else 0.8), 0.7, 1.8))
 
     @cached_property
     def columns(self) -> list[Column]:
-        sizes, aspect = self.network.sizes, float(np.clip(self.aspect, 0.8, 1.25))
+        sizes, aspect = self.network.shape.sizes, float(np.clip(self.aspect, 0.8, 1.25))
         widest = self.width / (1.7 * len(sizes) - 0.7)
         heights = [min(0.88 * HEIGHT / units, widest / aspect) for units in sizes]
         heights[0] = min(heights[0], heights[1], 0.18 * HEIGHT)
@@ -123,7 +110,7 @@ class Diagram:
 
     def chart(self, probe: Array | None = None) -> Chart:
         """With a probe, it follows that one position: a link's thickness is then its weight × its signal."""
-        at = None if probe is None else self.network.forward(self.scaling.inputs(probe[None]))
+        at = None if probe is None else self.network.forward(probe[None])[1]
         key = f"Thickness: {'weight' if at is None else 'weight × signal'}. Dashed: negative."
         marks = [*self._links(at), *self._maps(), Text((self.width / 2, -(HEIGHT + HEADING) / 2), key, "small")]
         if probe is not None and at is not None:
@@ -136,42 +123,43 @@ class Diagram:
             equal=True,
             axes=False,
             place="beside",
-            layer="Network",
+            layer="network",
+            id="network",
         )
 
     def _maps(self) -> Iterator[Mark]:
         left, right, bottom, top = self.view.bounds
         nodes = grid_points(np.linspace(left, right, SAMPLES), np.linspace(bottom, top, SAMPLES))
-        seen, shape = self.network.forward(self.scaling.inputs(nodes)), (-1, SAMPLES, SAMPLES)
+        (z, _), shape = self.network.forward(nodes), (-1, SAMPLES, SAMPLES)
         first, *hidden, last = self.columns
         ramps = np.mgrid[0 : 1 : SAMPLES * 1j, 0 : 1 : SAMPLES * 1j][::-1]
         yield from _shading(*first.mosaic(ramps), LEVELS)
         for layer, column in enumerate(hidden):
             # Each activation rises with its sum, and the sums are smooth enough to trace on a coarse grid.
-            sums, levels = _sums_and_levels(self.network.sums(layer, seen.outputs[layer]), self.network.activation)
+            sums, levels = _sums_and_levels(z[layer], self.network.shape.activation)
             grid = column.mosaic(sums.reshape(shape))
             yield from _shading(*grid, levels)
             if not layer:
                 yield Contours(*grid, [0], "thin")
-        if len(seen.sums) == 1:
-            xs, ys, log_odds = (part[:SAMPLES] for part in last.mosaic(seen.sums.reshape(shape)))
+        if len(z[-1]) == 1:
+            xs, ys, log_odds = (part[:SAMPLES] for part in last.mosaic(z[-1].reshape(shape)))
             yield Regions(xs, ys, np.dstack([0 * log_odds, log_odds]), "vote", boundary="plain", full_lead=3)
         else:
-            xs, ys, shares = last.mosaic(seen.probabilities.reshape(shape))
+            xs, ys, shares = last.mosaic(self.network.scores(nodes).T.reshape(shape))
             for group, rows in enumerate(np.arange(len(ys)).reshape(-1, SAMPLES + 1)[::-1, :-1]):
                 yield from _shading(xs, ys[rows], shares[rows], LEVELS, group)
         yield Lines(np.concatenate([column.frames() for column in self.columns]), "thin")
 
-    def _links(self, at: Pass | None) -> Iterator[Mark]:
+    def _links(self, at: Sequence[Array] | None) -> Iterator[Mark]:
         """Those into the output take the colour of the class that the unit speaks for."""
-        for layer, weights in enumerate(self.network.weights):
-            values = weights if at is None else weights * at.outputs[layer].T
+        for layer, weights in enumerate(self.network.layers[0]):
+            values = weights if at is None else weights * at[layer].T
             starts = self.columns[layer].place(np.array([1, 0.5]))
             ends = self.columns[layer + 1].place(np.array([0, 0.5]))
             links = segments(np.tile(starts, (len(ends), 1)), np.repeat(ends, len(starts), axis=0))
             grades = np.minimum(np.sqrt(np.abs(values) / THICKEST_FROM) * len(THICKNESSES), len(THICKNESSES) - 1)
             groups = np.full(values.shape, -1)
-            if layer == len(self.network.weights) - 1:
+            if layer == len(self.network.layers[0]) - 1:
                 groups[:] = values > 0 if len(ends) == 1 else np.arange(len(ends))[:, None]
             looks = list(zip(grades.astype(int).flat, (values < 0).flat, groups.flat, strict=True))
             crowding = float(np.clip(14 / values.size, 0.3, 1))
@@ -198,16 +186,17 @@ class Diagram:
         if len(last.ys) > 1:
             yield Points(last.place(np.array([0, 1])), "data", np.arange(len(last.ys)))
 
-    def _readings(self, probe: Array, at: Pass) -> Iterator[Mark]:
+    def _readings(self, probe: Array, at: Sequence[Array]) -> Iterator[Mark]:
         bounds = self.view.bounds
         if bounds.contains(probe):
             shares = (probe - (bounds.left, bounds.bottom)) / (bounds.width, bounds.height)
             yield Points(np.concatenate([column.place(shares) for column in self.columns]), "grip", size=0.55)
         *columns, last = self.columns
         alone = len(last.ys) == 1
-        for spot, (share,) in zip(last.place(np.array([0.5, 0])), at.probabilities, strict=True):
+        outputs = self.network.scores(probe[None])[0, -len(last.ys) :]
+        for spot, share in zip(last.place(np.array([0.5, 0])), outputs, strict=True):
             yield Text(spot, percent(share), "boxed", side="below" if alone else "centre")
-        for column, signals in zip(columns, at.outputs, strict=True):
+        for column, signals in zip(columns, at, strict=True):
             for edge, (signal,) in zip(column.place(np.array([1, 0.5])), signals, strict=True):
                 yield Text(edge, number(round(signal, 2)), "boxed", side="right")
 

@@ -1,0 +1,37 @@
+"""Logistic regression."""
+
+from playground.algorithms.families.log_loss import Params, fast
+from playground.algorithms.families.log_loss.layers import layers
+from playground.core import CLASSIFY, Algorithm, Formula, Layer
+
+from . import fit, picture
+
+ALGORITHM = Algorithm(
+    id="logistic",
+    name="Logistic regression",
+    task=CLASSIFY,
+    order=40,
+    params=Params,
+    fit=fit.fit,
+    picture=picture,
+    fast=fast.fast_path(fit.Logistic, baseline=True),
+    idea="A weighted sum of the features gives the log-odds, and the sigmoid turns them into a probability. The "
+    "weights are those that make the labels most likely. It is discriminative: it models p(y|x), and says nothing "
+    "of where points fall. With more classes, each has its log-odds against the first.",
+    formulas=[
+        Formula(r"h(x) = \frac{1}{1 + e^{-\theta^T \phi(x)}}"),
+        Formula(r"nJ = -\sum_i \log p(y_i | x_i) + \frac{\lambda}{2} \|w\|^2"),
+        Formula(r"\theta \leftarrow \theta - H^{-1} \nabla J", {"solver": "newton"}),
+        Formula(r"\theta \leftarrow \theta - \alpha \nabla J", {"solver": "batch"}),
+        Formula(r"\theta \leftarrow \theta - \alpha \nabla J_i", {"solver": "sgd"}),
+    ],
+    things_to_try=[
+        "Switch from Newton to Batch, and count the steps to the same answer.",
+        "Pull two classes apart and show Weight size: ‖w‖ grows until you add a penalty or a crossing point.",
+        "Add far points on their own side: the boundary barely moves.",
+        "On rings, choose degree 2 with x² and y², and show the Lift.",
+        "On a thin diagonal cloud, show Resampled weights: one weight rises as the other falls.",
+    ],
+    layers=layers(Layer("Sigmoid", id="sigmoid"), baseline=True),
+    probabilities=True,
+)

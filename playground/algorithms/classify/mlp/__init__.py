@@ -1,0 +1,98 @@
+"""A multilayer perceptron."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from playground.core import CLASSIFY, REGIONS, Algorithm, Dataset, Formula, Layer, choice, flag, integer, real
+
+MAX_UNITS, MAX_LAYERS = 12, 4
+BLOCK = 8192
+"""Points that go through the network at once, which bounds the memory and the time between yields."""
+
+
+def enough_epochs(data: Dataset, params: Any) -> int:
+    """A large dataset needs fewer, since each epoch is then many updates."""
+    return int(np.clip(1_200_000 // max(len(data), 1), 10, 300))
+
+
+@dataclass(frozen=True)
+class Params:
+    layers: int = integer(1, low=1, high=MAX_LAYERS, label="Hidden layers", help="How deep the network is.")
+    units: int = integer(6, low=1, high=MAX_UNITS, label="Units a layer", help="How wide each layer is.")
+    activation: str = choice(
+        {"tanh": "tanh", "relu": "ReLU", "sigmoid": "Sigmoid", "linear": "Linear"},
+        label="Activation",
+        help="The function g that each hidden unit applies to its weighted sum.",
+    )
+    solver: str = choice(
+        {"adam": "Adam", "descent": "Plain descent"},
+        label="Solver",
+        help="Adam adds momentum and gives each weight its own step size. Plain descent follows the gradient.",
+    )
+    learning_rate: float | None = real(
+        None, low=1e-9, high=1e6, none="Auto", log=True, slider=(1e-3, 30), label="Rate α", help="The size of a step."
+    )
+    epochs: int = integer(
+        None,
+        low=1,
+        high=20_000,
+        none="Auto",
+        auto=enough_epochs,
+        log=True,
+        label="Epochs",
+        help="The most passes over the points.",
+    )
+    batch_size: int = integer(
+        2000, low=1, high=BLOCK, log=True, label="Batch size", help="The most points behind one update."
+    )
+    penalty: float = real(
+        0.0,
+        low=0,
+        high=1e6,
+        log=True,
+        slider=(1e-3, 100),
+        label="Penalty λ",
+        help="Shrinks the weights, not the biases.",
+    )
+    dropout: float = real(
+        0.0, low=0, high=0.9, label="Dropout", help="The chance that training silences a hidden unit for a point."
+    )
+    standardise: bool = flag(True, label="Standardise inputs", help="Give each axis mean 0 and deviation 1.")
+
+
+from . import fit, picture
+
+ALGORITHM = Algorithm(
+    id="mlp",
+    name="Neural network",
+    task=CLASSIFY,
+    order=200,
+    params=Params,
+    fit=fit.fit,
+    picture=picture,
+    idea="Each unit of the first layer draws a line, and answers by how far a point is to one side of it. Later layers "
+    "mix those answers into curved shapes, and the output is logistic or softmax regression on the last of them. "
+    "Backpropagation finds how every weight affects the loss, so that all can move downhill together.",
+    formulas=[
+        Formula(r"z_l = W_l a_{l-1} + b_l, \quad a_l = g(z_l)"),
+        Formula(r"nJ = \frac{\lambda}{2} \|W\|^2 - \sum_i \log p(y_i | x_i)"),
+        Formula(r"\delta_l = g'(z_l) \odot W_{l+1}^T \delta_{l+1}"),
+        Formula(r"\partial J / \partial W_l = \delta_l a_{l-1}^T"),
+    ],
+    things_to_try=[
+        "On rings, go from two units to three: it takes three lines to fence in a patch.",
+        "Choose the linear activation: however many layers there are, the boundaries are straight.",
+        "Show the hidden space and play: the layers move the points until a straight line parts two classes.",
+        "On spirals, add a second layer. Then change the seed: another start finds another answer.",
+    ],
+    layers=[
+        REGIONS,
+        Layer("Unit lines", id="unit-lines"),
+        Layer("Network", id="network"),
+        Layer("Loss", id="loss"),
+        Layer("Hidden space", on=False, id="hidden-space"),
+    ],
+    probabilities=True,
+)

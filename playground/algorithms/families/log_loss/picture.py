@@ -1,0 +1,170 @@
+"""Logistic and softmax regression in pictures and words."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from playground.algorithms.families.log_loss import NO_MAXIMUM, Params
+from playground.algorithms.families.log_loss.minimum import finished, separation
+from playground.algorithms.families.log_loss.training import Trained
+from playground.algorithms.families.polynomial_scores.picture import by_term, lifted, short
+from playground.core import (
+    REGIONS, Array, Contours, Dataset, Drawing, Fact, InUse, Offer, Points, Regions, Step, Table, Text, View, Working,
+    count, number,
+)  # fmt: skip
+from playground.numerics.softmax import log_sum_exp, softmax
+from playground.plotting import progress_chart
+
+CONTOUR_SAMPLES = 110
+
+
+def caption(step: Step[Trained], before: Step[Trained] | None, data: Dataset, params: Params) -> str:
+    update, loss, after = step.model.update, step.model.objective, number(step.model.objective, 4)
+    if update is None:
+        return f"Start from θ = 0: each class has probability 1/{len(data.classes)} everywhere."
+    if step.model.ending:
+        return _last_words(step, params)
+    if step.kind == "batch":
+        return f"Step {step.iteration:,} down the mean gradient: the loss is {after}."
+    if step.kind == "sgd":
+        action = f"follows the ringed point alone, α = {number(update.alpha)}"
+        return f"Update {step.iteration:,} {action}: the loss is {after}."
+    earlier, verb = number(update.loss_before, 4), "falls" if loss < update.loss_before else "rises"
+    change = f"is {after}" if earlier == after else f"{verb} from {earlier} to {after}"
+    shortened = f", cut to 1/{1 / update.alpha:,.0f} so as not to overshoot" if update.alpha < 1 else ""
+    return f"Newton step {step.iteration}{shortened}: the loss {change}."
+
+
+def _last_words(step: Step[Trained], params: Params) -> str:
+    ending, loss = step.model.ending, step.model.objective
+    steps = count(step.iteration, {"newton": "Newton step", "batch": "step", "sgd": "update"}[step.kind])
+    if ending == "diverged":
+        return f"Not converged: the loss blew up to {number(loss)} in {steps}. Lower α."
+    if step.converged:
+        remark = ", within 0.1% of the lowest" if step.kind == "sgd" else ""
+        if ending == "not unique":
+            remark = ", but the features are redundant, so θ is not unique"
+        return f"Converged in {steps}: the loss is {number(loss, 4)}{remark}."
+    if ending == "rounding":
+        return f"Not converged after {steps}: rounding hides any further gain. Lower the degree."
+    if ending in NO_MAXIMUM:
+        subject = "the classes are" if ending == "separable" else "the data is"
+        return f"Cannot converge: {subject} {ending}, so no maximum exists and ‖w‖ grows without end."
+    remedy = "Allow more steps."
+    if step.kind == "sgd" and not params.decay:
+        remedy = "SGD settles only if its rate decays."
+    elif ending == "overshoot":
+        remedy = "The steps overshoot: lower α."
+    elif step.kind != "newton" and not params.standardise:
+        remedy = "Standardise, or allow more steps."
+    return f"Not converged after {steps}: the loss is {number(loss, 4)}. {remedy}"
+
+
+def summary(model: Trained, data: Dataset, params: Params) -> dict[str, Any]:
+    verdict = model.verdict if model.verdict != "unknown" else finished(separation(data, model.phi.powers))
+    return {
+        "coefficients": model.coefficients,
+        "terms": model.phi.names,
+        "loss": model.loss,
+        "penalised_loss": model.objective,
+        "separable": None if verdict == "unknown" else verdict in NO_MAXIMUM,
+    }
+
+
+def draw(model: Trained, view: View) -> Drawing:
+    if model.theta.any() and view.shows(REGIONS.id):
+        # Traced from the scores, since probabilities that jump from 0 to 1 within a cell would give stairs.
+        yield Regions(view.xs, view.ys, model.linear_field(view.xs, view.ys), "smooth", layer=REGIONS.id, full_lead=5)
+    if model.theta.any() and view.shows("contours"):
+        yield from probability_contours(model, view)
+    if model.update and model.update.row is not None and view.step.converged is None:
+        yield Points(view.data.points[[model.update.row]], "active", legend="This step's point")
+    yield from lifted(model, view)
+    x_label = "update" if view.params.solver == "sgd" else "step"
+    title = "Loss J, with the penalty" if view.params.penalty else "Loss J: the mean of −log p"
+    yield progress_chart(view, title, "loss", x_label=x_label, layer="loss")
+    if view.shows("weight-size"):
+        yield progress_chart(view, "Size of the weights ‖w‖", "norm", x_label=x_label, layer="weight-size")
+
+    yield InUse(model.in_use)
+    yield Fact.of("loss", "Loss J", model.objective, 4)
+    yield Fact.of("weight-norm", "Weights ‖w‖", model.norm)
+    yield Fact.of("log-likelihood", "Log-likelihood", -model.loss * len(view.data), 4)
+    if not view.params.penalty and (verdict := view.steps[-1].model.verdict) in NO_MAXIMUM:
+        yield Fact("Maximum likelihood", f"None: {verdict}", id="maximum-likelihood")
+        yield Offer("Add a penalty, λ = 1", params={"penalty": 1.0}, id="add-penalty")
+
+
+def step_working(model: Trained, view: View, group: int) -> Working:
+    """What the last update did to one class's θ, in axis units."""
+    title = "The weights" if len(model.theta) == 2 else "The weights of one class"
+    after, lines = model.coefficients[group], [f"θ for {short(view.data.classes[group])}, in axis units:"]
+    if model.update is None:
+        return Working(title, [*lines, by_term(model, {"θ": after})])
+    before = model.update.before[group] @ model.phi.expansion
+    if view.step.kind != "newton" and view.params.standardise:
+        lines.insert(0, "The step is taken on standardised features.")
+    if (row := model.update.row) is not None:
+        at, own = view.data.points[[row]], int(view.data.labels[row] == group)
+        guess = softmax(model.update.before @ model.phi.at(at), axis=0)[group, 0]
+        lines.insert(0, f"The point's error is y − p = {own} − {number(guess)} = {number(own - guess)}.")
+    return Working(title, [*lines, by_term(model, {"Before": before, "Change": after - before, "After": after})])
+
+
+def softmax_working(model: Trained, at: Array, view: View) -> Working:
+    scores, shares = model.linear_scores(at[None])[0], model.scores(at[None])[0]
+    best, names = int(scores.argmax()), [short(name, 8) for name in view.data.classes]
+    shift = scores[best] if np.abs(scores).max() > 12 else 0.0
+    powers = np.exp(scores - shift)
+    rows = [
+        (name, number(score), number(power), probability(share))
+        for name, score, power, share in zip(names, scores, powers, shares, strict=True)
+    ]
+    lines: list[str | Table] = [Table(("Class", "Score s", "exp", "P"), rows, range(len(rows)))]
+    if shift:
+        lines.append("The top score is subtracted before exp, which changes no ratio.")
+    if model.theta.any():
+        lines.append(f"P({names[best]}) = {number(powers[best])} / {number(powers.sum())} is the largest.")
+    return Working("At the probe", lines)
+
+
+def probability(share: float) -> str:
+    """A probability that is never rounded to the 0 or 1 that the model cannot reach."""
+    return "< 0.001" if share < 0.001 else "> 0.999" if share > 0.999 else f"{share:.3f}"
+
+
+def probability_contours(model: Trained, view: View) -> Drawing:
+    """For two classes, the second one's probability. For more, where each class passes 0.9."""
+    xs, ys = (np.linspace(axis[0], axis[-1], min(len(axis), CONTOUR_SAMPLES)) for axis in (view.xs, view.ys))
+    planes = model.phi.planes(model.theta, xs, ys)
+    if len(planes) == 2:
+        odds, name = planes[1] - planes[0], short(view.data.classes[1])
+        yield from _label(xs, ys, odds, 0.5, None, f"P({name}) = 0.5")
+        for level in (0.1, 0.9, 0.25, 0.75):
+            yield Contours(xs, ys, odds, [_logit(level)], "thin", int(level > 0.5), layer="contours")
+            yield from _label(xs, ys, odds, level, int(level > 0.5), str(level))
+        return
+    for group in np.unique(planes.argmax(axis=0)).tolist():
+        odds = planes[group] - log_sum_exp(np.delete(planes, group, axis=0), axis=0)
+        yield Contours(xs, ys, odds, [_logit(0.9)], "thin", group, layer="contours")
+        yield from _label(xs, ys, odds, 0.9, group, "0.9")
+
+
+def _logit(share: float) -> float:
+    return math.log(share / (1 - share))
+
+
+def _label(xs: Array, ys: Array, odds: Array, level: float, group: int | None, words: str) -> Drawing:
+    """Names a contour at a point on it, clear of the plot's edges: the highest for the boundary, else the lowest."""
+    inner = (slice(len(ys) // 18, -(len(ys) // 18) or None), slice(len(xs) // 10, -(len(xs) // 10) or None))
+    xs, ys, gaps = xs[inner[1]], ys[inner[0]], odds[inner] - _logit(level)
+    above, crossings = gaps > 0, []
+    for down, right in ((0, 1), (1, 0)):
+        rows, columns = np.nonzero(above[down:, right:] != above[: len(ys) - down, : len(xs) - right])
+        share = gaps[rows, columns] / (gaps[rows, columns] - gaps[rows + down, columns + right])
+        crossings.append(np.c_[columns + right * share, rows + down * share])
+    if len(found := np.concatenate(crossings)):
+        column, row = found[found[:, 1].argmax() if group is None else found[:, 1].argmin()]
+        at = (xs[0] + column * (xs[1] - xs[0]), ys[0] + row * (ys[1] - ys[0]))
+        yield Text(at, words, "boxed", group, layer="contours")

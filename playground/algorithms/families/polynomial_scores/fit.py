@@ -1,0 +1,27 @@
+"""A score for each class that is linear in the features."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from playground.core import Array
+from playground.numerics.monomials import Monomials
+
+
+@dataclass(frozen=True, eq=False)
+class PolynomialScores:
+    phi: Monomials  # 1, x, y, x², …, which may be centred and scaled
+    theta: Array  # (classes, terms)
+
+    @property
+    def coefficients(self) -> Array:
+        """θ in axis units."""
+        return self.theta @ self.phi.expansion
+
+    def linear_scores(self, X: Array) -> Array:
+        """θₖᵀφ(x), as (points, classes)."""
+        return (self.theta @ self.phi.at(X)).T
+
+    def linear_field(self, xs: Array, ys: Array) -> Array:
+        """The same on a grid."""
+        return np.moveaxis(self.phi.planes(self.theta, xs, ys), 0, -1)

@@ -18,7 +18,8 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Ensemble"]:
     X, y, n, K = data.points, data.labels, len(data), len(data.classes)
     learner = WeakLearner(X, y, K, params.max_depth)
     w, votes = np.full(n, 1 / n), np.zeros((n, K))
-    trees, alphas = [], []
+    trees: tuple[Trees, ...] = ()
+    alphas: tuple[float, ...] = ()
     for t in range(1, params.rounds + 1):
         h = yield from learner.fit(w)  # a decision tree on weighted points
         guess = h.predict(X)
@@ -30,13 +31,10 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Ensemble"]:
             break
 
         alpha = estimator_weight(epsilon, K)
-        trees.append(h)
-        alphas.append(alpha)
+        trees, alphas = (*trees, h), (*alphas, alpha)
         votes[np.arange(n), guess] += alpha
         wrong = votes.argmax(axis=1) != y
-        model = Ensemble(
-            K, tuple(trees), tuple(alphas), w, missed, epsilon, wrong
-        )
+        model = Ensemble(K, trees, alphas, w, missed, epsilon, wrong)
         errors = {"vote": np.count_nonzero(wrong) / n, "newest": epsilon}
         yield Step(model, kind="fit", iteration=t, metrics=errors)
         if epsilon == 0:

@@ -57,9 +57,9 @@ def out_of_bag(oob_votes: Array, y: Array) -> tuple[int, int]:
     return int(tested.sum()), int(missed.sum())
 
 
-def vote(T: Array, K: int) -> Array:
-    """(1/B) Σ_b [T_b(xᵢ) = k] for each class k, where T[i, b] = T_b(xᵢ)."""
-    return np.column_stack([np.mean(k == T, axis=1) for k in range(K)])
+def vote(votes: Array, K: int) -> Array:
+    """(1/B) Σ_b [T_b(xᵢ) = k] for each class k. votes[i, b] is T_b(xᵢ)."""
+    return np.column_stack([np.mean(votes == k, axis=1) for k in range(K)])
 
 
 @dataclass(frozen=True)

@@ -21,17 +21,17 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Tree"]:
     nodes = Trees.leaf(Y.sum(axis=0))  # a node's value is its class counts
     yield Step(Tree(nodes, impurity), kind="start")
 
-    leaves = deque([(0, X, Y, 0)])
+    leaves = deque([(0, X, Y, 0)])  # each with its own points and its depth
     while leaves:
         leaf, X, Y, depth = leaves.popleft()
         pure = np.count_nonzero(nodes.value[leaf]) == 1
         if pure or depth == params.max_depth:
             continue
         j, t, best = best_split(X, Y, impurity, params.min_leaf)
-        if best == -np.inf:
+        if best == -np.inf:  # no cut is allowed
             continue
         yes, no = X[:, j] <= t, X[:, j] > t
-        nodes = nodes.split(leaf, j, t, [yes @ Y, no @ Y])
+        nodes = nodes.split(leaf, j, t, [Y[yes].sum(0), Y[no].sum(0)])
         leaves.append((nodes.child[leaf], X[yes], Y[yes], depth + 1))
         leaves.append((nodes.child[leaf] + 1, X[no], Y[no], depth + 1))
         yield Step(Tree(nodes, impurity, leaf, best), kind="split")
@@ -43,7 +43,8 @@ def best_split(
 ) -> tuple[int, float, float]:
     """The question "xⱼ ≤ t?" with the largest gain: j, t and that gain."""
     x, gains = every_split(X, Y, impurity, min_leaf)
-    j, i = np.argwhere(gains >= gains.max() - TIE)[0]
+    first_best = np.argmax(gains >= gains.max() - TIE)
+    j, i = divmod(int(first_best), gains.shape[1])
     return j, float(halfway(x[j, i], x[j, i + 1])), gains[j, i]
 
 
@@ -52,11 +53,12 @@ def every_split(
 ) -> tuple[Array, Array]:
     """Sort along each axis j. gains[j, i] is for a cut after x[j, i]."""
     x, order = np.sort(X.T), np.argsort(X.T)
-    left = Y[order[:, :-1]].cumsum(axis=1)
+    left = Y[order[:, :-1]].cumsum(axis=1)  # class counts up to each cut
     gains = gain(Y.sum(axis=0), left, impurity)
     # No cut may part equal values, or leave too few points on a side.
     gains[x[:, :-1] == x[:, 1:]] = -np.inf
-    gains[:, : min_leaf - 1] = gains[:, ::-1][:, : min_leaf - 1] = -np.inf
+    n_L = np.arange(1, len(X))
+    gains[:, np.minimum(n_L, len(X) - n_L) < min_leaf] = -np.inf
     return x, gains
 
 

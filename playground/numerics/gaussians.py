@@ -1,4 +1,4 @@
-"""Gaussians in the plane. `means` are (k, 2) and `covariances` are (k, 2, 2), positive definite.
+"""Gaussians in the plane. `means` are (k, 2); `covariances` are (k, 2, 2), or one (2, 2) for all, positive definite.
 
 Each is factored as p(x) p(y | x), which needs no inverse and does not mind axes of very different scale.
 """
@@ -13,20 +13,20 @@ FLAT = 1e-12
 
 def _factors(covariances: Array) -> tuple[Array, Array, Array]:
     """The deviation of x, the slope of y on x, and the deviation of y given x: (k,) each."""
-    xx, xy, yy = covariances[:, 0, 0], covariances[:, 0, 1], covariances[:, 1, 1]
+    xx, xy, yy = covariances[..., 0, 0], covariances[..., 0, 1], covariances[..., 1, 1]
     slope = xy / xx
     return np.sqrt(xx), slope, np.sqrt(yy - slope * xy)
 
 
 def is_singular(covariances: Array) -> Array:
     """(k,) which of any covariances have no width in some direction, and so no density."""
-    xx, xy, yy = covariances[:, 0, 0], covariances[:, 0, 1], covariances[:, 1, 1]
+    xx, xy, yy = covariances[..., 0, 0], covariances[..., 0, 1], covariances[..., 1, 1]
     return ~((xx > 0) & (xx * yy - xy * xy > FLAT * xx * yy))
 
 
 def squared_mahalanobis(points: Array, means: Array, covariances: Array) -> Array:
     """(m, k) values of (x − μ)ᵀ Σ⁻¹ (x − μ)."""
-    across, slope, up = (factor[:, None] for factor in _factors(covariances))
+    across, slope, up = (factor[..., None] for factor in _factors(covariances))
     dx, dy = points[:, 0] - means[:, :1], points[:, 1] - means[:, 1:]
     dy -= slope * dx
     dx /= across
@@ -41,7 +41,7 @@ def log_peaks(covariances: Array) -> Array:
 
 
 def log_densities(points: Array, means: Array, covariances: Array) -> Array:
-    """(m, k) log densities."""
+    """(m, k) values of log N(x; μ, Σ)."""
     return log_peaks(covariances) - squared_mahalanobis(points, means, covariances) / 2
 
 
@@ -49,9 +49,9 @@ def log_density_planes(
     xs: Array, ys: Array, means: Array, covariances: Array, log_weights: Array | float = 0.0
 ) -> Array:
     """(k, len(ys), len(xs)) log densities on a grid, each plus its log weight."""
-    across, slope, up = (factor[:, None] for factor in _factors(covariances))
+    across, slope, up = (factor[..., None] for factor in _factors(covariances))
     dx, dy = xs - means[:, :1], ys - means[:, 1:]
-    of_x = (log_peaks(covariances) + log_weights)[:, None] - (dx / across) ** 2 / 2
+    of_x = (log_peaks(covariances) + log_weights)[..., None] - (dx / across) ** 2 / 2
     unit = np.sqrt(0.5) / up
     planes = (dy * unit)[:, :, None] - (slope * dx * unit)[:, None, :]
     planes *= planes
@@ -69,11 +69,3 @@ def from_standard_normals(normals: Array, means: Array, covariances: Array) -> A
     across, slope, up = _factors(covariances)
     dx = across * normals[:, 0]
     return means + np.c_[dx, slope * dx + up * normals[:, 1]]
-
-
-def to_shares(logs: Array) -> Array:
-    """Turns (k, ...) logs into shares that sum to 1 over the first axis, in place. One of each k must be finite."""
-    logs -= logs.max(axis=0)
-    np.exp(logs, out=logs)
-    logs /= logs.sum(axis=0)
-    return logs

@@ -5,6 +5,7 @@ from sklearn.naive_bayes import CategoricalNB
 from sklearn.preprocessing import KBinsDiscretizer
 
 from playground import Dataset, fit
+from playground.algorithms.classify.bayes.picture import sample
 from playground.conformance import frame_of
 from playground.core import Text, grid_points
 
@@ -66,6 +67,6 @@ def test_the_probe_works_from_counts_to_posterior():
 
 
 def test_samples_fall_in_cells_as_often_as_the_classes_points():
-    points = fit("bayes", SMALL, bins=2).model.sample(np.ones(5000, dtype=int), np.random.default_rng(0))
+    points = sample(fit("bayes", SMALL, bins=2).model, np.ones(5000, dtype=int), np.random.default_rng(0))
     shares = np.histogram2d(*points.T, bins=2, range=[[0, 4], [0, 4]])[0] / 5000
     assert_allclose(shares, [[0.2, 0.2], [0, 0.6]], atol=0.02)

@@ -75,7 +75,7 @@ def test_the_working_gives_the_log_odds():
 @pytest.mark.parametrize("classes", [2, 4])
 def test_the_projection_axis_is_fishers(classes):
     data = tilted(2, classes)
-    (line,) = (mark.xy for mark in frame_of(fit("lda", data)).marks if mark.layer == "Projection axis")
+    (line,) = (mark.xy for mark in frame_of(fit("lda", data)).marks if mark.layer == "projection-axis")
     expected = LinearDiscriminantAnalysis(solver="eigen").fit(data.points, data.labels).scalings_[:, 0]
     run, rise = line[1] - line[0]
     assert rise / run == pytest.approx(expected[1] / expected[0])

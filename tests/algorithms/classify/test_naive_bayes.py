@@ -6,6 +6,7 @@ from sklearn.naive_bayes import BernoulliNB, CategoricalNB, GaussianNB, Multinom
 from sklearn.preprocessing import KBinsDiscretizer
 
 from playground import Dataset, fit
+from playground.algorithms.classify.naive_bayes.picture import sample
 from playground.conformance import assert_sound, awkward, frame_of
 from playground.core import CannotFit, grid_points, registry
 from playground.engine.run import Run
@@ -111,14 +112,15 @@ def test_a_bell_of_no_width_is_refused_and_mended():
 def test_samples_lose_the_tilt(model):
     along = np.random.default_rng(0).normal(size=200)
     data = Dataset(np.c_[along, along], np.arange(200) % 2)
-    points = fit("naive-bayes", data, model=model).model.sample(np.zeros(4000, int), np.random.default_rng(1), data)
+    run = fit("naive-bayes", data, model=model)
+    points = sample(run.model, np.zeros(4000, int), np.random.default_rng(1), data, run.params)
     assert abs(np.corrcoef(points.T)[0, 1]) < 0.05
 
 
 def test_sampled_documents_have_the_lengths_seen_and_the_classes_mix():
     data = Dataset([[8, 2], [1, 9]], "AB")
-    model = fit("naive-bayes", data, model="multinomial", smoothing=0).model
-    documents = model.sample(np.zeros(4000, int), np.random.default_rng(0), data)
+    run = fit("naive-bayes", data, model="multinomial", smoothing=0)
+    documents = sample(run.model, np.zeros(4000, int), np.random.default_rng(0), data, run.params)
     assert set(documents.sum(axis=1)) == {10}
     assert documents[:, 0].mean() == pytest.approx(8, abs=0.1)
 

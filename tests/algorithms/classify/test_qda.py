@@ -6,10 +6,11 @@ from sklearn.covariance import shrunk_covariance
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 
 from playground import Dataset, fit
+from playground.algorithms.classify.qda.picture import boundary_shape
+from playground.algorithms.families.generative.discriminants import sample
 from playground.conformance import frame_of
 from playground.core import CannotFit, grid_points, number
-from playground.maths.class_gaussians import boundary_shape
-from playground.sketch.generative import from_log
+from playground.core.wording import from_log
 
 XS, YS = np.linspace(-6, 6, 13), np.linspace(-5, 7, 11)
 QUERIES = grid_points(XS, YS)
@@ -83,20 +84,20 @@ def test_the_probe_shows_prior_times_likelihood():
 
 def test_samples_follow_the_model():
     model = fit("qda", clouds(1)).model
-    points = model.sample(np.ones(20_000, dtype=int), np.random.default_rng(0))
-    assert_allclose(points.mean(axis=0), model.means[1], atol=0.04)
-    assert_allclose(np.cov(points.T), model.covariances[1], atol=0.05)
+    points = sample(model, np.ones(20_000, dtype=int), np.random.default_rng(0))
+    assert_allclose(points.mean(axis=0), model.mu[1], atol=0.04)
+    assert_allclose(np.cov(points.T), model.Sigma[1], atol=0.05)
 
 
 def test_the_offer_adds_the_hollow_points_to_their_own_classes():
     two = clouds(0)
     data = two.changed(labels=two.labels + 1, classes=["erased", "B", "C"])
     frame = frame_of(fit("qda", data, priors=[0.5, 0.5]))
-    (hollow,) = (mark for mark in frame.marks if mark.layer == "Samples")
+    (hollow,) = (mark for mark in frame.marks if mark.layer == "samples")
     grown = frame.offers[0].edit(data, np.random.default_rng(0))
     assert_allclose(grown.points[len(data) :], hollow.xy)
     assert grown.labels[len(data) :].tolist() == hollow.group.tolist()
     assert set(hollow.group) == {1, 2}
 
-    (fresh,) = (mark for mark in frame_of(fit("qda", grown, priors=[0.5, 0.5])).marks if mark.layer == "Samples")
+    (fresh,) = (mark for mark in frame_of(fit("qda", grown, priors=[0.5, 0.5])).marks if mark.layer == "samples")
     assert np.median(np.linalg.norm(fresh.xy - hollow.xy, axis=1)) > 1

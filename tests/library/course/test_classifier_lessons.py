@@ -44,8 +44,8 @@ class Shown:
         """(classes, clusters) heights in the chart."""
         return np.array([mark.xy[:, 2, 1] for mark in self.pane().charts[0].marks if isinstance(mark, Areas)])
 
-    def winners(self, model=None):
-        return self.run.field_of(model or self.run.model, *self.axes).argmax(axis=2)
+    def winners(self, model=None, place=0):
+        return self.runs[place].field_of(model or self.runs[place].model, *self.axes).argmax(axis=2)
 
     def at_probe(self):
         return self.run.scores(self.scene.probe)[0]
@@ -59,8 +59,8 @@ class Shown:
 
     def swing(self, place=0):
         """The share of the view in which a fit to a resample differs from the fit to all the points."""
-        whole = self.winners(self.runs[place].model)
-        return np.mean([self.winners(model) != whole for model in self.resamples(place)])
+        whole = self.winners(place=place)
+        return np.mean([self.winners(model, place) != whole for model in self.resamples(place)])
 
 
 @cache
@@ -133,7 +133,7 @@ def test_noise_dimensions_scatter_the_neighbours_and_raise_the_test_error():
 def test_a_prior_turns_a_cell_without_changing_its_likelihoods():
     even, uneven, _, _ = stages("bayes-rule")
     assert even.data.class_counts.tolist() == [30, 30]
-    assert even.run.summary["counts"][:, *even.run.model.cell_of(np.array(even.scene.probe))].tolist() == [5, 10]
+    assert even.run.summary["counts"][:, *even.run.model.cell(np.array(even.scene.probe))].tolist() == [5, 10]
     assert_allclose(even.at_probe(), [1 / 3, 2 / 3])
     assert_allclose(uneven.at_probe(), [9 / 11, 2 / 11])
     assert_allclose(even.bars()[:, 1], uneven.bars()[:, 1])
@@ -150,7 +150,7 @@ def test_a_prior_slides_the_boundary_toward_the_rarer_class():
 def test_smoothing_decides_what_one_zero_left_undecided():
     raw, probed, smoothed = stages("laplace-smoothing")
     assert raw.marks(Areas, "hatched") and not smoothed.marks(Areas, "hatched")
-    of_x, of_y = probed.run.model.logs(*np.array([probed.scene.probe]).T)
+    of_x, of_y = (probed.run.model.p[j].log_p(np.array([x]))[0] for j, x in enumerate(probed.scene.probe))
     assert of_x[A] == -np.inf < of_y[A]
     assert probed.data.labels[np.hypot(*(probed.data.points - probed.scene.probe).T).argmin()] == A
     assert probed.run.predict(probed.scene.probe) == -1
@@ -266,7 +266,7 @@ def test_lda_shares_an_ellipse_and_qda_closes_round_the_tight_class():
     shared, own = (run.summary["covariances"] for run in stage.runs)
     assert_array_equal(*shared)
     assert np.trace(own[B]) > 5 * np.trace(own[A])
-    wins = stage.winners(stage.runs[1].model) == A
+    wins = stage.winners(place=1) == A
     assert wins.any() and wins.sum() == wins[1:-1, 1:-1].sum()
 
 

@@ -1,16 +1,13 @@
-"""Quadratic discriminant analysis: a Gaussian for each class, each with its own covariance."""
+"""Quadratic discriminant analysis."""
 
 from dataclasses import dataclass
 
-import numpy as np
-from numpy.random import Generator
-
-from playground.core import CLASSIFY
-from playground.core import Algorithm, Array, CannotFit, Dataset, Formula, Offer, Step, Steps, choice, count, real
-from playground.maths.class_gaussians import mean_variance, means_and_scatters
+from playground.algorithms.families.generative import GAUSSIAN_LAYERS, class_priors
+from playground.algorithms.families.generative.fast import gaussian_field
+from playground.core import (
+    CLASSIFY, Algorithm, Array, CannotFit, Dataset, FastPath, Formula, Offer, choice, count, real,
+)  # fmt: skip
 from playground.numerics.gaussians import is_singular
-from playground.sketch.discriminants import LAYERS, GaussianClasses
-from playground.sketch.generative import class_priors, listed
 
 
 @dataclass(frozen=True)
@@ -31,26 +28,9 @@ class Params:
     priors: Array = class_priors()
 
 
-def fit(data: Dataset, params: Params, rng: Generator) -> Steps:
-    sizes = data.class_counts
-    means, scatters = means_and_scatters(data)  # μ and Σ(x − μ)(x − μ)ᵀ, for each class
-    pooled_variance = mean_variance(scatters).sum() / len(data)
-    if not pooled_variance:
+def require_spread(variance: float) -> None:
+    if not variance:
         raise CannotFit("No class has any spread to measure. Give each class three points or more, not in a line.")
-    model = GaussianClasses.nearest_mean(means, pooled_variance)
-    yield Step(model, f"Average each of the {len(sizes)} classes. On the means alone, the nearest one would win.")
-
-    divisors = sizes if params.estimate == "mle" else np.maximum(sizes - 1, 1)
-    own = scatters / divisors[:, None, None]
-    variances = np.where(mean_variance(own) > 0, mean_variance(own), pooled_variance)
-    covariances = (1 - params.shrinkage) * own + params.shrinkage * variances[:, None, None] * np.eye(2)
-    require_width(covariances, data)
-    model = GaussianClasses.equal_priors(means, covariances)
-    shrunk = f", and shrink it by {params.shrinkage:.2g}" if params.shrinkage else ""
-    yield Step(model, f"Measure each class's own covariance{shrunk}: {len(sizes)} ellipses, each with its own shape.")
-
-    model = model.with_priors(params.priors)
-    yield Step(model, f"Weigh by the priors ({listed(params.priors)}): with a covariance each, boundaries are conics.")
 
 
 def require_width(covariances: Array, data: Dataset) -> None:
@@ -62,9 +42,11 @@ def require_width(covariances: Array, data: Dataset) -> None:
         raise CannotFit(
             f"Class “{data.classes[group]}” {cause}, so its covariance is singular: its ellipse has no width. "
             "Raise the shrinkage, or spread more points round it.",
-            Offer("Set shrinkage to 0.1", params={"shrinkage": 0.1}),
+            Offer("Set shrinkage to 0.1", params={"shrinkage": 0.1}, id="shrink"),
         )
 
+
+from . import fit, picture
 
 ALGORITHM = Algorithm(
     id="qda",
@@ -72,7 +54,9 @@ ALGORITHM = Algorithm(
     task=CLASSIFY,
     order=80,
     params=Params,
-    fit=fit,
+    fit=fit.fit,
+    picture=picture,
+    fast=FastPath(field=gaussian_field),
     idea="Model each class as a Gaussian with its own mean and its own covariance, then apply Bayes' rule. The "
     "squared terms no longer cancel, so the boundary between two classes is a conic, such as an ellipse or a "
     "hyperbola. It is more flexible than LDA, and needs more points.",
@@ -90,6 +74,6 @@ ALGORITHM = Algorithm(
         "Erase a class down to two points, then mend its covariance with shrinkage.",
         "Compare with LDA on a few points, and resample: QDA's boundary swings more.",
     ],
-    layers=LAYERS,
+    layers=GAUSSIAN_LAYERS,
     probabilities=True,
 )

@@ -6,6 +6,7 @@ from scipy.stats import multivariate_normal, norm
 
 from playground.core import grid_points
 from playground.numerics import gaussians
+from playground.numerics.softmax import softmax_and_log_total
 
 
 def mixture(seed, k=4):
@@ -54,4 +55,10 @@ def test_draws_have_the_covariance():
 
 def test_shares_survive_logs_that_would_underflow():
     logs = np.array([[-2000.0, 0.0], [-2001.0, -np.inf]])
-    assert_allclose(gaussians.to_shares(logs.copy()), softmax(logs, axis=0))
+    assert_allclose(softmax_and_log_total(logs.copy())[0], softmax(logs, axis=0))
+
+
+def test_one_covariance_serves_every_mean():
+    points, means, covariances = mixture(2)
+    expected = [multivariate_normal(mean, covariances[0]).logpdf(points) for mean in means]
+    assert_allclose(gaussians.log_densities(points, means, covariances[0]).T, expected)

@@ -49,8 +49,3 @@ def _extent(points: Array) -> tuple[Array, Array]:
     low, high = points.min(axis=0), points.max(axis=0)
     box, flat = Bounds.around(np.array([low, high]), margin=0), low == high
     return np.where(flat, (box.left, box.bottom), low), np.where(flat, (box.right, box.top), high)
-
-
-def tally(shape: tuple[int, ...], *indices: Array) -> Array:
-    """A table of how often each combination of indices occurs."""
-    return np.bincount(np.ravel_multi_index(indices, shape), minlength=int(np.prod(shape))).reshape(shape)

@@ -2,11 +2,15 @@ import math
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from playground import Dataset, fit
-from playground.core import Areas, Bounds, Text
+from playground.algorithms.families.generative.picture import LogJoint, verdict
+from playground.conformance import both_ways, typical
+from playground.core import Areas, Bounds, Text, registry
+from playground.core.wording import from_log
 from playground.engine.compose import SampleGrid, compose_pane, view_of
-from playground.sketch.generative import from_log, verdict
 
 
 @pytest.mark.parametrize(
@@ -56,3 +60,23 @@ def test_the_bars_of_logs_add_up_and_an_impossible_word_hangs_lowest():
     heights, texts = bars_at(run, (2, 1), "Sum of logs")
     np.testing.assert_allclose(heights[0], np.log([0.5, 0.75**2, 0.25, 0.5 * 0.75**2 * 0.25]))
     assert texts[-1] == "−∞" and -np.inf < heights[1, -1] < heights[0].min()
+
+
+@pytest.mark.parametrize(
+    ("name", "model"),
+    [("bayes", None), ("lda", None), ("qda", None)]
+    + [("naive-bayes", model) for model in ("gaussian", "categorical", "bernoulli", "multinomial")],
+)
+@settings(max_examples=15)
+@given(st.integers(2, 5), st.sampled_from([0, 0.5]), st.sampled_from([1, 100]), st.integers(0, 99))
+def test_the_fast_field_has_the_plain_scores_at_every_step(name, model, classes, amount, zoom, seed):
+    algorithm, rng = registry.find(name), np.random.default_rng(seed)
+    data = typical(algorithm, 40, classes)
+    data = data.changed(points=np.abs(data.points + rng.normal(size=(40, 2))))
+    values = {"shrinkage" if name in ("lda", "qda") else "smoothing": amount} | ({"model": model} if model else {})
+    runs = both_ways(algorithm, data, values)
+    xs, ys = zoom * np.linspace(0, 5, 9), zoom * np.linspace(-1, 5, 7)
+    assert runs[0].steps
+    for step in runs[0].steps:
+        for asked in [step.model] if name == "bayes" else [step.model, LogJoint(step.model)]:
+            np.testing.assert_allclose(*(run.field_of(asked, xs, ys) for run in runs), atol=1e-9)

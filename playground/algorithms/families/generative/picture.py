@@ -1,55 +1,42 @@
-"""What the classifiers that use Bayes' rule share: priors, the rule at the probe, and sampling new points."""
+"""Priors, Bayes' rule at the probe, and sampling new points."""
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
+from playground.algorithms.families.generative.fit import UNDECIDED, log, most_probable, posterior
 from playground.core import (
-    Areas,
-    Array,
-    Chart,
-    Dataset,
-    Drawing,
-    Fact,
-    Lines,
-    Mark,
-    Offer,
-    Points,
-    Regions,
-    Table,
-    Text,
-    View,
-    Working,
-    count,
-    number,
-    percent,
-    probabilities,
-)
+    Areas, Array, Chart, Dataset, Drawing, Fact, Lines, Mark, Offer, Points, Regions, Table, Text, View, Working, count,
+    number, percent,
+)  # fmt: skip
 from playground.core.dataset import MAX_POINTS
 from playground.core.wording import from_log
-from playground.maths.bayes_rule import UNDECIDED, draw_outcomes, log_of, posteriors, winners
-from playground.plotting.shapes import ellipse, rectangles
+from playground.plotting import ellipse, rectangles
 
 SAMPLES = 50
 MAX_ROWS = 6
-RULE_LAYER = "Bayes' rule"
-RULE_TITLE = "Bayes' rule at the probe"
+RULE, RULE_TITLE = "bayes-rule", "Bayes' rule at the probe"
 EQUAL_PRIORS = "Until the next step, the priors count as equal."
 SURE = math.log(99)
 """The log odds at which a region's tint is deepest."""
 
 
-def class_priors() -> Any:
-    """Declares the `priors` parameter."""
-    return probabilities(
-        lambda data, params: data.class_counts / max(data.class_counts.sum(), 1),
-        columns=lambda data, params: data.classes,
-        label="Priors",
-        help="How probable each class is before looking at a point. Unless you set them, its share of the points.",
-    )
+@dataclass(frozen=True)
+class LogJoint:
+    """A model scored by its logs: a steep posterior jumps from 0 to 1 between samples, and would leave stairs."""
+
+    model: Any
+
+    def scores(self, points: Array) -> Array:
+        return self.model.log_joint(points)
+
+
+def log_joint_regions(model: Any, view: View, xs: Array, ys: Array) -> Regions:
+    return Regions(xs, ys, view.field_of(LogJoint(model), xs, ys), "smooth", layer="regions", full_lead=SURE)
 
 
 def listed(values: Array) -> str:
@@ -58,7 +45,7 @@ def listed(values: Array) -> str:
 
 
 def priors_fact(priors: Array) -> Fact:
-    return Fact("Priors", listed(priors))
+    return Fact("Priors", listed(priors), id="priors")
 
 
 def class_table(columns: Sequence[str], rows: Sequence[Sequence[str]], shown: Array | None = None) -> Table:
@@ -67,17 +54,17 @@ def class_table(columns: Sequence[str], rows: Sequence[Sequence[str]], shown: Ar
     return Table(columns, [rows[group] for group in groups], groups)
 
 
-def leading_classes(log_products: Array) -> Array:
+def leading_classes(log_joint: Array) -> Array:
     """The most probable classes, in class order: as many as a table at the probe has room for."""
-    return np.sort(np.argsort(-log_products, kind="stable")[:MAX_ROWS])
+    return np.sort(np.argsort(-log_joint, kind="stable")[:MAX_ROWS])
 
 
-def verdict(log_products: Array, classes: Sequence[str]) -> tuple[str, str]:
+def verdict(log_joint: Array, classes: Sequence[str]) -> tuple[str, str]:
     """The decision at one position, as a short label and as a sentence."""
-    winner, shares = int(winners(log_products)), posteriors(log_products)
+    winner, shares = int(most_probable(log_joint)), posterior(log_joint)
     if winner == UNDECIDED:
         return "Undecided", "Every product is 0, and 0 / 0 decides nothing."
-    name, share = classes[winner], _probability(shares[winner], np.isfinite(log_products).sum() == 1)
+    name, share = classes[winner], _probability(shares[winner], np.isfinite(log_joint).sum() == 1)
     if np.count_nonzero(shares == shares[winner]) > 1:
         return "Tie", f"A tie at {share}. It goes to the first, class {name}."
     return f"{name}: {share}", f"Class {name} is the most probable, at {share}."
@@ -94,8 +81,8 @@ def bayes_rule_at(
     at: Array, view: View, priors: Array, log_likelihoods: Array, likelihood: Sequence[str | Table] = ()
 ) -> Drawing:
     """Prior × likelihood, then the posterior. `likelihood` says where the likelihoods come from."""
-    logs = log_of(priors) + log_likelihoods
-    possible, shares, shown = np.isfinite(logs), posteriors(logs), leading_classes(logs)
+    logs = log(priors) + log_likelihoods
+    possible, shares, shown = np.isfinite(logs), posterior(logs), leading_classes(logs)
     rows = [
         (
             number(priors[group]),
@@ -112,23 +99,21 @@ def bayes_rule_at(
         lines.append(f"Posterior = prior × likelihood / {from_log(np.logaddexp.reduce(logs))}, the products' sum.")
     label, sentence = verdict(logs, view.data.classes)
     yield Working(RULE_TITLE, [*lines, sentence])
-    yield probe_label(at, view, label)
-    if view.shows(RULE_LAYER):
+    yield Text((at[0], at[1] + 10 * view.pixel[1]), label, "boxed", side="above")
+    if view.shows(RULE):
         # Densities have no natural ceiling, so the likelihoods are drawn as shares of their sum.
-        likelihoods = posteriors(log_likelihoods) * np.isfinite(log_likelihoods)
+        likelihoods = posterior(log_likelihoods) * np.isfinite(log_likelihoods)
         heights = np.c_[priors, likelihoods, shares * possible]
         marks = class_bars(heights, [(row[0], row[1], row[3]) for row in rows], shown)
         ticks = {0.0: "Prior", 1.0: "× Likelihood", 2.0: "→ Posterior"}
         yield Chart(
-            RULE_TITLE, marks, x_range=(-0.5, 2.5), y_range=(0, 1.25), x_ticks=ticks, y_ticks={}, layer=RULE_LAYER
+            RULE_TITLE, marks, x_range=(-0.5, 2.5), y_range=(0, 1.25), x_ticks=ticks, y_ticks={}, layer=RULE, id=RULE
         )
 
 
-def awaiting_probe(
-    title: str = RULE_TITLE, layer: str = RULE_LAYER, hint: str = "Place the probe on the canvas."
-) -> Chart:
+def awaiting_probe(title: str = RULE_TITLE, layer: str = RULE, hint: str = "Place the probe on the canvas.") -> Chart:
     """Holds the place of a chart that the probe fills."""
-    return Chart(title, [Text((0, 0), hint)], x_range=(-1, 1), y_range=(-1, 1), axes=False, layer=layer)
+    return Chart(title, [Text((0, 0), hint)], x_range=(-1, 1), y_range=(-1, 1), axes=False, layer=layer, id=layer)
 
 
 def class_bars(heights: Array, texts: Sequence[Sequence[str]], shown: Array) -> list[Mark]:
@@ -147,21 +132,12 @@ def class_bars(heights: Array, texts: Sequence[Sequence[str]], shown: Array) -> 
     return bars + labels
 
 
-def probe_label(at: Array, view: View, label: str) -> Text:
-    return Text((at[0], at[1] + 10 * view.pixel[1]), label, "boxed", side="above")
-
-
-def log_product_regions(xs: Array, ys: Array, planes: Array) -> Regions:
-    """Regions traced on the logs: a steep posterior jumps from 0 to 1 between samples, and would leave stairs."""
-    return Regions(xs, ys, np.moveaxis(planes, 0, -1), "smooth", layer="Regions", full_lead=SURE)
-
-
 def class_ellipses(means: Array, covariances: Array) -> Drawing:
     """Each class's contours at one and two standard deviations."""
     for group, (mean, covariance) in enumerate(zip(means, covariances, strict=True)):
         for deviations, weight in ((1, 1.5), (2, 1.0)):
             yield Lines(
-                ellipse(mean, covariance, deviations), "plain", group, weight=weight, layer="Ellipses",
+                ellipse(mean, covariance, deviations), "plain", group, weight=weight, layer="ellipses",
                 legend="1σ and 2σ" if deviations == 1 else "", glide=f"ellipse {group} {deviations}",
             )  # fmt: skip
 
@@ -172,10 +148,16 @@ def sampled(view: View, priors: Array, sample: Callable[[Array, Generator], Arra
     rng = np.random.default_rng([view.seed, int(view.data.ids.max()) // (SAMPLES // 2)])
     groups = draw_outcomes(priors, rng.random(SAMPLES))
     points, names = sample(groups, rng), view.data.classes
-    yield Points(points, "hollow", groups, layer="Samples", legend="Sampled")
+    yield Points(points, "hollow", groups, layer="samples", legend="Sampled")
 
     def add(whole: Dataset, _: Generator) -> Dataset:
         return whole.added(points, [whole.classes.index(names[group]) for group in groups])
 
     if len(view.data) + SAMPLES <= MAX_POINTS:
-        yield Offer(f"Add {SAMPLES} sampled points", add)
+        yield Offer(f"Add {SAMPLES} sampled points", add, id="add-samples")
+
+
+def draw_outcomes(shares: Array, uniforms: Array) -> Array:
+    """One outcome for each uniform number, from one row of shares or from a row each."""
+    totals = np.cumsum(shares, axis=-1)
+    return (totals <= uniforms[:, None] * totals[..., -1:]).sum(axis=1)

@@ -1,11 +1,11 @@
-"""Decisions that are constant on the cells of a grid. Tables of cells are (classes, rows, columns)."""
+"""Decisions that are constant on the cells of a grid. Tables of cells are (rows, columns, classes)."""
 
 import numpy as np
 
+from playground.algorithms.families.generative.bins import Bins
+from playground.algorithms.families.generative.fit import UNDECIDED, most_probable, posterior
 from playground.core import Areas, Array, Drawing, Lines, Text, View
-from playground.maths.bayes_rule import UNDECIDED, posteriors, winners
-from playground.maths.bins import Bins
-from playground.plotting.shapes import rectangles, segments
+from playground.plotting import rectangles, segments
 
 TINTS = (0.1, 0.17, 0.25)
 LEADS = (0.35, 0.75)
@@ -33,26 +33,26 @@ class Cells:
         mask[self.up.index(at[1]), self.across.index(at[0])] = True
         return self.outlines(mask)
 
-    def grid(self, layer: str) -> Lines:
+    def grid(self) -> Lines:
         xs, ys = self.xs[1:-1], self.ys[1:-1]
         left, right, bottom, top = self.view.bounds
         upright = segments(np.c_[xs, np.full_like(xs, bottom)], np.c_[xs, np.full_like(xs, top)])
         level = segments(np.c_[np.full_like(ys, left), ys], np.c_[np.full_like(ys, right), ys])
-        return Lines(np.concatenate([upright, level]), "faint", layer=layer)
+        return Lines(np.concatenate([upright, level]), "faint", layer="bins")
 
-    def decisions(self, log_products: Array) -> Drawing:
+    def decisions(self, log_joint: Array) -> Drawing:
         """Each cell in its winner's colour. A tie is plain grey, and a cell where all products are 0 is hatched."""
-        winner, ranked = winners(log_products), np.sort(posteriors(log_products), axis=0)
-        lead = ranked[-1] - ranked[-2]
+        winner, ranked = most_probable(log_joint), np.sort(posterior(log_joint))
+        lead = ranked[..., -1] - ranked[..., -2]
         owner, depth = np.where(lead > 0, winner, UNDECIDED), np.digitize(lead, LEADS)
         for group, level in sorted(set(zip(owner[lead > 0].tolist(), depth[lead > 0].tolist(), strict=True))):
             tinted = self.outlines((owner == group) & (depth == level))
-            yield Areas(tinted, "fill", group, opacity=TINTS[level], layer="Regions")
+            yield Areas(tinted, "fill", group, opacity=TINTS[level], layer="regions")
         if (winner == UNDECIDED).any():
-            yield Areas(self.outlines(winner == UNDECIDED), "hatched", layer="Regions", legend="Undecided")
+            yield Areas(self.outlines(winner == UNDECIDED), "hatched", layer="regions", legend="Undecided")
         if (tied := (lead == 0) & (winner != UNDECIDED)).any():
-            yield Areas(self.outlines(tied), "fill", opacity=0.08, layer="Regions", legend="Tie")
-        yield Lines(self._borders(owner), "main", weight=0.7, layer="Regions")
+            yield Areas(self.outlines(tied), "fill", opacity=0.08, layer="regions", legend="Tie")
+        yield Lines(self._borders(owner), "main", weight=0.7, layer="regions")
 
     def _borders(self, owner: Array) -> Array:
         """The cell sides that have a different class on either hand."""
@@ -66,17 +66,17 @@ class Cells:
         level = segments(*(np.c_[self.xs[columns + end], self.ys[rows + 1]] for end in (0, 1)))
         return np.concatenate([upright, level])
 
-    def counts(self, counts: Array, layer: str) -> Drawing:
+    def counts(self, counts: Array) -> Drawing:
         """Each class's count, in the emptiest corner of its cell, where there is room for them all."""
-        shown = counts * self.visible
+        shown = counts * self.visible[..., None]
         if np.count_nonzero(shown) > MAX_COUNTS:
             return
         pixel = np.array(self.view.pixel)
         lowest, highest = np.c_[self.across.edges, self.up.edges][[0, -1]]
         obstacles = self.view.data.points[:MAX_OBSTACLES]
-        for row, column in np.argwhere(shown.any(axis=0)):
-            groups = np.flatnonzero(shown[:, row, column])
-            texts = [f"{amount:,}" for amount in shown[groups, row, column]]
+        for row, column in np.argwhere(shown.any(axis=-1)):
+            groups = np.flatnonzero(shown[row, column])
+            texts = [f"{amount:,}" for amount in shown[row, column, groups]]
             widths = np.array([DIGIT_PIXELS * len(text) + GAP_PIXELS for text in texts]) * pixel[0]
             half = np.array([widths.sum(), LINE_PIXELS * pixel[1]]) / 2
             # An outer cell runs to the edge of the view, but its counts stay beside the data.
@@ -90,4 +90,4 @@ class Cells:
             x, y = corners[(near[0] & near[1]).sum(axis=1).argmin()]
             middles = x - half[0] + np.cumsum(widths) - widths / 2
             for group, text, middle in zip(groups.tolist(), texts, middles, strict=True):
-                yield Text((middle, y), text, "strong", group, layer=layer)
+                yield Text((middle, y), text, "strong", group, layer="counts")

@@ -1,0 +1,52 @@
+"""Bayes by counting."""
+
+from dataclasses import dataclass
+
+from playground.algorithms.families.generative import LAYERS, class_priors
+from playground.core import CLASSIFY, REGIONS, Algorithm, Array, FastPath, Formula, Layer, integer, real
+
+
+@dataclass(frozen=True)
+class Params:
+    bins: int = integer(
+        6, low=1, high=40, label="Bins per axis", help="Equal bins across the data. The outer ones go on without end."
+    )
+    smoothing: float = real(
+        0.0,
+        low=0,
+        high=1000,
+        log=True,
+        slider=(0.01, 100),
+        label="Smoothing s",
+        help="Pretend that each class has this many more points in every cell.",
+    )
+    priors: Array = class_priors()
+
+
+from . import fast, fit, picture
+
+ALGORITHM = Algorithm(
+    id="bayes",
+    name="Bayes by counting",
+    task=CLASSIFY,
+    order=20,
+    params=Params,
+    fit=fit.fit,
+    picture=picture,
+    fast=FastPath(field=fast.field),
+    idea="Cut the plane into cells and count. A class's likelihood is the share of its points that fall in the cell; "
+    "multiply by its prior, and the largest product wins. An empty cell gives no evidence and stays undecided, "
+    "unless smoothing fills it. A tied cell is plain grey.",
+    formulas=[
+        Formula(r"p(c \mid x) = \frac{p(c)\, p(x \mid c)}{\sum_j p(j)\, p(x \mid j)}"),
+        Formula(r"p(x \mid c) = \frac{\mathrm{count} + s}{n_c + s \cdot \mathrm{cells}}"),
+    ],
+    things_to_try=[
+        "Probe a mixed cell, then raise the loser's prior until the cell changes hands.",
+        "Raise the bins: the fit gets finer, but ever more cells are empty.",
+        "Add smoothing: empty cells get a posterior, from the priors and the class sizes alone.",
+        "Compare with binned naive Bayes, which needs far fewer counts.",
+    ],
+    layers=[REGIONS, Layer("Bins", id="bins"), Layer("Counts", id="counts"), *LAYERS],
+    probabilities=True,
+)

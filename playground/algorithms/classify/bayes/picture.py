@@ -1,0 +1,69 @@
+"""Bayes by counting in pictures and words."""
+
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from playground.algorithms.classify.bayes import Params
+from playground.algorithms.classify.bayes.fit import Bayes
+from playground.algorithms.families.generative.cells import Cells
+from playground.algorithms.families.generative.fit import log
+from playground.algorithms.families.generative.picture import (
+    EQUAL_PRIORS, awaiting_probe, bayes_rule_at, class_table, draw_outcomes, leading_classes, listed, priors_fact,
+    sampled,
+)  # fmt: skip
+from playground.core import Array, Dataset, Drawing, Fact, Lines, Step, Table, View, Working, count, number
+
+
+def caption(step: Step[Bayes], before: Step[Bayes] | None, data: Dataset, params: Params) -> str:
+    if step.kind == "count":
+        added = f", plus {number(params.smoothing)}" if params.smoothing else ""
+        return f"Count each class in {count(params.bins**2, 'cell')}{added}: its share in a cell is the likelihood."
+    undecided = _undecided(step.model)
+    outcome = f"{count(undecided, 'cell')} left undecided" if undecided else "the largest product wins"
+    return f"Multiply by the priors ({listed(step.model.prior)}): {outcome}."
+
+
+def _undecided(model: Bayes) -> int:
+    return int(np.isneginf(model.log_joint()).all(axis=-1).sum())
+
+
+def summary(model: Bayes, data: Dataset, params: Params) -> dict[str, Any]:
+    edges, counts = np.array([model.across.edges, model.up.edges]), np.moveaxis(model.counts, -1, 0)
+    return {"priors": model.prior, "edges": edges, "counts": counts, "undecided": _undecided(model)}
+
+
+def sample(model: Bayes, groups: Array, rng: Generator) -> Array:
+    cells = draw_outcomes(model.p.reshape(-1, len(model.prior)).T[groups], rng.random(len(groups)))
+    rows, columns = np.divmod(cells, len(model.across))
+    return np.c_[model.across.anywhere_in(columns, rng), model.up.anywhere_in(rows, rng)]
+
+
+def draw(model: Bayes, view: View) -> Drawing:
+    cells, empty = Cells(view, model.across, model.up), ~model.counts.any(axis=-1)
+    yield cells.grid()
+    yield from cells.decisions(model.log_joint())
+    if view.shows("counts"):
+        yield from cells.counts(model.counts)
+    yield awaiting_probe()
+    yield Fact("Empty cells", f"{empty.sum():,} of {empty.size:,}", id="empty-cells", number=float(empty.sum()))
+    yield Fact.of("undecided-cells", "Undecided cells", _undecided(model))
+    if view.step.kind == "priors":
+        yield priors_fact(model.prior)
+        yield from sampled(view, model.prior, lambda groups, rng: sample(model, groups, rng))
+    rows = [(f"{size:,}", number(size / len(view.data))) for size in view.data.class_counts]
+    yield Working("The classes", [class_table(("Points", "Share"), rows)])
+
+
+def probe(model: Bayes, at: Array, view: View) -> Drawing:
+    here, smoothing = model.cell(at), view.params.smoothing
+    yield Lines(Cells(view, model.across, model.up).around(at), "accent")
+    above, below = (f" + {number(smoothing * times)}" if smoothing else "" for times in (1, view.params.bins**2))
+    rows = [
+        (f"{inside:,}{above}", f"{size:,}{below}", number(share))
+        for inside, size, share in zip(model.counts[here], view.data.class_counts, model.p[here], strict=True)
+    ]
+    table = class_table(("In the cell", "÷ in all", "Likelihood"), rows, leading_classes(model.log_joint()[here]))
+    lines: list[str | Table] = [table] if view.step.kind == "priors" else [table, EQUAL_PRIORS]
+    yield from bayes_rule_at(at, view, model.prior, log(model.p[here]), lines)

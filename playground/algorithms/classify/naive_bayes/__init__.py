@@ -1,0 +1,117 @@
+"""Naive Bayes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from playground.algorithms.families.generative import LAYERS, class_priors
+from playground.core import (
+    CLASSIFY, REGIONS, Algorithm, Array, CannotFit, Dataset, FastPath, Formula, Layer, Offer, choice, integer,
+    positions, real,
+)  # fmt: skip
+
+BINNED = {"model": ("categorical", "bernoulli")}
+COUNTED = {"model": ("categorical", "bernoulli", "multinomial")}
+
+
+@dataclass(frozen=True)
+class Params:
+    model: str = choice(
+        {"gaussian": "Gaussian", "categorical": "Binned", "bernoulli": "Binary", "multinomial": "Word counts"},
+        label="Model",
+        help="Each axis is a bell, a histogram, above or below a threshold, or the count of a word in a document.",
+    )
+    bins: int = integer(
+        10,
+        low=2,
+        high=40,
+        when={"model": "categorical"},
+        label="Bins per axis",
+        help="Equal bins across the data. The outer ones go on without end.",
+    )
+    thresholds: Array = positions(
+        lambda data, params: data.points.sum(axis=0, keepdims=True) / max(len(data), 1),
+        settles=True,
+        when={"model": "bernoulli"},
+        label="Thresholds",
+        help="They start at the mean. Drag their crossing on the canvas.",
+    )
+    smoothing: float = real(
+        1.0,
+        low=0,
+        high=1000,
+        log=True,
+        slider=(0.01, 100),
+        when=COUNTED,
+        label="Smoothing s",
+        help="Add this to every count, so that nothing is impossible just for being unseen. Laplace adds 1.",
+    )
+    priors: Array = class_priors()
+
+
+def require_width(variances: Array, data: Dataset, axis: int) -> None:
+    if not variances.all():
+        raise CannotFit(
+            f"Class “{data.classes[variances.argmin()]}” has a single value of {data.axes[axis]}, so its bell has no "
+            "width. Spread more points round it, or use bins.",
+            Offer("Use bins", params={"model": "categorical"}, id="use-bins"),
+        )
+
+
+def require_words(points: Array, counts: Array, smoothing: float) -> None:
+    if points.min() < 0:
+        raise CannotFit(
+            "Here x and y count two words in a document, so neither can be negative. Move the points.",
+            Offer("Shift and round to counts", lambda whole, rng: _as_counts(whole), id="round-to-counts"),
+        )
+    if not smoothing and not counts.any(axis=0).all():
+        raise CannotFit(
+            "One class's documents have no words, so its shares are 0 / 0. Add smoothing, or a longer document.",
+            Offer("Set smoothing to 1", params={"smoothing": 1}, id="smooth"),
+        )
+
+
+def _as_counts(data: Dataset) -> Dataset:
+    return data.changed(points=np.round(data.points - np.minimum(data.points.min(axis=0), 0)))
+
+
+from . import fast, fit, picture
+
+ALGORITHM = Algorithm(
+    id="naive-bayes",
+    name="Naive Bayes",
+    task=CLASSIFY,
+    order=30,
+    params=Params,
+    fit=fit.fit,
+    picture=picture,
+    fast=FastPath(field=fast.field),
+    idea="Model each axis on its own, then multiply: the naive assumption is that, within a class, x says nothing "
+    "about y. That needs few points, but misses any tilt. For word counts, the assumption is that each word of a "
+    "document is drawn independently of the others.",
+    formulas=[
+        Formula(r"p(c \mid x, y) \propto p(c)\, p(x \mid c)\, p(y \mid c)", {"model": ("gaussian", *BINNED["model"])}),
+        Formula(r"p(x \mid c) = \mathcal{N}(x;\ \mu_c, \sigma_c^2)", {"model": "gaussian"}),
+        Formula(r"p(x \mid c) = \frac{\mathrm{count} + s}{n_c + s \cdot \mathrm{bins}}", {"model": "categorical"}),
+        Formula(r"p(x > t \mid c) = \frac{\mathrm{count} + s}{n_c + 2s}", {"model": "bernoulli"}),
+        Formula(r"\log p(c) + x \log \phi_x + y \log \phi_y", {"model": "multinomial"}),
+        Formula(r"\phi = \frac{\mathrm{count} + s}{\mathrm{words}_c + 2s}", {"model": "multinomial"}),
+    ],
+    things_to_try=[
+        "Tilt the blobs, and show the samples: the ellipses stay upright, and so do the new points.",
+        "With many bins, take the smoothing from 0 to 1: the undecided stripes disappear.",
+        "With word counts, probe ever longer documents of one mix: the words outweigh the prior.",
+    ],
+    layers=[
+        REGIONS,
+        Layer("Distributions", id="distributions"),
+        Layer("Ellipses", when={"model": "gaussian"}, id="ellipses"),
+        Layer("Bins", when=BINNED, id="bins"),
+        Layer("Without smoothing", on=False, when=BINNED, id="without-smoothing"),
+        Layer("Typical mix", when={"model": "multinomial"}, id="typical-mix"),
+        Layer("Sum of logs", on=False, when={"model": "multinomial"}, id="sum-of-logs"),
+        *LAYERS,
+    ],
+    probabilities=True,
+    snap=lambda points, params: np.maximum(np.round(points), 0) if params.model == "multinomial" else points,
+)

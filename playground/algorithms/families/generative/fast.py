@@ -1,0 +1,42 @@
+"""Posteriors on a grid. Planes of log p(c) p(x | c) are (classes, rows, columns)."""
+
+from typing import Any
+
+import numpy as np
+
+from playground.algorithms.families.generative.fit import log
+from playground.algorithms.families.generative.picture import LogJoint
+from playground.core import Array
+from playground.numerics.gaussians import log_density_planes
+from playground.numerics.softmax import softmax_and_log_total
+
+
+def gaussian_field(asked: Any, xs: Array, ys: Array) -> Array:
+    model = asked.model if isinstance(asked, LogJoint) else asked
+    planes = log_density_planes(xs, ys, model.mu, model.Sigma, log(model.prior))
+    return _posterior_field(planes) if model is asked else np.moveaxis(planes, 0, -1)
+
+
+def _posterior_field(planes: Array) -> Array:
+    """The planes are overwritten, and must not all be −∞."""
+    if len(planes) > 2:
+        return np.moveaxis(softmax_and_log_total(planes)[0], 0, -1)
+    # Two classes need only one exponential. Beyond ±700 it would overflow, or crawl through denormal numbers.
+    first, odds = planes
+    odds -= first
+    np.exp(np.clip(odds, -700, 700, out=odds), out=odds)
+    np.reciprocal(np.add(odds, 1, out=first), out=first)
+    odds *= first
+    return np.moveaxis(planes, 0, -1)
+
+
+def separable_field(across: Array, up: Array) -> Array:
+    """For planes that are a part for x, (k, columns), plus a part for y, (k, rows)."""
+    across, up = across - across.max(axis=0), up - up.max(axis=0)
+    if across.min() + up.min() < -700:
+        return _posterior_field(up[:, :, None] + across[:, None, :])
+    # Nothing underflows, so the exponentials can be taken along the axes alone.
+    across, up = np.exp(across), np.exp(up)
+    planes = np.einsum("kr,kc->krc", up, across)
+    planes /= up.T @ across
+    return np.moveaxis(planes, 0, -1)

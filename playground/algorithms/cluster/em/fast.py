@@ -14,7 +14,7 @@ BAND = 130_000
 
 
 def needed(data: Dataset, params: Params) -> bool:
-    return len(data) * params.k * params.restarts > 1500
+    return len(data) * params.k * params.restarts > 750
 
 
 def fit(data: Dataset, params: Params, rng: np.random.Generator) -> Steps[Mixture]:

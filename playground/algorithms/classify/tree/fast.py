@@ -22,7 +22,7 @@ class Entropy(Gini):
 
 
 def needed(data: Dataset, params: Params) -> bool:
-    return len(data) > 300
+    return len(data) > 160
 
 
 def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Stage"]:

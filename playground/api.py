@@ -13,6 +13,7 @@ from playground.core.numbers import is_whole
 from playground.core.settings import implied, require_shapes
 from playground.draw.application import application
 from playground.engine import run as engine
+from playground.engine.ink import Note, Stroke
 from playground.engine.lesson import Lesson
 from playground.engine.run_cache import RunCache
 from playground.engine.scene import Pane, Scene, Viewport
@@ -112,6 +113,9 @@ def render(
     disagreement: bool | None = None,
     resample: bool | None = None,
     hide_model: bool | None = None,
+    notes: Sequence[Note | Stroke] = (),
+    enlarged: str | None = None,
+    typed_axes: tuple[bool, bool] | None = None,
     progress: Callable[[int, int], None] = lambda *_: None,
     **look: Any,
 ) -> list[Path]:
@@ -139,7 +143,12 @@ def render(
         "disagreement": disagreement,
         "resample": resample,
         "hide_model": hide_model,
+        "enlarged": enlarged,
+        "typed_axes": typed_axes,
     }
+    if not isinstance(notes, Sequence) or not all(isinstance(note, Note | Stroke) for note in notes):
+        raise PlaygroundError("Give the notes as a list of playground.Note or playground.Stroke.")
+    scene = replace(scene, ink=(*scene.ink, *notes))
     scene = _with_view(
         replace(scene, **{name: value for name, value in given.items() if value is not None}), view, equal
     )

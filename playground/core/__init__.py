@@ -7,6 +7,7 @@ from playground.core.dataset import Dataset
 from playground.core.declare import choice, flag, integer, positions, probabilities, real, width
 from playground.core.draws import bootstrap_counts, point_normals, point_order, point_uniforms
 from playground.core.errors import CannotFit, Offer, PlaygroundError
+from playground.core.example import Example
 from playground.core.layers import REGIONS, Layer
 from playground.core.marks import Areas, Chart, Contours, Handle, Lines, Mark, Points, PointStyle, Regions, Shade, Text
 from playground.core.models import Classifier, Clusterer, Drawing, Picture, Regressor, SequenceModel
@@ -19,7 +20,8 @@ from playground.core.wording import count, number, percent, subscript, superscri
 
 __all__ = [
     "CLASSIFY", "CLUSTER", "REGIONS", "REGRESS", "SEQUENCE", "STANDARDISE", "Algorithm", "Areas", "Array", "Bounds",
-    "CannotFit", "Chart", "Classifier", "Clusterer", "Contours", "Dataset", "Drawing", "Fact", "FastPath", "Formula",
+    "CannotFit", "Chart", "Classifier", "Clusterer", "Contours", "Dataset", "Drawing", "Example",
+    "Fact", "FastPath", "Formula",
     "Handle", "InUse", "Layer", "Lines", "Mark", "Offer", "Picture", "PlaygroundError", "PointStyle", "Points",
     "Regions", "Regressor", "SequenceModel", "Shade", "Step", "Steps", "Table", "Task", "Text", "View", "Working",
     "bootstrap_counts", "choice", "count", "flag", "grid_points", "integer", "number", "percent", "point_normals",

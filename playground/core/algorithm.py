@@ -9,6 +9,7 @@ from numpy.random import Generator
 
 from playground.core.arrays import Array
 from playground.core.dataset import MAX_POINTS, Dataset
+from playground.core.example import Example
 from playground.core.layers import Layer
 from playground.core.models import OwnPicture, Picture
 from playground.core.parameters import Parameter, When
@@ -53,6 +54,12 @@ class Algorithm(Generic[Model]):
     formulas: Sequence[Formula] = ()
     things_to_try: Sequence[str] = ()
     layers: Sequence[Layer] = ()
+    example: Example | None = None
+    """What it opens on. Without one, it gets its task's dataset."""
+    main_settings: Sequence[str] = ()
+    """The parameters that matter most, of which the first three that apply are in sight. By default, all in turn."""
+    main_facts: Sequence[str] = ()
+    """The ids of the facts to show large, of which the first two that the model has are. By default, its scores."""
     probabilities: bool = False
     """Its scores are probabilities or vote shares that sum to 1."""
     uses_distance: bool = False

@@ -13,12 +13,13 @@ from playground.core.bounds import Bounds
 
 PointRole: TypeAlias = Literal[
     "data",  # the group's own shape and colour, like a point of the dataset
-    "hollow",  # the same in outline: a sampled or imagined point
+    "hollow",  # the same in outline, as a test point is drawn
+    "sample",  # the same, small and pale: a point that the model has made up
     "dot",  # a small disc: a vertex of a path, the playhead on a curve
     "ring",  # a circle round a point: a support vector, a neighbour
     "box",  # a square round a point: a second kind of ringed point
     "active",  # a heavy ring in the accent colour: the point that this step is about
-    "mistake",  # a small cross over a point
+    "mistake",  # a small cross at a point's shoulder
     "centre",  # a fat plus: a centroid or a mean
     "star",  # an optimum
     "grip",  # a round knob to drag
@@ -145,7 +146,7 @@ class Shade(Mark):
 
 @dataclass(frozen=True, eq=False)
 class Chart:
-    """A small plot beside or below the data, made of the same marks, and exported with it.
+    """A small plot beside the data, made of the same marks, and exported with it.
 
     Yield the same charts at every step of a run, with fixed ranges, so that nothing jumps during playback.
     """
@@ -168,8 +169,11 @@ class Chart:
     equal: bool = False
     axes: bool = True
     """False for a diagram."""
-    place: Literal["below", "beside"] = "below"
-    """`below` is a wide strip, for curves over time. `beside` is large and squarish, for a map or a diagram."""
+    place: Literal["below", "beside", "strip"] = "below"
+    """Charts go in a column by the plot. `beside` is a map or a diagram, which comes first and gets more height.
+
+    A `strip` goes under the plot and takes the plot's own x range, so it suits data whose x is time.
+    """
     layer: str = ""
     id: str = ""
     """Names it from step to step, and to the probe. Without one, its title does."""

@@ -49,6 +49,9 @@ class Working:
 
     title: str
     lines: Sequence[str | Table]
+    _: KW_ONLY
+    answer: str = ""
+    """A probe's result in a few characters, for beside the crosshair. Without one, the model's prediction is shown."""
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,8 @@ class Scoring:
     """The errors of several folds combine as the mean of this power."""
     facts: Callable[[str, float, Array], Iterator[Fact]]
     """`(part, error, truth)`, where the part is "training" or "test"."""
+    main: tuple[str, ...]
+    """The ids of the facts that set the parts against each other."""
 
 
 def _share_wrong(predicted: Array, truth: Array) -> float:
@@ -85,7 +87,7 @@ CLASSIFY: Task[Classifier] = Task(
     first_algorithm="svm",
     fits_classes=True,
     scores_positions=True,
-    scoring=Scoring("share wrong", _share_wrong, 1, _accuracy),
+    scoring=Scoring("share wrong", _share_wrong, 1, _accuracy, ("training-accuracy", "test-accuracy")),
     layers=(MISTAKES, ERROR_BY_STEP, ERROR_BY_SETTING),
 )
 REGRESS: Task[Regressor] = Task(
@@ -93,7 +95,7 @@ REGRESS: Task[Regressor] = Task(
     dataset="sine",
     first_algorithm="linear",
     predicts_y=True,
-    scoring=Scoring("RMSE", _rmse, 2, _rmse_and_r2),
+    scoring=Scoring("RMSE", _rmse, 2, _rmse_and_r2, ("training-rmse", "test-rmse")),
     layers=(ERROR_BY_STEP, ERROR_BY_SETTING),
 )
 CLUSTER: Task[Clusterer] = Task(

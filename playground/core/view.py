@@ -50,6 +50,8 @@ class View:
     """The ids and names of those on show."""
     seed: int
     memory: dict[Hashable, Any]
+    chart_size: tuple[float, float]
+    """The room of the first chart, in logical pixels, for a diagram that arranges itself to fit."""
     field_of: Callable[[Any, Array, Array], Array]
     """`(model, xs, ys)` to the scores of any model of this run on any grid, by the fast path if there is one."""
 

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from playground.core import number, superscript
 from playground.draw.geometry import Plot
+from playground.draw.rich_text import fitted
 from playground.draw.text import elided, text_width, write
 from playground.draw.theme import Theme
 
@@ -72,6 +73,7 @@ def paint_axes(
     names: tuple[str, str],
     fixed: tuple[Mapping[float, str] | None, Mapping[float, str] | None] = (None, None),
     x_whole: bool = False,
+    typed: tuple[bool, bool] = (False, False),
 ) -> None:
     rect, (left, right, bottom, top) = plot.rect, plot.bounds
     across, x_note = (log_ticks if plot.x_log else linear_ticks)(left, right, max(rect.width() / 62, 3), x_whole)
@@ -101,20 +103,24 @@ def paint_axes(
     painter.setPen(QPen(QColor(theme.muted), 1))
     painter.drawLines(ticks)
 
-    x_name, y_name = (
-        _titled(*parts) for parts in ((names[0], x_note, rect.width()), (names[1], y_note, rect.height() + 30))
-    )
-    write(painter, rect.center().x(), rect.bottom() + 30, x_name, theme.ink, SIZE, align=0.5)
+    _write_name(painter, rect.center().x(), rect.bottom() + 30, names[0], x_note, rect.width(), typed[0], theme)
     painter.save()
     painter.translate(rect.left() - min(widest + 20, LEFT - 2), rect.center().y())
     painter.rotate(-90)
-    write(painter, 0, 0, y_name, theme.ink, SIZE, align=0.5)
+    _write_name(painter, 0, 0, names[1], y_note, rect.height() + 30, typed[1], theme)
     painter.restore()
 
 
-def _titled(name: str, note: str, room: float) -> str:
+def _write_name(
+    painter: QPainter, x: float, y: float, name: str, note: str, room: float, typed: bool, theme: Theme
+) -> None:
     tail = f"  ({note})" if note else ""
-    return (elided(name, room - text_width(tail, SIZE), SIZE) + tail).strip()
+    if typed:
+        block = fitted(name + tail, room, 22, SIZE, align=0.5)
+        block.paint(painter, x, y - block.height / 2, theme.ink)
+    else:
+        name = (elided(name, room - text_width(tail, SIZE), SIZE) + tail).strip()
+        write(painter, x, y, name, theme.ink, SIZE, align=0.5)
 
 
 def paint_border(painter: QPainter, plot: Plot, theme: Theme) -> None:

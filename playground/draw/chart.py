@@ -1,24 +1,28 @@
 """Paints a chart into a rectangle."""
 
+import math
+
 import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QGraphicsScene
 
-from playground.core import Array, Bounds, Chart, Lines, Points, Text
+from playground.core import Array, Bounds, Chart, Mark, Points, Text
 from playground.draw import axes
-from playground.draw.geometry import Plot, as_segments
-from playground.draw.legend import ROW, emptiest_corner, mark_entries, paint_legend, paint_row, paint_strip, row_width
+from playground.draw.figure_layer import FigureLayer
+from playground.draw.geometry import Plot
+from playground.draw.legend import ROW, mark_entries, names_width, paint_row, paint_strip
 from playground.draw.mark_painter import MarkPainter
 from playground.draw.symbols import crowding
 from playground.draw.text import text_width, write_fitted
-from playground.draw.theme import Theme
+from playground.draw.theme import LIGHT, Theme
 
 TITLE = 28.0
 
 
 def chart_plot(chart: Chart, cell: QRectF) -> Plot:
     below = (axes.BOTTOM if chart.x_label else axes.BOTTOM - 10) if chart.axes else 4
-    rect = cell.adjusted(axes.LEFT if chart.axes else 4, TITLE + (ROW - 2) * _has_legend_row(chart, cell), 0, -below)
+    rect = cell.adjusted(axes.LEFT if chart.axes else 4, TITLE + _legend_height(chart, cell), 0, -below)
     rect = QRectF(rect.left(), rect.top(), max(rect.width(), 10), max(rect.height(), 10))
     placed = [np.reshape(mark.xy, (-1, 2)) for mark in chart.marks if hasattr(mark, "xy")]
     xy = np.concatenate([np.empty((0, 2)), *placed])
@@ -42,54 +46,80 @@ def _range(values: Array, given: tuple[float, float] | None, log: bool, margin: 
     return low - reach, min(high + reach, 307) if log else high + reach
 
 
+def _indent(chart: Chart, cell: QRectF) -> float:
+    return axes.LEFT if chart.axes and cell.width() > 420 else 8
+
+
+def _legend_height(chart: Chart, cell: QRectF) -> float:
+    """Nothing, if it fits beside the title. Marks that are empty count too, so that the plot stays put."""
+    width = names_width({f"{mark.legend}{mark.hint}" for mark in chart.marks if mark.legend})
+    if not width or _indent(chart, cell) + text_width(chart.title, 13, True) + width + 24 <= cell.width():
+        return 0
+    return (ROW - 2) * min(math.ceil(0.85 * width / cell.width()), 3)
+
+
 def paint_chart(painter: QPainter, chart: Chart, cell: QRectF, theme: Theme, vector: bool = False) -> None:
     plot = chart_plot(chart, cell)
-    indent = axes.LEFT if chart.axes and cell.width() > 420 else 8
-    write_fitted(
-        painter,
-        QRectF(cell.left() + indent, cell.top(), cell.width() - indent, TITLE - 2),
-        chart.title,
-        theme.ink,
-        13,
-        True,
-    )
+    _paint_surround(painter, chart, cell, plot, theme, vector)
+    _paint_marks(painter, chart, plot, theme, vector)
+
+
+def _paint_surround(painter: QPainter, chart: Chart, cell: QRectF, plot: Plot, theme: Theme, vector: bool) -> None:
+    indent, entries = _indent(chart, cell), mark_entries(tuple(chart.marks), vector)
+    band = QRectF(cell.left() + indent, cell.top(), cell.width() - indent, TITLE - 2)
+    write_fitted(painter, band, chart.title, theme.ink, 13, True)
     if chart.axes:
         axes.paint_border(painter, plot, theme)
-        axes.paint_axes(
-            painter, plot, theme, (chart.x_label, chart.y_label), (chart.x_ticks, chart.y_ticks), chart.x_whole
-        )
+        names, ticks = (chart.x_label, chart.y_label), (chart.x_ticks, chart.y_ticks)
+        axes.paint_axes(painter, plot, theme, names, ticks, chart.x_whole)
+    if height := _legend_height(chart, cell):
+        painter.save()
+        paint_strip(painter, entries, QRectF(cell.left(), cell.top() + TITLE - 4, cell.width(), height + 2), theme)
+        painter.restore()
+    else:
+        paint_row(painter, entries, cell.right(), cell.top() + TITLE / 2 - 1, theme)
+
+
+def _paint_marks(painter: QPainter, chart: Chart, plot: Plot, theme: Theme, vector: bool) -> None:
     painter.save()
     painter.setClipRect(plot.rect)
     most = max((len(mark.xy) for mark in chart.marks if isinstance(mark, Points)), default=0)
-    MarkPainter(painter, plot, theme, vector, crowding(most)).paint(
-        sorted(chart.marks, key=lambda mark: isinstance(mark, Text))
-    )
+    marks = sorted(chart.marks, key=lambda mark: isinstance(mark, Text))
+    MarkPainter(painter, plot, theme, vector, crowding(most)).paint(marks)
     painter.restore()
-    entries = mark_entries(tuple(chart.marks), vector)
-    if indent + text_width(chart.title, 13, True) + row_width(entries) + 8 <= cell.width():
-        paint_row(painter, entries, cell.right(), cell.top() + TITLE / 2 - 1, theme)
-    elif entries and _has_legend_row(chart, cell):
-        painter.save()
-        paint_strip(painter, entries, QRectF(cell.left(), cell.top() + TITLE - 4, cell.width(), ROW), theme)
-        painter.restore()
-    elif entries:
-        paint_legend(painter, entries, plot.rect, emptiest_corner(entries, plot.rect, _inked(chart, plot)), theme)
 
 
-def _has_legend_row(chart: Chart, cell: QRectF) -> bool:
-    """A narrow chart has no room for its legend beside the title, nor over its curves."""
-    names = {mark.legend for mark in chart.marks if mark.legend}
-    return cell.width() < 420 and 0 < len(names) <= 3
+def _contents(mark: Mark) -> list[object]:
+    """Every frame has new marks, so they are compared by what they hold."""
+    return [part.tobytes() if isinstance(part, np.ndarray) else part for part in vars(mark).values()]
 
 
-def _inked(chart: Chart, plot: Plot) -> Array:
-    """Pixels along the chart's lines and at its points, for the legend to keep clear of."""
-    samples = [np.empty((0, 2))]
-    for mark in chart.marks:
-        if isinstance(mark, Lines) and np.size(mark.xy):
-            ends = as_segments(plot.to_pixels(mark.xy))
-            shares = np.linspace(0, 1, max(60 // max(len(ends), 1), 1), endpoint=False)[:, None, None]
-            samples.append((ends[:, 0] * (1 - shares) + ends[:, 1] * shares).reshape(-1, 2))
-        elif isinstance(mark, Points | Text) and np.size(mark.xy):
-            samples.append(plot.to_pixels(mark.xy).reshape(-1, 2))
-    return np.concatenate(samples)
+class ChartFigure:
+    """A chart in the figure. Its axes and its marks are each painted again only when they have changed."""
+
+    def __init__(self, canvas: QGraphicsScene, vector: bool) -> None:
+        self._vector = vector
+        self._surround = FigureLayer(canvas, self._paint_surround, cached=not vector)
+        self._marks = FigureLayer(canvas, self._paint_marks, cached=not vector)
+        self.chart, self.cell, self._theme = Chart("", ()), QRectF(), LIGHT
+
+    def show(self, chart: Chart, cell: QRectF, theme: Theme, can_wait: bool = False) -> None:
+        if cell == self.cell and (cell.isEmpty() or (chart is self.chart and theme is self._theme)):
+            return
+        if cell == self.cell and can_wait and not (self._marks.is_rested and self._surround.is_rested):
+            return
+        self.chart, self.cell, self._theme = chart, cell, theme
+        if cell.isEmpty():
+            self._surround.show_in(cell)
+            self._marks.show_in(cell)
+            return
+        self.plot = chart_plot(chart, cell)
+        entries, rest = mark_entries(tuple(chart.marks), self._vector), vars(chart) | {"marks": None}
+        self._surround.show_in(cell.adjusted(-6, 0, 12, 2), rest, self.plot, entries, theme)
+        self._marks.show_in(self.plot.rect, list(map(_contents, chart.marks)), self.plot, theme)
+
+    def _paint_surround(self, painter: QPainter) -> None:
+        _paint_surround(painter, self.chart, self.cell, self.plot, self._theme, self._vector)
+
+    def _paint_marks(self, painter: QPainter) -> None:
+        _paint_marks(painter, self.chart, self.plot, self._theme, self._vector)

@@ -4,12 +4,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from PySide6.QtGui import QColor
 
 from playground.core import Array
 from playground.draw.legend import Entries
 from playground.draw.symbols import Symbol, symbol
-from playground.draw.theme import Theme
+from playground.draw.theme import Theme, mixed
 from playground.engine.frame import PaneFrame
 from playground.engine.scene import Scene, held_out_points
 
@@ -94,7 +93,4 @@ def _two_strongest(shares: Array) -> tuple[Array, Array, Array]:
 
 @lru_cache(maxsize=1024)
 def _mixed(theme: Theme, one: int, other: int, share: float) -> str:
-    if not share:
-        return theme.group(one)
-    ends = np.array([QColor(theme.group(group)).getRgb() for group in (one, other)])
-    return QColor(*np.round([1 - share, share] @ ends).astype(int).tolist()).name()
+    return mixed(theme.group(one), theme.group(other), share) if share else theme.group(one)

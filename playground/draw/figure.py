@@ -1,7 +1,7 @@
 """The figure: the one thing that draws frames, on screen and into every kind of file."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from typing import NamedTuple
 
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF
@@ -9,24 +9,27 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsScene
 
 from playground.draw.figure_layer import FigureLayer
-from playground.draw.layout import Style, lay_out
+from playground.draw.layout import Room, Style, lay_out
 from playground.draw.legend import Entries, merged, paint_strip, strip_height
 from playground.draw.pane import PaneFigure
-from playground.draw.text import write_fitted
+from playground.draw.rich_text import rich_text, write_rich
 from playground.engine.compose import SampleGrid
 from playground.engine.frame import PaneFrame
+from playground.engine.markup import with_figures
 from playground.engine.scene import MAX_PANES, Scene
 
-BANNER = 48
-ROOM_FOR_LEGEND = 430
+TITLE_SIZE, WORDS_SIZE, TITLE_BAND, TALLEST_WORDS = 21, 17, 32, 92
 
 
-def _places(frame: PaneFrame) -> list[str]:
-    """A sequence model's first wide chart runs over time, and wants the whole width."""
-    places: list[str] = [chart.place for chart in frame.charts]
-    if frame.task.reads_order and "below" in places:
-        places[places.index("below")] = "strip"
-    return places
+class Banner(NamedTuple):
+    """An author's words above all the panes."""
+
+    title: str = ""
+    words: str = ""
+
+    def height(self, width: float) -> float:
+        words = min(rich_text(self.words, width - 34, WORDS_SIZE).height + 6, TALLEST_WORDS) if self.words else 0
+        return round(4 + TITLE_BAND * bool(self.title) + words) if any(self) else 0
 
 
 class Figure:
@@ -38,46 +41,55 @@ class Figure:
         self.panes: list[PaneFigure] = []
         self.style = Style()
         self.size = (800.0, 600.0)
-        self.banner = ""
-        """Words above all the panes."""
-        self._banner = FigureLayer(self._canvas, self._paint_banner, cached=False)
+        self.room: Room | None = None
+        """With none, it fills its size."""
+        self.banner = self._filled_banner = Banner()
+        self._banner = FigureLayer(self._canvas, self._paint_banner, cached=canvas is not None)
         self._legend = FigureLayer(self._canvas, self._paint_legend, cached=canvas is not None)
         self._entries: Entries = []
-        self._places: dict[tuple[int, str], list[str]] = {}
+        self._places: dict[tuple[int, str], dict[str, str]] = {}
 
     def show(self, scene: Scene, frames: Sequence[PaneFrame]) -> None:
         """Draw the scene's points with the frames, which may be a moment older."""
         # A pane with no model keeps the room of its charts, so that a failed fit does not make the view jump.
         keys = [(index, pane.algorithm) for index, pane in enumerate(scene.panes)]
         self._places = {
-            key: _places(frame) if frame.styled_ids is not None else self._places.get(key, [])
+            key: {chart.key: chart.place for chart in frame.charts}
+            if frame.styled_ids is not None
+            else self._places.get(key, {})
             for key, frame in zip(keys, frames, strict=True)
         }
-        top = BANNER if self.banner else 0
-        self._banner.show_in(QRectF(20, 6, self.size[0] - 34, top), self.banner, self.style)
-        (width, height), places, style, foot = self.size, tuple(map(tuple, self._places.values())), self.style, 0.0
-        view = scene.shown_viewport
-        shape = round(view.bounds.width / view.bounds.height, 3) if view.equal else None
-        layouts = lay_out(width, height, places, style, top, shape)
-        plot = layouts[0].plot
-        if style.legend and (
-            len(frames) > 1 or plot.width() < ROOM_FOR_LEGEND or plot.height() < 0.7 * ROOM_FOR_LEGEND
-        ):
-            # A box in the corner of a small plot would hide the points, so the legend goes below, once for all.
-            foot, style = strip_height(scene.data.classes, width - 34), replace(style, legend=False)
-            layouts = lay_out(width, height - foot, places, style, top, shape)
+        room, style, charts = self.room or self._whole_room(), self.style, list(self._places[keys[0]])
+        legend = strip_height(scene.data.classes, room.panes.width()) if style.legend else 0
+        enlarged = charts.index(scene.enlarged) if scene.enlarged in charts else None
+        places = [list(each.values()) for each in self._places.values()]
+        layouts, foot = lay_out(room, places, style, legend, enlarged)
         self.panes = self.all_panes[: len(frames)]
         for pane, frame, layout in zip(self.panes, frames, layouts, strict=True):
             pane.show(scene, frame, layout, style)
-        self._entries = merged([pane.legend for pane in self.panes]) if foot else []
-        self._legend.show_in(
-            QRectF(20, height - foot - 4, width - 34, foot) if foot else QRectF(), self._entries, style
-        )
         for pane in self.all_panes[len(frames) :]:
             pane.hide()
+        self._entries = merged([pane.legend for pane in self.panes])
+        self._legend.show_in(foot, self._entries, style)
+        self._filled_banner = Banner(*(with_figures(text, frames[0].values) for text in self.banner))
+        self._banner.show_in(room.banner if any(self.banner) else QRectF(), self._filled_banner, style)
+
+    def _whole_room(self) -> Room:
+        (width, height), top = self.size, 4 + self.banner.height(self.size[0])
+        return Room(QRectF(0, 4, width, top - 4), QRectF(0, top, width, height - top - 2))
 
     def _paint_banner(self, painter: QPainter) -> None:
-        write_fitted(painter, self._banner.boundingRect(), self.banner, self.style.theme.accent, 18, bold=True)
+        rect, theme, (title, words) = (
+            self._banner.boundingRect().adjusted(20, 2, -14, 0),
+            self.style.theme,
+            self._filled_banner,
+        )
+        if title:
+            band = QRectF(rect.left(), rect.top(), rect.width(), TITLE_BAND if words else rect.height())
+            write_rich(painter, band, title, theme.ink, TITLE_SIZE, bold=True)
+            rect.setTop(band.bottom())
+        if words:
+            write_rich(painter, rect, words, theme.accent, WORDS_SIZE)
 
     def _paint_legend(self, painter: QPainter) -> None:
         paint_strip(painter, self._entries, self._legend.boundingRect(), self.style.theme)
@@ -85,7 +97,8 @@ class Figure:
     def grids(self, cell: float) -> tuple[SampleGrid, ...]:
         """What each pane shows now, with a field sample every `cell` logical pixels."""
         return tuple(
-            SampleGrid(pane.plot.bounds, pane.plot.rect.width(), pane.plot.rect.height(), cell) for pane in self.panes
+            SampleGrid(pane.plot.bounds, pane.plot.rect.width(), pane.plot.rect.height(), cell, pane.main_chart_size)
+            for pane in self.panes
         )
 
     def render(self, painter: QPainter) -> None:

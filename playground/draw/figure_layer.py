@@ -24,16 +24,20 @@ class FigureLayer(pg.GraphicsObject):
             self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         scene.addItem(self)
 
-    def show_in(self, rect: QRectF, *content: Any, can_wait: bool = False) -> bool:
+    def show_in(self, rect: QRectF, *content: Any) -> bool:
         """An empty rectangle hides it. Returns whether it will be painted again."""
         if rect != self._rect:
             self.prepareGeometryChange()
             self.setVisible(not rect.isEmpty())
-        elif rect.isEmpty() or content == self._shown or (can_wait and time.perf_counter() < self._rested_at):
+        elif rect.isEmpty() or content == self._shown:
             return False
         self._rect, self._shown = rect, content
         self.update()
         return True
+
+    @property
+    def is_rested(self) -> bool:
+        return time.perf_counter() >= self._rested_at
 
     def boundingRect(self) -> QRectF:
         return self._rect

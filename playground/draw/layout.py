@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 from PySide6.QtCore import QRectF
 
@@ -10,8 +9,10 @@ from playground.draw import axes
 from playground.draw.theme import LIGHT, Theme
 
 GAP = 14.0
-COLUMN = 0.42
-"""The share of the width that the charts beside a plot take."""
+COLUMN = 0.38
+"""The share of the width that the charts take, in a figure that arranges itself."""
+TALLEST = {"beside": 1.6, "below": 0.85, "strip": 0.85}
+"""A chart's height in a column, at most, as a multiple of its width. They also share a short column in this ratio."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,17 @@ class Style:
 
 
 @dataclass(frozen=True)
+class Room:
+    """The places that the window keeps for the figure."""
+
+    banner: QRectF
+    panes: QRectF
+    column: QRectF | None = None
+    """For the charts; an empty one hides them. With none, they share the panes' place."""
+    main_chart_only: bool = False
+
+
+@dataclass(frozen=True)
 class PaneLayout:
     cell: QRectF
     title: QRectF
@@ -36,28 +48,26 @@ class PaneLayout:
     caption: QRectF
     plot: QRectF
     charts: tuple[QRectF, ...]
+    """Empty for a chart that has no room."""
 
 
-@lru_cache(maxsize=16)
 def lay_out(
-    width: float, height: float, places: tuple[tuple[str, ...], ...], style: Style, top: float, shape: float | None
-) -> list[PaneLayout]:
-    """`places` holds, for each pane, where each of its charts asks to go. A "strip" is the last to leave the foot.
-
-    `shape` is the view's width over its height, if the plot must keep that.
-    """
-    area = QRectF(6, 6 + top, max(width - 20, 60), max(height - 10 - top, 60))
-    columns = 2 if len(places) == 4 or (len(places) == 3 and width < 1.6 * height) else len(places)
+    room: Room, places: Sequence[Sequence[str]], style: Style, legend: float, enlarged: int | None
+) -> tuple[list[PaneLayout], QRectF]:
+    """The panes and the legend. `places` holds, for each pane, where each of its charts asks to go."""
+    area = QRectF(room.panes)
+    area.adjust(6, 2, -14, -2)
+    area.setSize(area.size().expandedTo(QRectF(0, 0, 60, 60 + legend).size()))
+    foot = QRectF(area.left() + 8, area.bottom() - legend, area.width() - 8, legend)
+    area.setBottom(foot.top())
+    if len(places) == 1:
+        return [_single_pane(area, room, places[0] if style.charts else (), style, enlarged)], foot
+    columns = 2 if len(places) == 4 or (len(places) == 3 and area.width() < 1.6 * area.height()) else len(places)
     rows = _cut(area, -(-len(places) // columns), across=False)
     cells = [cell for row in rows for cell in _cut(row, columns, across=True)]
-    if len(places) == 1:
-        return [_pane(cells[0], places[0] if style.charts else (), style, titled=style.title, shape=shape)]
     # Linked views must be the same size, so each pane gives its charts the same strip.
-    strip = style.charts and len(rows) == 1 and any(places)
-    return [
-        _pane(cell, ["below"] * min(len(own), 2) if strip else (), style, titled=True, keep_strip=strip)
-        for cell, own in zip(cells, places, strict=False)
-    ]
+    strip = style.charts and len(rows) == 1 and (all(places) or any("below" in own or "strip" in own for own in places))
+    return [_compared_pane(cell, len(own), style, strip) for cell, own in zip(cells, places, strict=False)], foot
 
 
 def _cut(rect: QRectF, parts: int, across: bool) -> list[QRectF]:
@@ -68,58 +78,67 @@ def _cut(rect: QRectF, parts: int, across: bool) -> list[QRectF]:
     return [first.translated(*((shift, 0) if across else (0, shift))) for shift in shifts]
 
 
-def _gain_from_a_column(body: QRectF, shape: float) -> float:
-    """How many times larger the points' plane is drawn with a chart beside it than with one below it."""
-    width, height = body.width() - axes.LEFT, body.height() - axes.BOTTOM
-    beside = min((width - COLUMN * body.width() - GAP) / shape, height)
-    return beside / max(min(width / shape, height - _strip_height(body)), 1)
-
-
-def _strip_height(body: QRectF) -> int:
-    return round(min(max(0.31 * body.height(), 150), 0.45 * body.height()))
-
-
-def _pane(
-    cell: QRectF,
-    places: Sequence[str],
-    style: Style,
-    titled: bool,
-    keep_strip: bool = False,
-    shape: float | None = None,
-) -> PaneLayout:
-    body, bands = QRectF(cell), []
-    for height in (26 * titled, 18 * style.hyperparameters, (42 if cell.height() > 420 else 32) * style.caption):
+def _headings(body: QRectF, style: Style, titled: bool) -> list[QRectF]:
+    """The title, the settings and the caption, which are taken off the top of the body."""
+    bands = []
+    for height in (26 * titled, 18 * style.hyperparameters, (42 if body.height() > 420 else 34) * style.caption):
         bands.append(QRectF(body.left() + 14, body.top(), body.width() - 14, height))
         body.setTop(body.top() + height)
+    return bands
 
-    beside = [index for index, place in enumerate(places) if place == "beside"]
-    below = [index for index, place in enumerate(places) if place != "beside"]
-    # On a slide there is width to spare and no height; a column that exists anyway takes a second chart.
-    cramped = shape is not None and _gain_from_a_column(body, shape) > (1.3 if "strip" in places else 1.15)
-    wide = (body.width() > 1.75 * body.height() or cramped) and not keep_strip
-    movable = [index for index in below if places[index] != "strip" or cramped]
-    while movable and (len(below) > 2 or (len(beside) < 2 and (beside or wide))):
-        beside.append(movable.pop(0))
-        below.remove(beside[-1])
-    rects: dict[int, QRectF] = {}
-    if beside:
+
+def _strip(body: QRectF, share: float = 0.3) -> QRectF:
+    """It is taken off the foot of the body."""
+    strip = QRectF(body)
+    strip.setTop(body.bottom() - round(min(max(share * body.height(), 140), 0.45 * body.height())))
+    body.setBottom(strip.top())
+    return strip
+
+
+def _inside_axes(cell: QRectF, style: Style) -> QRectF:
+    plot = cell.adjusted(axes.LEFT, 2, 0, -axes.BOTTOM) if style.axes else cell.adjusted(8, 2, 0, -8)
+    return QRectF(round(plot.left()), round(plot.top()), max(round(plot.width()), 20), max(round(plot.height()), 20))
+
+
+def _compared_pane(cell: QRectF, charts: int, style: Style, strip: bool) -> PaneLayout:
+    body = QRectF(cell)
+    title, settings, caption = _headings(body, style, titled=True)
+    cells = _cut(_strip(body), min(charts, 1 + (body.width() > 480)), across=True) if strip else []
+    return PaneLayout(cell, title, settings, caption, _inside_axes(body, style), tuple(cells))
+
+
+def _stacked(column: QRectF, places: Sequence[str]) -> list[QRectF]:
+    shapes = [TALLEST[place] for place in places]
+    unit = min(column.width(), column.height() / max(sum(shapes), 1e-9))
+    if len(places) > 2 and unit * min(shapes) < 110 and column.width() > 480:
+        cells = [cell for row in _cut(column, -(-len(places) // 2), False) for cell in _cut(row, 2, True)]
+        return cells[: len(places)]
+    tops = [column.top() + unit * sum(shapes[:place]) for place in range(len(places))]
+    return [
+        QRectF(column.left(), round(top), column.width(), round(unit * shape) - 4)
+        for top, shape in zip(tops, shapes, strict=True)
+    ]
+
+
+def _single_pane(cell: QRectF, room: Room, places: Sequence[str], style: Style, enlarged: int | None) -> PaneLayout:
+    body = QRectF(cell)
+    title, settings, caption = _headings(body, style, style.title)
+    strips = [index for index, place in enumerate(places) if place == "strip" and enlarged is None][:1]
+    others = sorted(set(range(len(places))) - set(strips), key=lambda index: (places[index] != "beside", index))
+    if room.main_chart_only:
+        others = [enlarged] if enlarged is not None and others else others[:1]
+    wanted, cells = [places[index] for index in others], list[QRectF]()
+    if room.column is not None:
+        cells = [] if room.column.isEmpty() else _stacked(room.column, wanted)
+    elif others and cell.width() < 1.05 * cell.height():
+        cells = _cut(_strip(body, 0.4 if "beside" in wanted else 0.3), len(others), across=True)
+    elif others:
         column = QRectF(body)
-        column.setLeft(body.right() - round(COLUMN * body.width()))
+        column.setLeft(body.right() - round((0.42 if room.main_chart_only else COLUMN) * body.width()))
         body.setRight(column.left() - GAP)
-        if len(beside) == 1 and places[beside[0]] != "beside" and column.height() > column.width():
-            spare = (column.height() - column.width()) // 2
-            column.adjust(0, spare, 0, -spare)
-        cells = _cut(column, len(beside), across=False)
-        if [places[index] == "beside" for index in beside] == [True, False]:
-            cells[0].setHeight(round(0.62 * column.height()))
-            cells[1].setTop(cells[0].bottom() + 4)
-        rects |= dict(zip(beside, cells, strict=True))
-    if below or keep_strip:
-        strip = QRectF(body)
-        strip.setTop(body.bottom() - _strip_height(body))
-        body.setBottom(strip.top())
-        rects |= dict(zip(below, _cut(strip, len(below), across=True), strict=True))
-
-    plot = body.adjusted(axes.LEFT, 2, 0, -axes.BOTTOM) if style.axes else body.adjusted(8, 2, 0, -8)
-    plot = QRectF(round(plot.left()), round(plot.top()), max(round(plot.width()), 20), max(round(plot.height()), 20))
-    return PaneLayout(cell, bands[0], bands[1], bands[2], plot, tuple(rects[index] for index in range(len(places))))
+        cells = _stacked(column, wanted)
+    rects = dict(zip(others, cells, strict=False)) | {index: _strip(body) for index in strips}
+    if enlarged in rects:
+        rects[enlarged], body = body, rects[enlarged]
+    charts = tuple(rects.get(index, QRectF()) for index in range(len(places)))
+    return PaneLayout(cell, title, settings, caption, _inside_axes(body, style), charts)

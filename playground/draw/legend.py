@@ -7,17 +7,17 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QLineF, QRectF, QSizeF
+from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QPainter, QPen
 
-from playground.core import Areas, Array, Lines, Mark, Points
+from playground.core import Areas, Lines, Mark, Points
 from playground.draw.mark_painter import line_pen
 from playground.draw.symbols import Symbol, symbol
 from playground.draw.text import elided, text_width, write
 from playground.draw.theme import Theme, tint
 
-SIZE, ROW, SWATCH, PAD, WIDEST = 12, 18.0, 28.0, 5.0, 190.0
-ROOM_FOR_MARKS = 560.0
+SIZE, ROW, SWATCH, WIDEST = 12, 18.0, 26.0, 230.0
+ROOM_FOR_MARKS = 420.0
 Entries = list[tuple[str, Symbol | Mark]]
 
 
@@ -46,33 +46,6 @@ def _blank(kind: Any, role: str, group: int | None, **look: float) -> Mark:
     return kind(np.empty((0, 2)), role, group, **look)
 
 
-def _grid(entries: Entries, room: QRectF) -> tuple[int, int, float]:
-    """Rows, columns and a column's width."""
-    columns = math.ceil(len(entries) / max(min(int((room.height() - 22) / ROW), 12), 1))
-    widest = min(max(text_width(name, SIZE) for name, _ in entries), WIDEST, room.width() * 0.8 / columns - SWATCH)
-    return math.ceil(len(entries) / columns), columns, SWATCH + max(widest, 8) + 4
-
-
-def corner_box(entries: Entries, room: QRectF, corner: int) -> QRectF:
-    rows, columns, width = _grid(entries, room)
-    size = QSizeF(columns * width + PAD, rows * ROW + 2 * PAD)
-    left = room.left() + 6 if corner % 2 else room.right() - 6 - size.width()
-    return QRectF(
-        left, room.bottom() - 6 - size.height() if corner > 1 else room.top() + 6, size.width(), size.height()
-    )
-
-
-def emptiest_corner(entries: Entries, room: QRectF, pixels: Array) -> int:
-    """0 is top right, then top left, bottom right and bottom left."""
-    x, y = pixels.T
-    boxes = [corner_box(entries, room, corner).adjusted(-8, -8, 8, 8) for corner in range(4)]
-    return int(
-        np.argmin(
-            [((box.left() < x) & (x < box.right()) & (box.top() < y) & (y < box.bottom())).sum() for box in boxes]
-        )
-    )
-
-
 def paint_row(painter: QPainter, entries: Entries, right: float, y: float, theme: Theme) -> None:
     left = right - row_width(entries) + 8
     for name, sample in entries:
@@ -81,17 +54,11 @@ def paint_row(painter: QPainter, entries: Entries, right: float, y: float, theme
 
 
 def row_width(entries: Entries) -> float:
-    return sum(_entry_width(name) for name, _ in entries)
+    return names_width(name for name, _ in entries)
 
 
-def paint_legend(painter: QPainter, entries: Entries, room: QRectF, corner: int, theme: Theme) -> None:
-    box, (rows, _, width) = corner_box(entries, room, corner), _grid(entries, room)
-    painter.setPen(QPen(tint(theme.rule), 1))
-    painter.setBrush(tint(theme.paper, 0.88))
-    painter.drawRoundedRect(box, 4, 4)
-    for index, (name, sample) in enumerate(entries):
-        left, y = box.left() + 2 + index // rows * width, box.top() + PAD + (index % rows + 0.5) * ROW
-        _paint_entry(painter, name, sample, left, y, width - SWATCH - 3, theme)
+def names_width(names: Iterable[str]) -> float:
+    return sum(map(_entry_width, names))
 
 
 def merged(legends: Iterable[Entries]) -> Entries:
@@ -109,14 +76,14 @@ def _entry_width(name: str) -> float:
 
 def strip_height(classes: Iterable[str], width: float) -> float:
     """It depends on nothing that a fit changes, so that the plots stay put."""
-    return ROW * min(math.ceil((sum(map(_entry_width, classes)) + ROOM_FOR_MARKS) / max(width, 100)), 4)
+    return 12 + ROW * min(math.ceil((names_width(classes) + ROOM_FOR_MARKS) / max(width, 100)), 4)
 
 
 def paint_strip(painter: QPainter, entries: Entries, room: QRectF, theme: Theme) -> None:
     """Centred rows, drawn smaller if that is what it takes to fit them."""
     if not entries:
         return
-    for scale in (1, 0.9, 0.8, 0.66, 0.5):
+    for scale in (1, 0.92, 0.83, 0.75, 0.66, 0.5):
         rows: list[Entries] = [[]]
         for entry in entries:
             if rows[-1] and row_width([*rows[-1], entry]) * scale > room.width():
@@ -140,7 +107,8 @@ def _paint_entry(
 def _swatch(painter: QPainter, sample: Symbol | Mark, x: float, y: float, theme: Theme) -> None:
     if isinstance(sample, Points):
         look = symbol(theme, sample.role, sample.group if isinstance(sample.group, int) else -1)
-        sample = look._replace(diameter=min(look.diameter, 13), edge_width=min(look.edge_width, 2))
+        shape = "cross" if sample.role == "mistake" else look.shape
+        sample = look._replace(shape=shape, diameter=min(look.diameter, 13), edge_width=min(look.edge_width, 2))
     if isinstance(sample, Symbol):
         sample.paint(painter, x, y)
     elif isinstance(sample, Lines):

@@ -18,7 +18,7 @@ from playground.draw.theme import Theme, tint
 DEEPEST_SHADE = 0.22
 PIECE = 40
 """Qt strokes a thick line several times faster in short pieces."""
-_FOLLOW_THE_DATA = ("data", "hollow", "ring", "box", "mistake", "selected")
+_FOLLOW_THE_DATA = ("data", "hollow", "sample", "ring", "box", "mistake", "selected")
 _SIDES = {"centre": (0, 0), "above": (0, -1), "below": (0, 1), "left": (-1, 0), "right": (1, 0)}
 
 
@@ -204,7 +204,7 @@ class MarkPainter:
         self.painter.drawImage(QRectF(x0, y0, x1 - x0, y1 - y0).adjusted(-across, -up, across, up), image)
         self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
 
-    def text(self, mark: Text) -> None:
+    def text(self, mark: Text, shift: float = 0.0) -> None:
         pixel = self.plot.to_pixels(mark.xy)
         if not self.plot.shows(pixel, margin=1):
             return
@@ -217,7 +217,10 @@ class MarkPainter:
         height = line_height(size) * (text.count("\n") + 1) + pad
         across, down = _SIDES[mark.side]
         box, limits = QRectF(0, 0, width, height), self.plot.rect
-        left, top = pixel[0] + across * (width / 2 + 6) - width / 2, pixel[1] + down * (height / 2 + 4) - height / 2
+        left, top = (
+            pixel[0] + across * (width / 2 + 6 + shift) - width / 2,
+            pixel[1] + down * (height / 2 + 4) - height / 2,
+        )
         box.moveTo(
             max(min(left, limits.right() - width - 1), limits.left() + 1),
             max(min(top, limits.bottom() - height - 1), limits.top() + 1),
@@ -225,7 +228,7 @@ class MarkPainter:
         if any(box.intersects(other) for other in self._written):
             return
         self._written.append(box.adjusted(0, 1, 0, -1))
-        colour = self.theme.ink if mark.group is None else self.theme.group(mark.group)
+        colour = self.theme.ink if mark.group is None else self.theme.lettering(mark.group)
         if mark.role == "boxed":
             self.painter.setPen(QPen(tint(self.theme.muted if mark.group is None else colour), 1))
             self.painter.setBrush(tint(self.theme.paper))

@@ -1,5 +1,6 @@
 """One pane of the figure: a stack of long-lived layers."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,16 +10,18 @@ from PySide6.QtWidgets import QGraphicsScene
 
 from playground.core import Areas, Array, Lines, Mark, Points, Shade, Text
 from playground.draw import axes
-from playground.draw.chart import chart_plot, paint_chart
+from playground.draw.chart import ChartFigure
 from playground.draw.dots import dots_of
 from playground.draw.figure_layer import FigureLayer
 from playground.draw.geometry import Plot
+from playground.draw.ink import paint_ink
 from playground.draw.layout import PaneLayout, Style
-from playground.draw.legend import corner_box, emptiest_corner, mark_entries, paint_legend
+from playground.draw.legend import mark_entries
 from playground.draw.mark_painter import MarkPainter
 from playground.draw.symbols import crowding
-from playground.draw.text import line_height, wrapped, write, write_fitted
+from playground.draw.text import elided, line_height, text_width, wrapped, write, write_fitted
 from playground.draw.theme import tint
+from playground.engine.compose import SampleGrid
 from playground.engine.frame import PaneFrame
 from playground.engine.scene import Scene
 
@@ -28,17 +31,16 @@ DENSE = 1000
 
 class PaneFigure:
     def __init__(self, canvas: QGraphicsScene, vector: bool) -> None:
-        self._vector = vector
+        self._canvas, self._vector = canvas, vector
+        self.charts: list[ChartFigure] = []
         self._layers = [
             FigureLayer(canvas, draw, cached=not vector)
             for draw in (
-                self._paint_axes, self._paint_heading, self._paint_model, self._paint_charts, self._paint_points,
-                self._paint_marks, self._paint_legend, self._paint_problem,
+                self._paint_axes, self._paint_heading, self._paint_model, self._paint_points, self._paint_marks,
+                self._paint_ink, self._paint_problem,
             )
         ]  # fmt: skip
         self._dots_key: tuple[Any, ...] = ()
-        self._corner_key: tuple[Any, ...] = ()
-        self._corner = 0
         self._drawn: Array = np.empty((0, 2))
         self.selected: Array = np.empty(0, dtype=int)
         """Row numbers."""
@@ -51,6 +53,8 @@ class PaneFigure:
     def hide(self) -> None:
         for layer in self._layers:
             layer.show_in(QRectF())
+        for chart in self.charts:
+            chart.show(chart.chart, QRectF(), self.style.theme)
 
     def show(self, scene: Scene, frame: PaneFrame, layout: PaneLayout, style: Style) -> None:
         self.scene, self.frame, self.layout, self.style = scene, frame, layout, style
@@ -67,19 +71,16 @@ class PaneFigure:
 
         surround = rect.adjusted(-axes.LEFT - 6, -8, 14, axes.BOTTOM + 2)
         top = QRectF(layout.cell.topLeft(), layout.caption.bottomRight())
-        beside = QRectF()
-        for cell in layout.charts:
-            beside = beside.united(cell.adjusted(-6, 0, 14, 2))
-        ruled, heading, model, charts, points, marks, legend, problem = self._layers
+        ruled, heading, model, points, marks, ink, problem = self._layers
         # A chain that is set by hand is a diagram, whose places measure nothing.
         self._ticked = style.axes and not (frame.task.reads_order and frame.marks and not len(data))
-        ruled.show_in(surround, self.plot, data.axes, style, self.grid, self._ticked)
-        heading.show_in(top, frame.title, frame.caption, frame.settings, style, self.active)
+        ruled.show_in(surround, self.plot, data.axes, style, self.grid, self._ticked, scene.typed_axes)
+        heading.show_in(top, frame.title, frame.caption, frame.settings, style, self.active, self._score)
         model.show_in(rect, frame.marks, self.plot, style, self._dense)
-        charts.show_in(beside, frame.charts, layout, style, can_wait=self.hurried)
+        self._show_charts()
         self._show_points(points)
-        marks.show_in(rect, frame.marks, self.plot, style, self._crowding, self._dense, scene.probe)
-        legend.show_in(self._legend_box() if style.legend and self.legend else nothing, self.legend, style)
+        marks.show_in(rect, frame.marks, self.plot, style, self._crowding, self._dense, scene.probe, frame.probe_answer)
+        ink.show_in(rect if scene.ink else nothing, scene.ink, self.plot, style)
         problem.show_in(rect if frame.problem else nothing, frame.problem, style)
 
     def _show_points(self, layer: FigureLayer) -> None:
@@ -96,18 +97,29 @@ class PaneFigure:
             low, high = (pixels.min(axis=0) - reach).tolist(), (pixels.max(axis=0) + reach).tolist()
             layer.update(QRectF(QPointF(*low), QPointF(*high)).intersected(self.plot.rect))
 
-    def _legend_box(self) -> QRectF:
-        # The corner is chosen again only when the view changes, so that the legend does not hop about in a drag.
-        key, points = (self.plot, self.frame.title, bool(self.frame.marks)), self.scene.data.points
-        if key != self._corner_key:
-            pixels = self.plot.to_pixels(points[:: len(points) // 2000 + 1])
-            self._corner_key, self._corner = key, emptiest_corner(self.legend, self.plot.rect, pixels)
-        return corner_box(self.legend, self.plot.rect, self._corner).adjusted(-1, -1, 1, 1)
+    def _show_charts(self) -> None:
+        placed = list(zip(self.frame.charts, self.layout.charts, strict=False))
+        self.charts += [ChartFigure(self._canvas, self._vector) for _ in placed[len(self.charts) :]]
+        for figure in self.charts[len(placed) :]:
+            figure.show(figure.chart, QRectF(), self.style.theme)
+        for figure, (chart, cell) in zip(self.charts, placed, strict=False):
+            shown = replace(chart, x_range=self.plot.bounds[:2]) if chart.place == "strip" else chart
+            figure.show(shown, cell, self.style.theme, can_wait=self.hurried and chart.place != "strip")
 
-    def chart_plots(self) -> list[tuple[Any, Plot]]:
-        return [
-            (chart, chart_plot(chart, cell)) for chart, cell in zip(self.frame.charts, self.layout.charts, strict=False)
-        ]
+    @property
+    def main_chart_size(self) -> tuple[float, float]:
+        cells = [cell for cell in self.layout.charts if not cell.isEmpty()]
+        largest = max(cells, key=lambda cell: cell.height(), default=None)
+        return (largest.width(), largest.height()) if largest else SampleGrid.chart_size
+
+    @property
+    def _score(self) -> str:
+        """Compared panes have no side column, so each prints its own."""
+        if len(self.scene.panes) == 1:
+            return ""
+        main = self.frame.task.scoring.main if self.frame.task.scoring else ()
+        facts = [fact for fact in self.frame.scores if fact.id in main][-1:] or self.frame.main_facts[:1]
+        return "".join(f"{fact.label} {fact.value}" for fact in facts)
 
     def _mark_painter(self, painter: QPainter) -> MarkPainter:
         painter.setClipRect(self.plot.rect)
@@ -129,13 +141,16 @@ class PaneFigure:
             )
         axes.paint_border(painter, self.plot, theme)
         if self._ticked:
-            axes.paint_axes(painter, self.plot, theme, self.scene.data.axes)
+            axes.paint_axes(painter, self.plot, theme, self.scene.data.axes, typed=self.scene.typed_axes)
 
     def _paint_heading(self, painter: QPainter) -> None:
         theme, layout, frame = self.style.theme, self.layout, self.frame
         titled = layout.title.height() > 0
         if titled:
-            write_fitted(painter, layout.title, frame.title, theme.accent if self.active else theme.ink, 19, True)
+            score = elided(self._score, 0.55 * layout.title.width(), 14, True)
+            write(painter, layout.title.right(), layout.title.center().y(), score, theme.ink, 14, True, align=1)
+            band = layout.title.adjusted(0, 0, -text_width(score, 14, True) - 10 * bool(score), 0)
+            write_fitted(painter, band, frame.title, theme.accent if self.active else theme.ink, 19, True)
         if self.style.hyperparameters:
             write_fitted(painter, layout.settings, frame.settings, theme.muted, 12)
         if self.style.caption:
@@ -150,24 +165,26 @@ class PaneFigure:
     def _is_raised(self, mark: Mark) -> bool:
         return self._dense and isinstance(mark, Lines) and mark.role in ("main", "accent")
 
-    def _paint_charts(self, painter: QPainter) -> None:
-        for chart, cell in zip(self.frame.charts, self.layout.charts, strict=False):
-            paint_chart(painter, chart, cell, self.style.theme, self._vector)
-
     def _paint_points(self, painter: QPainter) -> None:
-        marks_painter, points = self._mark_painter(painter), self.scene.data.points
-        marks_painter.symbols(self._dots.looks, self._dots.kinds, points)
-        marks_painter.points(Points(points[self.selected], "selected"))  # type: ignore[arg-type]
+        drawer, points = self._mark_painter(painter), self.scene.data.points
+        drawer.symbols(self._dots.looks, self._dots.kinds, points)
+        drawer.points(Points(points[self.selected], "selected"))  # type: ignore[arg-type]
 
     def _paint_marks(self, painter: QPainter) -> None:
-        marks_painter, marks = self._mark_painter(painter), self.frame.marks
-        marks_painter.paint(filter(self._is_raised, marks))
-        marks_painter.paint(mark for kind in (Points, Text) for mark in marks if isinstance(mark, kind))
-        if self.scene.probe is not None:
-            self._paint_probe(painter, *self.plot.to_pixels(self.scene.probe).tolist())
+        drawer, marks = self._mark_painter(painter), self.frame.marks
+        drawer.paint(filter(self._is_raised, marks))
+        drawer.paint(mark for mark in marks if isinstance(mark, Points))
+        if (probe := self.scene.probe) is not None:
+            x, y = self.plot.to_pixels(probe).tolist()
+            self._paint_probe(painter, x, y)
+            if answer := self.frame.probe_answer:
+                fits = x + text_width(answer, 12) + 30 < self.plot.rect.right()
+                drawer.text(Text(probe, answer, "boxed", side="right" if fits else "left"), shift=9)
+        drawer.paint(mark for mark in marks if isinstance(mark, Text))
 
-    def _paint_legend(self, painter: QPainter) -> None:
-        paint_legend(painter, self.legend, self.plot.rect, self._corner, self.style.theme)
+    def _paint_ink(self, painter: QPainter) -> None:
+        painter.setClipRect(self.plot.rect)
+        paint_ink(painter, self.scene.ink, self.plot, self.style.theme, self._vector)
 
     def _paint_probe(self, painter: QPainter, x: float, y: float) -> None:
         arms = [

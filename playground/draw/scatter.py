@@ -23,7 +23,7 @@ def paths(painter: QPainter, look: Symbol, pixels: Array) -> None:
 
 @lru_cache(maxsize=1024)
 def sprite(look: Symbol, scale: float) -> QPixmap:
-    side = 2 * math.ceil((0.82 * look.diameter + look.edge_width + 1) * scale)
+    side = 2 * math.ceil(((1.3 if look.shape == "mistake" else 0.82) * look.diameter + look.edge_width + 1) * scale)
     pixmap = QPixmap(side, side)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:

@@ -36,7 +36,8 @@ _OUTLINES = {
     5: _star(5, 0.76, 0.38), 6: _plus(0.64, 0.21, 45), 7: _star(5, 0.58), 8: _star(3, 0.7, turn=90),
     9: _star(3, 0.7, turn=270), 10: _HOURGLASS, 11: _DOME, 12: _star(4, 0.8, 0.32), 13: _BAR,
     14: _HOURGLASS[:, ::-1], 15: -_DOME, 16: _BAR[:, ::-1], 17: _CHEVRON, 18: _star(6, 0.72, 0.4), 19: -_CHEVRON,
-    "box": _star(4, 0.707, turn=45), "centre": _plus(0.5, 0.16), "mistake": _plus(0.55, 0.11, 45),
+    "box": _star(4, 0.707, turn=45), "centre": _plus(0.5, 0.16), "cross": _plus(0.55, 0.12, 45),
+    "mistake": _plus(0.55, 0.12, 45) + np.array([0.72, -0.72]),
     "star": _star(5, 0.55, 0.24),
 }  # fmt: skip
 
@@ -84,15 +85,17 @@ def symbol(theme: Theme, role: str, group: int = -1, size: float = 1.0, colour: 
         "data": (shape, DIAMETER, own, theme.paper, 0.9 * thin),
         "faded": (shape, DIAMETER * 0.85, own, theme.paper, 0.9 * thin, 0.25),
         "hollow": (shape, DIAMETER * 0.85, theme.paper, own, 1.6 * thin),
+        "sample": (shape, DIAMETER * 0.55, own, own, 0.3, 0.6),
         "dot": (0, 6.0, own if group >= 0 else theme.accent, theme.paper, 0.5),
         "ring": (0, 20.0, None, inked, 1.4 * thin),
         "box": ("box", 18.0, None, inked, 1.2 * thin),
         "active": (0, 24.0, None, theme.accent, 3.0),
         "selected": (0, 19.0, None, theme.accent, 2.0 * thin),
-        "mistake": ("mistake", 10.0, theme.ink, theme.paper, 0.5 * thin),
+        "mistake": ("mistake", 10.0, theme.pen, theme.paper, 0.6 * thin),
         "centre": ("centre", 21.0, inked, theme.ink, 1.4),
         "star": ("star", 20.0, inked, theme.paper, 1.0),
         "grip": (0, 14.0, theme.paper, own if group >= 0 else theme.accent, 3.0),
+        "swatch": ("box", 11.0, own, own, 1.0),
         "node": (0, NODE_DIAMETER, theme.paper, inked, 3.0),
     }
     look = Symbol(*looks[role])  # type: ignore[arg-type]

@@ -3,12 +3,12 @@
 from functools import lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTextLayout, QTextOption
 
 from playground.draw.theme import font
 
 # XML, and so SVG and PowerPoint, cannot hold control characters.
-_CONTROLS = {code: " " for code in (*range(32), 0xFFFE, 0xFFFF) if code != 10}
+_CONTROLS = {code: " " for code in (*range(32), *range(0xD800, 0xE000), 0xFFFE, 0xFFFF) if code != 10}
 
 
 def printable(text: str) -> str:
@@ -37,14 +37,28 @@ def elided(text: str, width: float, size: int, bold: bool = False) -> str:
     return _face(size, bold)[1].elidedText(text, Qt.TextElideMode.ElideRight, width)
 
 
+def utf16_length(text: str) -> int:
+    """How Qt counts."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
 def wrapped(text: str, width: float, size: int, bold: bool = False) -> list[str]:
-    lines: list[str] = []
-    for word in printable(text).split():
-        if lines and text_width(f"{lines[-1]} {word}", size, bold) <= width:
-            lines[-1] += f" {word}"
-        else:
-            lines.append(elided(word, width, size, bold))
-    return lines
+    text = " ".join(printable(text).split("\n"))
+    return [text] * bool(text) if text_width(text, size, bold) <= width else list(_broken(text, width, size, bold))
+
+
+@lru_cache(maxsize=512)
+def _broken(text: str, width: float, size: int, bold: bool) -> tuple[str, ...]:
+    layout, option, units = QTextLayout(text, _face(size, bold)[0]), QTextOption(), text.encode("utf-16-le")
+    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    layout.setTextOption(option)
+    layout.beginLayout()
+    lines = []
+    while (line := layout.createLine()).isValid():
+        line.setLineWidth(width)
+        lines.append(units[2 * line.textStart() : 2 * (line.textStart() + line.textLength())].decode("utf-16-le"))
+    layout.endLayout()
+    return tuple(each.rstrip() for each in lines)
 
 
 def write(

@@ -26,9 +26,38 @@ class Theme:
     neutral: str
     """A point with no class."""
     groups: tuple[str, ...]
+    pen: str
+    """A presenter's ink, and a mistake's cross."""
 
     def group(self, index: int) -> str:
         return self.neutral if index < 0 else self.groups[index % len(self.groups)]
+
+    def lettering(self, index: int) -> str:
+        """A group's colour, moved towards the ink as far as it takes to read small type in it."""
+        return _legible(self.group(index), self.ink, self.paper)
+
+
+def contrast(one: str, other: str) -> float:
+    """As WCAG defines it, from 1 to 21."""
+
+    def luminance(colour: str) -> float:
+        parts = (QColor(colour).redF(), QColor(colour).greenF(), QColor(colour).blueF())
+        linear = [part / 12.92 if part <= 0.04045 else ((part + 0.055) / 1.055) ** 2.4 for part in parts]
+        return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2] + 0.05
+
+    return max(luminance(one), luminance(other)) / min(luminance(one), luminance(other))
+
+
+def mixed(one: str, other: str, share: float) -> str:
+    first, second = QColor(one), QColor(other)
+    pairs = ((first.red(), second.red()), (first.green(), second.green()), (first.blue(), second.blue()))
+    return QColor(*(round(start + share * (end - start)) for start, end in pairs)).name()
+
+
+@cache
+def _legible(colour: str, ink: str, paper: str) -> str:
+    # More than the usual 4.5, since the words may stand on a tinted region.
+    return next(each for step in range(21) if contrast(each := mixed(colour, ink, step / 20), paper) >= 5.5)
 
 
 def _lifted(colour: str) -> str:
@@ -36,10 +65,13 @@ def _lifted(colour: str) -> str:
     return QColor.fromHslF(hue, saturation, max(lightness, 0.42 + lightness / 4)).name()
 
 
-LIGHT = Theme("#ffffff", "#f5f6f8", "#1b2130", "#5f687c", "#dde0e7", "#3145c6", "#e4e7fb", "#6b7489", _GROUPS)
-DARK = Theme(
-    "#161a22", "#1f2430", "#eceff5", "#a3acbe", "#394052", "#9aa8ff", "#303760", "#a3acbe", tuple(map(_lifted, _GROUPS))
+LIGHT = Theme(
+    "#ffffff", "#f5f6f8", "#1b2130", "#5f687c", "#dde0e7", "#3145c6", "#e4e7fb", "#6b7489", _GROUPS, "#d1293f"
 )
+DARK = Theme(
+    "#161a22", "#1f2430", "#eceff5", "#a3acbe", "#394052", "#9aa8ff", "#303760", "#a3acbe",
+    tuple(map(_lifted, _GROUPS)), "#ff7b8a",
+)  # fmt: skip
 
 
 def tint(colour: str, opacity: float = 1.0) -> QColor:

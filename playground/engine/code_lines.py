@@ -26,9 +26,11 @@ STAND_IN_POINTS, STAND_IN_ADVANCES = 60, 400
 class CodeLines:
     by_step: dict[tuple[int, str], frozenset[Line]] = field(default_factory=dict)
     by_kind: dict[str, frozenset[Line]] = field(default_factory=dict)
+    latest: frozenset[Line] = frozenset()
+    """For a kind of step that the plain code was not followed far enough to reach."""
 
     def of(self, step: Step) -> frozenset[Line]:
-        return self.by_step.get((step.iteration, step.kind)) or self.by_kind.get(step.kind, frozenset())
+        return self.by_step.get((step.iteration, step.kind)) or self.by_kind.get(step.kind, self.latest)
 
 
 def is_family_code(path: str) -> bool:
@@ -90,9 +92,9 @@ def code_lines(run: Run) -> Iterator[CodeLines | None]:
                     # A model of one step does its work when it is asked.
                     again.predict_rows(again.split.train.select(np.arange(1)))
         if is_new and newest:
-            # Where a fit computes inside its `yield`, that is all there is to light.
-            computed = computing(frozenset(lines)) or frozenset(lines)
-            found.by_kind[newest.kind] = computed
+            # A closing step may compute nothing more, and a plug-in may compute inside its `yield`.
+            computed = computing(frozenset(lines)) or (found.latest if newest.kind else frozenset(lines))
+            found.by_kind[newest.kind] = found.latest = computed
             if not run.took_fast_path and (newest.iteration, newest.kind) in kept:
                 found.by_step[newest.iteration, newest.kind] = computed
             lines.clear()

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from playground.core import (
+    Algorithm,
     Array,
     Bounds,
     Chart,
@@ -39,6 +40,7 @@ class SampleGrid:
     width: float = 800
     height: float = 600
     cell: float = 1.5
+    chart_size: tuple[float, float] = (310, 440)
 
     def axes(self) -> tuple[Array, Array]:
         columns, rows = (int(min(max(size / self.cell, 16), 1024)) for size in (self.width, self.height))
@@ -54,7 +56,7 @@ def view_of(run: Run, index: int, grid: SampleGrid, layers: Iterable[str]) -> Vi
     shown = frozenset(key for key, layer in known.items() if layer in ids)
     return View(
         run.split.train, run.params, tuple(run.steps), index, grid.bounds, xs, ys, pixel, shown, run.seed,
-        run.memory, run.field_of,
+        run.memory, grid.chart_size, run.field_of,
     )  # fmt: skip
 
 
@@ -71,9 +73,11 @@ def compose_pane(
     items = [*scores, *picture.draw(model, view), *extras]
     if run.algorithm.task.finds_groups:
         items += agreement(view.data, next(iter(_only(PointStyle, items)), None))
+    probe_workings: tuple[Working, ...] = ()
     if probe is not None:
         probed = list(picture.probe(model, np.array(probe), view))
-        items = [*_only(Working, probed), *items, *(item for item in probed if not isinstance(item, Working))]
+        probe_workings = _only(Working, probed)
+        items = [*probe_workings, *items, *(item for item in probed if not isinstance(item, Working))]
     items = [_in_scene_groups(item, run) for item in items if _shown(item, view)]
 
     in_use = vars(run.params) | {name: value for item in _only(InUse, items) for name, value in item.values.items()}
@@ -89,10 +93,39 @@ def compose_pane(
         scores=_only(Fact, scores),
         facts=_only(Fact, items),
         workings=_only(Working, items),
+        probe_workings=len(probe_workings),
+        probe_answer=next((each.answer for each in probe_workings if each.answer), "") or _answer(run, view, probe),
+        main_facts=main_facts(run.algorithm, _only(Fact, scores), _only(Fact, items)),
         offers=_only(Offer, items),
         in_use=in_use,
         took_fast_path=run.took_fast_path,
     )
+
+
+def _answer(run: Run, view: View, probe: tuple[float, float] | None) -> str:
+    """What any model of its task can say at the crosshair."""
+    task = run.algorithm.task
+    if probe is None or not (task.predicts_y or task.scores_positions):
+        return ""
+    if task.predicts_y:
+        with np.errstate(over="ignore", invalid="ignore"):
+            value = run.predict([probe[0]], view.index)[0]
+        return f"ŷ = {number(value, 4)}" if np.isfinite(value) else ""
+    if (group := int(run.predict([probe], view.index)[0])) < 0:
+        return "Undecided" if task.fits_classes else "No cluster"
+    name = run.data.classes[group][:20] if task.fits_classes else f"cluster {group + 1}"
+    if not run.algorithm.probabilities:
+        return f"Predicts {name}"
+    share = float(view.step.model.scores(np.array([probe])).max())
+    return f"P({name}) {'> 0.99' if 0.995 <= share < 1 else f'= {share:.2f}'}"
+
+
+def main_facts(algorithm: Algorithm, scores: Sequence[Fact], facts: Sequence[Fact]) -> tuple[Fact, ...]:
+    """One or two. Where points are held out, their score stands beside the training one."""
+    by_id = {fact.id: fact for fact in facts}
+    chosen = [by_id[key] for key in algorithm.main_facts if key in by_id] or list(scores or facts)
+    pair = [fact for fact in scores if algorithm.task.scoring and fact.id in algorithm.task.scoring.main]
+    return tuple(pair if len(pair) > 1 else chosen)[:2]
 
 
 def _only(kind: type[T], items: Iterable[object]) -> tuple[T, ...]:

@@ -77,6 +77,11 @@ def scale_ratio(data: Dataset) -> float:
     return wide / narrow if narrow else 1.0
 
 
+def runs_in_time(data: Dataset) -> bool:
+    """Whether x rises with the rows, so that a new point belongs between two others."""
+    return len(data) >= 5 and bool((np.diff(data.x) >= 0).all())
+
+
 def from_symbols(text: str) -> Dataset:
     """A typed sequence: words between spaces or commas, or else single characters."""
     symbols: Sequence[str] = text.replace(",", " ").split()

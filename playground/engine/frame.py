@@ -31,7 +31,11 @@ class PaneFrame:
     facts: tuple[Fact, ...] = ()
     scores: tuple[Fact, ...] = ()
     """Those of the facts that every algorithm of the task has."""
+    main_facts: tuple[Fact, ...] = ()
     workings: tuple[Working, ...] = ()
+    probe_workings: int = 0
+    """How many of the workings, from the first, are the probe's."""
+    probe_answer: str = ""
     offers: tuple[Offer, ...] = ()
     in_use: Mapping[str, Any] = field(default_factory=dict)
     took_fast_path: bool = False
@@ -44,6 +48,10 @@ class PaneFrame:
     sweep_chart: Chart | None = None
     confusion: Array | None = None
     """Counts of (true class, predicted class), with a last column for "undecided"."""
+
+    @property
+    def values(self) -> dict[str, str]:
+        return {fact.id: fact.value for fact in self.facts}
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,6 +11,13 @@ MAX_STAGES = 100
 class Stage:
     words: str
     scene: Scene
+    title: str = ""
+    notes: str = ""
+    """For the speaker alone. Like the title and the words, they are markup."""
+    controls: tuple[str, ...] | None = None
+    """The parameters to present as large controls. None is the algorithm's main ones."""
+    scores: tuple[str, ...] | None = None
+    """The ids of the facts to present. None is the algorithm's main ones."""
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,7 @@ from playground.engine.scene import Pane, Scene
 from playground.engine.sweeps import sweepable
 
 RESAMPLE, CODE = "resample", "code"
+HIDDEN = "The model is hidden."
 BY_STEP, BY_SETTING = ERROR_BY_STEP.id, ERROR_BY_SETTING.id
 
 
@@ -62,9 +63,9 @@ def swept_name(algorithm: Algorithm, pane: Pane) -> str:
 
 def _hidden(pane: PaneFrame) -> PaneFrame:
     """Its charts keep their room, so that the model is revealed just where the class has guessed."""
-    blanks = tuple(Chart("", (), axes=False, place=chart.place) for chart in pane.charts)
+    blanks = tuple(Chart("", (), axes=False, place=chart.place, id=chart.key) for chart in pane.charts)
     return PaneFrame(
-        pane.title, pane.task, pane.settings, charts=blanks, styled_ids=pane.styled_ids, in_use=pane.in_use
+        pane.title, pane.task, pane.settings, HIDDEN, charts=blanks, styled_ids=pane.styled_ids, in_use=pane.in_use
     )
 
 

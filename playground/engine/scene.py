@@ -11,6 +11,7 @@ from playground.core.algorithm import Algorithm
 from playground.core.numbers import is_real, is_whole
 from playground.core.parameters import applies
 from playground.core.settings import with_defaults
+from playground.engine.ink import MAX_INK, Ink, position
 
 MAX_PANES = 4
 MAX_SEED = 2**32 - 1
@@ -60,7 +61,7 @@ class Viewport:
     @classmethod
     def around(cls, data: Dataset, panes: Sequence[Pane]) -> "Viewport":
         """Equal unless the units differ widely. In regression y is another quantity, so it takes less to differ."""
-        bounds, algorithm = Bounds.around(data.points), registry.lookup(panes[0].algorithm)
+        bounds, algorithm = Bounds.around(data.points, margin=0.06), registry.lookup(panes[0].algorithm)
         widest = 2.2 if algorithm and algorithm.task.predicts_y else 4
         return cls(bounds, equal=1 / widest <= bounds.width / bounds.height <= widest)
 
@@ -96,6 +97,11 @@ class Scene:
     """Shade where the panes' classifiers differ."""
     resample: bool = False
     """Overlay the fits to bootstrap samples."""
+    ink: tuple[Ink, ...] = ()
+    enlarged: str = ""
+    """The key of the chart that has changed places with the plot."""
+    typed_axes: tuple[bool, bool] = (False, False)
+    """Whether each axis was named by the author, and so is read as markup. A name from a file is plain text."""
 
     def __post_init__(self) -> None:
         if not 1 <= len(self.panes) <= MAX_PANES:
@@ -108,7 +114,9 @@ class Scene:
             seed=int(self.seed), test_share=float(self.test_share), step=None if self.step is None else int(self.step)
         )
         if self.probe is not None:
-            object.__setattr__(self, "probe", tuple(Dataset([self.probe]).points[0].tolist()))
+            object.__setattr__(self, "probe", position(self.probe, "The probe's point"))
+        if len(self.ink) > MAX_INK:
+            raise PlaygroundError(f"A scene holds up to {MAX_INK:,} strokes and notes. Erase some.")
 
     def with_pane(self, index: int, **changes: Any) -> "Scene":
         changed = replace(self.panes[index], **changes)

@@ -54,11 +54,14 @@ def as_python(scene: Scene) -> str:
         "equal": view.equal,
         "step": scene.step,
         "probe": scene.probe,
+        "notes": list(scene.ink) or None,
+        "enlarged": scene.enlarged or None,
+        "typed_axes": scene.typed_axes if any(scene.typed_axes) else None,
         "layers": [dict(pane.layers) for pane in scene.panes] if any(pane.layers for pane in scene.panes) else None,
         **{name: True for name in ("disagreement", "resample", "hide_model") if getattr(scene, name)},
     }
     lines = [
-        "import playground",
+        "import playground" + "\nfrom playground import Note, Stroke" * bool(scene.ink),
         "",
         *(f"{name} = {_listed(values)}" for name, values in arrays.items()),
         f"data = playground.Dataset.indexed(points, labels, {data.classes!r}, {data.axes!r}{', ids' * renumbered})",

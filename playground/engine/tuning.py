@@ -7,6 +7,7 @@ from typing import Any
 from playground.core import CLASSIFY, Dataset, registry
 from playground.core.parameters import Grid
 from playground.core.settings import checked, settled
+from playground.engine.ink import following
 from playground.engine.scene import Pane, Scene, held_out_points
 from playground.engine.training import split
 
@@ -41,7 +42,7 @@ def with_algorithm(scene: Scene, index: int, name: str) -> Scene:
     remembered = {**scene.remembered, leaving.algorithm: leaving}
     arriving = remembered.pop(name, Pane(name))
     panes = (*scene.panes[:index], arriving, *scene.panes[index + 1 :])
-    return settle(replace(scene, panes=panes, remembered=remembered))
+    return settle(replace(scene, panes=panes, remembered=remembered, enlarged=""))
 
 
 def with_another_pane(scene: Scene) -> Scene:
@@ -64,22 +65,28 @@ def with_only_pane(scene: Scene, index: int) -> Scene:
 
 def with_new_data(scene: Scene, data: Dataset) -> Scene:
     """Other points altogether: what was in the old points' units is chosen afresh, and the rest is kept."""
-    remembered = {name: _unsettled(pane) for name, pane in scene.remembered.items()}
-    fresh = replace(scene, data=data, panes=tuple(map(_unsettled, scene.panes)), remembered=remembered, viewport=None)
+    remembered = {name: unsettled(pane) for name, pane in scene.remembered.items()}
+    fresh = replace(scene, data=data, panes=tuple(map(unsettled, scene.panes)), remembered=remembered, viewport=None)
+    fresh = replace(fresh, ink=(), typed_axes=(False, False))
     return settle(replace(fresh, viewport=fresh.shown_viewport))
+
+
+def with_rescaled_data(scene: Scene, data: Dataset) -> Scene:
+    """The same points in other units, or mended. What the user wrote over them goes along."""
+    return replace(with_new_data(scene, data), ink=following(scene.ink, scene.data, data), typed_axes=scene.typed_axes)
 
 
 def with_test_share(scene: Scene, share: float, seed: int | None = None) -> Scene:
     """A width that was chosen from the old training points is chosen again, so that no test point has a say in it."""
     changed = replace(scene, test_share=share, seed=scene.seed if seed is None else seed)
     for index, pane in enumerate(scene.panes):
-        untouched = settle(scene.with_pane(index, params=_unsettled(pane, arrays=False).params)).panes[index]
+        untouched = settle(scene.with_pane(index, params=unsettled(pane, arrays=False).params)).panes[index]
         if untouched.params == pane.params:
-            changed = changed.with_pane(index, params=_unsettled(pane, arrays=False).params)
+            changed = changed.with_pane(index, params=unsettled(pane, arrays=False).params)
     return settle(changed)
 
 
-def _unsettled(pane: Pane, arrays: bool = True) -> Pane:
+def unsettled(pane: Pane, arrays: bool = True) -> Pane:
     if (algorithm := registry.lookup(pane.algorithm)) is None:
         return pane
     tied = {

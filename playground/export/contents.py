@@ -1,15 +1,17 @@
 """The frames of an export: one picture, a whole run, a sweep of one hyperparameter, or a lesson's stages."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from playground.core import PlaygroundError, number, registry
 from playground.core.errors import unknown
 from playground.core.numbers import is_whole
+from playground.draw.figure import Banner
 from playground.engine.frame import Frame
 from playground.engine.lesson import Lesson
+from playground.engine.markup import escaped
 from playground.engine.run import Run
 from playground.engine.scene import Scene
 from playground.engine.sweeps import slider_ends, spaced, sweepable
@@ -24,10 +26,9 @@ SWEEP_FRAMES = 12
 class Page:
     scene: Scene
     step: int | None
+    banner: Banner = field(default_factory=Banner)
     heading: str = ""
-    """A title for the whole figure, such as the lesson's."""
-    words: str = ""
-    """A sentence above the panes."""
+    """For a slide that must have a title, where the banner has none: the lesson's."""
 
 
 def still(scene: Scene) -> list[Page]:
@@ -64,7 +65,7 @@ def sweep(scene: Scene, name: str, values: Sequence[float] | None = None, pane: 
         Page(
             scene.with_pane(pane, params={**given, name: value}),
             None,
-            words=f"{parameters[name].label} = {number(value)}",
+            Banner(words=escaped(f"{parameters[name].label} = {number(value)}")),
         )
         for value in map(parameters[name].checked, values)
     ]
@@ -73,7 +74,7 @@ def sweep(scene: Scene, name: str, values: Sequence[float] | None = None, pane: 
 def stages(lesson: Lesson) -> list[Page]:
     """A stage that hides its model is followed by the same stage with the model shown."""
     return [
-        Page(replace(stage.scene, hide_model=hidden), stage.scene.step, lesson.title, stage.words)
+        Page(replace(stage.scene, hide_model=hidden), stage.scene.step, Banner(stage.title, stage.words), lesson.title)
         for stage in lesson.stages
         for hidden in ((True, False) if stage.scene.hide_model else (False,))
     ]
@@ -82,6 +83,6 @@ def stages(lesson: Lesson) -> list[Page]:
 def page_frames(pages: Iterable[Page], renderer: Renderer, with_words: bool = True) -> Iterator[tuple[Page, Frame]]:
     """One frame at a time, so that a long export holds only one."""
     for page in pages:
-        renderer.figure.banner = page.words if with_words else ""
+        renderer.figure.banner = page.banner if with_words else Banner()
         renderer.fit(page.scene)
         yield page, renderer.frame(page.step)

@@ -11,11 +11,13 @@ import numpy as np
 from playground.core import Bounds, Dataset, PlaygroundError, registry
 from playground.core.errors import FileProblem
 from playground.core.settings import checked
+from playground.engine.ink import Ink, Note, Stroke
 from playground.engine.lesson import MAX_STAGES, Lesson, Stage
+from playground.engine.markup import escaped
 from playground.engine.scene import Pane, Scene, Viewport
 from playground.files.disk import MAX_BYTES, write_text
 
-SCENE_FORMAT, LESSON_FORMAT, VERSION = "model-playground-scene", "model-playground-lesson", 1
+SCENE_FORMAT, LESSON_FORMAT, VERSION = "model-playground-scene", "model-playground-lesson", 2
 SCENE_SUFFIX, LESSON_SUFFIX = ".playground", ".lesson"
 _SWITCHES = ("hide_model", "disagreement", "resample")
 
@@ -24,7 +26,7 @@ def to_json(document: Scene | Lesson) -> str:
     if isinstance(document, Scene):
         record = {"format": SCENE_FORMAT, "version": VERSION, **_scene_record(document)}
     else:
-        stages = [{"words": stage.words, "scene": _scene_record(stage.scene)} for stage in document.stages]
+        stages = [vars(stage) | {"scene": _scene_record(stage.scene)} for stage in document.stages]
         record = {"format": LESSON_FORMAT, "version": VERSION, "title": document.title, "stages": stages}
     return json.dumps(record, allow_nan=False)
 
@@ -47,6 +49,9 @@ def _scene_record(scene: Scene) -> dict[str, Any]:
         "step": scene.step,
         "probe": scene.probe,
         **{name: getattr(scene, name) for name in _SWITCHES},
+        "ink": [vars(each) for each in scene.ink],
+        "enlarged": scene.enlarged,
+        "typed_axes": scene.typed_axes,
         "data": {
             "axes": data.axes,
             "classes": data.classes,
@@ -72,7 +77,7 @@ def from_json(source: str, text: str | bytes, built_in: Callable[..., Dataset]) 
                 f"“{source}” was saved by a newer Model Playground (format {version}; this one reads up to {VERSION}). "
                 "Update the playground to open it."
             )
-        return _scene(record, built_in) if kind == SCENE_FORMAT else _lesson(record, built_in)
+        return _scene(record, built_in) if kind == SCENE_FORMAT else _lesson(record, built_in, version)
     except FileProblem:
         raise
     except PlaygroundError as error:
@@ -97,15 +102,21 @@ def _typed(record: Any, key: str, kind: Any, *default: Any) -> Any:
     return record[key]
 
 
-def _lesson(record: dict[str, Any], built_in: Callable[..., Dataset]) -> Lesson:
+def _lesson(record: dict[str, Any], built_in: Callable[..., Dataset], version: int) -> Lesson:
+    # Version 1 had no markup, so all of its text stays as it was typed.
+    markup = escaped if version < 2 else str
     stages, carried = [], dict[str, Any]()
     if not 1 <= len(_typed(record, "stages", list)) <= MAX_STAGES:
         raise PlaygroundError(f"A lesson has 1 to {MAX_STAGES} stages.")
     for stage in record["stages"]:
         given = _typed(stage, "scene", dict)
-        stages.append(Stage(_typed(stage, "words", str, ""), _scene(carried | given, built_in)))
+        texts = {key: markup(_typed(stage, key, str, "")) for key in ("words", "title", "notes")}
+        chosen = {
+            key: None if stage.get(key) is None else tuple(_texts(stage, key, [])) for key in ("controls", "scores")
+        }
+        stages.append(Stage(scene=_scene(carried | given, built_in), **texts, **chosen))  # type: ignore[arg-type]
         carried |= {key: given[key] for key in ("data", "panes", "view", "seed", "test_share") if key in given}
-    return Lesson(_typed(record, "title", str), tuple(stages))
+    return Lesson(markup(_typed(record, "title", str)), tuple(stages))
 
 
 def _scene(record: dict[str, Any], built_in: Callable[..., Dataset]) -> Scene:
@@ -117,6 +128,9 @@ def _scene(record: dict[str, Any], built_in: Callable[..., Dataset]) -> Scene:
         {pane.algorithm: pane for pane in map(_pane, _typed(record, "remembered", list, []))},
         step=_typed(record, "step", int, None),
         probe=_typed(record, "probe", list, None),
+        ink=tuple(map(_ink, _typed(record, "ink", list, []))),
+        enlarged=_typed(record, "enlarged", str, ""),
+        typed_axes=_two_switches(record, "typed_axes"),
         **{name: _typed(record, name, bool, False) for name in _SWITCHES},
     )
     if (view := _typed(record, "view", dict, None)) is None:
@@ -124,6 +138,19 @@ def _scene(record: dict[str, Any], built_in: Callable[..., Dataset]) -> Scene:
     return replace(
         scene, viewport=Viewport(Bounds(*map(float, _typed(view, "bounds", list))), _typed(view, "equal", bool, True))
     )
+
+
+def _ink(record: Any) -> Ink:
+    if (text := _typed(record, "text", str, None)) is not None:
+        return Note(text, _typed(record, "at", list), _typed(record, "points_to", list, None))
+    return Stroke(_typed(record, "path", list), _typed(record, "arrow", bool, False))
+
+
+def _two_switches(record: dict[str, Any], key: str) -> tuple[bool, bool]:
+    switches = _typed(record, key, list, [False, False])
+    if len(switches) != 2 or not all(isinstance(each, bool) for each in switches):
+        raise ValueError(f"“{key}” must be two of true or false")
+    return switches[0], switches[1]
 
 
 def _data(record: dict[str, Any], built_in: Callable[..., Dataset]) -> Dataset:

@@ -1,49 +1,61 @@
 """The figure on screen, and the mouse on it."""
 
 import threading
+import time
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, QTimer, QVariantAnimation, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPaintEvent, QResizeEvent, QTransform, QWheelEvent
+from PySide6.QtGui import QCursor, QKeyEvent, QMouseEvent, QPaintEvent, QPen, QResizeEvent, QTransform, QWheelEvent
 from PySide6.QtWidgets import QGraphicsView, QRubberBand
 
 from playground.core import PlaygroundError, Points, registry
 from playground.draw.axes import round_step
-from playground.draw.figure import Figure
+from playground.draw.chart import ChartFigure
+from playground.draw.figure import Banner, Figure
 from playground.draw.geometry import Plot
-from playground.draw.layout import Style
+from playground.draw.layout import Room, Style
 from playground.draw.pane import PaneFigure
+from playground.draw.theme import tint
 from playground.engine.frame import Frame, PaneFrame, between, glides
 from playground.gui import icons
+from playground.gui.inking import InkGestures
 from playground.gui.player import Player
 from playground.gui.state import State
 from playground.gui.tools import BRUSH, REACH, Gesture, PlotGestures, nearest, set_view
 
 SHARP_CELL = 1.6
-PRESENTER_ZOOM, PRESENTER_FOOT = 1.45, 64
+WAIT_FOR_FRAME, QUICK_FRAME = 14, 0.02
+"""A dragged point waits this many milliseconds for its frame, as long as frames come within that many seconds."""
+POINTER = 9
+INK_TOOLS = ("pen", "arrow", "note")
 LONGEST_GLIDE = 350
 
 
 class Canvas(pg.GraphicsView):
     hovered = Signal(object)
     point_opened = Signal(int)
-    first_fit_painted = Signal()
+    resized = Signal()
 
     def __init__(self, state: State, player: Player, may_compute: threading.Event) -> None:
-        self._ready = self._painted_a_fit = False
+        self._ready = False
         super().__init__(useOpenGL=False)
         self._state, self._player, self._may_compute = state, player, may_compute
         self.autoPixelRange = False
         self.setAccessibleName("Canvas")
         self.setAcceptDrops(False)
-        self.setMinimumSize(320, 240)
         self.figure = Figure(self.scene())
         self._band = QRubberBand(QRubberBand.Shape.Rectangle, self.viewport())
         self._gesture: Gesture | None = None
         self._gesture_era, self._previewed, self._pressed_on_point = 0, False, False
-        self._zoom, self._gesture_on_plot = 1.0, False
+        self._gesture_on_plot = False
+        self._pointer = self.scene().addEllipse(-POINTER, -POINTER, 2 * POINTER, 2 * POINTER)
+        self._pointer.setZValue(1)
+        self._changed_at, self._frames_are_quick = 0.0, True
+        self._wait = QTimer(self, singleShot=True, interval=WAIT_FOR_FRAME, timerType=Qt.TimerType.PreciseTimer)
+        self._wait.timeout.connect(self._draw)
         self._shown: Frame | None = None
         self._glide_from: Frame | None = None
         self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0)
@@ -57,23 +69,29 @@ class Canvas(pg.GraphicsView):
         self._ready = True
         self._restyle()
 
+    @property
+    def zoom(self) -> float:
+        """Several panes in a small window need the room more than they need large type."""
+        crowded = len(self._state.scene.panes) > 1 and not self._state.presenting
+        return self._state.scale * (float(np.clip(self.width() / 1000, 0.8, 1)) if crowded else 1)
+
+    def use(self, room: Room, banner: Banner) -> None:
+        if (room, banner) != (self.figure.room, self.figure.banner):
+            self.figure.room, self.figure.banner = room, banner
+            self._restyle()
+
     def _restyle(self) -> None:
-        state = self._state
-        self._pane_count = len(state.scene.panes)
-        # Several panes in a small window need the room more than they need large type.
-        shrink = float(np.clip(self.width() / 900, 0.8, 1)) if self._pane_count > 1 else 1
-        self._zoom = (
-            shrink * state.text_size * (PRESENTER_ZOOM * max(self.height() / 900, 0.9) if state.presenting else 1)
-        )
-        width, height = self.width() / self._zoom, self.height() / self._zoom
-        self.figure.style = Style(state.theme)
-        self.figure.size = (width, height - (PRESENTER_FOOT / self._zoom if state.presenting else 0))
-        self.figure.banner = (
-            state.course.lesson.stages[state.course.stage].words if state.presenting and state.course else ""
-        )
-        self.setBackground(state.theme.paper)
-        self.setSceneRect(QRectF(0, 0, width, height))
-        self.setTransform(QTransform.fromScale(self._zoom, self._zoom))
+        state, zoom = self._state, self.zoom
+        size, style = (self.width() / zoom, self.height() / zoom), Style(state.theme)
+        self._pointer.hide()
+        if (size, style) != (self.figure.size, self.figure.style) or zoom != self.transform().m11():
+            self.figure.size, self.figure.style = size, style
+            self.setBackground(state.theme.paper)
+            self.setSceneRect(QRectF(0, 0, *size))
+            self.setTransform(QTransform.fromScale(zoom, zoom))
+            self._pointer.setPen(QPen(tint(state.theme.pen, 0.3), POINTER))
+            self._pointer.setBrush(tint(state.theme.pen, 0.85))
+            self.resized.emit()
         self._draw()
 
     def _on_change(self) -> None:
@@ -86,11 +104,19 @@ class Canvas(pg.GraphicsView):
         ):
             self._glide.stop()
             self._glide_from = None
-        (self._draw if len(scene.panes) == self._pane_count else self._restyle)()
+        if not (self._state.draft and self._state.in_gesture and self._state.frame and self._frames_are_quick):
+            self._draw()
+        elif not self._wait.isActive():
+            # The points and their model are then painted once, together.
+            self._wait.start()
+        self._changed_at = self._changed_at or time.perf_counter()
 
     def _on_frame(self) -> None:
         before, after = self._shown, self._state.frame
         self._shown = after
+        if self._changed_at and self._state.draft:
+            self._frames_are_quick = time.perf_counter() - self._changed_at < QUICK_FRAME
+        self._changed_at = 0.0
         if before and after and before.step != after.step:
             self._glide.stop()
             same_fit = (before.scene.data, before.scene.panes, before.scene.seed) == (
@@ -109,6 +135,7 @@ class Canvas(pg.GraphicsView):
 
     def _draw(self) -> None:
         state, frame = self._state, self._state.frame
+        self._wait.stop()
         if frame and self._glide_from and self._glide.state() == QVariantAnimation.State.Running:
             frame = between(self._glide_from, frame, self._glide.currentValue())
         scene = state.snapshot()
@@ -118,7 +145,7 @@ class Canvas(pg.GraphicsView):
             pane.selected, pane.grid, pane.active = selected, grid, index == state.pane_index and not state.presenting
             pane.hurried = state.draft and self._gesture_on_plot
         self.figure.show(scene, panes)
-        state.set_grids(self.figure.grids(SHARP_CELL / min(self._zoom, 1.3)))
+        state.set_grids(self.figure.grids(SHARP_CELL / min(self.zoom, 1.3)))
 
     @staticmethod
     def _waiting(name: str) -> PaneFrame:
@@ -134,7 +161,7 @@ class Canvas(pg.GraphicsView):
         return (max(across, up),) * 2 if view.equal else (across, up)
 
     def to_widget(self, xy: tuple[float, float], pane: int = 0) -> QPointF:
-        return QPointF(*self.figure.panes[pane].plot.to_pixels(xy).tolist()) * self._zoom
+        return QPointF(*self.figure.panes[pane].plot.to_pixels(xy).tolist()) * self.zoom
 
     def paintEvent(self, event: QPaintEvent) -> None:
         self._may_compute.clear()
@@ -142,9 +169,6 @@ class Canvas(pg.GraphicsView):
             super().paintEvent(event)
         finally:
             self._resume.start()
-        if self._state.frame and not self._painted_a_fit:
-            self._painted_a_fit = True
-            self.first_fit_painted.emit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         QGraphicsView.resizeEvent(self, event)
@@ -155,25 +179,25 @@ class Canvas(pg.GraphicsView):
         event.ignore()
 
     def _pane_at(self, position: QPointF) -> PaneFigure | None:
-        return next((pane for pane in self.figure.panes if pane.layout.cell.contains(position)), None)
+        panes = self.figure.panes
+        return next((pane for pane in panes if len(panes) == 1 or pane.layout.cell.contains(position)), None)
+
+    def _chart_at(self, pane: PaneFigure, position: QPointF) -> ChartFigure | None:
+        return next((chart for chart in pane.charts if chart.cell.contains(position)), None)
 
     def _handle_at(self, pane: PaneFigure, position: QPointF) -> tuple[Plot, Points, int] | None:
-        plots = [(pane.frame.marks, pane.plot)]
-        if not pane.plot.rect.contains(position):
-            plots = [(chart.marks, plot) for chart, plot in pane.chart_plots() if plot.rect.contains(position)]
-        elif self._state.tool not in ("add", "select"):
+        if self._state.tool == "pointer":
             return None
-        for marks, plot in plots:
-            for mark in marks:
-                if (
-                    isinstance(mark, Points)
-                    and mark.handle
-                    and (index := nearest(plot, mark.xy, position, REACH + 2)) is not None
-                ):
+        chart = self._chart_at(pane, position)
+        marks, plot = (chart.chart.marks, chart.plot) if chart else (pane.frame.marks, pane.plot)
+        for mark in marks if plot.rect.contains(position) else ():
+            if isinstance(mark, Points) and mark.handle:
+                index = nearest(plot, mark.xy, position, REACH + 2)
+                if index is not None:
                     return plot, mark, index
         return None
 
-    def _start(self, pane: PaneFigure, position: QPointF, event: QMouseEvent) -> Gesture | None:
+    def _start(self, pane: PaneFigure, position: QPointF, event: QMouseEvent, view: QGraphicsView) -> Gesture | None:
         state, button = self._state, event.button()
         if button == Qt.MouseButton.LeftButton and (handle := self._handle_at(pane, position)):
             plot, mark, index = handle
@@ -184,7 +208,11 @@ class Canvas(pg.GraphicsView):
             return None
         gestures = PlotGestures(state, pane.plot, self.grid)
         if button != Qt.MouseButton.LeftButton:
-            return gestures.pan(position, or_remove=button == Qt.MouseButton.RightButton)
+            return gestures.pan(position, or_remove=button == Qt.MouseButton.RightButton and state.tool != "pointer")
+        if state.tool == "pointer":
+            return None
+        if state.tool in INK_TOOLS:
+            return getattr(InkGestures(state, pane.plot, view), state.tool)(position)
         if state.tool == "select":
             return gestures.select(
                 position, bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier), self._show_band
@@ -219,60 +247,86 @@ class Canvas(pg.GraphicsView):
         self._state.cancel()
         return True
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        position = event.position() / self._zoom
+    def press(self, position: QPointF, event: QMouseEvent, view: QGraphicsView) -> None:
+        """Positions are the figure's own, since another view of it may be the one under the mouse."""
         self._advance(None)
-        self.setFocus()
+        view.setFocus()
         if (pane := self._pane_at(position)) is None:
             return
         if (index := self.figure.panes.index(pane)) != self._state.pane_index:
             self._state.look(pane_index=index)
         self._pressed_on_point = nearest(pane.plot, self._state.data.points, position) is not None
-        self._gesture, self._gesture_on_plot = self._start(pane, position, event), pane.plot.rect.contains(position)
+        self._gesture = self._start(pane, position, event, view)
+        self._gesture_on_plot = pane.plot.rect.contains(position)
         self._advance(None)
 
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        position = event.position() / self._zoom
-        pane, editing = self._pane_at(position), self._state.tool in ("add", "select")
+    def double_click(self, position: QPointF, event: QMouseEvent, view: QGraphicsView) -> None:
+        state, pane = self._state, self._pane_at(position)
+        if pane and len(self.figure.panes) == 1 and (chart := self._chart_at(pane, position)):
+            key = chart.chart.key
+            state.edit(replace(state.scene, enlarged="" if state.scene.enlarged == key else key))
         # Two quick clicks on an empty spot are someone adding points, not asking for a dialog.
-        if pane and editing and self._pressed_on_point and event.button() == Qt.MouseButton.LeftButton:
-            if (row := nearest(pane.plot, self._state.data.points, position)) is not None:
+        elif (
+            pane
+            and state.tool in ("add", "select")
+            and self._pressed_on_point
+            and event.button() == Qt.MouseButton.LeftButton
+        ):
+            if (row := nearest(pane.plot, state.data.points, position)) is not None:
                 self.point_opened.emit(row)
         else:
-            self.mousePressEvent(event)
+            self.press(position, event, view)
 
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        position = event.position() / self._zoom
+    def hover(self, position: QPointF, view: QGraphicsView) -> None:
         pane = self._pane_at(position)
         inside = pane is not None and pane.plot.rect.contains(position)
-        self.hovered.emit(pane.plot.to_data(position) if pane and inside else None)
+        self._pointer.setPos(position)
+        self._pointer.setVisible(self._state.tool == "pointer")
         if self._gesture:
             self._advance(position)
         else:
-            self.viewport().setCursor(self._cursor(pane, position, inside))
+            self.hovered.emit(pane.plot.to_data(position) if pane and inside else None)
+            view.viewport().setCursor(self._cursor(pane, position, inside))
 
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+    def release(self) -> None:
         self._advance(None)
 
+    def turn_wheel(self, position: QPointF, event: QWheelEvent) -> None:
+        pane = self._pane_at(position)
+        if pane and pane.plot.rect.contains(position) and self._gesture is None:
+            factor = float(np.clip(0.85 ** (event.angleDelta().y() / 120), 0.2, 5))
+            set_view(self._state, self._state.viewport.bounds.scaled(factor, factor, pane.plot.to_data(position)))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.press(event.position() / self.zoom, event, self)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.double_click(event.position() / self.zoom, event, self)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.hover(event.position() / self.zoom, self)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.release()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.turn_wheel(event.position() / self.zoom, event)
+
     def leaveEvent(self, event: QEvent) -> None:
+        self._pointer.hide()
         self.hovered.emit(None)
 
-    def _cursor(self, pane: PaneFigure | None, position: QPointF, inside: bool) -> object:
+    def _cursor(self, pane: PaneFigure | None, position: QPointF, inside: bool) -> QCursor | Qt.CursorShape:
         tool, points = self._state.tool, self._state.data.points
+        if tool == "pointer":
+            return Qt.CursorShape.BlankCursor
         if pane and self._handle_at(pane, position):
             return Qt.CursorShape.OpenHandCursor
         if not (pane and inside):
             return Qt.CursorShape.ArrowCursor
         if tool in ("spray", "erase"):
-            return icons.ring_cursor(round(BRUSH * self._zoom))
+            return icons.ring_cursor(round(BRUSH * self.zoom))
         grabs = tool == "pan" or (
-            tool != "probe" and len(points) < 20_000 and nearest(pane.plot, points, position) is not None
+            tool in ("add", "select") and len(points) < 20_000 and nearest(pane.plot, points, position) is not None
         )
         return Qt.CursorShape.OpenHandCursor if grabs else Qt.CursorShape.CrossCursor
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        position = event.position() / self._zoom
-        pane = self._pane_at(position)
-        if pane and pane.plot.rect.contains(position) and self._gesture is None:
-            factor = float(np.clip(0.85 ** (event.angleDelta().y() / 120), 0.2, 5))
-            set_view(self._state, self._state.viewport.bounds.scaled(factor, factor, pane.plot.to_data(position)))

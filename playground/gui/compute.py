@@ -56,7 +56,7 @@ class Compute(QObject):
             return
         serial = last.serial if last else 0
         diagnosed, traced = (state.pane_index if shown else None for shown in (state.diagnosing, state.showing_code))
-        wanted = Request(serial, state.snapshot(), state.grids, state.draft, diagnosed, traced)
+        wanted = Request(serial, replace(state.snapshot(), ink=()), state.grids, state.draft, diagnosed, traced)
         if wanted == last and state.era == self._era:
             return
         if state.era != self._era:

@@ -24,7 +24,7 @@ from playground.files.table import Table
 from playground.gui import prompts
 from playground.gui.preferences import recall, remember
 from playground.gui.state import Course, State
-from playground.library.sources import Opened, Source, of_dataset, of_lesson, of_table, onto
+from playground.library.sources import Opened, Source, example_in, of_dataset, of_lesson, of_table, onto
 
 RECENT_FILES = 10
 SAMPLE = 5000
@@ -55,7 +55,11 @@ class Documents:
     def may_replace(self) -> bool:
         """A lecture moves from demo to demo, so a moved slider alone is no reason to ask: the settings come along."""
         state, origin = self._state, self._state.history.origin
-        at_stake = state.unsaved and (origin.path or origin.clean is None or state.data != origin.clean.data)
+        at_stake = state.unsaved and (
+            origin.path
+            or origin.clean is None
+            or (state.data, state.scene.ink) != (origin.clean.data, origin.clean.ink)
+        )
         return not at_stake or prompts.may_drop(self._window, "the scene", self.save)
 
     def may_leave_lesson(self) -> bool:
@@ -78,6 +82,9 @@ class Documents:
 
     def open_dataset(self, name: str) -> None:
         self._load(of_dataset(name))
+
+    def open_example(self) -> None:
+        self._state.attempt(lambda: self._load(example_in(self._state.scene, self._state.pane_index)))
 
     def open_lesson(self, lesson: Lesson) -> None:
         self._load(of_lesson(lesson))

@@ -1,6 +1,7 @@
 """The Edit and Data menus' commands, which also make the canvas work without a mouse."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtWidgets import QApplication, QWidget
@@ -53,7 +54,10 @@ class Editor:
         self._state.look(selected=self._state.selected[:0])
 
     def clear(self) -> None:
-        self._state.edit_data(self._state.data.select(np.empty(0, dtype=int)))
+        self._state.edit(replace(self._state.scene, data=self._state.data.select(np.empty(0, dtype=int)), ink=()))
+
+    def clear_ink(self) -> None:
+        self._state.edit(replace(self._state.scene, ink=()))
 
     def nudge(self, across: int, up: int) -> None:
         """Moves the selected points, or else the probe."""
@@ -80,7 +84,9 @@ class Editor:
         """Edit a point, or add one."""
         state, data = self._state, self._state.data
         classes = Dropdown("Class", {**dict(enumerate(data.classes)), -1: "(none)"})
-        classes.show_value(int(data.labels[row]) if row is not None else state.label if data.classes else -1)
+        classes.show_value(
+            int(data.labels[row]) if row is not None else state.label if data.classes and state.uses_classes else -1
+        )
         x, y = ("", "") if row is None else (repr(value).removesuffix(".0") for value in data.points[row].tolist())
         last = len(data) + (row is None)
 
@@ -172,7 +178,7 @@ class Editor:
 
     def standardise(self) -> None:
         self._state.look(probe=None)
-        self._state.edit(tuning.with_new_data(self._state.scene, standardised(self._state.data)))
+        self._state.edit(tuning.with_rescaled_data(self._state.scene, standardised(self._state.data)))
 
     def zoom(self, factor: float) -> None:
         set_view(self._state, self._state.viewport.bounds.scaled(factor, factor))

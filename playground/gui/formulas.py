@@ -1,23 +1,15 @@
 """Typeset formulas."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QFrame
 
+from playground.draw.rich_text import typeset
+
 GAP = 8
-
-
-@lru_cache(maxsize=32)
-def typeset(latex: str, colour: str) -> QSvgRenderer:
-    import ziamath
-
-    # Qt draws garbage from the SVG 2 that is ziamath's default.
-    ziamath.config.svg2 = False
-    return QSvgRenderer(ziamath.Latex(latex, size=17, color=colour).svg().encode())
 
 
 class Formulas(QFrame):

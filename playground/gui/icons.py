@@ -24,8 +24,17 @@ _DRAWINGS = {
     "pan": '<path d="M10 2v16M2 10h16M8 4l2-2 2 2M8 16l2 2 2-2M4 8l-2 2 2 2M16 8l2 2-2 2"/>',
     "play": f'<path d="M7 4.5l9 5.5-9 5.5z" {_SOLID}/>',
     "pause": f'<path d="M6 5h2v10H6zM12 5h2v10h-2z" {_SOLID}/>',
-    "back": f'<path d="M5 5v10"/><path d="M15 5.5L8.5 10l6.5 4.5z" {_SOLID}/>',
-    "forward": f'<path d="M15 5v10"/><path d="M5 5.5l6.5 4.5L5 14.5z" {_SOLID}/>',
+    "back": '<path d="M12.5 5l-5 5 5 5"/>',
+    "forward": '<path d="M7.5 5l5 5-5 5"/>',
+    "gallery": '<path d="M4 4h4.5v4.5H4zM11.5 4H16v4.5h-4.5zM4 11.5h4.5V16H4zM11.5 11.5H16V16h-4.5z"/>',
+    "folded": f'<path d="M8 6.5l4.5 3.5L8 13.5z" {_SOLID}/>',
+    "unfolded": f'<path d="M6.5 8l3.5 4.5L13.5 8z" {_SOLID}/>',
+    "pen": '<path d="M3.5 16.5l1-4 9-9 3 3-9 9zM11.5 5.5l3 3"/>',
+    "arrow": '<path d="M4 16L16 4M9 4h7v7"/>',
+    "note": '<path d="M4.5 6.5V4h11v2.5M10 4v12M7.5 16h5"/>',
+    "pointer": f'<circle cx="10" cy="10" r="2" {_SOLID}/><path d="M10 2.5v2M10 15.5v2M2.5 10h2M15.5 10h2'
+    'M4.7 4.7l1.4 1.4M13.9 13.9l1.4 1.4M4.7 15.3l1.4-1.4M13.9 6.1l1.4-1.4"/>',
+    "clear": '<path d="M4 6h12M8 6V3.5h4V6M5.5 6l1 10.5h7l1-10.5"/>',
     "close": '<path d="M6 6l8 8M14 6l-8 8"/>',
 }
 

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu
 
-from playground.engine import tuning
 from playground.engine.scene import Viewport
 from playground.gui import teaching
 from playground.gui.documents import recent_files
 from playground.gui.styling import THEMES
 from playground.gui.tools import TOOLS
 from playground.gui.widgets import literal
+from playground.gui.workspace import TABS
 from playground.library.sources import Source
 
 if TYPE_CHECKING:
@@ -119,7 +119,8 @@ class Menus:
             self._add(moves, f"Move {name.lower()}", partial(editor.nudge, *direction), f"Shift+{name}")
         self._add(moves, "Earlier in the order", partial(editor.reorder, -1), "Alt+Left")
         self._add(moves, "Later in the order", partial(editor.reorder, 1), "Alt+Right")
-        add("Remove all points", editor.clear, "Ctrl+Del")
+        add("Clear the points and the ink", editor.clear, "Ctrl+Del", id="clear")
+        add("Clear the in&k", editor.clear_ink, "Shift+D", when=lambda: state.scene.ink)
         menu.addSeparator()
         tools = menu.addMenu("Too&l")
         for name, tool in TOOLS.items():
@@ -144,7 +145,7 @@ class Menus:
 
     def _data(self, menu: QMenu) -> None:
         window, editor, add = self._window, self._window.editor, partial(self._add, menu)
-        add("&Datasets…", window.show_datasets, "Ctrl+D", id="datasets")
+        add("&Datasets…", window.galleries.datasets, "Ctrl+D", id="datasets")
         add("&Choose columns", lambda: window.columns.reveal())
         add("Type a se&quence…", partial(editor.type_sequence, window.documents.may_replace))
         menu.addSeparator()
@@ -163,6 +164,11 @@ class Menus:
 
     def _model(self, menu: QMenu) -> None:
         state, player, add = self._state, self._window.player, partial(self._add, menu)
+        add("&Algorithms…", self._window.galleries.algorithms, "Ctrl+G")
+        add("Next algorithm", partial(state.step_algorithm, 1), "Ctrl+]")
+        add("Previous algorithm", partial(state.step_algorithm, -1), "Ctrl+[")
+        add("Load its &example", self._window.documents.open_example)
+        menu.addSeparator()
         # Space and the arrows are not shortcuts, because a focused button or list must get them first.
         add("&Play or pause\tSpace", player.toggle)
         add("Step &forward\tRight", partial(player.nudge, 1))
@@ -178,13 +184,7 @@ class Menus:
             "M",
             ticked=lambda: state.scene.hide_model,
         )
-        add("&Compare", self._compare, "Ctrl+K", id="compare", ticked=lambda: len(state.scene.panes) > 1)
-
-    def _compare(self) -> None:
-        if len(self._state.scene.panes) == 1:
-            self._state.add_pane()
-        else:
-            self._state.edit(tuning.with_only_pane(self._state.scene, 0))
+        add("&Compare", state.toggle_compare, "Ctrl+K", id="compare", ticked=lambda: len(state.scene.panes) > 1)
 
     def _view(self, menu: QMenu) -> None:
         window, state, editor, add = self._window, self._state, self._window.editor, partial(self._add, menu)
@@ -201,8 +201,8 @@ class Menus:
         )
         menu.addSeparator()
         add("Side pane&l", window.toggle_side_panel, "F9", ticked=lambda: window.side_panel_wanted)
-        for place, name in enumerate(("E&xplain", "&Charts", "Co&de")):
-            add(name, partial(window.show_tab, place), f"Ctrl+{place + 1}")
+        for place, (page, name) in enumerate(TABS.items(), start=1):
+            add(name, partial(state.set_mode, page=page), f"Ctrl+{place}", ticked=partial(self._is, "page", page))
         menu.addSeparator()
         themes = menu.addMenu("&Theme")
         for name, words in THEMES.items():
@@ -218,13 +218,14 @@ class Menus:
 
     def _teach(self, menu: QMenu) -> None:
         window, state, add = self._window, self._state, partial(self._add, menu)
-        add("&Lessons…", window.show_lessons, "Ctrl+L", id="lessons")
+        add("&Lessons…", window.galleries.lessons, "Ctrl+L", id="lessons")
         add("&Build a lesson…", window.build_lesson, "Ctrl+B")
         add("&Next stage", partial(teaching.turn, state, 1), "Ctrl+PgDown", when=lambda: state.course)
         add("Pre&vious stage", partial(teaching.turn, state, -1), "Ctrl+PgUp", when=lambda: state.course)
         add("Lea&ve the lesson", window.documents.leave_lesson, when=lambda: state.course)
         menu.addSeparator()
-        add("&Present", lambda: state.set_mode(presenting=not state.presenting), "F5", "Shift+F5", id="present")
+        add("&Present", lambda: teaching.present(state, not state.presenting), "F5", "Shift+F5", id="present")
+        add("Blan&k the screen", lambda: state.set_mode(blank=not state.blank), "B", when=lambda: state.presenting)
         add("Next step or stage", partial(teaching.click_on, state, window.player), "PgDown")
         add("Previous step or stage", partial(teaching.click_back, state, window.player), "PgUp")
 

@@ -4,7 +4,17 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QFormLayout, QLineEdit, QMessageBox, QWidget
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import (
+    QApplication,
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QFormLayout,
+    QLineEdit,
+    QMessageBox,
+    QWidget,
+)
 
 from playground.core import PlaygroundError
 from playground.gui.preferences import recall, remember
@@ -13,7 +23,18 @@ from playground.gui.widgets import Dropdown, column, label
 Button = QMessageBox.StandardButton
 
 
+def place_before_the_user(dialog: QDialog) -> None:
+    """A presenter with two screens works in another window than the dialog's parent, which is on the projector."""
+    active, parent = QApplication.activeWindow(), dialog.parentWidget()
+    if active and parent and active.screen() is not parent.screen():
+        dialog.move(active.geometry().center() - dialog.rect().center())
+
+
 def answer(dialog: QDialog) -> int:
+    place_before_the_user(dialog)
+    for box in dialog.findChildren(QDialogButtonBox):
+        for each in box.buttons():
+            each.setIcon(QIcon())
     try:
         return dialog.exec()
     finally:

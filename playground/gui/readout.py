@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QWidget
 from playground.core import Fact, Table, Working
 from playground.draw.symbols import symbol
 from playground.draw.text import elided, text_width, wrapped, write
-from playground.draw.theme import LIGHT, Theme, tint
+from playground.draw.theme import LIGHT, tint
+from playground.gui.state import State
 
 GAP, PAD, LINE = 7, 9, 18
 
@@ -21,12 +22,17 @@ class Readout(QWidget):
         super().__init__(accessibleName=name)
         self.facts: Sequence[Fact] = ()
         self.workings: Sequence[Working] = ()
-        self._theme, self._scale = LIGHT, 1.0
+        self._theme, self._scale, self.marker = LIGHT, 1.0, "data"
         self._strokes: list[Callable[[QPainter], None]] = []
 
-    def show_notes(self, facts: Sequence[Fact], workings: Sequence[Working], theme: Theme, scale: float) -> None:
-        if (facts, workings, theme, scale) != (self.facts, self.workings, self._theme, self._scale):
-            self.facts, self.workings, self._theme, self._scale = facts, workings, theme, scale
+    def show_notes(self, facts: Sequence[Fact], workings: Sequence[Working], state: State) -> None:
+        # A labelled point keeps its class's shape, so a model's own groups are then told by colour alone.
+        by_colour = state.algorithm and not state.algorithm.task.fits_classes and state.data.class_counts.any()
+        frame = state.pane_frame
+        recoloured = frame and frame.style and (frame.style.groups is not None or frame.style.blend is not None)
+        shown = (facts, workings, state.theme, state.scale, "swatch" if by_colour and recoloured else "data")
+        if shown != (self.facts, self.workings, self._theme, self._scale, self.marker):
+            self.facts, self.workings, self._theme, self._scale, self.marker = shown
             lines = [line for working in workings for line in (working.title, *working.lines) if isinstance(line, str)]
             self.setAccessibleDescription(" ".join([*(f"{fact.label}: {fact.value}." for fact in facts), *lines]))
             self._arrange()
@@ -107,7 +113,7 @@ class Readout(QWidget):
         for index, row in enumerate(rows):
             x, y = float(PAD + indent), top + (index + 0.5) * LINE
             if index and table.groups is not None and (group := table.groups[index - 1]) is not None:
-                look = symbol(self._theme, "data", int(group))
+                look = symbol(self._theme, self.marker, int(group))
                 self._strokes.append(lambda painter, look=look, y=y: look.paint(painter, PAD + 6, y))  # type: ignore[misc]
             for place, (cell, width) in enumerate(zip(row, widths, strict=False)):
                 colour = self._theme.ink if index else self._theme.muted

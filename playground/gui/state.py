@@ -8,16 +8,18 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from playground.core import Algorithm, Array, Dataset, Offer, PlaygroundError, registry
+from playground.core import Algorithm, Array, Dataset, Offer, PlaygroundError, Task, registry
 from playground.draw.theme import LIGHT
 from playground.engine import edits, tuning
 from playground.engine.compose import SampleGrid
 from playground.engine.frame import Frame, PaneFrame
 from playground.engine.history import History
-from playground.engine.lesson import Lesson
+from playground.engine.lesson import Lesson, Stage
 from playground.engine.scene import MAX_SEED, Pane, Scene, Viewport
-from playground.library.datasets import dataset
-from playground.library.sources import Opened
+from playground.library.sources import Opened, next_example
+
+MECHANISM = "mechanism"
+"""The side column's page that shows the charts."""
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,7 @@ class State(QObject):
         self._rng = np.random.default_rng()
         self.tool, self.label, self.snap = "add", 0, False
         self.theme, self.text_size, self.presenting = LIGHT, 1.0, False
+        self.page, self.blank, self.enlargement = MECHANISM, False, 1.0
         self.course = origin.course
         self.diagnosing = self.showing_code = self.draft = False
         self.grids: tuple[SampleGrid, ...] = ()
@@ -102,6 +105,31 @@ class State(QObject):
         return registry.lookup(self.pane.algorithm)
 
     @property
+    def tasks(self) -> list[Task[Any]]:
+        return [found.task for pane in self.scene.panes if (found := registry.lookup(pane.algorithm))]
+
+    @property
+    def uses_classes(self) -> bool:
+        return not self.tasks or not all(task.predicts_y for task in self.tasks)
+
+    @property
+    def scale(self) -> float:
+        """Of all type and markers."""
+        return self.text_size * self.enlargement
+
+    @property
+    def lesson(self) -> Lesson | None:
+        return self.course.lesson if self.course else None
+
+    @property
+    def stage_index(self) -> int:
+        return self.course.stage if self.course else 0
+
+    @property
+    def stage(self) -> Stage | None:
+        return self.lesson.stages[self.stage_index] if self.lesson else None
+
+    @property
     def pane_frame(self) -> PaneFrame | None:
         return self.frame.panes[self.pane_index] if self.frame else None
 
@@ -117,7 +145,7 @@ class State(QObject):
     def unsaved(self) -> bool:
         """Trying algorithms and settings on built-in points is not work to be kept, until it has a file."""
         scene, origin = self.history.scene, self.history.origin
-        if origin.clean is None or scene.data != origin.clean.data:
+        if origin.clean is None or (scene.data, scene.ink) != (origin.clean.data, origin.clean.ink):
             return True
         built_in = origin.path is None and (origin.is_example or origin.dataset or origin.course)
         return not built_in and scene != origin.clean
@@ -142,10 +170,10 @@ class State(QObject):
         viewport = self.viewport.holding(self.data.points, self.grids[0].bounds) if self.grids else self.viewport
         return replace(scene, viewport=viewport, step=None if at_end else self.step)
 
-    def preview(self, scene: Scene) -> None:
+    def preview(self, scene: Scene, draft: bool = True) -> None:
         """Show a scene in the middle of a gesture. It is not an undo entry until it is committed."""
         before, self._preview = self.scene, scene
-        self._announce(before, draft=True)
+        self._announce(before, draft)
 
     def edit(self, scene: Scene, origin: Origin | None = None) -> None:
         before, self._preview = self.scene, None
@@ -211,7 +239,7 @@ class State(QObject):
         self.changed.emit()
 
     def set_mode(self, **changes: Any) -> None:
-        """Set the `tool`, `label`, `snap`, `theme`, `text_size`, `presenting` or `course`."""
+        """Set the `tool`, `label`, `snap`, `theme`, `page`, `blank`, `presenting` or `course`."""
         vars(self).update(changes)
         self.mode_changed.emit()
 
@@ -235,16 +263,28 @@ class State(QObject):
     def set_values(self, values: Mapping[str, Any], final: bool = True) -> None:
         (self.edit if final else self.preview)(tuning.with_values(self.scene, self.pane_index, values))
 
+    def set_layer(self, layer: str, on: bool) -> None:
+        self.edit(self.scene.with_pane(self.pane_index, layers={**self.pane.layers, layer: on}))
+
     def choose_algorithm(self, name: str) -> None:
-        scene, origin = tuning.with_algorithm(self.scene, self.pane_index, name), self.history.origin
-        before, task = self.algorithm, registry.find(name).task
+        self.commit()
         self.step = None
-        if origin.is_example and not self.unsaved and len(scene.panes) == 1 and before and before.task != task:
-            # Nothing of the user's is lost, and each task gets points that suit it.
-            self.probe = None
-            self.load(Opened(tuning.with_new_data(scene, dataset(task.dataset)), is_example=True))
+        browsing = len(self.scene.panes) == 1 and not (self.unsaved or self.lesson or self.presenting)
+        if self.history.origin.is_example and browsing and name != self.pane.algorithm:
+            self.load(next_example(self.scene, registry.find(name)))
         else:
-            self.edit(scene)
+            self.edit(tuning.with_algorithm(self.scene, self.pane_index, name))
+
+    def step_algorithm(self, direction: int) -> None:
+        ids = [each.id for each in registry.algorithms()]
+        place = ids.index(self.pane.algorithm) if self.pane.algorithm in ids else -direction
+        self.choose_algorithm(ids[(place + direction) % len(ids)])
+
+    def toggle_compare(self) -> None:
+        if len(self.scene.panes) == 1:
+            self.add_pane()
+        else:
+            self.edit(tuning.with_only_pane(self.scene, 0))
 
     def add_pane(self) -> None:
         self.edit(tuning.with_another_pane(self.scene))
@@ -268,7 +308,7 @@ class State(QObject):
             scene = (
                 replace(scene, data=data)
                 if in_view and data.axes == self.data.axes
-                else tuning.with_new_data(scene, data)
+                else tuning.with_rescaled_data(scene, data)
             )
         self.edit(tuning.with_values(scene, self.pane_index, offer.params))
 

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from playground.draw.theme import DARK, LIGHT, Theme
 
 THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
+SIZES = {"small": 11, "body": 13, "medium": 15, "large": 17, "value": 56, "wide_value": 84, "pinned_value": 76}
 _HERE = Path(__file__).parent
 
 
@@ -18,7 +19,8 @@ def theme_named(name: str) -> Theme:
 
 
 def style_sheet(theme: Theme, text_size: float) -> str:
-    sizes = {name: f"{round(pixels * text_size)}px" for name, pixels in (("small", 11), ("body", 13), ("large", 17))}
+    sizes = {name: f"{round(pixels * text_size)}px" for name, pixels in SIZES.items()}
+    sizes["bar"] = f"{round(13 * min(text_size, max(text_size / 1.3, 1)))}px"
     tick = (_HERE / f"tick-{'dark' if theme is DARK else 'light'}.svg").as_posix()
     return Template((_HERE / "style.qss").read_text(encoding="utf-8")).substitute(
         vars(theme) | sizes, tick=tick, arrow=(_HERE / "arrow.svg").as_posix()

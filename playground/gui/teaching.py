@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from playground.gui.player import Player
-from playground.gui.state import Course, State
+from playground.gui.state import MECHANISM, Course, State
 from playground.library.sources import Opened
 
 
@@ -17,13 +17,19 @@ def turn(state: State, stages: int) -> None:
         open_stage(state, state.course, state.course.stage + stages)
 
 
+def present(state: State, on: bool) -> None:
+    state.set_mode(presenting=on, blank=False, page=MECHANISM)
+
+
 def reveal(state: State) -> None:
     state.edit(replace(state.scene, hide_model=False))
 
 
 def click_on(state: State, player: Player) -> None:
     """A clicker's forward: reveal the model, then go through the steps, then to the next stage."""
-    if state.scene.hide_model:
+    if state.blank:
+        state.set_mode(blank=False)
+    elif state.scene.hide_model:
         reveal(state)
     elif state.frame:
         before, handover = player.position, _step_of_next_stage(state.course)

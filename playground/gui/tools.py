@@ -8,9 +8,12 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from playground.core import Array, Bounds, PlaygroundError, Points, registry
+from playground.core.dataset import UNLABELLED
 from playground.core.settings import resolve
 from playground.draw.geometry import Plot
+from playground.draw.ink import touches
 from playground.engine import edits, tuning
+from playground.engine.ink import Ink
 from playground.engine.scene import Viewport
 from playground.gui.state import State
 
@@ -33,8 +36,12 @@ TOOLS = {
     ),
     "spray": Tool("Spray", "S", "Drag to spray points of the current class."),
     "select": Tool("Select", "V", "Drag a box round points, then move them, press a class's number, or press Delete."),
-    "erase": Tool("Erase", "E", "Drag over points to remove them."),
+    "erase": Tool("Erase", "E", "Drag over points or ink to remove them. A stroke that starts on ink takes only ink."),
     "probe": Tool("Probe", "P", "Click or drag anywhere to see how the model answers there. Esc removes the probe."),
+    "pen": Tool("Pen", "D", "Drag to draw over the plot. Erase or a right-click takes ink away."),
+    "arrow": Tool("Arrow", "W", "Drag from the arrow's tail to its tip."),
+    "note": Tool("Note", "N", "Click and type, or first drag to what the note is about. Drag a note to move it."),
+    "pointer": Tool("Pointer", "L", "A bright dot for the hall to follow. It edits nothing."),
     "pan": Tool("Pan", "H", "Drag to move the view. With any tool, the wheel zooms and the right button pans."),
 }
 
@@ -95,16 +102,21 @@ class PlotGestures:
         return np.array([self.plot.to_data(position)])
 
     def _add(self, points: Array) -> None:
-        state = self.state
-        tasks = [algorithm.task for pane in state.scene.panes if (algorithm := registry.lookup(pane.algorithm))]
+        state, points = self.state, self.placed(points)
         # Unlabelled data stays so, until the user makes a class or a classifier needs one.
-        data = edits.with_classes(state.data, 1) if any(task.fits_classes for task in tasks) else state.data
-        state.preview(replace(state.scene, data=data.added(self.placed(points), state.label if data.classes else -1)))
+        data = edits.with_classes(state.data, 1) if any(task.fits_classes for task in state.tasks) else state.data
+        label = state.label if data.classes and state.uses_classes else UNLABELLED
+        if any(task.reads_order for task in state.tasks) and edits.runs_in_time(data):
+            for point in points:
+                data = data.added([point], label, before=int(np.searchsorted(data.x, point[0], "right")))
+        else:
+            data = data.added(points, label)
+        state.preview(replace(state.scene, data=data))
 
     def add(self, position: QPointF) -> Gesture:
         if (row := nearest(self.plot, self.state.data.points, position)) is None:
             self._add(self.at(position))
-            row = len(self.state.data) - 1
+            row = int(self.state.data.ids.argmax())
         yield from self.move(np.array([row]), row, position)
 
     def move(self, rows: Array, held: int, start: QPointF) -> Gesture:
@@ -126,15 +138,21 @@ class PlotGestures:
                 last = position
             position = yield
 
+    def _ink_at(self, positions: list[QPointF], reach: float) -> list[Ink]:
+        return [ink for ink in self.state.scene.ink if any(touches(ink, self.plot, at, reach) for at in positions)]
+
     def erase(self, start: QPointF) -> Gesture:
         position: QPointF | None = start
-        last = start
+        last, ink_only = start, bool(self._ink_at([start], REACH))
         while position is not None:
             # A quick stroke reports few positions, so the way between them is wiped too.
             shares = np.linspace(0, 1, int(min((position - last).manhattanLength() / BRUSH, 60)) + 2).tolist()
-            distances = [gaps(self.plot, self.state.data.points, last + (position - last) * share) for share in shares]
-            if len(rows := np.flatnonzero(np.min(distances, axis=0) <= BRUSH)):
-                self.state.preview(replace(self.state.scene, data=edits.removed(self.state.data, rows)))
+            way, scene = [last + (position - last) * share for share in shares], self.state.scene
+            distances = np.min([gaps(self.plot, scene.data.points, each) for each in way], axis=0)
+            if not ink_only and len(rows := np.flatnonzero(distances <= BRUSH)):
+                self.state.preview(scene := replace(scene, data=edits.removed(scene.data, rows)))
+            if touched := self._ink_at(way, BRUSH):
+                self.state.preview(replace(scene, ink=tuple(each for each in scene.ink if each not in touched)))
             last, position = position, (yield)
 
     def select(self, start: QPointF, extend: bool, band: Band) -> Gesture:
@@ -170,8 +188,13 @@ class PlotGestures:
         while (position := (yield)) is not None:
             if dragging := dragging or (position - start).manhattanLength() > CLICK:
                 set_view(self.state, bounds.shifted(*(self.at(start) - self.at(position))[0].tolist()))
-        if or_remove and not dragging and (row := nearest(self.plot, self.state.data.points, start)) is not None:
-            self.state.edit_data(edits.removed(self.state.data, np.array([row])))
+        scene = self.state.scene
+        if dragging or not or_remove:
+            return
+        if touched := self._ink_at([start], CLICK):
+            self.state.edit(replace(scene, ink=tuple(each for each in scene.ink if each is not touched[-1])))
+        elif (row := nearest(self.plot, scene.data.points, start)) is not None:
+            self.state.edit_data(edits.removed(scene.data, np.array([row])))
 
     def drag_handle(self, mark: Points, index: int, start: QPointF) -> Gesture:
         assert mark.handle is not None

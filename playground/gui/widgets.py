@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from playground.gui.icons import icon
 from playground.gui.state import State
 
 Box = TypeVar("Box", bound=QBoxLayout)
@@ -69,6 +70,30 @@ def check_box(text: str, action: Callable[[bool], object], tip: str = "") -> QCh
     result = with_properties(QCheckBox(literal(text)), toolTip=tip, accessibleName=text, focusPolicy=BY_TAB)
     result.clicked.connect(lambda: action(result.isChecked()))
     return result
+
+
+def switch(text: str, action: Callable[[bool], object], tip: str = "") -> QPushButton:
+    """A check box in the shape of a chip."""
+    result: QPushButton = button(text, lambda: action(result.isChecked()), "switch", tip)
+    result.setCheckable(True)
+    return result
+
+
+class Fold(QPushButton):
+    """Shows and hides its content, which is laid out by whoever owns both."""
+
+    def __init__(self, state: State, text: str, content: QWidget) -> None:
+        super().__init__(text, autoDefault=False)
+        with_properties(self, objectName="fold", accessibleName=text, focusPolicy=BY_TAB, checkable=True)
+        self._state, self.content = state, content
+        self.toggled.connect(self._refresh)
+        state.mode_changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        self.setIcon(icon("unfolded" if self.isChecked() else "folded", self._state.theme.muted))
+        if self.content.parent() or not self.isChecked():
+            self.content.setVisible(self.isChecked())
 
 
 class Dropdown(QComboBox):
@@ -151,15 +176,9 @@ def framed(layout: QLayout, kind: str = "") -> QFrame:
     return result
 
 
-def rule() -> QFrame:
-    result = with_properties(QFrame(), objectName="rule")
-    result.setFixedHeight(1)
-    return result
-
-
-def scrolled(layout: QLayout) -> QScrollArea:
+def scrolled(layout: QLayout, kind: str = "panel") -> QScrollArea:
     area = with_properties(QScrollArea(widgetResizable=True), focusPolicy=Qt.FocusPolicy.NoFocus)
-    area.setWidget(framed(layout, "panel"))
+    area.setWidget(framed(layout, kind))
     return area
 
 
@@ -175,8 +194,9 @@ def clear(layout: QLayout) -> None:
 class Throttle(QObject):
     """Runs an update no more often than the interval, and during a drag never ahead of the picture."""
 
-    def __init__(self, state: State, update: Callable[[], None], interval: int = 150) -> None:
-        super().__init__(state)
+    def __init__(self, state: State, update: Any, interval: int = 150) -> None:
+        """`update` is a method of the object that owns it."""
+        super().__init__(update.__self__)
         self._state, self._update, self._wanted = state, update, False
         self._timer = QTimer(self, singleShot=True, interval=interval)
         self._timer.timeout.connect(self._catch_up)

@@ -4,45 +4,44 @@ from contextlib import suppress
 from importlib.metadata import version
 
 from PySide6.QtCore import QMimeData, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QSizePolicy, QSplitter, QTabWidget
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent
+from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QPlainTextEdit, QSizePolicy, QWidget
 
 from playground.core import PlaygroundError, number
 from playground.draw.theme import font
 from playground.engine.script import as_python
-from playground.gui import styling
+from playground.gui import styling, teaching
 from playground.gui.autosave import Autosave
 from playground.gui.canvas import Canvas
 from playground.gui.compute import Compute
-from playground.gui.dialogs.gallery import Gallery, dataset_cards, lesson_cards
+from playground.gui.dialogs.gallery import Galleries
 from playground.gui.dialogs.lesson_editor import LessonEditor
 from playground.gui.dialogs.shortcuts import Shortcuts
 from playground.gui.documents import Documents
 from playground.gui.editing import Editor
 from playground.gui.exporting import Exporter
+from playground.gui.full_screen import FullScreen
 from playground.gui.icons import application_icon
 from playground.gui.menus import Menus
-from playground.gui.panels.charts import Charts
-from playground.gui.panels.chooser import Chooser
 from playground.gui.panels.code import Code
 from playground.gui.panels.columns import ColumnChooser
 from playground.gui.panels.dataset_bar import DatasetBar
+from playground.gui.panels.evaluate import Evaluate
 from playground.gui.panels.explain import Explain
-from playground.gui.panels.lesson_bar import LessonBar, PresenterBar
+from playground.gui.panels.lesson_card import LessonCard
 from playground.gui.panels.notice import Mend, Notice
-from playground.gui.panels.timeline import Timeline
+from playground.gui.panels.settings import Settings
 from playground.gui.panels.toolbar import Toolbar
 from playground.gui.player import Player
 from playground.gui.preferences import recall, remember
 from playground.gui.prompts import answer
-from playground.gui.state import State
+from playground.gui.state import MECHANISM, State
 from playground.gui.tools import TOOLS
-from playground.gui.widgets import BY_TAB, Throttle, column, framed, label, with_properties
-from playground.library.lessons import lesson
+from playground.gui.widgets import Throttle, column, framed, label, row, scrolled
+from playground.gui.workspace import Workspace
 from playground.library.sources import Opened
 
-LEFT, RIGHT = 272, 310
-"""The side panels' widths."""
+SIDE_PANEL = 264
 SMALLEST_TEXT, LARGEST_TEXT = 0.8, 1.6
 
 
@@ -52,113 +51,106 @@ class Window(QMainWindow):
         super().__init__()
         self.setAcceptDrops(True)
         self.setWindowIcon(application_icon())
-        self._returns_points, self._presenting, self.side_panel_wanted = returns_points, False, True
+        self._returns_points, self.side_panel_wanted = returns_points, True
         state = self.state = State(opened)
         state.setParent(self)
         self.theme_name = recall("theme", "system")
         with suppress(ValueError):
             state.text_size = min(max(SMALLEST_TEXT, float(recall("text size", "1"))), LARGEST_TEXT)
-        self._restyle()
+        self.full_screen = FullScreen(self)
+        self.restyle()
         self.compute, self.player = Compute(state), Player(state)
         self.canvas = Canvas(state, self.player, self.compute.worker.may_run)
         self.documents, self.exporter = Documents(self, state), Exporter(self, state)
-        self.editor = Editor(self, state, self.canvas)
+        self.editor, self.galleries = Editor(self, state, self.canvas), Galleries(self, state, self.documents)
         self.autosave = Autosave(state, self.documents)
         self.menus = Menus(self)
-        self._galleries: dict[str, Gallery] = {}
         self.lesson_editor: LessonEditor | None = None
         self._lay_out()
 
         self.canvas.hovered.connect(self._show_position)
         self.canvas.point_opened.connect(self.editor.type_point, Qt.ConnectionType.QueuedConnection)
-        self.tabs.currentChanged.connect(self._size_panels)
         self._titling = Throttle(state, self._retitle, 300)
         state.changed.connect(self._titling.ask)
         state.mode_changed.connect(self._on_mode)
         state.loaded.connect(self._on_load)
-        QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(lambda: self.restyle())
         state.loaded.emit(opened)
         state.mode_changed.emit()
         self.compute.listen()
-        self.canvas.first_fit_painted.connect(self.chooser.list_algorithms, Qt.ConnectionType.QueuedConnection)
         self.canvas.setFocus()
 
     def _lay_out(self) -> None:
         state = self.state
-        self.toolbar, self.chooser = Toolbar(state, self.menus.by_id), Chooser(state)
+        self.toolbar, self.settings = Toolbar(state, self.menus.by_id), self.new_settings()
         self.columns, self.dataset_bar = ColumnChooser(state, self.documents), DatasetBar(state)
-        self.lesson_bar, self.timeline = (
-            LessonBar(state, lambda: state.attempt(self.documents.leave_lesson)),
-            Timeline(state, self.player),
+        self.lesson_card = LessonCard(state, lambda: state.attempt(self.documents.leave_lesson))
+        self.hint, self._position = label(kind="caption", wrap=True), label(kind="caption")
+        self.side_panel = framed(
+            column(
+                scrolled(column(self.settings, None, self.hint, margins=(12, 10))),
+                column(self.lesson_card, self._position, margins=(12, 4), spacing=3),
+                spacing=0,
+            ),
+            "panel",
         )
-        self.explain, self.charts, self.code = Explain(state), Charts(state), Code(state, self.copy_script)
-        self.tabs = with_properties(QTabWidget(), accessibleName="Side panel", focusPolicy=BY_TAB)
-        for name, page in {"Explain": self.explain, "Charts": self.charts, "Code": self.code}.items():
-            self.tabs.addTab(page, name)
-        right = self._side_panel = framed(column(self.tabs), "panel")
-        strips = framed(column(self.lesson_bar, self.columns, self.dataset_bar, spacing=0))
-        middle = framed(column(strips, self.canvas, self.timeline, spacing=0), "paper")
+        pages = {
+            "explain": lambda: Explain(state),
+            "evaluate": lambda: Evaluate(state),
+            "code": lambda: Code(state, self.copy_script),
+            "controls": lambda: scrolled(column(self.new_settings(), None, margins=(14, 6)), "paper"),
+        }
+        self.workspace = Workspace(state, self.player, self.canvas, pages)
+        self.workspace.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        strips = framed(column(self.columns, self.dataset_bar, spacing=0))
         strips.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.canvas.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self._splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
-        for part in (self.chooser, middle, right):
-            self._splitter.addWidget(part)
-        self._splitter.setStretchFactor(1, 1)
-        self._splitter.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self.setCentralWidget(framed(column(self.toolbar, self._splitter, spacing=0)))
-        self.mend, self.notice = Mend(state, self.canvas), Notice(state, self.canvas)
-        self.presenter_bar = PresenterBar(state, self.player, self.canvas)
-        self.hint, self._position = label(kind="muted"), label(kind="muted")
-        self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.hint.setIndent(8)
-        self._position.setFixedWidth(230)
-        self.statusBar().setSizeGripEnabled(False)
-        self.statusBar().addWidget(self.hint, 1)
-        self.statusBar().addPermanentWidget(self._position)
-        self._chrome = (self.menuBar(), self.statusBar(), self.toolbar, self.chooser, right, strips, self.timeline)
+        body = row(self.side_panel, column(strips, self.workspace, spacing=0), spacing=0)
+        self.setCentralWidget(framed(column(self.toolbar, body, spacing=0)))
+        self.mend, self.notice = Mend(state, self.workspace), Notice(state, self.workspace)
+        self.blank = framed(column(), "blank")
+        self.blank.setParent(self)
+        self._chrome = (self.menuBar(), self.toolbar, strips)
         room = self.screen().availableSize()
         self.resize(min(1440, room.width()), min(900, room.height() - 30))
         if room.width() <= 1440:
             self.setWindowState(Qt.WindowState.WindowMaximized)
 
-    def showEvent(self, event: QShowEvent) -> None:
-        if not event.spontaneous():
-            self._size_panels()
+    def new_settings(self) -> Settings:
+        return Settings(self.state, self.galleries.algorithms, self.documents.open_example)
 
-    def _size_panels(self) -> None:
-        scale = self.state.text_size
-        left = round(LEFT * scale)
-        right = self.code.wanted_width if self.tabs.currentWidget() is self.code else round(RIGHT * scale)
-        self._splitter.setSizes([left, self.width() - left - right - 2, right])
-
-    def _restyle(self) -> None:
-        theme = styling.theme_named(self.theme_name)
-        QApplication.setFont(font(round(13 * self.state.text_size)))
+    def restyle(self, enlargement: float | None = None) -> None:
+        state, theme = self.state, styling.theme_named(self.theme_name)
+        state.enlargement = enlargement or state.enlargement
+        QApplication.setFont(font(round(13 * state.text_size)))
         QApplication.setPalette(styling.palette(theme))
-        self.setStyleSheet(styling.style_sheet(theme, self.state.text_size))
-        self.state.set_mode(theme=theme)
+        self.setStyleSheet(styling.style_sheet(theme, state.scale))
+        if self.full_screen.console:
+            self.full_screen.console.setStyleSheet(styling.style_sheet(theme, state.text_size))
+        state.set_mode(theme=theme)
 
     def set_theme(self, name: str) -> None:
         self.theme_name = name
         remember("theme", name)
-        self._restyle()
+        self.restyle()
 
     def set_text_size(self, size: float) -> None:
         self.state.text_size = round(min(max(size, SMALLEST_TEXT), LARGEST_TEXT), 1)
         remember("text size", str(self.state.text_size))
-        self._restyle()
-        self._size_panels()
+        self.restyle()
 
     def _on_mode(self) -> None:
-        self.hint.setText(TOOLS[self.state.tool].hint)
+        state = self.state
+        self.hint.setText("" if state.lesson else TOOLS[state.tool].hint)
         self._retitle()
-        if self.state.presenting != self._presenting:
-            self._presenting = self.state.presenting
-            for part in self._chrome:
-                part.setVisible(not self._presenting and (part is not self._side_panel or self.side_panel_wanted))
-            full = Qt.WindowState.WindowFullScreen
-            self.setWindowState(self.windowState() | full if self._presenting else self.windowState() & ~full)
-            self.canvas.setFocus()
+        for part in self._chrome:
+            part.setVisible(not state.presenting)
+        # Code needs the room.
+        self.side_panel.setVisible(self.side_panel_wanted and not state.presenting and state.page != "code")
+        self.side_panel.setFixedWidth(round(SIDE_PANEL * state.text_size))
+        self.notice.is_muted = self.full_screen.console is not None
+        self.blank.setGeometry(0, 0, 16_000, 16_000)
+        self.blank.setVisible(state.blank)
+        self.blank.raise_()
 
     def _on_load(self, opened: Opened) -> None:
         if opened.notes:
@@ -171,26 +163,9 @@ class Window(QMainWindow):
     def _show_position(self, at: tuple[float, float] | None) -> None:
         self._position.setText(f"x {number(at[0], 4)}    y {number(at[1], 4)}" if at else "")
 
-    def show_tab(self, place: int) -> None:
-        self.tabs.setCurrentIndex(place)
-        if not self.side_panel_wanted:
-            self.toggle_side_panel()
-
     def toggle_side_panel(self) -> None:
-        self.side_panel_wanted = not self.side_panel_wanted
-        self._side_panel.setVisible(self.side_panel_wanted and not self._presenting)
-
-    def show_datasets(self) -> None:
-        if "datasets" not in self._galleries:
-            self._galleries["datasets"] = Gallery(self, "Datasets", dataset_cards())
-        if name := self._galleries["datasets"].pick(self.state.theme):
-            self.documents.open_dataset(name)
-
-    def show_lessons(self) -> None:
-        if "lessons" not in self._galleries:
-            self._galleries["lessons"] = Gallery(self, "Lessons", lesson_cards())
-        if name := self._galleries["lessons"].pick(self.state.theme):
-            self.documents.open_lesson(lesson(name))
+        self.side_panel_wanted = not self.side_panel.isVisible()
+        self.state.set_mode(page=MECHANISM if self.state.page == "code" else self.state.page)
 
     def build_lesson(self) -> None:
         self.lesson_editor = self.lesson_editor or LessonEditor(
@@ -221,7 +196,15 @@ class Window(QMainWindow):
         self.state.noticed.emit(f"Model Playground {version('model-playground')}. {about}", {})
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        self.handle_key(event, self.focusWidget())
+
+    def handle_key(self, event: QKeyEvent, focus: QWidget | None) -> None:
+        """A key that the control with the focus did not want."""
         player, key = self.player, Qt.Key
+        if isinstance(focus, QLineEdit | QPlainTextEdit):
+            if event.key() == key.Key_Escape:
+                self.canvas.setFocus()
+            return
         commands = {
             key.Key_Space: player.toggle,
             key.Key_Right: lambda: player.nudge(1),
@@ -237,8 +220,12 @@ class Window(QMainWindow):
         state = self.state
         if self.canvas.cancel_gesture():
             return
-        if state.presenting:
-            state.set_mode(presenting=False)
+        if state.blank:
+            state.set_mode(blank=False)
+        elif state.presenting and state.page != MECHANISM:
+            state.set_mode(page=MECHANISM)
+        elif state.presenting:
+            teaching.present(state, False)
         else:
             state.look(selected=state.selected[:0], probe=state.probe if len(state.selected) else None)
         self.canvas.setFocus()
@@ -266,5 +253,6 @@ class Window(QMainWindow):
         self.player.pause()
         self.compute.worker.stop()
         self.autosave.close()
+        self.full_screen.close_console()
         if self.lesson_editor:
             self.lesson_editor.close()

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from playground.core import CLASSIFY, CLUSTER, Dataset, PlaygroundError, Task, registry
+from playground.core import CLASSIFY, CLUSTER, Algorithm, Dataset, Example, PlaygroundError, Task, registry
 from playground.core.settings import implied, require_shapes
 from playground.engine import tuning
 from playground.engine.lesson import Lesson
@@ -18,8 +18,6 @@ from playground.files.opening import read_any
 from playground.files.table import Table
 from playground.library.datasets import DATASETS, dataset
 from playground.library.lessons import lesson
-
-OPENING_PARAMS = {"C": 10.0}
 
 
 @dataclass(frozen=True)
@@ -77,9 +75,7 @@ class Source:
         if self.file is None:
             if self.dataset is not None:
                 return of_dataset(self.dataset)
-            example = of_dataset((registry.find(self.algorithm).task if self.algorithm else CLASSIFY).dataset)
-            scene = example.scene if self.algorithm else example.scene.with_pane(0, params=OPENING_PARAMS)
-            return replace(example, scene=scene, is_example=True)
+            return of_example(registry.find(self.algorithm or CLASSIFY.first_algorithm))
         found = read_any(self.file, dataset, self.sample is not None)
         if isinstance(found, Lesson):
             return of_lesson(found, self.stage - 1)
@@ -102,6 +98,39 @@ def scene_for(data: Dataset, task: Task[Any] | None = None) -> Scene:
 
 def of_dataset(name: str) -> Opened:
     return Opened(scene_for(dataset(name), DATASETS[name].task), DATASETS[name].name, dataset=name)
+
+
+def of_example(algorithm: Algorithm) -> Opened:
+    example = algorithm.example or Example(algorithm.task.dataset)
+    data = dataset(example.data, **example.settings) if isinstance(example.data, str) else example.data()
+    pane = Pane(algorithm.id, implied(algorithm, example.params)).with_layers(algorithm, example.layers)
+    scene = Scene(data, (pane,), probe=example.probe)
+    viewport = scene.shown_viewport if example.equal is None else replace(scene.shown_viewport, equal=example.equal)
+    return Opened(replace(scene, viewport=viewport), is_example=True)
+
+
+def next_example(current: Scene, algorithm: Algorithm) -> Opened:
+    """From one algorithm's example to another's. Each comes back with the settings that the user changed."""
+    leaving = current.panes[0]
+    if known := registry.lookup(leaving.algorithm):
+        given = of_example(known).scene.panes[0].params
+        leaving = replace(
+            leaving, params={name: value for name, value in leaving.params.items() if value != given.get(name)}
+        )
+    remembered = {**current.remembered, leaving.algorithm: tuning.unsettled(leaving)}
+    opened, kept = of_example(algorithm), remembered.pop(algorithm.id, Pane(algorithm.id))
+    pane = opened.scene.panes[0]
+    pane = replace(kept, params={**pane.params, **kept.params}, layers={**pane.layers, **kept.layers})
+    kept_too = {"seed": current.seed, "test_share": current.test_share}
+    return replace(opened, scene=replace(opened.scene, panes=(pane,), remembered=remembered, **kept_too))  # type: ignore[arg-type]
+
+
+def example_in(current: Scene, index: int) -> Opened:
+    """One pane's example, beside the other panes."""
+    opened = of_example(registry.find(current.panes[index].algorithm))
+    scene = tuning.with_new_data(current, opened.scene.data)
+    panes = (*scene.panes[:index], opened.scene.panes[0], *scene.panes[index + 1 :])
+    return replace(opened, scene=replace(opened.scene, panes=panes, remembered=scene.remembered))
 
 
 def onto(current: Scene, opened: Opened) -> Opened:

@@ -1,6 +1,7 @@
 import errno
 import json
 import os
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,9 @@ import playground
 from playground import Dataset, FileProblem
 from playground.core import Bounds, registry
 from playground.engine import tuning
+from playground.engine.ink import Note, Stroke
+from playground.engine.lesson import Lesson, Stage
+from playground.engine.markup import spans, with_figures
 from playground.engine.scene import Pane, Scene, Viewport
 from playground.files.scenes import VERSION, from_json, to_json
 from playground.library.sources import Source
@@ -31,12 +35,36 @@ FULL = Scene(
 )
 
 
+INKED = replace(
+    FULL,
+    ink=(Stroke(((0, 0), (1, 2), (3, 1))), Stroke(((0, 0), (1, 1)), arrow=True), Note("*a* $b$", (1, 1), (2, 2))),
+    enlarged="lift",
+    typed_axes=(True, False),
+)
+SCENES = {1: FULL, 2: INKED}
+STAGES = {1: {}, 2: {"title": "**Title**", "notes": "Say $x$.", "controls": ("C",), "scores": ("support-vectors",)}}
+
+
+def saved_lesson(version):
+    scene = SCENES[version]
+    stages = Stage("Guess.", scene), Stage("Now see.", scene.with_pane(1, params={"max_depth": 1}), **STAGES[version])
+    return Lesson("Two looks", stages)
+
+
 @pytest.mark.parametrize("version", range(1, VERSION + 1))
 def test_files_of_every_version_open_whole(version):
-    assert Source(SAVED / f"version-{version}.playground").open().scene == FULL
-    lesson = Source(SAVED / f"version-{version}.lesson").open().lesson
-    assert (lesson.title, [stage.words for stage in lesson.stages]) == ("Two looks", ["Guess.", "Now see."])
-    assert [stage.scene for stage in lesson.stages] == [FULL, FULL.with_pane(1, params={"max_depth": 1})]
+    assert Source(SAVED / f"version-{version}.playground").open().scene == SCENES[version]
+    assert Source(SAVED / f"version-{version}.lesson").open().lesson == saved_lesson(version)
+
+
+@given(st.text("$*\\{}a 5\n", max_size=14))
+def test_the_text_of_a_version_1_lesson_is_never_markup(text):
+    record = json.loads((SAVED / "version-1.lesson").read_text("utf-8")) | {"title": text}
+    record["stages"][0]["words"] = text
+    lesson = from_json("old", json.dumps(record), playground.dataset)
+    for shown in (lesson.title, lesson.stages[0].words):
+        parts = spans(with_figures(shown, {}))
+        assert "".join(part.text for part in parts) == text and not any(any(part[1:]) for part in parts)
 
 
 @st.composite

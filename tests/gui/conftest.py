@@ -28,7 +28,6 @@ def start(qapp, tmp_path, monkeypatch):
         users.append(Driver(window))
         users[-1].activate()
         users[-1].settle()
-        window.chooser.list_algorithms()
         return users[-1]
 
     with shared_with_a_thread():

@@ -5,7 +5,7 @@ import time
 from PySide6.QtCore import QEvent, QEventLoop, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QScrollArea, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QMenu, QScrollArea, QWidget
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 PLAIN = Qt.KeyboardModifier.NoModifier
@@ -149,10 +149,10 @@ class Driver:
             QTest.keyClick(self.window.windowHandle(), combination.key(), combination.keyboardModifiers())
 
     def press(self, name):
-        click(named(self.window, name, QAbstractButton))
+        click(self._control(name, QAbstractButton))
 
     def type(self, name, text):
-        fill(named(self.window, name, QLineEdit), text, Qt.Key.Key_Return)
+        fill(self._control(name, QLineEdit), text, Qt.Key.Key_Return)
 
     @property
     def commands(self):
@@ -161,19 +161,28 @@ class Driver:
     def menu(self, text):
         """Opens the action's menu and clicks it."""
         action = self.commands[text]
-        menu = next(each for each in action.associatedObjects() if each is not self.window)
+        menu = next(each for each in action.associatedObjects() if isinstance(each, QMenu))
         menu.popup(self.window.mapToGlobal(QPoint(20, 20)))
         QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
         menu.hide()
         pause(0)
 
     def pick(self, task, name):
-        tabs, listed = self.window.chooser.tabs, self.window.chooser.list
-        click(tabs, tabs.tabRect(["classify", "regress", "cluster", "sequence"].index(task)).center())
+        """From the gallery of algorithms."""
+        self.answering(lambda: self.keys("Ctrl+G"), lambda gallery: fill(gallery.search, name, Qt.Key.Key_Return))
+        assert (self.state.algorithm.task, self.state.algorithm.name) == (task, name)
+
+    def page(self, name):
+        return self.window.workspace.page(name)
+
+    def _control(self, name, kind):
+        """It may be among the folded settings."""
         pause(0)
-        (item,) = listed.findItems(name, Qt.MatchFlag.MatchExactly)
-        listed.scrollToItem(item)
-        click(listed.viewport(), listed.visualItemRect(item).center())
+        fold = self.window.settings.more
+        in_sight = any(each.isVisible() and each.accessibleName() == name for each in self.window.findChildren(kind))
+        if not in_sight and fold.isVisible() and not fold.isChecked():
+            click(fold)
+        return named(self.window, name, kind)
 
     def answering(self, act, *replies):
         """Do something that opens dialogs, and give each to the next reply. One may be open while the next opens."""

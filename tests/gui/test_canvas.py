@@ -214,11 +214,11 @@ def test_the_timeline_steps_plays_and_scrubs_and_an_edit_keeps_a_scrubbed_place(
     assert user.settle() and user.state.frame.step == 1
     user.keys("Ctrl+Z")
     assert user.settle().caption == second
-    choose(user.window.timeline.speed, "8×")
+    choose(user.window.workspace.timeline.speed, "8×")
     user.keys("Space")
     wait_until(lambda: not user.window.player.playing)
     assert "onverged" in user.settle().caption and user.state.frame.step == last
-    slider = user.window.timeline.slider
+    slider = user.window.workspace.timeline.slider
     drag(slider, (QPointF(slider.width() - 9, 10)), QPointF(0, 10))
     pause(0)
     assert user.settle() and user.state.frame.step == 0

@@ -21,7 +21,7 @@ def test_it_opens_on_a_fitted_example_with_a_hint_and_fits_1280_by_720(start):
     user = start(opened=Source().open())
     assert user.settle().caption.startswith("Converged") and "Click to add a point" in user.window.hint.text()
     assert user.window.windowTitle().endswith("Model Playground")
-    assert user.window.size().toTuple() == (1280, 720) and user.canvas.width() > 680
+    assert user.window.size().toTuple() == (1280, 720) and user.canvas.figure.panes[0].plot.rect.width() > 600
 
 
 def test_a_slider_is_one_undo_entry_and_each_algorithm_remembers_its_settings(start):
@@ -66,26 +66,28 @@ def test_a_layer_is_switched_off(start):
 
 def test_every_algorithm_has_a_picture_named_controls_and_its_own_source_lit(start):
     user = start(opened=Source().open())
-    user.keys("Ctrl+3")
+    user.keys("Ctrl+4")
     pause(0)
     room = user.canvas.size()
     for algorithm in registry.algorithms():
-        user.pick(algorithm.task, algorithm.name)
+        while user.state.algorithm is not algorithm:
+            user.keys("Ctrl+]")
         frame = user.settle()
         assert frame.title == algorithm.name and frame.marks and not frame.problem
         for kind in (QAbstractButton, QSlider, QLineEdit, QComboBox, QListWidget):
             assert all(each.accessibleName() for each in user.window.findChildren(kind) if each.isVisible())
-        lit = [each.cursor.block().text() for each in user.window.code.source.extraSelections()]
-        assert lit and set(lit) <= {linecache.getline(*line).rstrip() for line in frame.code_lines}
+        lit = [each.cursor.block().text() for each in user.page("code").source.extraSelections()]
+        assert lit and set(lit) <= {linecache.getline(*line).rstrip() for line in frame.code_lines}, algorithm.id
         assert user.window.size().toTuple() == (1280, 720) and user.canvas.size() == room
 
 
 def test_the_code_tab_shows_whole_lines_opens_a_helper_and_says_when_the_fast_path_ran(start):
     user = start("kmeans", k=2)
-    user.keys("Ctrl+3")
+    user.keys("Ctrl+4")
     user.settle()
-    code, view = user.window.code, user.window.code.source
+    code, view = user.page("code"), user.page("code").source
     assert view.horizontalScrollBar().maximum() == 0 and not code.note.isVisible()
+    view.moveCursor(view.textCursor().MoveOperation.Start)
     assert "def squared_distances" not in view.toPlainText() and view.find("-squared_dist")
     view.centerCursor()
     cursor = view.textCursor()
@@ -98,17 +100,17 @@ def test_the_code_tab_shows_whole_lines_opens_a_helper_and_says_when_the_fast_pa
     )
     user.press("Back")
     crowd = start("kmeans", playground.dataset("blobs", size=3000))
-    crowd.keys("Ctrl+3")
-    assert crowd.settle().code_lines and crowd.window.code.note.isVisible()
+    crowd.keys("Ctrl+4")
+    assert crowd.settle().code_lines and crowd.page("code").note.isVisible()
 
 
 def test_the_charts_tab_holds_out_points_and_a_click_on_the_curve_sets_the_value(start):
     user = start("knn", playground.dataset("moons", size=50))
-    user.keys("Ctrl+2")
+    user.keys("Ctrl+3")
     user.type("Test share", "0.3")
     assert "Test accuracy" in [fact.label for fact in user.settle().facts]
     assert user.state.pane_frame.confusion.sum() == held_out_points(user.state.data, 0.3, 0).sum()
-    view = user.window.charts.sweep
+    view = user.page("evaluate").sweep
     wait_until(lambda: view.chart is user.state.pane_frame.sweep_chart)
     plot = chart_plot(view.chart, view.cell)
     click(view, QPointF(plot.to_pixels([9, 0])[0], plot.rect.center().y()))
@@ -144,7 +146,7 @@ def test_a_failed_fit_offers_its_mend(start):
 def test_unequal_axes_get_the_advice_to_standardise(start):
     data = playground.dataset("moons", size=40)
     user = start("knn", data.changed(points=data.points * [1000, 1]))
-    wait_until(user.window.explain.advice.isVisible)
+    wait_until(user.window.workspace.details.advice.isVisible)
     user.press("Standardise the axes")
     np.testing.assert_allclose(user.state.data.points.std(axis=0), 1)
     assert user.state.viewport.bounds.width < 10

@@ -27,17 +27,19 @@ def test_a_lesson_opens_from_the_gallery_and_its_words_follow_its_scenes(start):
     )
     stages = lesson("soft-margin").stages
     user.press("Next")
-    assert user.window.lesson_bar.words.text() == stages[1].words and user.state.data == stages[1].scene.data
+    assert user.window.lesson_card.words.text() == stages[1].words and user.state.data == stages[1].scene.data
     user.keys("Ctrl+Z")
-    assert user.window.lesson_bar.words.text() == stages[0].words
+    assert user.window.lesson_card.words.text() == stages[0].words
     user.keys("Ctrl+N")
-    assert not user.window.lesson_bar.isVisible()
+    assert not user.window.lesson_card.isVisible()
 
 
 def test_a_clicker_reveals_then_steps_then_turns_the_stage_while_points_stay_editable(start):
     user = start(opened=of_lesson(GUESS))
     user.keys("F5")
-    assert user.window.isFullScreen() and not user.window.chooser.isVisible() and user.window.presenter_bar.isVisible()
+    assert (
+        user.window.isFullScreen() and not user.window.side_panel.isVisible() and user.window.workspace.bar.isVisible()
+    )
     assert not user.settle().marks and not user.state.pane_frame.facts
     plot = user.canvas.figure.panes[0].plot
     user.keys("PgDown")
@@ -46,12 +48,12 @@ def test_a_clicker_reveals_then_steps_then_turns_the_stage_while_points_stay_edi
         user.keys("PgDown")
         assert user.settle() and user.state.frame.step == step
     user.keys("PgDown")
-    assert user.settle().title == "Decision tree" and user.canvas.figure.banner == "Now a tree."
+    assert user.settle().title == "Decision tree" and user.canvas.figure.banner.words == "Now a tree."
     user.keys("2")
     user.click((0, 0))
     assert user.state.data.labels.tolist() == [0, 0, 0, 1, 1, 1, 1]
     user.keys("PgUp", "Esc")
-    assert user.state.course.stage == 0 and not user.window.isFullScreen() and user.window.chooser.isVisible()
+    assert user.state.course.stage == 0 and not user.window.isFullScreen() and user.window.side_panel.isVisible()
 
 
 def test_a_clicker_turns_to_a_stage_as_the_fit_reaches_its_step(start):
@@ -94,8 +96,11 @@ def test_a_teacher_builds_saves_and_exports_a_lesson(start, tmp_path):
 def test_the_copied_script_draws_the_same_picture(start, tmp_path, monkeypatch):
     user = start("forest", playground.dataset("moons", size=30), trees=5)
     user.click(user.state.data.points[3], Qt.MouseButton.RightButton)
-    user.keys("Ctrl+K", "R", "Home", "Right", "Ctrl+3")
+    user.keys("Ctrl+K", "R", "Home", "Right")
     user.press("Mistakes")
+    user.keys("W")
+    user.drag((0, 0), (2, 2))
+    user.keys("Ctrl+4")
     user.press("Copy as Python")
     pause(0)
     monkeypatch.chdir(tmp_path)

@@ -179,7 +179,7 @@ class ExportDialog(QDialog):
         width, height = (max(round(side * shrink), MIN_SIDE) for side in self.options.size)
         page = contents.still(self._scene)[0] if self._kind == "run" else self._pages(renderer)[0]
         renderer.use(replace(self.options, size=(width, height)))
-        renderer.figure.banner = page.words
+        renderer.figure.banner = page.banner
         yield from renderer.fitting(page.scene)
         self._show(page)
         # Charts that take many fits may be minutes away, so they come in a second picture.

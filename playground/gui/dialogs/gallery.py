@@ -1,23 +1,28 @@
-"""The galleries of datasets and lessons. One click opens a card."""
+"""The galleries of algorithms, datasets and lessons. One click opens a card."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QDialog, QLineEdit, QListView, QListWidget, QListWidgetItem, QWidget
 
-from playground.draw.theme import DARK, Theme
+from playground.core import registry
+from playground.core.tasks import TASKS
+from playground.draw.theme import Theme
+from playground.engine.markup import plain
 from playground.engine.scene import Scene
-from playground.export.options import PARTS, ExportOptions
-from playground.export.renderer import Renderer
 from playground.gui.dialogs.slices import Slices
+from playground.gui.documents import Documents
+from playground.gui.prompts import place_before_the_user
+from playground.gui.state import State
+from playground.gui.thumbnails import Thumbnails
 from playground.gui.widgets import column, label, with_properties
 from playground.library.datasets import DATASETS
 from playground.library.lessons import lesson, lesson_ids
-from playground.library.sources import of_dataset
+from playground.library.sources import of_dataset, of_example
 
-THUMBNAIL = QSize(196, 122)
+THUMBNAIL = QSize(172, 108)
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,14 @@ class Card:
     title: str
     note: str
     scene: Scene
+    section: str = ""
+
+
+def algorithm_cards() -> list[Card]:
+    return [
+        Card(each.id, each.name, each.idea, replace(of_example(each).scene, probe=None), each.task.name)
+        for each in registry.algorithms()
+    ]
 
 
 def dataset_cards() -> list[Card]:
@@ -35,8 +48,9 @@ def dataset_cards() -> list[Card]:
             entry.name,
             entry.credit or f"Generated, with sliders for its {', '.join(entry.defaults)}.",
             replace(of_dataset(name).scene, hide_model=True),
+            entry.task.name,
         )
-        for name, entry in DATASETS.items()
+        for name, entry in sorted(DATASETS.items(), key=lambda pair: TASKS.index(pair[1].task))
     ]
 
 
@@ -44,8 +58,8 @@ def lesson_cards() -> list[Card]:
     cards = []
     for place, name in enumerate(lesson_ids(), start=1):
         stage = lesson(name).stages[0]
-        scene = replace(stage.scene, panes=stage.scene.panes[:1], hide_model=False, resample=False)
-        cards.append(Card(name, f"{place}. {lesson(name).title}", stage.words, scene))
+        scene = replace(stage.scene, panes=stage.scene.panes[:1], hide_model=False, step=None)
+        cards.append(Card(name, f"{place}. {plain(lesson(name).title)}", plain(stage.words), scene))
     return cards
 
 
@@ -53,7 +67,7 @@ class Gallery(QDialog):
     def __init__(self, parent: QWidget, title: str, cards: list[Card]) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
-        self._cards = cards
+        self.cards = cards
         self._theme: Theme | None = None
         self._missing: list[int] = []
         self.search = with_properties(
@@ -68,69 +82,105 @@ class Gallery(QDialog):
         self.list.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.list.verticalScrollBar().setSingleStep(24)
         self.list.setIconSize(THUMBNAIL)
-        self.list.addItems([card.title for card in cards])
+        self._items, self._headings = list[QListWidgetItem](), dict[str, QListWidgetItem]()
+        for card in cards:
+            if card.section and card.section not in self._headings:
+                heading = self._headings[card.section] = QListWidgetItem(card.section, self.list)
+                heading.setFlags(Qt.ItemFlag.NoItemFlags)
+                heading.setTextAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignBottom)
+            self._items.append(QListWidgetItem(card.title, self.list))
         self.note = label(kind="muted", wrap=True)
         for signal in (self.list.itemClicked, self.list.itemActivated):
-            signal.connect(self.accept)
+            signal.connect(lambda item: self.accept() if item in self._items else None)
         self.search.returnPressed.connect(self.accept)
         self.list.itemEntered.connect(self._describe)
         self.list.currentItemChanged.connect(self._describe)
         self.setLayout(column(self.search, self.list, self.note, margins=(12, 10)))
         self.slices = Slices(self)
-        self.resize(min(5 * (THUMBNAIL.width() + 20) + 48, parent.width() - 40), parent.height() - 70)
+        self.resize(min(6 * (THUMBNAIL.width() + 18) + 48, parent.width() - 40), parent.height() - 70)
 
     def pick(self, theme: Theme) -> str | None:
         line = self.fontMetrics().lineSpacing()
-        self.list.setGridSize(THUMBNAIL + QSize(20, 2 * line + 20))
         self.note.setFixedHeight(2 * line + 4)
         if theme is not self._theme:
-            self._theme, self._missing = theme, list(range(len(self._cards)))
+            self._theme, self._missing = theme, list(range(len(self.cards)))
             blank = QPixmap(THUMBNAIL)
             blank.fill(QColor(theme.panel))
-            for place in self._missing:
-                self.list.item(place).setIcon(QIcon(blank))
-                self.list.item(place).setSizeHint(self.list.gridSize() - QSize(6, 6))
+            for item in self._items:
+                item.setIcon(QIcon(blank))
+        for item in self._items:
+            item.setSizeHint(THUMBNAIL + QSize(16, 2 * line + 12))
         self.search.clear()
         self.search.setFocus()
         self.slices.start(self._paint_thumbnails(theme))
         accepted = self.exec()
         self.slices.stop()
-        return self._cards[self.list.currentRow()].id if accepted and self.list.currentRow() >= 0 else None
+        chosen = self._card(self.list.currentItem())
+        return chosen.id if accepted and chosen else None
+
+    def resizeEvent(self, event: object) -> None:
+        for heading in self._headings.values():
+            heading.setSizeHint(QSize(self.width() - 60, self.fontMetrics().lineSpacing() + 14))
+
+    def _card(self, item: QListWidgetItem | None) -> Card | None:
+        return next((card for card, each in zip(self.cards, self._items, strict=True) if each is item), None)
 
     def _describe(self, item: QListWidgetItem | None) -> None:
-        self.note.setText(self._cards[self.list.row(item)].note if item else "")
+        self.note.setText(card.note if (card := self._card(item)) else "")
 
     def _filter(self, text: str) -> None:
         def matches(card: Card) -> bool:
             pane = card.scene.panes[0]
-            known_as = f"{card.title} {card.id} {pane.algorithm} {pane.name}".casefold()
+            known_as = f"{card.title} {card.id} {card.section} {pane.algorithm} {pane.name}".casefold()
             return all(word in known_as for word in text.casefold().split())
 
-        found = [place for place, card in enumerate(self._cards) if matches(card)]
-        for place in range(len(self._cards)):
-            self.list.item(place).setHidden(place not in found)
-        self.list.setCurrentRow(found[0] if found and text else -1)
+        found = [place for place, card in enumerate(self.cards) if matches(card)]
+        for place, item in enumerate(self._items):
+            item.setHidden(place not in found)
+        for section, heading in self._headings.items():
+            heading.setHidden(all(self.cards[place].section != section for place in found))
+        # Enter opens the card whose name was typed, though others hold that word too.
+        found.sort(key=lambda place: text.casefold() not in (self.cards[place].title.casefold(), self.cards[place].id))
+        self.list.setCurrentRow(self.list.row(self._items[found[0]]) if found and text else -1)
 
     def _paint_thumbnails(self, theme: Theme) -> Iterator[None]:
-        size = THUMBNAIL * 2
-        look = dict.fromkeys(PARTS, False)
-        renderer = Renderer(
-            ExportOptions((size.width(), size.height()), "dark" if theme is DARK else "light", 2, **look)
-        )
+        thumbnails = Thumbnails(THUMBNAIL.width(), THUMBNAIL.height(), theme)
         while self._missing:
             area = self.list.viewport().rect()
             # Those in sight come first.
-            place = min(
-                self._missing, key=lambda each: not self.list.visualItemRect(self.list.item(each)).intersects(area)
-            )
-            scene = self._cards[place].scene
-            if scene.hide_model:
-                renderer.cache.open(replace(scene, viewport=scene.shown_viewport))
-            else:
-                yield from renderer.fitting(scene)
-            pixmap = QPixmap.fromImage(renderer.image(renderer.frame(None)))
+            place = min(self._missing, key=lambda at: not self.list.visualItemRect(self._items[at]).intersects(area))
+            pixmap = yield from thumbnails.of(self.cards[place].scene)
             icon = QIcon(pixmap)
             icon.addPixmap(pixmap, QIcon.Mode.Selected)
-            self.list.item(place).setIcon(icon)
+            self._items[place].setIcon(icon)
             self._missing.remove(place)
             yield None
+
+
+class Galleries:
+    """Each is kept, with its pictures, until its cards change."""
+
+    def __init__(self, window: QWidget, state: State, documents: Documents) -> None:
+        self._window, self._state, self._documents = window, state, documents
+        self._made: dict[str, Gallery] = {}
+
+    def _pick(self, title: str, cards: list[Card]) -> str | None:
+        self._state.commit()
+        if (old := self._made.get(title)) is None or old.cards != cards:
+            self._made[title] = Gallery(self._window, title, cards)
+            if old:
+                old.deleteLater()
+        place_before_the_user(self._made[title])
+        return self._made[title].pick(self._state.theme)
+
+    def algorithms(self) -> None:
+        if name := self._pick("Algorithms", algorithm_cards()):
+            self._state.choose_algorithm(name)
+
+    def datasets(self) -> None:
+        if name := self._pick("Datasets", dataset_cards()):
+            self._documents.open_dataset(name)
+
+    def lessons(self) -> None:
+        if name := self._pick("Lessons", lesson_cards()):
+            self._documents.open_lesson(lesson(name))

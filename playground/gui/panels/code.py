@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFrame, QPlainTextEdit, QTextEdit
 from playground.draw.theme import DARK
 from playground.engine.code_listing import Listing
 from playground.gui.state import State
+from playground.gui.texts import TextArea
 from playground.gui.widgets import button, column, label, row, with_properties
 
 COLUMNS = 79
@@ -18,7 +19,7 @@ MARGIN = 10
 FAST = "Here this code would be slow, so a faster version ran in its place. Tests hold the two to the same answers."
 
 
-class SourceView(QPlainTextEdit):
+class SourceView(TextArea):
     name_clicked = Signal(int, str)
     """The row, and the name with what is dotted before it."""
 
@@ -51,7 +52,7 @@ class SourceView(QPlainTextEdit):
 class Code(QFrame):
     def __init__(self, state: State, copy_script: Callable[[], None]) -> None:
         super().__init__()
-        self.setObjectName("panel")
+        self.setObjectName("paper")
         self._state = state
         self._shown: tuple[object, ...] = ()
         self.listing = Listing(None)
@@ -64,7 +65,7 @@ class Code(QFrame):
         self.back.hide()
         self._trail: list[int] = []
         copy = button("Copy as Python", copy_script, "flat", "A script that reproduces this scene")
-        self.setLayout(column(row(self.file, None, self.back, copy), self.note, self.source, margins=(MARGIN, 8)))
+        self.setLayout(column(row(self.file, None, self.back, copy), self.note, self.source, margins=(MARGIN, 4)))
         state.framed.connect(self._refresh)
         state.mode_changed.connect(self._refresh)
 

@@ -21,7 +21,6 @@ class DatasetBar(QFrame):
         self._state = state
         self.fields = {name: NumberField(parameter) for name, parameter in SETTINGS.items()}
         for name, field in self.fields.items():
-            field.entry.setFixedWidth(54)
             field.changed.connect(partial(self._set, name))
             field.entry.refused.connect(lambda reason: state.noticed.emit(reason, {}))
         self.credit = label(kind="muted", wrap=True)

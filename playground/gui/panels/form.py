@@ -1,5 +1,6 @@
 """The hyperparameters' form, generated from their declarations."""
 
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
@@ -8,19 +9,50 @@ from PySide6.QtWidgets import QCheckBox, QScrollArea, QWidget
 
 from playground.core import Algorithm, Dataset, PlaygroundError
 from playground.core.parameters import Choice, Grid, Number, Parameter, Probabilities, applies
-from playground.core.settings import resolve
+from playground.core.settings import resolve, with_defaults
 from playground.engine.sweeps import slider_ends
 from playground.engine.tuning import training_points
 from playground.gui.fields import GridField, NumberField
 from playground.gui.state import State
 from playground.gui.widgets import Dropdown, Segments, Throttle, check_box, clear, column, framed, label
 
+MAIN_SETTINGS = 3
+
+
+def _applying(state: State, names: Iterable[str]) -> list[str]:
+    assert state.algorithm
+    parameters, values = state.algorithm.parameters, with_defaults(state.algorithm, state.pane.params)
+    return [name for name in names if name in parameters and applies(parameters[name].when, values)]
+
+
+def main_settings(state: State) -> list[str]:
+    assert state.algorithm
+    plain = [name for name, parameter in state.algorithm.parameters.items() if not isinstance(parameter, Grid)]
+    return _applying(state, state.algorithm.main_settings or plain)[:MAIN_SETTINGS]
+
+
+def other_settings(state: State) -> list[str]:
+    assert state.algorithm
+    return [name for name in _applying(state, state.algorithm.parameters) if name not in main_settings(state)]
+
+
+def pinned_settings(state: State) -> list[str]:
+    """The stage's choice holds for its own algorithms, and not for one that the hall has asked about."""
+    stage = state.stage
+    if (
+        stage is None
+        or stage.controls is None
+        or state.pane.algorithm not in (pane.algorithm for pane in stage.scene.panes)
+    ):
+        return main_settings(state)
+    return _applying(state, stage.controls)
+
 
 class Form(QWidget):
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, chosen: Callable[[State], list[str]]) -> None:
         super().__init__()
-        self._state = state
-        self._layout = column(spacing=9)
+        self._state, self._chosen = state, chosen
+        self._layout = column(spacing=6)
         self.setLayout(self._layout)
         self.controls: dict[str, Any] = {}
         self._rows: dict[str, QWidget] = {}
@@ -30,9 +62,15 @@ class Form(QWidget):
         self._grid_shapes: dict[str, tuple[Any, ...]] = {}
         self._later = Throttle(state, self._refresh)
         state.changed.connect(self._on_change)
-        state.framed.connect(self._later.ask)
+        state.framed.connect(self._on_frame)
         state.mode_changed.connect(self._refresh)
+
+    def showEvent(self, event: object) -> None:
         self._refresh()
+
+    def _on_frame(self) -> None:
+        if not self._state.draft:
+            self._later.ask()
 
     def _on_change(self) -> None:
         if (self._state.pane, self._state.pane_index) != self._shown_for:
@@ -42,6 +80,8 @@ class Form(QWidget):
 
     def _refresh(self) -> None:
         state, algorithm = self._state, self._state.algorithm
+        if not self.isVisible():
+            return
         self._shown_for = (state.pane, state.pane_index)
         if self._built_for != (algorithm, state.theme):
             self._built_for = (algorithm, state.theme)
@@ -55,14 +95,15 @@ class Form(QWidget):
             self._resolved = (state.scene, state.pane_index, train, resolve(algorithm, state.pane.params, train))
         train, params = self._resolved[2:]
         in_use = state.pane_frame.in_use if state.pane_frame else {}
-        for name, parameter in algorithm.parameters.items():
+        names = self._chosen(state)
+        for place, name in enumerate(names):
             if name not in self._rows:
-                self._rows[name] = self._build(parameter)
-                self._layout.addWidget(self._rows[name])
-            wanted = applies(parameter.when, vars(params))
-            self._rows[name].setVisible(wanted)
-            if wanted:
-                self._show(algorithm, parameter, params, train, in_use.get(name))
+                self._rows[name] = self._build(algorithm.parameters[name])
+            if self._layout.indexOf(self._rows[name]) != place:
+                self._layout.insertWidget(place, self._rows[name])
+            self._show(algorithm, algorithm.parameters[name], params, train, in_use.get(name))
+        for name, part in self._rows.items():
+            part.setVisible(name in names)
 
     def _set(self, name: str, value: Any, final: bool = True) -> None:
         algorithm = self._state.algorithm
@@ -96,7 +137,7 @@ class Form(QWidget):
                 else Dropdown(parameter.label, options)
             )
             control.chosen.connect(setter)
-            whole = framed(column(label(parameter.label), control, spacing=4))
+            whole = framed(column(label(parameter.label), control, spacing=2))
         elif isinstance(parameter, Grid):
             whole = framed(column(label(parameter.label, wrap=True), spacing=2))
         else:

@@ -16,7 +16,7 @@ MILLISECONDS_A_LETTER = 70
 
 
 class Floating(QFrame):
-    """Stays centred near the bottom of its parent."""
+    """Stays near the bottom of its parent, and off the side column."""
 
     def __init__(self, parent: QWidget, lift: int, widest: int | None = None) -> None:
         super().__init__(parent)
@@ -35,7 +35,9 @@ class Floating(QFrame):
         assert parent is not None
         width = min(self._widest or self.sizeHint().width(), parent.width() - 24)
         height = self.heightForWidth(width) if self.hasHeightForWidth() else self.sizeHint().height()
-        self.setGeometry((parent.width() - width) // 2, parent.height() - height - self._lift, width, height)
+        self.setGeometry(
+            max(round(0.42 * parent.width()) - width // 2, 12), parent.height() - height - self._lift, width, height
+        )
         self.raise_()
 
 
@@ -43,6 +45,8 @@ class Notice(Floating):
     def __init__(self, state: State, parent: QWidget) -> None:
         super().__init__(parent, lift=70, widest=620)
         self._state = state
+        self.is_muted = False
+        """The presenter has a screen of their own, so the hall need not read it."""
         self.text, self._buttons = label(wrap=True), row()
         self.text.setAccessibleName("Notice")
         self._close = button("", self.hide, "tool", "Dismiss")
@@ -56,6 +60,8 @@ class Notice(Floating):
 
     def say(self, sentence: str, actions: Mapping[str, Callable[[], object]]) -> None:
         """One that offers something stays until it is answered."""
+        if self.is_muted:
+            return
         self.text.setText(sentence)
         self._close.setIcon(icon("close", self._state.theme.muted))
         clear(self._buttons)
@@ -89,7 +95,7 @@ class Mend(Floating):
     """The button for a fit that one click would mend."""
 
     def __init__(self, state: State, parent: QWidget) -> None:
-        super().__init__(parent, lift=130)
+        super().__init__(parent, lift=150)
         self._state = state
         self.button = button("", self._accept, "primary")
         self.setLayout(row(self.button, margins=(4, 4)))

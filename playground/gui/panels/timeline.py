@@ -1,7 +1,7 @@
 """Play, step, scrub and speed."""
 
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from playground.gui.fields import Slider
 from playground.gui.icons import icon
@@ -10,20 +10,23 @@ from playground.gui.state import State
 from playground.gui.widgets import Dropdown, button, label, row
 
 
+def _keeping_room(policy: QSizePolicy) -> QSizePolicy:
+    policy.setRetainSizeWhenHidden(True)
+    return policy
+
+
 class Timeline(QFrame):
     def __init__(self, state: State, player: Player, compact: bool = False) -> None:
         super().__init__()
-        self.setObjectName("" if compact else "timeline")
         self._state, self._player = state, player
         self.back = button("", lambda: player.nudge(-1), "tool", "Step back (←)")
         self.play = button("", player.toggle, "play", "Play or pause (Space)")
         self.forward = button("", lambda: player.nudge(1), "tool", "Step forward (→)")
-        self.play.setFixedSize(34, 34)
+        self.play.setFixedSize(30, 30)
         self.play.setIconSize(QSize(20, 20))
         self.slider = Slider("Step")
         self.slider.moved.connect(lambda step, final: player.go(step, draft=not final))
         self.count = label(kind="muted")
-        self.count.setFixedWidth(118)
         self.speed = Dropdown("Speed", {speed: f"{speed:g}×" for speed in SPEEDS})
         self.speed.show_value(player.speed)
         self.speed.chosen.connect(lambda speed: setattr(player, "speed", speed))
@@ -34,12 +37,16 @@ class Timeline(QFrame):
             self.slider,
             self.count,
             self.speed,
-            margins=(0, 0) if compact else (10, 6),
-            spacing=8,
+            margins=(0, 0) if compact else (14, 4),
+            spacing=2 if compact else 6,
         )
         self.setLayout(layout)
-        for part in (self.count, self.speed) if compact else ():
-            part.hide()
+        self._parts = [self.back, self.play, self.forward, self.slider, self.count, self.speed][: 4 if compact else 6]
+        self.count.setHidden(compact)
+        self.speed.setHidden(compact)
+        for part in self._parts:
+            # A model of one step has no timeline, but the plot keeps its size.
+            part.setSizePolicy(_keeping_room(part.sizePolicy()))
         state.framed.connect(self._refresh)
         state.mode_changed.connect(self._restyle)
         player.toggled.connect(self._restyle)
@@ -50,17 +57,17 @@ class Timeline(QFrame):
         self.back.setIcon(icon("back", theme.ink))
         self.forward.setIcon(icon("forward", theme.ink))
         self.play.setIcon(icon("pause" if self._player.playing else "play", theme.paper))
-        self.count.setFixedWidth(round(118 * self._state.text_size))
+        self.count.setFixedWidth(round(104 * self._state.scale))
         self._refresh()
 
     def _refresh(self) -> None:
         frame, steps = self._state.frame, self._player.steps
-        if frame is None or self.isHidden():
+        if frame is None:
             return
-        for part in (self.back, self.play, self.forward, self.slider):
-            part.setEnabled(steps > 1)
+        for part in self._parts:
+            part.setVisible(steps > 1)
         if not self.slider.isSliderDown():
             self.slider.setRange(0, max(steps - 1, 1))
         self.slider.show_position(self._player.position if steps > 1 else 0)
-        last = "Fitting…" if frame.provisional else "Last step" if steps > 1 else "No steps"
-        self.count.setText(last if frame.step == steps - 1 else f"Step {frame.step} of {steps - 1}")
+        fitting = frame.provisional and frame.step == steps - 1
+        self.count.setText("Fitting…" if fitting else f"Step {frame.step} of {steps - 1}")

@@ -1,6 +1,6 @@
 """The top bar: galleries, tools, classes and the main actions."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from html import escape
 
@@ -14,6 +14,7 @@ from playground.gui.state import State
 from playground.gui.tools import TOOLS
 from playground.gui.widgets import button, clear, framed, literal, row
 
+LABELLED = ("add", "spray", "select", "erase", "probe", "pen")
 LABELLED_FROM = 1240
 """In a narrower window the tools show only their icons."""
 
@@ -28,15 +29,15 @@ class ClassChips(QScrollArea):
         self.chips: list[QPushButton] = []
         self.setWidget(framed(self._row, "paper"))
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setFixedHeight(42)
+        self.setFixedHeight(40)
         state.changed.connect(self._refresh)
         state.mode_changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
         state, classes = self._state, self._state.data.classes
-        if self._built_for != (classes, state.theme):
-            self._built_for = (classes, state.theme)
+        if self._built_for != (wanted := (classes, state.theme, state.uses_classes)):
+            self._built_for = wanted
             clear(self._row)
             self.chips = [self._chip(index, name, short=len(classes) > 5) for index, name in enumerate(classes)]
             more = button("+", lambda: state.choose_class(len(state.data.classes)), "chip", "Add a class")
@@ -44,6 +45,7 @@ class ClassChips(QScrollArea):
             more.setEnabled(len(classes) < MAX_CLASSES)
             for chip in (*self.chips, more):
                 self._row.addWidget(chip)
+                chip.setVisible(state.uses_classes)
             self._row.addStretch(1)
         for index, chip in enumerate(self.chips):
             if chip.isChecked() != (index == state.label):
@@ -75,23 +77,23 @@ class ClassChips(QScrollArea):
 
 
 class ToolButtons(QWidget):
-    def __init__(self, state: State, labelled: bool = True) -> None:
+    def __init__(self, state: State, names: Sequence[str], labelled: Sequence[str]) -> None:
         super().__init__()
         self._state = state
         self.buttons = {
             name: button(
                 tool.name, partial(state.set_mode, tool=name), "tool", f"{tool.name} ({tool.key}). {tool.hint}"
             )
-            for name, tool in TOOLS.items()
+            for name, tool in ((name, TOOLS[name]) for name in names)
         }
         self.setLayout(row(*self.buttons.values(), spacing=1))
         self.set_labelled(labelled)
         state.mode_changed.connect(self._refresh)
         self._refresh()
 
-    def set_labelled(self, labelled: bool) -> None:
+    def set_labelled(self, labelled: Sequence[str]) -> None:
         for name, each in self.buttons.items():
-            each.setText(TOOLS[name].name if labelled else "")
+            each.setText(TOOLS[name].name if name in labelled else "")
 
     def _refresh(self) -> None:
         for name, each in self.buttons.items():
@@ -118,21 +120,28 @@ class Toolbar(QFrame):
             self.buttons[key] = button(text, actions[key].trigger, "primary" * (key == "present"), keys)
         self.buttons["compare"].setCheckable(True)
         self.tools, self.classes = (
-            ToolButtons(state),
+            ToolButtons(state, (*LABELLED, "arrow", "note", "pointer"), LABELLED),
             ClassChips(state, (actions["rename"], actions["remove-class"])),
         )
         first, second, *last = self.buttons.values()
-        layout = row(first, second, self.tools, self.classes, *last, margins=(10, 3))
+        self.clear = button(
+            "Clear", actions["clear"].trigger, "tool", "Remove the points and the ink. Undo brings them back."
+        )
+        layout = row(first, second, self.tools, self.clear, self.classes, *last, margins=(10, 1), spacing=4)
         layout.insertSpacing(2, 10)
         layout.setStretchFactor(self.classes, 1)
         self.setLayout(layout)
         self.setMinimumWidth(1)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         state.changed.connect(self._refresh)
+        state.mode_changed.connect(self._restyle)
         self._refresh()
 
     def _refresh(self) -> None:
         self.buttons["compare"].setChecked(len(self._state.scene.panes) > 1)
 
+    def _restyle(self) -> None:
+        self.clear.setIcon(icons.icon("clear", self._state.theme.ink))
+
     def resizeEvent(self, event: object) -> None:
-        self.tools.set_labelled(self.width() >= LABELLED_FROM * self._state.text_size)
+        self.tools.set_labelled(LABELLED if self.width() >= LABELLED_FROM * self._state.text_size else ())

@@ -148,7 +148,7 @@ def sampled(view: View, priors: Array, sample: Callable[[Array, Generator], Arra
     rng = np.random.default_rng([view.seed, int(view.data.ids.max()) // (SAMPLES // 2)])
     groups = draw_outcomes(priors, rng.random(SAMPLES))
     points, names = sample(groups, rng), view.data.classes
-    yield Points(points, "hollow", groups, layer="samples", legend="Sampled")
+    yield Points(points, "sample", groups, layer="samples", legend="Sampled")
 
     def add(whole: Dataset, _: Generator) -> Dataset:
         return whole.added(points, [whole.classes.index(names[group]) for group in groups])

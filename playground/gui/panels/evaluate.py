@@ -1,12 +1,14 @@
-"""The Charts tab: how well the model generalises."""
+"""The Evaluate tab: how well the model generalises."""
 
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from playground.core import Array, Chart, Table, Working
+from playground.core.layers import ERROR_BY_SETTING, ERROR_BY_STEP
 from playground.core.parameters import Number
 from playground.draw.chart import chart_plot, paint_chart
 from playground.engine import tuning
@@ -39,23 +41,24 @@ class ChartView(QWidget):
         self.chart: Chart | None = None
 
     def show_chart(self, chart: Chart | None) -> None:
-        self.chart = chart
-        self.setFixedHeight(round(220 * self._state.text_size))
-        self.update()
+        self.setFixedHeight(round(220 * self._state.scale))
+        if chart is not self.chart:
+            self.chart = chart
+            self.update()
 
     @property
     def cell(self) -> QRectF:
-        scale = self._state.text_size
+        scale = self._state.scale
         return QRectF(0, 0, self.width() / scale - 12, self.height() / scale)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.scale(self._state.text_size, self._state.text_size)
+            painter.scale(self._state.scale, self._state.scale)
             paint_chart(painter, self.chart or Chart("Working it out…", (), axes=False), self.cell, self._state.theme)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        position = event.position() / self._state.text_size
+        position = event.position() / self._state.scale
         if self.chart and (plot := chart_plot(self.chart, self.cell)).rect.contains(position):
             self.picked.emit(plot.to_data(position)[0])
 
@@ -79,7 +82,7 @@ def confusion_working(scene: Scene, counts: Array) -> Working:
     )
 
 
-class Charts(QFrame):
+class Evaluate(QFrame):
     def __init__(self, state: State) -> None:
         super().__init__()
         self._state = state
@@ -105,18 +108,31 @@ class Charts(QFrame):
         )
         self.scores, self.matrix = Readout("Scores"), Readout("Confusion matrix")
         self.others = [ChartView(state, "Chart") for _ in range(2)]
+        self.in_figure = {
+            layer.id: check_box(f"{layer.name}, in the figure", partial(state.set_layer, layer.id))
+            for layer in (ERROR_BY_STEP, ERROR_BY_SETTING)
+        }
         self._supervised = framed(
-            column(self.share, self.scores, self._sweep_box, self.matrix, *self.others, spacing=10)
+            column(
+                self.share,
+                self.scores,
+                self._sweep_box,
+                self.matrix,
+                *self.others,
+                *self.in_figure.values(),
+                spacing=10,
+            )
         )
         self._unsupervised = label(
-            "Test scores need a classifier or a regressor. This algorithm's own charts are under Show.",
+            "Test scores need a classifier or a regressor. This algorithm's own charts are in the Mechanism tab.",
             "muted",
             wrap=True,
         )
         self.setLayout(
             column(
                 scrolled(
-                    column(self.resample, self._supervised, self._unsupervised, None, spacing=10, margins=(14, 10))
+                    column(self.resample, self._supervised, self._unsupervised, None, spacing=10, margins=(14, 6)),
+                    "paper",
                 )
             )
         )
@@ -153,6 +169,8 @@ class Charts(QFrame):
         self.share.show_value(state.scene.test_share)
         if not (algorithm and supervised and frame and state.frame):
             return
+        for layer, box in self.in_figure.items():
+            box.setChecked(state.pane.offered_layers(algorithm)[layer])
         options = sweepable(algorithm, state.pane.params)
         self.swept.offer({name: parameter.label for name, parameter in options.items()})
         self.swept.show_value(swept_name(algorithm, state.pane))
@@ -161,11 +179,10 @@ class Charts(QFrame):
         self.scores.show_notes(
             frame.scores,
             (),
-            state.theme,
-            state.text_size,
+            state,
         )
         matrix = [] if frame.confusion is None else [confusion_working(state.frame.scene, frame.confusion)]
-        self.matrix.show_notes((), matrix, state.theme, state.text_size)
+        self.matrix.show_notes((), matrix, state)
         for place, view in enumerate(self.others):
             view.setVisible(place < len(frame.step_charts))
             if place < len(frame.step_charts):

@@ -1,0 +1,71 @@
+"""A lesson's words, and the buttons that move through it."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
+
+from playground.draw.text import elided
+from playground.engine.markup import plain, with_figures
+from playground.gui import teaching
+from playground.gui.state import State
+from playground.gui.texts import RichLabel
+from playground.gui.widgets import Throttle, button, column, label, row, scrolled
+
+
+class LessonControls(QWidget):
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self._state = state
+        self.reveal = button("Reveal", lambda: teaching.reveal(state), "primary", "Show the model (M)")
+        self.back = button("Back", lambda: teaching.turn(state, -1), tip="The stage before (Ctrl+PgUp)")
+        self.next = button("Next", lambda: teaching.turn(state, 1), tip="The next stage (Ctrl+PgDown)")
+        self.setLayout(row(self.reveal, self.back, self.next, spacing=4))
+        state.changed.connect(self._refresh)
+        state.mode_changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        lesson, index = self._state.lesson, self._state.stage_index
+        self.reveal.setVisible(self._state.scene.hide_model)
+        for each in (self.back, self.next):
+            each.setVisible(lesson is not None)
+        if lesson:
+            self.back.setEnabled(index > 0)
+            self.next.setEnabled(index < len(lesson.stages) - 1)
+
+
+class LessonCard(QFrame):
+    def __init__(self, state: State, leave: Callable[[], object]) -> None:
+        super().__init__()
+        self.setObjectName("lesson")
+        self._state = state
+        self.place, self.controls = label(kind="caption"), LessonControls(state)
+        self.place.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.title, self.words = RichLabel(state, "Stage title", 15, bold=True), RichLabel(state, "Stage words", 13)
+        self._text = scrolled(column(self.title, self.words, None, spacing=2), "paper")
+        self.top = row(self.place, button("Leave", leave, "flat", "Leave the lesson and keep the scene"), spacing=0)
+        self.top.setStretchFactor(self.place, 1)
+        self.foot = row(None, self.controls)
+        self.setLayout(column(self.top, self._text, self.foot, margins=(10, 6), spacing=3))
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.hide()
+        self._later = Throttle(state, self.refresh)
+        state.mode_changed.connect(self.refresh)
+        state.framed.connect(self._later.ask)
+
+    def resizeEvent(self, event: object) -> None:
+        self.refresh()
+
+    def refresh(self) -> None:
+        state, lesson, stage = self._state, self._state.lesson, self._state.stage
+        self.setVisible(stage is not None)
+        if not (lesson and stage):
+            return
+        count = f"  ·  {state.stage_index + 1} of {len(lesson.stages)}"
+        self.place.setText(elided(plain(lesson.title), self.width() / state.scale - 125, 11) + count)
+        values = state.frame.panes[0].values if state.frame else {}
+        texts = {self.title: stage.title, self.words: stage.words}
+        for part, text in texts.items():
+            part.show_text(with_figures(text, values))
+        needed = sum(part.heightForWidth(self.width() - 22) + 2 for part, text in texts.items() if text)
+        self._text.setFixedHeight(min(needed + 2, round(0.36 * self.window().height())))

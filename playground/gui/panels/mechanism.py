@@ -1,0 +1,127 @@
+"""What stands above and below the charts: the main scores, and the calculations."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import QRectF, Signal
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QScrollArea, QWidget
+
+from playground.core import STANDARDISE, Fact, Offer, number
+from playground.draw.text import elided, text_width, write, write_fitted
+from playground.engine import edits
+from playground.gui.readout import Readout
+from playground.gui.state import State
+from playground.gui.widgets import Fold, Throttle, button, clear, column, framed, label, row, with_properties
+
+UNEQUAL_AXES = 8
+SIDE_BY_SIDE, ROW = 50, 25
+"""Heights."""
+
+
+class Scores(QWidget):
+    """Large figures: side by side, or for the presenter a row each."""
+
+    def __init__(self, state: State, in_rows: bool = False) -> None:
+        super().__init__(accessibleName="Main scores")
+        self._state, self._in_rows = state, in_rows
+        self.facts: Sequence[Fact] = ()
+        self._later = Throttle(state, self._refresh, 50)
+        state.framed.connect(self._later.ask)
+        state.mode_changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        frame, stage, facts = self._state.pane_frame, self._state.stage, self.facts
+        if frame:
+            by_id = {fact.id: fact for fact in frame.facts}
+            chosen = [by_id[key] for key in stage.scores or () if key in by_id] if stage else []
+            self.facts = chosen if chosen or (stage and stage.scores == ()) else frame.main_facts
+        rows = len(stage.scores) if stage and stage.scores is not None else 2
+        self.setFixedHeight(round(self._state.scale * (ROW * rows if self._in_rows else SIDE_BY_SIDE)))
+        if self.facts != facts:
+            self.setAccessibleDescription(" ".join(f"{fact.label}: {fact.value}." for fact in self.facts))
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, width = self._state.theme, self.width() / self._state.scale
+        with QPainter(self) as painter:
+            painter.scale(self._state.scale, self._state.scale)
+            for place, fact in enumerate(self.facts):
+                if self._in_rows:
+                    value = elided(fact.value, 0.6 * width, 17, True)
+                    write(painter, width, (place + 0.5) * ROW, value, theme.ink, 17, True, align=1)
+                    room = QRectF(0, place * ROW, width - text_width(value, 17, True) - 8, ROW + 1)
+                    write_fitted(painter, room, fact.label, theme.ink, 16)
+                else:
+                    left, room = place * width / len(self.facts), QRectF(0, 0, width / len(self.facts) - 8, 18)
+                    write_fitted(painter, room.translated(left, 0), fact.label, theme.muted, 12)
+                    write_fitted(painter, QRectF(left, 17, room.width(), 32), fact.value, theme.ink, 24, True)
+
+
+class Details(QScrollArea):
+    """The probe's calculation and any offers. The step's own calculation and the rarer figures are folded."""
+
+    resized = Signal()
+
+    def __init__(self, state: State) -> None:
+        super().__init__(widgetResizable=True)
+        with_properties(self, focusPolicy=self.focusPolicy().NoFocus)
+        self._state = state
+        self.probe, self.rest = Readout("Calculation at the probe"), Readout("More figures")
+        self.advice = label(wrap=True)
+        self.advice.hide()
+        self._offers, self._buttons = list[Offer](), column()
+        self.fold = Fold(state, "Figures and working", self.rest)
+        self._chosen = False
+        """Until the user folds or unfolds it, it is open where no chart needs the room."""
+        self.fold.clicked.connect(lambda: setattr(self, "_chosen", True))
+        self._body = column(
+            self.advice, self._buttons, self.probe, row(self.fold, None), self.rest, None, margins=(14, 4)
+        )
+        self.setWidget(framed(self._body, "paper"))
+        self._later = Throttle(state, self._refresh)
+        for signal in (state.framed, state.mode_changed, self.fold.toggled):
+            signal.connect(self._later.ask)
+
+    @property
+    def wanted_height(self) -> int:
+        self._body.activate()
+        return (
+            self._body.totalHeightForWidth(self.width())
+            if self._body.hasHeightForWidth()
+            else self._body.sizeHint().height()
+        )
+
+    def _refresh(self) -> None:
+        state, algorithm, frame = self._state, self._state.algorithm, self._state.pane_frame
+        if frame is None:
+            return
+        probed, others = frame.workings[: frame.probe_workings], frame.workings[frame.probe_workings :]
+        facts = [fact for fact in frame.facts if fact not in frame.main_facts]
+        self.probe.show_notes((), probed, state)
+        self.probe.setVisible(bool(probed))
+        if not self._chosen:
+            self.fold.setChecked(not frame.charts)
+        self.fold.setVisible(bool(facts or others) and not state.presenting)
+        unfolded = self.fold.isChecked() and not state.presenting
+        self.rest.show_notes(facts if unfolded else (), others if unfolded else (), state)
+
+        offers = [offer for offer in frame.offers if not frame.problem]
+        ratio = edits.scale_ratio(state.data) if algorithm and algorithm.uses_distance else 1
+        self.advice.setVisible(ratio >= UNEQUAL_AXES)
+        if ratio >= UNEQUAL_AXES:
+            self.advice.setText(
+                f"One axis spreads {number(ratio, 2)} times wider, so distances all but ignore the other."
+            )
+            offers = [STANDARDISE, *(offer for offer in offers if offer.id != STANDARDISE.id)]
+        if [offer.label for offer in offers] != [offer.label for offer in self._offers]:
+            clear(self._buttons)
+            for place, offer in enumerate(offers):
+                self._buttons.addWidget(made := button(offer.label, partial(self._accept, place)))
+                made.show()
+        self._offers = offers
+        self.resized.emit()
+
+    def _accept(self, place: int) -> None:
+        self._state.attempt(partial(self._state.accept, self._offers[place]))

@@ -1,0 +1,30 @@
+"""Small pictures of scenes, for the galleries and a lesson's stages."""
+
+from collections.abc import Generator
+from dataclasses import replace
+
+from PySide6.QtGui import QPixmap
+
+from playground.draw.theme import DARK, Theme
+from playground.engine.scene import Scene
+from playground.export.options import PARTS, ExportOptions
+from playground.export.renderer import Renderer
+
+DENSITY = 2
+
+
+class Thumbnails:
+    def __init__(self, width: int, height: int, theme: Theme) -> None:
+        size, background = (DENSITY * width, DENSITY * height), "dark" if theme is DARK else "light"
+        self._renderer = Renderer(ExportOptions(size, background, 2, **dict.fromkeys(PARTS, False)))
+
+    def of(self, scene: Scene) -> Generator[None, None, QPixmap]:
+        """It yields while the scene is being fitted."""
+        renderer, scene = self._renderer, replace(scene, resample=False, viewport=scene.shown_viewport)
+        if scene.hide_model:
+            renderer.cache.open(scene)
+        else:
+            yield from renderer.fitting(scene)
+        pixmap = QPixmap.fromImage(renderer.image(renderer.frame(scene.step)))
+        pixmap.setDevicePixelRatio(DENSITY)
+        return pixmap

@@ -1,0 +1,198 @@
+"""The canvas with what is laid over it: the timeline under the plot, and the side column round the charts."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+
+from PySide6.QtCore import QEvent, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QFrame, QTabBar, QWidget
+
+from playground.draw.figure import Banner
+from playground.draw.layout import TALLEST, Room
+from playground.gui.canvas import Canvas
+from playground.gui.panels.code import Code
+from playground.gui.panels.mechanism import Details, Scores
+from playground.gui.panels.presenter import Pinned, PresenterBar
+from playground.gui.panels.timeline import Timeline
+from playground.gui.player import Player
+from playground.gui.preferences import recall, remember
+from playground.gui.state import MECHANISM, State
+from playground.gui.widgets import BY_TAB, column, framed, with_properties
+
+TABS = {MECHANISM: "Mechanism", "explain": "Explain", "evaluate": "Evaluate", "code": "Code"}
+NARROWEST, USUAL_SHARE, WIDEST_SHARE = 290, 0.31, 0.66
+"""Of the side column."""
+PRESENTED_SHARE, READING_SHARE = 0.29, 0.4
+
+
+class Divider(QFrame):
+    dragged = Signal(int)
+    released = Signal()
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        with_properties(self, objectName="divider", accessibleName="Edge of the side column")
+        self.setCursor(Qt.CursorShape.SplitHCursor)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        event.accept()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.dragged.emit(self.mapToParent(event.position().toPoint()).x())
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.released.emit()
+
+
+class Workspace(QWidget):
+    def __init__(
+        self, state: State, player: Player, canvas: Canvas, pages: Mapping[str, Callable[[], QWidget]]
+    ) -> None:
+        """A page is made when it is first shown."""
+        super().__init__()
+        self._state, self._player, self.canvas, self._makers = state, player, canvas, pages
+        self.pages: dict[str, QWidget] = {}
+        self.tabs = with_properties(
+            QTabBar(usesScrollButtons=False, expanding=False), accessibleName="Side column", focusPolicy=BY_TAB
+        )
+        for text in TABS.values():
+            self.tabs.addTab(text)
+        self.tabs.currentChanged.connect(self._on_tab)
+        self.scores, self.details, self.timeline = Scores(state), Details(state), Timeline(state, player)
+        self._head = framed(column(self.tabs, self.scores, margins=(14, 2), spacing=6), "paper")
+        for part in (canvas, self._head, self.details, self.timeline):
+            part.setParent(self)
+        self.pinned: Pinned | None = None
+        self.bar: PresenterBar | None = None
+        self.has_console = False
+        """The bar is on another screen."""
+        self.divider = Divider(self)
+        self.divider.dragged.connect(self._widen)
+        self.divider.released.connect(lambda: remember("column share", str(self._share)))
+        self._share: float = USUAL_SHARE
+        with suppress(ValueError):
+            self._share = min(max(0.0, float(recall("column share", str(USUAL_SHARE)))), WIDEST_SHARE)
+        self._details_height, self._arranged_for = 0, tuple[object, ...]()
+        self.setMinimumSize(480, 300)
+        state.mode_changed.connect(self.arrange)
+        for signal in (state.changed, state.framed, self.details.resized):
+            signal.connect(self._arrange_if_needed)
+
+    def _on_tab(self, index: int) -> None:
+        self._state.set_mode(page=list(TABS)[index])
+
+    def _widen(self, edge: int) -> None:
+        self._share = min(max(1 - edge / self.width(), 0.0), WIDEST_SHARE)
+        self.arrange()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest, QEvent.Type.Show):
+            self.arrange()
+        return super().event(event)
+
+    def page(self, name: str) -> QWidget:
+        if name not in self.pages:
+            self.pages[name] = self._makers[name]()
+            self.pages[name].setParent(self)
+        return self.pages[name]
+
+    def _chart_places(self) -> list[str]:
+        frame = self._state.pane_frame
+        return [chart.place for chart in frame.charts if chart.place != "strip"] if frame else []
+
+    def _arrange_if_needed(self) -> None:
+        state = self._state
+        wanted = (len(state.scene.panes), self._chart_places(), state.probe is None)
+        if wanted != self._arranged_for or (not state.draft and self.details.wanted_height != self._details_height):
+            self._arranged_for = wanted
+            self.arrange()
+
+    def _column_width(self, page: QWidget | None) -> int:
+        state, width, stage = self._state, self.width(), self._state.stage
+        if isinstance(page, Code):
+            return min(page.wanted_width, width - 320)
+        if page is None and len(state.scene.panes) > 1 and not (state.presenting and stage and stage.controls):
+            return 0
+        share = self._share
+        if state.presenting:
+            share = max(
+                share + PRESENTED_SHARE - USUAL_SHARE, READING_SHARE if state.page in ("explain", "evaluate") else 0
+            )
+        return min(max(round(share * width), round(NARROWEST * state.text_size)), round(WIDEST_SHARE * width))
+
+    def _banner(self) -> tuple[Banner, int]:
+        """It is as tall at every stage, so that the plot stays put."""
+        state, zoom = self._state, self.canvas.zoom
+        if not (state.presenting and state.lesson and state.stage):
+            return Banner(), 0
+        tallest = max(Banner(stage.title, stage.words).height(self.width() / zoom) for stage in state.lesson.stages)
+        return Banner(state.stage.title, state.stage.words), round(tallest * zoom)
+
+    def arrange(self) -> None:
+        state, width, height = self._state, self.width(), self.height()
+        if state.presenting and self.pinned is None:
+            self.pinned, self.bar = Pinned(state), PresenterBar(state, self._player)
+            self.pinned.setParent(self)
+            self.bar.setParent(self)
+        page = None if state.page == MECHANISM else self.page(state.page)
+        banner, top = self._banner()
+        places: dict[QWidget, QRect] = {self.canvas: self.rect()}
+        if self.bar and state.presenting and not self.has_console:
+            height -= self.bar.sizeHint().height() + 6
+            places[self.bar] = QRect(10, height, width - 20, self.bar.sizeHint().height())
+        side = QRect(left := width - self._column_width(page), top, width - left, height - top)
+        panes = QRect(0, top, left, height - top)
+        if not state.presenting:
+            places[self.timeline] = QRect(0, 0, left, self.timeline.sizeHint().height())
+            places[self.timeline].moveBottom(height - 1)
+            panes.setBottom(places[self.timeline].top() - 1)
+        charts = self._fill_column(side, page, places) if side.width() else QRect()
+        for part in (
+            self._head,
+            self.details,
+            self.timeline,
+            self.divider,
+            self.pinned,
+            self.bar,
+            *self.pages.values(),
+        ):
+            if part and part not in places:
+                part.hide()
+        for part, rect in places.items():
+            part.setGeometry(rect)
+            part.show()
+        self.divider.raise_()
+
+        def logical(rect: QRect) -> QRectF:
+            return QRectF(*(round(edge / self.canvas.zoom) for edge in rect.getRect()))  # type: ignore[attr-defined]
+
+        shares = isinstance(page, Code)
+        room = Room(logical(QRect(0, 0, width, top)), logical(panes), None if shares else logical(charts), shares)
+        self.canvas.use(room, banner)
+
+    def _fill_column(self, side: QRect, page: QWidget | None, places: dict[QWidget, QRect]) -> QRect:
+        """Returns what is left for the charts."""
+        state, rest = self._state, side.adjusted(1, 0, 0, 0)
+        self.tabs.blockSignals(True)
+        self.tabs.setCurrentIndex(list(TABS).index(state.page) if state.page in TABS else 0)
+        self.tabs.blockSignals(False)
+        self.scores.setVisible(page is None)
+        if not isinstance(page, Code) and not (state.presenting and page):
+            places[self.divider] = QRect(side.left() - 3, side.top(), 7, side.height())
+        if head := (None if page else self.pinned) if state.presenting else self._head:
+            head.ensurePolished()
+            tall = head.heightForWidth(rest.width()) if head.hasHeightForWidth() else head.sizeHint().height()
+            places[head] = QRect(rest.left(), rest.top(), rest.width(), min(tall, rest.height()))
+            rest.setTop(rest.top() + tall)
+        if page:
+            places[page] = rest
+            return QRect()
+        inner = rest.adjusted(2, 0, -14, -2)
+        natural = round(sum(TALLEST[place] for place in self._chart_places()) * inner.width())
+        # While the mouse is held, the calculation may grow but never shrinks, so that the charts do not bob.
+        wanted = self.details.wanted_height
+        self._details_height = max(wanted, self._details_height) if state.draft else wanted
+        most = 0.3 if state.presenting else 0.45
+        inner.setHeight(max(min(natural, rest.height() - min(self._details_height, round(most * rest.height()))), 0))
+        places[self.details] = rest.adjusted(0, inner.height(), 0, 0)
+        return inner

@@ -10,14 +10,14 @@ import numpy as np
 from playground.algorithms.classify.adaboost import Params
 from playground.algorithms.classify.adaboost.fit import Ensemble
 from playground.algorithms.families.trees.picture import (
-    Questions, clear_spot, cut_lines, own_boundary, sharp_regions, shortened, tally, winner_label,
+    Questions, clear_spot, cut_lines, own_boundary, sharp_regions, tally, winner_label,
 )  # fmt: skip
 from playground.algorithms.families.trees.table import Trees, joined
 from playground.core import (
     Areas, Array, Chart, Dataset, Drawing, Fact, Lines, Offer, Points, PointStyle, Step, Text, View, Working, count,
     number, percent,
 )  # fmt: skip
-from playground.plotting import progress_chart, rectangles
+from playground.plotting import progress_chart, rectangles, shortened
 
 
 def caption(step: Step[Ensemble], before: Step[Ensemble] | None, data: Dataset, params: Params) -> str:

@@ -6,7 +6,8 @@ import numpy as np
 
 from playground.algorithms.classify.logistic.fit import Logistic, sigmoid
 from playground.algorithms.families.log_loss import Params, picture as family
-from playground.algorithms.families.polynomial_scores.picture import lifted, products, short
+from playground.algorithms.families.polynomial_scores.picture import lifted, products
+from playground.plotting import shortened
 from playground.core import Array, Chart, Dataset, Drawing, Lines, Mark, Points, View, Working, number
 
 MAX_CHART_POINTS = 1000
@@ -33,11 +34,11 @@ def probe(model: Logistic, at: Array, view: View) -> Drawing:
     yield from lifted(model, view, at)
     if len(model.theta) > 2:
         working = family.softmax_working(model, at, view)
-        baseline = f"{short(view.data.classes[0])} is the baseline, so its score is 0."
+        baseline = f"{shortened(view.data.classes[0])} is the baseline, so its score is 0."
         yield Working(working.title, [baseline, *working.lines])
         return
     odds, share = model.linear_scores(at[None])[0, 1], model.scores(at[None])[0, 1]
-    names = [short(name) for name in view.data.classes]
+    names = [shortened(name) for name in view.data.classes]
     written = family.probability(share)
     lines = [
         f"The log-odds are their sum, {number(odds)}.",
@@ -66,7 +67,7 @@ def sigmoid_chart(model: Logistic, view: View, at: Array | None = None) -> Chart
     if at is not None:
         probed = np.clip(model.linear_scores(at[None])[:, group], -reach, reach)
         marks.append(Points(np.c_[probed, sigmoid(probed)], "active"))
-    name, baseline = short(view.data.classes[group]), short(view.data.classes[0])
+    name, baseline = shortened(view.data.classes[group]), shortened(view.data.classes[0])
     return Chart(
         "The sigmoid",
         marks,

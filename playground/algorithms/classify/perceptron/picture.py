@@ -7,14 +7,14 @@ import numpy as np
 
 from playground.algorithms.classify.perceptron import Params
 from playground.algorithms.classify.perceptron.fit import Mistake, Perceptron
-from playground.algorithms.families.polynomial_scores.picture import by_term, lifted, products, short
+from playground.algorithms.families.polynomial_scores.picture import by_term, lifted, products
 from playground.core import (
     REGIONS, Array, Contours, Dataset, Drawing, Fact, InUse, Lines, Points, Step, Table, Text, View, Working, count,
     number,
 )  # fmt: skip
 from playground.core.standardise import STANDARDISE
 from playground.numerics.monomials import centre_and_spread
-from playground.plotting import line_across, progress_chart
+from playground.plotting import line_across, progress_chart, shortened
 
 ARROW_SHARE = 0.27
 """The longest arrow, as a share of the plot's shorter side."""
@@ -27,7 +27,7 @@ def caption(step: Step[Perceptron], before: Step[Perceptron] | None, data: Datas
     if model.mistake is None:
         return "Start from θ = 0, which draws no boundary yet."
     y = data.labels[model.mistake.row]
-    label, guess = short(data.classes[y], 10), short(data.classes[model.mistake.guess], 10)
+    label, guess = shortened(data.classes[y], 10), shortened(data.classes[model.mistake.guess], 10)
     effect = f"{label} gains and {guess} loses"
     if len(data.classes) == 2:
         effect = "add its features to θ" if y else "subtract its features from θ"
@@ -84,7 +84,7 @@ def draw(model: Perceptron, view: View) -> Drawing:
 
 def probe(model: Perceptron, at: Array, view: View) -> Drawing:
     yield from lifted(model, view, at)
-    scores, names = model.scores(at[None])[0], [short(name) for name in view.data.classes]
+    scores, names = model.scores(at[None])[0], [shortened(name) for name in view.data.classes]
     winner = int(model.predict(at[None])[0])
     if len(scores) == 2:
         side = "0 or more" if winner else "below 0"
@@ -145,7 +145,7 @@ def _on_boundary(theta: Array, view: View) -> Array:
 
 def _working(model: Perceptron, mistake: Mistake, view: View) -> Working:
     y = int(view.data.labels[mistake.row])
-    label, guess = (short(view.data.classes[group]) for group in (y, mistake.guess))
+    label, guess = (shortened(view.data.classes[group]) for group in (y, mistake.guess))
     scores = mistake.before @ model.phi.at(view.data.points[[mistake.row]])[:, 0]
     if len(scores) == 2:
         group, change = 1, "+ αφ" if y else "− αφ"

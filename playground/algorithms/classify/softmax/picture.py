@@ -2,9 +2,9 @@
 
 from playground.algorithms.classify.softmax.fit import Softmax
 from playground.algorithms.families.log_loss import picture as family
-from playground.algorithms.families.polynomial_scores.picture import lifted, short
+from playground.algorithms.families.polynomial_scores.picture import lifted
 from playground.core import Areas, Array, Chart, Drawing, Mark, Text, View, percent
-from playground.plotting import rectangles
+from playground.plotting import rectangles, shortened
 
 caption, summary = family.caption, family.summary
 
@@ -38,7 +38,7 @@ def probability_bars(model: Softmax, view: View, at: Array | None = None) -> Cha
         x_label="at the mean of the points" if at is None else "at the probe",
         x_range=(-0.6, len(shares) - 0.4),
         y_range=(0, 1.3),
-        x_ticks={group: short(name, max(3, 36 // len(shares))) for group, name in enumerate(view.data.classes)},
+        x_ticks={group: shortened(name, max(3, 36 // len(shares))) for group, name in enumerate(view.data.classes)},
         y_ticks={0: "0", 0.5: "0.5", 1: "1"},
         layer="probabilities",
         id="probabilities",

@@ -8,13 +8,13 @@ import numpy as np
 from playground.algorithms.families.log_loss import NO_MAXIMUM, Params
 from playground.algorithms.families.log_loss.minimum import finished, separation
 from playground.algorithms.families.log_loss.training import Trained
-from playground.algorithms.families.polynomial_scores.picture import by_term, lifted, short
+from playground.algorithms.families.polynomial_scores.picture import by_term, lifted
 from playground.core import (
     REGIONS, Array, Contours, Dataset, Drawing, Fact, InUse, Offer, Points, Regions, Step, Table, Text, View, Working,
     count, number,
 )  # fmt: skip
 from playground.numerics.softmax import log_sum_exp, softmax
-from playground.plotting import progress_chart
+from playground.plotting import progress_chart, shortened
 
 CONTOUR_SAMPLES = 110
 
@@ -32,8 +32,8 @@ def caption(step: Step[Trained], before: Step[Trained] | None, data: Dataset, pa
         return f"Update {step.iteration:,} {action}: the loss is {after}."
     earlier, verb = number(update.loss_before, 4), "falls" if loss < update.loss_before else "rises"
     change = f"is {after}" if earlier == after else f"{verb} from {earlier} to {after}"
-    shortened = f", cut to 1/{1 / update.alpha:,.0f} so as not to overshoot" if update.alpha < 1 else ""
-    return f"Newton step {step.iteration}{shortened}: the loss {change}."
+    cut = f", cut to 1/{1 / update.alpha:,.0f} so as not to overshoot" if update.alpha < 1 else ""
+    return f"Newton step {step.iteration}{cut}: the loss {change}."
 
 
 def _last_words(step: Step[Trained], params: Params) -> str:
@@ -99,7 +99,7 @@ def draw(model: Trained, view: View) -> Drawing:
 def step_working(model: Trained, view: View, group: int) -> Working:
     """What the last update did to one class's θ, in axis units."""
     title = "The weights" if len(model.theta) == 2 else "The weights of one class"
-    after, lines = model.coefficients[group], [f"θ for {short(view.data.classes[group])}, in axis units:"]
+    after, lines = model.coefficients[group], [f"θ for {shortened(view.data.classes[group])}, in axis units:"]
     if model.update is None:
         return Working(title, [*lines, by_term(model, {"θ": after})])
     before = model.update.before[group] @ model.phi.expansion
@@ -114,7 +114,7 @@ def step_working(model: Trained, view: View, group: int) -> Working:
 
 def softmax_working(model: Trained, at: Array, view: View) -> Working:
     scores, shares = model.linear_scores(at[None])[0], model.scores(at[None])[0]
-    best, names = int(scores.argmax()), [short(name, 8) for name in view.data.classes]
+    best, names = int(scores.argmax()), [shortened(name, 8) for name in view.data.classes]
     shift = scores[best] if np.abs(scores).max() > 12 else 0.0
     powers = np.exp(scores - shift)
     rows = [
@@ -139,7 +139,7 @@ def probability_contours(model: Trained, view: View) -> Drawing:
     xs, ys = (np.linspace(axis[0], axis[-1], min(len(axis), CONTOUR_SAMPLES)) for axis in (view.xs, view.ys))
     planes = model.phi.planes(model.theta, xs, ys)
     if len(planes) == 2:
-        odds, name = planes[1] - planes[0], short(view.data.classes[1])
+        odds, name = planes[1] - planes[0], shortened(view.data.classes[1])
         yield from _label(xs, ys, odds, 0.5, None, f"P({name}) = 0.5")
         for level in (0.1, 0.9, 0.25, 0.75):
             yield Contours(xs, ys, odds, [_logit(level)], "thin", int(level > 0.5), layer="contours")

@@ -30,8 +30,3 @@ def by_term(model: PolynomialScores, columns: dict[str, Array]) -> Table:
     if hidden := len(model.phi.powers) - len(rows):
         rows.append((f"{hidden} more", *["…"] * len(columns)))
     return Table(("Term", *columns), rows)
-
-
-def short(name: str, room: int = 14) -> str:
-    """A class's name, cut to fit a caption or a table."""
-    return name if len(name) <= room else name[: room - 1] + "…"

@@ -10,14 +10,11 @@ import numpy as np
 
 from playground.algorithms.families.trees.grids import leaf_field
 from playground.algorithms.families.trees.table import Trees
+from playground.plotting import shortened
 from playground.core import REGIONS, Array, Dataset, Lines, Regions, Table, Text, View, number, percent
 
 MAX_TABLE_ROWS = 10
 MAX_NAME = 10
-
-
-def shortened(name: str, length: int = 16) -> str:
-    return name if len(name) <= length else name[: length - 1] + "…"
 
 
 class Questions:

@@ -4,6 +4,8 @@ import sys
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.optimize import linprog
 from sklearn.datasets import make_blobs, make_moons
@@ -11,11 +13,10 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.svm import SVC
 
 from playground import CannotFit, Dataset, fit
-from playground.algorithms.classify import svm
+from playground.algorithms.classify.svm import TOLERANCE, gram, interior_point
+from playground.algorithms.classify.svm.picture import largest_alpha
 from playground.conformance import frame_of
 from playground.core import Table, grid_points
-from playground.maths import interior_point
-from playground.maths.smo import TOLERANCE
 
 KERNELS = {
     "linear": ({"kernel": "linear"}, {"kernel": "linear"}),
@@ -106,14 +107,14 @@ def test_a_tiny_cost_still_finds_the_right_direction():
     )
 
 
-def test_where_no_line_helps_there_is_no_street():
+def test_where_no_line_helps_there_is_no_margin():
     run = fit("svm", Dataset([(0.1, 0.1), (1.3, 1.3), (0.1, 1.3), (1.3, 0.1)], "AABB"), kernel="linear")
     assert run.summary["margin_width"] == np.inf
     assert not marks(frame_of(run), "Margin")
 
 
 def test_an_unfinished_fit_says_so(monkeypatch):
-    monkeypatch.setattr(svm, "MAX_STEPS", 20)
+    monkeypatch.setattr(gram, "MAX_STEPS", 20)
     monkeypatch.setattr(interior_point, "MAX_STEPS", 2)
     run = fit("svm", moons())
     assert run.summary["converged"] is False
@@ -124,7 +125,7 @@ def test_each_step_moves_one_pair_and_raises_the_dual():
     run = fit("svm", moons(), C=10)
     for before, after in itertools.pairwise(run.steps[:40]):
         assert after.metrics["dual"] > before.metrics["dual"]
-        assert np.count_nonzero(after.model.alpha != before.model.alpha) == 2
+        assert np.count_nonzero(largest_alpha(after.model) != largest_alpha(before.model)) == 2
 
 
 def test_only_the_support_vectors_matter():
@@ -171,17 +172,27 @@ def test_the_opening_example_does_not_wait_for_scipy():
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
 
 
-def test_the_streets_width_is_written_on_the_boundary():
+def test_the_margins_width_is_written_on_the_boundary():
     run = fit("svm", BLACKBOARD, kernel="linear", C=1000)
-    (label,) = (mark for mark in frame_of(run).marks if mark.layer == "Street width")
+    (label,) = (mark for mark in frame_of(run).marks if mark.layer == "margin-width")
     assert label.text == "Width 2.83"
     assert_allclose(run.scores([label.xy]), 0, atol=1e-9)
 
 
 def test_no_class_has_a_region_before_the_first_step():
-    assert not any(mark.layer == "Regions" for mark in frame_of(fit("svm", BLACKBOARD), 0).marks)
+    assert not any(mark.layer == "regions" for mark in frame_of(fit("svm", BLACKBOARD), 0).marks)
 
 
 def test_a_degree_too_high_for_the_coordinates_is_blamed():
     data = moons(size=40).changed(points=moons(size=40).points * 1e4)
     assert fit("svm", data, kernel="polynomial", degree=8).steps[-1].caption.endswith("or lower the degree.")
+
+
+@settings(max_examples=15, deadline=None, derandomize=True)
+@given(st.integers(8, 60), st.integers(2, 4), st.sampled_from(list(KERNELS)), st.sampled_from([0.01, 1, 1e4]))
+def test_the_fast_field_is_the_plain_scores_at_any_step(size, classes, kernel, cost):
+    run = fit("svm", Dataset(moons(size, size).points, np.arange(size) % classes), C=cost, **KERNELS[kernel][0])
+    xs, ys = np.linspace(-2, 3, 7), np.linspace(-3, 2, 5)
+    for step in (*run.steps[::40], run.steps[-1]):
+        plain = step.model.scores(grid_points(xs, ys))
+        assert_allclose(run.field_of(step.model, xs, ys).reshape(plain.shape), plain, atol=1e-8)

@@ -1,13 +1,17 @@
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF, Matern
 
 from playground import Dataset, fit
-from playground.algorithms.regress.gaussian_process import likelihood_by_length
-from playground.conformance import assert_sound, frame_of
-from playground.maths.conditioning import Bumps, Cholesky, Correlation
+from playground.algorithms.regress.gaussian_process import ALGORITHM, likelihood_by_length
+from playground.algorithms.regress.gaussian_process.fast import InBasis, InPanels
+from playground.algorithms.regress.gaussian_process.fit import Posterior, Prior
+from playground.algorithms.regress.gaussian_process.picture import samples, waves
+from playground.conformance import assert_sound, both_ways, frame_of
 
 QUERIES = np.linspace(-12, 12, 97)
 
@@ -29,18 +33,18 @@ def reference(run, seen=None, length=None):
 @pytest.mark.parametrize(
     ("seed", "size", "params", "solver"),
     [
-        (0, 30, {}, Cholesky),
-        (1, 30, {"kernel": "matern", "prior_mean": "zero"}, Cholesky),
-        (2, 300, {"kernel": "matern"}, Cholesky),
-        (3, 300, {"length_scale": 0.02}, Cholesky),
-        (4, 300, {}, Bumps),
-        (5, 300, {"length_scale": 0.2, "noise": 0.01}, Bumps),
-        (6, 300, {"length_scale": 50, "prior_mean": "zero"}, Bumps),
+        (0, 30, {}, Posterior),
+        (1, 30, {"kernel": "matern", "prior_mean": "zero"}, Posterior),
+        (2, 300, {"kernel": "matern"}, InPanels),
+        (3, 300, {"length_scale": 0.02}, InPanels),
+        (4, 300, {}, InBasis),
+        (5, 300, {"length_scale": 0.2, "noise": 0.01}, InBasis),
+        (6, 300, {"length_scale": 50, "prior_mean": "zero"}, InBasis),
     ],
 )
 def test_it_matches_scikit_learn_on_the_points_seen_so_far(seed, size, params, solver):
     run = fit("gaussian-process", wave(seed, size), **params)
-    assert isinstance(run.model.solver, solver)
+    assert type(run.model) is solver
     for step in (run.steps[1], run.steps[7], run.steps[-3], run.steps[-1]):
         expected = reference(run, step.iteration)
         mean, deviation = expected.predict(QUERIES[:, None], return_std=True)
@@ -51,9 +55,9 @@ def test_it_matches_scikit_learn_on_the_points_seen_so_far(seed, size, params, s
 
 @pytest.mark.parametrize("rough", [False, True])
 def test_the_waves_have_the_kernel_s_covariance(rough):
-    kernel = Correlation(1.5, rough)
+    prior = Prior("matern" if rough else "rbf", length=1.5, m=0, a=1, s=1)
     assert_allclose(
-        kernel.waves(QUERIES) @ kernel.waves(QUERIES).T, kernel(QUERIES, QUERIES), atol=5e-3 if rough else 1e-9
+        waves(prior, QUERIES) @ waves(prior, QUERIES).T, prior.k(QUERIES, QUERIES), atol=5e-3 if rough else 1e-9
     )
 
 
@@ -61,16 +65,16 @@ def test_the_waves_have_the_kernel_s_covariance(rough):
 def test_sampled_curves_have_the_posterior_s_mean_and_covariance(kernel):
     run, x = fit("gaussian-process", wave(), kernel=kernel), np.linspace(-5, 5, 21)
     mean, covariance = reference(run).predict(x[:, None], return_cov=True)
-    samples, deviation = run.model.samples(x, run.data, np.random.default_rng(0), 6000), np.sqrt(covariance.diagonal())
-    assert np.abs((samples.mean(axis=1) - run.summary["prior_mean"] - mean) / deviation).max() < 0.06
-    assert np.abs((np.cov(samples) - covariance) / np.outer(deviation, deviation)).max() < 0.06
+    curves, deviation = samples(run.model, x, run.data, np.random.default_rng(0), 6000), np.sqrt(covariance.diagonal())
+    assert np.abs((curves.mean(axis=1) - run.summary["prior_mean"] - mean) / deviation).max() < 0.06
+    assert np.abs((np.cov(curves) - covariance) / np.outer(deviation, deviation)).max() < 0.06
 
 
 def test_sampled_curves_stay_put_when_the_view_pans_or_a_far_point_is_erased():
     data, params = wave().added([[-9, 5]], before=0), {"length_scale": 0.5, "amplitude": 1, "noise": 0.3}
     runs = [fit("gaussian-process", each, prior_mean="zero", **params) for each in (data, data.select(data.x > -9))]
     whole, part = (
-        run.model.samples(x, run.data, np.random.default_rng(0))
+        samples(run.model, x, run.data, np.random.default_rng(0))
         for run, x in zip(runs, (QUERIES, QUERIES[40:]), strict=True)
     )
     assert_allclose(whole[40:], part, atol=1e-9)
@@ -131,3 +135,15 @@ def test_the_likelihood_chart_stars_scikit_learn_s_best_length_scale():
     lengths = chart.marks[0].xy[:, 0]
     scores = [reference(run, length=length).log_marginal_likelihood() for length in lengths]
     assert_allclose(chart.marks[1].xy, [[lengths[np.argmax(scores)], max(scores)]])
+
+
+@settings(max_examples=15, deadline=None, derandomize=True)
+@given(st.sampled_from([5, 41, 150, 280]), st.sampled_from(["rbf", "matern"]), st.floats(0.05, 5), st.integers(0, 99))
+def test_the_fast_path_takes_the_plain_steps(size, kernel, length, seed):
+    plain, fast = both_ways(ALGORITHM, wave(seed, size), {"kernel": kernel, "length_scale": length})
+    assert fast.took_fast_path and [step.caption for step in plain.steps] == [step.caption for step in fast.steps]
+    for ours, theirs in zip(*([step.model for step in run.steps[-4:]] for run in (plain, fast)), strict=True):
+        assert_allclose(ours.predict(QUERIES), theirs.predict(QUERIES), atol=1e-8)
+        assert_allclose(ours.variance(QUERIES), theirs.variance(QUERIES), atol=1e-8)
+        assert_allclose(ours.solve(ours.y), theirs.solve(ours.y), atol=1e-6)
+        assert ours.log_likelihood == pytest.approx(theirs.log_likelihood)

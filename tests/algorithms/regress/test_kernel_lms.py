@@ -3,11 +3,14 @@ import math
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from sklearn.metrics.pairwise import rbf_kernel
 
 from playground import Dataset, dataset, fit
-from playground.conformance import frame_of
+from playground.algorithms.regress.kernel_lms import ALGORITHM
+from playground.conformance import both_ways, frame_of
 from playground.core import Bounds, number
 
 QUERIES = np.linspace(-2.5, 2.5, 11)
@@ -93,7 +96,9 @@ def test_bumps_stay_in_sight_when_zero_is_not():
     run, box = fit("kernel-lms", data), Bounds.around(data.points)
     bumps = legended(frame_of(run), "Each")
     assert box.bottom <= bumps.xy[..., 1].min() and bumps.xy[..., 1].max() <= box.top
-    (baseline,) = (mark.xy for mark in frame_of(run).marks if mark.layer == "Bumps" and np.shape(mark.xy) == (2, 2))
+    (baseline,) = (
+        mark.xy for mark in frame_of(run).marks if mark.layer == "basis-functions" and np.shape(mark.xy) == (2, 2)
+    )
     peaks = bumps.xy[:, bumps.xy.shape[1] // 2, 1] - baseline[0, 1]
     assert_allclose(peaks * float(bumps.legend.partition(" ÷ ")[2]), run.summary["beta"])
 
@@ -133,3 +138,12 @@ def test_a_bump_peaks_at_its_coefficient_and_the_legend_states_any_shrinking():
 def test_the_curve_reaches_the_peaks_of_very_narrow_bumps():
     frame = frame_of(fit("kernel-lms", Dataset([(0, 0), (1.234, 5), (7, 1)]), sigma=1e-4))
     assert legended(frame, "Their sum").xy[:, 1].max() == pytest.approx(5)
+
+
+@settings(max_examples=15, deadline=None, derandomize=True)
+@given(st.integers(2, 80), st.sampled_from(["rbf", "polynomial"]), st.integers(0, 99))
+def test_the_fast_path_predicts_as_the_plain_code(size, kernel, seed):
+    plain, fast = both_ways(ALGORITHM, wave(seed, size), {"kernel": kernel, "iterations": 2000})
+    assert fast.took_fast_path and [step.caption for step in plain.steps] == [step.caption for step in fast.steps]
+    for x, step in itertools.product((QUERIES, plain.data.x), (1, -1)):
+        assert_allclose(fast.predict(x, step), plain.predict(x, step), atol=1e-8)

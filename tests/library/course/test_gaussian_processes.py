@@ -19,7 +19,7 @@ def stage(index):
 
 def test_the_prior_s_three_curves_lie_in_its_band():
     run, model, scene = stage(0)
-    heights = np.array([mark.xy[:, 1] for mark in frame_of(run, scene.step).marks if mark.layer == "Samples"])
+    heights = np.array([mark.xy[:, 1] for mark in frame_of(run, scene.step).marks if mark.layer == "samples"])
     assert len(model.y) == 0 and len(heights) == 3
     assert np.mean(np.abs(heights) < 2 * run.params.amplitude) > 0.9
 

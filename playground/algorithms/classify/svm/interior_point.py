@@ -25,9 +25,9 @@ class Solution:
     steps: int
 
 
-def solve_soft_margin(features: Array, y: Array, cost: float) -> Generator[None, None, Solution | None]:
+def solve_soft_margin(features: Array, y: Array, C: float) -> Generator[None, None, Solution | None]:
     """Yields after each step. The answer is None if rounding errors keep it from the optimum."""
-    design, penalty, to_weights = _whitened(features, y, cost)
+    design, penalty, to_weights = _whitened(features, y, C)
     yield None
     position = np.zeros(len(penalty))
     positives = np.repeat([[0.5], [0.5], [1.0], [1.0]], len(y), axis=1)
@@ -42,7 +42,7 @@ def solve_soft_margin(features: Array, y: Array, cost: float) -> Generator[None,
             np.abs(shortfall / (1 + surplus + slack)).max(),
         )
         if error < least_error:
-            best, least_error = Solution(cost * _snapped(positives, before), to_weights @ position, steps), error
+            best, least_error = Solution(C * _snapped(positives, before), to_weights @ position, steps), error
         elif best is not None and steps > best.steps + 2:
             break
         if error < WANTED_ERROR:
@@ -57,13 +57,13 @@ def solve_soft_margin(features: Array, y: Array, cost: float) -> Generator[None,
     return best
 
 
-def _whitened(features: Array, y: Array, cost: float) -> tuple[Array, Array, Array]:
+def _whitened(features: Array, y: Array, C: float) -> tuple[Array, Array, Array]:
     """The problem in a basis where the features are orthonormal, since raw powers of x are nearly parallel."""
     size = features.shape[1]
     design = np.c_[features, np.ones(len(y))] * y[:, None]
-    basis = np.linalg.inv(np.linalg.qr(np.r_[design, np.eye(size, size + 1) / np.sqrt(cost)], mode="r"))
+    basis = np.linalg.inv(np.linalg.qr(np.r_[design, np.eye(size, size + 1) / np.sqrt(C)], mode="r"))
     to_weights = basis[:-1]
-    return design @ basis, to_weights.T @ to_weights / cost, to_weights
+    return design @ basis, to_weights.T @ to_weights / C, to_weights
 
 
 def _newton_step(

@@ -10,12 +10,15 @@ from functools import cached_property
 
 import numpy as np
 
-from playground.core import Array, Dataset
+from playground.algorithms.regress.kernel_lms import MOST_ITERATIONS, too_narrow
+from playground.core import Array
 from playground.numerics.distances import spread
 from playground.numerics.kernels import Polynomial, Rbf
 
 MAX_RANK = 1000
 SINGLE_STEPS = 20
+PATIENCE = 100
+"""Steps before Auto settles for the tolerance. A few points have converged outright by then."""
 LEVEL_SLOPE = 0.01
 SMALL_GAINS = {10: 0.02, 1000: 0.1}
 """The most that so many times the steps may add to R². The long look ahead tells a plateau from the end."""
@@ -33,10 +36,13 @@ class KernelMatrix:
     def largest_eigenvalue(self) -> float:
         return float(self.values.max())
 
+    @property
+    def affordable_updates(self) -> int:
+        """The most that are taken one by one between two steps on the timeline."""
+        return min(1 + 50_000 // self.vectors.size, 20)
+
     def summed_errors(self, errors: Array, rate: float, steps: int) -> Array:
         """The sum of y − Kβ over the next `steps` steps of descent, given its value now."""
-        if steps == 1:
-            return errors
         return steps * errors + self.vectors @ (
             (geometric_sums(rate * self.values, steps) - steps) * (errors @ self.vectors)
         )
@@ -46,10 +52,6 @@ class KernelMatrix:
         along = errors @ self.vectors
         return float(np.sqrt(self.values @ along**2 / (self.largest_eigenvalue * (errors @ errors) or 1.0)))
 
-    def errors_after(self, errors: Array, rate: float, steps: int) -> Array:
-        """y − Kβ after `steps` more steps of descent, given its value now."""
-        return errors - rate * (self @ self.summed_errors(errors, rate, steps))
-
 
 def geometric_sums(shrinkage: Array, steps: int) -> Array:
     """1 + q + … + q^(steps − 1) for q = 1 − shrinkage, accurate where the shrinkage is tiny."""
@@ -58,14 +60,14 @@ def geometric_sums(shrinkage: Array, steps: int) -> Array:
     return np.where(shrinkage < 0.5, -np.expm1(steps * np.log1p(-slow)) / slow, (1 - (1 - fast) ** steps) / fast)
 
 
-def kernel_matrix(kernel: Polynomial | Rbf, x: Array) -> Generator[None, None, KernelMatrix | None]:
-    """None if σ is so small, and the points are so many, that K has more than `MAX_RANK` eigenvalues that matter."""
+def kernel_matrix(kernel: Polynomial | Rbf, x: Array) -> Generator[None, None, KernelMatrix]:
+    """Refused if σ is so small, and the points are so many, that K has more than `MAX_RANK` eigenvalues that matter."""
     if isinstance(kernel, Polynomial):
-        features: Array | None = kernel.features(x[:, None])
+        features = kernel.features(x[:, None])
+    elif (factor := (yield from kernel.factor(x[:, None], 1e-13, MAX_RANK))) is not None:
+        features = factor
     else:
-        features = yield from kernel.factor(x[:, None], 1e-13, MAX_RANK)
-    if features is None:
-        return None
+        raise too_narrow(kernel.sigma, len(x))
     vectors, roots, _ = np.linalg.svd(features, full_matrices=False)
     return KernelMatrix(vectors, roots**2)
 
@@ -83,22 +85,23 @@ def limit_of_descent(kernel: Polynomial | Rbf, x: Array, y: Array) -> Array:
 class Descent:
     """What all the steps of a run share, and how far from finished any of them is."""
 
-    kernel: Polynomial | Rbf
-    matrix: KernelMatrix
-    data: Dataset
+    k: Polynomial | Rbf
+    x: Array
+    y: Array
+    K: KernelMatrix
     rate: float
 
     @property
     def rate_limit(self) -> float:
-        return 2 / self.matrix.largest_eigenvalue
+        return 2 / self.K.largest_eigenvalue
 
     @cached_property
     def _last_errors(self) -> Array:
-        return self.data.y - limit_of_descent(self.kernel, self.data.x, self.data.y)
+        return self.y - limit_of_descent(self.k, self.x, self.y)
 
     @cached_property
     def _y_size(self) -> float:
-        return float(max(self.data.y.std(), 1e-6 * np.abs(self.data.y).max())) or 1.0
+        return float(max(self.y.std(), 1e-6 * np.abs(self.y).max())) or 1.0
 
     @property
     def least_loss(self) -> float:
@@ -110,14 +113,22 @@ class Descent:
         return float(np.sqrt(2 * loss(errors - self._last_errors))) / self._y_size
 
     def loss_after(self, errors: Array, steps: int) -> float:
-        return loss(self.matrix.errors_after(errors, self.rate, steps))
+        return loss(errors - self.rate * (self.K @ self.K.summed_errors(errors, self.rate, steps)))
+
+    def should_stop(self, errors: Array, taken: int, asked: int | None) -> bool:
+        if self.distance_left(errors) < 1e-8 or loss(errors) > 1e4 * loss(self.y):
+            return True
+        return not asked and taken >= PATIENCE and self.within_tolerance(errors, taken)
+
+    def at_limit(self, errors: Array) -> bool:
+        return self.distance_left(errors) < 1e-4
 
     def within_tolerance(self, errors: Array, taken: int) -> bool:
         """With RBF the limit is a curve through every noisy point, which no feasible count of steps reaches.
 
         So it is enough that the gradient is nearly level, and that many more steps would gain little.
         """
-        if not isinstance(self.kernel, Rbf) or self.rate >= self.rate_limit or self.matrix.slope(errors) > LEVEL_SLOPE:
+        if not isinstance(self.k, Rbf) or self.rate >= self.rate_limit or self.K.slope(errors) > LEVEL_SLOPE:
             return False
         return all(
             2 * (loss(errors) - self.loss_after(errors, (times - 1) * taken)) <= gain * self._y_size**2
@@ -126,6 +137,7 @@ class Descent:
 
 
 def loss(errors: Array) -> float:
+    """J = (1/2n) Σᵢ (yᵢ − h(xᵢ))²"""
     return float(errors @ errors) / (2 * len(errors))
 
 
@@ -135,9 +147,9 @@ def descent_on_features(features: Array, y: Array, rate: float, steps: int) -> A
     return (rate * geometric_sums(rate * roots**2, steps) * roots * (y @ left)) @ right
 
 
-def strides(iterations: int) -> Iterator[tuple[int, int]]:
+def strides(asked: int | None) -> Iterator[tuple[int, int]]:
     """Each iteration to show, and how many were taken since the last: one at first, then ever more."""
-    done = 0
+    done, iterations = 0, asked or MOST_ITERATIONS
     while done < iterations:
         steps = min(1 if done < SINGLE_STEPS else done // 6, iterations - done)
         done += steps

@@ -1,29 +1,89 @@
-"""A curve that is a sum of one kernel term for each point."""
+"""Kernel LMS in pictures and words."""
 
 import math
+from typing import Any
 
 import numpy as np
 
-from playground.core import Array, Chart, Drawing, Fact, Lines, Points, Table, Text, View, Working, count, number
-from playground.maths.kernel_descent import descent_on_features
+from playground.algorithms.regress.kernel_lms import MOST_ITERATIONS, Params
+from playground.algorithms.regress.kernel_lms.descent import descent_on_features, loss
+from playground.algorithms.regress.kernel_lms.fit import KernelSum
+from playground.core import (
+    Array, Chart, Dataset, Drawing, Fact, InUse, Lines, Offer, Points, Step, Table, Text, View, Working, count, number,
+)  # fmt: skip
+from playground.core.standardise import STANDARDISE
+from playground.plotting import residuals
 from playground.numerics.kernels import Polynomial, Rbf
 from playground.plotting.curves import CURVE_SAMPLES, Function, curve, near_view, place_digits, prediction
 from playground.plotting.progress import metric_curve
 from playground.plotting.shapes import segments
 
-MAX_BUMPS = 100
-BUMP_SAMPLES = 49
+MAX_TERMS = 100
+TERM_SAMPLES = 49
 ROWS_LISTED = 5
 STRIP = 0.14
 """The share of the view's height that terms get on each side of a raised baseline."""
 
 
+def caption(step: Step[KernelSum], before: Step[KernelSum] | None, data: Dataset, params: Params) -> str:
+    descent, errors, t, J = step.model.descent, step.model.errors, step.iteration, number(step.metrics["loss"], 4)
+    if step.kind == "start":
+        return f"Start with every β at 0, so the curve is flat and J = {J}."
+    if step.kind == "update":
+        return f"Step {t:,}: each β gains α × its point's error. J = {J}."
+    steps = count(t, "step")
+    if descent.at_limit(errors):
+        return f"Converged after {steps}: J is down to {number(descent.least_loss, 4)}, the least this kernel allows."
+    if step.converged:
+        later = number(descent.loss_after(errors, 9 * t), 4)
+        return f"Converged to tolerance after {steps}: J = {J}, and ten times as many would give {later}."
+    if descent.rate >= descent.rate_limit:
+        return f"It cannot converge: α = {number(descent.rate)} overshoots. Keep α below {number(descent.rate_limit)}."
+    if t < MOST_ITERATIONS:
+        advice = "Allow more iterations"
+    elif descent.rate < descent.rate_limit / 10:
+        advice = f"Raise α towards {number(descent.rate_limit / 2)}"
+    elif params.kernel == "rbf":
+        advice = "Bumps this wide make descent crawl, so narrow σ"
+    else:
+        advice = "Powers of a large or tiny x make descent crawl"
+    return f"Not converged after {steps}: J = {J}. {advice}."
+
+
+def summary(model: KernelSum, data: Dataset, params: Params) -> dict[str, Any]:
+    least, rate = model.descent.least_loss, model.descent.rate
+    return {"loss": loss(model.errors), "least_loss": least, "beta": model.beta, "learning_rate": rate}
+
+
+def draw(model: KernelSum, view: View) -> Drawing:
+    descent, taken = model.descent, view.steps[-1].iteration
+    yield from term_curves(descent.k, model.beta, view)
+    if view.shows("residuals"):
+        yield residuals(view, model.predict, layer="residuals")
+    yield summed_curve(model.predict, view)
+    if isinstance(descent.k, Polynomial):
+        yield from explicit_features(descent.k, descent.rate, view)
+    yield loss_chart(view)
+    yield coefficient_chart(model.beta, view)
+    yield from update_working(descent.rate, view)
+    yield InUse({"learning_rate": descent.rate, "iterations": view.params.iterations or taken or 1})
+    yield Fact.of("loss", "Loss J", view.step.metrics["loss"], 4)
+    yield Fact.of("least-loss", "J in the limit", descent.least_loss, 4)
+    yield Fact.of("coefficients", "Coefficients β", len(model.beta))
+    yield Fact.of("rate-limit", "Diverges for α above", descent.rate_limit)
+    if view.step.converged is False:
+        if descent.rate >= descent.rate_limit or (taken == MOST_ITERATIONS and view.params.learning_rate):
+            yield Offer("Choose α automatically", params={"learning_rate": None}, id="automatic-rate")
+        elif taken == MOST_ITERATIONS and isinstance(descent.k, Polynomial):
+            yield STANDARDISE
+
+
 def summed_curve(function: Function, view: View) -> Lines:
-    """Bumps too narrow for evenly spaced samples get more of their own, so that the curve reaches their peaks."""
+    """Terms too narrow for evenly spaced samples get more of their own, so that the curve reaches their peaks."""
     left, right = view.bounds[:2]
     x = np.linspace(left, right, CURVE_SAMPLES)
     if view.params.kernel == "rbf" and view.params.sigma < 3 * (x[1] - x[0]):
-        around = np.linspace(-4, 4, 17) if len(view.data) <= MAX_BUMPS else np.zeros(1)
+        around = np.linspace(-4, 4, 17) if len(view.data) <= MAX_TERMS else np.zeros(1)
         extra = np.add.outer(view.data.x, view.params.sigma * around).ravel()
         x = np.union1d(x, extra[(left < extra) & (extra < right)][:2000])
     return Lines(
@@ -35,9 +95,9 @@ def _terms(kernel: Polynomial | Rbf, beta: Array, rows: Array, view: View) -> tu
     """(len(rows), samples) x and βᵢ k(xᵢ, x)."""
     centres = view.data.x[rows, None]
     if isinstance(kernel, Rbf):
-        offsets = kernel.sigma * np.linspace(-3.5, 3.5, BUMP_SAMPLES)
+        offsets = kernel.sigma * np.linspace(-3.5, 3.5, TERM_SAMPLES)
         return centres + offsets, beta[rows, None] * kernel(np.zeros((1, 1)), offsets[:, None])
-    x = np.linspace(view.bounds.left, view.bounds.right, BUMP_SAMPLES)
+    x = np.linspace(view.bounds.left, view.bounds.right, TERM_SAMPLES)
     return np.broadcast_to(x, (len(rows), len(x))), beta[rows, None] * kernel(centres, x[:, None])
 
 
@@ -60,20 +120,20 @@ def _shrinkage(kernel: Polynomial | Rbf, beta: Array, view: View) -> float:
 
 
 def _layer(view: View) -> str:
-    return "Bumps" if view.params.kernel == "rbf" else "Each point's term"
+    return "basis-functions" if view.params.kernel == "rbf" else "terms"
 
 
-def bumps(kernel: Polynomial | Rbf, beta: Array, view: View) -> Drawing:
+def term_curves(kernel: Polynomial | Rbf, beta: Array, view: View) -> Drawing:
     if not view.shows(_layer(view)):
         return
-    rows = np.arange(0, len(beta), -(-len(beta) // MAX_BUMPS))
+    rows = np.arange(0, len(beta), -(-len(beta) // MAX_TERMS))
     x, heights = _terms(kernel, beta, rows, view)
     shrinkage = _shrinkage(kernel, beta, view)
     legend = "Each βᵢk(xᵢ, x)" if len(rows) == len(beta) else f"{len(rows)} of the βᵢk(xᵢ, x)"
     legend += f" ÷ {number(shrinkage)}" if shrinkage > 1 else ""
     base = _baseline(view)
     paths = np.stack([x, near_view(view, base + heights / shrinkage)], axis=-1)
-    yield Lines(paths, "thin" if len(rows) <= 30 else "faint", 0, layer=_layer(view), legend=legend, glide="bumps")
+    yield Lines(paths, "thin" if len(rows) <= 30 else "faint", 0, layer=_layer(view), legend=legend, glide="terms")
     if base:
         yield Lines(np.c_[view.bounds[:2], [base, base]], "thin", 0, layer=_layer(view))
         corner = (view.bounds.left, base + 10 * view.pixel[1])
@@ -82,13 +142,13 @@ def bumps(kernel: Polynomial | Rbf, beta: Array, view: View) -> Drawing:
 
 def explicit_features(kernel: Polynomial, rate: float, view: View) -> Drawing:
     """The same number of steps of ordinary descent, on the kernel's features written out."""
-    if not view.shows("Explicit features"):
+    if not view.shows("explicit-features"):
         return
     theta = descent_on_features(kernel.features(view.data.x[:, None]), view.data.y, rate, view.step.iteration)
     path = curve(view, lambda x: kernel.features(x[:, None]) @ theta)
     legend = f"Descent on {len(theta)} explicit features"
-    yield Lines(path, "dashed", 1, weight=2, layer="Explicit features", legend=legend)
-    yield Fact("θ, on the kernel's weighted powers of x", ",  ".join(map(number, theta)))
+    yield Lines(path, "dashed", 1, weight=2, layer="explicit-features", legend=legend)
+    yield Fact("θ, on the kernel's weighted powers of x", ",  ".join(map(number, theta)), id="theta")
 
 
 def loss_chart(view: View) -> Chart:
@@ -96,18 +156,18 @@ def loss_chart(view: View) -> Chart:
     whole, so_far = (metric_curve(steps[1:], "loss") for steps in (view.steps, view.history))
     marks = [Lines(whole, "faint"), Lines(so_far, "accent", weight=0.8), Points(so_far[-1:], size=1.4, glide="now")]
     span = (1, max(view.steps[-1].iteration, 10))
-    return Chart("Loss J", marks, x_label="iteration", x_range=span, x_log=True, layer="Loss")
+    return Chart("Loss J", marks, x_label="iteration", x_range=span, x_log=True, layer="loss")
 
 
 def coefficient_chart(beta: Array, view: View) -> Chart:
     tips = np.c_[view.data.x, beta]
-    few = len(beta) <= MAX_BUMPS
+    few = len(beta) <= MAX_TERMS
     marks = [
         Lines(np.c_[view.bounds[:2], [0, 0]], "thin"),
         Lines(segments(tips * [1, 0], tips), "plain" if few else "thin", 0),
         Points(tips, "dot", 0, size=1.4 if few else 0.7),
     ]
-    return Chart("Coefficients β", marks, x_label=view.data.axes[0], x_range=view.bounds[:2], layer="Coefficients")
+    return Chart("Coefficients β", marks, x_label=view.data.axes[0], x_range=view.bounds[:2], layer="coefficients")
 
 
 def update_working(rate: float, view: View) -> Drawing:
@@ -121,11 +181,12 @@ def update_working(rate: float, view: View) -> Drawing:
     yield Working("This step", [f"New β = β + {number(rate)} × error", Table(("x", "β", "Error", "New β"), rows)])
 
 
-def explain_prediction(kernel: Polynomial | Rbf, beta: Array, x: float, view: View) -> Drawing:
+def probe(model: KernelSum, at: Array, view: View) -> Drawing:
+    kernel, beta, x = model.descent.k, model.beta, float(at[0])
     similarity = kernel(np.array([[x]]), view.data.x[:, None])[0]
     similarity[np.abs(similarity) < 1e-99] = 0
     terms = beta * similarity
-    top, total = np.argsort(-np.abs(terms))[:ROWS_LISTED], float(terms.sum())
+    top, total = np.argsort(-np.abs(terms))[:ROWS_LISTED], float(model.predict(at[:1])[0])
     along, heights = _terms(kernel, beta, top, view)
     paths = np.stack([along, near_view(view, _baseline(view) + heights / _shrinkage(kernel, beta, view))], axis=-1)
     yield Lines(paths, "plain", 0, layer=_layer(view))

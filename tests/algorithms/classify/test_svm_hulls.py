@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.spatial import ConvexHull
 
-from playground.maths.hulls import convex_hull
+from playground.algorithms.classify.svm.hulls import convex_hull
 
 
 @pytest.mark.parametrize("seed", range(5))

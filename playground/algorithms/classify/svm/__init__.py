@@ -1,0 +1,94 @@
+"""Support vector machine."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from playground.core import (
+    CLASSIFY, REGIONS, Algorithm, Array, CannotFit, FastPath, Formula, Layer, choice, integer, real, width,
+)  # fmt: skip
+from playground.core.standardise import STANDARDISE
+from playground.numerics.distances import half_spread
+
+TOLERANCE = 1e-3
+MAX_STEPS = 200_000
+
+
+@dataclass(frozen=True)
+class Params:
+    kernel: str = choice(
+        {"linear": "Linear", "polynomial": "Polynomial", "rbf": "RBF"},
+        default="rbf",
+        label="Kernel",
+        help="How alike two points count as. It decides which shapes the boundary can take.",
+    )
+    C: float = real(
+        1.0,
+        low=1e-6,
+        high=1e6,
+        log=True,
+        slider=(0.01, 1e4),
+        label="Cost C",
+        help="The price of a point inside the street or beyond it. A large C makes the margin hard.",
+    )
+    sigma: float = width(
+        half_spread, when={"kernel": "rbf"}, label="Width σ", help="How far a point's influence reaches, in axis units."
+    )
+    degree: int = integer(
+        2, low=1, high=10, when={"kernel": "polynomial"}, label="Degree d", help="The highest power in the boundary."
+    )
+
+
+def require_accurate_powers(points: Array, degree: int) -> None:
+    """The highest powers must not overflow, nor be too large for their variation to survive rounding."""
+    for size, span in zip(np.abs(points).max(axis=0).tolist(), np.ptp(points, axis=0).tolist(), strict=True):
+        if degree > 1 and size > 1:
+            lost = degree * math.log10(size / max(span, 1)) if span else 0
+            if lost > 10 or degree * math.log10(size) > 50:
+                problem = f"The coordinates are too large to raise to the power {degree} accurately."
+                raise CannotFit(f"{problem} Standardise the axes, or lower the degree.", STANDARDISE)
+
+
+from . import fast, fit, picture
+
+ALGORITHM = Algorithm(
+    id="svm",
+    name="Support vector machine",
+    task=CLASSIFY,
+    order=90,
+    params=Params,
+    fit=fit.fit,
+    picture=picture,
+    fast=FastPath(field=fast.field),
+    idea="Finds the widest street between two classes, and charges C for each unit by which a point strays into it. "
+    "Only the support vectors matter: delete any other point and the street stays put. With more classes, each "
+    "gets a machine against the rest, and the largest score wins.",
+    formulas=[
+        Formula(r"f(x) = \sum_i \alpha_i y_i \, k(x_i, x) + b"),
+        Formula(r"\max \sum_i \alpha_i - \frac{1}{2} \sum_{i,j} \alpha_i \alpha_j y_i y_j k_{ij}"),
+        Formula(r"0 \le \alpha_i \le C, \quad \sum_i \alpha_i y_i = 0"),
+        Formula(r"k(x, z) = x \cdot z", when={"kernel": "linear"}),
+        Formula(r"k(x, z) = (1 + x \cdot z)^d", when={"kernel": "polynomial"}),
+        Formula(r"k(x, z) = \exp(-\|x - z\|^2 / 2\sigma^2)", when={"kernel": "rbf"}),
+    ],
+    things_to_try=[
+        "Lower C to 0.1: the street widens.",
+        "Shrink σ: the regions break into islands.",
+        "Delete a plain point, then a support vector.",
+        "With a linear kernel and a large C, drag a hull's corner towards the other class.",
+    ],
+    layers=[
+        REGIONS,
+        Layer("Margins", id="margins"),
+        Layer("Support vectors", id="support-vectors"),
+        Layer("Convex hulls", when={"kernel": "linear"}, id="convex-hulls"),
+        Layer("Street width", on=False, when={"kernel": "linear"}, id="margin-width"),
+        Layer("Slack", on=False, id="slack"),
+        Layer("Each against the rest", on=False, id="one-against-rest"),
+        Layer("Lift", on=False, when={"kernel": "polynomial", "degree": 2}, id="lift"),
+        Layer("Dual objective", on=False, id="dual-objective"),
+    ],
+    uses_distance=True,
+    max_points=5000,
+)

@@ -1,0 +1,256 @@
+"""The SVM in pictures and words."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from playground.algorithms.classify.svm import TOLERANCE, Params
+from playground.algorithms.classify.svm.fit import SVM, Machine
+from playground.algorithms.classify.svm.hulls import convex_hull
+from playground.algorithms.classify.svm.optimum import support, weights
+from playground.core import (
+    Areas, Array, Contours, Dataset, Drawing, Fact, Lines, Points, Step, Table, Text, View, Working, count, number,
+)  # fmt: skip
+from playground.core.standardise import STANDARDISE
+from playground.numerics.distances import squared_distances
+from playground.numerics.kernels import Polynomial
+from playground.plotting import line_across, progress_chart, segments
+from playground.plotting.lift import lift
+
+CROWD = 150
+"""With more support vectors than this, their rings shrink."""
+TERMS_LISTED = 5
+MAX_SLACK_LINES = 400
+
+
+def caption(step: Step[SVM], before: Step[SVM] | None, data: Dataset, params: Params) -> str:
+    machines = step.model.machines
+    if step.kind != "end":
+        pairs = "the α of the highlighted pair" if len(machines) == 1 else "a pair of α in each unfinished machine"
+        action = f"SMO step {step.iteration:,}: optimise {pairs}"
+        if step.kind == "start":
+            action = "Start with every α at 0: no point holds up a boundary yet"
+        return f"{action}. The dual objective is {number(step.metrics['dual'], 4)}."
+    if not step.converged:
+        remedy = f"Standardise the axes, or lower {'the degree' if params.kernel == 'polynomial' else 'C'}."
+        return f"Not converged after {step.iteration:,} steps: this is not the optimum. {remedy}"
+    newton_steps = sum(machine.newton.steps for machine in machines if machine.newton)
+    finish = f", with {count(newton_steps, 'Newton step')} to finish" if newton_steps else ""
+    held = f"hold up the {'boundary' if len(machines) == 1 else 'boundaries'}"
+    return f"Converged{finish}: {np.count_nonzero(largest_alpha(step.model)):,} of {len(data):,} points {held}."
+
+
+def summary(model: SVM, data: Dataset, params: Params) -> dict[str, Any]:
+    """With more than two classes, what belongs to a machine has one row a class."""
+    machines, alpha = model.machines, largest_alpha(model)
+    each: dict[str, Any] = {
+        "alpha": [machine.alpha[alpha > 0] for machine in machines],
+        "intercept": [_intercept(machine) for machine in machines],
+        "dual_objective": [machine.W for machine in machines],
+    }
+    if _is_linear(machines[0]):
+        each["coefficients"] = [np.r_[_intercept(machine), _normal(machine)] for machine in machines]
+        each["margin_width"] = [_margin_width(machine) for machine in machines]
+    rows = {"support": data.rows[alpha > 0], "at_bound": data.rows[alpha == params.C]}
+    return rows | {key: np.array(values) if len(values) > 1 else values[0] for key, values in each.items()}
+
+
+def draw(model: SVM, view: View) -> Drawing:
+    machines, alpha, C = model.machines, largest_alpha(model), view.params.C
+    if alpha.any():  # Until then the scores all tie, and no class has a region.
+        yield view.regions("smooth", full_lead=4)
+    if view.shows("convex-hulls"):
+        yield from hulls(machines, view)
+    size = 1.0 if np.count_nonzero(alpha) <= CROWD else 0.7
+    free, bound = view.data.points[(alpha > 0) & (alpha < C)], view.data.points[alpha == C]
+    yield Points(free, "ring", size=size, layer="support-vectors", legend="Support vector")
+    yield Points(bound, "box", size=size, layer="support-vectors", legend="Support, α = C")
+    yield from margins(machines, view)
+    if view.shows("slack"):
+        yield from slack_lines(machines, view)
+    if view.shows("dual-objective"):
+        yield progress_chart(view, "Dual objective", "dual", x_label="SMO step", layer="dual-objective")
+    yield from lift(view, model.scores)
+    if view.step.converged is None:
+        yield from moved_pairs(machines, view)
+    elif not view.step.converged:
+        yield STANDARDISE
+    yield Fact.of("support-vectors", "Support vectors", len(free) + len(bound))
+    yield Fact.of("at-bound", "At the bound C", len(bound))
+    if len(machines) == 1 and _is_linear(machine := machines[0]):
+        if view.shows("margin-width"):
+            yield from width_label(machine, view)
+        width = _margin_width(machine)
+        yield Fact(
+            "Street 2/‖w‖", number(width) if width < math.inf else "None: w = 0", id="margin-width", number=width
+        )
+        yield Fact.of("total-slack", "Total slack Σξ", _slack(machine).sum())
+
+
+def largest_alpha(model: SVM) -> Array:
+    return np.max([machine.alpha for machine in model.machines], axis=0)
+
+
+def _is_linear(machine: Machine) -> bool:
+    return machine.K.k == Polynomial(1)
+
+
+def _normal(machine: Machine) -> Array:
+    return weights(machine)[1:]
+
+
+def _margin_width(machine: Machine) -> float:
+    return 2 / length if (length := math.hypot(*_normal(machine))) else math.inf
+
+
+def _intercept(machine: Machine) -> float:
+    """b for the kernel as it is written. A polynomial machine's own b goes with its centred features."""
+    return float(machine.f(np.zeros((1, 2)))[0]) if isinstance(machine.K.k, Polynomial) else machine.b
+
+
+def _slack(machine: Machine) -> Array:
+    """ξ = 1 − y f(x), where that is more than the solver's tolerance."""
+    slack = -machine.y * (machine.E + machine.b)
+    return np.where(slack > TOLERANCE, slack, 0)
+
+
+def margins(machines: Sequence[Machine], view: View) -> Drawing:
+    """Where each class's score is 1. With two classes, these are the two sides of the one margin."""
+    for group in range(len(view.data.classes)):
+        if len(support(machines[group % len(machines)])):
+            scores = view.field[..., group]
+            if view.shows("margins"):
+                yield Contours(view.xs, view.ys, scores, [1], "dashed", group, layer="margins", legend="Margin")
+            if len(machines) > 1 and view.shows("one-against-rest"):
+                yield Contours(view.xs, view.ys, scores, [0], "plain", group, layer="one-against-rest")
+                yield Contours(view.xs, view.ys, scores, [-1], "thin", group, layer="one-against-rest")
+
+
+def slack_lines(machines: Sequence[Machine], view: View) -> Drawing:
+    """A line from each point that falls short of its own class's margin to the nearest visible part of it."""
+    data = view.data
+    for group in range(len(data.classes)):
+        machine = machines[group % len(machines)]
+        short = data.points[(data.labels == group) & (_slack(machine) > 0)]
+        if not len(support(machine)):
+            continue
+        if _is_linear(machine):
+            normal, side = _normal(machine), -1 if len(machines) == 1 and group == 0 else 1
+            ends = short + np.outer((side - machine.f(short)) / np.hypot(*normal), normal / np.hypot(*normal))
+        elif len(margin := _crossings(view.xs, view.ys, view.field[..., group] - 1)):
+            short, margin = short[:MAX_SLACK_LINES], margin[:: 1 + len(margin) // 2000]
+            ends = margin[squared_distances(short / view.pixel, margin / view.pixel).argmin(axis=1)]
+        else:
+            continue
+        yield Lines(segments(short, ends), "plain", group, weight=0.6, layer="slack", legend="Slack")
+
+
+def _crossings(xs: Array, ys: Array, values: Array) -> Array:
+    """The places on the grid's edges where the values pass through 0."""
+    found = []
+    for along, other, grid, order in ((xs, ys, values, 1), (ys, xs, values.T, -1)):
+        rows, columns = np.nonzero(np.diff(grid > 0, axis=1))
+        first, second = grid[rows, columns], grid[rows, columns + 1]
+        found.append(
+            np.c_[along[columns] + np.diff(along)[columns] * first / (first - second), other[rows]][:, ::order]
+        )
+    return np.concatenate(found)
+
+
+def hulls(machines: Sequence[Machine], view: View) -> Drawing:
+    """Each class's hull. With a hard margin, the α-weighted means of the two classes are the hulls' nearest points."""
+    data, machine = view.data, machines[0]
+    members = [data.labels == group for group in range(len(data.classes))]
+    for group, hull in enumerate(view.remember("hulls", lambda: [convex_hull(data.points[own]) for own in members])):
+        yield Areas(hull, "fill", group, opacity=0.08, layer="convex-hulls")
+        yield Lines(hull, "thin", group, layer="convex-hulls")
+    if len(machines) == 1 and view.step.converged and not _slack(machine).any():
+        ends = np.array([np.average(data.points[own], axis=0, weights=machine.alpha[own]) for own in members])
+        yield Lines(ends, "accent", layer="convex-hulls", legend="Shortest segment")
+        yield Points(ends, "dot", size=1.3, layer="convex-hulls")
+
+
+def width_label(machine: Machine, view: View) -> Drawing:
+    """A linear margin's width, written on its boundary where that is in view and farthest from the points."""
+    ends = line_across(view.bounds, _normal(machine), _intercept(machine))
+    if not len(ends):
+        return
+    places, (left, right, bottom, top) = np.linspace(ends[0], ends[1], 80), view.bounds.scaled(0.8, 0.85)
+    places = places[((places > (left, bottom)) & (places < (right, top))).all(axis=1)]
+    if len(places):
+        room = squared_distances(places / view.pixel, view.data.points[:500] / view.pixel).min(axis=1)
+        yield Text(places[room.argmax()], f"Width {number(_margin_width(machine))}", "boxed", layer="margin-width")
+
+
+def moved_pairs(machines: Sequence[Machine], view: View) -> Drawing:
+    """The pairs that this step optimised, and the arithmetic of the first."""
+    moves = [(group, machine, machine.move) for group, machine in enumerate(machines) if machine.move]
+    if not moves:
+        return
+    yield Points(view.data.points[[index for *_, move in moves for index in move[:2]]], "active")
+    group, machine, (i, j, gap, eta, delta) = moves[0]
+    rows = []
+    for index, change in ((i, delta), (j, -delta)):
+        before = abs(machine.alpha[index] - machine.y[index] * change)
+        before = before if before > 1e-9 * delta else 0
+        rows.append((str(view.data.rows[index] + 1), number(before), number(machine.alpha[index])))
+    best = gap / eta
+    yield Working(
+        "This step" if len(machines) == 1 else f"This step, for {view.data.classes[group]} against the rest",
+        [
+            f"The pair's errors differ by {number(gap)}.",
+            f"η = kᵢᵢ + kⱼⱼ − 2kᵢⱼ = {number(eta)}",
+            f"Best move = difference / η = {number(best)}",
+            *([f"0 ≤ α ≤ C cuts it to {number(delta)}."] if delta < best else []),
+            Table(("Point", "α before", "α after"), rows, view.data.labels[[i, j]].tolist()),
+        ],
+    )
+
+
+def probe(model: SVM, at: Array, view: View) -> Drawing:
+    """The sum that gives f at the probe. With more than two classes, it is the winner's."""
+    machines, scores = model.machines, model.scores(at[None])[0]
+    names, winner = view.data.classes, int(scores.argmax())
+    machine = machines[winner % len(machines)]
+    value, b = float(machine.f(at[None])[0]), _intercept(machine)
+    lines: list[str | Table] = []
+    if len(machines) > 1:
+        leaders = np.argsort(-scores, kind="stable")[:TERMS_LISTED].tolist()
+        lines += [
+            Table(("Class", "Score f"), [(names[group], number(scores[group])) for group in leaders], leaders),
+            f"{names[winner]} has the largest score. Its sum:",
+        ]
+    if _is_linear(machine):
+        normal = _normal(machine)
+        rows = [(name[:10], *map(number, (w, x, w * x))) for name, w, x in zip(view.data.axes, normal, at, strict=True)]
+        lines.append(Table(("Axis", "w", "x", "w × x"), rows))
+        if normal.any() and len(machines) == 1:
+            yield Lines(segments(at, at - value / np.hypot(*normal) * (normal / np.hypot(*normal))), "accent")
+    else:
+        sv = np.flatnonzero(machine.alpha)
+        beta, points = (machine.alpha * machine.y)[sv], view.data.points[sv]
+        similarity = machine.K.k(at[None], points)[0]
+        terms = beta * similarity
+        top = np.argsort(-np.abs(terms))[:TERMS_LISTED]
+        groups = view.data.labels[sv[top]].tolist()
+        for index, group in zip(top, groups, strict=True):
+            if abs(terms[index]) > 0.005:
+                weight = 0.2 + abs(terms[index] / terms[top[0]])
+                yield Lines(segments(at, points[index]), "accent", group, weight=weight)
+        rows = [tuple(_small(part[index]) for part in (beta, similarity, terms)) for index in top]
+        lines += [Table(("αy", "k", "αy × k"), rows, groups)] if rows else []
+        if len(sv) > len(top):
+            rest = value - b - terms[top].sum()
+            lines.append(f"{count(len(sv) - len(top), 'smaller term')}: {_small(rest)}")
+    lines.append(f"f = {_small(value - b)} {'−' if b < 0 else '+'} {number(abs(b))} (b) = {number(value)}")
+    if len(machines) == 1:
+        sign = "positive" if value > 0 else "negative" if value else "0, a tie"
+        lines.append(f"f is {sign}, so: {names[winner]}" + (", inside the street." if abs(value) < 1 else "."))
+    yield Working("At the probe", [*lines, "A score is not a probability."])
+    yield from lift(view, model.scores, at)
+
+
+def _small(value: float) -> str:
+    return number(value) if abs(value) > 1e-99 else "0"

@@ -1,0 +1,99 @@
+"""Gaussian process regression."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.random import Generator
+
+from playground.core import REGRESS, Algorithm, Chart, Dataset, FastPath, Formula, Layer, choice, width
+from playground.numerics.distances import rounded, spread
+
+ONE_BY_ONE = 40
+LEAST_NOISE = 1e-4
+"""As a share of the amplitude. With less, rounding would leave two close points' covariance singular."""
+
+
+def usual_amplitude(data: Dataset, params: "Params") -> float:
+    return rounded(spread(data.y if params.prior_mean == "mean" else np.r_[data.y, -data.y]))
+
+
+def usual_noise(data: Dataset, params: "Params") -> float:
+    """Given enough points, neighbours differ by little but their noise."""
+    jumps = np.diff(data.y[data.x.argsort()])
+    return rounded(max(spread(data.y) / 10, jumps.std() / math.sqrt(2) if len(data) >= 20 and jumps.any() else 0))
+
+
+@dataclass(frozen=True)
+class Params:
+    kernel: str = choice(
+        {"rbf": "RBF", "matern": "Matérn 3/2"}, label="Kernel", help="RBF expects smooth curves, Matérn rougher ones."
+    )
+    prior_mean: str = choice(
+        {"mean": "Mean of y", "zero": "Zero"}, label="Prior mean m", help="What to expect far from every point."
+    )
+    length_scale: float = width(
+        lambda data, _: rounded(spread(data.x) / 2), label="Length scale ℓ", help="How far along x heights stay alike."
+    )
+    amplitude: float = width(usual_amplitude, label="Amplitude a", help="The prior's standard deviation of a height.")
+    noise: float = width(
+        usual_noise, slider=(1 / 100, 10), label="Noise s", help="The standard deviation of a point about the curve."
+    )
+
+
+def arrivals(total: int) -> Iterator[tuple[int, str]]:
+    """How many points each step has seen: none, then one more at a time, then batches that double."""
+    yield (n := 0), "prior"
+    while n < total:
+        n = n + 1 if n < ONE_BY_ONE else min(2 * n, total)
+        yield n, "point" if n <= ONE_BY_ONE else "batch"
+
+
+from . import fast, fit, picture
+
+
+def likelihood_by_length(data: Dataset, params: Params, rng: Generator) -> Iterator[Chart | None]:
+    prior = fit.choose_prior(data.y, params)
+    lengths, scores = np.union1d(spread(data.x) * np.geomspace(1 / 40, 10, 41), prior.length), []
+    for length in lengths:
+        posterior = yield from fast.condition_quickly(replace(prior, length=length), data.x, data.y)
+        scores.append(posterior.log_likelihood)
+        yield None
+    yield picture.likelihood_chart(lengths, np.array(scores), prior.length)
+
+
+ALGORITHM = Algorithm(
+    id="gaussian-process",
+    name="Gaussian process",
+    task=REGRESS,
+    order=60,
+    params=Params,
+    fit=fit.fit,
+    picture=picture,
+    fast=FastPath(fit=fast.fit, needed=lambda data, params: len(data) > 200),
+    idea="Before any data, treat the curve's heights as jointly Gaussian, with a kernel that makes nearby heights "
+    "alike. Each point then rules out the curves that pass far from it. What is left is Gaussian too, so every x has a "
+    "mean and a band, which is honest only as far as the kernel and the noise are right.",
+    formulas=[
+        Formula(r"k(x, z) = a^2 \exp(-(x - z)^2 / 2\ell^2)", when={"kernel": "rbf"}),
+        Formula(r"k = a^2 (1 + r) e^{-r}, \; r = \frac{\sqrt{3} |x - z|}{\ell}", when={"kernel": "matern"}),
+        Formula(r"C = K + s^2 I"),
+        Formula(r"\mu(x) = m + k^T C^{-1} (y - m)"),
+        Formula(r"\sigma^2(x) = a^2 - k^T C^{-1} k"),
+    ],
+    things_to_try=[
+        "Erase a stretch of points: the band swells in the gap.",
+        "Drag a point straight up: the mean follows, but the band keeps its width.",
+        "Lower the noise until the mean chases every point.",
+        "Show the likelihood, and move ℓ to its peak.",
+    ],
+    layers=[
+        Layer("Band", id="band"),
+        Layer("Samples", id="samples"),
+        Layer("Band for new points", on=False, id="predictive-band"),
+        Layer("Kernel", on=False, id="kernel"),
+        Layer("Likelihood", on=False, study=likelihood_by_length, id="likelihood"),
+    ],
+    max_points=5000,
+)

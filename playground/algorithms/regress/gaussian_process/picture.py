@@ -1,0 +1,188 @@
+"""A Gaussian process in pictures and words."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from playground.algorithms.regress.gaussian_process import Params
+from playground.algorithms.regress.gaussian_process.fit import Posterior, Prior
+from playground.core import (
+    Areas, Array, Chart, Dataset, Drawing, Fact, Lines, Points, PointStyle, Step, Table, Text, View, Working, count,
+    number, point_normals,
+)  # fmt: skip
+from playground.numerics.distances import spread
+from playground.plotting.curves import CURVE_SAMPLES, bells, bracketed, near_view, some_points
+
+MAX_TABLE_ROWS = 4
+WAVES = 96
+
+
+def caption(step: Step[Posterior], before: Step[Posterior] | None, data: Dataset, params: Params) -> str:
+    prior, n = step.model.prior, step.iteration
+    if before is None:
+        return f"The prior: before any point is seen, every height is {give_or_take(prior.m, prior.a)} (mean ± 2σ)."
+    if step.kind == "point":
+        (mean,), (deviation,) = before.model.predict(data.x[n - 1 : n]), before.model.deviation(data.x[n - 1 : n])
+        expected = give_or_take(mean, math.hypot(deviation, prior.s))
+        return f"Point {n}: expected y = {expected}, and saw {number(data.y[n - 1])}."
+    if step.kind == "batch":
+        return f"Condition on {count(n - before.iteration, 'more point')}, which makes {n:,}."
+    ending = "if the prior is right, each height lies in the band with 95% probability"
+    if prior.s > params.noise:
+        ending = f"the noise is taken as {number(prior.s)}, the least that rounding allows"
+    return f"The posterior, given {count(n, 'point')}: {ending}."
+
+
+def summary(model: Posterior, data: Dataset, params: Params) -> dict[str, Any]:
+    settings = {"length_scale": model.prior.length, "amplitude": model.prior.a, "noise": model.prior.s}
+    return {"log_likelihood": model.log_likelihood, "prior_mean": model.prior.m, **settings}
+
+
+def draw(model: Posterior, view: View) -> Drawing:
+    prior, seen = model.prior, len(model.y)
+    x = ticks(view, prior.length)
+    mean, deviation = model.predict(x), model.deviation(x)
+    noisy = band(view, x, mean, np.hypot(deviation, model.prior.s))
+    yield Areas(noisy, "outlined", opacity=0.08, layer="predictive-band", legend="95% of points", glide="noisy")
+    yield Areas(band(view, x, mean, deviation), "accent", layer="band", legend="Mean ± 2σ", glide="band")
+    for place, y in enumerate(samples(model, x, view.data, view.rng()).T if view.shows("samples") else ()):
+        legend = "" if place else "Sampled curves"
+        yield Lines(graph(view, x, y), "plain", place + 1, layer="samples", legend=legend, glide=f"sample {place}")
+    yield Lines(graph(view, x, mean), "main", legend="Mean μ", glide="mean")
+    yield PointStyle(faded=np.arange(len(view.data)) >= seen)
+    yield kernel_chart(view, prior)
+    yield Fact.of("points-seen", "Points seen", seen)
+    yield Fact.of("log-likelihood", "Log likelihood", model.log_likelihood, 4)
+    if seen == view.steps[view.index - 1].iteration + 1:
+        point, before = view.data.points[seen - 1 : seen], view.steps[view.index - 1].model
+        yield Points(point, "active", legend="Newest point")
+        (expected,), (doubt,) = before.predict(point[:, 0]), before.deviation(point[:, 0])
+        yield update_working(seen, model.y[-1], expected, doubt**2, model.prior.s)
+
+
+def probe(model: Posterior, at: Array, view: View) -> Drawing:
+    x, a, m = at[:1], model.prior.a, model.prior.m
+    (mean,), (deviation,) = model.predict(x), model.deviation(x)
+    yield Areas(bells(view, x, np.array([mean]), deviation, 45 * view.pixel[0]), "outlined", opacity=0.35)
+    yield Points(graph(view, x, np.array([mean])), "dot", size=1.6)
+    top = min(mean + max(2 * deviation, 14 * view.pixel[1]), view.bounds.top)
+    yield Text((x[0], top), give_or_take(mean, deviation), "boxed", side="above")
+    if not len(model.y):
+        yield Working("At the probe", [f"No point has been seen, so μ = m = {number(m, 4)} and σ = {number(a)}."])
+        return
+    weights = model.solve(model.prior.k(model.X, x)[:, 0])
+    lines = [
+        f"μ = m + their sum = {number(m, 4)} + {bracketed(mean - m, 4)} = {number(mean, 4)}",
+        f"σ² = a² − Σwᵢkᵢ = {number(a**2, 5)} − {number(a**2 - deviation**2, 5)} = {number(deviation**2)}",
+        f"With 95% probability the curve is at {give_or_take(mean, deviation)}, and a new point at "
+        f"{give_or_take(mean, math.hypot(deviation, model.prior.s))}.",
+    ]
+    table = weights_table(model.X, model.y - m, weights)
+    yield Working("At the probe", [f"At x = {number(x[0], 4)}, the weights are w = C⁻¹k:", table, *lines])
+
+
+def samples(model: Posterior, x: Array, data: Dataset, rng: Generator, size: int = 3) -> Array:
+    """(len(x), size) curves. Each is a curve from the prior, corrected by how it misses the points (Matheron)."""
+    prior = model.prior
+    mix = prior.a * rng.normal(size=(2 * WAVES, size))
+    # A round origin near the data lets the curves stretch with ℓ, yet stay put while a point is dragged.
+    origin = round(float(data.x.mean()), -1 - math.floor(math.log10(spread(data.x))))
+    imagined = waves(prior, model.X - origin) @ mix + prior.s * point_normals(data.ids[: len(model.y)], rng, size)
+    return prior.m + waves(prior, x - origin) @ mix + model.smooth(x, (model.y - prior.m)[:, None] - imagined)
+
+
+def waves(prior: Prior, x: Array) -> Array:
+    """(len(x), 2 · WAVES). Times standard normal numbers, this is one function from the prior, at any x.
+
+    Each wave has its frequency's share of the kernel's spectrum. Slow ones are evenly spaced, fast ones sparse.
+    """
+    rough = prior.kernel == "matern"
+    places = (np.arange(WAVES) + 0.5) * (5.5 if rough else 2.6) / WAVES
+    speeds = np.sinh(places)
+    power = np.cosh(places) * ((3 + speeds**2) ** -2 if rough else np.exp(-(speeds**2) / 2))
+    angles = np.outer(x / prior.length, speeds)
+    return np.c_[np.cos(angles), np.sin(angles)] * np.tile(np.sqrt(power / power.sum()), 2)
+
+
+def ticks(view: View, length: float) -> Array:
+    """Where to work out the curves. Spikes too narrow for evenly spaced ticks are sampled at their points."""
+    x = np.linspace(view.bounds.left, view.bounds.right, CURVE_SAMPLES)
+    if length > 2 * (x[1] - x[0]):
+        return x
+    spikes = some_points(view, CURVE_SAMPLES)[:, 0]
+    return np.union1d(x, spikes[(x[0] < spikes) & (spikes < x[-1])])
+
+
+def graph(view: View, x: Array, y: Array) -> Array:
+    return np.c_[x, near_view(view, y)]
+
+
+def band(view: View, x: Array, mean: Array, deviation: Array) -> Array:
+    """The polygon within two standard deviations of the mean."""
+    return np.r_[graph(view, x, mean + 2 * deviation), graph(view, x, mean - 2 * deviation)[::-1]]
+
+
+def give_or_take(mean: float, deviation: float) -> str:
+    """Two standard deviations either way, with the mean rounded to the same decimal place."""
+    if not deviation:
+        return f"{number(mean, 4)} ± 0"
+    decimals = 1 - math.floor(math.log10(2 * deviation))
+    return f"{number(round(float(mean), decimals), 12)} ± {number(round(2 * float(deviation), decimals))}"
+
+
+def kernel_chart(view: View, prior: Prior) -> Chart:
+    length = prior.length
+    reach = max(view.bounds.width / 2, length)
+    gaps = np.union1d(np.linspace(0, reach, 100), np.linspace(0, min(5 * length, reach), 100))
+    gaps = np.r_[length, gaps]
+    curve = np.c_[gaps, prior.k(gaps, np.zeros(1)) / prior.a**2]
+    marks = [Lines(curve[1:], "accent"), Points(curve[:1], "dot", size=1.4, legend="At ℓ")]
+    title = "Correlation of two heights"
+    return Chart(title, marks, x_label="distance in x", x_range=(0, reach), y_range=(-0.03, 1.05), layer="kernel")
+
+
+def update_working(row: int, y: float, mean: float, variance: float, noise: float) -> Working:
+    """How one more point moves the belief about the height at its own x."""
+    gain = variance / (variance + noise**2)
+    share, moved = number(gain), number(mean + gain * (y - mean), 4)
+    return Working(
+        f"Point {row}, at its own x",
+        [
+            f"Before: mean {number(mean, 4)}, variance {number(variance)}.",
+            f"Gain = {number(variance)} / ({number(variance)} + {number(noise)}²) = {share}",
+            f"Mean = {number(mean, 4)} + {share} × ({number(y, 4)} − {bracketed(mean, 4)}) = {moved}",
+            f"Variance = {share} × {number(noise)}² = {number(gain * noise**2)}",
+        ],
+    )
+
+
+def weights_table(x: Array, offsets: Array, weights: Array) -> Table:
+    """The points that weigh the most in a prediction, and what each adds to the prior mean."""
+    order, terms = np.argsort(-np.abs(weights), kind="stable"), weights * offsets
+
+    def brief(value: float, scale: float) -> str:
+        return number(value) if abs(value) >= 1e-4 * scale else "≈ 0"
+
+    size, rest = float(np.abs(offsets).max()), order[MAX_TABLE_ROWS:]
+    rows = [
+        (number(x[i], 4), number(offsets[i]), brief(weights[i], 1), brief(terms[i], size))
+        for i in order[:MAX_TABLE_ROWS]
+    ]
+    if len(rest):
+        rows.append((f"{len(rest):,} more", "", "", brief(terms[rest].sum(), size)))
+    return Table(("xᵢ", "yᵢ − m", "wᵢ", "Product"), rows)
+
+
+def likelihood_chart(lengths: Array, scores: Array, now: float) -> Chart:
+    """The curve plunges for long length scales, so only its upper part is shown."""
+    curve, best = np.c_[lengths, scores], scores.argmax()
+    depth = 1.3 * max(scores[best] - min(scores[0], scores[lengths == now][0]), 2, 1e-9 * abs(scores[best]))
+    marks = [
+        Lines(np.maximum(curve, (0, scores[best] - 20 * depth)), "plain"),
+        Points(curve[best : best + 1], "star", legend=f"Best, ℓ ≈ {number(lengths[best], 2)}"),
+        Points(curve[lengths == now], "active", legend="Now"),
+    ]
+    y_range = (scores[best] - depth, scores[best] + 0.2 * depth)
+    return Chart("Log marginal likelihood", marks, x_label="length scale ℓ", x_log=True, y_range=y_range)

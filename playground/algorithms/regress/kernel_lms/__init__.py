@@ -1,0 +1,103 @@
+"""Kernel LMS."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from playground.core import (
+    REGRESS, Algorithm, CannotFit, Dataset, FastPath, Formula, Layer, choice, integer, number, real, width,
+)  # fmt: skip
+from playground.core.standardise import STANDARDISE
+from playground.numerics.distances import rounded, spread
+from playground.numerics.kernels import Polynomial, Rbf
+
+MOST_ITERATIONS = 10**9
+
+
+def default_sigma(data: Dataset, params: "Params") -> float:
+    return rounded(spread(data.x) / 4)
+
+
+@dataclass(frozen=True)
+class Params:
+    kernel: str = choice(
+        {"polynomial": "Polynomial", "rbf": "RBF"},
+        default="rbf",
+        label="Kernel",
+        help="The shape that each point adds to the curve.",
+    )
+    sigma: float = width(
+        default_sigma, when={"kernel": "rbf"}, label="Width σ", help="How wide each point's bump is, in units of x."
+    )
+    degree: int = integer(
+        3, low=1, high=10, when={"kernel": "polynomial"}, label="Degree d", help="The highest power of x in the curve."
+    )
+    learning_rate: float | None = real(
+        None,
+        low=1e-100,
+        high=1e6,
+        none="Auto",
+        log=True,
+        slider=(1e-6, 1),
+        label="Learning rate α",
+        help="The share of its error that each β gains in a step. Auto is 1 over the largest eigenvalue of K.",
+    )
+    iterations: int | None = integer(
+        None,
+        low=1,
+        high=MOST_ITERATIONS,
+        none="Auto",
+        log=True,
+        slider=(1, 10**6),
+        label="Iterations",
+        help="Auto stops once it converges: for RBF, to a tolerance, well short of fitting the noise.",
+    )
+
+
+def chosen_kernel(data: Dataset, params: Params) -> Polynomial | Rbf:
+    if params.kernel == "rbf":
+        return Rbf(params.sigma)
+    if np.abs(data.x).max() > 10 ** (45 / params.degree):
+        raise CannotFit(f"x is too large for degree {params.degree}. Standardise the axes, or lower it.", STANDARDISE)
+    return Polynomial(params.degree)
+
+
+def too_narrow(sigma: float, points: int) -> CannotFit:
+    return CannotFit(f"σ = {number(sigma)} is too narrow for {points:,} points. Widen σ, or take a sample.")
+
+
+from . import fast, fit, picture
+
+ALGORITHM = Algorithm(
+    id="kernel-lms",
+    name="Kernel LMS",
+    task=REGRESS,
+    order=50,
+    params=Params,
+    fit=fit.fit,
+    picture=picture,
+    fast=FastPath(fit=fast.fit, needed=lambda data, params: len(data) > 400),
+    idea="Gradient descent from θ = 0 only ever adds multiples of the points' own features, so it is enough to keep "
+    "one coefficient β for each point. The features then appear only in dot products, which the kernel gives "
+    "directly, even when there are infinitely many.",
+    formulas=[
+        Formula(r"h(x) = \sum_i \beta_i \, k(x_i, x)"),
+        Formula(r"\beta \leftarrow \beta + \alpha (y - K \beta)"),
+        Formula(r"k(x, z) = (1 + x z)^d", when={"kernel": "polynomial"}),
+        Formula(r"k(x, z) = \exp(-(x - z)^2 / 2\sigma^2)", when={"kernel": "rbf"}),
+    ],
+    things_to_try=[
+        "Place five points, and step: each bump grows until the sum meets its point.",
+        "With the polynomial kernel, show the explicit features: the same curve at every step.",
+        "With RBF, ask for a million iterations: J creeps down as the curve starts to chase the noise.",
+    ],
+    layers=[
+        Layer("Bumps", when={"kernel": "rbf"}, id="basis-functions"),
+        Layer("Each point's term", on=False, when={"kernel": "polynomial"}, id="terms"),
+        Layer("Explicit features", on=False, when={"kernel": "polynomial"}, id="explicit-features"),
+        Layer("Residuals", on=False, id="residuals"),
+        Layer("Loss", id="loss"),
+        Layer("Coefficients", on=False, id="coefficients"),
+    ],
+    max_points=5000,
+)

@@ -83,9 +83,8 @@ def draw(model: SVM, view: View) -> Drawing:
         if view.shows("margin-width"):
             yield from width_label(machine, view)
         width = _margin_width(machine)
-        yield Fact(
-            "Street 2/‖w‖", number(width) if width < math.inf else "None: w = 0", id="margin-width", number=width
-        )
+        text = number(width) if width < math.inf else "None: w = 0"
+        yield Fact("Street 2/‖w‖", text, id="margin-width", number=width)
         yield Fact.of("total-slack", "Total slack Σξ", _slack(machine).sum())
 
 
@@ -95,6 +94,10 @@ def largest_alpha(model: SVM) -> Array:
 
 def _is_linear(machine: Machine) -> bool:
     return machine.K.k == Polynomial(1)
+
+
+def _has_boundary(machine: Machine) -> bool:
+    return bool(weights(machine).any() if isinstance(machine.K.k, Polynomial) else len(support(machine)))
 
 
 def _normal(machine: Machine) -> Array:
@@ -119,7 +122,7 @@ def _slack(machine: Machine) -> Array:
 def margins(machines: Sequence[Machine], view: View) -> Drawing:
     """Where each class's score is 1. With two classes, these are the two sides of the one margin."""
     for group in range(len(view.data.classes)):
-        if len(support(machines[group % len(machines)])):
+        if _has_boundary(machines[group % len(machines)]):
             scores = view.field[..., group]
             if view.shows("margins"):
                 yield Contours(view.xs, view.ys, scores, [1], "dashed", group, layer="margins", legend="Margin")
@@ -134,7 +137,7 @@ def slack_lines(machines: Sequence[Machine], view: View) -> Drawing:
     for group in range(len(data.classes)):
         machine = machines[group % len(machines)]
         short = data.points[(data.labels == group) & (_slack(machine) > 0)]
-        if not len(support(machine)):
+        if not _has_boundary(machine):
             continue
         if _is_linear(machine):
             normal, side = _normal(machine), -1 if len(machines) == 1 and group == 0 else 1

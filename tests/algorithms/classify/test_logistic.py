@@ -7,7 +7,7 @@ from statsmodels.discrete.discrete_model import MNLogit
 
 from playground import CannotFit, Dataset, fit
 from playground.conformance import frame_of
-from playground.core import grid_points
+from playground.core import Text, grid_points
 
 
 def blobs(seed, classes=2, apart=1.0):
@@ -131,3 +131,15 @@ def test_a_distant_minimum_is_not_taken_for_separation(seed):
     labels = np.arange(250) % 2
     run = fit("logistic", Dataset(rng.normal(size=(250, 2)) + 1.7 * labels[:, None], labels), degree=8)
     assert "partly" not in run.steps[-1].caption
+
+
+@pytest.mark.parametrize(("algorithm", "classes", "labels"), [("logistic", 2, 5), ("softmax", 3, 3)])
+def test_each_contour_s_label_names_the_class_whose_probability_it_gives(algorithm, classes, labels):
+    run = fit(algorithm, blobs(0, classes, apart=1.3))
+    texts = [mark for mark in frame_of(run).marks if isinstance(mark, Text) and mark.layer == "contours"]
+    assert len(texts) == labels
+    for text in texts:
+        group = 1 if text.group is None else text.group
+        name, share = text.text.split(" = ")
+        assert name == f"P({run.data.classes[group]})"
+        assert run.scores([text.xy])[0, group] == pytest.approx(float(share), abs=0.01)

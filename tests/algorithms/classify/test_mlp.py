@@ -159,20 +159,39 @@ def test_unit_lines_are_where_the_sums_are_zero():
         np.testing.assert_allclose(line @ weights + bias, 0, atol=1e-9)
 
 
-def test_each_map_darkens_where_its_own_unit_rises():
+@pytest.mark.parametrize("room", [(310, 440), (700, 260)])
+def test_each_map_gains_colour_where_its_own_unit_rises(room):
     run = playground.fit("mlp", playground.dataset("xor"), units=3)
     bounds = Bounds.around(run.data.points)
-    view = view_of(run, len(run.steps) - 1, SampleGrid(bounds), ["Network"])
+    view = view_of(run, len(run.steps) - 1, SampleGrid(bounds, chart_size=room), ["Network"])
     diagram = Diagram(view, run.model)
-    column, levels = diagram.columns[1], set()
+    tier, levels = diagram.tiers[1], set()
     corners = np.concatenate([mark.xy for mark in diagram.chart().marks if isinstance(mark, Areas)])
-    for unit, origin in enumerate(column.place(np.zeros(2))):
-        shares = (corners - origin) / (column.width, column.height)
+    for unit, origin in enumerate(tier.place(np.zeros(2))):
+        shares = (corners - origin) / (tier.width, tier.height)
         inner = shares[((shares > 1e-6) & (shares < 1 - 1e-6)).all(axis=1)]
         places = (bounds.left, bounds.bottom) + inner * (bounds.width, bounds.height)
         sums = places @ run.summary["weights"][0][unit] + run.summary["biases"][0][unit]
         levels |= set(np.tanh(sums).round(6).tolist())
     assert levels == {-0.8, -0.4, 0, 0.4, 0.8}
+
+
+@pytest.mark.parametrize(("room", "in_rows", "least"), [((310, 320), True, 60), ((900, 300), False, 55)])
+def test_the_diagram_is_laid_out_for_its_room(room, in_rows, least):
+    run = playground.fit("mlp", playground.dataset("xor"), units=4, epochs=1)
+    grid = SampleGrid(Bounds.around(run.data.points), chart_size=room)
+    diagram = Diagram(view_of(run, 0, grid, ["Network"]), run.model)
+    hidden, chart = diagram.tiers[1], diagram.chart()
+    assert np.ptp(hidden.centres[:, int(in_rows)]) == 0 and hidden.width > least
+    corners = np.concatenate([tier.frames() for tier in diagram.tiers]).reshape(-1, 2)
+    assert Bounds(*chart.x_range, *chart.y_range).contains(corners).all()
+    assert (np.ptp([chart.x_range, chart.y_range], axis=1) <= room).all()
+
+
+def test_the_diagram_s_title_is_true_in_either_theme():
+    chart = chart_of(frame_of(playground.fit("mlp", playground.dataset("xor"), epochs=1)), "Unit maps")
+    assert "more colour is higher" in chart.title
+    assert {mark.role for mark in chart.marks if isinstance(mark, Areas) and mark.group is None} == {"accent"}
 
 
 @pytest.mark.parametrize("units", [1, 2, 5])

@@ -270,3 +270,20 @@ def test_the_fast_path_takes_the_plain_steps(size, states, question, values, see
     assert [(step.kind, step.caption) for step in plain.steps] == [(step.kind, step.caption) for step in fast.steps]
     for name, value in ({} if plain.problem else plain.summary).items():
         assert_allclose(fast.summary[name], value, rtol=1e-6, atol=1e-8, err_msg=name)
+
+
+UNEVEN = Dataset(np.c_[[1900, 1910, 1912, 1930, 1940], [0, 0.2, 5, 5.1, 0.1]])
+
+
+def test_where_x_is_time_the_chart_is_a_strip_in_the_data_s_units():
+    chart = frame_of(fit("hmm", UNEVEN, observe="y")).charts[0]
+    assert (chart.id, chart.place) == ("over-time", "strip")
+    assert_array_equal(np.unique(chart.marks[0].xy[:, 0]), [1895, 1905, 1911, 1921, 1935, 1945])
+    trellis = frame_of(fit("hmm", UNEVEN, observe="y", question="viterbi")).charts[0]
+    (path,) = (mark.xy for mark in trellis.marks if mark.role == "main")
+    assert_array_equal(path[:, 0], UNEVEN.x)
+
+
+def test_where_x_is_not_time_the_chart_counts_the_observations():
+    chart = frame_of(fit("hmm", UNEVEN.select(np.array([1, 0, 2, 3, 4])))).charts[0]
+    assert (chart.place, chart.x_range) == ("below", (0.5, 5.5))

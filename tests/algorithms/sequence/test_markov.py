@@ -26,7 +26,12 @@ def facts(run):
 def test_the_land_of_oz_is_aperiodic_and_needs_no_points():
     run = fit("markov", Dataset(), transitions=OZ)
     assert_allclose(run.summary["stationary"], [0.4, 0.2, 0.4])
-    assert facts(run) == {"Irreducible": "Yes", "Period": "1 (aperiodic)", "Stationary π": "Unique"}
+    assert facts(run) == {
+        "Gap to stationary": "0.000",
+        "Irreducible": "Yes",
+        "Period": "1 (aperiodic)",
+        "Stationary π": "Unique",
+    }
     assert run.summary["converged"]
 
 
@@ -56,6 +61,7 @@ def test_the_gamblers_ruin_depends_on_the_start():
     run = fit("markov", Dataset(), transitions=RUIN, start=[0, 1, 0, 0])
     assert_allclose(run.summary["stationary"], [2 / 3, 0, 0, 1 / 3])
     assert facts(run) == {
+        "Gap to stationary": "0.000",
         "Irreducible": "No: A never leads to B",
         "Period": "Differs by state: 1, 2",
         "Stationary π": "Not unique: 2 closed classes",

@@ -2,7 +2,7 @@
 
 from playground.algorithms.families.log_loss import Params, fast
 from playground.algorithms.families.log_loss.layers import layers
-from playground.core import CLASSIFY, Algorithm, Formula, Layer
+from playground.core import CLASSIFY, Algorithm, Example, Formula, Layer
 
 from . import fit, picture
 
@@ -33,5 +33,8 @@ ALGORITHM = Algorithm(
         "On a thin diagonal cloud, show Resampled weights: one weight rises as the other falls.",
     ],
     layers=layers(Layer("Sigmoid", id="sigmoid"), baseline=True),
+    example=Example("blobs", {"classes": 2, "size": 100, "noise": 0.75, "seed": 19}),
+    main_settings=("solver", "learning_rate", "penalty", "degree"),
+    main_facts=("training-accuracy", "loss"),
     probabilities=True,
 )

@@ -62,7 +62,7 @@ class Params:
     standardise: bool = flag(True, label="Standardise inputs", help="Give each axis mean 0 and deviation 1.")
 
 
-from . import fit, picture
+from . import example, fit, picture
 
 ALGORITHM = Algorithm(
     id="mlp",
@@ -94,5 +94,8 @@ ALGORITHM = Algorithm(
         Layer("Loss", id="loss"),
         Layer("Hidden space", on=False, id="hidden-space"),
     ],
+    example=example.EXAMPLE,
+    main_settings=("units", "layers", "activation"),
+    main_facts=("training-accuracy", "loss"),
     probabilities=True,
 )

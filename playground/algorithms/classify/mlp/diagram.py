@@ -1,7 +1,7 @@
 """A network as a diagram in which each unit is a small map of the canvas, and its first layer as lines."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,14 +12,15 @@ from playground.core import (
 )  # fmt: skip
 from playground.core.contouring import areas_above
 from playground.numerics.distances import squared_distances
-from playground.plotting import line_across, rectangles, segments
+from playground.plotting import line_across, rectangles, segments, shortened
 
-TITLE = "What each unit sees (darker is higher)"
+TITLE = "Unit maps: more colour is higher"
 SAMPLES = 32
 """Along each side of a map."""
-HEIGHT, HEADING = 1.0, 0.07
+SURROUND, KEY = (4, 32), 18
+"""The pixels that the chart's margins and title take, and the height of the key."""
 LEVELS = np.array([0.1, 0.3, 0.5, 0.7, 0.9])
-"""A map darkens at these shares of a unit's range."""
+"""A map gains colour at these shares of a unit's range."""
 THICKNESSES = np.array([0.4, 0.8, 1.3, 2.0, 2.8])
 THICKEST_FROM = 6.0
 
@@ -49,28 +50,66 @@ def _free_spots(line: Array, view: View, taken: Array) -> Array:
 
 
 @dataclass(frozen=True)
-class Column:
-    """The maps of one layer, from the top down."""
+class Tier:
+    """The maps of one layer, in pixels: a row from the left, or a column from the top."""
 
-    x: float
-    ys: Array
+    centres: Array
     width: float
     height: float
+    is_row: bool
+
+    def __len__(self) -> int:
+        return len(self.centres)
 
     def place(self, shares: Array) -> Array:
         """Where a spot, given as shares of the canvas's width and height, falls in each map."""
-        return np.c_[np.full(len(self.ys), self.x), self.ys] + (shares - 0.5) * (self.width, self.height)
+        return self.centres + (shares - 0.5) * (self.width, self.height)
+
+    @property
+    def inlets(self) -> Array:
+        return self.place(np.array([0.5, 1] if self.is_row else [0, 0.5]))
+
+    @property
+    def outlets(self) -> Array:
+        return 2 * self.centres - self.inlets
 
     def frames(self) -> Array:
-        across, up = self.width / 2, self.height / 2
-        return rectangles(self.x - across, self.x + across, self.ys - up, self.ys + up)
+        (left, bottom), (right, top) = self.place(np.zeros(2)).T, self.place(np.ones(2)).T
+        return rectangles(left, right, bottom, top)
+
+    def only(self, unit: int) -> "Tier":
+        return replace(self, centres=self.centres[[unit]])
 
     def mosaic(self, values: Array) -> tuple[Array, Array, Array]:
-        """The (units, rows, columns) values as one grid with a row of NaN between maps, to be traced in one go."""
-        side = np.linspace(-0.5, 0.5, SAMPLES)
-        ys = self.ys[::-1, None] + self.height * np.r_[side, 0.51]
-        padded = np.concatenate([values[::-1], np.full((len(values), 1, SAMPLES), np.nan)], axis=1)
-        return self.x + self.width * side, ys.ravel(), padded.reshape(-1, SAMPLES)
+        """The (units, rows, columns) values as one grid with a line of NaN between maps, to be traced in one go."""
+        side, (x, y) = np.linspace(-0.5, 0.5, SAMPLES), self.centres.T
+        spaced = np.r_[side, 0.51]
+        lines = values.transpose(0, 2, 1) if self.is_row else values[::-1]
+        grid = np.concatenate([lines, np.full((len(self), 1, SAMPLES), np.nan)], axis=1).reshape(-1, SAMPLES)[:-1]
+        if self.is_row:
+            return (x[:, None] + self.width * spaced).ravel()[:-1], y[0] + self.height * side, grid.T
+        return x[0] + self.width * side, (y[::-1, None] + self.height * spaced).ravel()[:-1], grid
+
+
+def arranged(sizes: Sequence[int], room: Array, aspect: float, in_rows: bool) -> list[Tier]:
+    """The layers with maps as large as leaves their links a third of the way. Names go before and after them."""
+    margin, (breadth, length) = (18, room) if in_rows else (56, room[::-1])
+    length, shape = max(length - 2 * margin, length / 2), aspect if in_rows else 1 / aspect
+    depths = np.minimum(0.93 * breadth / np.array(sizes), 0.45 * breadth) / shape
+    depths[0] = min(0.7 * depths[1], 0.16 * length)
+    # The largest maps give way first.
+    caps = np.linspace(0, depths.max(), 200)
+    depths = np.minimum(depths, caps[np.minimum(depths, caps[:, None]).sum(axis=1) <= 0.66 * length].max())
+    gap = (length - depths.sum()) / (len(sizes) - 1)
+    tiers = []
+    for units, depth, end in zip(sizes, depths, np.cumsum(depths + gap) - gap, strict=True):
+        along = np.full(units, end - depth / 2 - length / 2)
+        across = (np.arange(units) - (units - 1) / 2) * min(breadth / units, 2.2 * shape * depth)
+        if in_rows:
+            tiers.append(Tier(np.c_[across, -along], shape * depth, depth, in_rows))
+        else:
+            tiers.append(Tier(np.c_[along, -across], depth, shape * depth, in_rows))
+    return tiers
 
 
 def _shading(xs: Array, ys: Array, values: Array, levels: Array, group: int | None = None) -> Iterator[Mark]:
@@ -83,43 +122,30 @@ class Diagram:
     network: Network
 
     @cached_property
-    def aspect(self) -> float:
-        """The canvas's width over its height, on screen."""
+    def room(self) -> Array:
+        return np.maximum(np.subtract(self.view.chart_size, SURROUND) - (2, KEY), 40)
+
+    @cached_property
+    def tiers(self) -> list[Tier]:
+        """In rows or in columns, whichever gives the hidden units larger maps."""
         bounds, (across, up) = self.view.bounds, self.view.pixel
-        return bounds.width / across / (bounds.height / up)
-
-    @cached_property
-    def width(self) -> float:
-        """A guess at the room beside the canvas, which another chart may share. A wrong one only leaves a margin."""
-        shared = self.view.layers & {"loss", "hidden-space", "error-by-step", "error-by-hyperparameter"}
-        return HEIGHT * float(np.clip(self.aspect * (1.5 if shared else 0.8), 0.7, 1.8))
-
-    @cached_property
-    def columns(self) -> list[Column]:
-        sizes, aspect = self.network.shape.sizes, float(np.clip(self.aspect, 0.8, 1.25))
-        widest = self.width / (1.7 * len(sizes) - 0.7)
-        heights = [min(0.88 * HEIGHT / units, widest / aspect) for units in sizes]
-        heights[0] = min(heights[0], heights[1], 0.18 * HEIGHT)
-        gap = (self.width - aspect * sum(heights)) / (len(sizes) - 1)
-        columns, left = [], 0.0
-        for units, height in zip(sizes, heights, strict=True):
-            ys = ((units - 1) / 2 - np.arange(units)) * min(HEIGHT / units, 1.8 * height)
-            columns.append(Column(left + aspect * height / 2, ys, aspect * height, height))
-            left += aspect * height + gap
-        return columns
+        aspect = float(np.clip(bounds.width / across / (bounds.height / up), 0.8, 1.15))
+        ways = (arranged(self.network.shape.sizes, self.room, aspect, in_rows) for in_rows in (True, False))
+        return max(ways, key=lambda tiers: tiers[1].width)
 
     def chart(self, probe: Array | None = None) -> Chart:
         """With a probe, it follows that one position: a link's thickness is then its weight × its signal."""
         at = None if probe is None else self.network.forward(probe[None])[1]
         key = f"Thickness: {'weight' if at is None else 'weight × signal'}. Dashed: negative."
-        marks = [*self._links(at), *self._maps(), Text((self.width / 2, -(HEIGHT + HEADING) / 2), key, "small")]
+        across, up = self.room / 2
+        marks = [*self._links(at), *self._maps(), Text((0, -up - KEY / 2), key, "small"), *self._names()]
         if probe is not None and at is not None:
             marks += self._readings(probe, at)
         return Chart(
             TITLE,
-            [*marks, *self._labels()],
-            x_range=(-0.02, self.width + 0.02),
-            y_range=(-HEIGHT / 2 - HEADING, HEIGHT / 2 + HEADING),
+            [*marks, *self._numbers()],
+            x_range=(-across - 1, across + 1),
+            y_range=(-up - KEY, up),
             equal=True,
             axes=False,
             place="beside",
@@ -131,31 +157,29 @@ class Diagram:
         left, right, bottom, top = self.view.bounds
         nodes = grid_points(np.linspace(left, right, SAMPLES), np.linspace(bottom, top, SAMPLES))
         (z, _), shape = self.network.forward(nodes), (-1, SAMPLES, SAMPLES)
-        first, *hidden, last = self.columns
+        first, *hidden, last = self.tiers
         ramps = np.mgrid[0 : 1 : SAMPLES * 1j, 0 : 1 : SAMPLES * 1j][::-1]
         yield from _shading(*first.mosaic(ramps), LEVELS)
-        for layer, column in enumerate(hidden):
+        for layer, tier in enumerate(hidden):
             # Each activation rises with its sum, and the sums are smooth enough to trace on a coarse grid.
             sums, levels = _sums_and_levels(z[layer], self.network.shape.activation)
-            grid = column.mosaic(sums.reshape(shape))
+            grid = tier.mosaic(sums.reshape(shape))
             yield from _shading(*grid, levels)
             if not layer:
                 yield Contours(*grid, [0], "thin")
         if len(z[-1]) == 1:
-            xs, ys, log_odds = (part[:SAMPLES] for part in last.mosaic(z[-1].reshape(shape)))
+            xs, ys, log_odds = last.mosaic(z[-1].reshape(shape))
             yield Regions(xs, ys, np.dstack([0 * log_odds, log_odds]), "vote", boundary="plain", full_lead=3)
         else:
-            xs, ys, shares = last.mosaic(self.network.scores(nodes).T.reshape(shape))
-            for group, rows in enumerate(np.arange(len(ys)).reshape(-1, SAMPLES + 1)[::-1, :-1]):
-                yield from _shading(xs, ys[rows], shares[rows], LEVELS, group)
-        yield Lines(np.concatenate([column.frames() for column in self.columns]), "thin")
+            for group, shares in enumerate(self.network.scores(nodes).T):
+                yield from _shading(*last.only(group).mosaic(shares.reshape(shape)), LEVELS, group)
+        yield Lines(np.concatenate([tier.frames() for tier in self.tiers]), "thin")
 
     def _links(self, at: Sequence[Array] | None) -> Iterator[Mark]:
         """Those into the output take the colour of the class that the unit speaks for."""
         for layer, weights in enumerate(self.network.layers[0]):
             values = weights if at is None else weights * at[layer].T
-            starts = self.columns[layer].place(np.array([1, 0.5]))
-            ends = self.columns[layer + 1].place(np.array([0, 0.5]))
+            starts, ends = self.tiers[layer].outlets, self.tiers[layer + 1].inlets
             links = segments(np.tile(starts, (len(ends), 1)), np.repeat(ends, len(starts), axis=0))
             grades = np.minimum(np.sqrt(np.abs(values) / THICKEST_FROM) * len(THICKNESSES), len(THICKNESSES) - 1)
             groups = np.full(values.shape, -1)
@@ -172,33 +196,39 @@ class Diagram:
                     weight=THICKNESSES[grade] * crowding,
                 )
 
-    def _labels(self) -> Iterator[Mark]:
-        first, *hidden, last = self.columns
-        data, top = self.view.data, (HEIGHT + HEADING) / 2
-        output = f"p({data.classes[1][:10]})" if len(last.ys) == 1 else "p(class)"
-        for column, name in zip(self.columns, ["Input", *["Hidden"] * len(hidden), output], strict=True):
-            yield Text((column.x, top), name, "small")
-        for corner, name in zip(first.place(np.array([0.5, 0])), data.axes, strict=True):
-            yield Text(corner, name if len(name) <= 10 else f"{name[:9]}…", "small", side="below")
-        if len(hidden) < 3 and len(hidden[0].ys) <= 8:
-            for unit, edge in enumerate(hidden[0].place(np.array([0.14, 0.78]))):
-                yield Text(edge, str(unit + 1), "small")
-        if len(last.ys) > 1:
-            yield Points(last.place(np.array([0, 1])), "data", np.arange(len(last.ys)))
+    def _names(self) -> Iterator[Mark]:
+        """Of the inputs and the outputs."""
+        first, *_, last = self.tiers
+        for spot, name in zip(first.inlets, self.view.data.axes, strict=True):
+            yield Text(
+                spot, shortened(name, 14 if first.is_row else 8), "small", side="above" if first.is_row else "left"
+            )
+        names = [f"P({shortened(name, 10 if last.is_row else 5)})" for name in self.view.data.classes[-len(last) :]]
+        for spot, name in zip(last.outlets, names, strict=True):
+            yield Text(spot, name, "small", side="below" if last.is_row else "right")
+        if len(last) > 1:
+            yield Points(last.place(np.array([0.1, 0.88])), "data", np.arange(len(last)))
+
+    def _numbers(self) -> Iterator[Mark]:
+        """They match the first layer's lines on the canvas."""
+        if self.tiers[1].height > 24:
+            for unit, corner in enumerate(self.tiers[1].place(np.array([0, 1]))):
+                yield Text(corner + np.array([8, -9]), str(unit + 1), "small")
 
     def _readings(self, probe: Array, at: Sequence[Array]) -> Iterator[Mark]:
         bounds = self.view.bounds
         if bounds.contains(probe):
             shares = (probe - (bounds.left, bounds.bottom)) / (bounds.width, bounds.height)
-            yield Points(np.concatenate([column.place(shares) for column in self.columns]), "grip", size=0.55)
-        *columns, last = self.columns
-        alone = len(last.ys) == 1
-        outputs = self.network.scores(probe[None])[0, -len(last.ys) :]
-        for spot, share in zip(last.place(np.array([0.5, 0])), outputs, strict=True):
-            yield Text(spot, percent(share), "boxed", side="below" if alone else "centre")
-        for column, signals in zip(columns, at, strict=True):
-            for edge, (signal,) in zip(column.place(np.array([1, 0.5])), signals, strict=True):
-                yield Text(edge, number(round(signal, 2)), "boxed", side="right")
+            yield Points(np.concatenate([tier.place(shares) for tier in self.tiers]), "grip", size=0.55)
+        *earlier, last = self.tiers
+        for spot, share in zip(last.inlets, self.network.scores(probe[None])[0, -len(last) :], strict=True):
+            yield Text(spot, percent(share), "boxed", side="above" if last.is_row else "left")
+        # Where the links are short, the signals would hide them and the next maps.
+        if np.abs(last.inlets[0] - earlier[-1].outlets[0])[int(last.is_row)] < (26 if last.is_row else 50):
+            return
+        for tier, signals in zip(earlier, at, strict=True):
+            for spot, (signal,) in zip(tier.outlets, signals, strict=True):
+                yield Text(spot, number(round(signal, 2)), "boxed", side="below" if tier.is_row else "right")
 
 
 def _sums_and_levels(sums: Array, activation: str) -> tuple[Array, Array]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from playground.algorithms.families.log_loss import Verdict
 from playground.algorithms.families.polynomial_scores import degree_parameter, terms_parameter
 from playground.algorithms.families.polynomial_scores.fit import PolynomialScores
-from playground.core import CLASSIFY, REGIONS, Algorithm, FastPath, Formula, Layer, flag, integer, real
+from playground.core import CLASSIFY, REGIONS, Algorithm, Example, FastPath, Formula, Layer, flag, integer, real
 
 
 @dataclass(frozen=True)
@@ -71,4 +71,7 @@ ALGORITHM = Algorithm(
         Layer("Errors", id="errors"),
         Layer("Lift", on=False, when={"degree": 2}, id="lift"),
     ],
+    example=Example("blobs", {"classes": 2, "size": 50, "noise": 0.5, "seed": 51}),
+    main_settings=("epochs", "degree", "learning_rate"),
+    main_facts=("training-accuracy", "mistakes-so-far"),
 )

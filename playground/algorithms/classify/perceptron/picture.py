@@ -93,7 +93,8 @@ def probe(model: Perceptron, at: Array, view: View) -> Drawing:
         rows = [(name, number(score)) for name, score in zip(names, scores, strict=True)]
         table = Table(("Class", "Score θᵀφ"), rows, range(len(rows)))
         reason = "The largest score wins" if np.ptp(scores) else "The first class wins a tie"
-    yield Working("At the probe", [table, f"{reason}, so the answer is {names[winner]}."])
+    answer = f"Score {number(scores[1 if len(scores) == 2 else winner])}, so {names[winner]}"
+    yield Working("At the probe", [table, f"{reason}, so the answer is {names[winner]}."], answer=answer)
 
 
 def _old_boundary(old: Perceptron, view: View) -> Drawing:

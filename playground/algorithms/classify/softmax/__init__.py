@@ -2,7 +2,7 @@
 
 from playground.algorithms.families.log_loss import Params, fast
 from playground.algorithms.families.log_loss.layers import layers
-from playground.core import CLASSIFY, Algorithm, Formula, Layer
+from playground.core import CLASSIFY, Algorithm, Example, Formula, Layer
 
 from . import fit, picture
 
@@ -30,5 +30,8 @@ ALGORITHM = Algorithm(
         "Compare it with logistic regression: without a penalty, they have the same optimum.",
     ],
     layers=layers(Layer("Probabilities", id="probabilities"), baseline=False),
+    example=Example("blobs", {"classes": 3, "size": 120, "noise": 0.45, "seed": 26}),
+    main_settings=("solver", "learning_rate", "penalty", "degree"),
+    main_facts=("training-accuracy", "loss"),
     probabilities=True,
 )

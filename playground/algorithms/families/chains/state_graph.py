@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from playground.core import Areas, Array, Bounds, Chart, Lines, Mark, Points, Text, View
-from playground.plotting import circle, segments
+from playground.plotting import circle, segments, shortened
 
 NODE_RADIUS, WALKER_DIAMETER = 20, 24
 BEND = 0.13
@@ -22,6 +22,11 @@ def probability(value: float) -> str:
     if value in (0, 1):
         return f"{value:.0f}"
     return "<0.01" if value < 0.005 else ">0.99" if value >= 0.995 else f"{value:.2f}"
+
+
+def stated(name: str, value: float) -> str:
+    written = probability(value)
+    return f"P({shortened(name)}) " + (f"{written[0]} {written[1:]}" if written[0] in "<>" else f"= {written}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +92,9 @@ def ring(bounds: Bounds, pixel: Array, names: Sequence[str], groups: Array) -> G
     """The states clockwise round the middle of the bounds, as large as leaves room for their loops."""
     states, room = len(names), np.array([bounds.width, bounds.height]) / pixel
     size = float(np.clip(room.min() / max(330, 32 * states), 0.6, 1.5))
-    angles = (np.pi if states == 2 else np.pi / 2 + np.pi / 4 * (states == 4)) - 2 * np.pi * np.arange(states) / states
+    # Two states lie along the longer side, the first at the left or the bottom.
+    first = {2: np.pi if room[0] >= room[1] else -np.pi / 2, 4: 3 * np.pi / 4}.get(states, np.pi / 2)
+    angles = first - 2 * np.pi * np.arange(states) / states
     places = np.c_[np.cos(angles), np.sin(angles)]
     places -= (places.min(axis=0) + places.max(axis=0)) / 2
     reach = np.maximum(room / 2 - _loop_reach(size), 20) / np.maximum(places.max(axis=0), 0.5)
@@ -138,8 +145,10 @@ def _clearance(places: Array) -> float:
     return float(gaps[(other != source) & (other != target)].min())
 
 
-def graph_chart(transitions: Array, names: Sequence[str], groups: Array, layer: str) -> Chart:
-    box = Bounds(0, 340, 0, 280)
+def graph_chart(
+    transitions: Array, names: Sequence[str], groups: Array, room: tuple[float, float], layer: str
+) -> Chart:
+    box = Bounds(0, max(room[0] - 4, 240), 0, max(room[1] - 32, 200))
     marks = list(ring(box, np.ones(2), names, groups).marks(transitions))
     return Chart(
         "Transitions", marks, x_range=box[:2], y_range=box[2:], equal=True, axes=False, place="beside", layer=layer

@@ -135,28 +135,26 @@ def probability(share: float) -> str:
 
 
 def probability_contours(model: Trained, view: View) -> Drawing:
-    """For two classes, the second one's probability. For more, where each class passes 0.9."""
+    """Where each class is likely. A contour has the colour and the name of the class whose side it is on."""
     xs, ys = (np.linspace(axis[0], axis[-1], min(len(axis), CONTOUR_SAMPLES)) for axis in (view.xs, view.ys))
     planes = model.phi.planes(model.theta, xs, ys)
-    if len(planes) == 2:
-        odds, name = planes[1] - planes[0], shortened(view.data.classes[1])
-        yield from _label(xs, ys, odds, 0.5, None, f"P({name}) = 0.5")
-        for level in (0.1, 0.9, 0.25, 0.75):
-            yield Contours(xs, ys, odds, [_logit(level)], "thin", int(level > 0.5), layer="contours")
-            yield from _label(xs, ys, odds, level, int(level > 0.5), str(level))
-        return
-    for group in np.unique(planes.argmax(axis=0)).tolist():
+    names, two = [shortened(name, 10) for name in view.data.classes], len(planes) == 2
+    if two:
+        yield from _label(xs, ys, planes[1] - planes[0], 0.5, None, names[1], 0)
+    for group in range(2) if two else np.unique(planes.argmax(axis=0)).tolist():
         odds = planes[group] - log_sum_exp(np.delete(planes, group, axis=0), axis=0)
-        yield Contours(xs, ys, odds, [_logit(0.9)], "thin", group, layer="contours")
-        yield from _label(xs, ys, odds, 0.9, group, "0.9")
+        # Neighbouring contours are named at opposite ends, so that their labels do not collide.
+        for level, height in [(0.9, 0.1 * group), (0.75, 1 - 0.1 * group)] if two else [(0.9, 0)]:
+            yield Contours(xs, ys, odds, [_logit(level)], "thin", group, layer="contours")
+            yield from _label(xs, ys, odds, level, group, names[group], height)
 
 
 def _logit(share: float) -> float:
     return math.log(share / (1 - share))
 
 
-def _label(xs: Array, ys: Array, odds: Array, level: float, group: int | None, words: str) -> Drawing:
-    """Names a contour at a point on it, clear of the plot's edges: the highest for the boundary, else the lowest."""
+def _label(xs: Array, ys: Array, odds: Array, level: float, group: int | None, name: str, height: float) -> Drawing:
+    """Names a contour, clear of the plot's edges. A `height` of 0 is its lowest point, and 1 its highest."""
     inner = (slice(len(ys) // 18, -(len(ys) // 18) or None), slice(len(xs) // 10, -(len(xs) // 10) or None))
     xs, ys, gaps = xs[inner[1]], ys[inner[0]], odds[inner] - _logit(level)
     above, crossings = gaps > 0, []
@@ -165,6 +163,6 @@ def _label(xs: Array, ys: Array, odds: Array, level: float, group: int | None, w
         share = gaps[rows, columns] / (gaps[rows, columns] - gaps[rows + down, columns + right])
         crossings.append(np.c_[columns + right * share, rows + down * share])
     if len(found := np.concatenate(crossings)):
-        column, row = found[found[:, 1].argmax() if group is None else found[:, 1].argmin()]
+        column, row = found[found[:, 1].argsort()[round(height * (len(found) - 1))]]
         at = (xs[0] + column * (xs[1] - xs[0]), ys[0] + row * (ys[1] - ys[0]))
-        yield Text(at, words, "boxed", group, layer="contours")
+        yield Text(at, f"P({name}) = {level}", "boxed", group, layer="contours")

@@ -115,7 +115,7 @@ def _without_zeros(probabilities: Array) -> tuple[Any, ...]:
     return as_tuples(np.where(zeros, 0.01, probabilities * (1 - 0.01 * zeros.sum(axis=-1, keepdims=True))))
 
 
-from . import fast, fit, picture
+from . import example, fast, fit, picture
 
 ALGORITHM = Algorithm(
     id="hmm",
@@ -152,6 +152,9 @@ ALGORITHM = Algorithm(
         Layer("Compare the answers", on=False, id="compare"),
         Layer("State graph", on=False, id="state-graph"),
     ],
+    example=example.EXAMPLE,
+    main_settings=("question", "source", "sigma", "states"),
+    main_facts=("log-likelihood", "filter-matches-labels", "smooth-matches-filter"),
     probabilities=True,
     min_points=0,
 )

@@ -1,16 +1,16 @@
 """A hidden Markov model on the canvas, one step of its working at a time."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from playground.algorithms.families.chains.picture import order_placed
-from playground.algorithms.families.chains.state_graph import graph_chart
+from playground.algorithms.families.chains.state_graph import graph_chart, stated
 from playground.algorithms.sequence.hmm import Params, named_after_classes, state_names, workings
 from playground.algorithms.sequence.hmm.captions import caption as caption
-from playground.algorithms.sequence.hmm.charts import comparison, emission_bars, over_time, stacked, trellis
+from playground.algorithms.sequence.hmm.charts import TimeAxis, comparison, emission_bars, over_time, stacked, trellis
 from playground.algorithms.sequence.hmm.emissions import Gaussians, Symbols
 from playground.algorithms.sequence.hmm.hand_set import sampled
 from playground.algorithms.sequence.hmm.learning import Round, colour_order
@@ -50,7 +50,9 @@ def probe(model: Any, at: Array, view: View) -> Drawing:
         yield workings.next_symbol(emissions, np.exp(log_p), view.data.classes)
     else:
         emitted, updated = emissions.log_likelihoods_at(at[None])[:, 0], model.next_beliefs(log_p, at[None])[0]
-        yield workings.bayes_table("If the probe were observed next", np.exp(log_p), emitted, updated)
+        working = workings.bayes_table("If the probe were observed next", np.exp(log_p), emitted, updated)
+        name = state_names(view.data, view.params)[updated.argmax()]
+        yield replace(working, answer=f"If seen next, {stated(name, updated.max())}")
 
 
 def _in_order_of_x(data: Dataset, rng: np.random.Generator) -> Dataset:
@@ -66,9 +68,12 @@ class StepPicture:
     def names(self) -> Sequence[str]:
         return state_names(self.view.data, self.view.params)
 
+    @property
+    def axis(self) -> TimeAxis:
+        return self.view.remember("time axis", lambda: TimeAxis.of(self.view.data))
+
     def answering(self, tab: Trellis, kind: str, time: int) -> Drawing:
         now = None if kind == "done" else time
-        # The chart over time comes first, which gives it the figure's whole width.
         if self.view.params.question == "viterbi":
             yield from self._paths(tab, kind, time)
         else:
@@ -87,12 +92,11 @@ class StepPicture:
 
     def learning(self, shares: Array) -> Drawing:
         yield PointStyle(blend=shares.T.astype(float))
-        length = len(self.view.data)
-        yield over_time("Smoothed probability of each state", list(stacked(shares, 0, length)), length, None)
+        yield over_time("Smoothed probability of each state", list(stacked(shares, 0, self.axis)), self.axis, None)
         yield from self._model(None)
         yield from self._learning_curve()
         if self.view.shows("compare"):
-            yield comparison({"Smooth": shares.argmax(axis=0)} | self._truth(shares.argmax(axis=0)), None)
+            yield comparison({"Smooth": shares.argmax(axis=0)} | self._truth(shares.argmax(axis=0)), None, self.axis)
         yield Fact.of("log-likelihood", "Log-likelihood", self.view.step.metrics["log-likelihood"], 4)
         yield workings.parameters(self.hmm, self.names)
 
@@ -101,26 +105,26 @@ class StepPicture:
             yield progress_chart(self.view, "Log-likelihood", "log-likelihood", x_label="round", layer="likelihood")
 
     def _beliefs(self, tab: Trellis, kind: str, time: int) -> Drawing:
-        length, filtered = tab.T, self.view.remember("filtered", lambda: np.exp(tab.log_q.T))
+        axis, filtered = self.axis, self.view.remember("filtered", lambda: np.exp(tab.log_q.T))
         if self.view.params.question == "smooth":
             first = 0 if kind == "done" else time
             shares = np.c_[filtered[:, :first], np.exp(tab.log_gamma[first:].T)]
-            marks = [*stacked(shares[:, :first], 0, length, 0.35), *stacked(shares[:, first:], first, length)]
+            marks = [*stacked(shares[:, :first], 0, axis, 0.35), *stacked(shares[:, first:], first, axis)]
             title = "Smoothed probability of each state" + " (pale: only filtered)" * bool(first)
             yield PointStyle(blend=shares.T)
-            yield over_time(title, marks, length, None if kind == "done" else time - 1)
+            yield over_time(title, marks, axis, None if kind == "done" else time - 1)
             yield from [] if kind == "done" else [workings.smooth(tab, time)]
             return
-        seen = length if kind == "done" else time + (kind == "update")
-        marks = list(stacked(filtered[:, :seen], 0, length))
+        seen = tab.T if kind == "done" else time + (kind == "update")
+        marks = list(stacked(filtered[:, :seen], 0, axis))
         if kind == "predict":
-            marks += stacked(np.exp(tab.log_p[time, :, None]), time, length, 0.4)
+            marks += stacked(np.exp(tab.log_p[time, :, None]), time, axis, 0.4)
             yield workings.predict(tab, time, self.names)
         elif kind == "update":
             yield workings.update(tab, time)
-        unseen = np.arange(length) >= seen
+        unseen = np.arange(tab.T) >= seen
         yield PointStyle(blend=np.where(unseen, 0, filtered).T, faded=unseen)
-        yield over_time("Filtered probability of each state", marks, length, None if kind == "done" else time)
+        yield over_time("Filtered probability of each state", marks, axis, None if kind == "done" else time)
 
     def _paths(self, tab: Trellis, kind: str, time: int) -> Drawing:
         first = time if kind == "trace" else 0
@@ -128,7 +132,7 @@ class StepPicture:
         groups = np.full(tab.T, -1)
         groups[first : first + len(path)] = path
         yield PointStyle(groups=groups, faded=groups < 0)
-        yield trellis(tab, path, first, first + len(path) - 1, None if kind == "done" else time, self.names)
+        yield trellis(tab, path, first, None if kind == "done" else time, self.names, self.axis)
         if kind != "done":
             yield workings.extend(tab, time, self.names)
 
@@ -153,7 +157,7 @@ class StepPicture:
         yield from order_placed(view)
         if view.shows("state-graph"):
             names = [self.names[state] for state in entered.tolist()]
-            yield graph_chart(self.hmm.P[np.ix_(entered, entered)], names, entered, "state-graph")
+            yield graph_chart(self.hmm.P[np.ix_(entered, entered)], names, entered, view.chart_size, "state-graph")
         yield InUse({"states": len(self.names)})
         # Values left on "Auto" would follow the new points, and so no longer be the model that drew them.
         kept = self._by_hand() if view.params.source == "manual" else {}
@@ -227,7 +231,7 @@ class StepPicture:
         picked = {question.title(): states for question, states in tab.states.items()}
         truth: Mapping[str, Array] = self.view.remember("true states", lambda: self._truth(picked["Smooth"]))
         if self.view.shows("compare"):
-            yield comparison({**picked, **truth}, time)
+            yield comparison({**picked, **truth}, time, self.axis)
         if truth:
             known = truth["Labels"] >= 0
             for method, states in picked.items():

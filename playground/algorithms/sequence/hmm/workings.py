@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from playground.algorithms.families.chains.picture import inflow
-from playground.algorithms.families.chains.state_graph import probability
+from playground.algorithms.families.chains.state_graph import probability, stated
 from playground.algorithms.sequence.hmm.emissions import Gaussians, Symbols
 from playground.algorithms.sequence.hmm.trellis import Hmm, Trellis
 from playground.core import Array, Table, Working, number
@@ -94,4 +94,5 @@ def next_symbol(emissions: Symbols, forecast: Array, symbols: Sequence[str]) -> 
     rows = [(symbols[symbol], f"{chances[symbol]:.3f}") for symbol in np.argsort(-chances, kind="stable")]
     top = int(chances.argmax())
     total = f"“{symbols[top]}”: {inflow(forecast, emissions.table, top)}"
-    return Working("The next symbol", [Table(("Symbol", "Probability"), rows[:MAX_ROWS]), total])
+    answer = f"Next, {stated(symbols[top], chances[top])}"
+    return Working("The next symbol", [Table(("Symbol", "Probability"), rows[:MAX_ROWS]), total], answer=answer)

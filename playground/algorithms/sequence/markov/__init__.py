@@ -8,7 +8,7 @@ import numpy as np
 
 from playground.algorithms.families.chains.picture import ORDER
 from playground.core import (
-    SEQUENCE, Algorithm, Array, CannotFit, Dataset, Formula, Layer, Offer, choice, integer, probabilities,
+    SEQUENCE, Algorithm, Array, CannotFit, Dataset, Example, Formula, Layer, Offer, choice, integer, probabilities,
 )  # fmt: skip
 
 BY_HAND = {"source": "manual"}
@@ -100,5 +100,8 @@ ALGORITHM = Algorithm(
         Layer("Move by move", id="over-time"),
         ORDER,
     ],
+    example=Example("sticky", {"size": 80, "noise": 0.2, "seed": 38}),
+    main_settings=("source", "transitions", "moves"),
+    main_facts=("gap",),
     min_points=0,
 )

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms.families.chains.picture import SHARE_TICKS, inflow, order_placed
-from playground.algorithms.families.chains.state_graph import Graph, on_canvas
+from playground.algorithms.families.chains.state_graph import Graph, on_canvas, stated
 from playground.algorithms.sequence.markov import BY_HAND, CLOSE, Params, state_groups
 from playground.algorithms.sequence.markov.fit import Chain, Walk
 from playground.algorithms.sequence.markov.structure import Structure, distance, structure_of
@@ -76,6 +76,8 @@ def draw(model: Walk, view: View) -> Drawing:
     yield _distribution_curves(history, chain.pi, view.steps[-1].iteration, graph.groups)
     yield _distribution_bars(model.distribution, chain.pi, limit_name, visits, graph.names, graph.groups)
     yield InUse({"moves": view.params.moves or view.steps[-1].iteration})
+    gap = distance(model.distribution, chain.pi)
+    yield Fact("Gap to stationary", f"{gap:.3f}", id="gap", number=gap)
     yield from _properties(structure, graph.names, view)
     if chain.n is not None and len(unleft := np.flatnonzero(chain.n.sum(axis=1) == 0)):
         yield Fact("No move seen, so assumed to stay", ", ".join(np.take(graph.names, unleft)), id="never-left")
@@ -103,7 +105,7 @@ def probe(model: Walk, at: Array, view: View) -> Drawing:
         lines.append(f"From {name}, the walker is sure to return. Its period is {structure.periods[state]}.")
     else:
         lines.append(f"{name} is transient: sooner or later the walker leaves for good.")
-    yield Working(f"Probability of {name}", lines)
+    yield Working(f"Probability of {name}", lines, answer=f"Now {stated(name, model.distribution[state])}")
 
 
 def _properties(structure: Structure, names: Sequence[str], view: View) -> Drawing:

@@ -138,7 +138,7 @@ class Diagram:
         at = None if probe is None else self.network.forward(probe[None])[1]
         key = f"Thickness: {'weight' if at is None else 'weight × signal'}. Dashed: negative."
         across, up = self.room / 2
-        marks = [*self._links(at), *self._maps(), Text((0, -up - KEY / 2), key, "small"), *self._names()]
+        marks = [*self._links(at), *self._maps(), Text((0, -up - KEY / 2), key, "small"), *self._names(probe)]
         if probe is not None and at is not None:
             marks += self._readings(probe, at)
         return Chart(
@@ -196,14 +196,17 @@ class Diagram:
                     weight=THICKNESSES[grade] * crowding,
                 )
 
-    def _names(self) -> Iterator[Mark]:
-        """Of the inputs and the outputs."""
+    def _names(self, probe: Array | None) -> Iterator[Mark]:
+        """Of the inputs and the outputs, with what each output gives at the probe."""
         first, *_, last = self.tiers
         for spot, name in zip(first.inlets, self.view.data.axes, strict=True):
             yield Text(
                 spot, shortened(name, 14 if first.is_row else 8), "small", side="above" if first.is_row else "left"
             )
         names = [f"P({shortened(name, 10 if last.is_row else 5)})" for name in self.view.data.classes[-len(last) :]]
+        if probe is not None:
+            shares, joint = self.network.scores(probe[None])[0, -len(last) :], " = " if last.is_row else "\n"
+            names = [name + joint + percent(share) for name, share in zip(names, shares, strict=True)]
         for spot, name in zip(last.outlets, names, strict=True):
             yield Text(spot, name, "small", side="below" if last.is_row else "right")
         if len(last) > 1:
@@ -221,8 +224,6 @@ class Diagram:
             shares = (probe - (bounds.left, bounds.bottom)) / (bounds.width, bounds.height)
             yield Points(np.concatenate([tier.place(shares) for tier in self.tiers]), "grip", size=0.55)
         *earlier, last = self.tiers
-        for spot, share in zip(last.inlets, self.network.scores(probe[None])[0, -len(last) :], strict=True):
-            yield Text(spot, percent(share), "boxed", side="above" if last.is_row else "left")
         # Where the links are short, the signals would hide them and the next maps.
         if np.abs(last.inlets[0] - earlier[-1].outlets[0])[int(last.is_row)] < (26 if last.is_row else 50):
             return

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from playground.core import Array, Drawing, Lines, Points, Text, View, number
+from playground.core import Array, Drawing, Lines, Points, View, number
 from playground.core.marks import LineRole
 from playground.plotting.shapes import segments
 
@@ -48,11 +48,10 @@ def bells(view: View, x: Array, means: Array, sigma: float, width: float) -> Arr
 
 
 def prediction(view: View, x: float, y: float) -> Drawing:
-    """The probe's place on the curve."""
+    """The probe's place on the curve. Its value is printed at the crosshair."""
     at = np.array([[x, near_view(view, np.array(y))]])
     yield Lines(segments([x, view.bounds.bottom], at), "dashed", weight=0.7)
     yield Points(at, "active")
-    yield Text(at[0] + [0, 14 * view.pixel[1]], number(y, 4), "boxed", side="above")
 
 
 def place_digits(x: float, width: float) -> int:

@@ -5,7 +5,19 @@ from typing import Any
 
 import numpy as np
 
-from playground.core import CLUSTER, Algorithm, Array, Dataset, FastPath, Formula, Layer, integer, point_order, width
+from playground.core import (
+    CLUSTER,
+    Algorithm,
+    Array,
+    Dataset,
+    Example,
+    FastPath,
+    Formula,
+    Layer,
+    integer,
+    point_order,
+    width,
+)
 from playground.numerics.distances import rounded, spread
 
 
@@ -40,7 +52,7 @@ class Params:
     eps: float = width(usual_eps, slider=(1 / 8, 8), label="Radius ε", help="Points this close are neighbours.")
 
 
-from . import fast, fit, picture
+from . import example, fast, fit, picture
 
 ALGORITHM = Algorithm(
     id="dbscan",
@@ -51,6 +63,9 @@ ALGORITHM = Algorithm(
     fit=fit.fit,
     picture=picture,
     fast=FastPath(field=fast.field, fit=fast.fit, needed=fast.needed),
+    example=Example(example.points, params={"eps": 0.65, "min_points": 5}),
+    main_settings=("eps", "min_points"),
+    main_facts=("clusters", "noise"),
     idea="A core point has at least m points within ε, itself included. A cluster starts at one and spreads to all "
     "within ε of it, and on from each core point that it meets. Other points that it reaches are its border, and those "
     "that no cluster reaches are noise. Clusters can take any shape, and their number is not set beforehand.",

@@ -55,7 +55,7 @@ def draw(model: Clusters, view: View) -> Drawing:
     yield PointStyle(groups=clusters)
     yield PointStyle(groups=colours, sizes=np.where(core, 1.1, 0.7))
     if finished:
-        yield Points(points[~reached], "mistake", size=1.1, legend="Noise")
+        yield Points(points[~reached], "box", size=0.7, legend="Noise")
     elif model.wave:
         frontier, joined = model.wave
         searched[joined], searched[frontier] = False, True
@@ -179,13 +179,16 @@ def probe(model: Clusters, at: Array, view: View) -> Drawing:
         verdict = f"≥ {wanted}, so it is" if model.core[row] else f"< {wanted}, so it is not"
         lines.append(f"That counts this point itself. {len(inside):,} {verdict} a core point.")
     cluster = int(model.predict(at[None])[0])
+    answer = f"Cluster {cluster + 1}"
     if not cores:
+        answer = "Noise"
         lines.append("No core point is within ε, so it is noise.")
     elif cluster == NOISE:
+        answer = "Not reached yet"
         lines.append("No cluster has come this far yet.")
     elif row is not None and model.core[row]:
         lines.append(f"It belongs to cluster {cluster + 1}.")
     else:
         role = "the prediction is that cluster" if row is None else "it is a border point of that cluster"
         lines.append(f"Cluster {cluster + 1} is the first with a core point within ε, so {role}.")
-    yield Working("At the probe", lines)
+    yield Working("At the probe", lines, answer=f"{answer}: {len(inside):,} within ε")

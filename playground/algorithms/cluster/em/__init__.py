@@ -8,7 +8,7 @@ from playground.algorithms.cluster.em.covariances import Shape
 from playground.algorithms.families.clustering import ring_of_starts
 from playground.algorithms.families.clustering.studies import Studies
 from playground.core import (
-    CLUSTER, Algorithm, Array, CannotFit, FastPath, Formula, Layer, Offer, choice, integer, positions, real,
+    CLUSTER, Algorithm, Array, CannotFit, Example, FastPath, Formula, Layer, Offer, choice, integer, positions, real,
 )  # fmt: skip
 
 MAX_ROUNDS = 500
@@ -50,7 +50,7 @@ def require_width(points: Array, shape: Shape) -> None:
         raise CannotFit("The points lie on a line, so a Gaussian would have no width. Add points off the line.", mend)
 
 
-from . import fast, fit, picture
+from . import example, fast, fit, picture
 
 STUDIES = Studies(fast.fit, picture.bic, "BIC", {"init": "kmeans", "restarts": 3}, 2000, criterion=True)
 
@@ -63,6 +63,9 @@ ALGORITHM = Algorithm(
     fit=fit.fit,
     picture=picture,
     fast=FastPath(field=fast.field, fit=fast.fit, needed=fast.needed),
+    example=Example(example.points),
+    main_settings=("k", "covariance", "init"),
+    main_facts=("log-likelihood", "bic"),
     idea="Suppose that each point came from one of k Gaussians. The E step works out how responsible each Gaussian is "
     "for each point, and the M step refits it to the points, weighted so. The likelihood never falls, but it may stop "
     "at a local maximum.",

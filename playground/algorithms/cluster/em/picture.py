@@ -6,7 +6,7 @@ import numpy as np
 
 from playground.algorithms.cluster.em import MAX_ROUNDS, Params
 from playground.algorithms.cluster.em.fit import EMPTY, Mixture, log_likelihood
-from playground.algorithms.families.clustering.picture import PROBE_ROWS, best_of, tag, trails
+from playground.algorithms.families.clustering.picture import PROBE_ROWS, best_of, markers, tag, trails
 from playground.core import (
     Areas, Array, Contours, Dataset, Drawing, Fact, Handle, Lines, Points, PointStyle, Regions, Step, Table, View,
     Working, count, grid_points, number,
@@ -66,13 +66,17 @@ def summary(model: Mixture, data: Dataset, params: Params) -> dict[str, Any]:
     return parts | {"log_likelihood": ell, "bic": bic(Step(model, metrics={"likelihood": ell}), data, params)}
 
 
-def draw(model: Mixture, view: View) -> Drawing:
+def _colours(model: Mixture, view: View) -> tuple[Array | None, Array]:
+    """Each point's shares, and whose is the largest. An M step keeps those that it was fitted to."""
     if view.step.kind == "start":
-        yield PointStyle(groups=np.full(len(view.data), -1))
-    else:
-        # An M step leaves the points in the colours that it was fitted to.
-        colouring = model.old if view.step.kind == "m-step" and model.old else model
-        yield PointStyle(blend=colouring.scores(view.data.points))
+        return None, np.full(len(view.data), -1)
+    shares = (model.old if view.step.kind == "m-step" and model.old else model).scores(view.data.points)
+    return shares, shares.argmax(axis=1)
+
+
+def draw(model: Mixture, view: View) -> Drawing:
+    shares, largest = _colours(model, view)
+    yield PointStyle(groups=largest) if shares is None else PointStyle(blend=shares)
     if view.shows("regions"):
         yield Regions(view.xs, view.ys, _log_joints(model, view.xs, view.ys), boundary="plain", layer="regions")
     yield from _density_contours(view, model)
@@ -85,7 +89,7 @@ def draw(model: Mixture, view: View) -> Drawing:
     yield Fact.of("log-likelihood", "Log-likelihood", view.step.metrics["likelihood"], digits=5)
     score = bic(view.step, view.data, view.params)
     yield Fact("BIC", "none" if score is None else number(score, 5), id="bic", number=score)
-    yield _components_working(model, len(view.data))
+    yield _components_working(model, largest)
 
 
 def _log_joints(model: Mixture, xs: Array, ys: Array) -> Array:
@@ -118,20 +122,20 @@ def _density_contours(view: View, model: Mixture) -> Drawing:
         yield Contours(xs, ys, on_grid, levels, "thin", layer="density", legend="Mixture density")
 
 
-def _components_working(model: Mixture, size: int) -> Working:
+def _components_working(model: Mixture, groups: Array) -> Working:
     deviations = np.sqrt(model.Sigma[:, (0, 1), (0, 1)])
     rows = [
         (f"{weight:.3f}", f"{number(x)}, {number(y)}", f"{number(across, 2)}, {number(up, 2)}")
         for weight, (x, y), (across, up) in zip(model.phi, model.mu, deviations, strict=True)
     ]
-    lines: list[str | Table] = [Table(("Weight", "Mean", "σ of x, y"), rows, range(len(rows)))]
+    lines: list[str | Table] = [Table(("Weight", "Mean", "σ of x, y"), rows, markers(range(len(rows)), groups))]
     if model.collapsed.any():
         lines.append(
             "A Gaussian on one point, or on points in a line, can narrow for ever while its density grows without "
             "limit. Its width is held at a floor, so this likelihood means little. Lower k, restart, or tie the "
             "covariances."
         )
-    if (model.phi * size < EMPTY).any():
+    if (model.phi * len(groups) < EMPTY).any():
         lines.append("A component far from every point is responsible for none, so it stays where it is.")
     return Working("The components", lines)
 
@@ -143,7 +147,7 @@ def probe(model: Mixture, at: Array, view: View) -> Drawing:
         (f"{weight:.3f}", from_log(log - np.log(weight)), from_log(log), f"{share:.3f}")
         for weight, log, share in zip(model.phi[shown], logs[shown], shares[shown], strict=True)
     ]
-    table = Table(("Weight", "Density", "Product", "Share"), rows, shown)
+    table = Table(("Weight", "Density", "Product", "Share"), rows, markers(shown, _colours(model, view)[1]))
     total = from_log(float(log_sum_exp(logs)))
     sentence = f"Each share is weight × density / {total}, the sum over all components: the mixture's density."
     yield Working("Responsibilities at the probe", [table, sentence])

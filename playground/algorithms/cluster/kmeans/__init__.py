@@ -4,7 +4,19 @@ from dataclasses import dataclass
 
 from playground.algorithms.families.clustering import ring_of_starts
 from playground.algorithms.families.clustering.studies import Studies
-from playground.core import CLUSTER, REGIONS, Algorithm, Array, FastPath, Formula, Layer, choice, integer, positions
+from playground.core import (
+    CLUSTER,
+    REGIONS,
+    Algorithm,
+    Array,
+    Example,
+    FastPath,
+    Formula,
+    Layer,
+    choice,
+    integer,
+    positions,
+)
 
 MAX_ROUNDS = 500
 
@@ -35,7 +47,7 @@ class Params:
     )
 
 
-from . import fast, fit, picture
+from . import example, fast, fit, picture
 
 STUDIES = Studies(fast.fit, lambda step, *_: step.metrics["inertia"], "J", {"init": "kmeans++", "restarts": 8}, 5000)
 
@@ -48,6 +60,9 @@ ALGORITHM = Algorithm(
     fit=fit.fit,
     picture=picture,
     fast=FastPath(field=fast.field, fit=fast.fit, needed=fast.needed),
+    example=Example(example.points),
+    main_settings=("k", "init", "restarts"),
+    main_facts=("inertia", "round"),
     idea="Give each point to its nearest centroid, then move each centroid to the mean of its points. Neither step "
     "can raise J, so the loop stops, though perhaps at a local minimum. Labels play no part.",
     formulas=[

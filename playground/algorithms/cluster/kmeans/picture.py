@@ -97,9 +97,15 @@ def _explain(model: Clusters, c: Array, view: View) -> Drawing:
 
 def probe(model: Clusters, at: Array, view: View) -> Drawing:
     if model.picked is not None:
+        nearest = number(squared_distances(model.mu[model.picked], at[None]).min(), 4)
+        sentence = (
+            f"A point here would be picked in proportion to {nearest}, its squared distance from the nearest pick."
+        )
+        yield Working("At the probe", [sentence], answer=f"Distance² = {nearest}")
         return
     winner = int(model.predict(at[None])[0])
     yield Lines(segments(at, model.mu), "dashed", weight=0.6)
     yield Lines(segments(at, model.mu[winner]), "accent", winner)
-    table = distance_table("Centroid", np.sqrt(-model.scores(at[None])[0]), winner)
-    yield Working("At the probe", [table, f"Centroid {winner + 1} is the nearest, so a point here joins it."])
+    table = distance_table("Centroid", np.sqrt(-model.scores(at[None])[0]), winner, model.c)
+    sentence = f"Centroid {winner + 1} is the nearest, so a point here joins it."
+    yield Working("At the probe", [table, sentence], answer=f"Joins centroid {winner + 1}")

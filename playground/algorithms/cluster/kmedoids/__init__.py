@@ -3,7 +3,19 @@
 from dataclasses import dataclass
 
 from playground.algorithms.families.clustering.studies import Studies
-from playground.core import CLUSTER, REGIONS, Algorithm, CannotFit, FastPath, Formula, Layer, Offer, choice, integer
+from playground.core import (
+    CLUSTER,
+    REGIONS,
+    Algorithm,
+    CannotFit,
+    Example,
+    FastPath,
+    Formula,
+    Layer,
+    Offer,
+    choice,
+    integer,
+)
 
 MAX_PAM_POINTS = 5000
 
@@ -32,7 +44,7 @@ def require_few_for_pam(size: int, params: Params) -> None:
         raise CannotFit(problem, Offer("Alternate instead", params={"method": "alternate"}, id="alternate"))
 
 
-from . import fast, fit, picture
+from . import example, fast, fit, picture
 
 STUDIES = Studies(fast.fit, lambda step, *_: step.metrics["cost"], "cost", {"method": "pam", "restarts": 2}, 500)
 
@@ -45,6 +57,9 @@ ALGORITHM = Algorithm(
     fit=fit.fit,
     picture=picture,
     fast=FastPath(field=fast.field, fit=fast.fit, needed=fast.needed),
+    example=Example(example.points),
+    main_settings=("k", "metric", "method"),
+    main_facts=("cost",),
     idea="Each cluster is represented by one of its own points, the medoid: the member with the least summed "
     "dissimilarity to the rest. No mean is taken, so any dissimilarity will do, and an outlier pulls little. "
     "Both methods can stop at a local minimum, PAM less often.",

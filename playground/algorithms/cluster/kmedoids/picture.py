@@ -125,4 +125,5 @@ def probe(model: Medoids, at: Array, view: View) -> Drawing:
     tie = np.count_nonzero(gaps <= gaps[winner] * TIE) > 1
     verdict = "wins a tie, as the earliest point" if tie else "is the nearest"
     sentence = f"Medoid {winner + 1} {verdict}: {terms[model.metric]} = {number(gaps[winner], 4)}."
-    yield Working("At the probe", [distance_table("Medoid", gaps, winner), sentence])
+    table = distance_table("Medoid", gaps, winner, model.c)
+    yield Working("At the probe", [table, sentence], answer=f"Joins medoid {winner + 1}")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from playground.algorithms.families.polynomials.basis import MAX_DEGREE
-from playground.core import REGRESS, Algorithm, FastPath, Formula, Layer, flag, integer, real
+from playground.core import REGRESS, Algorithm, Example, FastPath, Formula, Layer, flag, integer, real
 
 SWEEPS = 30
 SINGLE_UPDATES = 24
@@ -35,6 +35,9 @@ ALGORITHM = Algorithm(
     fit=fit.fit,
     picture=picture,
     fast=FastPath(fit=fast.fit, needed=lambda data, params: len(data) > 1000),
+    example=Example("sine", {"seed": 2}, params={"degree": 6, "penalty": 3.0, "mix": 1.0}, equal=False),
+    main_settings=("penalty", "mix", "degree"),
+    main_facts=("terms-in-use", "training-rmse"),
     idea="Least squares, with a price on the size of the coefficients. Ridge charges for their squares, which shrinks "
     "them smoothly. The lasso charges for their absolute values, which sets some to exactly 0. The elastic net mixes "
     "the two, and the intercept is always free.",

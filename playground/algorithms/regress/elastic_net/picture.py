@@ -81,8 +81,9 @@ def draw(h: ElasticNet, view: View) -> Drawing:
 
 
 def probe(h: ElasticNet, at: Array, view: View) -> Drawing:
-    yield from prediction(view, at[0], h.predict(at[:1])[0])
-    yield Working("At the probe", _equation(h, view).working(at[0], "h(x)"))
+    y = h.predict(at[:1])[0]
+    yield from prediction(view, at[0], y)
+    yield Working("At the probe", _equation(h, view).working(at[0], "h(x)"), answer=f"h(x) = {number(y, 4)}")
 
 
 def _update(h: ElasticNet, j: int, params: Params) -> Working:
@@ -105,14 +106,14 @@ def _bar_chart(view: View, beta: Array) -> Chart:
     """One bar a term. A coefficient that is exactly zero is ringed, since a tiny one looks the same."""
     whole_run = np.array([step.model.beta for step in view.steps])
     low, high = min(whole_run.min(), 0), max(whole_run.max(), 0)
-    room = 0.25 * (high - low) or 1.0
+    room = 0.4 * (high - low) or 1.0
     places = np.arange(1, len(beta) + 1)
     marks: list[Mark] = [Lines(np.array([[0.4, 0], [len(beta) + 0.6, 0]]), "thin")]
     for place, value in enumerate(beta, start=1):
         bar = rectangles(place - 0.33, place + 0.33, 0, value)
         marks.append(Areas(bar, "fill", place - 1, opacity=0.85, glide=f"bar {place}"))
         if value:
-            marks.append(Text((place, value), number(value), "small", side="above" if value > 0 else "below"))
+            marks.append(Text((place, value), number(value, 2), "small", side="above" if value > 0 else "below"))
     zeros = places[beta == 0]
     marks.append(Points(np.c_[zeros, 0 * zeros], "ring", size=0.7, legend="Exactly 0" if len(zeros) else ""))
     return Chart(

@@ -6,7 +6,19 @@ import numpy as np
 
 from playground.algorithms.families.polynomials.basis import MAX_DEGREE
 from playground.algorithms.regress.glm.families import FAMILIES
-from playground.core import REGRESS, Algorithm, Array, CannotFit, Formula, Layer, Offer, choice, integer, number
+from playground.core import (
+    REGRESS,
+    Algorithm,
+    Array,
+    CannotFit,
+    Example,
+    Formula,
+    Layer,
+    Offer,
+    choice,
+    integer,
+    number,
+)
 
 GAUSSIAN, BERNOULLI, POISSON = ({"family": name} for name in FAMILIES)
 
@@ -55,6 +67,9 @@ ALGORITHM = Algorithm(
     fit=fit.fit,
     picture=picture,
     snap=snap,
+    example=Example("counts", params={"family": "poisson"}, equal=False),
+    main_settings=("family", "degree"),
+    main_facts=("deviance", "training-rmse"),
     idea="Compute one linear score η, and let it be the natural parameter of an exponential family. The family then "
     "fixes how η becomes the mean of y: unchanged for the Gaussian, through the sigmoid for Bernoulli, and through "
     "the exponential for Poisson. Newton's method maximises the likelihood, which lowers the deviance.",

@@ -76,7 +76,15 @@ def probe(h: GLM, at: Array, view: View) -> Drawing:
     yield from prediction(view, at[0], mean[0])
     yield _response_chart(view, eta)
     score = Equation(h.score, view.data.x).working(at[0], "η")
-    yield Working("At the probe", [*score, *mean_working(view.params.family, eta, mean[0], sigma)])
+    lines = [*score, *mean_working(view.params.family, eta, mean[0], sigma)]
+    yield Working("At the probe", lines, answer=_answer(view.params.family, mean[0]))
+
+
+def _answer(name: str, mean: float) -> str:
+    if name != "bernoulli":
+        return f"Mean μ = {number(mean, 4)}"
+    chance = _chance(mean)
+    return f"P(y = 1) {chance[0]} {chance[1:]}" if chance[0] in "<>" else f"P(y = 1) = {chance}"
 
 
 def _distributions(view: View, x: Array, means: Array, sigma: float, room: float) -> Array:

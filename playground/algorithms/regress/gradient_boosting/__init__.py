@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from playground.algorithms.families.trees import least_leaf_size
-from playground.core import REGRESS, Algorithm, Formula, Layer, choice, integer, real
+from playground.core import REGRESS, Algorithm, Example, Formula, Layer, choice, integer, real
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,9 @@ ALGORITHM = Algorithm(
     params=Params,
     fit=fit.fit,
     picture=picture,
+    example=Example("sine", {"size": 80, "noise": 0.2}, equal=False),
+    main_settings=("rounds", "learning_rate", "max_depth"),
+    main_facts=("training-rmse", "trees"),
     idea="Start with a flat line. Fit a small tree to the residuals, add a share ν of it, and repeat on what is left. "
     "For squared error the residuals are the loss's negative gradient, so this is gradient descent in which each step "
     "is a tree. Another loss gives the trees another gradient to fit.",

@@ -74,7 +74,8 @@ def probe(model: Ensemble, at: Array, view: View) -> Drawing:
     total = f"F = {number(start, 4)} + {number(rate)} × {curves.bracketed(leaves.sum(), 4)} = {number(answer, 4)}"
     table: list[str | Table] = [Table(("Tree", "Its leaf", "F so far"), rows), total] if rows else []
     where = number(x[0], 1 + digits_for(view.data.x))
-    yield Working("At the probe", [f"At x = {where}, F starts at {number(start, 4)}.", *table])
+    lines = [f"At x = {where}, F starts at {number(start, 4)}.", *table]
+    yield Working("At the probe", lines, answer=f"F(x) = {number(answer, 4)}")
     yield from curves.prediction(view, x[0], answer)
 
 

@@ -6,7 +6,8 @@ import numpy as np
 
 from playground.algorithms.families.polynomials.basis import MAX_DEGREE, Basis
 from playground.core import (
-    REGRESS, Algorithm, Array, Bounds, Dataset, FastPath, Formula, Layer, choice, flag, integer, positions, real, width,
+    REGRESS, Algorithm, Array, Bounds, Dataset, Example, FastPath, Formula, Layer, choice, flag, integer, positions,
+    real, width,
 )  # fmt: skip
 
 DESCENT, STOCHASTIC = {"solver": ("batch", "sgd")}, {"solver": "sgd"}
@@ -76,6 +77,9 @@ ALGORITHM = Algorithm(
     fit=fit.fit,
     picture=picture,
     fast=FastPath(fit=fast.fit, needed=fast.needed),
+    example=Example("line", equal=False),
+    main_settings=("solver", "learning_rate", "degree", "own_line"),
+    main_facts=("cost", "training-r2"),
     idea="Find the curve whose vertical errors have the smallest mean square. The cost J is a bowl over θ: the "
     "normal equations jump to its bottom, and gradient descent walks there. If the noise is Gaussian, the same θ "
     "makes the data likeliest, whatever σ is.",

@@ -96,8 +96,9 @@ def draw(h: Hypothesis, view: View) -> Drawing:
 
 
 def probe(h: Hypothesis, at: Array, view: View) -> Drawing:
-    yield from prediction(view, at[0], h.predict(at[:1])[0])
-    yield Working("At the probe", Equation(h.phi.polynomial(h.theta), view.data.x).working(at[0], "h(x)"))
+    y, lines = h.predict(at[:1])[0], Equation(h.phi.polynomial(h.theta), view.data.x).working(at[0], "h(x)")
+    yield from prediction(view, at[0], y)
+    yield Working("At the probe", lines, answer=f"h(x) = {number(y, 4)}")
 
 
 def _squares(view: View, function: Function, group: int | None = None, **options: Any) -> Areas:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playground.core import REGRESS, Algorithm, Bounds, Dataset, FastPath, Formula, Layer, width
+from playground.core import REGRESS, Algorithm, Bounds, Dataset, Example, FastPath, Formula, Layer, width
 
 QUERIES = 41
 
@@ -32,6 +32,9 @@ ALGORITHM = Algorithm(
     fit=fit.fit,
     picture=picture,
     fast=FastPath(fit=fast.fit, needed=lambda data, params: len(data) > 200),
+    example=Example("sine", {"size": 60}, probe=(2.0, -0.6), equal=False),
+    main_settings=("tau",),
+    main_facts=("training-rmse", "numbers-kept"),
     idea="To predict at x, fit a straight line in which points near x weigh the most, and read off its height. "
     "Another x gets another line, and their heights trace a curve. It is non-parametric: every point must be kept.",
     formulas=[

@@ -95,4 +95,4 @@ def _working(
     ]
     if raw[0] < 0.01:
         lines.append("No point is within 3τ, so the nearest decide the line, however little they weigh.")
-    return Working(title, lines)
+    return Working(title, lines, answer=f"h(x) = {number(height, 4)}")

@@ -137,6 +137,13 @@ def test_the_diagram_of_a_deep_tree_stays_small_and_reaches_any_leaf():
         assert sum(node in layout.places for node in path) + sum(layout.skipped.values()) == len(path)
 
 
+def test_the_diagram_folds_more_in_a_small_room_and_still_reaches_any_leaf():
+    tree = fit("tree", blobs(0, 5)).model.nodes
+    for leaf in np.flatnonzero(tree.is_leaf()).tolist():
+        layout = Layout(tree, path_to(tree, leaf), room=(220, 220))
+        assert layout.columns <= 5 and layout.rows <= 3 and leaf in layout.places
+
+
 def test_the_diagram_accounts_for_every_leaf():
     run = fit("tree", blobs(0, 5))
     (marks,) = (chart.marks for chart in frame_of(run, probe=False).charts if chart.place == "beside")

@@ -30,7 +30,12 @@ def test_tiny_likelihoods_do_not_read_as_zero(log, text):
 
 @pytest.mark.parametrize(
     ("logs", "label"),
-    [([0, -math.log(3)], "A: 75.0%"), ([-900, 0], "B: >99.9%"), ([-math.inf, -5], "B: 100%"), ([-1, -1], "Tie")],
+    [
+        ([0, -math.log(3)], "P(A) = 75.0%"),
+        ([-900, 0], "P(B) > 99.9%"),
+        ([-math.inf, -5], "P(B) = 100%"),
+        ([-1, -1], "Tie"),
+    ],
 )
 def test_only_a_certain_class_reads_as_certain(logs, label):
     assert verdict(np.array(logs, dtype=float), "AB")[0] == label

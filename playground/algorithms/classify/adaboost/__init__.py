@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playground.core import CLASSIFY, REGIONS, Algorithm, CannotFit, Dataset, FastPath, Formula, Layer, Offer, integer
+from playground.core import (
+    CLASSIFY, REGIONS, Algorithm, CannotFit, Dataset, Example, FastPath, Formula, Layer, Offer, integer,
+)  # fmt: skip
 
 MAX_DEPTH = 8
 
@@ -60,5 +62,8 @@ ALGORITHM = Algorithm(
         Layer("Error curve", id="error-curve"),
         Layer("Says", on=False, id="estimator-weights"),
     ],
+    example=Example("moons", {"seed": 5}),
+    main_settings=("rounds", "max_depth"),
+    main_facts=("training-accuracy", "weighted-error", "rounds"),
     probabilities=True,
 )

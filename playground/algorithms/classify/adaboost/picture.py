@@ -10,7 +10,7 @@ import numpy as np
 from playground.algorithms.classify.adaboost import Params
 from playground.algorithms.classify.adaboost.fit import Ensemble
 from playground.algorithms.families.trees.picture import (
-    Questions, clear_spot, cut_lines, own_boundary, sharp_regions, tally, winner_label,
+    Questions, clear_spot, cut_lines, own_boundary, sharp_regions, tally, winner_name,
 )  # fmt: skip
 from playground.algorithms.families.trees.table import Trees, joined
 from playground.core import (
@@ -89,7 +89,10 @@ def _working(model: Ensemble, data: Dataset, reweighted: bool) -> Working:
 def probe(model: Ensemble, at: Array, view: View) -> Drawing:
     verdicts, alphas = joined(model.trees).votes(at[None])[0], np.array(model.alphas)
     if math.isinf(model.alphas[-1]):
-        yield Working("At the probe", [f"The faultless tree decides alone: {view.data.classes[verdicts[-1]]}."])
+        name = view.data.classes[verdicts[-1]]
+        yield Working(
+            "At the probe", [f"The faultless tree decides alone: {name}."], answer=f"{shortened(name)}: all the say"
+        )
         return
     yield _alphas_chart(view.steps[-1].model.alphas, len(alphas), verdicts)
     sums = []
@@ -98,8 +101,8 @@ def probe(model: Ensemble, at: Array, view: View) -> Drawing:
         more = f" + {len(terms) - 3} more" if len(terms) > 3 else ""
         sums.append(f"{view.data.classes[group]}: {' + '.join(terms[:3])}{more}")
     votes = np.bincount(verdicts, alphas)
-    yield winner_label(view, at, votes, f"{percent(votes.max() / votes.sum())} of the say")
-    yield Working("At the probe", [*sums, *tally(view.data, "Total say", votes)])
+    answer = f"{winner_name(view.data, votes)}: {percent(votes.max() / votes.sum())} of the say"
+    yield Working("At the probe", [*sums, *tally(view.data, "Total say", votes)], answer=answer)
 
 
 def _newest_learner(view: View, tree: Trees, kind: str) -> Drawing:

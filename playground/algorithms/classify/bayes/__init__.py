@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from playground.algorithms.families.generative import LAYERS, class_priors
-from playground.core import CLASSIFY, REGIONS, Algorithm, Array, FastPath, Formula, Layer, integer, real
+from playground.core import CLASSIFY, REGIONS, Algorithm, Array, Example, FastPath, Formula, Layer, integer, real
 
 
 @dataclass(frozen=True)
@@ -48,5 +48,8 @@ ALGORITHM = Algorithm(
         "Compare with binned naive Bayes, which needs far fewer counts.",
     ],
     layers=[REGIONS, Layer("Bins", id="bins"), Layer("Counts", id="counts"), *LAYERS],
+    example=Example("blobs", {"classes": 2, "noise": 0.7, "seed": 19}, layers={"bayes-rule": True}, probe=(-0.3, -0.6)),
+    main_settings=("bins", "smoothing", "priors"),
+    main_facts=("training-accuracy", "empty-cells"),
     probabilities=True,
 )

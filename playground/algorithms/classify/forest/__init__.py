@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from playground.algorithms.families.trees import depth_limit
-from playground.core import CLASSIFY, REGIONS, Algorithm, FastPath, Formula, Layer, integer
+from playground.core import CLASSIFY, REGIONS, Algorithm, Example, FastPath, Formula, Layer, integer
 
 
 @dataclass(frozen=True)
@@ -44,11 +44,15 @@ ALGORITHM = Algorithm(
     ],
     layers=[
         REGIONS,
+        Layer("Some trees", on=False, id="some-trees"),
         Layer("Newest tree", id="newest-tree"),
         Layer("Its sample", id="bootstrap-sample"),
         Layer("Its cuts", on=False, id="newest-cuts"),
         Layer("Leaves at the probe", on=False, id="probe-leaves"),
         Layer("Error curve", id="error-curve"),
     ],
+    example=Example("moons", {"noise": 0.5, "seed": 5}, layers={"some-trees": True}),
+    main_settings=("trees", "max_depth"),
+    main_facts=("training-accuracy", "out-of-bag-error"),
     probabilities=True,
 )

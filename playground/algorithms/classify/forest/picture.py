@@ -7,7 +7,8 @@ import numpy as np
 
 from playground.algorithms.classify.forest import Params
 from playground.algorithms.classify.forest.fit import Forest
-from playground.algorithms.families.trees.picture import cut_lines, own_boundary, sharp_regions, tally, winner_label
+from playground.algorithms.classify.forest.tiles import tiles
+from playground.algorithms.families.trees.picture import cut_lines, own_boundary, sharp_regions, tally, winner_name
 from playground.algorithms.families.trees.table import joined
 from playground.core import Array, Dataset, Drawing, Fact, Lines, PointStyle, Step, Table, View, Working, count, percent
 from playground.plotting import progress_chart, rectangles
@@ -30,6 +31,8 @@ def draw(model: Forest, view: View) -> Drawing:
     # Two bold boundaries would be hard to tell apart, so the vote's gives way to the newest tree's.
     bold = view.step.kind == "end" or not view.shows("newest-tree")
     yield sharp_regions(view, joined(model.trees), "vote", boundary="main" if bold else "thin")
+    if view.shows("some-trees"):
+        yield tiles(model.trees, view)
     chart = progress_chart(view, "Out-of-bag error", "out-of-bag error", x_label="trees", layer="error-curve")
     worst = max(step.model.oob_error or 0 for step in view.steps) or 0.1
     yield replace(chart, y_range=(-0.03 * worst, 1.08 * worst))
@@ -59,5 +62,7 @@ def probe(model: Forest, at: Array, view: View) -> Drawing:
     for group in np.unique(verdicts).tolist():
         yield Lines(leaves[verdicts == group], "faint", group, layer="probe-leaves")
     votes = np.bincount(verdicts)
-    yield winner_label(view, at, votes, f"{votes.max()} of {count(len(model.trees), 'tree')}")
-    yield Working("At the probe", tally(view.data, "Trees", votes))
+    if view.shows("some-trees"):
+        yield tiles(model.trees, view, at)
+    answer = f"{winner_name(view.data, votes)}: {votes.max()} of {count(len(model.trees), 'tree')}"
+    yield Working("At the probe", tally(view.data, "Trees", votes), answer=answer)

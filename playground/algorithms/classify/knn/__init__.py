@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from playground.core import CLASSIFY, REGIONS, Algorithm, CannotFit, Dataset, FastPath, Formula, Layer, Offer
-from playground.core import choice, integer
+from playground.core import CLASSIFY, REGIONS, Algorithm, CannotFit, Dataset, Example, FastPath, Formula, Layer
+from playground.core import Offer, choice, integer
 
 MAX_POINTS_WITH_NOISE = 5000
 """A k-d tree is no help in many dimensions, so every pair of points is compared."""
@@ -75,6 +75,9 @@ ALGORITHM = Algorithm(
         "Add noise dimensions: the neighbours scatter and the test error rises.",
     ],
     layers=[REGIONS, Layer("Curse of dimension", on=False, study=curse.curse_of_dimension, id="curse-of-dimension")],
+    example=Example("moons", {"noise": 0.5}, probe=(2.6, 1.4)),
+    main_settings=("k", "metric", "weights"),
+    main_facts=("training-accuracy", "leave-one-out-accuracy"),
     probabilities=True,
     uses_distance=True,
 )

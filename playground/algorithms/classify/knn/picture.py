@@ -9,7 +9,7 @@ from playground.algorithms.classify.knn.fast import MANY_VOTERS, indexed
 from playground.algorithms.classify.knn.fit import Neighbours
 from playground.algorithms.classify.knn.refinement import antialiased
 from playground.algorithms.classify.knn.space import NORMS, TOUCHING
-from playground.core import REGIONS, Areas, Array, Dataset, Drawing, Fact, Lines, Points, Regions, Step, Table, Text
+from playground.core import REGIONS, Areas, Array, Dataset, Drawing, Fact, Lines, Points, Regions, Step, Table
 from playground.core import View, Working, count, number, percent
 from playground.plotting import circle, segments
 
@@ -40,7 +40,7 @@ def draw(model: Neighbours, view: View) -> Drawing:
         # Half a vote short, so that no step of the shading falls exactly on a lead that whole areas have.
         full_lead = 1 - 0.5 / max(model.params.k, MANY_VOTERS)
         yield Regions(view.xs, view.ys, shares, "vote", layer=REGIONS.id, full_lead=full_lead)
-    yield Fact.share("leave-one-out-accuracy", "Accuracy when a point cannot vote for itself", model.accuracy)
+    yield Fact.share("leave-one-out-accuracy", "Leave-one-out", model.accuracy)
     if hidden := model.space.hidden:
         yield Fact("Dimensions", f"2 + {hidden}", id="dimensions", number=2 + hidden)
         yield Fact.of("noise-deviation", "Noise deviation", model.space.noise_deviation)
@@ -61,21 +61,15 @@ def probe(model: Neighbours, at: Array, view: View) -> Drawing:
     voters = [group for group in np.argsort(-votes, kind="stable").tolist() if votes[group]]
     shares = votes / votes.sum()
 
-    top = max(at[1], points[:, 1].max())
     if not space.hidden:
         reach = ball(at, distances[-1], metric)
         yield Areas(reach, "fill", opacity=0.05)
         yield Lines(reach, "dashed")
-        top = reach[:, 1].max()
     for group in voters:
         yield Lines(segments(at, points[labels == group]), "plain" if k < CROWD else "thin", group)
     yield Points(points, "ring", size=1 if k < CROWD else 0.7, legend="Neighbour")
 
     weighted = model.params.weights == "distance"
-    tally = [f"{data.classes[group]}: {percent(shares[group]) if weighted else votes[group]}" for group in voters]
-    height = min(top + 14 * view.pixel[1], view.bounds.top - 50 * view.pixel[1])
-    yield Text((at[0], height), "  ·  ".join(tally[:4] + ["…"] * (len(tally) > 4)), "boxed", side="above")
-
     lines = _listed(distances, labels, weighted, view)
     if space.hidden:
         lines.append(f"d includes the hidden coordinates. In the plane alone, they are up to "
@@ -90,7 +84,8 @@ def probe(model: Neighbours, at: Array, view: View) -> Drawing:
         lines.append(Table(("Class", "Σ 1/d" if weighted else "Votes", "Share"), cells, voters))
     winner, tied = data.classes[voters[0]], (votes == votes.max()).sum() > 1
     lines.append(f"A tie, which goes to the class listed first: {winner}." if tied else f"{winner} wins the vote.")
-    yield Working("At the probe", lines)
+    lead = f"{percent(shares.max())} of the vote" if weighted else f"{votes.max():,} of {count(k, 'vote')}"
+    yield Working("At the probe", lines, answer=f"{winner[:20]}: {lead}{', a tie' if tied else ''}")
 
 
 def _listed(distances: Array, labels: Array, weighted: bool, view: View) -> list[str | Table]:

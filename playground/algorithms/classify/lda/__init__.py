@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 
 from playground.algorithms.families.generative import GAUSSIAN_LAYERS, class_priors
-from playground.core import CLASSIFY, Algorithm, Array, CannotFit, FastPath, Formula, Layer, Offer, choice, real
+from playground.core import (
+    CLASSIFY, Algorithm, Array, CannotFit, Example, FastPath, Formula, Layer, Offer, choice, real,
+)  # fmt: skip
 from playground.numerics.gaussians import is_singular
 
 
@@ -34,7 +36,7 @@ def require_width(covariance: Array) -> None:
         )
 
 
-from . import fast, fit, picture
+from . import example, fast, fit, picture
 
 ALGORITHM = Algorithm(
     id="lda",
@@ -65,5 +67,8 @@ ALGORITHM = Algorithm(
         Layer("Projection axis", id="projection-axis"),
         Layer("Projected points", on=False, id="projected-points"),
     ],
+    example=Example(example.tilted_side_by_side),
+    main_settings=("priors", "shrinkage"),
+    main_facts=("training-accuracy",),
     probabilities=True,
 )

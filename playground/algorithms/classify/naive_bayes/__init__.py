@@ -6,8 +6,8 @@ import numpy as np
 
 from playground.algorithms.families.generative import LAYERS, class_priors
 from playground.core import (
-    CLASSIFY, REGIONS, Algorithm, Array, CannotFit, Dataset, FastPath, Formula, Layer, Offer, choice, integer,
-    positions, real,
+    CLASSIFY, REGIONS, Algorithm, Array, CannotFit, Dataset, Example, FastPath, Formula, Layer, Offer, choice,
+    integer, positions, real,
 )  # fmt: skip
 
 BINNED = {"model": ("categorical", "bernoulli")}
@@ -112,6 +112,9 @@ ALGORITHM = Algorithm(
         Layer("Sum of logs", on=False, when={"model": "multinomial"}, id="sum-of-logs"),
         *LAYERS,
     ],
+    example=Example("blobs", {"noise": 0.4, "seed": 26}),
+    main_settings=("model", "bins", "smoothing", "priors"),
+    main_facts=("training-accuracy",),
     probabilities=True,
     snap=lambda points, params: np.maximum(np.round(points), 0) if params.model == "multinomial" else points,
 )

@@ -209,7 +209,7 @@ def _probe_words(model: NaiveBayes, document: Array, view: View) -> Drawing:
         "Each sum is the log of a product:",
     ]
     yield Points(document[None], "active")
-    names = ["Prior", *(f"+ {amount} {word[:12]}" for amount, word in zip(uses, view.data.axes, strict=True)), "= Sum"]
+    names = ["Prior", *(word[:9] for word in view.data.axes), "Sum"]
     yield _logs_chart(np.c_[terms.T, terms.sum(axis=0)], rows, names, shown)
     yield from bayes_rule_at(document, view, model.prior, terms[1:].sum(axis=0), lines)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from playground.algorithms.families.generative import GAUSSIAN_LAYERS, class_priors
 from playground.algorithms.families.generative.fast import gaussian_field
 from playground.core import (
-    CLASSIFY, Algorithm, Array, CannotFit, Dataset, FastPath, Formula, Offer, choice, count, real,
+    CLASSIFY, Algorithm, Array, CannotFit, Dataset, Example, FastPath, Formula, Offer, choice, count, real,
 )  # fmt: skip
 from playground.numerics.gaussians import is_singular
 
@@ -46,7 +46,7 @@ def require_width(covariances: Array, data: Dataset) -> None:
         )
 
 
-from . import fit, picture
+from . import example, fit, picture
 
 ALGORITHM = Algorithm(
     id="qda",
@@ -75,5 +75,8 @@ ALGORITHM = Algorithm(
         "Compare with LDA on a few points, and resample: QDA's boundary swings more.",
     ],
     layers=GAUSSIAN_LAYERS,
+    example=Example(example.tight_beside_wide),
+    main_settings=("priors", "shrinkage"),
+    main_facts=("training-accuracy", "boundary"),
     probabilities=True,
 )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from playground.algorithms.families.trees import depth_limit, least_leaf_size
-from playground.core import CLASSIFY, REGIONS, Algorithm, FastPath, Formula, Layer, choice
+from playground.core import CLASSIFY, REGIONS, Algorithm, Example, FastPath, Formula, Layer, choice
 
 
 @dataclass(frozen=True)
@@ -45,5 +45,8 @@ ALGORITHM = Algorithm(
         Layer("Diagram", id="diagram"),
         Layer("Gains", on=False, id="gains"),
     ],
+    example=Example("moons", {"noise": 0.45, "seed": 5}, params={"max_depth": 3}),
+    main_settings=("max_depth", "criterion"),
+    main_facts=("training-accuracy", "leaves"),
     probabilities=True,
 )

@@ -11,9 +11,13 @@ from playground.core import Chart, Lines, Mark, Points, Text
 from playground.plotting.shapes import segments
 
 MAX_QUESTIONS = 7
-"""With one more tip than questions, that is as many as fit side by side."""
 MAX_ROWS = 6
 """The most questions shown on one path."""
+COLUMN, ROW = 42, 36
+"""The least pixels for a tip, and for a level."""
+TITLE, HEAD, FOOT = 24, 20, 58
+"""The pixels for the chart's title, above the root, and for the words under the lowest tips."""
+AMPLE = (400, 480)
 
 
 class Layout:
@@ -22,8 +26,10 @@ class Layout:
     The nodes on `path` are shown first, and then those with the most points. The middle of a long path is skipped.
     """
 
-    def __init__(self, tree: Trees, path: Sequence[int]) -> None:
+    def __init__(self, tree: Trees, path: Sequence[int], room: tuple[float, float] = AMPLE) -> None:
         self.tree = tree
+        self.max_questions = int(np.clip(room[0] // COLUMN - 1, 3, MAX_QUESTIONS))
+        self.max_rows = int(np.clip((room[1] - TITLE - HEAD - FOOT) // ROW, 2, min(MAX_ROWS, self.max_questions)))
         self.branches: dict[int, list[int]] = {}
         """The two nodes below each question that is shown."""
         self.skipped: dict[int, int] = {}
@@ -41,7 +47,7 @@ class Layout:
 
     def _open_largest(self, path: list[int]) -> None:
         self.branches = {node: self._children(node) for node in path[:-1]}
-        if (excess := len(self.branches) - MAX_ROWS) > 0:
+        if (excess := len(self.branches) - self.max_rows) > 0:
             for node in path[1 : 1 + excess]:
                 del self.branches[node]
             self.branches[0][self.branches[0].index(path[1])] = path[1 + excess]
@@ -49,7 +55,7 @@ class Layout:
         waiting = [(0.0, 0, 0)]
         while waiting:
             _, node, row = heapq.heappop(waiting)
-            if len(self.branches) < MAX_QUESTIONS and row < MAX_ROWS and not self.tree.is_leaf(node):
+            if len(self.branches) < self.max_questions and row < self.max_rows and not self.tree.is_leaf(node):
                 self.branches.setdefault(node, self._children(node))
             for child in self.branches.get(node, ()):
                 heapq.heappush(waiting, (-self.tree.value[child].sum(), child, row + 1))
@@ -63,22 +69,36 @@ class Layout:
         return x
 
 
-def tree_diagram(tree: Trees, whole: Trees, questions: Questions, path: Sequence[int], lit: Sequence[int]) -> Chart:
+def tree_diagram(
+    tree: Trees,
+    whole: Trees,
+    questions: Questions,
+    path: Sequence[int],
+    lit: Sequence[int],
+    room: tuple[float, float] = AMPLE,
+) -> Chart:
     """`tree` is a stage in the growth of `whole`, which sets the layout so that nodes stay put as others appear.
 
     The nodes of `path` are sure to be shown, and the branches that lead to the nodes in `lit` stand out.
     """
-    layout = Layout(whole, path)
+    layout = Layout(whole, path, room)
+    rows = max(layout.rows, 2)
+    pixel = rows / max(room[1] - TITLE - HEAD - FOOT, ROW)
     shown = [node for node in layout.places if node < len(tree.axis)]
     asking = [node for node in shown if node in layout.branches and not tree.is_leaf(node)]
     marks = [
         *_branches(layout, asking, lit),
         *(_question(tree, questions, node, layout.places[node]) for node in sorted(asking)),
-        *(mark for node in shown if node not in asking for mark in _tip(tree, node, layout.places[node], node in lit)),
-        *_answers(layout, asking),
+        *(
+            mark
+            for node in shown
+            if node not in asking
+            for mark in _tip(tree, node, layout.places[node], node in lit, pixel)
+        ),
+        *_answers(layout, asking, pixel),
     ]
     middle, reach = (layout.columns - 1) / 2, max(layout.columns, 4) / 2 + 0.15
-    x_range, y_range = (middle - reach, middle + reach), (-max(layout.rows, 3) - 0.9, 0.4)
+    x_range, y_range = (middle - reach, middle + reach), (-rows - FOOT * pixel, HEAD * pixel)
     return Chart(
         "The tree", marks, x_range=x_range, y_range=y_range, axes=False, place="beside", layer="diagram", id="diagram"
     )
@@ -100,7 +120,7 @@ def _question(tree: Trees, questions: Questions, node: int, place: tuple[float, 
     return Text(place, f"{name}{gap}≤ {threshold}", "boxed")
 
 
-def _tip(tree: Trees, node: int, place: tuple[float, float], lit: bool) -> Iterator[Mark]:
+def _tip(tree: Trees, node: int, place: tuple[float, float], lit: bool, pixel: float) -> Iterator[Mark]:
     """A leaf is its class's marker over its count. A folded branch is a small fan over its number of leaves."""
     x, y = place
     if tree.is_leaf(node):
@@ -112,9 +132,9 @@ def _tip(tree: Trees, node: int, place: tuple[float, float], lit: bool) -> Itera
         # The empty line clears the marker by the same number of pixels at any size of chart.
         yield Text(place, f"\n{words}", "small", side="below")
     else:
-        yield Lines(segments(place, [(x + step, y - 0.25) for step in (-0.3, -0.1, 0.1, 0.3)]), "thin")
+        yield Lines(segments(place, [(x + step, y - 18 * pixel) for step in (-0.3, -0.1, 0.1, 0.3)]), "thin")
         yield Points(np.array([place]), "dot")
-        yield Text((x, y - 0.22), f"{_leaves_under(tree, node):,}\nleaves", "small", side="below")
+        yield Text((x, y - 16 * pixel), f"{_leaves_under(tree, node):,}\nleaves", "small", side="below")
 
 
 def _leaves_under(tree: Trees, node: int) -> int:
@@ -125,10 +145,12 @@ def _leaves_under(tree: Trees, node: int) -> int:
     return splits + 1
 
 
-def _answers(layout: Layout, asking: list[int]) -> Iterator[Text]:
+def _answers(layout: Layout, asking: list[int], pixel: float) -> Iterator[Text]:
     """Yes is always to the left, so only the first question says so."""
     if 0 in asking:
         for child, answer in zip(layout.branches[0], ("yes", "no"), strict=True):
             more = f", then {layout.skipped[child]:,} more" if child in layout.skipped else ""
             middle = np.mean([layout.places[0], layout.places[child]], axis=0)
-            yield Text(middle, f"{answer}{more}\n", "small", side="left" if answer == "yes" else "right")
+            # Off the branch, unless that would run into the question.
+            middle[1] += np.clip(0.5 - 23 * pixel, 0, 8 * pixel)
+            yield Text(middle, f"{answer}{more}", "small", side="left" if answer == "yes" else "right")

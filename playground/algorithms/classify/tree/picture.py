@@ -8,7 +8,9 @@ import numpy as np
 from playground.algorithms.classify.tree import Params
 from playground.algorithms.classify.tree.diagram import tree_diagram
 from playground.algorithms.classify.tree.fit import TIE, Tree, every_split
-from playground.algorithms.families.trees.picture import Questions, clear_spot, cut_lines, sharp_regions, tally
+from playground.algorithms.families.trees.picture import (
+    Questions, clear_spot, cut_lines, sharp_regions, tally, winner_name,
+)  # fmt: skip
 from playground.algorithms.families.trees.table import Trees
 from playground.core import (
     Array, Chart, Dataset, Drawing, Fact, Lines, Mark, Points, PointStyle, Step, Table, Text, View, Working, count,
@@ -64,11 +66,11 @@ def draw(model: Tree, view: View) -> Drawing:
     if view.shows("gains"):
         yield _gain_chart(model, view.data, inside, view.params.min_leaf)
     if model.newest is None:
-        yield tree_diagram(tree, whole, questions, [], lit=[])
+        yield tree_diagram(tree, whole, questions, [], lit=[], room=view.chart_size)
         return
 
     yes = int(tree.child[model.newest])
-    yield tree_diagram(tree, whole, questions, [*path, yes], lit=[yes, yes + 1])
+    yield tree_diagram(tree, whole, questions, [*path, yes], lit=[yes, yes + 1], room=view.chart_size)
     working = _gain_working(model, tree.value[[model.newest, yes, yes + 1]], view.params.criterion.capitalize())
     yield Working(f"Is {questions.asked(tree, model.newest)}?", working)
     yield PointStyle(faded=~inside, layer="newest-split")
@@ -81,9 +83,12 @@ def probe(model: Tree, at: Array, view: View) -> Drawing:
     tree, questions = model.nodes, Questions(view.data)
     path = tree.path(at)
     yield Lines(rectangles(*tree.boxes_round(at, view.bounds).T), "accent", legend="The probe's leaf")
-    yield tree_diagram(tree, view.steps[-1].model.nodes, questions, path, lit=path)
+    yield tree_diagram(tree, view.steps[-1].model.nodes, questions, path, lit=path, room=view.chart_size)
     asked = [questions.answered(tree, path, at)] if len(path) > 1 else []
-    yield Working("At the probe", [*asked, *tally(view.data, "In the leaf", tree.value[path[-1]])])
+    counts = tree.value[path[-1]]
+    share = f"{counts.max():,.0f}/{counts.sum():,.0f} = {number(counts.max() / counts.sum(), 2)}"
+    answer = f"P({winner_name(view.data, counts)}) = {share}"
+    yield Working("At the probe", [*asked, *tally(view.data, "In the leaf", counts)], answer=answer)
 
 
 def path_to(tree: Trees, node: int) -> list[int]:
@@ -139,9 +144,9 @@ def _gain_chart(model: Tree, data: Dataset, inside: Array, min_leaf: int) -> Cha
             marks.append(Points(curve[: len(curve) * (len(curve) < 20)], "dot", size=0.7))
     best = max(peaks, key=lambda peak: round(peak[1], 12), default=np.zeros(2))
     marks.append(Points(best[None][: len(peaks)], "active"))
-    ticks = {0.0: "lowest", 0.5: "middle", 1.0: "highest"}
+    ticks = {0.0: "lowest", 0.5: "← threshold →", 1.0: "highest"}
     title = "Gain of every cut" + (" of the root" if inside.all() else " of this node")
     return Chart(
-        title, marks, x_label="threshold, within the node's points", x_range=(-0.04, 1.04),
+        title, marks, x_range=(-0.04, 1.04),
         y_range=(0, 1.2 * best[1] or 1), x_ticks=ticks, layer="gains", id="gains",
     )  # fmt: skip

@@ -66,7 +66,9 @@ def probe(model: Any, at: Array, view: View) -> Drawing:
         yield Lines(segments(at, model.mu[shown]), "thin")
         yield Lines(segments(at, model.mu[winner]), "accent", winner)
         table = class_table(("Distance",), [(number(gap),) for gap in np.hypot(*(model.mu - at).T)], shown)
-        yield Working("At the probe", [table, f"The mean of class {view.data.classes[winner]} is the nearest."])
+        name = view.data.classes[winner]
+        lines: list[str | Table] = [table, f"The mean of class {name} is the nearest."]
+        yield Working("At the probe", lines, answer=f"Nearest mean: {name[:20]}")
         yield awaiting_probe(hint="The next step brings the likelihoods.")
         return
     for group in shown.tolist():
@@ -74,7 +76,7 @@ def probe(model: Any, at: Array, view: View) -> Drawing:
     peaks = np.exp(log_peaks(_covariances(model)))
     rows = [(number(peak), f"{number(distance)} σ") for peak, distance in zip(peaks, distances, strict=True)]
     table = class_table(("Peak density", "Distance d"), rows, shown)
-    lines: list[str | Table] = [table, "Likelihood = peak × exp(−d²/2)."]
+    lines = [table, "Likelihood = peak × exp(−d²/2)."]
     if view.step.kind == "covariance":
         lines.append(EQUAL_PRIORS)
     # With priors of 1, the product is the likelihood.

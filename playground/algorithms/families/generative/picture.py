@@ -67,7 +67,8 @@ def verdict(log_joint: Array, classes: Sequence[str]) -> tuple[str, str]:
     name, share = classes[winner], _probability(shares[winner], np.isfinite(log_joint).sum() == 1)
     if np.count_nonzero(shares == shares[winner]) > 1:
         return "Tie", f"A tie at {share}. It goes to the first, class {name}."
-    return f"{name}: {share}", f"Class {name} is the most probable, at {share}."
+    relation = f"> {share[1:]}" if share.startswith(">") else f"= {share}"
+    return f"P({name[:20]}) {relation}", f"Class {name} is the most probable, at {share}."
 
 
 def _probability(share: float, exact: bool) -> str:
@@ -98,8 +99,7 @@ def bayes_rule_at(
     if possible.any():
         lines.append(f"Posterior = prior × likelihood / {from_log(np.logaddexp.reduce(logs))}, the products' sum.")
     label, sentence = verdict(logs, view.data.classes)
-    yield Working(RULE_TITLE, [*lines, sentence])
-    yield Text((at[0], at[1] + 10 * view.pixel[1]), label, "boxed", side="above")
+    yield Working(RULE_TITLE, [*lines, sentence], answer=label)
     if view.shows(RULE):
         # Densities have no natural ceiling, so the likelihoods are drawn as shares of their sum.
         likelihoods = posterior(log_likelihoods) * np.isfinite(log_likelihoods)

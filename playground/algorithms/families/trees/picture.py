@@ -11,7 +11,7 @@ import numpy as np
 from playground.algorithms.families.trees.grids import leaf_field
 from playground.algorithms.families.trees.table import Trees
 from playground.plotting import shortened
-from playground.core import REGIONS, Array, Dataset, Lines, Regions, Table, Text, View, number, percent
+from playground.core import REGIONS, Array, Dataset, Lines, Regions, Table, View, number, percent
 
 MAX_TABLE_ROWS = 10
 MAX_NAME = 10
@@ -79,11 +79,9 @@ def tally(data: Dataset, heading: str, amounts: Array) -> list[str | Table]:
     return [Table(("Class", heading, "Share"), rows, ranked), verdict]
 
 
-def winner_label(view: View, at: Array, votes: Array, words: str) -> Text:
-    """The outcome of a vote, just above the probe."""
-    winner = int(votes.argmax())
-    place = (at[0], at[1] + 12 * view.pixel[1])
-    return Text(place, f"{shortened(view.data.classes[winner])}: {words}", "boxed", winner, side="above")
+def winner_name(data: Dataset, votes: Array) -> str:
+    """Short enough to stand by the probe."""
+    return shortened(data.classes[int(votes.argmax())])
 
 
 def cut_lines(trees: Trees, nodes: Array, boxes: Array) -> Array:

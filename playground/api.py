@@ -5,26 +5,30 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields, replace
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from playground.core import CLASSIFY, Algorithm, Bounds, Dataset, PlaygroundError, registry
+from playground.core import CLASSIFY, Algorithm, Bounds, Dataset, PlaygroundError, count, registry
 from playground.core.errors import PlaygroundWarning, unknown
 from playground.core.numbers import is_whole
 from playground.core.settings import implied, require_shapes
 from playground.draw.application import application
 from playground.engine import run as engine
 from playground.engine.ink import Note, Stroke
-from playground.engine.lesson import Lesson
 from playground.engine.run_cache import RunCache
 from playground.engine.scene import Pane, Scene, Viewport
 from playground.engine.training import require_fittable
 from playground.export.options import ANIMATED, ExportOptions, export_format
 from playground.files.points_csv import write_points
 from playground.files.scenes import SCENE_SUFFIX, write_document
+from playground.lessons.lesson import Lesson
 from playground.library import plugins
 from playground.library.datasets import dataset
 from playground.library.estimators import adapt
 from playground.library.sources import Opened, Source, scene_for, with_params
+
+if TYPE_CHECKING:
+    from playground.export.contents import Page
+    from playground.export.renderer import Renderer
 
 File = str | PathLike[str]
 
@@ -115,7 +119,7 @@ def render(
     hide_model: bool | None = None,
     notes: Sequence[Note | Stroke] = (),
     enlarged: str | None = None,
-    typed_axes: tuple[bool, bool] | None = None,
+    axis_markup: tuple[str, str] | None = None,
     progress: Callable[[int, int], None] = lambda *_: None,
     **look: Any,
 ) -> list[Path]:
@@ -133,10 +137,9 @@ def render(
     application(window=False)
     from playground.export import contents
     from playground.export.renderer import Renderer
-    from playground.export.writing import export
 
     if isinstance(run, Lesson):
-        return export(contents.stages(run), Path(path), Renderer(options), progress)
+        return _export(contents.stages(run), Path(path), Renderer(options), progress)
     scene = _with_layers(_scene_of(run), layers or {})
     given: dict[str, Any] = {
         "probe": probe,
@@ -144,7 +147,7 @@ def render(
         "resample": resample,
         "hide_model": hide_model,
         "enlarged": enlarged,
-        "typed_axes": typed_axes,
+        "axis_markup": axis_markup,
     }
     if not isinstance(notes, Sequence) or not all(isinstance(note, Note | Stroke) for note in notes):
         raise PlaygroundError("Give the notes as a list of playground.Note or playground.Stroke.")
@@ -156,7 +159,7 @@ def render(
         options, RunCache([] if isinstance(run, Scene) else [run] if isinstance(run, engine.Run) else run)
     )
     if sweep is not None:
-        return export(contents.sweep(scene, sweep, values), Path(path), renderer, progress)
+        return _export(contents.sweep(scene, sweep, values), Path(path), renderer, progress)
     renderer.fit(scene)
     for pane in renderer.cache.runs:
         if problem := pane if isinstance(pane, PlaygroundError) else pane.problem:
@@ -167,12 +170,29 @@ def render(
             raise PlaygroundError(f"This run has steps 0 to {steps - 1}, not {step}.")
         scene = replace(scene, step=int(step) % steps)
     whole = all_steps or (kind in ANIMATED and step is None)
-    return export(
+    return _export(
         contents.whole_run(scene, renderer, max_frames) if whole else contents.still(scene),
         Path(path),
         renderer,
         progress,
     )
+
+
+def _export(pages: "list[Page]", path: Path, renderer: "Renderer", progress: Callable[[int, int], None]) -> list[Path]:
+    from playground.export.writing import earlier_frames, export
+
+    earlier = earlier_frames(path, len(pages))
+    files = export(pages, path, renderer, progress)
+    if earlier:
+        stale = [file for file in earlier if file not in files]
+        left = (
+            f" {count(len(stale), 'older frame is', 'older frames are')} still there, from “{stale[0].name}” on."
+            if stale
+            else ""
+        )
+        replaced = count(len(earlier) - len(stale), "frame")
+        warnings.warn(f"This replaced {replaced} of an earlier export.{left}", PlaygroundWarning, stacklevel=3)
+    return files
 
 
 def show(data: Dataset | engine.Run | None = None, *algorithms: Any, seed: int = 0, **params: Any) -> Dataset:

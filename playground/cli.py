@@ -6,6 +6,7 @@ import json
 import re
 import signal
 import sys
+import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import fields, replace
 from pathlib import Path
@@ -211,7 +212,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         options.skipped = plugins.load_all(options.plugin)
         for problem in options.skipped:
             print(f"playground: {problem}", file=sys.stderr)
-        return _COMMANDS[command](options) or 0
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: print(f"playground: {message}", file=sys.stderr)
+            return _COMMANDS[command](options) or 0
     except PlaygroundError as error:
         print(f"playground: {error}", file=sys.stderr)
         return 2

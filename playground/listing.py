@@ -8,6 +8,7 @@ import numpy as np
 
 from playground.core import Algorithm, registry
 from playground.core.parameters import Choice, Number, Parameter, allowed
+from playground.engine.markup import plain
 from playground.engine.run import Run
 from playground.engine.scoring import facts
 from playground.library.datasets import DATASETS
@@ -48,7 +49,8 @@ def catalogue_json() -> str:
             {name: getattr(entry, name) for name in ("id", "name", "task", "credit")} for entry in DATASETS.values()
         ],
         "lessons": [
-            {"id": name, "title": lesson(name).title, "stages": len(lesson(name).stages)} for name in lesson_ids()
+            {"id": name, "title": plain(lesson(name).title), "stages": len(lesson(name).stages)}
+            for name in lesson_ids()
         ],
     }
     return json.dumps(record, indent=2)
@@ -63,7 +65,7 @@ def catalogue_text() -> str:
             for name, parameter in algorithm.parameters.items()
         ]
     lines += ["", "Datasets", *(f"  {entry.id:20}{entry.name}" for entry in DATASETS.values())]
-    lines += ["", "Lessons", *(f"  {name:32}{lesson(name).title}" for name in lesson_ids())]
+    lines += ["", "Lessons", *(f"  {name:32}{plain(lesson(name).title)}" for name in lesson_ids())]
     return "\n".join(lines)
 
 

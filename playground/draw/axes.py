@@ -1,7 +1,7 @@
 """Ticks, their labels and the axis names."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from PySide6.QtCore import QLineF, Qt
@@ -73,7 +73,7 @@ def paint_axes(
     names: tuple[str, str],
     fixed: tuple[Mapping[float, str] | None, Mapping[float, str] | None] = (None, None),
     x_whole: bool = False,
-    typed: tuple[bool, bool] = (False, False),
+    markup: Sequence[str] = ("", ""),
 ) -> None:
     rect, (left, right, bottom, top) = plot.rect, plot.bounds
     across, x_note = (log_ticks if plot.x_log else linear_ticks)(left, right, max(rect.width() / 62, 3), x_whole)
@@ -103,20 +103,20 @@ def paint_axes(
     painter.setPen(QPen(QColor(theme.muted), 1))
     painter.drawLines(ticks)
 
-    _write_name(painter, rect.center().x(), rect.bottom() + 30, names[0], x_note, rect.width(), typed[0], theme)
+    _write_name(painter, rect.center().x(), rect.bottom() + 30, names[0], x_note, rect.width(), markup[0], theme)
     painter.save()
     painter.translate(rect.left() - min(widest + 20, LEFT - 2), rect.center().y())
     painter.rotate(-90)
-    _write_name(painter, 0, 0, names[1], y_note, rect.height() + 30, typed[1], theme)
+    _write_name(painter, 0, 0, names[1], y_note, rect.height() + 30, markup[1], theme)
     painter.restore()
 
 
 def _write_name(
-    painter: QPainter, x: float, y: float, name: str, note: str, room: float, typed: bool, theme: Theme
+    painter: QPainter, x: float, y: float, name: str, note: str, room: float, markup: str, theme: Theme
 ) -> None:
     tail = f"  ({note})" if note else ""
-    if typed:
-        block = fitted(name + tail, room, 22, SIZE, align=0.5)
+    if markup:
+        block = fitted(markup + tail, room, 22, SIZE, align=0.5)
         block.paint(painter, x, y - block.height / 2, theme.ink)
     else:
         name = (elided(name, room - text_width(tail, SIZE), SIZE) + tail).strip()

@@ -74,7 +74,7 @@ class PaneFigure:
         ruled, heading, model, points, marks, ink, problem = self._layers
         # A chain that is set by hand is a diagram, whose places measure nothing.
         self._ticked = style.axes and not (frame.task.reads_order and frame.marks and not len(data))
-        ruled.show_in(surround, self.plot, data.axes, style, self.grid, self._ticked, scene.typed_axes)
+        ruled.show_in(surround, self.plot, data.axes, style, self.grid, self._ticked, scene.axis_titles)
         heading.show_in(top, frame.title, frame.caption, frame.settings, style, self.active, self._score)
         model.show_in(rect, frame.marks, self.plot, style, self._dense)
         self._show_charts()
@@ -141,7 +141,7 @@ class PaneFigure:
             )
         axes.paint_border(painter, self.plot, theme)
         if self._ticked:
-            axes.paint_axes(painter, self.plot, theme, self.scene.data.axes, typed=self.scene.typed_axes)
+            axes.paint_axes(painter, self.plot, theme, self.scene.data.axes, markup=self.scene.axis_titles)
 
     def _paint_heading(self, painter: QPainter) -> None:
         theme, layout, frame = self.style.theme, self.layout, self.frame

@@ -77,6 +77,19 @@ def scale_ratio(data: Dataset) -> float:
     return wide / narrow if narrow else 1.0
 
 
+def with_other_base(data: Dataset, base: Dataset, other: Dataset) -> Dataset | None:
+    """`data` is `base` with points added and names changed. The same is done to `other`; None if more was done."""
+    kept, own = (data.select(rows) for rows in (np.arange(len(data)) < len(base), np.arange(len(data)) >= len(base)))
+    if not (np.array_equal(kept.points, base.points) and np.array_equal(kept.labels, base.labels)):
+        return None
+    is_named = data.classes != base.classes
+    needed = max(len(other.classes), int(own.labels.max(initial=-1)) + 1, len(data.classes) * is_named)
+    names = (
+        with_classes(Dataset(classes=data.classes), needed).classes[:needed] if is_named or len(own) else other.classes
+    )
+    return other.changed(classes=names, axes=data.axes).added(own.points, own.labels)
+
+
 def runs_in_time(data: Dataset) -> bool:
     """Whether x rises with the rows, so that a new point belongs between two others."""
     return len(data) >= 5 and bool((np.diff(data.x) >= 0).all())

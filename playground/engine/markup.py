@@ -1,10 +1,15 @@
 """What an author types: $…$ for mathematics, **bold**, *italics* and line breaks. A backslash keeps a sign as it is."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
+from playground.core import subscript, superscript
+
+_SCRIPTS = {"_": subscript, "^": superscript}
 # As in Pandoc, a formula hugs its dollars and no digit follows it, so that "$5 and $6" is text.
 _FORMULA = r"\$(?P<formula>(?![\s$])(?:\\.|[^$\\\n])+?)(?<!\s)\$(?!\d)"
 _INSIDE = rf"(?:\\.|{_FORMULA.replace('?P<formula>', '?:')}|[^\\\n])+?"
@@ -39,9 +44,21 @@ def spans(text: str) -> tuple[Span, ...]:
     return tuple(span for span in _spans(text, False, False) if span.text)
 
 
+def _letter(found: re.Match[str]) -> str:
+    with suppress(KeyError):
+        name = found[1].upper().replace("LAMBDA", "LAMDA")  # as Unicode spells it
+        return unicodedata.lookup(f"GREEK {'CAPITAL' if found[1][0].isupper() else 'SMALL'} LETTER {name}")
+    return found[0]
+
+
+def _readable(latex: str) -> str:
+    latex = re.sub(r"\\([a-zA-Z]+)", _letter, latex)
+    return re.sub(r"([_^])(?:(\d)|\{(\d{1,9})\})", lambda at: _SCRIPTS[at[1]](int(at[2] or at[3])), latex)
+
+
 def plain(text: str) -> str:
-    """For a file's name, a window's title or a screen reader. A formula reads as its LaTeX."""
-    return "".join(span.text for span in spans(text))
+    """For a file's name, a table or a screen reader. A formula reads as its LaTeX, with θ₁ for \\theta_1."""
+    return "".join(_readable(span.text) if span.is_formula else span.text for span in spans(text))
 
 
 def escaped(text: str) -> str:

@@ -12,18 +12,17 @@ from playground.engine.run import Run
 from playground.engine.tracing import traced
 
 
-def ghosts(run: Run, models: Sequence[Any], view: View) -> Iterator[Mark]:
-    """The boundary or the curve of each fit to a bootstrap sample."""
-    xs, ys = view.xs[::3], view.ys[::3]
+def ghosts(run: Run, models: Sequence[Any], xs: Array, ys: Array, **look: Any) -> Iterator[Mark]:
+    """The boundary or the curve of each model, faintly."""
     for model in models:
         if run.algorithm.task.predicts_y:
             with np.errstate(over="ignore", invalid="ignore"):
-                line = Lines(np.c_[view.xs, model.predict(view.xs)])
+                line = Lines(np.c_[xs, model.predict(xs)])
         else:
             line = next(
                 part for part in traced(Regions(xs, ys, run.field_of(model, xs, ys))) if isinstance(part, Lines)
             )
-        yield replace(line, role="ghost", weight=0.7, legend="Fit to a resample")
+        yield replace(line, role="ghost", **look)
 
 
 def disagreement(fits: Sequence[tuple[Run, View]]) -> list[Mark | Fact]:

@@ -90,6 +90,7 @@ class RunCache:
     def __init__(self, runs: Sequence[Run] = ()) -> None:
         self.runs: list[Run | PlaygroundError] = list(runs)
         """One for each pane; an error where the pane's algorithm is not installed."""
+        self._ghosts: list[Run] = []
         self._jobs: list[dict[str, _Job]] = []
         self._diagnosed: int | None = None
         self._traced: int | None = None
@@ -101,18 +102,20 @@ class RunCache:
         `diagnosed` is the pane that the side panel charts, and `traced` is the one whose code it shows.
         """
         self.scene, self._diagnosed, self._traced = scene, diagnosed, traced
-        self.runs = [self._run_for(pane) for pane in scene.panes]
+        ghosts = [self._run_for(scene.ghost, pane) for pane in scene.ghost.panes] if scene.ghost else []
+        self.runs = [self._run_for(scene, pane) for pane in scene.panes]
+        self._ghosts = [run for run in ghosts if isinstance(run, Run) and not run.algorithm.task.reads_order]
         self._old_jobs = [job for jobs in self._jobs for job in jobs.values()] or self._old_jobs
         self._jobs = []
 
-    def _run_for(self, pane: Pane) -> Run | PlaygroundError:
+    def _run_for(self, scene: Scene, pane: Pane) -> Run | PlaygroundError:
         algorithm = registry.lookup(pane.algorithm)
         if algorithm is None:
             return PlaygroundError(
                 f"The algorithm “{pane.algorithm}” is not installed. Load its plug-in, or choose another algorithm."
             )
-        wanted = (algorithm, self.scene.data, dict(pane.params), self.scene.seed, self.scene.test_share)
-        for run in self.runs:
+        wanted = (algorithm, scene.data, dict(pane.params), scene.seed, scene.test_share)
+        for run in (*self.runs, *self._ghosts):
             if isinstance(run, Run) and wanted == (run.algorithm, run.data, run.values, run.seed, run.test_share):
                 return run
         return Run(*wanted)
@@ -127,7 +130,7 @@ class RunCache:
 
     def fitting(self) -> Iterator[None]:
         """Advance the runs in turn until all are done."""
-        while unfinished := [run for run in self.fitted if not run.done]:
+        while unfinished := [run for run in dict.fromkeys((*self.fitted, *self._ghosts)) if not run.done]:
             for run in unfinished:
                 with _contained(run):
                     run.advance()
@@ -196,7 +199,21 @@ class RunCache:
             shared = overlays.disagreement(sound) if len(sound) > 1 else ()
         panes = _told_apart([self._pane(place, view, shared, diagnose) for place, view in enumerate(views)])
         panes = tuple(map(_hidden, panes)) if self.scene.hide_model else panes
+        panes = tuple(
+            self._with_ghost(place, pane, grids[min(place, len(grids) - 1)]) for place, pane in enumerate(panes)
+        )
         return Frame(self.scene, panes, index, self.step_count, not all(run.done for run in self.fitted))
+
+    def _with_ghost(self, place: int, frame: PaneFrame, grid: SampleGrid) -> PaneFrame:
+        """It stays while the model is hidden, for the class to guess from."""
+        if not (self._ghosts and self.scene.ghost and (run := self._ghosts[min(place, len(self._ghosts) - 1)]).steps):
+            return frame
+        last = len(run.steps) - 1
+        model = run.steps[last if self.scene.ghost.step is None else min(self.scene.ghost.step, last)].model
+        with _contained(run):
+            (line,) = overlays.ghosts(run, [model], *grid.axes(), weight=1.5, legend="The last stage's model")
+            return replace(frame, marks=(line, *frame.marks))
+        return frame
 
     def _view(self, place: int, index: int, grid: SampleGrid) -> View | None:
         run = self.runs[place]
@@ -219,7 +236,11 @@ class RunCache:
         pane = self.scene.panes[place]
         results = {name: job.result for name, job in self._current_jobs()[place].items() if job.result is not None}
         charts = self._error_charts(run, pane, view, results)
-        extras: list[Item] = [*overlays.ghosts(run, results.get(RESAMPLE, ()), view)]
+        extras: list[Item] = list(
+            overlays.ghosts(
+                run, results.get(RESAMPLE, ()), view.xs[::3], view.ys[::3], weight=0.7, legend="Fit to a resample"
+            )
+        )
         extras += shared if run.algorithm.task.fits_classes else []
         for layer in run.algorithm.all_layers.values():
             if view.shows(layer.id) and (layer.study or layer.id in (BY_STEP, BY_SETTING)):

@@ -12,6 +12,7 @@ from playground.core.numbers import is_real, is_whole
 from playground.core.parameters import applies
 from playground.core.settings import with_defaults
 from playground.engine.ink import MAX_INK, Ink, position
+from playground.engine.markup import escaped, plain
 
 MAX_PANES = 4
 MAX_SEED = 2**32 - 1
@@ -100,8 +101,10 @@ class Scene:
     ink: tuple[Ink, ...] = ()
     enlarged: str = ""
     """The key of the chart that has changed places with the plot."""
-    typed_axes: tuple[bool, bool] = (False, False)
-    """Whether each axis was named by the author, and so is read as markup. A name from a file is plain text."""
+    axis_markup: tuple[str, str] = ("", "")
+    """The axes' names as their author typed them. The dataset has them as plain text."""
+    ghost: "Scene | None" = None
+    """Another scene, whose models are drawn faintly under these."""
 
     def __post_init__(self) -> None:
         if not 1 <= len(self.panes) <= MAX_PANES:
@@ -121,6 +124,14 @@ class Scene:
     def with_pane(self, index: int, **changes: Any) -> "Scene":
         changed = replace(self.panes[index], **changes)
         return replace(self, panes=(*self.panes[:index], changed, *self.panes[index + 1 :]))
+
+    @property
+    def axis_titles(self) -> tuple[str, ...]:
+        """The markup of each axis that still has the name that its author gave it, or else nothing."""
+        return tuple(
+            markup + escaped(name.removeprefix(plain(markup))) if markup and name.startswith(plain(markup)) else ""
+            for markup, name in zip(self.axis_markup, self.data.axes, strict=True)
+        )
 
     @property
     def shown_viewport(self) -> Viewport:

@@ -56,7 +56,7 @@ def as_python(scene: Scene) -> str:
         "probe": scene.probe,
         "notes": list(scene.ink) or None,
         "enlarged": scene.enlarged or None,
-        "typed_axes": scene.typed_axes if any(scene.typed_axes) else None,
+        "axis_markup": scene.axis_markup if any(scene.axis_titles) else None,
         "layers": [dict(pane.layers) for pane in scene.panes] if any(pane.layers for pane in scene.panes) else None,
         **{name: True for name in ("disagreement", "resample", "hide_model") if getattr(scene, name)},
     }

@@ -67,13 +67,15 @@ def with_new_data(scene: Scene, data: Dataset) -> Scene:
     """Other points altogether: what was in the old points' units is chosen afresh, and the rest is kept."""
     remembered = {name: unsettled(pane) for name, pane in scene.remembered.items()}
     fresh = replace(scene, data=data, panes=tuple(map(unsettled, scene.panes)), remembered=remembered, viewport=None)
-    fresh = replace(fresh, ink=(), typed_axes=(False, False))
+    fresh = replace(fresh, ink=(), axis_markup=("", ""), ghost=None)
     return settle(replace(fresh, viewport=fresh.shown_viewport))
 
 
 def with_rescaled_data(scene: Scene, data: Dataset) -> Scene:
     """The same points in other units, or mended. What the user wrote over them goes along."""
-    return replace(with_new_data(scene, data), ink=following(scene.ink, scene.data, data), typed_axes=scene.typed_axes)
+    return replace(
+        with_new_data(scene, data), ink=following(scene.ink, scene.data, data), axis_markup=scene.axis_markup
+    )
 
 
 def with_test_share(scene: Scene, share: float, seed: int | None = None) -> Scene:

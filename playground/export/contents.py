@@ -10,12 +10,13 @@ from playground.core.errors import unknown
 from playground.core.numbers import is_whole
 from playground.draw.figure import Banner
 from playground.engine.frame import Frame
-from playground.engine.lesson import Lesson
 from playground.engine.markup import escaped
 from playground.engine.run import Run
 from playground.engine.scene import Scene
 from playground.engine.sweeps import slider_ends, spaced, sweepable
 from playground.export.renderer import Renderer
+from playground.lessons.following import Following
+from playground.lessons.lesson import Lesson
 
 MAX_FRAMES = 1000
 DEFAULT_FRAMES = 60
@@ -74,8 +75,13 @@ def sweep(scene: Scene, name: str, values: Sequence[float] | None = None, pane: 
 def stages(lesson: Lesson) -> list[Page]:
     """A stage that hides its model is followed by the same stage with the model shown."""
     return [
-        Page(replace(stage.scene, hide_model=hidden), stage.scene.step, Banner(stage.title, stage.words), lesson.title)
-        for stage in lesson.stages
+        Page(
+            replace(Following(lesson).scene(index), hide_model=hidden),
+            stage.scene.step,
+            Banner(stage.title, stage.words),
+            lesson.title,
+        )
+        for index, stage in enumerate(lesson.stages)
         for hidden in ((True, False) if stage.scene.hide_model else (False,))
     ]
 

@@ -1,5 +1,7 @@
 """Exports pages to a file, in the format that its name asks for."""
 
+import glob
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -14,6 +16,17 @@ from playground.files.disk import staging
 
 Progress = Callable[[int, int], None]
 """`(done, total)`. It may raise to cancel the export."""
+
+
+def earlier_frames(path: Path, pages: int) -> list[Path]:
+    """The numbered files of an earlier export that this one would replace, or be mixed up with."""
+    if pages < 2 or export_format(path) not in ("png", "svg"):
+        return []
+    return sorted(
+        file
+        for file in path.parent.glob(f"{glob.escape(path.stem)}-*{path.suffix}")
+        if re.fullmatch(r"-\d{3,4}", file.stem.removeprefix(path.stem))
+    )
 
 
 def export(pages: Sequence[Page], path: Path, renderer: Renderer, progress: Progress = lambda *_: None) -> list[Path]:

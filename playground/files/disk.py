@@ -1,5 +1,6 @@
 """Reading within the size limit, and writing so that a failure harms nothing."""
 
+import hashlib
 import os
 import shutil
 import tempfile
@@ -24,6 +25,15 @@ def read_bytes(path: Path) -> bytes:
             f"“{path.name}” is larger than the limit of 100 MB. Save a sample of its rows, or fewer columns."
         )
     return content
+
+
+def stamp_of(path: Path) -> str:
+    """It differs whenever the file's contents do. It is empty if there is no file to read."""
+    try:
+        with path.open("rb") as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest()
+    except OSError:
+        return ""
 
 
 @contextmanager
@@ -52,6 +62,13 @@ def _prepare(file: Path, target: Path) -> None:
         # Fails on a folder or a read-only file, which a rename would replace without a word.
         target.open("rb+").close()
         shutil.copymode(target, file)
+
+
+def delete(path: Path) -> None:
+    try:
+        path.unlink(missing_ok=True)
+    except OSError as error:
+        raise FileProblem(f"Cannot remove “{path}”: {error.strerror}. Remove it yourself.") from error
 
 
 def write_text(path: Path, text: str, encoding: str = "utf-8") -> None:

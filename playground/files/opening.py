@@ -7,12 +7,12 @@ from pathlib import Path
 
 from playground.core import Dataset
 from playground.core.errors import FileProblem
-from playground.engine.lesson import Lesson
 from playground.engine.scene import Scene
 from playground.files.disk import read_bytes
 from playground.files.formats import parse_bytes
 from playground.files.scenes import LESSON_SUFFIX, SCENE_SUFFIX, from_json
 from playground.files.table import Table
+from playground.lessons.lesson import Lesson
 
 PNG_KEY = "model-playground-scene"
 

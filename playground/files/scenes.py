@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 
 from playground.core import Bounds, Dataset, PlaygroundError, registry
-from playground.core.errors import FileProblem
+from playground.core.errors import FileProblem, unknown
 from playground.core.settings import checked
 from playground.engine.ink import Ink, Note, Stroke
-from playground.engine.lesson import MAX_STAGES, Lesson, Stage
 from playground.engine.markup import escaped
 from playground.engine.scene import Pane, Scene, Viewport
 from playground.files.disk import MAX_BYTES, write_text
+from playground.lessons.lesson import MAX_STAGES, MAX_TEXT, TOOL_IDS, Lesson, Stage
 
 SCENE_FORMAT, LESSON_FORMAT, VERSION = "model-playground-scene", "model-playground-lesson", 2
 SCENE_SUFFIX, LESSON_SUFFIX = ".playground", ".lesson"
@@ -51,7 +51,8 @@ def _scene_record(scene: Scene) -> dict[str, Any]:
         **{name: getattr(scene, name) for name in _SWITCHES},
         "ink": [vars(each) for each in scene.ink],
         "enlarged": scene.enlarged,
-        "typed_axes": scene.typed_axes,
+        "axis_markup": scene.axis_markup,
+        "ghost": scene.ghost and _scene_record(scene.ghost),
         "data": {
             "axes": data.axes,
             "classes": data.classes,
@@ -103,20 +104,28 @@ def _typed(record: Any, key: str, kind: Any, *default: Any) -> Any:
 
 
 def _lesson(record: dict[str, Any], built_in: Callable[..., Dataset], version: int) -> Lesson:
-    # Version 1 had no markup, so all of its text stays as it was typed.
-    markup = escaped if version < 2 else str
     stages, carried = [], dict[str, Any]()
     if not 1 <= len(_typed(record, "stages", list)) <= MAX_STAGES:
         raise PlaygroundError(f"A lesson has 1 to {MAX_STAGES} stages.")
     for stage in record["stages"]:
         given = _typed(stage, "scene", dict)
-        texts = {key: markup(_typed(stage, key, str, "")) for key in ("words", "title", "notes")}
-        chosen = {
-            key: None if stage.get(key) is None else tuple(_texts(stage, key, [])) for key in ("controls", "scores")
-        }
-        stages.append(Stage(scene=_scene(carried | given, built_in), **texts, **chosen))  # type: ignore[arg-type]
+        stages.append(_stage(stage, _scene(carried | given, built_in), version))
         carried |= {key: given[key] for key in ("data", "panes", "view", "seed", "test_share") if key in given}
-    return Lesson(markup(_typed(record, "title", str)), tuple(stages))
+    return Lesson(_markup(_typed(record, "title", str), version), tuple(stages))
+
+
+def _markup(text: str, version: int) -> str:
+    """Version 1 had no markup, so all of its text stays as it was typed."""
+    return escaped(text) if version < 2 else text
+
+
+def _stage(record: dict[str, Any], scene: Scene, version: int) -> Stage:
+    parts: dict[str, Any] = {key: _markup(_typed(record, key, str, ""), version) for key in ("words", "title", "notes")}
+    parts |= {key: tuple(_texts(record, key, [])) for key in ("controls", "scores") if record.get(key) is not None}
+    parts |= {key: _typed(record, key, bool, False) for key in ("keep_axes", "ghost", "carry_on")}
+    if (tool := _typed(record, "tool", str, "")) not in ("", *TOOL_IDS):
+        raise unknown("tool", tool, TOOL_IDS)
+    return Stage(scene=scene, tool=tool, **parts)
 
 
 def _scene(record: dict[str, Any], built_in: Callable[..., Dataset]) -> Scene:
@@ -130,7 +139,8 @@ def _scene(record: dict[str, Any], built_in: Callable[..., Dataset]) -> Scene:
         probe=_typed(record, "probe", list, None),
         ink=tuple(map(_ink, _typed(record, "ink", list, []))),
         enlarged=_typed(record, "enlarged", str, ""),
-        typed_axes=_two_switches(record, "typed_axes"),
+        axis_markup=_axis_markup(record),
+        ghost=((ghost := _typed(record, "ghost", dict, None)) and _scene(ghost | {"ghost": None}, built_in)) or None,
         **{name: _typed(record, name, bool, False) for name in _SWITCHES},
     )
     if (view := _typed(record, "view", dict, None)) is None:
@@ -146,11 +156,10 @@ def _ink(record: Any) -> Ink:
     return Stroke(_typed(record, "path", list), _typed(record, "arrow", bool, False))
 
 
-def _two_switches(record: dict[str, Any], key: str) -> tuple[bool, bool]:
-    switches = _typed(record, key, list, [False, False])
-    if len(switches) != 2 or not all(isinstance(each, bool) for each in switches):
-        raise ValueError(f"“{key}” must be two of true or false")
-    return switches[0], switches[1]
+def _axis_markup(record: dict[str, Any]) -> tuple[str, str]:
+    if len(texts := _texts(record, "axis_markup", ["", ""])) != 2 or max(map(len, texts)) > MAX_TEXT:
+        raise ValueError("“axis_markup” must be two short texts")
+    return texts[0], texts[1]
 
 
 def _data(record: dict[str, Any], built_in: Callable[..., Dataset]) -> Dataset:

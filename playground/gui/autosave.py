@@ -1,21 +1,25 @@
 """Keeps a copy of unsaved work, and offers back the copies of windows that were killed."""
 
+import json
 import time
 import uuid
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from playground.core import PlaygroundError
-from playground.engine.lesson import Lesson
 from playground.engine.scene import Scene
+from playground.files.disk import write_text
 from playground.files.scenes import LESSON_SUFFIX, SCENE_SUFFIX, write_document
 from playground.gui.documents import Documents
 from playground.gui.preferences import home
 from playground.gui.state import State
-from playground.library.sources import Source
+from playground.lessons.lesson import Lesson
+from playground.library.sources import Opened, Source, of_lesson
 
 DELAY = 1500
 """Milliseconds, and a tenth of one more for each point: a large scene takes a while to write."""
@@ -26,18 +30,33 @@ class Copy:
 
     def __init__(self, stem: Path) -> None:
         self.scene, self.lesson = stem.with_suffix(SCENE_SUFFIX), stem.with_suffix(LESSON_SUFFIX)
+        self.whereabouts = stem.with_suffix(".json")
+        """The document's own file, and the stage on screen."""
         self.lock = QLockFile(str(stem.with_suffix(".lock")))
         self.lock.setStaleLockTime(0)
 
     @property
     def files(self) -> list[Path]:
+        """One, except from the first release, which kept a lesson and a scene apart."""
         return [path for path in (self.lesson, self.scene) if path.exists()]
 
-    def discard(self) -> None:
-        with suppress(OSError):
-            for path in self.files:
-                path.unlink()
-        self.lock.unlock()
+    def store(self, work: Scene | Lesson | None, whereabouts: dict[str, Any]) -> None:
+        kept = [] if work is None else [self.scene if isinstance(work, Scene) else self.lesson, self.whereabouts]
+        if work is not None:
+            write_document(kept[0], work)
+            write_text(self.whereabouts, json.dumps(whereabouts))
+        for path in {self.scene, self.lesson, self.whereabouts} - set(kept):
+            path.unlink(missing_ok=True)
+
+    def open(self) -> Opened:
+        found = replace(Source(self.files[0]).open(), name="Recovered", saved_at=None)
+        # Without the small file, the work itself is still whole.
+        with suppress(OSError, ValueError, KeyError, TypeError, PlaygroundError):
+            was = json.loads(self.whereabouts.read_bytes())
+            found = of_lesson(found.lesson, was["stage"]) if found.lesson else found
+            path = Path(was["path"]) if was["path"] else None
+            found = replace(found, name=str(was["name"]) or "Recovered", saved_at=path, stamp=was["stamp"])
+        return replace(found, is_unsaved=True)
 
 
 class Autosave(QObject):
@@ -51,7 +70,7 @@ class Autosave(QObject):
         self._own = Copy(self._folder / uuid.uuid4().hex)
         self._own.lock.tryLock(0)
         self._orphan: Copy | None = None
-        self._written: dict[Path, Scene | Lesson | None] = {}
+        self._written: tuple[object, ...] = (None, {})
         self._warned = False
         self._writer = ThreadPoolExecutor(1, "autosave")
         self._timer = QTimer(self, singleShot=True)
@@ -65,22 +84,22 @@ class Autosave(QObject):
             self._timer.start(DELAY + len(self._state.data) // 10)
 
     def write(self) -> None:
-        state, course = self._state, self._state.course
-        if state.in_gesture:
+        state, document = self._state, self._state.document
+        if state.draft and state.in_gesture:
             self._schedule()
             return
-        wanted: dict[Path, Scene | Lesson | None] = {
-            self._own.scene: state.on_screen() if state.unsaved else None,
-            self._own.lesson: course.lesson if course and course.unsaved else None,
-        }
-        for path, document in wanted.items():
-            if document != self._written.get(path):
-                self._writer.submit(self._store, path, document)
-        self._written = wanted
+        work = state.to_save() if document.unsaved or state.in_gesture else None
+        path = str(document.path.absolute()) if document.path else ""
+        where = (
+            {"name": document.name, "path": path, "stamp": document.stamp, "stage": state.stage_index} if work else {}
+        )
+        if (work, where) != self._written:
+            self._written = (work, where)
+            self._writer.submit(self._store, work, where)
 
-    def _store(self, path: Path, document: Scene | Lesson | None) -> None:
+    def _store(self, work: Scene | Lesson | None, whereabouts: dict[str, Any]) -> None:
         try:
-            write_document(path, document) if document else path.unlink(missing_ok=True)
+            self._own.store(work, whereabouts)
         except (PlaygroundError, OSError) as error:
             self._refused.emit(str(error))
 
@@ -97,18 +116,21 @@ class Autosave(QObject):
         self._timer.stop()
         self._state.blockSignals(True)
         self._writer.shutdown()
-        self._own.discard()
-        if self._orphan:
-            self._orphan.lock.unlock()
+        with suppress(OSError):
+            self._own.store(None, {})
+        for copy in filter(None, (self._own, self._orphan)):
+            copy.lock.unlock()
 
     def offer(self) -> bool:
         """Offer the newest copy that no living window holds. Returns whether there is one."""
         self._orphan = self._orphan or self._claim()
         if self._orphan is None:
             return False
-        moment = time.strftime("%H:%M on %d %B", time.localtime(self._orphan.files[0].stat().st_mtime))
+        file = self._orphan.files[0]
+        moment = time.strftime("%H:%M on %d %B", time.localtime(file.stat().st_mtime))
         self._state.noticed.emit(
-            f"A window was closed with unsaved work, last changed at {moment}.",
+            f"A window was closed with an unsaved {'lesson' if file == self._orphan.lesson else 'scene'}, "
+            f"last changed at {moment}.",
             {"Restore": self._restore, "Discard": self._move_on},
         )
         return True
@@ -123,16 +145,17 @@ class Autosave(QObject):
         return newest
 
     def _restore(self) -> None:
-        if self._orphan is None:
-            return
-        found = [Source(path).open() for path in self._orphan.files]
-        if self._documents.recover(found):
+        if self._orphan and self._documents.replace(self._orphan.open(), whole=True):
             self.flush()
-            if not self._warned:
+            # The old copy goes only once the new one is on disk.
+            if self._own.files:
                 self._move_on()
 
     def _move_on(self) -> None:
-        if self._orphan:
-            self._orphan.discard()
+        if orphan := self._orphan:
+            with suppress(OSError, IndexError):
+                orphan.files[0].unlink()
+                orphan.whereabouts.unlink()
+            orphan.lock.unlock()
         self._orphan = None
         self.offer()

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QCloseEvent, QColor, QGuiApplication, QKeyEvent, QMouseEvent, QPixmap, QScreen, QWheelEvent
 from PySide6.QtWidgets import QGraphicsView, QLabel, QWidget
 
-from playground.engine.lesson import Stage
+from playground.engine.scene import Scene
 from playground.gui import teaching
 from playground.gui.canvas import Canvas
 from playground.gui.dialogs.slices import Slices
@@ -17,6 +17,7 @@ from playground.gui.panels.presenter import PresenterBar
 from playground.gui.texts import RichLabel
 from playground.gui.thumbnails import Thumbnails
 from playground.gui.widgets import button, column, label, row, scrolled
+from playground.lessons.following import Following
 
 if TYPE_CHECKING:
     from playground.gui.window import Window
@@ -106,14 +107,16 @@ class Console(QWidget):
         ahead = lesson.stages[state.stage_index + 1 : state.stage_index + 2] if lesson else ()
         self.next_heading.setText("NEXT" if ahead else "THIS IS THE LAST STAGE" if lesson else "")
         self.next_words.show_text("\n".join(filter(None, (ahead[0].title, ahead[0].words))) if ahead else "")
-        if self._next != (ahead, state.theme):
-            self._next = (ahead, state.theme)
+        held = state.content.held
+        scene = held.scene(state.stage_index + 1) if ahead and isinstance(held, Following) else None
+        if self._next != (scene, state.theme):
+            self._next = (scene, state.theme)
             self.next_picture.setPixmap(QPixmap())
-            self._slices.start(self._picturing(*ahead) if ahead else iter(()))
+            self._slices.start(self._picturing(scene) if scene else iter(()))
 
-    def _picturing(self, stage: Stage) -> Iterator[None]:
+    def _picturing(self, scene: Scene) -> Iterator[None]:
         thumbnails = Thumbnails(SIDE - 30, 170, self._state.theme)
-        self.next_picture.setPixmap((yield from thumbnails.of(replace(stage.scene, hide_model=False))))
+        self.next_picture.setPixmap((yield from thumbnails.of(replace(scene, hide_model=False))))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         self._window.handle_key(event, self.focusWidget())

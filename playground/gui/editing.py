@@ -8,7 +8,9 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from playground.core import SEQUENCE, Array, Dataset, PlaygroundError, registry
 from playground.core.standardise import standardised
+from playground.draw.rich_text import bad_formulas
 from playground.engine import edits, tuning
+from playground.engine.markup import escaped, plain
 from playground.files.points_csv import points_text
 from playground.gui.canvas import Canvas
 from playground.gui.fields import typed_number
@@ -129,7 +131,7 @@ class Editor:
         x, y = (f"{value:.4g}" for value in self._state.probe or self._state.viewport.bounds.centre)
         self._ask("Probe at", {"x": x, "y": y}, use)
 
-    def type_sequence(self, may_replace: Callable[[], bool]) -> None:
+    def type_sequence(self, take: Callable[[Opened], object]) -> None:
         state = self._state
 
         def use(text: str) -> None:
@@ -138,25 +140,29 @@ class Editor:
                 scene = tuning.with_algorithm(scene, state.pane_index, SEQUENCE.first_algorithm)
             scene = tuning.with_only_pane(scene, state.pane_index)
             scene = tuning.with_values(scene, 0, registry.find(scene.panes[0].algorithm).for_symbols)
-            state.load(Opened(tuning.with_new_data(scene, data), "Typed sequence"), unsaved=True)
+            take(Opened(tuning.with_new_data(scene, data), "Typed sequence", is_unsaved=True))
 
-        if may_replace():
-            self._ask(
-                "Type a sequence",
-                {"Symbols": ""},
-                use,
-                "Single letters, such as HHTHT, or words, such as sun sun rain.",
-            )
+        self._ask(
+            "Type a sequence", {"Symbols": ""}, use, "Single letters, such as HHTHT, or words, such as sun sun rain."
+        )
 
     def rename(self) -> None:
         data = self._state.data
         fields: dict[str, str | Dropdown] = {f"Class {place + 1}": name for place, name in enumerate(data.classes)}
 
-        def use(*texts: str) -> None:
-            names = [text.strip() for text in texts]
-            self._state.edit_data(data.changed(classes=names[:-2], axes=names[-2:]))
+        scene = self._state.scene
+        axes = [title or escaped(name) for title, name in zip(scene.axis_titles, data.axes, strict=True)]
 
-        dialog = Questions(self._window, "Rename", fields | {"x axis": data.axes[0], "y axis": data.axes[1]}, use)
+        def use(*texts: str) -> None:
+            *classes, x, y = (text.strip() for text in texts)
+            markup = (x * (escaped(plain(x)) != x), y * (escaped(plain(y)) != y))
+            renamed = data.changed(classes=classes, axes=(plain(x), plain(y)))
+            self._state.edit(replace(self._state.scene, data=renamed, axis_markup=markup))
+            if flaw := next(bad_formulas(f"{x}\n{y}"), ""):
+                self._state.noticed.emit(flaw, {})
+
+        hint = "An axis's name may hold mathematics, such as $x_1$."
+        dialog = Questions(self._window, "Rename", fields | {"x axis": axes[0], "y axis": axes[1]}, use, hint)
         list(dialog.fields.values())[self._state.label].setFocus()
         answer(dialog)
 

@@ -17,6 +17,7 @@ from playground.engine.run_cache import RunCache
 from playground.export import contents
 from playground.export.options import ExportOptions
 from playground.export.renderer import Renderer
+from playground.files.disk import delete
 from playground.gui import prompts
 from playground.gui.preferences import recall, remember
 from playground.gui.state import State
@@ -83,15 +84,27 @@ class Exporter:
     def write(
         self, path: Path, pages: Callable[[Renderer], list[contents.Page]], cache: RunCache | None = None
     ) -> list[Path]:
-        from playground.export.writing import export
+        from playground.export.writing import earlier_frames, export
 
         with self._working(cache) as (renderer, progress):
-            files = export(pages(renderer), path, renderer, progress)
+            earlier = earlier_frames(path, len(wanted := pages(renderer)))
+            if earlier and not self._may_replace(earlier, len(wanted)):
+                raise Cancelled
+            files = export(wanted, path, renderer, progress)
+            for stale in set(earlier) - set(files):
+                delete(stale)
             saved = str(path) if len(files) == 1 else f"{count(len(files), 'file')}, from {files[0]}"
             self._state.noticed.emit(f"Saved {saved}", {})
             return files
         self._state.noticed.emit("The export was cancelled. No file was changed.", {})
         return []
+
+    def _may_replace(self, earlier: list[Path], frames: int) -> bool:
+        question = (
+            f"This folder holds {count(len(earlier), 'frame')} of that name, from “{earlier[0].name}” on. "
+            f"Replace them all with the {frames} new ones?"
+        )
+        return prompts.choice(QApplication.activeModalWidget() or self._window, question, ["Replace"]) is not None
 
     def copy(self) -> None:
         with self._working() as (renderer, _):

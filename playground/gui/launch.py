@@ -67,7 +67,7 @@ def launch(opened: Opened, recent: Path | None = None, returns_points: bool = Fa
         window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         window.destroyed.connect(loop.quit)
         if recent:
-            note_recent(recent)
+            note_recent(recent, opened.lesson is not None)
         window.autosave.offer()
         sys.excepthook = lambda _, error, __: (
             window.close() if isinstance(error, KeyboardInterrupt) else state.failed.emit(error)

@@ -101,8 +101,8 @@ class Menus:
 
     def _edit(self, menu: QMenu) -> None:
         window, state, editor, add = self._window, self._state, self._window.editor, partial(self._add, menu)
-        add("&Undo", state.undo, "Ctrl+Z", when=lambda: state.history.can_undo or state.in_gesture)
-        add("&Redo", state.redo, "Ctrl+Shift+Z", "Ctrl+Y", when=lambda: state.history.can_redo)
+        add("&Undo", state.undo, "Ctrl+Z", when=lambda: state.can_undo)
+        add("&Redo", state.redo, "Ctrl+Shift+Z", "Ctrl+Y", when=lambda: state.can_redo)
         menu.addSeparator()
         add("&Copy the figure", window.exporter.copy, "Ctrl+C")
         add("Copy the p&oints", editor.copy_points, "Ctrl+Shift+C")
@@ -147,7 +147,7 @@ class Menus:
         window, editor, add = self._window, self._window.editor, partial(self._add, menu)
         add("&Datasets…", window.galleries.datasets, "Ctrl+D", id="datasets")
         add("&Choose columns", lambda: window.columns.reveal())
-        add("Type a se&quence…", partial(editor.type_sequence, window.documents.may_replace))
+        add("Type a se&quence…", partial(editor.type_sequence, window.documents.replace))
         menu.addSeparator()
         add("&Jitter", editor.jitter)
         add("&Flip a tenth of the labels", editor.flip)
@@ -219,10 +219,33 @@ class Menus:
     def _teach(self, menu: QMenu) -> None:
         window, state, add = self._window, self._state, partial(self._add, menu)
         add("&Lessons…", window.galleries.lessons, "Ctrl+L", id="lessons")
-        add("&Build a lesson…", window.build_lesson, "Ctrl+B")
-        add("&Next stage", partial(teaching.turn, state, 1), "Ctrl+PgDown", when=lambda: state.course)
-        add("Pre&vious stage", partial(teaching.turn, state, -1), "Ctrl+PgUp", when=lambda: state.course)
-        add("Lea&ve the lesson", window.documents.leave_lesson, when=lambda: state.course)
+        add(
+            "&Build or edit a lesson",
+            partial(teaching.toggle_building, state),
+            "Ctrl+B",
+            ticked=lambda: state.content.building,
+        )
+        stages = menu.addMenu("&Stage")
+        for text, command, key in (
+            ("Add a stage", partial(teaching.add_stage, state), "Ctrl+M"),
+            ("Duplicate the stage", partial(teaching.add_stage, state, True), "Ctrl+Shift+M"),
+            (
+                "Move the stage earlier",
+                lambda: teaching.move_stage(state, state.stage_index, state.stage_index - 1),
+                "Ctrl+Shift+PgUp",
+            ),
+            (
+                "Move the stage later",
+                lambda: teaching.move_stage(state, state.stage_index, state.stage_index + 1),
+                "Ctrl+Shift+PgDown",
+            ),
+            ("Remove the stage", partial(teaching.remove_stage, state), "Ctrl+Shift+Del"),
+        ):
+            self._add(stages, text, command, key, when=lambda: state.content.building)
+        add("&Reset stage", partial(teaching.reset_stage, state), "Ctrl+R", when=lambda: teaching.is_changed(state))
+        add("&Next stage", partial(teaching.turn, state, 1), "Ctrl+PgDown", when=lambda: state.lesson)
+        add("Pre&vious stage", partial(teaching.turn, state, -1), "Ctrl+PgUp", when=lambda: state.lesson)
+        add("Lea&ve the lesson", window.documents.leave_lesson, when=lambda: state.lesson)
         menu.addSeparator()
         add("&Present", lambda: teaching.present(state, not state.presenting), "F5", "Shift+F5", id="present")
         add("Blan&k the screen", lambda: state.set_mode(blank=not state.blank), "B", when=lambda: state.presenting)

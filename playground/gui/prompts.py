@@ -1,6 +1,6 @@
 """Questions that the user must answer before a command can go on."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -19,8 +19,6 @@ from PySide6.QtWidgets import (
 from playground.core import PlaygroundError
 from playground.gui.preferences import recall, remember
 from playground.gui.widgets import Dropdown, column, label
-
-Button = QMessageBox.StandardButton
 
 
 def place_before_the_user(dialog: QDialog) -> None:
@@ -70,13 +68,15 @@ def file_to_save(parent: QWidget, title: str, stem: str, suffix: str) -> Path | 
     return _path(dialog)
 
 
-def may_drop(parent: QWidget, what: str, save: Callable[[], bool]) -> bool:
-    box = QMessageBox(QMessageBox.Icon.NoIcon, "Unsaved work", f"Save {what} first?", parent=parent)
+def choice(parent: QWidget, question: str, answers: Sequence[str]) -> str | None:
+    """The answer that was chosen, or None for Cancel. Enter gives the first."""
+    box = QMessageBox(QMessageBox.Icon.NoIcon, "Model Playground", question, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setStandardButtons(Button.Save | Button.Discard | Button.Cancel)
-    box.setDefaultButton(Button.Save)
-    chosen = answer(box)
-    return save() if chosen == Button.Save else chosen == Button.Discard
+    buttons = [box.addButton(text, QMessageBox.ButtonRole.AcceptRole) for text in answers]
+    box.addButton(QMessageBox.StandardButton.Cancel)
+    box.setDefaultButton(buttons[0])
+    answer(box)
+    return answers[buttons.index(box.clickedButton())] if box.clickedButton() in buttons else None  # type: ignore[arg-type]
 
 
 class Questions(QDialog):

@@ -1,8 +1,8 @@
 """The one object that owns what can change. Panels call it and listen to it."""
 
+import time
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,38 +13,18 @@ from playground.draw.theme import LIGHT
 from playground.engine import edits, tuning
 from playground.engine.compose import SampleGrid
 from playground.engine.frame import Frame, PaneFrame
-from playground.engine.history import History
-from playground.engine.lesson import Lesson, Stage
 from playground.engine.scene import MAX_SEED, Pane, Scene, Viewport
+from playground.gui.document import Content, Document, Origin, ready
+from playground.gui.history import History
+from playground.lessons.lesson import Lesson, Stage
 from playground.library.sources import Opened, next_example
 
 MECHANISM = "mechanism"
 """The side column's page that shows the charts."""
-
-
-@dataclass(frozen=True)
-class Course:
-    """The lesson in hand."""
-
-    lesson: Lesson
-    stage: int = 0
-    building: bool = False
-    """It is being edited, so it stays in hand when other data is opened."""
-    unsaved: bool = False
-
-
-@dataclass(eq=False)
-class Origin:
-    """Where the points came from."""
-
-    name: str
-    clean: Scene | None
-    """The scene as it was when last opened or saved."""
-    path: Path | None = None
-    is_example: bool = False
-    course: Course | None = None
-    dataset: str = ""
-    settings: dict[str, Any] = field(default_factory=dict)
+DOCUMENTS_KEPT = 8
+TYPING_PAUSE = 1.5
+"""Seconds, after which more typing is another step to undo."""
+_LOOKS = ("viewport", "step", "probe")
 
 
 class State(QObject):
@@ -61,26 +41,22 @@ class State(QObject):
 
     def __init__(self, opened: Opened) -> None:
         super().__init__()
-        scene, origin = self._entry(opened)
-        self.history = History(scene, origin)
+        self._documents = History(Document(opened), lambda document: document.history.datasets(), DOCUMENTS_KEPT)
+        """Those that were open before are kept, so that opening one can be undone."""
         self._preview: Scene | None = None
+        self._typing: tuple[object, float] = (None, 0.0)
         self._rng = np.random.default_rng()
-        self.tool, self.label, self.snap = "add", 0, False
+        self.tool, self.label, self.snap = (self.stage and self.stage.tool) or "add", 0, False
         self.theme, self.text_size, self.presenting = LIGHT, 1.0, False
         self.page, self.blank, self.enlargement = MECHANISM, False, 1.0
-        self.course = origin.course
+        self.resumes_building: Document | None = None
+        """The one whose builder comes back when the presenting ends."""
         self.diagnosing = self.showing_code = self.draft = False
         self.grids: tuple[SampleGrid, ...] = ()
         self.frame: Frame | None = None
         self.era = 0
         """Counts the changes after which older frames would show another model or other data."""
-        self._arrive(opened.scene)
-
-    @staticmethod
-    def _entry(opened: Opened) -> tuple[Scene, Origin]:
-        scene = tuning.settle(replace(opened.scene, viewport=opened.scene.shown_viewport, step=None, probe=None))
-        course = Course(opened.lesson, opened.stage) if opened.lesson else None
-        return scene, Origin(opened.name, scene, opened.saved_at, opened.is_example, course, opened.dataset)
+        self._arrive(self.scene if self.lesson else opened.scene)
 
     def _arrive(self, scene: Scene) -> None:
         self.viewport, self.step, self.probe = scene.shown_viewport, scene.step, scene.probe
@@ -89,8 +65,20 @@ class State(QObject):
         self.pane_index = 0
 
     @property
+    def document(self) -> Document:
+        return self._documents.now
+
+    @property
+    def content(self) -> Content:
+        return self.document.content
+
+    @property
+    def origin(self) -> Origin:
+        return self.content.origin
+
+    @property
     def scene(self) -> Scene:
-        return self._preview or self.history.scene
+        return self._preview or self.content.scene
 
     @property
     def data(self) -> Dataset:
@@ -119,11 +107,11 @@ class State(QObject):
 
     @property
     def lesson(self) -> Lesson | None:
-        return self.course.lesson if self.course else None
+        return self.content.lesson
 
     @property
     def stage_index(self) -> int:
-        return self.course.stage if self.course else 0
+        return self.content.stage
 
     @property
     def stage(self) -> Stage | None:
@@ -142,13 +130,16 @@ class State(QObject):
         return self._preview is not None
 
     @property
-    def unsaved(self) -> bool:
-        """Trying algorithms and settings on built-in points is not work to be kept, until it has a file."""
-        scene, origin = self.history.scene, self.history.origin
-        if origin.clean is None or (scene.data, scene.ink) != (origin.clean.data, origin.clean.ink):
-            return True
-        built_in = origin.path is None and (origin.is_example or origin.dataset or origin.course)
-        return not built_in and scene != origin.clean
+    def can_undo(self) -> bool:
+        return (
+            self.in_gesture
+            or self.document.history.can_undo
+            or (self._documents.can_undo and not self.document.is_only_copy)
+        )
+
+    @property
+    def can_redo(self) -> bool:
+        return self.document.history.can_redo or self._documents.can_redo
 
     def attempt(self, command: Callable[[], object]) -> object:
         """Run a command. What the user can mend becomes a notice."""
@@ -163,12 +154,16 @@ class State(QObject):
 
     def on_screen(self) -> Scene:
         """The snapshot to save or export. A figure of another shape still shows every point that is in sight now."""
-        scene = self.snapshot()
         at_end = (
             self.frame and self.step is not None and self.step >= self.frame.steps - 1 and not self.frame.provisional
         )
         viewport = self.viewport.holding(self.data.points, self.grids[0].bounds) if self.grids else self.viewport
-        return replace(scene, viewport=viewport, step=None if at_end else self.step)
+        return replace(self.scene, viewport=viewport, step=None if at_end else self.step, probe=self.probe)
+
+    def to_save(self) -> Scene | Lesson:
+        if self.lesson is None:
+            return self.on_screen()
+        return (self.content.with_scene(self.snapshot()) if self.in_gesture else self.content).to_save()
 
     def preview(self, scene: Scene, draft: bool = True) -> None:
         """Show a scene in the middle of a gesture. It is not an undo entry until it is committed."""
@@ -176,9 +171,28 @@ class State(QObject):
         self._announce(before, draft)
 
     def edit(self, scene: Scene, origin: Origin | None = None) -> None:
-        before, self._preview = self.scene, None
-        self.history.push(tuning.settle(scene), origin)
+        before, self._preview, content = self.scene, None, self.content
+        scene = tuning.settle(scene)
+        if origin or scene != content.scene:
+            if (
+                self.lesson
+                and scene.viewport == content.scene.viewport
+                and scene.data != content.scene.data
+                and self.grids
+            ):
+                # A stage must hold its new points on a screen of any shape.
+                self.viewport = self.viewport.holding(scene.data.points, self.grids[0].bounds)
+                scene, before = (replace(each, viewport=self.viewport) for each in (scene, before))
+            if self.lesson:
+                scene = replace(scene, step=self.step, probe=self.probe)
+            self._push(replace(content.with_scene(scene), origin=origin or content.origin))
         self._announce(before)
+
+    def _push(self, content: Content, typing: object = None) -> None:
+        (field, moment), self._typing = self._typing, (typing, time.monotonic())
+        goes_on = typing is not None and typing == field and time.monotonic() - moment < TYPING_PAUSE
+        (self.document.history.amend if goes_on else self.document.history.push)(content)
+        self._documents.forget_redo()
 
     def commit(self) -> None:
         if self._preview:
@@ -191,29 +205,57 @@ class State(QObject):
     def edit_data(self, data: Dataset) -> None:
         self.edit(replace(self.scene, data=data))
 
+    def change(self, content: Content, undoable: bool = True, typing: object = None) -> None:
+        """To another stage, or another version of the lesson. `typing` names the text that is being typed."""
+        self._move(lambda: self._push(content, typing) if undoable else self.document.history.amend(content))
+
     def undo(self) -> None:
-        self._travel(self.history.undo)
+        self.commit()
+        if self.can_undo:
+            self._typing = (None, 0.0)
+            self._move((self.document.history if self.document.history.can_undo else self._documents).undo)
 
     def redo(self) -> None:
-        self._travel(self.history.redo)
-
-    def _travel(self, move: Callable[[], None]) -> None:
         self.commit()
-        before, left = self.scene, self.history.origin
+        self._typing = (None, 0.0)
+        self._move((self.document.history if self.document.history.can_redo else self._documents).redo)
+
+    def _move(self, move: Callable[[], None]) -> None:
+        before, origin, place = self.scene, self.origin, (self.document, self.stage_index)
+        self._preview = None
         move()
+        if self.presenting and self.content.building:
+            self.document.history.amend(replace(self.content, building=False))
+        if place != (self.document, self.stage_index):
+            self._arrive(self.scene)
+            self._forget_frames()
+        elif self.lesson:
+            self.viewport, self.step, self.probe = self.scene.shown_viewport, self.scene.step, self.scene.probe
+        elif origin is not self.origin and self.origin.opened.is_example:
+            self.probe = self.origin.opened.scene.probe
         self._announce(before)
-        if self.history.origin is not left and not (self.course and self.course.building):
-            # A stage's words go with its scene.
-            self.set_mode(course=self.history.origin.course)
+        self.mode_changed.emit()
 
-    def load(self, opened: Opened, course: Course | None = None, unsaved: bool = False) -> None:
+    def replace_document(self, opened: Opened) -> None:
+        """Only `Documents.replace` calls this, once it knows that nothing will be lost."""
+        self._move(lambda: self._documents.push(Document(opened)))
+        self._on_new_points(opened)
+        if self.stage:
+            self.set_mode(tool=self.stage.tool or "add")
+
+    def take_points(self, opened: Opened) -> None:
+        """Other points and settings, as an edit of this document."""
         self.commit()
-        scene, origin = self._entry(opened)
-        origin.course, origin.clean = course or origin.course, None if unsaved else scene
+        scene = ready(replace(opened.scene, step=None, probe=None, ghost=self.scene.ghost))
         self._arrive(opened.scene)
         self._forget_frames()
-        self.edit(scene, origin)
-        self.set_mode(label=0, course=origin.course or (self.course if self.course and self.course.building else None))
+        self.edit(scene, Origin(opened, None if opened.is_unsaved else scene))
+        self._on_new_points(opened)
+
+    def _on_new_points(self, opened: Opened) -> None:
+        if not self.lesson:
+            self.look(step=opened.scene.step, probe=opened.scene.probe)
+        self.set_mode(label=0)
         self.loaded.emit(opened)
 
     def _announce(self, before: Scene, draft: bool = False) -> None:
@@ -234,12 +276,16 @@ class State(QObject):
         self.era += 1
 
     def look(self, *, draft: bool = False, **changes: Any) -> None:
-        """Set the `viewport`, `step`, `probe`, `selected`, `pane_index` or the like. None of them is an edit."""
+        """Set the `viewport`, `step`, `probe`, `selected`, `pane_index` or the like. None of them is undone."""
         vars(self).update(changes, draft=draft)
+        if self.lesson and (looks := {name: changes[name] for name in _LOOKS if name in changes}):
+            # What is on screen is the stage.
+            self.document.history.amend(self.content.with_scene(replace(self.content.scene, **looks)))
+            self._preview = self._preview and replace(self._preview, **looks)
         self.changed.emit()
 
     def set_mode(self, **changes: Any) -> None:
-        """Set the `tool`, `label`, `snap`, `theme`, `page`, `blank`, `presenting` or `course`."""
+        """Set the `tool`, `label`, `snap`, `theme`, `page`, `blank` or `presenting`."""
         vars(self).update(changes)
         self.mode_changed.emit()
 
@@ -268,10 +314,12 @@ class State(QObject):
 
     def choose_algorithm(self, name: str) -> None:
         self.commit()
-        self.step = None
-        browsing = len(self.scene.panes) == 1 and not (self.unsaved or self.lesson or self.presenting)
-        if self.history.origin.is_example and browsing and name != self.pane.algorithm:
-            self.load(next_example(self.scene, registry.find(name)))
+        if name == self.pane.algorithm:
+            return
+        self.step, document = None, self.document
+        own = document.unsaved or document.path or self.lesson
+        if self.origin.opened.is_example and len(self.scene.panes) == 1 and not (own or self.presenting):
+            self.take_points(next_example(self.scene, registry.find(name)))
         else:
             self.edit(tuning.with_algorithm(self.scene, self.pane_index, name))
 

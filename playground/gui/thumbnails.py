@@ -3,7 +3,7 @@
 from collections.abc import Generator
 from dataclasses import replace
 
-from PySide6.QtGui import QPixmap
+from PySide6.QtGui import QIcon, QPixmap
 
 from playground.draw.theme import DARK, Theme
 from playground.engine.scene import Scene
@@ -28,3 +28,9 @@ class Thumbnails:
         pixmap = QPixmap.fromImage(renderer.image(renderer.frame(scene.step)))
         pixmap.setDevicePixelRatio(DENSITY)
         return pixmap
+
+    def icon_of(self, scene: Scene) -> Generator[None, None, QIcon]:
+        """It keeps its colours when it is selected."""
+        icon = QIcon(pixmap := (yield from self.of(scene)))
+        icon.addPixmap(pixmap, QIcon.Mode.Selected)
+        return icon

@@ -15,7 +15,6 @@ from playground.gui.autosave import Autosave
 from playground.gui.canvas import Canvas
 from playground.gui.compute import Compute
 from playground.gui.dialogs.gallery import Galleries
-from playground.gui.dialogs.lesson_editor import LessonEditor
 from playground.gui.dialogs.shortcuts import Shortcuts
 from playground.gui.documents import Documents
 from playground.gui.editing import Editor
@@ -23,6 +22,7 @@ from playground.gui.exporting import Exporter
 from playground.gui.full_screen import FullScreen
 from playground.gui.icons import application_icon
 from playground.gui.menus import Menus
+from playground.gui.panels.builder import Builder
 from playground.gui.panels.code import Code
 from playground.gui.panels.columns import ColumnChooser
 from playground.gui.panels.dataset_bar import DatasetBar
@@ -65,7 +65,7 @@ class Window(QMainWindow):
         self.editor, self.galleries = Editor(self, state, self.canvas), Galleries(self, state, self.documents)
         self.autosave = Autosave(state, self.documents)
         self.menus = Menus(self)
-        self.lesson_editor: LessonEditor | None = None
+        self.builder: Builder | None = None
         self._lay_out()
 
         self.canvas.hovered.connect(self._show_position)
@@ -105,7 +105,8 @@ class Window(QMainWindow):
         strips = framed(column(self.columns, self.dataset_bar, spacing=0))
         strips.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         body = row(self.side_panel, column(strips, self.workspace, spacing=0), spacing=0)
-        self.setCentralWidget(framed(column(self.toolbar, body, spacing=0)))
+        self._rows = column(self.toolbar, body, spacing=0)
+        self.setCentralWidget(framed(self._rows))
         self.mend, self.notice = Mend(state, self.workspace), Notice(state, self.workspace)
         self.blank = framed(column(), "blank")
         self.blank.setParent(self)
@@ -144,6 +145,10 @@ class Window(QMainWindow):
         self._retitle()
         for part in self._chrome:
             part.setVisible(not state.presenting)
+        if state.content.building and self.builder is None:
+            self.builder = Builder(state)
+            self._rows.addWidget(self.builder)
+            self.builder.refresh()
         # Code needs the room.
         self.side_panel.setVisible(self.side_panel_wanted and not state.presenting and state.page != "code")
         self.side_panel.setFixedWidth(round(SIDE_PANEL * state.text_size))
@@ -157,8 +162,8 @@ class Window(QMainWindow):
             self.state.noticed.emit(" ".join(opened.notes), {})
 
     def _retitle(self) -> None:
-        name = self.state.history.origin.name
-        self.setWindowTitle(f"{'• ' * self.state.unsaved}{name}{' – ' * bool(name)}Model Playground")
+        name = self.state.document.name
+        self.setWindowTitle(f"{'• ' * self.state.document.unsaved}{name}{' – ' * bool(name)}Model Playground")
 
     def _show_position(self, at: tuple[float, float] | None) -> None:
         self._position.setText(f"x {number(at[0], 4)}    y {number(at[1], 4)}" if at else "")
@@ -167,18 +172,12 @@ class Window(QMainWindow):
         self.side_panel_wanted = not self.side_panel.isVisible()
         self.state.set_mode(page=MECHANISM if self.state.page == "code" else self.state.page)
 
-    def build_lesson(self) -> None:
-        self.lesson_editor = self.lesson_editor or LessonEditor(
-            self, self.state, self.documents, lambda: self.ask_to_export("lesson")
-        )
-        self.lesson_editor.begin()
-
-    def ask_to_export(self, content: str | None = None) -> None:
+    def ask_to_export(self) -> None:
         # The file writers take a twentieth of the start-up time to load.
         from playground.gui.dialogs.export import ExportDialog
 
         self.player.pause()
-        answer(ExportDialog(self, self.state, self.exporter, self.documents.stem, content))
+        answer(ExportDialog(self, self.state, self.exporter, self.documents.stem))
 
     def copy_script(self) -> None:
         QApplication.clipboard().setText(as_python(self.state.on_screen()))
@@ -243,8 +242,8 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.state.commit()
-        may_close = self.documents.may_leave_lesson if self._returns_points else self.documents.may_close
-        if not self.state.attempt(may_close):
+        is_returned = self._returns_points and not (self.state.lesson or self.state.scene.ink)
+        if not (is_returned or self.state.attempt(self.documents.may_give_up)):
             event.ignore()
             return
         self.shut_down()
@@ -254,5 +253,3 @@ class Window(QMainWindow):
         self.compute.worker.stop()
         self.autosave.close()
         self.full_screen.close_console()
-        if self.lesson_editor:
-            self.lesson_editor.close()

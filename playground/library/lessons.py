@@ -4,8 +4,8 @@ from functools import cache
 from pathlib import Path
 
 from playground.core.errors import unknown
-from playground.engine.lesson import Lesson
 from playground.files.scenes import LESSON_SUFFIX, from_json
+from playground.lessons.lesson import Lesson
 from playground.library.datasets import dataset
 
 

@@ -10,12 +10,15 @@ import numpy as np
 from playground.core import CLASSIFY, CLUSTER, Algorithm, Dataset, Example, PlaygroundError, Task, registry
 from playground.core.settings import implied, require_shapes
 from playground.engine import tuning
-from playground.engine.lesson import Lesson
+from playground.engine.markup import plain
 from playground.engine.run import Run
 from playground.engine.scene import Pane, Scene
 from playground.files.columns import Columns, choose, to_dataset
+from playground.files.disk import stamp_of
 from playground.files.opening import read_any
 from playground.files.table import Table
+from playground.lessons.following import Following
+from playground.lessons.lesson import Lesson
 from playground.library.datasets import DATASETS, dataset
 from playground.library.lessons import lesson
 
@@ -33,7 +36,13 @@ class Opened:
     columns: Columns | None = None
     sample: int | None = None
     saved_at: Path | None = None
-    """The scene file that Save would write."""
+    """The file that Save would write."""
+    stamp: str = ""
+    """Of that file as it was read."""
+    is_unsaved: bool = False
+    """It is in no file and cannot be made again, like a typed sequence or a recovered copy."""
+    is_left_over: bool = False
+    """It is an empty canvas or a lesson's last picture, on which settings are only tried."""
     is_example: bool = False
     dataset: str = ""
     """The id of a built-in one."""
@@ -77,10 +86,10 @@ class Source:
                 return of_dataset(self.dataset)
             return of_example(registry.find(self.algorithm or CLASSIFY.first_algorithm))
         found = read_any(self.file, dataset, self.sample is not None)
-        if isinstance(found, Lesson):
-            return of_lesson(found, self.stage - 1)
-        if isinstance(found, Scene):
-            return Opened(found, self.file.name, saved_at=None if self.file.suffix.lower() == ".png" else self.file)
+        if isinstance(found, Lesson | Scene):
+            opened = of_lesson(found, self.stage - 1) if isinstance(found, Lesson) else Opened(found)
+            own_file = None if self.file.suffix.lower() == ".png" else self.file
+            return replace(opened, name=self.file.name, saved_at=own_file, stamp=stamp_of(self.file))
         if self.decimal not in (None, ".", ","):
             raise PlaygroundError(f"The decimal mark is “.” or “,”, not “{self.decimal}”.")
         table = replace(found, decimal=self.decimal) if self.decimal else found
@@ -164,7 +173,7 @@ def of_table(table: Table, columns: Columns, sample: int | None = None) -> Opene
 def of_lesson(found: Lesson, stage: int = 0) -> Opened:
     if not 0 <= stage < len(found.stages):
         raise PlaygroundError(f"“{found.title}” has stages 1 to {len(found.stages)}, not {stage + 1}.")
-    return Opened(found.stages[stage].scene, found.title, lesson=found, stage=stage)
+    return Opened(Following(found).scene(stage), plain(found.title), lesson=found, stage=stage)
 
 
 def with_params(scene: Scene, params: Mapping[str, Any]) -> Scene:

@@ -28,7 +28,7 @@ class Stage(Driver):
         self.canvas.paintEvent = logged
 
     def show(self, algorithm, data, **params):
-        self.state.load(Opened(Scene(data, (Pane(algorithm, params),))))
+        self.state.replace_document(Opened(Scene(data, (Pane(algorithm, params),))))
         self.settle()
         pause(0.4)
         self.paints.clear()

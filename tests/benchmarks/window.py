@@ -42,7 +42,7 @@ def rate(window, act, what):
 
 def timeline_rates(window, algorithm):
     window.show(algorithm.id, data_for(algorithm.task, 200))
-    slider, steps = window.window.timeline.slider, window.state.frame.steps
+    slider, steps = window.window.workspace.timeline.slider, window.state.frame.steps
     if steps < 3:
         return "", ""
     # Back and forth, a step a move or more, so that every move asks for a new frame.

@@ -13,10 +13,10 @@ from playground import Dataset, FileProblem
 from playground.core import Bounds, registry
 from playground.engine import tuning
 from playground.engine.ink import Note, Stroke
-from playground.engine.lesson import Lesson, Stage
 from playground.engine.markup import spans, with_figures
 from playground.engine.scene import Pane, Scene, Viewport
 from playground.files.scenes import VERSION, from_json, to_json
+from playground.lessons.lesson import Lesson, Stage
 from playground.library.sources import Source
 
 SAVED = Path(__file__).parent / "saved"
@@ -39,10 +39,12 @@ INKED = replace(
     FULL,
     ink=(Stroke(((0, 0), (1, 2), (3, 1))), Stroke(((0, 0), (1, 1)), arrow=True), Note("*a* $b$", (1, 1), (2, 2))),
     enlarged="lift",
-    typed_axes=(True, False),
+    axis_markup=("*length*", ""),
+    ghost=FULL,
 )
 SCENES = {1: FULL, 2: INKED}
 STAGES = {1: {}, 2: {"title": "**Title**", "notes": "Say $x$.", "controls": ("C",), "scores": ("support-vectors",)}}
+STAGES[2] |= {"tool": "probe", "keep_axes": True, "ghost": True, "carry_on": True}
 
 
 def saved_lesson(version):

@@ -16,11 +16,22 @@ from playground.export.options import ExportOptions
 from playground.gui.dialogs.export import ExportDialog
 from playground.gui.dialogs.gallery import Gallery
 from playground.gui.exporting import remember_options
+from playground.gui.panels.builder import StageStrip
 from playground.gui.preferences import remember
+from playground.gui.texts import TextArea
 from tests.gui import driver
 from tests.gui.driver import LEFT, PLAIN, RIGHT, Driver, pause
+from tests.gui.ledger import Ledger
 
 TEXTS = ["0", "1", "2", "3", "7", "20", "0.5", "-1", "1e-9", "1e8", "1e300", "", "nan", "<b>&", "HHTHT", "=1+1"]
+
+REMOVING = (
+    "Undo", "Redo", "Delete the selection", "Clear", "Clear the points and the ink", "Clear the ink", "Jitter",
+    "Remove", "Standardise the axes", "Remove the class and its points", "Remove the stage", "Reset stage",
+    "Type a point", "Move left", "Move right", "Move up", "Move down",
+    "Replace them", "Discard", "Replace", "Overwrite",
+)  # fmt: skip
+"""Commands and answers whose very purpose is to change or remove what was made."""
 
 
 class Monkey:
@@ -30,8 +41,9 @@ class Monkey:
         self.moves = {
             self.click_canvas: 14, self.drag_canvas: 12, self.turn_wheel: 2, self.press_key: 20, self.use_menu: 8,
             self.press_button: 16, self.move_slider: 10, self.type_value: 6, self.use_dropdown: 2,
-            self.pick_algorithm: 7, self.resize: 0.5, self.wait: 4,
+            self.pick_algorithm: 7, self.resize: 0.5, self.wait: 4, self.write: 3, self.drag_stage: 1,
         }  # fmt: skip
+        self.ledger, self.removes = Ledger(user, self.folder), False
         remember_options(ExportOptions((320, 240)))
 
     def run(self, actions):
@@ -42,11 +54,17 @@ class Monkey:
             for _ in range(actions):
                 (move,) = self.random.choices(list(self.moves), self.moves.values())
                 self.log = [*self.log[-30:], (move.__name__, self.user.state.pane.algorithm)]
+                makes = self.removes = move in (self.click_canvas, self.drag_canvas, self.write)
                 move()
                 pause(self.random.choice([0, 0, 0.002, 0.01]))
                 assert not self.user.faults, self.log
+                assert not self.ledger.lost(makes, self.removes), self.log
         finally:
             watch.stop()
+
+    def note(self, name):
+        self.log.append(name)
+        self.removes |= name in REMOVING
 
     def notice_dialog(self):
         dialog = QApplication.activeModalWidget()
@@ -61,7 +79,8 @@ class Monkey:
         pick = self.random.choice
         try:
             if isinstance(dialog, QMessageBox):
-                driver.press_button(dialog, pick(["Save", "Discard", "Discard", "Discard", "Cancel"]))
+                self.note((button := pick(dialog.buttons())).text())
+                driver.click(button)
             elif isinstance(dialog, QFileDialog):
                 self.answer_file(dialog)
             elif isinstance(dialog, Gallery):
@@ -122,17 +141,31 @@ class Monkey:
 
     def press_key(self):
         commands = self.user.commands
-        keys = [key for name, action in commands.items() if name != "Quit" and (key := action.shortcut().toString())]
-        self.user.keys(key := self.random.choice([*keys, *["Space", "Left", "Right", "Esc", "Ctrl+Z", "F", "A"] * 3]))
-        self.log.append(key)
+        keys = {
+            key: name for name, action in commands.items() if name != "Quit" and (key := action.shortcut().toString())
+        }
+        key = self.random.choice([*keys, *["Space", "Left", "Right", "Esc", "Ctrl+Z", "Ctrl+B", "F", "A"] * 3])
+        self.note(keys.get(key, key))
+        self.removes |= isinstance(self.window.focusWidget(), TextArea)
+        self.user.keys(key)
+
+    def write(self):
+        if (area := self.visible(TextArea)) and not area.isReadOnly():
+            driver.fill(area, f"{self.random.choice(TEXTS)} $x^{self.random.randrange(99)}$")
+
+    def drag_stage(self):
+        if strip := self.visible(StageStrip):
+            driver.drag(strip.viewport(), *(QPointF(self.random.randrange(strip.width()), 30) for _ in range(2)))
 
     def use_menu(self):
         self.user.menu(name := self.random.choice([name for name in self.user.commands if name != "Quit"]))
-        self.log.append(name)
+        self.note(name)
 
     def press_button(self):
-        if button := self.visible(QAbstractButton):
-            self.log.append(button.accessibleName())
+        if (button := self.visible(QAbstractButton)) and not getattr(button, "menu", lambda: None)():
+            self.note(button.accessibleName())
+            # An offer may mend the points.
+            self.removes |= self.window.workspace.details.isAncestorOf(button) or button is self.window.mend.button
             driver.click(button)
 
     def move_slider(self):

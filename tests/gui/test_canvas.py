@@ -172,7 +172,7 @@ def test_the_wheel_zooms_about_the_pointer_the_right_button_pans_and_f_fits(star
     assert (user.at((2, 3)) - at - QPointF(-90, 40)).manhattanLength() < 2
     user.keys("F")
     assert user.state.viewport.bounds.contains(BLACKBOARD.points).all()
-    assert user.state.data == BLACKBOARD and not user.state.history.can_undo
+    assert user.state.data == BLACKBOARD and not user.state.can_undo
 
 
 def test_the_probe_works_out_a_vote_by_mouse_and_by_keyboard(start):

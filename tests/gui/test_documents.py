@@ -132,7 +132,7 @@ def test_after_a_kill_each_window_is_offered_back_but_never_a_living_one(start):
     for user in users:
         user.press("Restore")
         found.append(user.state.data.points[-1].tolist())
-        assert user.state.unsaved
+        assert user.state.document.unsaved
     assert sorted(found) == [[0, 77], [1, 77]]
     living.menu("Recover unsaved work")
     assert "No window was closed" in living.notice

@@ -30,7 +30,7 @@ def test_a_slider_is_one_undo_entry_and_each_algorithm_remembers_its_settings(st
     drag(slider, QPointF(30, 10), QPointF(slider.width(), 10))
     assert user.state.pane.params["C"] == 10_000
     user.keys("Ctrl+Z")
-    assert not user.state.history.can_undo
+    assert not user.state.can_undo
     user.type("Cost C", "2,5")
     user.press("Kernel: Linear")
     user.pick("classify", "k-nearest neighbours")
@@ -164,7 +164,7 @@ def test_the_gallery_opens_a_dataset_whose_settings_are_live(start):
     user.type("Points", "33")
     user.type("Classes", "3")
     assert user.state.data == playground.dataset("rings", size=33, classes=3)
-    assert user.state.pane.algorithm == "svm" and not user.state.unsaved
+    assert user.state.pane.algorithm == "svm" and not user.state.document.unsaved
 
 
 def test_the_data_menu_edits_and_renames(start):

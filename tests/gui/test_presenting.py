@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QSlider
 
 from playground import Note, Stroke
 from playground.core import Bounds
-from playground.engine.lesson import Lesson, Stage
 from playground.engine.scene import Pane, Scene, Viewport
+from playground.lessons.lesson import Lesson, Stage
 from playground.library.sources import Source, of_lesson
 from tests.gui.conftest import BLACKBOARD
 from tests.gui.driver import RIGHT, click, drag, giving_path, mouse, named, pause, wait_until
@@ -102,7 +102,7 @@ def test_a_note_is_abandoned_with_escape_and_kept_by_a_save(start, tmp_path):
     user.keys("N")
     user.click((0, 4))
     user.keys("A", "Esc")
-    assert not user.state.scene.ink and not user.state.history.can_undo
+    assert not user.state.scene.ink and not user.state.can_undo
     user.click((0, 4))
     user.keys("M", "E")
     user.answering(lambda: user.keys("Ctrl+S"), giving_path(tmp_path / "a"))

@@ -1,15 +1,14 @@
 from PIL import Image
-from pptx import Presentation
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 import playground
-from playground.engine.lesson import Lesson, Stage
 from playground.engine.scene import Pane, Scene
+from playground.lessons.lesson import Lesson, Stage
 from playground.library.lessons import lesson
-from playground.library.sources import Source, of_lesson
+from playground.library.sources import of_lesson
 from tests.gui.conftest import BLACKBOARD
-from tests.gui.driver import choose, click, fill, giving_path, pause, pressing
+from tests.gui.driver import fill, pause
 
 GUESS = Lesson(
     "Guess",
@@ -53,7 +52,7 @@ def test_a_clicker_reveals_then_steps_then_turns_the_stage_while_points_stay_edi
     user.click((0, 0))
     assert user.state.data.labels.tolist() == [0, 0, 0, 1, 1, 1, 1]
     user.keys("PgUp", "Esc")
-    assert user.state.course.stage == 0 and not user.window.isFullScreen() and user.window.side_panel.isVisible()
+    assert user.state.stage_index == 0 and not user.window.isFullScreen() and user.window.side_panel.isVisible()
 
 
 def test_a_clicker_turns_to_a_stage_as_the_fit_reaches_its_step(start):
@@ -61,36 +60,8 @@ def test_a_clicker_turns_to_a_stage_as_the_fit_reaches_its_step(start):
     for _ in range(3):
         user.keys("PgDown")
         user.settle()
-        seen.append((user.state.course.stage, user.state.frame.step))
+        seen.append((user.state.stage_index, user.state.frame.step))
     assert seen == [(1, 10), (2, 11), (2, 12)]
-
-
-def test_a_teacher_builds_saves_and_exports_a_lesson(start, tmp_path):
-    user = start()
-    user.keys("Ctrl+B")
-    editor = user.window.lesson_editor
-    fill(editor.title, "Mine")
-    fill(editor.words, "The street.")
-    user.pick("classify", "Decision tree")
-    user.keys("M")
-    click(editor.buttons["Add the scene as a stage"])
-    fill(editor.words, "Guess the cut.")
-    click(editor.buttons["Up"])
-    user.answering(user.window.close, pressing("Cancel"))
-    user.answering(lambda: click(editor.buttons["Save…"]), giving_path(tmp_path / "mine"))
-    saved = Source(tmp_path / "mine.lesson").open().lesson
-    assert [(stage.words, stage.scene.panes[0].algorithm, stage.scene.hide_model) for stage in saved.stages] == [
-        ("Guess the cut.", "tree", True),
-        ("The street.", "svm", False),
-    ]
-
-    def export(dialog):
-        choose(dialog.sizes, "small")
-        click(dialog.save)
-
-    user.answering(lambda: click(editor.buttons["Export…"]), export, giving_path(tmp_path / "mine"))
-    slides = Presentation(tmp_path / "mine.pptx").slides
-    assert [slide.shapes[1].text for slide in slides] == ["Guess the cut.", "Guess the cut.", "The street."]
 
 
 def test_the_copied_script_draws_the_same_picture(start, tmp_path, monkeypatch):

@@ -22,6 +22,7 @@ from playground.gui.fields import Entry, NumberField, typed_number
 from playground.gui.preferences import recall, remember
 from playground.gui.state import State
 from playground.gui.widgets import Dropdown, Segments, button, check_box, column, framed, label, row
+from playground.lessons.lesson import Lesson
 
 SIZES: dict[Any, str] = {
     (1920, 1080): "16:9, Full HD", (3840, 2160): "16:9, 4K", (7680, 4320): "16:9, 8K", (1280, 720): "16:9, small",
@@ -62,13 +63,11 @@ class Preview(QWidget):
 
 
 class ExportDialog(QDialog):
-    def __init__(
-        self, parent: QWidget, state: State, exporter: Exporter, stem: str, content: str | None = None
-    ) -> None:
+    def __init__(self, parent: QWidget, state: State, exporter: Exporter, stem: str) -> None:
         super().__init__(parent)
         self.setWindowTitle("Export")
         self._scene, self._pane, self._exporter, self._stem = state.on_screen(), state.pane_index, exporter, stem
-        self._lesson = state.course.lesson if state.course else None
+        self._lesson = held if isinstance(held := state.to_save(), Lesson) else None
         self.options = remembered_options()
         self._renderer, self.slices, self.preview = Renderer(self.options), Slices(self), Preview()
 
@@ -77,7 +76,7 @@ class ExportDialog(QDialog):
             contents[f"sweep {name}"] = f"A sweep of {parameter.label}"
         contents |= {"lesson": "The whole lesson"} if self._lesson else {}
         self.content, self.format = Dropdown("What to export", contents), Dropdown("Format")
-        self.content.show_value(content or "step")
+        self.content.show_value("lesson" if state.content.building else "step")
         self.content.chosen.connect(self._refresh)
         self.format.chosen.connect(self._choose_format)
         self.sizes = Dropdown("Size", SIZES)
@@ -197,12 +196,11 @@ class ExportDialog(QDialog):
         self._exporter.copy()
 
     def _save(self) -> None:
-        stem = self._lesson.title if self._lesson and self._kind == "lesson" else self._stem
         self.slices.stop()
         try:
             if self.format.value == "mp4":
                 movies.require_av()
-            path = prompts.file_to_save(self, "Export", stem, f".{self.format.value}")
+            path = prompts.file_to_save(self, "Export", self._stem, f".{self.format.value}")
             if path and self._exporter.write(path, self._pages, self._renderer.cache):
                 self.accept()
                 return

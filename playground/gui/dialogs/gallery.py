@@ -1,27 +1,32 @@
 """The galleries of algorithms, datasets and lessons. One click opens a card."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QDialog, QLineEdit, QListView, QListWidget, QListWidgetItem, QWidget
 
-from playground.core import registry
+from playground.core import PlaygroundError, registry
 from playground.core.tasks import TASKS
 from playground.draw.theme import Theme
-from playground.engine.markup import plain
+from playground.engine.markup import plain, with_figures
 from playground.engine.scene import Scene
 from playground.gui.dialogs.slices import Slices
-from playground.gui.documents import Documents
+from playground.gui.documents import OWN_LESSONS, Documents, recent_files
 from playground.gui.prompts import place_before_the_user
 from playground.gui.state import State
 from playground.gui.thumbnails import Thumbnails
 from playground.gui.widgets import column, label, with_properties
+from playground.lessons.lesson import Lesson
 from playground.library.datasets import DATASETS
 from playground.library.lessons import lesson, lesson_ids
-from playground.library.sources import of_dataset, of_example
+from playground.library.sources import Source, of_dataset, of_example
 
+OWN = "Your lessons"
 THUMBNAIL = QSize(172, 108)
 
 
@@ -54,13 +59,30 @@ def dataset_cards() -> list[Card]:
     ]
 
 
+def _lesson_card(key: str, title: str, found: Lesson, section: str) -> Card:
+    stage = found.stages[0]
+    scene = replace(stage.scene, panes=stage.scene.panes[:1], hide_model=False, step=None)
+    return Card(key, title, plain(with_figures(stage.words, {})), scene, section)
+
+
+@lru_cache(maxsize=OWN_LESSONS)
+def _own_card(path: Path, changed_at: int) -> Card | None:
+    found = Source(path).open().lesson
+    return _lesson_card(str(path), plain(found.title) or path.stem, found, OWN) if found else None
+
+
 def lesson_cards() -> list[Card]:
+    """The user's own come first: those that they have opened or saved, and that are still there."""
     cards = []
-    for place, name in enumerate(lesson_ids(), start=1):
-        stage = lesson(name).stages[0]
-        scene = replace(stage.scene, panes=stage.scene.panes[:1], hide_model=False, step=None)
-        cards.append(Card(name, f"{place}. {plain(lesson(name).title)}", plain(stage.words), scene))
-    return cards
+    for path in recent_files("lessons"):
+        with suppress(OSError, PlaygroundError):
+            cards.append(_own_card(path, path.stat().st_mtime_ns))
+    course = enumerate(lesson_ids(), start=1)
+    cards += [
+        _lesson_card(name, f"{place}. {plain(lesson(name).title)}", lesson(name), "The course")
+        for place, name in course
+    ]
+    return list(filter(None, cards))
 
 
 class Gallery(QDialog):
@@ -149,10 +171,7 @@ class Gallery(QDialog):
             area = self.list.viewport().rect()
             # Those in sight come first.
             place = min(self._missing, key=lambda at: not self.list.visualItemRect(self._items[at]).intersects(area))
-            pixmap = yield from thumbnails.of(self.cards[place].scene)
-            icon = QIcon(pixmap)
-            icon.addPixmap(pixmap, QIcon.Mode.Selected)
-            self._items[place].setIcon(icon)
+            self._items[place].setIcon((yield from thumbnails.icon_of(self.cards[place].scene)))
             self._missing.remove(place)
             yield None
 
@@ -182,5 +201,8 @@ class Galleries:
             self._documents.open_dataset(name)
 
     def lessons(self) -> None:
-        if name := self._pick("Lessons", lesson_cards()):
+        name = self._pick("Lessons", lesson_cards())
+        if name in lesson_ids():
             self._documents.open_lesson(lesson(name))
+        elif name:
+            self._documents.open(Source(Path(name)))

@@ -41,16 +41,16 @@ class ColumnChooser(QFrame):
             each.chosen.connect(self._apply)
         self.setLayout(layout)
         self.hide()
-        self._origin = state.history.origin
+        self._origin = state.origin
         state.loaded.connect(self.show_for)
         state.changed.connect(self._on_change)
 
     def _on_change(self) -> None:
-        if self._state.history.origin is not self._origin:
-            self.hide()
+        if self._state.origin is not self._origin:
+            self.show_for(self._state.origin.opened)
 
     def show_for(self, opened: Opened) -> None:
-        self.opened, self._origin = opened if opened.table else None, self._state.history.origin
+        self.opened, self._origin = opened if opened.table else None, self._state.origin
         self.setVisible(opened.table is not None and len(opened.table.names) > 2)
         if opened.table and opened.columns:
             for each, value in ((self.x_column, opened.columns.x), (self.y_column, opened.columns.y)):
@@ -63,7 +63,7 @@ class ColumnChooser(QFrame):
             self.decimal.setVisible(any("," in cell for cell in cells))
 
     def reveal(self) -> None:
-        if self.opened is None or self._state.history.origin is not self._origin:
+        if self.opened is None or self._state.origin is not self._origin:
             raise PlaygroundError("These points did not come from a table. Open one with File ▸ Open.")
         self.show()
         self.x_column.setFocus()

@@ -6,7 +6,9 @@ from typing import Any
 
 from PySide6.QtWidgets import QFrame
 
-from playground.engine import tuning
+from playground.core import Dataset
+from playground.engine import edits, tuning
+from playground.gui.document import Origin
 from playground.gui.fields import NumberField
 from playground.gui.state import State
 from playground.gui.widgets import button, label, row
@@ -37,28 +39,41 @@ class DatasetBar(QFrame):
         self._refresh()
 
     def _refresh(self) -> None:
-        state, origin = self._state, self._state.history.origin
+        state, origin = self._state, self._state.origin
         if self.isHidden() or state.in_gesture:
             return
-        if not origin.dataset:
+        if not origin.opened.dataset:
             self.hide()
             return
-        entry = DATASETS[origin.dataset]
+        entry = DATASETS[origin.opened.dataset]
         self.credit.setText(f"{entry.name}: {entry.credit}")
         self.credit.setVisible(bool(entry.credit))
         for name, field in self.fields.items():
             field.setVisible(name in entry.defaults)
-            field.show_value((entry.defaults | origin.settings).get(name))
+            field.show_value({**entry.defaults, **origin.settings}.get(name))
 
-    def _set(self, name: str, value: Any, final: bool) -> None:
-        """The view stays put while a slider moves, and takes in the new points when it is let go."""
-        state, origin = self._state, self._state.history.origin
-        settings = origin.settings | {name: value}
-        data = dataset(origin.dataset, **settings)
+    def _set(self, name: str, value: Any, final: bool, may_discard: bool = False) -> None:
+        """The user's own points stay. The view stays put too, until the slider is let go."""
+        state, origin = self._state, self._state.origin
+        settings, old = {**origin.settings, name: value}, state.content.scene.data
+        fresh, given = dataset(origin.opened.dataset, **settings), origin.given.data if origin.given else Dataset()
+        data = fresh if may_discard else edits.with_other_base(old, given, fresh)
         self.fields[name].show_value(value)
-        if not final:
+        if data is None:
+            if final:
+                self._refresh()
+                question = "You have edited these points, and new ones would take their place."
+                state.noticed.emit(question, {"Replace them": partial(self._replace, origin, name, value)})
+        elif not final:
             state.preview(replace(state.scene, data=data))
-            return
-        in_view = state.viewport.bounds.contains(data.points).all()
-        scene = tuning.settle(replace(state.scene, data=data)) if in_view else tuning.with_new_data(state.scene, data)
-        state.edit(scene, replace(origin, clean=scene, path=None, settings=settings))
+        else:
+            scene = tuning.settle(replace(state.scene, data=data))
+            if not state.viewport.bounds.contains(data.points).all():
+                scene = replace(
+                    tuning.with_new_data(scene, data), ink=scene.ink, axis_markup=scene.axis_markup, ghost=scene.ghost
+                )
+            state.edit(scene, replace(origin, given=replace(scene, data=fresh, ink=()), settings=settings))
+
+    def _replace(self, origin: Origin, name: str, value: Any) -> None:
+        if origin is self._state.origin:
+            self._set(name, value, final=True, may_discard=True)

@@ -19,7 +19,10 @@ class LessonControls(QWidget):
         self.reveal = button("Reveal", lambda: teaching.reveal(state), "primary", "Show the model (M)")
         self.back = button("Back", lambda: teaching.turn(state, -1), tip="The stage before (Ctrl+PgUp)")
         self.next = button("Next", lambda: teaching.turn(state, 1), tip="The next stage (Ctrl+PgDown)")
-        self.setLayout(row(self.reveal, self.back, self.next, spacing=4))
+        self.reset = button(
+            "Reset stage", lambda: teaching.reset_stage(state), "flat", "Undo all that you changed here (Ctrl+R)"
+        )
+        self.setLayout(row(self.reset, self.reveal, self.back, self.next, spacing=4))
         state.changed.connect(self._refresh)
         state.mode_changed.connect(self._refresh)
         self._refresh()
@@ -27,6 +30,7 @@ class LessonControls(QWidget):
     def _refresh(self) -> None:
         lesson, index = self._state.lesson, self._state.stage_index
         self.reveal.setVisible(self._state.scene.hide_model)
+        self.reset.setVisible(teaching.is_changed(self._state) and not self._state.scene.hide_model)
         for each in (self.back, self.next):
             each.setVisible(lesson is not None)
         if lesson:
@@ -43,7 +47,12 @@ class LessonCard(QFrame):
         self.place.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.title, self.words = RichLabel(state, "Stage title", 15, bold=True), RichLabel(state, "Stage words", 13)
         self._text = scrolled(column(self.title, self.words, None, spacing=2), "paper")
-        self.top = row(self.place, button("Leave", leave, "flat", "Leave the lesson and keep the scene"), spacing=0)
+        self._edit = button(
+            "Edit", lambda: teaching.build(state), "flat", "Change this lesson, or a copy of a built-in one (Ctrl+B)"
+        )
+        self.top = row(
+            self.place, self._edit, button("Leave", leave, "flat", "Leave the lesson and keep the scene"), spacing=0
+        )
         self.top.setStretchFactor(self.place, 1)
         self.foot = row(None, self.controls)
         self.setLayout(column(self.top, self._text, self.foot, margins=(10, 6), spacing=3))
@@ -61,8 +70,10 @@ class LessonCard(QFrame):
         self.setVisible(stage is not None)
         if not (lesson and stage):
             return
+        self.controls.setVisible(not state.content.building)
+        self._edit.setVisible(not state.content.building)
         count = f"  ·  {state.stage_index + 1} of {len(lesson.stages)}"
-        self.place.setText(elided(plain(lesson.title), self.width() / state.scale - 125, 11) + count)
+        self.place.setText(elided(plain(lesson.title), self.width() / state.scale - 160, 11) + count)
         values = state.frame.panes[0].values if state.frame else {}
         texts = {self.title: stage.title, self.words: stage.words}
         for part, text in texts.items():

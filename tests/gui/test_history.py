@@ -4,11 +4,12 @@ from hypothesis import strategies as st
 
 import playground
 from playground.core import STANDARDISE
-from playground.engine import edits, history
-from playground.engine.history import History
+from playground.engine import edits
 from playground.engine.run import MAX_STEPS
 from playground.engine.scene import Pane, Scene
 from playground.files.scenes import to_json
+from playground.gui import history
+from playground.gui.history import History
 
 EDITS = [
     lambda data, rng: data.added(rng.normal(size=(2, 2)), 0),
@@ -28,24 +29,27 @@ def scene_of(data):
 
 @given(st.lists(st.sampled_from(EDITS), max_size=10))
 def test_undo_restores_each_scene_as_it_was_written_down_and_redo_returns(chosen):
-    past, rng = History(scene_of(playground.dataset("moons", size=30)), "origin"), np.random.default_rng(0)
-    texts = [to_json(past.scene)]
+    past, rng = (
+        History(scene_of(playground.dataset("moons", size=30)), lambda scene: [scene.data]),
+        np.random.default_rng(0),
+    )
+    texts = [to_json(past.now)]
     for edit in chosen:
-        past.push(scene_of(edit(past.scene.data, rng)))
-        texts += [to_json(past.scene)] * (to_json(past.scene) != texts[-1])
+        past.push(scene_of(edit(past.now.data, rng)))
+        texts.append(to_json(past.now))
     for text in reversed(texts):
-        assert to_json(past.scene) == text
+        assert to_json(past.now) == text
         past.undo()
     assert not past.can_undo
     for _ in texts:
         past.redo()
-    assert to_json(past.scene) == texts[-1]
+    assert to_json(past.now) == texts[-1]
 
 
 def undos(size, edits_made):
-    past = History(scene_of(playground.dataset("moons", size=size)), "origin")
+    past = History(scene_of(playground.dataset("moons", size=size)), lambda scene: [scene.data])
     for place in range(edits_made):
-        past.push(scene_of(edits.moved(past.scene.data, [0], [[place, 0]])))
+        past.push(scene_of(edits.moved(past.now.data, [0], [[place, 0]])))
     count = 0
     while past.can_undo:
         past.undo()

@@ -1,0 +1,1 @@
+"""Stages, and what happens as someone goes through them. There is no Qt here."""

@@ -1,0 +1,86 @@
+"""Going through a lesson: the scene that each stage opens on, and what the user has done to it since."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from playground.engine.scene import Pane, Scene
+from playground.lessons.lesson import Lesson
+
+
+class Change(NamedTuple):
+    opening: Scene
+    now: Scene
+
+    @property
+    def is_work(self) -> bool:
+        """Points and ink are made. Settings are only tried."""
+        return (self.now.data, self.now.ink) != (self.opening.data, self.opening.ink)
+
+
+def _carried_pane(pane: Pane, base: Pane, changed: Pane) -> Pane:
+    if not pane.algorithm == base.algorithm == changed.algorithm:
+        return pane
+    shared = [name for name in {*base.params, *changed.params} if pane.params.get(name) == base.params.get(name)]
+    own = {name: value for name, value in pane.params.items() if name not in shared}
+    return replace(pane, params=own | {name: changed.params[name] for name in shared if name in changed.params})
+
+
+def carried(scene: Scene, base: Scene, changed: Scene) -> Scene:
+    """What became of `base` happens to the scene too, in the points and the settings that it shares with `base`."""
+    panes = tuple(map(_carried_pane, scene.panes, base.panes, changed.panes))
+    shared = [name for name in ("data", "seed", "test_share") if getattr(scene, name) == getattr(base, name)]
+    if "data" in shared and scene.viewport == base.viewport:
+        shared.append("viewport")
+    parts = {name: getattr(changed, name) for name in shared}
+    return replace(scene, panes=(*panes, *scene.panes[len(panes) :]), **parts)
+
+
+@dataclass(frozen=True)
+class Following:
+    lesson: Lesson
+    changes: Mapping[int, Change] = field(default_factory=dict)
+    """By stage."""
+
+    def opening(self, index: int) -> Scene:
+        stage = self.lesson.stages[index]
+        if not index or not (stage.carry_on or stage.keep_axes or stage.ghost):
+            return stage.scene
+        before, scene = self.scene(index - 1), stage.scene
+        if stage.carry_on:
+            scene = carried(scene, self.lesson.stages[index - 1].scene, before)
+        if stage.keep_axes:
+            scene = replace(scene, viewport=before.shown_viewport)
+        if stage.ghost:
+            scene = replace(
+                scene, ghost=Scene(before.data, before.panes, before.seed, before.test_share, step=before.step)
+            )
+        return scene
+
+    def scene(self, index: int) -> Scene:
+        opening, change = self.opening(index), self.changes.get(index)
+        if change is None or change.opening == opening:
+            return change.now if change else opening
+        # The stage before has been changed since.
+        return replace(carried(change.now, change.opening, opening), ghost=opening.ghost)
+
+    def with_scene(self, index: int, scene: Scene) -> "Following":
+        others, opening = self.without_changes_to(index).changes, self.opening(index)
+        return replace(self, changes=others if scene == opening else {**others, index: Change(opening, scene)})
+
+    def without_changes_to(self, index: int) -> "Following":
+        return replace(self, changes={stage: change for stage, change in self.changes.items() if stage != index})
+
+    @property
+    def holds_work(self) -> bool:
+        return any(change.is_work for change in self.changes.values())
+
+    def written_in(self, only_work: bool = False) -> Lesson:
+        """The lesson with the changes in its stages. Revealing a model and stepping on are no change to it."""
+        lesson = self.lesson
+        for index, change in self.changes.items():
+            if change.is_work or not only_work:
+                own = lesson.stages[index].scene
+                scene = replace(self.scene(index), hide_model=own.hide_model, step=own.step, ghost=None)
+                lesson = lesson.with_stage(index, scene=scene)
+        return lesson

@@ -1,1 +1,0 @@
-"""Numerics that two or more algorithms share, and fast paths that would clutter an algorithm."""

@@ -1,1 +1,0 @@
-"""Marks and charts that two or more algorithms draw."""

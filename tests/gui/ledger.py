@@ -1,0 +1,44 @@
+"""Keeps count of what the user has made, and looks for it on the disk."""
+
+from playground.engine.scene import Scene
+from playground.files.scenes import LESSON_SUFFIX, SCENE_SUFFIX
+from playground.gui.preferences import home
+from playground.library.sources import Source
+
+
+def things_in(document):
+    """Every point, piece of ink and text of a scene or a lesson."""
+    stages = () if isinstance(document, Scene) else document.stages
+    scenes = [stage.scene for stage in stages] or [document]
+    return {
+        *(tuple(point) for scene in scenes for point in scene.data.points[-3000:].tolist()),
+        *(ink for scene in scenes for ink in scene.ink),
+        *(text for stage in stages for text in (stage.title, stage.words, stage.notes) if text),
+    }
+
+
+class Ledger:
+    def __init__(self, user, folder):
+        self.user, self.folder, self.made, self._read = user, folder, set(), {}
+        self.before = self._in_the_window()
+
+    def _in_the_window(self):
+        state = self.user.state
+        return things_in(state.scene) | things_in(state.lesson or state.scene) | things_in(state.to_save())
+
+    def _on_disk(self):
+        self.user.window.autosave.flush()
+        files = [*self.folder.iterdir(), *(home() / "autosave").iterdir()]
+        contents = {file.read_bytes(): file for file in files if file.suffix in (SCENE_SUFFIX, LESSON_SUFFIX)}
+        for content in contents.keys() - self._read.keys():
+            opened = Source(contents[content]).open()
+            self._read[content] = things_in(opened.lesson or opened.scene)
+        self._read = {content: self._read[content] for content in contents}
+        return set().union(*self._read.values())
+
+    def lost(self, makes, removes):
+        """After an action that `makes` things, or that `removes` them on purpose or in answer to a question."""
+        before, self.before = self.before, self._in_the_window()
+        self.made |= self.before - before if makes else set()
+        self.made -= before - self.before if removes else set()
+        return self.made - self._on_disk() if self.made else set()

@@ -104,7 +104,7 @@ def arranged(sizes: Sequence[int], room: Array, aspect: float, in_rows: bool) ->
     tiers = []
     for units, depth, end in zip(sizes, depths, np.cumsum(depths + gap) - gap, strict=True):
         along = np.full(units, end - depth / 2 - length / 2)
-        across = (np.arange(units) - (units - 1) / 2) * min(breadth / units, 2.2 * shape * depth)
+        across = (np.arange(units) - (units - 1) / 2) * min(breadth / units, max(2.2 * shape * depth, 100))
         if in_rows:
             tiers.append(Tier(np.c_[across, -along], shape * depth, depth, in_rows))
         else:

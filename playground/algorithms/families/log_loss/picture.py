@@ -143,8 +143,8 @@ def probability_contours(model: Trained, view: View) -> Drawing:
         yield from _label(xs, ys, planes[1] - planes[0], 0.5, None, names[1], 0)
     for group in range(2) if two else np.unique(planes.argmax(axis=0)).tolist():
         odds = planes[group] - log_sum_exp(np.delete(planes, group, axis=0), axis=0)
-        # Neighbouring contours are named at opposite ends, so that their labels do not collide.
-        for level, height in [(0.9, 0.1 * group), (0.75, 1 - 0.1 * group)] if two else [(0.9, 0)]:
+        # Neighbouring contours are named at different heights, so that their labels do not collide.
+        for level, height in [(0.9, 0.1 * group), (0.75, 1 - 0.1 * group)] if two else [(0.9, 0.13 * group % 1)]:
             yield Contours(xs, ys, odds, [_logit(level)], "thin", group, layer="contours")
             yield from _label(xs, ys, odds, level, group, names[group], height)
 

@@ -83,3 +83,13 @@ def test_a_vote_is_told_once_and_not_as_a_probability(algorithm, ending):
     _, frame = opened(algorithm, probe=(-3, 1))
     assert frame.probe_answer.startswith("A: ") and frame.probe_answer.endswith(ending)
     assert not any(isinstance(mark, Text) for mark in frame.marks)
+
+
+def test_a_few_points_hold_up_the_svms_curve():
+    run, frame = opened("svm", probe=(-3, 1))
+    straight, straight_frame = opened("svm", kernel="linear")
+    assert run.steps[-1].converged and len(run.summary["support"]) < len(run.data) / 4
+    assert accuracy(run) > accuracy(straight) + 0.05
+    assert list(large(frame)) == ["support-vectors", "training-accuracy"]
+    assert list(large(straight_frame)) == ["margin-width", "support-vectors"]
+    assert frame.probe_answer.startswith("f(x) = −") and frame.probe_answer.endswith("so A")

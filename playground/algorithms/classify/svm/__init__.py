@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from playground.core import (
-    CLASSIFY, REGIONS, Algorithm, Array, CannotFit, FastPath, Formula, Layer, choice, integer, real, width,
+    CLASSIFY, REGIONS, Algorithm, Array, CannotFit, Example, FastPath, Formula, Layer, choice, integer, real, width,
 )  # fmt: skip
 from playground.core.standardise import STANDARDISE
 from playground.numerics.distances import half_spread
@@ -89,6 +89,9 @@ ALGORITHM = Algorithm(
         Layer("Lift", on=False, when={"kernel": "polynomial", "degree": 2}, id="lift"),
         Layer("Dual objective", on=False, id="dual-objective"),
     ],
+    example=Example("moons", params={"C": 10}),
+    main_settings=("C", "kernel", "sigma", "degree"),
+    main_facts=("margin-width", "support-vectors", "training-accuracy"),
     uses_distance=True,
     max_points=5000,
 )

@@ -84,7 +84,7 @@ def draw(model: SVM, view: View) -> Drawing:
             yield from width_label(machine, view)
         width = _margin_width(machine)
         text = number(width) if width < math.inf else "None: w = 0"
-        yield Fact("Street 2/‖w‖", text, id="margin-width", number=width)
+        yield Fact("Margin width 2/‖w‖", text, id="margin-width", number=width)
         yield Fact.of("total-slack", "Total slack Σξ", _slack(machine).sum())
 
 
@@ -251,7 +251,10 @@ def probe(model: SVM, at: Array, view: View) -> Drawing:
     if len(machines) == 1:
         sign = "positive" if value > 0 else "negative" if value else "0, a tie"
         lines.append(f"f is {sign}, so: {names[winner]}" + (", inside the street." if abs(value) < 1 else "."))
-    yield Working("At the probe", [*lines, "A score is not a probability."])
+    answer = f"f(x) = {number(value)}, so {names[winner][:20]}"
+    if len(machines) > 1:
+        answer = f"Largest f(x): {names[winner][:20]}, {number(value)}"
+    yield Working("At the probe", [*lines, "A score is not a probability."], answer=answer)
     yield from lift(view, model.scores, at)
 
 

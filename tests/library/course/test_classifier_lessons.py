@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.ndimage import label
 from scipy.spatial import Delaunay
 
-from playground.core import Areas, Lines, Points, Text, grid_points
+from playground.core import Areas, Lines, Points, grid_points
 from playground.engine.compose import SampleGrid
 from playground.engine.diagnostics import resampled_models
 from playground.engine.run_cache import RunCache
@@ -99,7 +99,7 @@ def test_five_neighbours_vote_and_their_circle_grows_where_points_are_few():
         assert (np.hypot(*(stage.data.points - stage.scene.probe).T) <= radius + 1e-6).sum() == 5
         assert sum(len(spokes.xy) for spokes in stage.marks(Lines, "plain")) == 5
     assert radii[1] > 2.5 * radii[0]
-    assert dense.marks(Text, "boxed")[0].text == "B: 4  ·  A: 1"
+    assert dense.pane().probe_answer == "B: 4 of 5 votes"
     assert {0.6, 1} <= set(regions.run.scores(grid_points(*regions.axes)).max(axis=1))
 
 
@@ -280,10 +280,10 @@ def test_qda_agrees_with_lda_on_a_shared_shape_but_swings_more_on_few_points():
 def test_only_generative_models_sample_and_naive_bayes_ignores_the_tilt():
     lines, sampled, others = stages("generative-or-discriminative")
     assert abs(direction(lines.runs[0]) - direction(lines.runs[1])) < 5
-    assert sampled.marks(Points, "hollow", 0) and "Samples" not in sampled.runs[1].algorithm.all_layers
+    assert sampled.marks(Points, "sample", 0) and "Samples" not in sampled.runs[1].algorithm.all_layers
     tilts = []
     for place, run in enumerate(others.runs):
-        (samples,) = others.marks(Points, "hollow", place)
+        (samples,) = others.marks(Points, "sample", place)
         tilts.append(correlation(samples.xy - run.summary["means"][samples.group]))
     assert tilts[0] > 0.7 and abs(tilts[1]) < 0.3
 

@@ -27,7 +27,9 @@ def typeset(latex: str, colour: str, inline: bool = False) -> QSvgRenderer:
 
     # Qt draws garbage from the SVG 2 that is ziamath's default.
     ziamath.config.svg2 = False
-    return QSvgRenderer(ziamath.Latex(latex, size=FORMULA_SIZE, color=colour, inline=inline).svg().encode())
+    drawing = ziamath.Latex(latex, size=FORMULA_SIZE, color=colour, inline=inline).svg()
+    # In a PDF, Qt outlines a shape that has no stroke, which makes every letter bold.
+    return QSvgRenderer(drawing.replace("<path ", '<path stroke="#000" stroke-opacity="0" ').encode())
 
 
 @lru_cache(maxsize=256)

@@ -77,7 +77,11 @@ class Autosave(QObject):
         self._timer.timeout.connect(self.write)
         self._refused.connect(self._warn)
         state.changed.connect(self._schedule)
-        state.mode_changed.connect(self._schedule)
+        state.mode_changed.connect(self._on_mode)
+
+    def _on_mode(self) -> None:
+        # A copy that outlived a save would be offered as if it were newer.
+        (self.write if self._written[0] and not self._state.document.unsaved else self._schedule)()
 
     def _schedule(self) -> None:
         if not self._timer.isActive():

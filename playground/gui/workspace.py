@@ -12,6 +12,7 @@ from playground.draw.layout import TALLEST, Room
 from playground.gui.canvas import Canvas
 from playground.gui.panels.code import Code
 from playground.gui.panels.mechanism import Details, Scores
+from playground.gui.panels.notice import Floating
 from playground.gui.panels.presenter import Pinned, PresenterBar
 from playground.gui.panels.timeline import Timeline
 from playground.gui.player import Player
@@ -161,7 +162,8 @@ class Workspace(QWidget):
         for part, rect in places.items():
             part.setGeometry(rect)
             part.show()
-        self.divider.raise_()
+        for part in (self.divider, *self.findChildren(Floating, options=Qt.FindChildOption.FindDirectChildrenOnly)):
+            part.raise_()
 
         def logical(rect: QRect) -> QRectF:
             return QRectF(*(round(edge / self.canvas.zoom) for edge in rect.getRect()))  # type: ignore[attr-defined]

@@ -8,7 +8,7 @@ from playground.conformance import frame_of
 from playground.core import Text, number, registry
 from playground.library.sources import of_example
 
-NAMES = ["linear", "elastic-net", "lwr", "glm", "gradient-boosting"]
+NAMES = ["linear", "elastic-net", "lwr", "glm", "gradient-boosting", "kernel-lms"]
 
 
 def scene_of(name):
@@ -24,7 +24,7 @@ def r_squared(run):
     return 1 - np.mean((run.predict(run.data.x) - run.data.y) ** 2) / run.data.y.var()
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", [*NAMES, "gaussian-process"])
 def test_it_fits_without_advice_and_has_its_main_facts(name):
     run = example(name)
     frame = frame_of(run)
@@ -52,7 +52,7 @@ def test_the_lasso_drops_terms_that_ridge_keeps():
     assert example("elastic-net", mix=0).steps[-1].model.beta.all()
 
 
-@pytest.mark.parametrize("name", ["lwr", "gradient-boosting"])
+@pytest.mark.parametrize("name", ["lwr", "gradient-boosting", "kernel-lms"])
 def test_it_follows_a_curve_that_a_line_cannot(name):
     run = example(name)
     assert r_squared(run) > 0.85 and r_squared(fit("linear", run.data)) < 0.4
@@ -66,6 +66,17 @@ def test_the_local_line_opens_among_the_points():
 def test_the_poisson_mean_stays_positive_where_a_line_does_not():
     x = scene_of("glm").data.x
     assert example("glm").predict(x).min() > 0 > example("glm", family="gaussian").predict(x).min()
+
+
+def test_the_bumps_meet_every_point_so_the_loss_reads_zero():
+    assert frame_of(example("kernel-lms")).main_facts[0].value == "0"
+
+
+def test_the_band_swells_in_the_gap_and_the_probe_gives_it_once():
+    run = example("gaussian-process")
+    model, frame = run.steps[-1].model, frame_of(run)
+    assert model.deviation(np.array([0.5]))[0] > 4 * model.deviation(run.data.x).max()
+    assert frame.probe_answer.startswith("μ ± 2σ = ") and not [mark for mark in frame.marks if isinstance(mark, Text)]
 
 
 def test_a_bernoulli_probe_gives_a_probability_that_is_never_certain():

@@ -155,7 +155,7 @@ def _k_distance_chart(model: Clusters, view: View) -> Chart:
     marks: list[Mark] = [
         Lines(np.c_[ranks + 1, ordered[ranks]], "accent", weight=0.8),
         Lines(np.array([[1, eps], [last, eps]]), "dashed"),
-        Text((1, eps), f"ε = {number(eps)}: core points are under this line", "small", side="above"),
+        Text((1, eps), f"ε = {number(eps)}: core points are below", "small", side="above"),
     ]
     title = f"Radius that each point needs to hold {count(m, 'point')}"
     return Chart(
@@ -191,4 +191,4 @@ def probe(model: Clusters, at: Array, view: View) -> Drawing:
     else:
         role = "the prediction is that cluster" if row is None else "it is a border point of that cluster"
         lines.append(f"Cluster {cluster + 1} is the first with a core point within ε, so {role}.")
-    yield Working("At the probe", lines, answer=f"{answer}: {len(inside):,} within ε")
+    yield Working("At the probe", lines, answer=answer)

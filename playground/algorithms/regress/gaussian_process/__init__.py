@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.random import Generator
 
-from playground.core import REGRESS, Algorithm, Chart, Dataset, FastPath, Formula, Layer, choice, width
+from playground.core import REGRESS, Algorithm, Chart, Dataset, Example, FastPath, Formula, Layer, choice, width
 from playground.numerics.distances import rounded, spread
 
 ONE_BY_ONE = 40
@@ -50,7 +50,7 @@ def arrivals(total: int) -> Iterator[tuple[int, str]]:
         yield n, "point" if n <= ONE_BY_ONE else "batch"
 
 
-from . import fast, fit, picture
+from . import example, fast, fit, picture
 
 
 def likelihood_by_length(data: Dataset, params: Params, rng: Generator) -> Iterator[Chart | None]:
@@ -72,6 +72,11 @@ ALGORITHM = Algorithm(
     fit=fit.fit,
     picture=picture,
     fast=FastPath(fit=fast.fit, needed=lambda data, params: len(data) > 200),
+    example=Example(
+        example.points, params={"length_scale": 1.2, "noise": 0.15}, layers={"likelihood": True}, equal=False
+    ),
+    main_settings=("length_scale", "noise", "kernel"),
+    main_facts=("log-likelihood", "training-rmse"),
     idea="Before any data, treat the curve's heights as jointly Gaussian, with a kernel that makes nearby heights "
     "alike. Each point then rules out the curves that pass far from it. What is left is Gaussian too, so every x has a "
     "mean and a band, which is honest only as far as the kernel and the noise are right.",

@@ -9,7 +9,7 @@ from numpy.random import Generator
 from playground.algorithms.regress.gaussian_process import Params
 from playground.algorithms.regress.gaussian_process.fit import Posterior, Prior
 from playground.core import (
-    Areas, Array, Chart, Dataset, Drawing, Fact, Lines, Points, PointStyle, Step, Table, Text, View, Working, count,
+    Areas, Array, Chart, Dataset, Drawing, Fact, Lines, Points, PointStyle, Step, Table, View, Working, count,
     number, point_normals,
 )  # fmt: skip
 from playground.numerics.distances import spread
@@ -67,10 +67,10 @@ def probe(model: Posterior, at: Array, view: View) -> Drawing:
     (mean,), (deviation,) = model.predict(x), model.deviation(x)
     yield Areas(bells(view, x, np.array([mean]), deviation, 45 * view.pixel[0]), "outlined", opacity=0.35)
     yield Points(graph(view, x, np.array([mean])), "dot", size=1.6)
-    top = min(mean + max(2 * deviation, 14 * view.pixel[1]), view.bounds.top)
-    yield Text((x[0], top), give_or_take(mean, deviation), "boxed", side="above")
+    answer = f"μ ± 2σ = {give_or_take(mean, deviation)}"
     if not len(model.y):
-        yield Working("At the probe", [f"No point has been seen, so μ = m = {number(m, 4)} and σ = {number(a)}."])
+        sentence = f"No point has been seen, so μ = m = {number(m, 4)} and σ = {number(a)}."
+        yield Working("At the probe", [sentence], answer=answer)
         return
     weights = model.solve(model.prior.k(model.X, x)[:, 0])
     lines = [
@@ -80,7 +80,9 @@ def probe(model: Posterior, at: Array, view: View) -> Drawing:
         f"{give_or_take(mean, math.hypot(deviation, model.prior.s))}.",
     ]
     table = weights_table(model.X, model.y - m, weights)
-    yield Working("At the probe", [f"At x = {number(x[0], 4)}, the weights are w = C⁻¹k:", table, *lines])
+    yield Working(
+        "At the probe", [f"At x = {number(x[0], 4)}, the weights are w = C⁻¹k:", table, *lines], answer=answer
+    )
 
 
 def samples(model: Posterior, x: Array, data: Dataset, rng: Generator, size: int = 3) -> Array:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from playground.core import (
-    REGRESS, Algorithm, CannotFit, Dataset, FastPath, Formula, Layer, choice, integer, number, real, width,
+    REGRESS, Algorithm, CannotFit, Dataset, Example, FastPath, Formula, Layer, choice, integer, number, real,
+    width,
 )  # fmt: skip
 from playground.core.standardise import STANDARDISE
 from playground.numerics.distances import rounded, spread
@@ -66,7 +67,7 @@ def too_narrow(sigma: float, points: int) -> CannotFit:
     return CannotFit(f"σ = {number(sigma)} is too narrow for {points:,} points. Widen σ, or take a sample.")
 
 
-from . import fast, fit, picture
+from . import example, fast, fit, picture
 
 ALGORITHM = Algorithm(
     id="kernel-lms",
@@ -77,6 +78,9 @@ ALGORITHM = Algorithm(
     fit=fit.fit,
     picture=picture,
     fast=FastPath(fit=fast.fit, needed=lambda data, params: len(data) > 400),
+    example=Example(example.points, equal=False),
+    main_settings=("kernel", "sigma", "degree", "iterations"),
+    main_facts=("loss", "coefficients"),
     idea="Gradient descent from θ = 0 only ever adds multiples of the points' own features, so it is enough to keep "
     "one coefficient β for each point. The features then appear only in dot products, which the kernel gives "
     "directly, even when there are infinitely many.",

@@ -67,7 +67,9 @@ def draw(model: KernelSum, view: View) -> Drawing:
     yield coefficient_chart(model.beta, view)
     yield from update_working(descent.rate, view)
     yield InUse({"learning_rate": descent.rate, "iterations": view.params.iterations or taken or 1})
-    yield Fact.of("loss", "Loss J", view.step.metrics["loss"], 4)
+    # At the limit only rounding is left, which must not read as a J of 10⁻¹⁷.
+    J = descent.least_loss if descent.at_limit(model.errors) else view.step.metrics["loss"]
+    yield Fact.of("loss", "Loss J", J, 4)
     yield Fact.of("least-loss", "J in the limit", descent.least_loss, 4)
     yield Fact.of("coefficients", "Coefficients β", len(model.beta))
     yield Fact.of("rate-limit", "Diverges for α above", descent.rate_limit)
@@ -200,4 +202,5 @@ def probe(model: KernelSum, at: Array, view: View) -> Drawing:
     lines: list[str | Table] = [f"x = {number(x, digits)}", Table(("xᵢ", "βᵢ", "k(xᵢ, x)", "Product"), rows)]
     if len(terms) > len(top):
         lines.append(f"{count(len(terms) - len(top), 'smaller term')}: {number(total - terms[top].sum())}")
-    yield Working("At the probe", [*lines, f"h(x) = their sum = {number(total, 4)}"])
+    value = number(total, 4)
+    yield Working("At the probe", [*lines, f"h(x) = their sum = {value}"], answer=f"h(x) = {value}")

@@ -99,7 +99,9 @@ def test_five_neighbours_vote_and_their_circle_grows_where_points_are_few():
         assert (np.hypot(*(stage.data.points - stage.scene.probe).T) <= radius + 1e-6).sum() == 5
         assert sum(len(spokes.xy) for spokes in stage.marks(Lines, "plain")) == 5
     assert radii[1] > 2.5 * radii[0]
-    assert dense.pane().probe_answer == "B: 4 of 5 votes"
+    assert dense.pane().probe_answer == "A: 4 of 5 votes"
+    across, up = (dense.data.points - dense.scene.probe).T
+    assert not ((across > 0) & (across < 2) & (np.abs(up) < 0.3)).any(), "The probe's label would hide a point."
     assert {0.6, 1} <= set(regions.run.scores(grid_points(*regions.axes)).max(axis=1))
 
 
@@ -115,6 +117,8 @@ def test_too_large_a_k_is_biased():
     _, _, some, many, every = stages("bias-and-variance")
     assert many.mistakes() > 1.2 * some.mistakes()
     assert every.run.params.k == len(every.data) and np.ptp(every.winners()) == 0
+    assert every.data.class_counts.tolist() == [100, 100] and (every.winners() == A).all()
+    assert_allclose(every.run.scores(every.data.points), 0.5)
     (curve,) = (mark.xy[:, 1] for mark in every.pane().charts[0].marks if mark.legend == "Cross-validated")
     curve = curve[np.isfinite(curve)]
     assert curve.min() < 0.85 * min(curve[0], curve[-1])
@@ -137,6 +141,7 @@ def test_a_prior_turns_a_cell_without_changing_its_likelihoods():
     assert_allclose(even.at_probe(), [1 / 3, 2 / 3])
     assert_allclose(uneven.at_probe(), [9 / 11, 2 / 11])
     assert_allclose(even.bars()[:, 1], uneven.bars()[:, 1])
+    assert even.bars()[B, 1] / even.bars()[A, 1] == pytest.approx(10 / 5)
 
 
 def test_a_prior_slides_the_boundary_toward_the_rarer_class():
@@ -205,7 +210,7 @@ def test_newton_takes_a_few_steps_and_descent_hundreds():
     assert [step.iteration for step in fifth] == [5, 5]
     assert fifth[0].metrics["loss"] < 1.01 * newton.summary["loss"] < fifth[1].metrics["loss"] / 1.2
     assert fifth[1].metrics["norm"] < 0.6 * fifth[0].metrics["norm"]
-    assert newton.steps[-1].iteration < 10 and 200 <= descent.steps[-1].iteration < 1000
+    assert (newton.steps[-1].iteration, descent.steps[-1].iteration) == (8, 263)
     assert_allclose(descent.summary["coefficients"], newton.summary["coefficients"], atol=0.01)
 
 
@@ -221,12 +226,15 @@ def test_the_weights_grow_until_a_penalty_or_a_crossing_point_stops_them():
 
 def test_collinear_weights_swing_but_their_sum_does_not():
     wide, thin, _, penalised = stages("collinearity")
-    steady, swinging, tamed = (stage.pane().charts[0].marks[0].xy for stage in (wide, thin, penalised))
+    steady, swinging, tamed = (stage.pane(-1).charts[0].marks[0].xy for stage in (wide, thin, penalised))
     assert abs(correlation(wide.data.points)) < 0.3 and correlation(thin.data.points) > 0.99
     assert steady.min() > 0 and steady.max() < 2
     assert np.ptp(swinging, axis=0).min() > 8 and correlation(swinging) < -0.95
     assert swinging.sum(axis=1).std() < swinging.std(axis=0).min() / 4
     assert tamed.std(axis=0).max() < swinging.std(axis=0).min() / 5
+    assert (round(swinging.min()), round(swinging.max())) == (-4, 7) and 0 < tamed.min() < tamed.max() < 2
+    assert [run.params.penalty for run in penalised.runs] == [0, 1]
+    assert max(wide.swing(), penalised.swing(1)) < thin.swing() / 2
 
 
 def test_collinear_predictions_hold_on_the_cloud_and_not_off_it():
@@ -290,6 +298,7 @@ def test_only_generative_models_sample_and_naive_bayes_ignores_the_tilt():
 
 def test_far_correct_points_move_gda_and_not_logistic_regression():
     before, _, after = stages("gda-against-logistic")
+    assert after.scene.ghost.data == before.data
     far = after.data.points[len(before.data) :]
     assert all((run.predict(far) == B).all() for run in before.runs)
     assert before.runs[1].scores(far)[:, B].min() > 0.999

@@ -176,11 +176,14 @@ def test_likelihood_peaks_at_the_least_squares_slope_for_each_sigma():
     assert np.mean(np.abs(yours.run.predict(yours.data.x, 0) - yours.data.y) > 2 * sigma) > 0.25
     assert yours.fact("Your line's log-likelihood") < best.fact("Log-likelihood")
     assert wide.run.params.sigma == 2 * sigma and wide.fact("Log-likelihood") < best.fact("Log-likelihood")
+    assert [round(stage.fact("Log-likelihood"), 1) for stage in (best, wide)] == [-29.9, -40.9]
     constant = -30 * np.log(sigma * np.sqrt(2 * np.pi))
     assert best.fact("Log-likelihood") == pytest.approx(constant - 30 * best.losses[-1] / sigma**2, rel=1e-4)
     for stage in (best, wide):
         curve = with_role(stage.chart("Log-likelihood"), "accent")
         assert curve[curve[:, 1].argmax(), 0] == pytest.approx(best.best[1])
+    grey = next(mark.xy for mark in wide.chart("Log-likelihood").marks if mark.legend == "σ = 2.8")
+    assert grey[grey[:, 1].argmax(), 0] == pytest.approx(best.best[1]) and grey[:, 1].max() < -41
 
 
 def test_overfitting_training_error_falls_and_test_error_is_a_u():
@@ -190,6 +193,7 @@ def test_overfitting_training_error_falls_and_test_error_is_a_u():
     (degrees, training), test = curves["Training"].T, curves["Test"][:, 1]
     assert degrees.tolist() == list(range(15)) and (np.diff(training) <= 0).all()
     assert test[5] < 1.05 * test.min() and test[14] > 10 * test[5]
+    assert degrees[np.nanargmin(curves["Cross-validated"][:, 1])] == 3
     assert min(training[0], test[0]) > 2.5 * test[5]
     assert off_the_wave(stages[1].run) < 0.35 and np.abs(stages[2].run.predict(WAVE_X)).max() > 10
 
@@ -216,6 +220,8 @@ def test_ridge_shrinks_and_the_lasso_switches_off():
     assert all(ridge.beta.all() for ridge in ridges)
     assert (np.diff([np.linalg.norm(ridge.beta) for ridge in ridges]) < 0).all()
     assert (np.diff([ridge.run.predict(ridge.data.x).std() for ridge in ridges]) < 0).all()
+    assert abs(ridges[1].beta[4]) > 2 * abs(ridges[0].beta[4]) > abs(ridges[-1].beta[4])
+    assert ridges[1].fact("Penalty") == pytest.approx(10 / 2 * np.sum(ridges[1].beta ** 2), rel=1e-3)
     lasso = shown("ridge-and-lasso", 1)
     assert (lasso.run.params.penalty, len(lasso.beta), (lasso.beta == 0).sum()) == (10, 6, 4)
     assert not Shown("ridge-and-lasso", 1, penalty=40).beta.any()
@@ -277,6 +283,7 @@ def test_poisson_widens_and_stays_on_the_counts_where_the_gaussian_does_not():
     both = shown("one-score-three-families", 3)
     bells, bars = both.marks("Gaussian")[..., 1], both.marks("Poisson", 1)
     assert_allclose(np.ptp(bells, axis=1), np.ptp(bells[0]))
+    assert {y for _, y in both.scene.ink[0].path} == {-0.5}
     assert bells[0].mean() - bells[0].std() < 0 and np.nanmin(bars[:, 1]) > -0.5
     assert np.ptp(bars[bars[:, 0] > 8, 1]) > 1.5 * np.ptp(bars[bars[:, 0] < 2.5, 1])
 
@@ -324,6 +331,7 @@ def test_the_kernel_and_its_features_agree_at_every_step():
 def test_the_kernel_trick_always_keeps_ten_coefficients():
     higher, rbf = Shown("the-kernel-trick", 2, degree=6), shown("the-kernel-trick", 3)
     assert len(higher.marks("Descent on 7"))
+    assert higher.pane().values["coefficients"] == "10" and len(higher.pane().charts) == 1
     for stage in (shown("the-kernel-trick", 0), higher, rbf):
         assert len(stage.run.summary["beta"]) == 10 and stage.run.summary["converged"]
     assert len(rbf.marks("Each β")) == 10

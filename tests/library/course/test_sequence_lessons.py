@@ -92,3 +92,19 @@ def test_the_answers_differ_at_the_switches_and_at_stray_points():
     nearest = np.linalg.norm(run.data.points[elsewhere, None] - summary["means"], axis=2).argmin(axis=1)
     assert_array_equal(nearest, answers[0, elsewhere])
     assert_array_equal(answers[1, elsewhere], truth[elsewhere])
+
+
+def test_smoothing_expects_fewer_mistakes_and_viterbi_has_the_likelier_path():
+    run = fitted(stage("hindsight", 4))
+    beliefs, transitions, means = (run.summary[key] for key in ("smoothed", "transitions", "means"))
+
+    def expected_mistakes(path):
+        return (1 - beliefs[np.arange(len(path)), path]).sum()
+
+    def log_weight(path):
+        misfit = ((run.data.points - means[path]) ** 2).sum() / (2 * run.params.sigma**2)
+        return np.log(transitions[path[:-1], path[1:]]).sum() - misfit
+
+    smoothed, viterbi = beliefs.argmax(axis=1), run.summary["viterbi"]
+    assert expected_mistakes(smoothed) < expected_mistakes(viterbi)
+    assert log_weight(viterbi) > log_weight(smoothed)

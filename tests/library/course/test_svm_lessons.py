@@ -64,6 +64,7 @@ def test_a_corner_narrows_and_turns_the_street_and_then_ruins_it():
     assert_array_equal(ruined.data.points[1:], wide.data.points[1:])
     assert within_hull(ruined.data.points[0], ruined.data.points[ruined.data.labels == 1])
     assert wrong(ruined).any() and not shortest_segments(ruined)
+    assert np.flatnonzero(wrong(ruined)).tolist() == [0]
 
 
 def test_deleting_plain_points_moves_nothing():
@@ -110,3 +111,12 @@ def test_a_line_fails_then_comes_a_ring_and_then_islands():
     assert wrong(tested).sum() >= 3 and not np.isin(tested.data.ids[wrong(tested)], tested.split.train.ids).any()
     scene = lesson("kernels").stages[-1].scene
     assert not wrong(fitted(scene.with_pane(0, params=ring.values))).any()
+
+
+def test_the_probe_adds_up_a_bump_on_each_support_vector():
+    scene = lesson("kernels").stages[1].scene
+    run = fitted(scene)
+    centres, positions = run.data.points[run.summary["support"]], np.r_[[scene.probe], run.data.points]
+    bumps = np.exp(-((positions[:, None] - centres) ** 2).sum(axis=2) / (2 * run.params.sigma**2))
+    design, scores = np.c_[bumps, np.ones(len(bumps))], run.scores(positions)[:, 1]
+    assert_allclose(design @ np.linalg.lstsq(design, scores, rcond=None)[0], scores, atol=1e-6)

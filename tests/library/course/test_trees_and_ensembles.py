@@ -57,7 +57,7 @@ def test_a_diagonal_takes_one_line_or_a_staircase():
 def test_the_first_tree_of_the_forest_fences_off_single_points_of_its_sample():
     run, model, scene = stage("forests", 0)
     drawn, style = model.drawn, frame_of(run, scene.step).style
-    assert len(model.trees) == 1
+    assert len(model.trees) == 1 and run.params.features == 1
     assert_array_equal(style.faded, drawn == 0)
     assert style.sizes[drawn > 1].min() > style.sizes[drawn <= 1].max()
     assert np.count_nonzero(np.bincount(model.trees[0].leaves_at(run.data.points[drawn > 0])[0]) == 1) >= 3

@@ -54,9 +54,26 @@ def load(
     *,
     decimal: str | None = None,
     sample: int | None = None,
+    encoding: str | None = None,
+    header: int | None = None,
+    row_names: bool | None = None,
+    dates: str | None = None,
+    labels: File | None = None,
 ) -> Dataset:
     """The points of a table, a scene or an exported PNG. Columns that are not named are picked as a person would."""
-    opened = Source(Path(path), x=x, y=y, label=label, decimal=decimal, sample=sample).open()
+    opened = Source(
+        Path(path),
+        x=x,
+        y=y,
+        label=label,
+        decimal=decimal,
+        sample=sample,
+        encoding=encoding,
+        header=header,
+        row_names=row_names,
+        dates=dates,
+        labels=None if labels is None else Path(labels),
+    ).open()
     for note in opened.notes:
         warnings.warn(note, PlaygroundWarning, stacklevel=2)
     return opened.scene.data

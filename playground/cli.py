@@ -16,6 +16,7 @@ from playground import api, listing
 from playground.core import PlaygroundError, registry
 from playground.draw.application import application
 from playground.export.options import BACKGROUNDS, PARTS
+from playground.files.reading import DATE_ORDERS
 from playground.library import plugins
 from playground.library.sources import Opened, Source
 
@@ -65,6 +66,11 @@ def _add_source(parser: argparse.ArgumentParser) -> None:
     add("--y", metavar="COLUMN")
     add("--label", metavar="COLUMN", help='"" for none')
     add("--decimal", metavar="MARK", help="the decimal mark, where the file leaves it in doubt")
+    add("--labels", type=Path, metavar="FILE", help="a second file, with a label for each row")
+    add("--dates", choices=DATE_ORDERS, help="the order of a date such as 03/04/2020")
+    add("--encoding", metavar="NAME", help="if it is not UTF-8, UTF-16 or Windows-1252")
+    add("--header", type=int, metavar="ROW", help="the header's row, from 1; 0 for none")
+    add("--row-names", action=argparse.BooleanOptionalAction, help="whether each row starts with an unheaded name")
     add("--sample", type=int, metavar="N", help="keep N rows, chosen at random")
     add("--seed", type=int, metavar="N")
     add("--test-share", type=float, metavar="SHARE", help="hold out this share of the points, such as 0.3")

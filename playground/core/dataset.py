@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from playground.core.arrays import Array
 from playground.core.errors import PlaygroundError
+from playground.core.scales import DATES, MAX_CATEGORIES, Scale, decimal_years, in_order
 
 MAX_POINTS = 200_000
 MAX_CLASSES = 20
@@ -21,7 +22,8 @@ class Dataset:
 
     `points` is (n, 2). `labels` is (n,) indices into `classes`, with -1 for an unlabelled point. `ids` name the
     points through edits, so that random draws stay with them. `rows` are the row numbers in the dataset that
-    this one was selected from. `axes` are the two axis names.
+    this one was selected from. `axes` are the two axis names, and `scales` say whether each axis stands for
+    numbers (None), "dates", or categories (their names).
     """
 
     points: Array
@@ -30,23 +32,38 @@ class Dataset:
     ids: Array
     rows: Array
     axes: tuple[str, str]
+    scales: tuple[Scale, Scale]
 
     def __init__(
         self,
         points: ArrayLike = (),
         labels: Iterable[Any] | None = None,
-        *,
-        classes: Sequence[str] | None = None,
-        axes: Sequence[str] = ("x", "y"),
+        classes: Sequence[Any] | None = None,
+        axes: Sequence[str] | None = None,
     ) -> None:
-        """Labels are any values; None, NaN and "" are unlabelled. `classes` gives their order, if not sorted."""
+        """Labels are any values; None, NaN and "" are unlabelled. `classes` gives their order, if not sorted.
+
+        A DataFrame's columns name the axes, and may hold dates or categories.
+        """
+        scales: Sequence[Scale] = (None, None)
+        if hasattr(points, "iloc") and len(headings := list(getattr(points, "columns", ()))) == 2:
+            columns, scales = zip(*(_frame_column(points.iloc[:, place]) for place in (0, 1)), strict=True)
+            points, axes = np.column_stack(columns), headings if axes is None and headings != [0, 1] else axes
         coordinates = _coordinates(points)
         texts = [""] * len(coordinates) if labels is None else _label_texts(labels)
-        names = _sorted_names(set(texts) - {""}) if classes is None else [str(name) for name in classes]
+        names = sorted_names(set(texts) - {""}) if classes is None else [_label_text(name) for name in classes]
         index = {name: place for place, name in enumerate(names)} | {"": UNLABELLED}
         if strays := set(texts) - index.keys():
             raise PlaygroundError(f"The label “{min(strays)}” is not among the classes. Add it to `classes`.")
-        self._fill(coordinates, [index[text] for text in texts], names, axes, None, None)
+        self._fill(
+            coordinates,
+            [index[text] for text in texts],
+            names,
+            ("x", "y") if axes is None else axes,
+            None,
+            None,
+            scales,
+        )
 
     @classmethod
     def indexed(
@@ -57,14 +74,22 @@ class Dataset:
         axes: Sequence[str] = ("x", "y"),
         ids: ArrayLike | None = None,
         rows: ArrayLike | None = None,
+        scales: Sequence[Scale] = (None, None),
     ) -> "Dataset":
         """Build a dataset from labels that are already indices into `classes`."""
         data = cls.__new__(cls)
-        data._fill(_coordinates(points), labels, classes, axes, ids, rows)
+        data._fill(_coordinates(points), labels, classes, axes, ids, rows, scales)
         return data
 
     def _fill(
-        self, points: Array, labels: Any, classes: Sequence[str], axes: Sequence[str], ids: Any, rows: Any
+        self,
+        points: Array,
+        labels: Any,
+        classes: Sequence[str],
+        axes: Sequence[str],
+        ids: Any,
+        rows: Any,
+        scales: Sequence[Scale],
     ) -> None:
         arrays = {
             "points": points,
@@ -82,7 +107,11 @@ class Dataset:
             raise PlaygroundError("Give two axis names, one for x and one for y.")
         for array in arrays.values():
             array.setflags(write=False)
-        vars(self).update(arrays, classes=tuple(classes), axes=(str(axes[0]), str(axes[1])))
+        if len(scales) != 2:
+            raise PlaygroundError("Give two scales, one for x and one for y.")
+        vars(self).update(
+            arrays, scales=tuple(map(_scale, scales)), classes=tuple(classes), axes=(str(axes[0]), str(axes[1]))
+        )
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError("A Dataset cannot be changed. Make a new one.")
@@ -93,7 +122,7 @@ class Dataset:
     def __eq__(self, other: object) -> bool:
         return self is other or (
             isinstance(other, Dataset)
-            and (self.classes, self.axes) == (other.classes, other.axes)
+            and (self.classes, self.axes, self.scales) == (other.classes, other.axes, other.scales)
             and all(np.array_equal(getattr(self, name), getattr(other, name)) for name in ("points", "labels", "ids"))
         )
 
@@ -116,8 +145,8 @@ class Dataset:
         return np.bincount(self.labels[self.labels >= 0], minlength=len(self.classes))
 
     def changed(self, **changes: Any) -> "Dataset":
-        """A copy with other `points`, `labels` (as indices), `classes`, `axes` or `ids`."""
-        parts = {name: getattr(self, name) for name in ("points", "labels", "classes", "axes", "ids")}
+        """A copy with other `points`, `labels` (as indices), `classes`, `axes`, `ids` or `scales`."""
+        parts = {name: getattr(self, name) for name in ("points", "labels", "classes", "axes", "ids", "scales")}
         return Dataset.indexed(**(parts | changes))
 
     def select(self, rows: Array) -> "Dataset":
@@ -135,6 +164,32 @@ class Dataset:
             labels=np.insert(self.labels, at, np.broadcast_to(labels, len(new))),
             ids=np.insert(self.ids, at, self.ids.max(initial=-1) + 1 + np.arange(len(new))),
         )
+
+
+def _scale(given: Any) -> Scale:
+    if given is None or given == DATES:
+        return given
+    if (
+        isinstance(given, list | tuple)
+        and 0 < len(given) <= MAX_CATEGORIES
+        and all(isinstance(name, str) for name in given)
+    ):
+        return tuple(given)
+    raise PlaygroundError(f"An axis's scale is nothing, “dates”, or the names of up to {MAX_CATEGORIES} categories.")
+
+
+def _frame_column(column: Any) -> tuple[Array, Scale]:
+    if getattr(column.dtype, "kind", "") == "M":
+        return decimal_years(np.asarray(column, dtype="datetime64[us]")), DATES
+    texts = [_label_text(value) for value in column] if np.asarray(column).dtype == object else None
+    try:
+        return np.array(column if texts is None else [text or "nan" for text in texts], dtype=float), None
+    except ValueError:
+        # pandas keeps the order of a categorical column.
+        known = getattr(column.dtype, "categories", None)
+        names = in_order(set(texts or ()) - {""}) if known is None else tuple(map(_label_text, known))
+        places = {name: place for place, name in enumerate(names)}
+        return np.array([places.get(text, np.nan) for text in texts or ()]), names
 
 
 def _coordinates(points: ArrayLike) -> Array:
@@ -158,6 +213,8 @@ def _coordinates(points: ArrayLike) -> Array:
 
 
 def _label_texts(labels: Iterable[Any]) -> list[str]:
+    if getattr(labels, "shape", ())[1:] == (1,):
+        labels = np.asarray(labels, dtype=object)[:, 0]
     if not isinstance(labels, Iterable) or getattr(labels, "ndim", 1) != 1:
         raise PlaygroundError("The labels must be a flat list with one value for each point.")
     return [_label_text(label) for label in labels]
@@ -166,10 +223,11 @@ def _label_texts(labels: Iterable[Any]) -> list[str]:
 def _label_text(label: object) -> str:
     if isinstance(label, float | np.floating):
         return "" if math.isnan(label) else str(int(label)) if float(label).is_integer() else str(label)
-    return "" if label is None else str(label)
+    # These are pandas' missing values, known by name so that pandas is never needed.
+    return "" if label is None or type(label).__name__ in ("NAType", "NaTType") else str(label)
 
 
-def _sorted_names(names: set[str]) -> list[str]:
+def sorted_names(names: set[str]) -> list[str]:
     try:
         return sorted(sorted(names), key=float)
     except ValueError:

@@ -41,6 +41,7 @@ class Parameter:
     """The window fixes the `auto` value when data is loaded, so that moving one point changes nothing else."""
     none: str = ""
     """What None means, if it is allowed: "Auto", "No limit"."""
+    has_control: bool = True
 
     def checked(self, value: Any) -> Any:
         """The value as plain, hashable data, or an error that says what is allowed."""

@@ -16,7 +16,7 @@ def standardised(data: Dataset) -> Dataset:
         return data
     deviation = np.where(np.ptp(data.points, axis=0) > 0, data.points.std(axis=0), 1)
     names = [f"{_UNIT.sub('', name.removesuffix(', standardised'))}, standardised" for name in data.axes]
-    return data.changed(points=(data.points - data.points.mean(axis=0)) / deviation, axes=names)
+    return data.changed(points=(data.points - data.points.mean(axis=0)) / deviation, axes=names, scales=(None, None))
 
 
 STANDARDISE = Offer("Standardise the axes", lambda data, rng: standardised(data), id="standardise")

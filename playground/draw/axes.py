@@ -8,6 +8,7 @@ from PySide6.QtCore import QLineF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from playground.core import number, superscript
+from playground.core.scales import DATES, MONTHS, Scale, decimal_years, moment_of
 from playground.draw.geometry import Plot
 from playground.draw.rich_text import fitted
 from playground.draw.text import elided, text_width, write
@@ -16,6 +17,15 @@ from playground.draw.theme import Theme
 SIZE = 12
 LEFT, BOTTOM = 60.0, 40.0
 """The room that the axes take. It is fixed, so that the plot stays put while the labels change."""
+_YEARS = {"s": 1 / 31_557_600, "m": 1 / 525_960, "h": 1 / 8766, "D": 1 / 365.25, "M": 1 / 12}
+_CALENDAR = [
+    *(("s", step, "{0:%H:%M:%S}") for step in (1, 5, 15)),
+    *(("m", step, "{0:%H:%M}") for step in (1, 5, 15, 30)),
+    *(("h", step, "{0.day} {1} {0:%H:%M}") for step in (1, 3, 6, 12)),
+    *(("D", step, "{0.day} {1} {0.year}") for step in (1, 2, 7, 14)),
+    *(("M", step, "{1} {0.year}") for step in (1, 2, 3, 6)),
+]
+"""The units and steps that dates are ticked in, finest first."""
 
 
 def round_step(span: float, most: float) -> float:
@@ -66,6 +76,29 @@ def log_ticks(low: float, high: float, most: float, whole: bool = False) -> tupl
     }, ""
 
 
+def date_ticks(low: float, high: float, most: float) -> dict[float, str] | None:
+    """None where whole years do, or where the calendar ends."""
+    start, end = moment_of(low), moment_of(high)
+    if start is None or end is None or (high - low) / most > 0.5:
+        return None
+    unit, step, pattern = next(
+        (each for each in _CALENDAR if _YEARS[each[0]] * each[1] * most >= high - low), _CALENDAR[-1]
+    )
+    first, last = (int(np.datetime64(moment, unit).astype(int)) for moment in (start, end))  # type: ignore[call-overload]
+    moments = np.arange(first - first % step, last + 1, step).astype(f"datetime64[{unit}]")
+    labels = (
+        pattern.format(moment, MONTHS[moment.month - 1][:3].capitalize())
+        for moment in moments.astype("datetime64[s]").tolist()
+    )
+    return dict(zip(decimal_years(moments).tolist(), labels, strict=True))
+
+
+def named_ticks(scale: Scale, low: float, high: float, pixels: float) -> dict[float, str] | None:
+    if isinstance(scale, tuple):
+        return dict(enumerate(scale))
+    return date_ticks(low, high, max(pixels / 95, 2.5)) if scale == DATES else None
+
+
 def paint_axes(
     painter: QPainter,
     plot: Plot,
@@ -85,6 +118,10 @@ def paint_axes(
     if fixed[1] is not None:
         up, y_note = dict(fixed[1]), ""
 
+    if fixed[0] and len(across) > 1:
+        # Long names are cut short, rather than left out.
+        gap = np.abs(np.diff(plot.to_pixels([[value, 1] for value in sorted(across)])[:, 0])).min()
+        across = {value: elided(label, max(gap - 6, 60), SIZE) for value, label in across.items()}
     ticks, reached = [], -np.inf
     for value, label in sorted(across.items()):
         x, half = float(plot.to_pixels([value, 1])[0]), text_width(label, SIZE) / 2
@@ -92,14 +129,19 @@ def paint_axes(
             ticks.append(QLineF(x, rect.bottom(), x, rect.bottom() + 4))
             write(painter, min(x, rect.right() + 12 - half), rect.bottom() + 13, label, theme.muted, SIZE, align=0.5)
             reached = x + half + 4
-    reached, widest = np.inf, 0.0
+    reached, widest, room = np.inf, 0.0, LEFT - (16 if names[1] or y_note else 6)
+    gap = np.abs(np.diff(plot.to_pixels([[1, value] for value in sorted(up) or [1]])[:, 1])).min(initial=rect.height())
+    upright = bool(fixed[1]) and gap > room + 20 and max(text_width(label, SIZE) for label in up.values()) > room
     for value, label in sorted(up.items()):
         y = float(plot.to_pixels([1, value])[1])
         if rect.top() - 1 <= y <= min(rect.bottom() + 1, reached):
-            label = elided(label, LEFT - (16 if names[1] or y_note else 6), SIZE)
             ticks.append(QLineF(rect.left() - 4, y, rect.left(), y))
-            write(painter, rect.left() - 6, y, label, theme.muted, SIZE, align=1)
-            reached, widest = y - SIZE, max(widest, text_width(label, SIZE))
+            if upright:
+                _write_upright(painter, rect.left() - 13, y, elided(label, gap - 6, SIZE), theme)
+            else:
+                label = elided(label, room, SIZE)
+                write(painter, rect.left() - 6, y, label, theme.muted, SIZE, align=1)
+            reached, widest = y - SIZE, max(widest, SIZE + 4 if upright else text_width(label, SIZE))
     painter.setPen(QPen(QColor(theme.muted), 1))
     painter.drawLines(ticks)
 
@@ -108,6 +150,14 @@ def paint_axes(
     painter.translate(rect.left() - min(widest + 20, LEFT - 2), rect.center().y())
     painter.rotate(-90)
     _write_name(painter, 0, 0, names[1], y_note, rect.height() + 30, markup[1], theme)
+    painter.restore()
+
+
+def _write_upright(painter: QPainter, x: float, y: float, text: str, theme: Theme) -> None:
+    painter.save()
+    painter.translate(x, y)
+    painter.rotate(-90)
+    write(painter, 0, 0, text, theme.muted, SIZE, align=0.5)
     painter.restore()
 
 

@@ -1,19 +1,25 @@
 """How the dataset's own points look. They come from the scene, so they never wait for a fit."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
+from PySide6.QtGui import QPainter
 
-from playground.core import Array
+from playground.core import Array, Dataset
+from playground.draw.geometry import Plot
 from playground.draw.legend import Entries
 from playground.draw.symbols import Symbol, symbol
+from playground.draw.text import text_width, write
 from playground.draw.theme import Theme, mixed
 from playground.engine.frame import PaneFrame
 from playground.engine.scene import Scene, held_out_points
 
 ROLES = ("data", "faded", "hollow")
-BLEND_STEPS = 8
+BLEND_STEPS, MOST_STACKS = 8, 150
+Stacks = dict[tuple[float, float], dict[int, int]]
+"""How many points of each class are at each place."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +80,37 @@ def dots_of(scene: Scene, pane: PaneFrame, theme: Theme, size: float) -> Dots:
     if (roles == ROLES.index("hollow")).any():
         legend.append(("Test point", symbol(theme, "hollow")))
     return Dots(looks, kinds, legend)
+
+
+def stacks_of(data: Dataset) -> Stacks:
+    """Where points coincide, if that is the rule in these data and not a chance."""
+    if len(data) > 5000 and not all(isinstance(scale, tuple) for scale in data.scales):
+        return {}
+    places, where, sizes = np.unique(data.x + 1j * data.y, return_inverse=True, return_counts=True)
+    is_the_rule = any(isinstance(scale, tuple) for scale in data.scales) or 2 * len(places) <= len(data)
+    if not is_the_rule or np.count_nonzero(sizes > 1) > MOST_STACKS:
+        return {}
+    return {
+        (place.real, place.imag): dict(sorted(Counter(data.labels[where == index].tolist()).items()))
+        for index, place in enumerate(places.tolist())
+        if sizes[index] > 1
+    }
+
+
+def paint_stacks(painter: QPainter, stacks: Stacks, plot: Plot, theme: Theme, by_class: bool) -> None:
+    """One marker hides the others, so each class is counted under it."""
+    for place, counts in stacks.items():
+        x, y = plot.to_pixels(place).tolist()
+        is_mixed = by_class and len(counts) > 1
+        parts = (
+            {group: f"{size:,}" for group, size in counts.items()} if is_mixed else {-1: f"×{sum(counts.values()):,}"}
+        )
+        left = x - sum(text_width(text, 12, True) + 15 * is_mixed for text in parts.values()) / 2 + 2 * is_mixed
+        for group, text in parts.items():
+            if is_mixed:
+                symbol(theme, "data", group, 0.7).paint(painter, left + 4, y + 17)
+            write(painter, left + 10 * is_mixed, y + 17, text, theme.ink, 12, bold=True)
+            left += text_width(text, 12, True) + 15
 
 
 def _matched(ids: Array, styled: Array) -> tuple[Array | slice, Array | slice]:

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QGraphicsScene
 from playground.core import Areas, Array, Lines, Mark, Points, Shade, Text
 from playground.draw import axes
 from playground.draw.chart import ChartFigure
-from playground.draw.dots import dots_of
+from playground.draw.dots import Stacks, dots_of, paint_stacks, stacks_of
 from playground.draw.figure_layer import FigureLayer
 from playground.draw.geometry import Plot
 from playground.draw.ink import paint_ink
@@ -41,6 +41,8 @@ class PaneFigure:
             )
         ]  # fmt: skip
         self._dots_key: tuple[Any, ...] = ()
+        self._stacks: Stacks = {}
+        self._stacked_labels: Array | None = None
         self._drawn: Array = np.empty((0, 2))
         self.selected: Array = np.empty(0, dtype=int)
         """Row numbers."""
@@ -74,7 +76,7 @@ class PaneFigure:
         ruled, heading, model, points, marks, ink, problem = self._layers
         # A chain that is set by hand is a diagram, whose places measure nothing.
         self._ticked = style.axes and not (frame.task.reads_order and frame.marks and not len(data))
-        ruled.show_in(surround, self.plot, data.axes, style, self.grid, self._ticked, scene.axis_titles)
+        ruled.show_in(surround, self.plot, data.axes, data.scales, style, self.grid, self._ticked, scene.axis_titles)
         heading.show_in(top, frame.title, frame.caption, frame.settings, style, self.active, self._score)
         model.show_in(rect, frame.marks, self.plot, style, self._dense)
         self._show_charts()
@@ -87,7 +89,9 @@ class PaneFigure:
         """When one point moves, only the two places are painted again."""
         before, now, dots = self._drawn, self.scene.data.points, self._dots
         self._drawn = now
-        looks = (dots.looks, dots.kinds.tobytes(), self.selected.tobytes())
+        if now is not before or self._stacked_labels is not self.scene.data.labels:
+            self._stacks, self._stacked_labels = stacks_of(self.scene.data), self.scene.data.labels
+        looks = (dots.looks, dots.kinds.tobytes(), self.selected.tobytes(), self._stacks)
         if layer.show_in(self.plot.rect, self.plot, looks) or now is before:
             return
         moved = (before != now).any(axis=1)
@@ -103,7 +107,10 @@ class PaneFigure:
         for figure in self.charts[len(placed) :]:
             figure.show(figure.chart, QRectF(), self.style.theme)
         for figure, (chart, cell) in zip(self.charts, placed, strict=False):
-            shown = replace(chart, x_range=self.plot.bounds[:2]) if chart.place == "strip" else chart
+            shown = chart
+            if chart.place == "strip":
+                ticks = axes.named_ticks(self.scene.data.scales[0], *self.plot.bounds[:2], self.plot.rect.width())
+                shown = replace(chart, x_range=self.plot.bounds[:2], x_ticks=ticks or chart.x_ticks)
             figure.show(shown, cell, self.style.theme, can_wait=self.hurried and chart.place != "strip")
 
     @property
@@ -141,7 +148,12 @@ class PaneFigure:
             )
         axes.paint_border(painter, self.plot, theme)
         if self._ticked:
-            axes.paint_axes(painter, self.plot, theme, self.scene.data.axes, markup=self.scene.axis_titles)
+            across, up = self.scene.data.scales
+            named = (
+                axes.named_ticks(across, *bounds[:2], rect.width()),
+                axes.named_ticks(up, *bounds[2:], rect.height()),
+            )
+            axes.paint_axes(painter, self.plot, theme, self.scene.data.axes, named, markup=self.scene.axis_titles)
 
     def _paint_heading(self, painter: QPainter) -> None:
         theme, layout, frame = self.style.theme, self.layout, self.frame
@@ -169,6 +181,7 @@ class PaneFigure:
         drawer, points = self._mark_painter(painter), self.scene.data.points
         drawer.symbols(self._dots.looks, self._dots.kinds, points)
         drawer.points(Points(points[self.selected], "selected"))  # type: ignore[arg-type]
+        paint_stacks(painter, self._stacks, self.plot, self.style.theme, by_class=not self.frame.task.predicts_y)
 
     def _paint_marks(self, painter: QPainter) -> None:
         drawer, marks = self._mark_painter(painter), self.frame.marks

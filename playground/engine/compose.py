@@ -22,6 +22,7 @@ from playground.core import (
     number,
 )
 from playground.core.models import Item
+from playground.core.numbers import is_real
 from playground.core.parameters import Choice, Flag, Number, applies
 from playground.engine.frame import PaneFrame
 from playground.engine.run import Run
@@ -182,7 +183,9 @@ def _settings(run: Run, values: dict[str, Any]) -> str:
         if isinstance(parameter, Choice):
             words.append(f"{parameter.label}: {parameter.options[value]}")
         elif isinstance(parameter, Number):
-            words.append(f"{parameter.label}: {parameter.none if value is None else number(value)}")
+            words.append(
+                f"{parameter.label}: {parameter.none if value is None else number(value) if is_real(value) else value}"
+            )
         elif isinstance(parameter, Flag):
             words.append(f"{parameter.label}: {'on' if value else 'off'}")
     return BETWEEN_SETTINGS.join(words)

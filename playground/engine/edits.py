@@ -103,4 +103,4 @@ def from_symbols(text: str) -> Dataset:
     if len(symbols) == 1:
         symbols = list(symbols[0])
     data = Dataset(np.zeros((len(symbols), 2)), symbols, axes=("time", "symbol"))
-    return data.changed(points=np.c_[np.arange(1, len(data) + 1), data.labels])
+    return data.changed(points=np.c_[np.arange(1, len(data) + 1), data.labels], scales=(None, data.classes))

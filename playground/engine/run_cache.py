@@ -12,6 +12,7 @@ import numpy as np
 from playground.core import Algorithm, Chart, PlaygroundError, View, registry
 from playground.core.layers import ERROR_BY_SETTING, ERROR_BY_STEP
 from playground.core.models import Item
+from playground.core.numbers import is_real
 from playground.engine import diagnostics, overlays
 from playground.engine.code_lines import code_lines
 from playground.engine.compose import BETWEEN_SETTINGS, SampleGrid, compose_pane, view_of
@@ -279,7 +280,7 @@ class RunCache:
                 run,
                 results[BY_SETTING],
                 f"Error against {parameter.label}",
-                np.nan if now is None else now,
+                now if is_real(now) else np.nan,
                 x_label=parameter.label,
                 x_log=parameter.log,
                 x_whole=parameter.whole,

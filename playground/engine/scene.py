@@ -64,7 +64,11 @@ class Viewport:
         """Equal unless the units differ widely. In regression y is another quantity, so it takes less to differ."""
         bounds, algorithm = Bounds.around(data.points, margin=0.06), registry.lookup(panes[0].algorithm)
         widest = 2.2 if algorithm and algorithm.task.predicts_y else 4
-        return cls(bounds, equal=1 / widest <= bounds.width / bounds.height <= widest)
+        edges = list(bounds)
+        for axis, scale in enumerate(data.scales):
+            if isinstance(scale, tuple):
+                edges[2 * axis : 2 * axis + 2] = min(edges[2 * axis], -0.5), max(edges[2 * axis + 1], len(scale) - 0.5)
+        return cls(Bounds(*edges), equal=not any(data.scales) and 1 / widest <= bounds.width / bounds.height <= widest)
 
     def holding(self, points: Array, shown: Bounds) -> "Viewport":
         """Grown about its centre to take in those of the points that are in `shown`, but never past that."""

@@ -60,11 +60,12 @@ def as_python(scene: Scene) -> str:
         "layers": [dict(pane.layers) for pane in scene.panes] if any(pane.layers for pane in scene.panes) else None,
         **{name: True for name in ("disagreement", "resample", "hide_model") if getattr(scene, name)},
     }
+    others = ", ids" * renumbered + f", scales={data.scales!r}" * any(data.scales)
     lines = [
         "import playground" + "\nfrom playground import Note, Stroke" * bool(scene.ink),
         "",
         *(f"{name} = {_listed(values)}" for name, values in arrays.items()),
-        f"data = playground.Dataset.indexed(points, labels, {data.classes!r}, {data.axes!r}{', ids' * renumbered})",
+        f"data = playground.Dataset.indexed(points, labels, {data.classes!r}, {data.axes!r}{others})",
         "runs = [",
         *(f"    {_fit(scene, _as_fitted(scene, index))}," for index in range(len(scene.panes))),
         "]",

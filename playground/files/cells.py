@@ -8,6 +8,7 @@ import numpy as np
 
 from playground.core import Array
 
+Row = list[str]
 NO_LABEL = frozenset(("", "?", "na", "n/a", "#n/a", "nan", "null", "<na>"))
 NO_NUMBER = NO_LABEL | {"-", "–", "—", ".", "..", "none", "inf", "-inf", "#div/0!", "#value!", "#num!", "#ref!"}
 

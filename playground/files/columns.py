@@ -1,26 +1,20 @@
-"""Picks x, y and the label from a table, as a person would, and makes the dataset."""
+"""Picks x, y and the label from a table, as a person would."""
 
-import math
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from playground.core import Dataset, count
 from playground.core.dataset import MAX_CLASSES, MAX_POINTS
 from playground.core.errors import FileProblem, unknown
-from playground.files.cells import NO_LABEL, from_text, is_gap, is_number, parse_number
-from playground.files.formats import TooManyRows
-from playground.files.table import Table
+from playground.files.reading import Doubt, Reading
+from playground.files.table import ROW_NUMBER, Kind, Table, column_names, table_of
 
-
-class DoubtfulComma(FileProblem):
-    def __init__(self, name: str, cell: str) -> None:
-        self.cause = f"In “{name}”, the comma of “{cell}” could mark decimals or thousands."
-        super().__init__(
-            f"{self.cause} Say which is the decimal mark: --decimal , or --decimal . (decimal= in Python)."
-        )
+OFFERED_SAMPLE = 5000
+"""Few enough for every algorithm."""
+STAND_INS: tuple[Kind, ...] = ("date", "counter", "category", "identifier", "constant")
+"""What serves as an axis when the measurements run short, best first."""
 
 
 @dataclass(frozen=True)
@@ -31,19 +25,75 @@ class Columns:
     """Empty for none."""
 
 
-def choose(table: Table, x: str | None = None, y: str | None = None, label: str | None = None) -> Columns:
-    """Fill in what was not named. `label=""` asks for no labels."""
-    x, y, label = (None if name is None else _known(table, str(name)) for name in (x, y, label))
+def require_few_enough(source: str, at_least: int, reading: Reading, about: int) -> None:
+    if at_least > MAX_POINTS and reading.sample is None:
+        raise Doubt(
+            f"“{source}” has about {about:,} rows, more than the limit of {MAX_POINTS:,} points.",
+            f"Take a sample: --sample {MAX_POINTS}, or sample={MAX_POINTS} in Python.",
+            {f"Open a sample of {OFFERED_SAMPLE:,}": {"sample": OFFERED_SAMPLE}},
+        )
+
+
+def holds_classes(table: Table, name: str) -> bool:
+    if name not in table.numeric:
+        return 0 < len(table.categories(name)) <= MAX_CLASSES
+    values = np.unique(table.numbers(name))
+    values = values[~np.isnan(values)]
+    return 2 <= len(values) <= MAX_CLASSES and bool((values == np.round(values)).all())
+
+
+def _beside(table: Table, name: str, cells: Sequence[str], first: bool = False) -> Table:
+    """With one more column."""
+    rows = list(table.rows(left_out := Counter[str]()))
+    names = [name, *table.names] if first else [*table.names, name]
+    joined = table_of(
+        table.source, names, len(rows), lambda at: [cells[at], *rows[at]] if first else [*rows[at], cells[at]]
+    )
+
+    def counted(tally: Counter[str]) -> Iterator[Sequence[str]]:
+        tally += left_out
+        return joined.rows(tally)
+
+    return replace(table, names=joined.names, sample=joined.sample, rows=counted, length=len(rows))
+
+
+def with_labels(table: Table, other: Table) -> Table:
+    """The last column of another file, row for row. If it holds no classes, it can be an axis."""
+    rows, length = list(other.rows(Counter())), sum(1 for _ in table.rows(Counter()))
+    cells = list(rows[0]) if len(rows) == 1 and len(rows[0]) == length else [row[-1] for row in rows]
+    if len(cells) != length:
+        raise FileProblem(
+            f"“{table.source}” has {length:,} rows, but “{other.source}” has {len(cells):,} labels. Each row needs one."
+        )
+    name = other.names[-1] if other.header and not other.names[-1].isdigit() else "label"
+    joined = _beside(table, column_names([*table.names, name], len(table.names) + 1)[-1], cells)
+    is_class = len(table.names) > 1 and holds_classes(joined, joined.names[-1])
+    return replace(joined, marked_class=joined.names[-1] if is_class else table.marked_class)
+
+
+def with_row_numbers_if_needed(table: Table) -> Table:
+    """A column of readings or of states has nothing else to stand on."""
+    usable = [name for name, kind in table.kinds.items() if kind != "text"]
+    alone = len(table.names) == 1 or (0 < len(usable) < 3 and all(table.kinds[name] == "category" for name in usable))
+    if not (usable and alone and not table.marked_axes):
+        return table
+    name = ROW_NUMBER if ROW_NUMBER not in table.names else f"{ROW_NUMBER} number"
+    return _beside(table, name, [str(place + 1) for place in range(table.length)], first=True)
+
+
+def choose(table: Table, reading: Reading) -> Columns:
+    """Fill in what was not named."""
+    x, y, label = (None if name is None else _known(table, str(name)) for name in (reading.x, reading.y, reading.label))
     if not (x and y):
-        free = [name for name in _coordinates(table, label) if name not in (x, y)]
+        free = _axes(table, label, taken=[name for name in (x, y) if name])
         if len(free) < (not x) + (not y):
             raise FileProblem(
-                f"“{table.source}” needs two columns of numbers for x and y, but has {len(table.numeric)}. "
-                f"Its columns are: {', '.join(table.names[:12])}."
+                f"“{table.source}” needs two columns of numbers, dates or categories for x and y, but has "
+                f"{len(table.possible_axes)}. Its columns are: {', '.join(table.names[:12])}."
             )
         x = x or free.pop(0)
         y = y or free.pop(0)
-    return Columns(x, y, _label(table, (x, y)) if label is None else label)
+    return Columns(x, y, _label(table, x, y) if label is None else label)
 
 
 def _known(table: Table, name: str) -> str:
@@ -55,112 +105,54 @@ def _known(table: Table, name: str) -> str:
     return alike[0]
 
 
-def _coordinates(table: Table, label: str | None) -> Sequence[str]:
+def _axes(table: Table, label: str | None, taken: list[str]) -> list[str]:
+    """Enough columns to go with those that are taken, x first."""
     if table.marked_axes:
-        return table.marked_axes
-    numeric = [name for name in table.numeric if name not in {*table.not_coordinates, table.marked_class, label}]
-    measured: list[str] = []
-    for name in numeric:
-        if len(measured) < 3 and not _is_counter(table, name):
-            measured.append(name)
-    return (
-        measured
-        if len(measured) >= 2
-        else numeric[-2:]
-        if len(numeric) > 2 and not measured
-        else _two_of(numeric, measured)
-    )
+        return [name for name in table.marked_axes if name not in taken]
+    kinds, needed = table.kinds, 2 - len(taken)
+    free = [name for name in table.names if name not in {*taken, table.marked_class, label}]
+    if len(measured := [name for name in free if kinds[name] == "measurement"]) >= needed:
+        return measured
+    categories = [name for name in free if kinds[name] == "category"]
+    if not measured and len(categories) >= needed + (label is None and not table.marked_class):
+        return categories
+    stand_ins = [name for kind in STAND_INS for name in free if kinds[name] == kind]
+    counters = [name for name in stand_ins if kinds[name] == "counter"]
+    if not measured and len(counters) > 2:
+        return counters[-2:]
+    if not measured and categories and stand_ins[0] not in categories:
+        stand_ins = [stand_ins[0], categories[0]]
+    chosen = [*measured, *stand_ins][:needed]
+    # The states of a sequence are their own y.
+    chosen += [
+        name for name in (label or table.marked_class,) if name and len(chosen) == 1 and kinds[name] == "category"
+    ]
+    # Dates and categories go along x. A counter keeps its place among the numbers, as in x = 0, 1, 2… and y.
+    along = {"date": 0, "category": 0 if measured else 2}
+    return sorted(chosen, key=lambda name: (along.get(kinds[name], 1), table.names.index(name)))
 
 
-def _two_of(numeric: list[str], measured: list[str]) -> list[str]:
-    """Too few columns are measurements, so a counter serves as the other axis."""
-    counters = [name for name in numeric if name not in measured]
-    return [name for name in numeric if name in measured or name in counters[len(measured) - 2 :]]
+def is_sequence_of_states(table: Table, columns: Columns) -> bool:
+    return columns.y == columns.label and table.kinds[columns.x] in ("date", "counter")
 
 
-def _is_counter(table: Table, name: str) -> bool:
-    values = table.numbers(name)
-    values = values[~np.isnan(values)]
-    return len(values) > 1 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
-
-
-def _label(table: Table, axes: tuple[str, str]) -> str:
+def _label(table: Table, x: str, y: str) -> str:
+    kinds = table.kinds
     if table.marked_class:
-        return table.marked_class if len(set(_labels(table, table.marked_class)) - {""}) <= MAX_CLASSES else ""
-    for name in table.names:
-        if name not in axes and (name not in table.numeric or name in table.not_coordinates):
-            tally = Counter(cell for cell in table.cells(name) if cell.lower() not in NO_LABEL)
-            if 2 <= len(tally) <= MAX_CLASSES and max(tally.values()) > 1:
-                return name
+        is_few = (
+            table.marked_axes
+            or holds_classes(table, table.marked_class)
+            or len(table.categories(table.marked_class)) <= MAX_CLASSES
+        )
+        return table.marked_class if is_few else ""
+    few = [name for name, kind in kinds.items() if kind == "category" and holds_classes(table, name)]
+    if others := [name for name in few if name not in (x, y)]:
+        return others[0 if "measurement" in kinds.values() else -1]
     last = table.names[-1]
-    if last not in axes and last in table.numeric:
-        values = np.unique(table.numbers(last))
-        values = values[~np.isnan(values)]
-        if 2 <= len(values) <= MAX_CLASSES and (values == np.round(values)).all():
-            return last
-    return ""
-
-
-def _labels(table: Table, name: str) -> list[str]:
-    """In a column of numbers, 1, +1 and 1.0 are one class."""
-    cells = table.cells(name)
-    names = {cell: "" if cell.lower() in NO_LABEL else from_text(cell) for cell in set(cells)}
-    if name in table.numeric and not table.marked_axes:
-        for cell in names:
-            value = parse_number(cell, table.decimal or ".")
-            if math.isfinite(value):
-                names[cell] = str(int(value)) if value.is_integer() else repr(value)
-    return [names[cell] for cell in cells]
-
-
-def to_dataset(table: Table, columns: Columns, sample: int | None = None) -> tuple[Dataset, list[str]]:
-    """The dataset, and a sentence for each thing that was left out."""
-    for name in (columns.x, columns.y):
-        _require_numbers(table, name)
-    points = np.c_[table.numbers(columns.x), table.numbers(columns.y)]
-    rows = np.flatnonzero(~np.isnan(points).any(axis=1))
-    notes = [*table.notes, *_left_out(table, columns, len(rows))]
-    if not len(rows):
-        raise FileProblem(f"No row of “{table.source}” has both “{columns.x}” and “{columns.y}”. Choose other columns.")
-    if sample is not None and not 1 <= sample <= MAX_POINTS:
-        raise FileProblem(f"A sample has 1 to {MAX_POINTS:,} points, not {sample}.")
-    if sample is not None and sample < len(rows):
-        notes.append(f"This is a sample of {sample:,} of the {len(rows):,} rows.")
-        rows = np.sort(np.random.default_rng(0).choice(rows, sample, replace=False))
-    if len(rows) > MAX_POINTS:
-        raise TooManyRows(table.source, len(rows))
-    labels = np.array(_labels(table, columns.label), dtype=object)[rows] if columns.label else None
-    if labels is not None and (distinct := len(set(labels) - {""})) > MAX_CLASSES:
-        raise FileProblem(
-            f"“{columns.label}” has {distinct:,} different values, more than the limit of {MAX_CLASSES} classes. "
-            "Choose another column for the label, or none."
-        )
-    return Dataset(points[rows], labels, axes=(columns.x, columns.y)), notes
-
-
-def _require_numbers(table: Table, name: str) -> None:
-    cells = table.cells(name)
-    if name not in table.numeric:
-        example = next(
-            (f"text such as “{cell[:40]}”" for cell in cells if not is_gap(cell) and not is_number(cell)), "nothing"
-        )
-        raise FileProblem(
-            f"“{name}” holds {example}, so it cannot be an axis. "
-            f"Choose from: {', '.join(table.numeric[:30]) or 'none'}."
-        )
-    if table.decimal is None and (cell := next((cell for cell in cells if "," in cell and is_number(cell)), None)):
-        raise DoubtfulComma(name, cell)
-
-
-def _left_out(table: Table, columns: Columns, kept: int) -> list[str]:
-    if kept == len(table):
-        return []
-    notes = [f"Left out {count(len(table) - kept, 'row')} of {len(table):,} with no “{columns.x}” or no “{columns.y}”."]
-    for name in dict.fromkeys((columns.x, columns.y)):
-        cells = table.cells(name)
-        strays = [row for row in np.flatnonzero(np.isnan(table.numbers(name))).tolist() if not is_gap(cells[row])]
-        if strays:
-            notes.append(
-                f"In data row {strays[0] + 1:,}, “{name}” is “{cells[strays[0]][:40]}”, which is not a number."
-            )
-    return notes
+    if last not in (x, y) and last in table.numeric and kinds[last] != "identifier" and holds_classes(table, last):
+        return last
+    # One column of a few whole numbers, such as a die's, is states too.
+    repeats = (
+        table.names == [ROW_NUMBER, y] and holds_classes(table, y) and 2 * len(table.categories(y)) <= len(table.sample)
+    )
+    return y if (y in few or repeats) and kinds[x] in ("date", "counter") else ""

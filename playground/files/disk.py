@@ -1,12 +1,14 @@
 """Reading within the size limit, and writing so that a failure harms nothing."""
 
 import hashlib
+import io
 import os
 import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 from playground.core.errors import FileProblem
 
@@ -17,7 +19,7 @@ def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as stream:
             size = os.fstat(stream.fileno()).st_size
-            content = b"" if size > MAX_BYTES else stream.read(MAX_BYTES + 1)
+            content = b"" if size > MAX_BYTES else stream.read(size or MAX_BYTES + 1)
     except OSError as error:
         raise FileProblem(f"Cannot open “{path}”: {error.strerror}. Check the name and the folder.") from error
     if max(size, len(content)) > MAX_BYTES:
@@ -25,6 +27,17 @@ def read_bytes(path: Path) -> bytes:
             f"“{path.name}” is larger than the limit of 100 MB. Save a sample of its rows, or fewer columns."
         )
     return content
+
+
+def unpacked(source: str, stream: IO[bytes] | io.BufferedIOBase, limit: int) -> Iterator[bytes]:
+    """A packed stream, a piece at a time. A small file may unpack to gigabytes."""
+    size = 0
+    while piece := stream.read(4_000_000):
+        if (size := size + len(piece)) > limit:
+            raise FileProblem(
+                f"Unpacked, “{source}” is larger than the limit of {limit // 10**6:,} MB. Save fewer rows or columns."
+            )
+        yield piece
 
 
 def stamp_of(path: Path) -> str:

@@ -4,7 +4,10 @@ import csv
 import io
 from pathlib import Path
 
-from playground.core import Dataset, PlaygroundError
+import numpy as np
+
+from playground.core import Array, Dataset, PlaygroundError
+from playground.core.scales import DATES, Scale, worded
 from playground.engine.run import Run
 from playground.files.cells import as_heading, as_text
 from playground.files.disk import write_text
@@ -23,10 +26,19 @@ def predictions(run: Run) -> list[object]:
     return [int(group) + 1 if group >= 0 else "" for group in run.predict_rows(data)]
 
 
+def _cells(values: Array, scale: Scale) -> list[object]:
+    """Dates and categories go out as they came in, unless a point has left the calendar or its category."""
+    if isinstance(scale, tuple) and np.isin(values, np.arange(len(scale))).all():
+        return [as_text(scale[int(value)]) for value in values]
+    if scale == DATES and 1 <= values.min(initial=1) <= values.max(initial=1) < 9999:
+        return [worded(value, scale) for value in values.tolist()]
+    return values.tolist()
+
+
 def points_text(data: Dataset, run: Run | None = None, delimiter: str = ",") -> str:
     names = [*map(as_text, data.classes), ""]
     header = list(map(as_heading, data.axes))
-    columns = [data.x.tolist(), data.y.tolist(), [names[label] for label in data.labels.tolist()]]
+    columns = [*map(_cells, data.points.T, data.scales), [names[label] for label in data.labels.tolist()]]
     header += [CLASS_HEADING, "prediction"] if run else [CLASS_HEADING]
     stream = io.StringIO()
     writer = csv.writer(stream, delimiter=delimiter, quoting=csv.QUOTE_NONNUMERIC)

@@ -55,14 +55,24 @@ def _scene_record(scene: Scene) -> dict[str, Any]:
         "ghost": scene.ghost and _scene_record(scene.ghost),
         "data": {
             "axes": data.axes,
+            "scales": data.scales,
             "classes": data.classes,
             **{name: getattr(data, name).tolist() for name in ("points", "labels", "ids")},
         },
     }
 
 
+def _is_plain(value: object) -> bool:
+    """An estimator's setting may be any object, which a file can no more hold than the estimator itself."""
+    try:
+        return bool(json.dumps(value, allow_nan=False))
+    except (TypeError, ValueError):
+        return False
+
+
 def _pane_record(pane: Pane) -> dict[str, Any]:
-    return {"algorithm": pane.algorithm, "params": dict(pane.params), "layers": dict(pane.layers), "sweep": pane.sweep}
+    params = {name: value for name, value in pane.params.items() if _is_plain(value)}
+    return {"algorithm": pane.algorithm, "params": params, "layers": dict(pane.layers), "sweep": pane.sweep}
 
 
 def from_json(source: str, text: str | bytes, built_in: Callable[..., Dataset]) -> Scene | Lesson:
@@ -174,7 +184,12 @@ def _data(record: dict[str, Any], built_in: Callable[..., Dataset]) -> Dataset:
     if len(set(ids)) < len(ids) or not all(0 <= each < 2**53 for each in ids):
         raise ValueError("the ids are not distinct numbers from 0 up")
     return Dataset.indexed(
-        points, np.array(labels, dtype=int), _texts(record, "classes", []), _texts(record, "axes", ["x", "y"]), ids
+        points,
+        np.array(labels, dtype=int),
+        _texts(record, "classes", []),
+        _texts(record, "axes", ["x", "y"]),
+        ids,
+        scales=_typed(record, "scales", list, [None, None]),
     )
 
 

@@ -1,13 +1,14 @@
 """Opening and saving. Whatever would replace the user's work goes through `Documents.replace`."""
 
 import json
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, Qt
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtCore import QMimeData
+from PySide6.QtWidgets import QWidget
 
 from playground.core import Bounds, Dataset, PlaygroundError
 from playground.core.errors import FileProblem
@@ -15,21 +16,20 @@ from playground.engine import tuning
 from playground.engine.markup import plain
 from playground.engine.run import Run
 from playground.engine.scene import Viewport
-from playground.files.columns import Columns, DoubtfulComma, choose
 from playground.files.disk import MAX_BYTES, stamp_of
-from playground.files.formats import TooManyRows, parse_text
 from playground.files.points_csv import write_points
+from playground.files.reading import Choices, Doubt
 from playground.files.scenes import LESSON_SUFFIX, SCENE_SUFFIX, write_document
-from playground.files.table import Table
 from playground.gui import prompts
+from playground.gui.background import Cancelled, in_background
 from playground.gui.preferences import recall, remember
 from playground.gui.state import State
 from playground.lessons.lesson import Lesson
-from playground.library.sources import Opened, Source, example_in, of_dataset, of_lesson, of_table, onto
+from playground.library.sources import Opened, Source, example_in, of_dataset, of_lesson, onto
 
 RECENT_FILES, OWN_LESSONS = 10, 60
-SAMPLE = 5000
-"""Few enough for every algorithm."""
+NO_TABLES = (SCENE_SUFFIX, LESSON_SUFFIX, ".png")
+_LABELS_FILE = re.compile(r"(?i)label|target|(^|[\W_\d])y($|[\W_])")
 
 
 def recent_files(kind: str = "recent") -> list[Path]:
@@ -102,24 +102,42 @@ class Documents:
 
     def open(self, source: Source) -> None:
         """A file that needs one more decision gets buttons for it."""
-        assert source.file is not None
         try:
-            with QApplication.setOverrideCursor(Qt.CursorShape.WaitCursor):  # type: ignore[attr-defined]
-                opened = source.open()
-        except TooManyRows as error:
-            self._state.noticed.emit(
-                error.cause, {f"Open a sample of {SAMPLE:,}": partial(self.open, replace(source, sample=SAMPLE))}
+            opened = in_background(
+                self._window, f"Opening {source.file.name if source.file else 'the cells'}", source.open
             )
-        except DoubtfulComma as error:
-            self._ask_about_comma(error, lambda mark: self.open(replace(source, decimal=mark)))
+        except Cancelled:
+            return
+        except Doubt as doubt:
+            self._state.noticed.emit(doubt.cause, self.offers(source, doubt.choices))
+        except FileProblem as problem:
+            is_table = source.file is None or (source.file.is_file() and source.file.suffix.lower() not in NO_TABLES)
+            self._state.noticed.emit(str(problem), {"Table…": partial(self.review_table, source)} if is_table else {})
         else:
-            if self.replace(opened):
+            if self.replace(opened) and source.file:
                 note_recent(source.file, opened.lesson is not None)
 
+    def offers(self, source: Source, choices: Choices) -> dict[str, Callable[[], None]]:
+        return {words: partial(self.open, replace(source, **changes)) for words, changes in choices.items()}
+
+    def review_table(self, source: Source | None = None) -> None:
+        from playground.gui.dialogs.table import TableDialog
+
+        if (source := source or self._state.origin.opened.source) is None:
+            raise PlaygroundError("These points did not come from a table. Open one with File ▸ Open.")
+        if prompts.answer(dialog := TableDialog(self._window, source, self._state.theme)):
+            self.open(dialog.source)
+
     def take(self, content: QMimeData | None) -> None:
-        """What was dropped or pasted: a file, or cells from a spreadsheet."""
-        if content and (files := [url.toLocalFile() for url in content.urls() if url.isLocalFile()]):
-            self.open(Source(Path(files[0])))
+        """What was dropped or pasted: a file, a file with its labels' file, or cells from a spreadsheet."""
+        if content and (files := [Path(url.toLocalFile()) for url in content.urls() if url.isLocalFile()]):
+            if len(files) == 2 and all(file.is_file() and file.suffix.lower() not in NO_TABLES for file in files):
+                labels, points = sorted(
+                    files, key=lambda file: (not _LABELS_FILE.search(file.stem), file.stat().st_size)
+                )
+                self.open(Source(points, labels=labels))
+            else:
+                self.open(Source(files[0]))
             return
         if not (text := content.text() if content else "").strip():
             raise PlaygroundError(
@@ -127,19 +145,7 @@ class Documents:
             )
         if len(text) > MAX_BYTES:
             raise FileProblem("The pasted cells are more than the limit of 100 MB. Copy fewer rows or columns.")
-        self._open_cells(parse_text("Pasted cells", text))
-
-    def _open_cells(self, table: Table) -> None:
-        try:
-            self.replace(of_table(table, choose(table)))
-        except DoubtfulComma as error:
-            self._ask_about_comma(error, lambda mark: self._open_cells(replace(table, decimal=mark)))
-
-    def _ask_about_comma(self, doubt: DoubtfulComma, reopen: Callable[[str], None]) -> None:
-        self._state.noticed.emit(doubt.cause, {"Decimals": partial(reopen, ","), "Thousands": partial(reopen, ".")})
-
-    def show_table(self, table: Table, columns: Columns, sample: int | None) -> None:
-        self.replace(of_table(table, columns, sample))
+        self.open(Source(text=text))
 
     @property
     def stem(self) -> str:

@@ -19,16 +19,13 @@ from playground.export.options import ExportOptions
 from playground.export.renderer import Renderer
 from playground.files.disk import delete
 from playground.gui import prompts
+from playground.gui.background import Cancelled
 from playground.gui.preferences import recall, remember
 from playground.gui.state import State
 from playground.gui.widgets import with_properties
 
 PATIENCE = 0.4
 """Seconds before the progress is shown."""
-
-
-class Cancelled(Exception):
-    pass
 
 
 def remembered_options() -> ExportOptions:

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent,
 from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QSlider, QStyle, QWidget
 
 from playground.core import Array, PlaygroundError
+from playground.core.numbers import is_real
 from playground.core.parameters import Number, with_probability
 from playground.draw.theme import Theme, tint
 from playground.engine.sweeps import tidy
@@ -144,6 +145,9 @@ class NumberField(QWidget):
         self.slider.setRange(0, len(self._stops) - 1)
 
     def show_value(self, value: float | None, in_use: float | None = None) -> None:
+        if not (value is None or is_real(value)):  # an estimator may take a word where it usually has a number
+            self.entry.show_text(str(value))
+            return
         shown = in_use if value is None else value
         digits = (
             "" if shown is None else str(shown) if isinstance(shown, int) else f"{shown:.{2 if value is None else 6}g}"

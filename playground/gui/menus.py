@@ -146,7 +146,7 @@ class Menus:
     def _data(self, menu: QMenu) -> None:
         window, editor, add = self._window, self._window.editor, partial(self._add, menu)
         add("&Datasets…", window.galleries.datasets, "Ctrl+D", id="datasets")
-        add("&Choose columns", lambda: window.columns.reveal())
+        add("The &table and its columns…", window.documents.review_table, "Ctrl+T")
         add("Type a se&quence…", partial(editor.type_sequence, window.documents.replace))
         menu.addSeparator()
         add("&Jitter", editor.jitter)

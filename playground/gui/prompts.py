@@ -54,7 +54,8 @@ def _path(dialog: QFileDialog) -> Path | None:
 
 
 def file_to_open(parent: QWidget) -> Path | None:
-    kinds = "*.csv *.tsv *.txt *.dat *.xlsx *.xls *.ods *.arff *.tab *.libsvm *.playground *.lesson *.png"
+    suffixes = "csv tsv txt dat xlsx xls ods arff tab libsvm mat npy npz json gz playground lesson png"
+    kinds = " ".join(f"*.{suffix}" for suffix in suffixes.split())
     dialog = QFileDialog(parent, "Open", str(folder()), f"All files (*);;Data, scenes and lessons ({kinds})")
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     return _path(dialog)

@@ -90,8 +90,11 @@ class PlotGestures:
         )
 
     def placed(self, points: Array) -> Array:
-        """Where points land: on the grid, and where each model on show allows."""
-        points, scene = self.on_grid(points), self.state.scene
+        """Where points land: on the grid, on a category, and where each model on show allows."""
+        points, scene = self.on_grid(points).copy(), self.state.scene
+        for axis, scale in enumerate(scene.data.scales):
+            if isinstance(scale, tuple):
+                points[:, axis] = points[:, axis].round().clip(0, len(scale) - 1) + 0.0
         for index, pane in enumerate(scene.panes):
             algorithm = registry.lookup(pane.algorithm)
             if algorithm and algorithm.snap:

@@ -7,7 +7,8 @@ from PySide6.QtCore import QMimeData, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QPlainTextEdit, QSizePolicy, QWidget
 
-from playground.core import PlaygroundError, number
+from playground.core import PlaygroundError
+from playground.core.scales import worded
 from playground.draw.theme import font
 from playground.engine.script import as_python
 from playground.gui import styling, teaching
@@ -159,14 +160,17 @@ class Window(QMainWindow):
 
     def _on_load(self, opened: Opened) -> None:
         if opened.notes:
-            self.state.noticed.emit(" ".join(opened.notes), {})
+            others = (
+                self.documents.offers(opened.source, opened.table.choices) if opened.source and opened.table else {}
+            )
+            self.state.noticed.emit(" ".join(opened.notes), others)
 
     def _retitle(self) -> None:
         name = self.state.document.name
         self.setWindowTitle(f"{'• ' * self.state.document.unsaved}{name}{' – ' * bool(name)}Model Playground")
 
     def _show_position(self, at: tuple[float, float] | None) -> None:
-        self._position.setText(f"x {number(at[0], 4)}    y {number(at[1], 4)}" if at else "")
+        self._position.setText("x {}    y {}".format(*map(worded, at, self.state.data.scales)) if at else "")
 
     def toggle_side_panel(self) -> None:
         self.side_panel_wanted = not self.side_panel.isVisible()

@@ -1,26 +1,42 @@
 """What a command line or a script asks to see, as a scene."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from playground.core import CLASSIFY, CLUSTER, Algorithm, Dataset, Example, PlaygroundError, Task, registry
+from playground.core import (
+    CLASSIFY,
+    CLUSTER,
+    REGRESS,
+    SEQUENCE,
+    Algorithm,
+    Dataset,
+    Example,
+    PlaygroundError,
+    Task,
+    registry,
+)
+from playground.core.scales import DATES
 from playground.core.settings import implied, require_shapes
 from playground.engine import tuning
 from playground.engine.markup import plain
 from playground.engine.run import Run
 from playground.engine.scene import Pane, Scene
-from playground.files.columns import Columns, choose, to_dataset
+from playground.files.columns import Columns, choose, is_sequence_of_states
 from playground.files.disk import stamp_of
-from playground.files.opening import read_any
+from playground.files.opening import read_any, read_table
+from playground.files.points import to_dataset
+from playground.files.reading import Progress, Reading
 from playground.files.table import Table
 from playground.lessons.following import Following
 from playground.lessons.lesson import Lesson
 from playground.library.datasets import DATASETS, dataset
 from playground.library.lessons import lesson
+
+FOR_STATES, FOR_CATEGORIES = "markov", "tree"
 
 
 @dataclass(frozen=True)
@@ -34,7 +50,8 @@ class Opened:
     stage: int = 0
     table: Table | None = None
     columns: Columns | None = None
-    sample: int | None = None
+    source: "Source | None" = None
+    """To read the table again from, in another way."""
     saved_at: Path | None = None
     """The file that Save would write."""
     stamp: str = ""
@@ -49,57 +66,68 @@ class Opened:
 
 
 @dataclass(frozen=True)
-class Source:
+class Source(Reading):
     file: Path | None = None
     dataset: str | None = None
     lesson: str | None = None
     stage: int = 1
     algorithm: str | None = None
     params: Mapping[str, Any] = field(default_factory=dict)
-    x: str | None = None
-    y: str | None = None
-    label: str | None = None
-    decimal: str | None = None
-    sample: int | None = None
+    text: str | None = None
+    """Cells that were pasted."""
     seed: int | None = None
     test_share: float | None = None
 
-    def open(self) -> Opened:
+    def open(self, progress: Progress = lambda _: None) -> Opened:
         if sum(given is not None for given in (self.file, self.dataset, self.lesson)) > 1:
             raise PlaygroundError("Give one source: a file, --dataset or --lesson.")
-        opened = self._as_stored()
-        if opened.table is None and any(
-            given is not None for given in (self.x, self.y, self.label, self.decimal, self.sample)
+        opened = self._as_stored(progress)
+        if opened.table is None and (
+            given := [part.name for part in fields(Reading) if getattr(self, part.name) is not None]
         ):
-            raise PlaygroundError("--x, --y, --label, --decimal and --sample apply only to a file that holds a table.")
+            raise PlaygroundError(f"--{given[0].replace('_', '-')} applies only to a file that holds a table.")
         overrides = {name: value for name in ("seed", "test_share") if (value := getattr(self, name)) is not None}
         scene = replace(opened.scene, **overrides)
         if self.algorithm and self.algorithm != scene.panes[0].algorithm:
             scene = replace(scene, panes=(Pane(registry.find(self.algorithm).id), *scene.panes[1:]), step=None)
         return replace(opened, scene=with_params(scene, self.params))
 
-    def _as_stored(self) -> Opened:
+    def _read(self) -> Table | Scene | Lesson:
+        if self.file is None:
+            return read_table(
+                "Pasted cells", (self.text or "").encode(errors="replace"), replace(self, encoding="utf-8")
+            )
+        return read_any(self.file, dataset, self)
+
+    def table(self) -> Table:
+        if not isinstance(found := self._read(), Table):
+            raise PlaygroundError("This file holds a scene or a lesson, and no table.")
+        return found
+
+    def _as_stored(self, progress: Progress) -> Opened:
         if self.lesson is not None:
             return of_lesson(lesson(self.lesson), self.stage - 1)
-        if self.file is None:
+        if self.file is None and self.text is None:
             if self.dataset is not None:
                 return of_dataset(self.dataset)
             return of_example(registry.find(self.algorithm or CLASSIFY.first_algorithm))
-        found = read_any(self.file, dataset, self.sample is not None)
-        if isinstance(found, Lesson | Scene):
+        if not isinstance(found := self._read(), Table):
+            assert self.file
             opened = of_lesson(found, self.stage - 1) if isinstance(found, Lesson) else Opened(found)
             own_file = None if self.file.suffix.lower() == ".png" else self.file
             return replace(opened, name=self.file.name, saved_at=own_file, stamp=stamp_of(self.file))
-        if self.decimal not in (None, ".", ","):
-            raise PlaygroundError(f"The decimal mark is “.” or “,”, not “{self.decimal}”.")
-        table = replace(found, decimal=self.decimal) if self.decimal else found
-        return of_table(table, choose(table, self.x, self.y, self.label), self.sample)
+        return _of_table(found, self, progress)
 
 
 def scene_for(data: Dataset, task: Task[Any] | None = None) -> Scene:
-    """Labelled points are classified, and others are clustered."""
-    suited = task or (CLUSTER if len(data) and np.count_nonzero(data.class_counts) < 2 else CLASSIFY)
+    """Labelled points are classified, readings over time get a curve, and others are clustered."""
+    unlabelled = len(data) and np.count_nonzero(data.class_counts) < 2
+    suited = task or ((REGRESS if data.scales[0] == DATES else CLUSTER) if unlabelled else CLASSIFY)
     chosen = registry.find(suited.first_algorithm)
+    if task and (task.reads_order and data.scales[1] == data.classes):
+        chosen = registry.find(FOR_STATES)
+    elif suited.fits_classes and all(isinstance(scale, tuple) for scale in data.scales):
+        chosen = registry.find(FOR_CATEGORIES)
     if len(data) > chosen.max_points:
         chosen = next(each for each in registry.algorithms() if each.task == suited and len(data) <= each.max_points)
     return Scene(data, (Pane(chosen.id),))
@@ -147,7 +175,8 @@ def onto(current: Scene, opened: Opened) -> Opened:
     if not (opened.table or opened.dataset):
         return opened
     data, offered = opened.scene.data, opened.scene.panes[0].algorithm
-    meant_for = DATASETS[opened.dataset].task if opened.dataset else None
+    own_task = registry.find(offered).task
+    meant_for = own_task if opened.dataset or own_task.reads_order else None
 
     def suits(pane: Pane) -> bool:
         algorithm = registry.lookup(pane.algorithm)
@@ -165,9 +194,15 @@ def onto(current: Scene, opened: Opened) -> Opened:
     return replace(opened, scene=tuning.with_new_data(scene, data))
 
 
-def of_table(table: Table, columns: Columns, sample: int | None = None) -> Opened:
-    data, notes = to_dataset(table, columns, sample)
-    return Opened(scene_for(data), table.source, tuple(notes), table=table, columns=columns, sample=sample)
+def _of_table(table: Table, source: Source, progress: Progress) -> Opened:
+    columns = choose(table, source)
+    data, notes = to_dataset(table, columns, source, progress)
+    scene = scene_for(data, SEQUENCE if is_sequence_of_states(table, columns) else None)
+    # Without its rows, the table no longer holds the whole file in memory.
+    kinds, table = {"kinds": table.kinds, "numeric": table.numeric}, replace(table, rows=lambda _: iter(()), sample=())
+    vars(table).update(kinds)
+    again = replace(source, algorithm=None, params={}, seed=None, test_share=None)
+    return Opened(scene, table.source, tuple(notes), table=table, columns=columns, source=again)
 
 
 def of_lesson(found: Lesson, stage: int = 0) -> Opened:

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import playground
 from playground import Dataset, FileProblem, PlaygroundError, PlaygroundWarning
 
+pytestmark = pytest.mark.filterwarnings("ignore::playground.PlaygroundWarning")
 ROWS = [(1.5, -2.25, "Adélie"), (3.25, 4.5, "Gentoo"), (0.5, 7.75, "Adélie"), (6.125, 1.5, "Gentoo")]
 CLEAN = Dataset([row[:2] for row in ROWS], [row[2] for row in ROWS], axes=("length", "depth"))
 
@@ -109,7 +110,11 @@ def test_the_same_column_can_be_both_axes(load):
         ("a\tb\n1,250\t2\n3,500\t4\n", {}, "decimals or thousands"),
         (PLAIN + '1,2,"open\n3,4,a\n5,6,b\n', {}, "never closed"),
         (PLAIN, {"x": "lenght"}, "length"),
-        (PLAIN, {"x": "kind"}, "holds text"),
+        ("a,b,c\n" + "".join(f"1.5,{n},k{n}\n" for n in range(60)), {"x": "c"}, "holds text"),
+        ("d,v\n03/04/2020,1.5\n05/04/2020,2.5\n", {}, "day or its month first"),
+        (PLAIN, {"encoding": "klingon"}, "no encoding"),
+        (PLAIN.encode("cp1252"), {"encoding": "utf-8"}, "can be read as utf-8"),
+        (PLAIN, {"header": 40}, "no header"),
         ("a,b\n1e300,2\n3,4\n", {}, "1e"),
         ("a,b,c\n" + "".join(f"1.5,{n},k{n}\n" for n in range(21)), {"label": "c"}, "limit of 20"),
         (bytes(range(256)) * 9, {}, "not a table"),

@@ -190,7 +190,7 @@ class Driver:
 
         def look():
             dialog = QApplication.activeModalWidget()
-            if dialog is None or dialog in seen or dialog.windowTitle() == "Exporting":
+            if dialog is None or dialog in seen or dialog.windowTitle() in ("Exporting", "Working"):
                 return
             seen.append(dialog)
             # A timer does not fire again until its slot returns, and a reply may wait for the next dialog.

@@ -68,7 +68,7 @@ class Monkey:
 
     def notice_dialog(self):
         dialog = QApplication.activeModalWidget()
-        if dialog and dialog.windowTitle() == "Exporting":
+        if dialog and dialog.windowTitle() in ("Exporting", "Working"):
             if self.random.random() < 0.03:
                 driver.press_button(dialog, "Cancel")
         elif dialog and dialog not in self.answered:

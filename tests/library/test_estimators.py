@@ -1,13 +1,16 @@
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.base import clone
 from sklearn.cluster import DBSCAN, KMeans
+from sklearn.compose import make_column_transformer
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import Ridge
 from sklearn.mixture import GaussianMixture
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
+from sklearn.tree import DecisionTreeClassifier
 
 import playground
 from playground import PlaygroundError
@@ -72,3 +75,73 @@ def test_an_estimators_fault_is_a_sentence():
         playground.fit(SVC(kernel="round"), DATA)
     with pytest.raises(PlaygroundError, match=r"such as SVC\(\)"):
         playground.fit(SVC, DATA)
+
+
+def test_a_pipeline_that_picks_columns_by_name_gets_them():
+    frame = pd.DataFrame(DATA.points, columns=["age", "pay"])
+    pipeline = make_pipeline(make_column_transformer((StandardScaler(), ["pay"])), SVC())
+    run = playground.fit(pipeline, playground.Dataset(frame, DATA.labels))
+    expected = pipeline.fit(frame, DATA.labels).predict(pd.DataFrame(QUERIES, columns=["age", "pay"]))
+    assert run.predict(QUERIES).tolist() == expected.tolist()
+
+
+@pytest.mark.parametrize(
+    ("estimator", "settings"),
+    [
+        (SVC(C=10), {"C": 0.5}),
+        (SVC(gamma=0.5), {"gamma": "scale", "kernel": "poly", "class_weight": {0: 2, 1: 1, 2: 1}}),
+        (SVC(), {"kernel": lambda a, b: a @ b.T}),
+        (DecisionTreeClassifier(), {"max_depth": 2, "min_samples_leaf": 0.1, "random_state": 3}),
+        (DecisionTreeClassifier(max_depth=2, max_features=1, random_state=0), {"max_depth": None, "max_features": 1.0}),
+    ],
+    ids=range(5),
+)
+def test_an_estimator_takes_any_value_that_it_accepts_itself(qapp, tmp_path, estimator, settings):
+    run = playground.fit(estimator, DATA, **settings)
+    expected = clone(estimator).set_params(**settings).fit(DATA.points, DATA.labels).predict(QUERIES)
+    assert run.predict(QUERIES).tolist() == expected.tolist()
+    assert playground.render(run, tmp_path / "a.png", (200, 120), hyperparameters=True)[0].exists()
+
+
+def test_class_weights_that_name_recoded_labels_get_a_warning():
+    data = playground.Dataset(DATA.points, DATA.labels + 1)
+    with pytest.warns(playground.PlaygroundWarning, match="names the label “1”, but the estimator is given 0 for “1”"):
+        playground.fit(SVC(class_weight={1: 5}), data)
+
+
+class Answering:
+    def __init__(self, answer):
+        self.answer = answer
+
+    def fit(self, points, labels):
+        pass
+
+    def predict(self, points):
+        return self.answer(1 / (1 + np.exp(-points[:, 0])))
+
+
+TWO = playground.dataset("moons", size=20)
+
+
+@pytest.mark.parametrize("shaped", [lambda p: p, lambda p: p[:, None], lambda p: np.c_[1 - p, p]], ids=range(3))
+def test_a_predict_that_gives_probabilities_is_read_so(shaped):
+    run = playground.fit(Answering(shaped), TWO)
+    assert run.predict(QUERIES).tolist() == (QUERIES[:, 0] > 0).tolist()
+    np.testing.assert_allclose(run.scores(QUERIES)[:, 1], 1 / (1 + np.exp(-QUERIES[:, 0])))
+
+
+@pytest.mark.parametrize(
+    ("answer", "task", "cause"),
+    [
+        (lambda p: p * np.nan, "classify", "gave NaN at"),
+        (lambda p: p * np.inf, "regress", "gave infinity at"),
+        (lambda p: p[:3], "regress", r"shape \(3,\) for 20 points"),
+        (lambda p: np.c_[p, p, p], "classify", r"shape \(20, 3\)"),
+        (lambda p: p + 1.5, "classify", "0 to 1, or each one's probability"),
+        (lambda p: ["cat"] * len(p), "classify", "gave “cat”"),
+    ],
+    ids=range(6),
+)
+def test_an_answer_that_cannot_be_one_gets_a_sentence(answer, task, cause):
+    with pytest.raises(playground.CannotFit, match=cause):
+        playground.fit(playground.adapt(Answering(answer), task), TWO)

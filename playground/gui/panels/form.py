@@ -22,7 +22,11 @@ MAIN_SETTINGS = 3
 def _applying(state: State, names: Iterable[str]) -> list[str]:
     assert state.algorithm
     parameters, values = state.algorithm.parameters, with_defaults(state.algorithm, state.pane.params)
-    return [name for name in names if name in parameters and applies(parameters[name].when, values)]
+    return [
+        name
+        for name in names
+        if name in parameters and parameters[name].has_control and applies(parameters[name].when, values)
+    ]
 
 
 def main_settings(state: State) -> list[str]:

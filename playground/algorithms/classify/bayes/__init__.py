@@ -9,7 +9,11 @@ from playground.core import CLASSIFY, REGIONS, Algorithm, Array, Example, FastPa
 @dataclass(frozen=True)
 class Params:
     bins: int = integer(
-        6, low=1, high=40, label="Bins per axis", help="Equal bins across the data. The outer ones go on without end."
+        6,
+        low=1,
+        high=40,
+        label="Bins per axis",
+        help="Equal bins across the data. The outer ones go on without end. A category is one bin.",
     )
     smoothing: float = real(
         0.0,

@@ -17,9 +17,9 @@ from playground.core import Array, Dataset, Step, Steps
 
 def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Bayes"]:
     X, y, K = data.points, data.labels, len(data.classes)
-    across, up = Bins.equal(X, params.bins)
+    across, up = Bins.equal(data, params.bins)
     row, column = up.index(X[:, 1]), across.index(X[:, 0])
-    counts = np.zeros((params.bins, params.bins, K), dtype=int)
+    counts = np.zeros((len(up), len(across), K), dtype=int)
     np.add.at(counts, (row, column, y), 1)
     p = likelihood(counts, params.smoothing)
     prior = np.full(K, 1 / K)

@@ -16,10 +16,15 @@ from playground.algorithms.families.generative.picture import (
 from playground.core import Array, Dataset, Drawing, Fact, Lines, Step, Table, View, Working, count, number
 
 
+def _size(model: Bayes) -> int:
+    return len(model.across) * len(model.up)
+
+
 def caption(step: Step[Bayes], before: Step[Bayes] | None, data: Dataset, params: Params) -> str:
     if step.kind == "count":
         added = f", plus {number(params.smoothing)}" if params.smoothing else ""
-        return f"Count each class in {count(params.bins**2, 'cell')}{added}: its share in a cell is the likelihood."
+        cells = count(_size(step.model), "cell")
+        return f"Count each class in {cells}{added}: its share in a cell is the likelihood."
     undecided = _undecided(step.model)
     outcome = f"{count(undecided, 'cell')} left undecided" if undecided else "the largest product wins"
     return f"Multiply by the priors ({listed(step.model.prior)}): {outcome}."
@@ -59,7 +64,7 @@ def draw(model: Bayes, view: View) -> Drawing:
 def probe(model: Bayes, at: Array, view: View) -> Drawing:
     here, smoothing = model.cell(at), view.params.smoothing
     yield Lines(Cells(view, model.across, model.up).around(at), "accent")
-    above, below = (f" + {number(smoothing * times)}" if smoothing else "" for times in (1, view.params.bins**2))
+    above, below = (f" + {number(smoothing * times)}" if smoothing else "" for times in (1, _size(model)))
     rows = [
         (f"{inside:,}{above}", f"{size:,}{below}", number(share))
         for inside, size, share in zip(model.counts[here], view.data.class_counts, model.p[here], strict=True)

@@ -27,7 +27,7 @@ class Params:
         high=40,
         when={"model": "categorical"},
         label="Bins per axis",
-        help="Equal bins across the data. The outer ones go on without end.",
+        help="Equal bins across the data. The outer ones go on without end. A category is one bin.",
     )
     thresholds: Array = positions(
         lambda data, params: data.points.sum(axis=0, keepdims=True) / max(len(data), 1),

@@ -43,7 +43,7 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps["NaiveBayes"]:
             p[j] = gaussian(x, y, K)
             require_width(p[j].variance, data, j)
         else:
-            p[j] = categorical(x, y, K, bins_of(X, params)[j], 0)
+            p[j] = categorical(x, y, K, bins_of(data, params)[j], 0)
         yield Step(NaiveBayes(prior, {j: p[j]}), kind="feature")
     model = NaiveBayes(prior, p)
     yield Step(model, kind="multiply")
@@ -77,11 +77,11 @@ def categorical(x: Array, y: Array, K: int, bins: Bins, s: float) -> "Binned":
     return Binned(bins, counts, laplace(counts, s))
 
 
-def bins_of(X: Array, params: Params) -> tuple[Bins, Bins]:
+def bins_of(data: Dataset, params: Params) -> tuple[Bins, Bins]:
     """A Bernoulli feature has two bins: up to its threshold, and above."""
     if params.model == "bernoulli":
-        return Bins.split(X, params.thresholds[0])
-    return Bins.equal(X, params.bins)
+        return Bins.split(data.points, params.thresholds[0])
+    return Bins.equal(data, params.bins)
 
 
 def multinomial(counts: Array, s: float) -> dict[int, "Word"]:

@@ -30,7 +30,8 @@ NAMES = ("x", "y")
 def caption(step: Step[NaiveBayes], before: Step[NaiveBayes] | None, data: Dataset, params: Params) -> str:
     p, gaussian = step.model.p, params.model == "gaussian"
     if step.kind == "feature":
-        where = "on each side of the threshold" if params.model == "bernoulli" else f"in {params.bins} bins"
+        bins = "each category" if isinstance(data.scales[min(p)], tuple) else f"{params.bins} bins"
+        where = "on each side of the threshold" if params.model == "bernoulli" else f"in {bins}"
         action = "fit a bell to each class" if gaussian else f"count each class {where}"
         return f"Look at {data.axes[min(p)]} alone: {action}."
     if step.kind == "multiply":
@@ -103,7 +104,7 @@ def _gaussians(model: NaiveBayes, view: View) -> Drawing:
 
 def _cells(model: NaiveBayes, view: View) -> Cells:
     """The bins of both axes are drawn, even at a step that uses one."""
-    both = view.remember("bins", lambda: bins_of(view.data.points, view.params))
+    both = view.remember("bins", lambda: bins_of(view.data, view.params))
     return Cells(view, *(model.p[axis].bins if axis in model.p else both[axis] for axis in (0, 1)))
 
 

@@ -115,9 +115,9 @@ def _branches(layout: Layout, asking: list[int], lit: Sequence[int]) -> Iterator
 
 
 def _question(tree: Trees, questions: Questions, node: int, place: tuple[float, float]) -> Text:
-    name, threshold = questions.names[tree.axis[node]], questions.threshold(tree, node)
-    gap = " " if len(name) + len(threshold) <= 10 else "\n"
-    return Text(place, f"{name}{gap}≤ {threshold}", "boxed")
+    name, test = questions.names[tree.axis[node]], questions.test(tree, node)
+    gap = " " if len(name) + len(test) <= 12 else "\n"
+    return Text(place, f"{name}{gap}{test}", "boxed")
 
 
 def _tip(tree: Trees, node: int, place: tuple[float, float], lit: bool, pixel: float) -> Iterator[Mark]:

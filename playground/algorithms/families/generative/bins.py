@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from playground.core import Array, Bounds
+from playground.core import Array, Bounds, Dataset
 
 
 @dataclass(frozen=True)
@@ -15,10 +15,13 @@ class Bins:
     edges: Array
 
     @classmethod
-    def equal(cls, points: Array, size: int) -> tuple["Bins", "Bins"]:
-        """Bins of equal width from the smallest value to the largest, along x and along y."""
-        low, high = _extent(points)
-        return cls(np.linspace(low[0], high[0], size + 1)), cls(np.linspace(low[1], high[1], size + 1))
+    def equal(cls, data: Dataset, size: int) -> tuple["Bins", "Bins"]:
+        """Bins of equal width from the smallest value to the largest, along x and along y. A category is one bin."""
+        across, up = (
+            cls(np.arange(len(scale) + 1) - 0.5 if isinstance(scale, tuple) else np.linspace(low, high, size + 1))
+            for scale, low, high in zip(data.scales, *_extent(data.points), strict=True)
+        )
+        return across, up
 
     @classmethod
     def split(cls, points: Array, thresholds: Array) -> tuple["Bins", "Bins"]:

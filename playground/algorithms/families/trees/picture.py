@@ -12,6 +12,7 @@ from playground.algorithms.families.trees.grids import leaf_field
 from playground.algorithms.families.trees.table import Trees
 from playground.plotting import shortened
 from playground.core import REGIONS, Array, Dataset, Lines, Regions, Table, View, number, percent
+from playground.core.scales import DATES, worded
 
 MAX_TABLE_ROWS = 10
 MAX_NAME = 10
@@ -23,6 +24,17 @@ class Questions:
     def __init__(self, data: Dataset) -> None:
         self.names = _brief_names(tuple(data.axes))
         self.digits = [digits_for(column) for column in data.points.T]
+        self._scales = data.scales
+
+    def test(self, tree: Trees, node: int) -> str:
+        """What is asked of the axis: "≤ 0.52", "≤ 2020-03-01", "is rain" or "is not sun"."""
+        scale, threshold = self._scales[tree.axis[node]], float(tree.threshold[node])
+        if not isinstance(scale, tuple) or not 0 <= threshold < len(scale) - 1:
+            return f"≤ {self.threshold(tree, node) if scale != DATES else worded(threshold, scale)}"
+        below, above = scale[: int(threshold) + 1], scale[int(threshold) + 1 :]
+        if min(len(below), len(above)) > 2:
+            return f"is {below[0]} to {below[-1]}"
+        return f"is {' or '.join(below)}" if len(below) <= len(above) else f"is not {' or '.join(above)}"
 
     def threshold(self, tree: Trees, node: int) -> str:
         return number(tree.threshold[node], self._digits(tree, node))
@@ -33,7 +45,7 @@ class Questions:
         return digits + math.isclose(float(f"{threshold:.{digits}e}"), threshold, rel_tol=1e-14)
 
     def asked(self, tree: Trees, node: int) -> str:
-        return f"{self.names[tree.axis[node]]} ≤ {self.threshold(tree, node)}"
+        return f"{self.names[tree.axis[node]]} {self.test(tree, node)}"
 
     def answered(self, tree: Trees, path: Sequence[int], at: Array) -> Table:
         """The questions on a point's way to its leaf. The middle of a long path is left out."""
@@ -44,12 +56,15 @@ class Questions:
 
     def _answer(self, tree: Trees, node: int, at: Array) -> tuple[str, str, str]:
         axis, threshold = tree.axis[node], tree.threshold[node]
+        answer = "yes" if at[axis] <= threshold else "no"
+        if self._scales[axis]:
+            return self.asked(tree, node), worded(at[axis], self._scales[axis]), answer
         # Rounding must never make the row read "0.52 ≤ 0.52? no".
         digits = self._digits(tree, node)
         while at[axis] > threshold and number(at[axis], digits) == number(threshold, digits):
             digits += 1
         question = f"{self.names[axis]} ≤ {number(threshold, digits)}"
-        return question, number(at[axis], digits), "yes" if at[axis] <= threshold else "no"
+        return question, number(at[axis], digits), answer
 
 
 @lru_cache(4)

@@ -1,0 +1,60 @@
+"""Work that would freeze the window, done on a thread of its own while a dialog shows its progress."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from typing import TypeVar
+
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtWidgets import QProgressDialog, QWidget
+
+from playground.gui.widgets import label, with_properties
+
+Result = TypeVar("Result")
+PATIENCE = 0.15
+"""Seconds that pass unnoticed, before the dialog is shown."""
+TITLE = "Working"
+
+
+class Cancelled(Exception):
+    pass
+
+
+def in_background(parent: QWidget, words: str, work: Callable[[Callable[[float], None]], Result]) -> Result:
+    """`work` is given a function to tell its progress to, from 0 to 1. It must not use Qt."""
+    outcome, cancelled, share = Future[Result](), threading.Event(), 0.0
+
+    def progress(done: float) -> None:
+        nonlocal share
+        share = done
+        if cancelled.is_set():
+            raise Cancelled
+
+    def run() -> None:
+        try:
+            outcome.set_result(work(progress))
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=run, name="reading", daemon=True).start()
+    if wait([outcome], PATIENCE).done:
+        return outcome.result()
+    dialog = with_properties(
+        QProgressDialog("", "Cancel", 0, 100, parent, autoClose=False, autoReset=False), windowTitle=TITLE
+    )
+    dialog.setLabel(label(f"{words}…"))
+    dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
+    loop, watch = QEventLoop(), QTimer(interval=30)
+    watch.timeout.connect(lambda: loop.quit() if outcome.done() else dialog.setValue(round(100 * share)))
+    dialog.canceled.connect(cancelled.set)
+    dialog.canceled.connect(loop.quit)
+    dialog.show()
+    watch.start()
+    loop.exec()
+    watch.stop()
+    dialog.hide()
+    dialog.deleteLater()
+    if cancelled.is_set() or not outcome.done():
+        cancelled.set()
+        raise Cancelled
+    return outcome.result()

@@ -13,10 +13,12 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from playground import api, listing
-from playground.core import PlaygroundError, registry
+from playground.core import PlaygroundError, count, registry
 from playground.draw.application import application
 from playground.export.options import BACKGROUNDS, PARTS
 from playground.files.reading import DATE_ORDERS
+from playground.files.scenes import LESSON_SUFFIX
+from playground.lessons.lesson import Lesson
 from playground.library import plugins
 from playground.library.sources import Opened, Source
 
@@ -95,16 +97,27 @@ def _add_export(parser: argparse.ArgumentParser) -> None:
 
 def _parser(command: str) -> argparse.ArgumentParser:
     descriptions = {
-        "": "Open the window. The other commands are `playground list`, `fit`, `render` and `check`.",
+        "": "Open the window. The other commands are `playground list`, `fit`, `render`, `check`, `mark` and `copy`.",
         "list": "List the algorithms with their parameters, the datasets and the lessons.",
         "fit": "Fit an algorithm and print the summary.",
         "render": "Export a picture, an animation or a deck. It needs no display.",
-        "check": "Run the conformance suite on an algorithm: a plug-in's file, or the id of an installed one.",
+        "check": "Prove a lesson's questions solvable, or run the conformance suite on an algorithm.",
+        "mark": "Mark students' answers files into a spreadsheet, fitting each scene again.",
+        "copy": "Write an algorithm's code as a plug-in to edit. It keeps the built-in's form and picture.",
     }
     parser = _Parser(prog=f"playground {command}".strip(), description=descriptions[command], allow_abbrev=False)
     parser.add_argument("--plugin", type=Path, action="append", default=[], metavar="FILE.py", help="load an algorithm")
     if command == "check":
-        parser.add_argument("subject", metavar="FILE.py|ID")
+        parser.add_argument("subject", nargs="?", metavar="FILE.lesson|FILE.py|ID")
+        parser.add_argument("--lesson", metavar="ID", help="a built-in lesson")
+    elif command == "mark":
+        parser.add_argument("subject", metavar="LESSON", help="its file, or a built-in lesson's id")
+        parser.add_argument("answers", nargs="+", type=Path, metavar="ANSWERS", help="files, or folders of them")
+        parser.add_argument("-o", "--output", type=Path, required=True, metavar="MARKS.csv")
+    elif command == "copy":
+        parser.add_argument("subject", metavar="ID")
+        parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE.py")
+        parser.add_argument("--exercise", action="store_true", help="blank its key function, for `check` to compare")
     elif command != "list":
         _add_source(parser)
     if command in ("list", "fit"):
@@ -191,11 +204,34 @@ def _list(options: argparse.Namespace) -> None:
     print(listing.catalogue_json() if options.json else listing.catalogue_text())
 
 
+def _lesson(name: str) -> Lesson:
+    is_file = Path(name).suffix or Path(name).exists()
+    if found := (Source(Path(name)) if is_file else Source(lesson=name)).open().lesson:
+        return found
+    raise PlaygroundError(f"“{name}” is not a lesson.")
+
+
 def _check(options: argparse.Namespace) -> int:
     from playground.conformance import report
+    from playground.lessons.checking import flaws
 
-    subject = options.subject
-    return 0 if report(api.load_plugin(subject) if subject.endswith(".py") else registry.find(subject)) else 1
+    if bool(options.subject) == bool(options.lesson):
+        raise PlaygroundError("Name one thing to check: a lesson's file, --lesson ID, a plug-in's file or an id.")
+    subject = options.subject or options.lesson
+    if options.lesson or subject.lower().endswith(LESSON_SUFFIX):
+        found = list(flaws(lesson := _lesson(subject)))
+        tally = f"{count(len(lesson.stages), 'stage')} and {count(len(lesson.questions), 'question')}"
+        print(*found, f"{tally}: {count(len(found), 'flaw') if found else 'all is well'}.", sep="\n")
+        return int(bool(found))
+    algorithm = api.load_plugin(subject) if subject.endswith(".py") else registry.find(subject)
+    return 0 if report(algorithm) else 1
+
+
+def _mark(options: argparse.Namespace) -> None:
+    from playground.files.marks import Marker, answers_files, write_marks
+
+    write_marks(options.output, Marker(_lesson(options.subject)).table(answers_files(options.answers)))
+    print(options.output)
 
 
 _COMMANDS: dict[str, Callable[[argparse.Namespace], int | None]] = {
@@ -203,6 +239,7 @@ _COMMANDS: dict[str, Callable[[argparse.Namespace], int | None]] = {
     "fit": _fit,
     "render": _render,
     "check": _check,
+    "mark": _mark,
     "": _window,
 }
 

@@ -49,8 +49,8 @@ def catalogue_json() -> str:
             {name: getattr(entry, name) for name in ("id", "name", "task", "credit")} for entry in DATASETS.values()
         ],
         "lessons": [
-            {"id": name, "title": plain(lesson(name).title), "stages": len(lesson(name).stages)}
-            for name in lesson_ids()
+            {"id": name, "title": plain(each.title), "stages": len(each.stages), "questions": len(each.questions)}
+            for name, each in zip(lesson_ids(), map(lesson, lesson_ids()), strict=True)
         ],
     }
     return json.dumps(record, indent=2)

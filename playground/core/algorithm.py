@@ -46,6 +46,8 @@ class Algorithm(Generic[Model]):
     params: type
     fit: Callable[[Dataset, Any, Generator], Steps[Model]]
     """`(data, params, rng)`, a generator."""
+    key_function: str = ""
+    """The function in `fit`'s file that a learner is asked to write."""
     picture: Picture[Model] = field(default_factory=OwnPicture)
     fast: FastPath = field(default_factory=FastPath)
     order: int = 1000
@@ -72,6 +74,8 @@ class Algorithm(Generic[Model]):
     """The settings with which a sequence model reads a typed sequence, whose symbols are the labels."""
     source: str = ""
     """The file that the Code tab shows, if not that of `fit`."""
+    copied_from: str = ""
+    """The id of the built-in algorithm of which this is an editable copy."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "task", task_named(self.task))

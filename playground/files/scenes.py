@@ -3,31 +3,35 @@
 import json
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from playground.core import Bounds, Dataset, PlaygroundError, registry
-from playground.core.errors import FileProblem, unknown
+from playground.core.errors import FileProblem
 from playground.core.settings import checked
+from playground.engine import tuning
 from playground.engine.ink import Ink, Note, Stroke
 from playground.engine.markup import escaped
 from playground.engine.scene import Pane, Scene, Viewport
 from playground.files.disk import MAX_BYTES, write_text
+from playground.files.questions import question_record, read_question
+from playground.files.records import VERSION, one_of, parsed, reading, texts, typed, version_of, whole_numbers
 from playground.lessons.lesson import MAX_STAGES, MAX_TEXT, TOOL_IDS, Lesson, Stage
 
-SCENE_FORMAT, LESSON_FORMAT, VERSION = "model-playground-scene", "model-playground-lesson", 2
+SCENE_FORMAT, LESSON_FORMAT = "model-playground-scene", "model-playground-lesson"
 SCENE_SUFFIX, LESSON_SUFFIX = ".playground", ".lesson"
 _SWITCHES = ("hide_model", "disagreement", "resample")
 
 
 def to_json(document: Scene | Lesson) -> str:
     if isinstance(document, Scene):
-        record = {"format": SCENE_FORMAT, "version": VERSION, **_scene_record(document)}
+        record = {"format": SCENE_FORMAT, "version": VERSION, **scene_record(document)}
     else:
-        stages = [vars(stage) | {"scene": _scene_record(stage.scene)} for stage in document.stages]
-        record = {"format": LESSON_FORMAT, "version": VERSION, "title": document.title, "stages": stages}
+        record = {"format": LESSON_FORMAT, "version": VERSION, **vars(document)}
+        record["stages"] = list(map(_stage_record, document.stages))
     return json.dumps(record, allow_nan=False)
 
 
@@ -38,7 +42,12 @@ def write_document(path: Path, document: Scene | Lesson) -> None:
     write_text(path, text + "\n")
 
 
-def _scene_record(scene: Scene) -> dict[str, Any]:
+def _stage_record(stage: Stage) -> dict[str, Any]:
+    question = stage.question and question_record(stage.question, scene_record)
+    return vars(stage) | {"scene": scene_record(stage.scene), "question": question}
+
+
+def scene_record(scene: Scene) -> dict[str, Any]:
     data, view = scene.data, scene.viewport
     return {
         "panes": [_pane_record(pane) for pane in scene.panes],
@@ -52,7 +61,7 @@ def _scene_record(scene: Scene) -> dict[str, Any]:
         "ink": [vars(each) for each in scene.ink],
         "enlarged": scene.enlarged,
         "axis_markup": scene.axis_markup,
-        "ghost": scene.ghost and _scene_record(scene.ghost),
+        "ghost": scene.ghost and scene_record(scene.ghost),
         "data": {
             "axes": data.axes,
             "scales": data.scales,
@@ -77,51 +86,35 @@ def _pane_record(pane: Pane) -> dict[str, Any]:
 
 def from_json(source: str, text: str | bytes, built_in: Callable[..., Dataset]) -> Scene | Lesson:
     """`built_in(name, **settings)` makes the datasets that a file names and does not list."""
-    try:
-        record = json.loads(text, parse_constant=_refuse_constant)
-        kind = record.get("format") if isinstance(record, dict) else None
+    with reading(source):
+        kind = (record := parsed(text)).get("format")
+        if kind == "model-playground-answers":
+            raise FileProblem(f"“{source}” holds a student's answers. Open their lesson, then Teach ▸ Mark answers.")
         if kind not in (SCENE_FORMAT, LESSON_FORMAT):
             raise FileProblem(f"“{source}” is JSON, but not a scene or a lesson. To bring in data, save it as CSV.")
-        version = _typed(record, "version", int)
-        if version > VERSION:
-            raise FileProblem(
-                f"“{source}” was saved by a newer Model Playground (format {version}; this one reads up to {VERSION}). "
-                "Update the playground to open it."
-            )
-        return _scene(record, built_in) if kind == SCENE_FORMAT else _lesson(record, built_in, version)
-    except FileProblem:
-        raise
-    except PlaygroundError as error:
-        raise FileProblem(f"“{source}” cannot be opened. {error}") from error
-    except (ValueError, TypeError, OverflowError, RecursionError) as error:
-        raise FileProblem(f"“{source}” is damaged: {error}. Open another copy of it.") from error
-
-
-def _refuse_constant(name: str) -> None:
-    raise ValueError(f"it holds {name} in place of a number")
-
-
-def _typed(record: Any, key: str, kind: Any, *default: Any) -> Any:
-    if not isinstance(record, dict):
-        raise ValueError(f"an object with “{key}” was expected")
-    if record.get(key) is None:
-        if not default:
-            raise ValueError(f"“{key}” is missing")
-        return default[0]
-    if not isinstance(record[key], kind) or (isinstance(record[key], bool) and kind is not bool):
-        raise ValueError(f"“{key}” is of the wrong kind")
-    return record[key]
+        version = version_of(source, record)
+        return read_scene(record, built_in) if kind == SCENE_FORMAT else _lesson(record, built_in, version)
 
 
 def _lesson(record: dict[str, Any], built_in: Callable[..., Dataset], version: int) -> Lesson:
-    stages, carried = [], dict[str, Any]()
-    if not 1 <= len(_typed(record, "stages", list)) <= MAX_STAGES:
+    stages, carried = list[Stage](), dict[str, Any]()
+    if not 1 <= len(typed(record, "stages", list)) <= MAX_STAGES:
         raise PlaygroundError(f"A lesson has 1 to {MAX_STAGES} stages.")
     for stage in record["stages"]:
-        given = _typed(stage, "scene", dict)
-        stages.append(_stage(stage, _scene(carried | given, built_in), version))
+        given = typed(stage, "scene", dict)
+        stages.append(_stage(stage, read_scene(carried | given, built_in), version))
         carried |= {key: given[key] for key in ("data", "panes", "view", "seed", "test_share") if key in given}
-    return Lesson(_markup(_typed(record, "title", str), version), tuple(stages))
+        if (asked := typed(stage, "question", dict, None)) is not None:
+            taken = [each.question.id for each in stages if each.question]
+            question = read_question(asked, partial(_solved, carried, built_in), taken)
+            stages[-1] = replace(stages[-1], question=question)
+    return Lesson(_markup(typed(record, "title", str), version), tuple(stages), typed(record, "recap", str, ""))
+
+
+def _solved(stage: dict[str, Any], built_in: Callable[..., Dataset], given: dict[str, Any]) -> Scene:
+    """It needs to hold only what differs from its stage. `params` stands for changes to the first pane's."""
+    scene = read_scene(stage | given, built_in)
+    return tuning.with_values(scene, 0, changes) if (changes := typed(given, "params", dict, {})) else scene
 
 
 def _markup(text: str, version: int) -> str:
@@ -130,89 +123,71 @@ def _markup(text: str, version: int) -> str:
 
 
 def _stage(record: dict[str, Any], scene: Scene, version: int) -> Stage:
-    parts: dict[str, Any] = {key: _markup(_typed(record, key, str, ""), version) for key in ("words", "title", "notes")}
-    parts |= {key: tuple(_texts(record, key, [])) for key in ("controls", "scores") if record.get(key) is not None}
-    parts |= {key: _typed(record, key, bool, False) for key in ("keep_axes", "ghost", "carry_on")}
-    if (tool := _typed(record, "tool", str, "")) not in ("", *TOOL_IDS):
-        raise unknown("tool", tool, TOOL_IDS)
-    return Stage(scene=scene, tool=tool, **parts)
+    parts: dict[str, Any] = {key: _markup(typed(record, key, str, ""), version) for key in ("words", "title", "notes")}
+    parts |= {key: tuple(texts(record, key, [])) for key in ("controls", "scores") if record.get(key) is not None}
+    parts |= {key: typed(record, key, bool, False) for key in ("keep_axes", "ghost", "carry_on")}
+    return Stage(scene=scene, tool=one_of(record, "tool", TOOL_IDS, ""), **parts)
 
 
-def _scene(record: dict[str, Any], built_in: Callable[..., Dataset]) -> Scene:
+def read_scene(record: dict[str, Any], built_in: Callable[..., Dataset]) -> Scene:
     scene = Scene(
-        _data(_typed(record, "data", dict), built_in),
-        tuple(_pane(pane) for pane in _typed(record, "panes", list)),
-        _typed(record, "seed", int, 0),
-        _typed(record, "test_share", int | float, 0.0),
-        {pane.algorithm: pane for pane in map(_pane, _typed(record, "remembered", list, []))},
-        step=_typed(record, "step", int, None),
-        probe=_typed(record, "probe", list, None),
-        ink=tuple(map(_ink, _typed(record, "ink", list, []))),
-        enlarged=_typed(record, "enlarged", str, ""),
+        _data(typed(record, "data", dict), built_in),
+        tuple(_pane(pane) for pane in typed(record, "panes", list)),
+        typed(record, "seed", int, 0),
+        typed(record, "test_share", int | float, 0.0),
+        {pane.algorithm: pane for pane in map(_pane, typed(record, "remembered", list, []))},
+        step=typed(record, "step", int, None),
+        probe=typed(record, "probe", list, None),
+        ink=tuple(map(_ink, typed(record, "ink", list, []))),
+        enlarged=typed(record, "enlarged", str, ""),
         axis_markup=_axis_markup(record),
-        ghost=((ghost := _typed(record, "ghost", dict, None)) and _scene(ghost | {"ghost": None}, built_in)) or None,
-        **{name: _typed(record, name, bool, False) for name in _SWITCHES},
+        ghost=((ghost := typed(record, "ghost", dict, None)) and read_scene(ghost | {"ghost": None}, built_in)) or None,
+        **{name: typed(record, name, bool, False) for name in _SWITCHES},
     )
-    if (view := _typed(record, "view", dict, None)) is None:
+    if (view := typed(record, "view", dict, None)) is None:
         return scene
     return replace(
-        scene, viewport=Viewport(Bounds(*map(float, _typed(view, "bounds", list))), _typed(view, "equal", bool, True))
+        scene, viewport=Viewport(Bounds(*map(float, typed(view, "bounds", list))), typed(view, "equal", bool, True))
     )
 
 
 def _ink(record: Any) -> Ink:
-    if (text := _typed(record, "text", str, None)) is not None:
-        return Note(text, _typed(record, "at", list), _typed(record, "points_to", list, None))
-    return Stroke(_typed(record, "path", list), _typed(record, "arrow", bool, False))
+    if (text := typed(record, "text", str, None)) is not None:
+        return Note(text, typed(record, "at", list), typed(record, "points_to", list, None))
+    return Stroke(typed(record, "path", list), typed(record, "arrow", bool, False))
 
 
 def _axis_markup(record: dict[str, Any]) -> tuple[str, str]:
-    if len(texts := _texts(record, "axis_markup", ["", ""])) != 2 or max(map(len, texts)) > MAX_TEXT:
+    if len(names := texts(record, "axis_markup", ["", ""])) != 2 or max(map(len, names)) > MAX_TEXT:
         raise ValueError("“axis_markup” must be two short texts")
-    return texts[0], texts[1]
+    return names[0], names[1]
 
 
 def _data(record: dict[str, Any], built_in: Callable[..., Dataset]) -> Dataset:
     if "dataset" in record:
-        data = built_in(_typed(record, "dataset", str), **_typed(record, "settings", dict, {}))
-        for x, y, label in _typed(record, "add", list, []):
+        data = built_in(typed(record, "dataset", str), **typed(record, "settings", dict, {}))
+        for x, y, label in typed(record, "add", list, []):
             data = data.added([[x, y]], label)
-        return data.changed(axes=_texts(record, "axes", list(data.axes)))
-    points = _typed(record, "points", list)
-    labels = _whole_numbers(record, "labels", [-1] * len(points))
-    ids = _whole_numbers(record, "ids", list(range(len(points))))
+        return data.changed(axes=texts(record, "axes", list(data.axes)))
+    points = typed(record, "points", list)
+    labels = whole_numbers(record, "labels", [-1] * len(points))
+    ids = whole_numbers(record, "ids", list(range(len(points))))
     if len(set(ids)) < len(ids) or not all(0 <= each < 2**53 for each in ids):
         raise ValueError("the ids are not distinct numbers from 0 up")
     return Dataset.indexed(
         points,
         np.array(labels, dtype=int),
-        _texts(record, "classes", []),
-        _texts(record, "axes", ["x", "y"]),
+        texts(record, "classes", []),
+        texts(record, "axes", ["x", "y"]),
         ids,
-        scales=_typed(record, "scales", list, [None, None]),
+        scales=typed(record, "scales", list, [None, None]),
     )
-
-
-def _texts(record: dict[str, Any], key: str, default: list[str]) -> list[str]:
-    texts = _typed(record, key, list, default)
-    if not all(isinstance(text, str) for text in texts):
-        raise ValueError(f"“{key}” must be a list of texts")
-    return texts
-
-
-def _whole_numbers(record: dict[str, Any], key: str, default: list[int]) -> list[int]:
-    values = _typed(record, key, list, default)
-    if not all(type(value) is int for value in values):
-        raise ValueError(f"“{key}” must be a list of whole numbers")
-    return values
 
 
 def _pane(record: Any) -> Pane:
-    name, params = _typed(record, "algorithm", str), _typed(record, "params", dict, {})
-    layers = _typed(record, "layers", dict, {})
+    name, params = typed(record, "algorithm", str), typed(record, "params", dict, {})
+    layers = typed(record, "layers", dict, {})
     # The settings of an algorithm that is not installed are kept as they are, for when it is.
     algorithm = registry.lookup(name)
-    pane = Pane(
-        name, params, {layer: _typed(layers, layer, bool) for layer in layers}, _typed(record, "sweep", str, "")
-    )
+    pane = Pane(name, params, {layer: typed(layers, layer, bool) for layer in layers}, typed(record, "sweep", str, ""))
     return replace(pane, params=checked(algorithm, params)).with_layers(algorithm, {}) if algorithm else pane

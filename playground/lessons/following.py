@@ -12,11 +12,6 @@ class Change(NamedTuple):
     opening: Scene
     now: Scene
 
-    @property
-    def is_work(self) -> bool:
-        """Points and ink are made. Settings are only tried."""
-        return (self.now.data, self.now.ink) != (self.opening.data, self.opening.ink)
-
 
 def _carried_pane(pane: Pane, base: Pane, changed: Pane) -> Pane:
     if not pane.algorithm == base.algorithm == changed.algorithm:
@@ -47,7 +42,7 @@ class Following:
         if not index or not (stage.carry_on or stage.keep_axes or stage.ghost):
             return stage.scene
         before, scene = self.scene(index - 1), stage.scene
-        if stage.carry_on:
+        if stage.carry_on and not stage.is_judged:
             scene = carried(scene, self.lesson.stages[index - 1].scene, before)
         if stage.keep_axes:
             scene = replace(scene, viewport=before.shown_viewport)
@@ -71,16 +66,23 @@ class Following:
     def without_changes_to(self, index: int) -> "Following":
         return replace(self, changes={stage: change for stage, change in self.changes.items() if stage != index})
 
+    def _is_work(self, index: int) -> bool:
+        """Points and ink are made. Settings are only tried, and an answer is kept with the learner's progress."""
+        opening, now = self.changes[index]
+        return now.ink != opening.ink or (now.data != opening.data and not self.lesson.stages[index].is_judged)
+
     @property
     def holds_work(self) -> bool:
-        return any(change.is_work for change in self.changes.values())
+        return any(map(self._is_work, self.changes))
 
     def written_in(self, only_work: bool = False) -> Lesson:
         """The lesson with the changes in its stages. Revealing a model and stepping on are no change to it."""
         lesson = self.lesson
-        for index, change in self.changes.items():
-            if change.is_work or not only_work:
+        for index in self.changes:
+            if self._is_work(index) or not only_work:
                 own = lesson.stages[index].scene
                 scene = replace(self.scene(index), hide_model=own.hide_model, step=own.step, ghost=None)
+                # Answering a question must not change where it starts.
+                scene = replace(own, ink=scene.ink) if lesson.stages[index].is_judged else scene
                 lesson = lesson.with_stage(index, scene=scene)
         return lesson

@@ -37,6 +37,7 @@ ALGORITHM = Algorithm(
     order=120,
     params=Params,
     fit=fit.fit,
+    key_function="reweight",
     picture=picture,
     fast=FastPath(field=fast.field),
     idea="Fit a weak tree to weighted points, then raise the weight of those it misses, so that the next tree attends "

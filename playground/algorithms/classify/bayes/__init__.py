@@ -36,6 +36,7 @@ ALGORITHM = Algorithm(
     order=20,
     params=Params,
     fit=fit.fit,
+    key_function="likelihood",
     picture=picture,
     fast=FastPath(field=fast.field),
     idea="Cut the plane into cells and count. A class's likelihood is the share of its points that fall in the cell; "

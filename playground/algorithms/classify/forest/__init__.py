@@ -28,6 +28,7 @@ ALGORITHM = Algorithm(
     order=110,
     params=Params,
     fit=fit.fit,
+    key_function="vote",
     picture=picture,
     fast=FastPath(field=fast.field, fit=fast.fit, needed=fast.needed),
     idea="Grow each tree on n points drawn with replacement, and let each split use only a random axis. The trees "

@@ -58,6 +58,7 @@ ALGORITHM = Algorithm(
     order=10,
     params=Params,
     fit=fit.fit,
+    key_function="vote",
     picture=picture,
     fast=FastPath(field=fast.field, fit=fast.fit, needed=fast.needed),
     idea="Keep every point. To classify a position, find the k nearest and let them vote. A small k follows each "

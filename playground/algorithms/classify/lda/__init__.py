@@ -45,6 +45,7 @@ ALGORITHM = Algorithm(
     order=70,
     params=Params,
     fit=fit.fit,
+    key_function="pooled_covariance",
     picture=picture,
     fast=FastPath(field=fast.field),
     idea="Model each class as a Gaussian with its own mean and one shared covariance, then apply Bayes' rule. The "

@@ -13,6 +13,7 @@ ALGORITHM = Algorithm(
     order=40,
     params=Params,
     fit=fit.fit,
+    key_function="gradient",
     picture=picture,
     fast=fast.fast_path(fit.Logistic, baseline=True),
     idea="A weighted sum of the features gives the log-odds, and the sigmoid turns them into a probability. The "

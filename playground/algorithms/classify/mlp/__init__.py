@@ -71,6 +71,7 @@ ALGORITHM = Algorithm(
     order=200,
     params=Params,
     fit=fit.fit,
+    key_function="backpropagate",
     picture=picture,
     idea="Each unit of the first layer draws a line, and answers by how far a point is to one side of it. Later layers "
     "mix those answers into curved shapes, and the output is logistic or softmax regression on the last of them. "

@@ -84,6 +84,7 @@ ALGORITHM = Algorithm(
     order=30,
     params=Params,
     fit=fit.fit,
+    key_function="log_likelihood",
     picture=picture,
     fast=FastPath(field=fast.field),
     idea="Model each axis on its own, then multiply: the naive assumption is that, within a class, x says nothing "

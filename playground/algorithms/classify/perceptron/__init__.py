@@ -49,6 +49,7 @@ ALGORITHM = Algorithm(
     order=60,
     params=Params,
     fit=fit.fit,
+    key_function="update",
     picture=picture,
     fast=FastPath(field=PolynomialScores.linear_field),
     idea="Visit the points in turn. A right answer changes nothing; a wrong one adds the point's features to the "

@@ -55,6 +55,7 @@ ALGORITHM = Algorithm(
     order=80,
     params=Params,
     fit=fit.fit,
+    key_function="covariance",
     picture=picture,
     fast=FastPath(field=gaussian_field),
     idea="Model each class as a Gaussian with its own mean and its own covariance, then apply Bayes' rule. The "

@@ -13,6 +13,7 @@ ALGORITHM = Algorithm(
     order=50,
     params=Params,
     fit=fit.fit,
+    key_function="gradient",
     picture=picture,
     fast=fast.fast_path(fit.Softmax, baseline=False),
     idea="Each class has its own weighted sum of the features. Their exponentials, divided by the total, are the "

@@ -59,6 +59,7 @@ ALGORITHM = Algorithm(
     order=90,
     params=Params,
     fit=fit.fit,
+    key_function="update_pair",
     picture=picture,
     fast=FastPath(field=fast.field),
     idea="Finds the widest street between two classes, and charges C for each unit by which a point strays into it. "

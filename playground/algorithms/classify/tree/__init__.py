@@ -24,6 +24,7 @@ ALGORITHM = Algorithm(
     order=100,
     params=Params,
     fit=fit.fit,
+    key_function="best_split",
     picture=picture,
     fast=FastPath(field=fast.field, fit=fast.fit, needed=fast.needed),
     idea="Ask the yes-or-no question about one axis that best unmixes the classes, then do the same on each side. "

@@ -61,6 +61,7 @@ ALGORITHM = Algorithm(
     order=40,
     params=Params,
     fit=fit.fit,
+    key_function="expand",
     picture=picture,
     fast=FastPath(field=fast.field, fit=fast.fit, needed=fast.needed),
     example=Example(example.points, params={"eps": 0.65, "min_points": 5}),

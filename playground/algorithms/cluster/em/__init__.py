@@ -61,6 +61,7 @@ ALGORITHM = Algorithm(
     order=30,
     params=Params,
     fit=fit.fit,
+    key_function="e_step",
     picture=picture,
     fast=FastPath(field=fast.field, fit=fast.fit, needed=fast.needed),
     example=Example(example.points),

@@ -58,6 +58,7 @@ ALGORITHM = Algorithm(
     order=10,
     params=Params,
     fit=fit.fit,
+    key_function="move",
     picture=picture,
     fast=FastPath(field=fast.field, fit=fast.fit, needed=fast.needed),
     example=Example(example.points),

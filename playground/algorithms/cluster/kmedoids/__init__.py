@@ -55,6 +55,7 @@ ALGORITHM = Algorithm(
     order=20,
     params=Params,
     fit=fit.fit,
+    key_function="medoid",
     picture=picture,
     fast=FastPath(field=fast.field, fit=fast.fit, needed=fast.needed),
     example=Example(example.points),

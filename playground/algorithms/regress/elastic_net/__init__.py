@@ -33,6 +33,7 @@ ALGORITHM = Algorithm(
     order=20,
     params=Params,
     fit=fit.fit,
+    key_function="best_coefficient",
     picture=picture,
     fast=FastPath(fit=fast.fit, needed=lambda data, params: len(data) > 1000),
     example=Example("sine", {"seed": 2}, params={"degree": 6, "penalty": 3.0, "mix": 1.0}, equal=False),

@@ -70,6 +70,7 @@ ALGORITHM = Algorithm(
     order=60,
     params=Params,
     fit=fit.fit,
+    key_function="condition",
     picture=picture,
     fast=FastPath(fit=fast.fit, needed=lambda data, params: len(data) > 200),
     example=Example(

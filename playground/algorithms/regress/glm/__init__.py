@@ -65,6 +65,7 @@ ALGORITHM = Algorithm(
     order=40,
     params=Params,
     fit=fit.fit,
+    key_function="newton",
     picture=picture,
     snap=snap,
     example=Example("counts", params={"family": "poisson"}, equal=False),

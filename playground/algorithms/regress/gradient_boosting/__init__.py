@@ -32,6 +32,7 @@ ALGORITHM = Algorithm(
     order=70,
     params=Params,
     fit=fit.fit,
+    key_function="fit_tree",
     picture=picture,
     example=Example("sine", {"size": 80, "noise": 0.2}, equal=False),
     main_settings=("rounds", "learning_rate", "max_depth"),

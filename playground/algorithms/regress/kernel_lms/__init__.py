@@ -76,6 +76,7 @@ ALGORITHM = Algorithm(
     order=50,
     params=Params,
     fit=fit.fit,
+    key_function="update",
     picture=picture,
     fast=FastPath(fit=fast.fit, needed=lambda data, params: len(data) > 400),
     example=Example(example.points, equal=False),

@@ -75,6 +75,7 @@ ALGORITHM = Algorithm(
     order=10,
     params=Params,
     fit=fit.fit,
+    key_function="gradient",
     picture=picture,
     fast=FastPath(fit=fast.fit, needed=fast.needed),
     example=Example("line", equal=False),

@@ -30,6 +30,7 @@ ALGORITHM = Algorithm(
     order=30,
     params=Params,
     fit=fit.fit,
+    key_function="weighted_least_squares",
     picture=picture,
     fast=FastPath(fit=fast.fit, needed=lambda data, params: len(data) > 200),
     example=Example("sine", {"size": 60}, probe=(2.0, -0.6), equal=False),

@@ -124,6 +124,7 @@ ALGORITHM = Algorithm(
     order=20,
     params=Params,
     fit=fit.fit,
+    key_function="update",
     picture=picture,
     fast=FastPath(fit=fast.fit, needed=fast.needed),
     for_symbols={"emission": "categorical", "source": "manual"},

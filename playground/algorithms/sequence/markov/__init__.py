@@ -77,6 +77,7 @@ ALGORITHM = Algorithm(
     order=10,
     params=Params,
     fit=fit.fit,
+    key_function="move",
     picture=picture,
     for_symbols={"source": "labels"},
     idea="A walker picks its next state by the arrows out of its present one, whatever came before. The bars give the "

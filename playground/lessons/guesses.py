@@ -1,0 +1,90 @@
+"""A prediction on the canvas: the truth that the model draws, and how near a guess comes to it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from playground.core import Array, Lines, Mark, Points
+from playground.engine.ink import Position
+from playground.engine.scene import Scene
+
+Guess = Sequence[Sequence[Position]]
+REACH = 0.2
+"""The share of the view at which a miss scores nothing."""
+SAMPLES = 600
+_ROLES = {"centres": ("centre",), "points": ("ring", "box"), "line": ("main",)}
+
+
+def _joined(paths: Sequence[Array] | Guess) -> Array:
+    return np.vstack([np.empty((0, 2)), *(np.vstack([path, [np.nan, np.nan]]) for path in paths)])
+
+
+def truth_among(marks: Sequence[Mark], target: str) -> Array:
+    """Places, or a path that is broken by NaN. It is empty if the model draws no such thing."""
+    if target == "line":
+        lines = [np.asarray(mark.xy, float) for mark in marks if isinstance(mark, Lines) and mark.role == "main"]
+        return _joined([path for xy in lines for path in (xy if xy.ndim == 3 else [xy])])
+    places = [
+        np.reshape(mark.xy, (-1, 2)) for mark in marks if isinstance(mark, Points) and mark.role in _ROLES[target]
+    ]
+    return np.unique(np.vstack([np.empty((0, 2)), *places]), axis=0)
+
+
+def _in_view_units(xy: Array, scene: Scene) -> Array:
+    """The view's longer side is 1."""
+    view = scene.shown_viewport
+    sides = np.array([view.bounds.width, view.bounds.height])
+    return (xy - view.bounds.centre) / (sides.max() if view.equal else sides)
+
+
+def _along(path: Array, scene: Scene) -> Array:
+    """Evenly spaced places on the part of a path that is in the stage's view."""
+    path = np.clip(_in_view_units(path, scene), -3, 3)
+    drawn = np.isfinite(path[:-1] + path[1:]).all(axis=1)
+    starts, moves = path[:-1][drawn], np.diff(path, axis=0)[drawn]
+    lengths = np.hypot(*moves.T)
+    if not lengths.sum():
+        return np.empty((0, 2))
+    distances = np.linspace(0, lengths.sum(), 8 * SAMPLES, endpoint=False)
+    piece = np.searchsorted(ends := np.cumsum(lengths), distances, side="right").clip(max=len(lengths) - 1)
+    places = starts[piece] + moves[piece] * (1 - (ends[piece] - distances) / lengths[piece].clip(1e-300))[:, None]
+    bounds = scene.shown_viewport.bounds
+    places = places[(np.abs(places) <= _in_view_units(np.array([bounds.right, bounds.top]), scene)).all(axis=1)]
+    return places[:: len(places) // SAMPLES + 1]
+
+
+def can_be_guessed(truth: Array, target: str, scene: Scene) -> bool:
+    return bool(len(_along(truth, scene) if target == "line" else truth))
+
+
+def _gaps(first: Array, second: Array) -> Array:
+    return np.linalg.norm(first[:, None] - second[None], axis=2)
+
+
+def score(guess: Guess, truth: Array, target: str, scene: Scene) -> float:
+    """From 0 to 1. Leaving a part out costs as much as adding a wrong one."""
+    if not (len(guess) and len(truth)):
+        return 0.0
+    if target == "line":
+        if not (gaps := _gaps(_along(_joined(guess), scene), _along(truth, scene))).size:
+            return 0.0
+        return float(min(np.clip(1 - gaps.min(axis=axis) / REACH, 0, 1).mean() for axis in (0, 1)))
+    clicks = np.unique([stroke[0] for stroke in guess], axis=0)
+    gaps = _gaps(_in_view_units(clicks, scene), _in_view_units(truth, scene))
+    if target == "points":
+        return float(2 * (gaps.min(axis=0) < 1e-6).sum() / (len(clicks) + len(truth)))
+    from scipy.optimize import linear_sum_assignment
+
+    worth = np.clip(1 - gaps / REACH, 0, 1)
+    return float(worth[linear_sum_assignment(worth, maximize=True)].sum() / max(worth.shape))
+
+
+def drawn(guess: Guess, target: str, truth: Array | None = None) -> tuple[Mark, ...]:
+    """The guess, and over it the truth once that is known."""
+    if target == "line":
+        mine: Mark = Lines(_joined(guess), "accent", legend="Your guess")
+        return (mine,) * bool(guess) + (() if truth is None else (Lines(truth, "main", legend="The truth"),))
+    clicks = np.reshape([stroke[0] for stroke in guess], (-1, 2))
+    mine = Points(clicks, "active", size=1.3, legend="Your guess")
+    shown = () if truth is None else (Points(truth, "star", size=0.6 if target == "points" else 1, legend="The truth"),)
+    return (mine,) * bool(guess) + shown

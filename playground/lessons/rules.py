@@ -1,0 +1,67 @@
+"""What a learner has changed in a stage, and whether its question allows that."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from playground.core import registry
+from playground.core.settings import with_defaults
+from playground.engine import tuning
+from playground.engine.scene import Scene
+from playground.lessons.questions import FREEDOMS, Question
+
+
+def changes(start: Scene, now: Scene) -> Iterator[str]:
+    """Of those that could change the first pane's fit. Views, layers, ink and other panes cannot."""
+    own, other = start.panes[0], now.panes[0]
+    for name, differs in {
+        "points": now.data is not start.data and now.data.changed(axes=start.data.axes) != start.data,
+        "seed": now.seed != start.seed,
+        "test share": now.test_share != start.test_share,
+        "algorithm": other.algorithm != own.algorithm,
+    }.items():
+        if differs:
+            yield name
+    if other.algorithm == own.algorithm and (algorithm := registry.lookup(own.algorithm)):
+        before, after = (with_defaults(algorithm, pane.params) for pane in (own, other))
+        for name, parameter in algorithm.parameters.items():
+            # A width is fixed once there are points to choose it from, and again when the split changes.
+            follows = parameter.settles and (before[name] is None or (now.seed != start.seed and now.test_share))
+            if before[name] != after[name] and not follows:
+                yield name
+
+
+def in_words(names: tuple[str, ...], scene: Scene) -> str:
+    algorithm = registry.lookup(scene.panes[0].algorithm)
+    labels = {name: f"“{each.label}”" for name, each in algorithm.parameters.items()} if algorithm else {}
+    return ", ".join((FREEDOMS | labels).get(name, f"the {name}") for name in names)
+
+
+def objection(question: Question, start: Scene, now: Scene) -> str:
+    """Empty if the question allows every change."""
+    if not (forbidden := tuple(name for name in changes(start, now) if name not in question.freedoms)):
+        return ""
+    others = f" You may change {in_words(question.freedoms, start)}." if question.freedoms else ""
+    return f"This question does not let you change {in_words(forbidden, start)}.{others}"
+
+
+def to_judge(start: Scene, now: Scene) -> Scene:
+    """The first pane of the learner's fit, with the stage's own step, view and layers."""
+    pane = now.panes[0]
+    if pane.algorithm == start.panes[0].algorithm:
+        pane = replace(start.panes[0], params=pane.params)
+    return tuning.settle(
+        Scene(
+            now.data,
+            (pane,),
+            now.seed,
+            now.test_share,
+            viewport=start.shown_viewport,
+            step=start.step,
+            probe=start.probe,
+        )
+    )
+
+
+def with_fit_of(scene: Scene, other: Scene) -> Scene:
+    """The scene as it looks, with the other's points and settings."""
+    return replace(scene, data=other.data, panes=(other.panes[0], *scene.panes[1:]), seed=other.seed)

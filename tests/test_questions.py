@@ -1,0 +1,136 @@
+import csv
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from playground import FileProblem, dataset
+from playground.cli import main
+from playground.engine import tuning
+from playground.files.answers import read_answers, write_answers
+from playground.files.scenes import from_json, to_json, write_document
+from playground.lessons.checking import flaws
+from playground.lessons.judging import Judge
+from playground.lessons.questions import Answer, Sheet
+from playground.library.lessons import lesson, lesson_ids
+from tests.homework import homework, record
+
+LESSON = homework()
+GOAL = LESSON.stages[5].scene
+
+
+def clicks(*places):
+    return Answer(guess=tuple((place,) for place in places))
+
+
+GOOD = {
+    "q1": Answer(choice=0),
+    "q2": Answer(number=2),
+    "q3": Answer(guess=(((0, -5), (0, 5)),)),
+    "q4": clicks((-1, 0), (1, 0)),
+    "q5": clicks((7 / 3, 0), (-7 / 3, 0)),
+    "q6": Answer(scene=tuning.with_values(GOAL, 0, {"k": 2})),
+    "q7": Answer(text="=Because"),
+}
+
+
+@pytest.mark.parametrize(
+    ("stage", "answer", "score", "feedback"),
+    [
+        *((stage, GOOD[f"q{stage}"], 1, "") for stage in range(1, 7)),
+        (1, Answer(choice=1), 0, "α = 0"),
+        (1, Answer(choice=-2), 0, ""),
+        (2, Answer(number=3), 0, "too high"),
+        (3, Answer(guess=(((1, -5), (1, 5)),)), 0.5, "50"),
+        (3, Answer(guess=(((0, -0.5), (0, 0.5)),)), 0.3, "30"),
+        (4, clicks((-1, 0), (3, 2)), 0.5, "50"),
+        (4, clicks(*map(tuple, GOAL.data.points)), 0.5, "50"),
+        (5, clicks((7 / 3, 0)), 0.5, "50"),
+        (5, clicks((7 / 3, 1), (-7 / 3, -1)), 0.5, "50"),
+        (6, Answer(), 0, "aim: under 30"),
+        (6, Answer(scene=replace(GOAL, data=GOAL.data.select(np.arange(2)))), 0, "change the points"),
+    ],
+)
+def test_an_answer_scores_what_geometry_says(stage, answer, score, feedback):
+    verdict = Judge(LESSON.stages[stage - 1]).verdict(answer)
+    assert (verdict.score, verdict.right) == (pytest.approx(score, abs=0.011), score == 1)
+    assert feedback in verdict.feedback
+
+
+@pytest.mark.parametrize(("typed", "right"), [(1, True), (100, True), (0.96, True), (94, False)])
+def test_a_share_may_be_given_as_a_percentage(typed, right):
+    question = replace(LESSON.stages[1].question, fact="training-accuracy", tolerance=0.05)
+    assert Judge(replace(LESSON.stages[1], question=question)).verdict(Answer(number=typed)).right == right
+
+
+def test_questions_are_saved_whole_and_a_students_copy_has_no_solution_or_note():
+    assert from_json("a", to_json(LESSON), dataset) == LESSON
+    text = to_json(LESSON.for_students())
+    assert not any(secret in text for secret in ("Secret", "Two will do", "One on each", '"solved": {'))
+
+
+@pytest.mark.parametrize(
+    ("stage", "part", "change", "flaw"),
+    [
+        (1, "question", {"options": [{"text": "a", "right": True}, {"text": "b"}]}, "“b” has no feedback"),
+        (2, "question", {"fact": "luck"}, "no number “luck”"),
+        (3, "scene", {"hide_model": False}, "Copying what is on screen"),
+        (3, "question", {"target": "centres"}, "draws no centres"),
+        (5, "question", {"moment": "now"}, "Copying what is on screen"),
+        (6, "question", {"conditions": [{"fact": "inertia", "relation": "<", "value": 999}]}, "met at its start"),
+        (6, "question", {"conditions": [{"fact": "inertia", "relation": "<", "value": 1}]}, "does not meet"),
+        (6, "question", {"allowed": ["seed"]}, "does not let you change “Clusters k”"),
+        (6, "question", {"solved": None}, "no solution"),
+        (7, "scene", {"panes": [{"algorithm": "kmeans", "params": {"k": 9}}]}, "points"),
+    ],
+)
+def test_check_names_the_stage_and_its_flaw(tmp_path, capsys, stage, part, change, flaw):
+    (given := record())["stages"][stage - 1][part] |= change
+    (file := tmp_path / "a.lesson").write_text(json.dumps(given))
+    assert main(["check", str(file)]) == 1
+    first, last = capsys.readouterr().out.splitlines()
+    assert first.startswith(f"Stage {stage}: ") and flaw in first and last.endswith("1 flaw.")
+
+
+@pytest.mark.parametrize("name", lesson_ids())
+def test_every_built_in_lesson_is_solvable(name):
+    assert list(flaws(lesson(name))) == []
+
+
+def test_marking_refits_trusts_no_score_keeps_names_as_text_and_gives_every_file_a_row(tmp_path):
+    write_document(file := tmp_path / "h.lesson", LESSON)
+    assert main(["check", str(file)]) == 0
+    (folder := tmp_path / "in" / "deeper").mkdir(parents=True)
+    forged = replace(GOOD["q6"].scene, data=GOAL.data.select(np.arange(3)))
+    bad = {"q1": Answer(choice=1, seemed_right=True, tries=3), "q6": Answer(scene=forged, seemed_right=True)}
+    write_answers(folder / "a.answers", good := Sheet("Homework", "Zoë 猫", GOOD))
+    write_answers(folder / "b.answers", Sheet("Homework", "=1+1\ud800", bad))
+    write_answers(folder / "c.answers", Sheet("Other work", "Student C", {"z": Answer()}))
+    (folder / "d.answers").write_text((folder / "a.answers").read_text()[:200])
+    assert read_answers(folder / "a.answers") == good
+
+    assert main(["mark", str(file), str(tmp_path / "in"), "-o", str(tmp_path / "marks.csv")]) == 0
+    heading, *rows = csv.reader((tmp_path / "marks.csv").read_text("utf-8-sig").splitlines())
+    assert heading[:2] == ["Name", "Q1 Well?"] and heading[8] == "Total of 6"
+    assert rows[0][:10] == ["Zoë 猫", *["1.0"] * 6, "'=Because", "6.0", ""]
+    assert rows[1][:9] == ["'=1+1?", *["0.0"] * 6, "", "0.0"]
+    assert all(words in rows[1][9] for words in ("Q1: 3 tries", "Q2: no answer", "change the points"))
+    assert "another lesson" in rows[2][9] and "damaged" in rows[3][9] and rows[2][8] == rows[3][8] == ""
+
+
+ODD = st.sampled_from([None, True, -1, 1e308, "x", [], {}, [[]], [{}], [[[1, "a"]]], {"params": {"k": "a"}}])
+
+
+@settings(max_examples=150)
+@given(st.integers(0, 6), st.sampled_from(list(vars(LESSON.questions[0]))), ODD)
+def test_a_damaged_question_is_refused_with_a_sentence_or_can_be_checked(stage, key, value):
+    (given := record())["stages"][stage]["question"][key] = value
+    try:
+        damaged = homework(given)
+    except FileProblem as problem:
+        assert "“homework”" in str(problem)
+    else:
+        assert all(flaw.startswith("Stage 1: ") for flaw in flaws(replace(damaged, stages=damaged.stages[stage:][:1])))

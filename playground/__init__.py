@@ -4,10 +4,11 @@ from playground.api import Run, fit, load, load_plugin, render, save, show
 from playground.core.dataset import Dataset
 from playground.core.errors import CannotFit, FileProblem, PlaygroundError, PlaygroundWarning
 from playground.engine.ink import Note, Stroke
+from playground.library.copies import copy_of
 from playground.library.datasets import dataset
 from playground.library.estimators import adapt
 
 __all__ = [
     "CannotFit", "Dataset", "FileProblem", "Note", "PlaygroundError", "PlaygroundWarning", "Run", "Stroke", "adapt",
-    "dataset", "fit", "load", "load_plugin", "render", "save", "show",
+    "copy_of", "dataset", "fit", "load", "load_plugin", "render", "save", "show",
 ]  # fmt: skip

@@ -13,13 +13,15 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from playground import api, listing
-from playground.core import PlaygroundError, count, registry
+from playground.core import Algorithm, PlaygroundError, count, registry
 from playground.draw.application import application
 from playground.export.options import BACKGROUNDS, PARTS
+from playground.files.disk import read_bytes, write_text
 from playground.files.reading import DATE_ORDERS
 from playground.files.scenes import LESSON_SUFFIX
 from playground.lessons.lesson import Lesson
 from playground.library import plugins
+from playground.library.copies import id_for, source_of_copy
 from playground.library.sources import Opened, Source
 
 
@@ -224,7 +226,32 @@ def _check(options: argparse.Namespace) -> int:
         print(*found, f"{tally}: {count(len(found), 'flaw') if found else 'all is well'}.", sep="\n")
         return int(bool(found))
     algorithm = api.load_plugin(subject) if subject.endswith(".py") else registry.find(subject)
+    if algorithm.copied_from and algorithm.key_function:
+        return _check_exercise(algorithm)
     return 0 if report(algorithm) else 1
+
+
+def _check_exercise(algorithm: Algorithm) -> int:
+    from playground.library.exercises import compare
+
+    try:
+        comparison = compare(algorithm)
+    except Exception as error:
+        line, words = plugins.where_and_what(error, Path(algorithm.source_file))
+        print(f"{f'Line {line}: ' * bool(line)}{words}")
+        return 1
+    print(comparison.words)
+    return int(comparison.parting is not None)
+
+
+def _copy(options: argparse.Namespace) -> None:
+    text = source_of_copy(options.subject, path := options.output, options.exercise)
+    if path.suffix != ".py":
+        raise PlaygroundError(f"A plug-in is a Python file, so end “{path.name}” in .py.")
+    if path.exists() and read_bytes(path).splitlines() not in ([], text.encode().splitlines()):
+        raise PlaygroundError(f"“{path}” is there already, and may hold your work. Choose another name, or delete it.")
+    write_text(path, text)
+    print(f"Wrote {path}. Try it with: playground --plugin {path} -a {id_for(path)}")
 
 
 def _mark(options: argparse.Namespace) -> None:
@@ -240,6 +267,7 @@ _COMMANDS: dict[str, Callable[[argparse.Namespace], int | None]] = {
     "render": _render,
     "check": _check,
     "mark": _mark,
+    "copy": _copy,
     "": _window,
 }
 

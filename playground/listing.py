@@ -49,7 +49,13 @@ def catalogue_json() -> str:
             {name: getattr(entry, name) for name in ("id", "name", "task", "credit")} for entry in DATASETS.values()
         ],
         "lessons": [
-            {"id": name, "title": plain(each.title), "stages": len(each.stages), "questions": len(each.questions)}
+            {
+                "id": name,
+                "title": plain(each.title),
+                "chapter": each.chapter,
+                "stages": len(each.stages),
+                "questions": len(each.questions),
+            }
             for name, each in zip(lesson_ids(), map(lesson, lesson_ids()), strict=True)
         ],
     }

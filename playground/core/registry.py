@@ -51,6 +51,10 @@ def algorithms() -> list[Algorithm]:
     )
 
 
+def is_built_in(name: str) -> bool:
+    return name in _built_in()
+
+
 def lookup(name: str) -> Algorithm | None:
     return _loaded(name) if name in _built_in() else _added.get(name)
 

@@ -43,6 +43,8 @@ class PaneFrame:
     """The files and lines that computed this step. They are worked out after the picture, for the Code tab."""
     fault: BaseException | None = None
     """What the algorithm raised, if that is the problem."""
+    printed: str = ""
+    """By a plug-in."""
     step_charts: tuple[Chart, ...] = ()
     """Diagnostics for the side panel, which arrive after the picture."""
     sweep_chart: Chart | None = None

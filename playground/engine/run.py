@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from playground.core import Algorithm, Array, CannotFit, Dataset, PlaygroundError, Step, Steps
 from playground.core.settings import resolve
 from playground.core.view import grid_points, in_blocks
+from playground.engine.printing import new_log
 from playground.engine.scene import Pane, Scene, check_split, held_out_points
 from playground.engine.training import require_fittable, split
 
@@ -40,13 +41,18 @@ class Run:
         self.done = False
         self.problem: PlaygroundError | None = None
         self.memory: dict[Hashable, Any] = {}
-        self.took_fast_path = False
+        self.took_fast_path, self.printed = False, new_log()
         self._generator: Steps | None = None
         self._newest: Step | None = None
         self._yielded = 0
         self._capacity = int(np.clip(MAX_STEP_POINTS // max(len(data), 1), 60, MAX_STEPS))
         self._stride = 1
         self._last_is_spare = False
+
+    @property
+    def identity(self) -> tuple[Any, ...]:
+        """The arguments that would make the same run."""
+        return self.algorithm, self.data, self.values, self.seed, self.test_share
 
     def advance(self, captioned: bool = True) -> None:
         """Take one step of the fit. A `CannotFit` ends the run and becomes its `problem`."""

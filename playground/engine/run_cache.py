@@ -17,6 +17,7 @@ from playground.engine import diagnostics, overlays
 from playground.engine.code_lines import code_lines
 from playground.engine.compose import BETWEEN_SETTINGS, SampleGrid, compose_pane, view_of
 from playground.engine.frame import Frame, PaneFrame
+from playground.engine.printing import new_log, printing_to
 from playground.engine.run import Run
 from playground.engine.scene import Pane, Scene
 from playground.engine.sweeps import sweepable
@@ -35,15 +36,9 @@ class Fault(PlaygroundError):
         self.__cause__ = cause
 
 
-@contextmanager
-def _contained(run: Run) -> Iterator[None]:
-    """A fault ends its own run, and the other panes go on."""
-    try:
-        yield
-    except PlaygroundError as problem:
-        run.fail(problem)
-    except (Exception, SystemExit) as error:
-        run.fail(Fault(run, error))
+def fit_wanted(scene: Scene, pane: Pane) -> tuple[Any, ...]:
+    """The identity of the pane's run."""
+    return registry.lookup(pane.algorithm), scene.data, dict(pane.params), scene.seed, scene.test_share
 
 
 @dataclass
@@ -88,7 +83,9 @@ def _told_apart(panes: Sequence[PaneFrame]) -> tuple[PaneFrame, ...]:
 
 
 class RunCache:
-    def __init__(self, runs: Sequence[Run] = ()) -> None:
+    def __init__(self, runs: Sequence[Run] = (), keeps_prints: bool = False) -> None:
+        self._keeps_prints = keeps_prints
+        self.busy_with: Run | None = None
         self.runs: list[Run | PlaygroundError] = list(runs)
         """One for each pane; an error where the pane's algorithm is not installed."""
         self._ghosts: list[Run] = []
@@ -96,6 +93,20 @@ class RunCache:
         self._diagnosed: int | None = None
         self._traced: int | None = None
         self._old_jobs: list[_Job] = []
+
+    @contextmanager
+    def _contained(self, run: Run, aside: bool = False) -> Iterator[None]:
+        """A fault ends its own run, and the other panes go on. What is printed `aside` is not of the fit on show."""
+        self.busy_with = run
+        try:
+            with printing_to((new_log() if aside else run.printed) if self._keeps_prints else None):
+                yield
+        except PlaygroundError as problem:
+            run.fail(problem)
+        except (Exception, SystemExit) as error:
+            run.fail(Fault(run, error))
+        finally:
+            self.busy_with = None
 
     def open(self, scene: Scene, diagnosed: int | None = None, traced: int | None = None) -> None:
         """Turn to a scene, keeping the work that still holds.
@@ -110,20 +121,22 @@ class RunCache:
         self._jobs = []
 
     def _run_for(self, scene: Scene, pane: Pane) -> Run | PlaygroundError:
-        algorithm = registry.lookup(pane.algorithm)
-        if algorithm is None:
+        if (wanted := fit_wanted(scene, pane))[0] is None:
             return PlaygroundError(
                 f"The algorithm “{pane.algorithm}” is not installed. Load its plug-in, or choose another algorithm."
             )
-        wanted = (algorithm, scene.data, dict(pane.params), scene.seed, scene.test_share)
         for run in (*self.runs, *self._ghosts):
-            if isinstance(run, Run) and wanted == (run.algorithm, run.data, run.values, run.seed, run.test_share):
+            if isinstance(run, Run) and wanted == run.identity:
                 return run
         return Run(*wanted)
 
     @property
     def fitted(self) -> list[Run]:
         return [run for run in self.runs if isinstance(run, Run)]
+
+    @property
+    def finished(self) -> list[Run]:
+        return [run for run in (*self.fitted, *self._ghosts) if run.done]
 
     @property
     def step_count(self) -> int:
@@ -133,7 +146,7 @@ class RunCache:
         """Advance the runs in turn until all are done."""
         while unfinished := [run for run in dict.fromkeys((*self.fitted, *self._ghosts)) if not run.done]:
             for run in unfinished:
-                with _contained(run):
+                with self._contained(run):
                     run.advance()
             yield None
 
@@ -142,7 +155,7 @@ class RunCache:
         for job in [job for jobs in self._current_jobs() for job in jobs.values()]:
             while not job.done:
                 outcome = job
-                with _contained(job.run):
+                with self._contained(job.run, aside=True):
                     outcome = next(job.steps, job)
                 if outcome is job:
                     job.done = True
@@ -194,11 +207,15 @@ class RunCache:
         shared: Sequence[Item] = ()
         if self.scene.disagreement and len(classifiers) > 1:
             for run, view in classifiers:
-                with _contained(run):
+                with self._contained(run):
                     _ = view.field
             sound = [fit for fit in classifiers if not fit[0].problem]
             shared = overlays.disagreement(sound) if len(sound) > 1 else ()
         panes = _told_apart([self._pane(place, view, shared, diagnose) for place, view in enumerate(views)])
+        panes = tuple(
+            replace(pane, printed="".join(run.printed.copy())) if isinstance(run, Run) and run.printed else pane
+            for pane, run in zip(panes, self.runs, strict=True)
+        )
         panes = tuple(map(_hidden, panes)) if self.scene.hide_model else panes
         panes = tuple(
             self._with_ghost(place, pane, grids[min(place, len(grids) - 1)]) for place, pane in enumerate(panes)
@@ -211,7 +228,7 @@ class RunCache:
             return frame
         last = len(run.steps) - 1
         model = run.steps[last if self.scene.ghost.step is None else min(self.scene.ghost.step, last)].model
-        with _contained(run):
+        with self._contained(run):
             (line,) = overlays.ghosts(run, [model], *grid.axes(), weight=1.5, legend="The last stage's model")
             return replace(frame, marks=(line, *frame.marks))
         return frame
@@ -228,7 +245,7 @@ class RunCache:
         if not isinstance(run, Run):
             return PaneFrame(pane.algorithm, problem=str(run))
         if view is not None and not run.problem:
-            with _contained(run):
+            with self._contained(run):
                 return self._fitted_pane(place, run, view, shared, diagnose)
         fault = run.problem.__cause__ if isinstance(run.problem, Fault) else None
         return replace(compose_pane(run, None), caption="" if run.problem else "Fitting…", fault=fault)

@@ -1,8 +1,11 @@
 """Takes pictures of scenes, with no window."""
 
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import wait
+from contextlib import closing
 from dataclasses import replace
-from itertools import chain
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPainter
@@ -14,15 +17,20 @@ from playground.engine.compose import SampleGrid
 from playground.engine.frame import Frame
 from playground.engine.run_cache import RunCache
 from playground.engine.scene import Scene
+from playground.engine.threads import Errand
 from playground.export.options import PARTS, ExportOptions
 
 
 class Renderer:
     def __init__(
-        self, options: ExportOptions, cache: RunCache | None = None, pulse: Callable[[], None] = lambda: None
+        self,
+        options: ExportOptions,
+        cache: RunCache | None = None,
+        pulse: Callable[[], None] = lambda: None,
+        threaded: bool = False,
     ) -> None:
-        """`pulse` is called often during a fit, and may raise to cancel it."""
-        self.cache, self._pulse = cache or RunCache(), pulse
+        """`pulse` is called often during a fit, and may raise to cancel it. A window's renderer is `threaded`."""
+        self.cache, self._pulse, self._threaded = cache or RunCache(), pulse, threaded
         self.figure = Figure()
         self.use(options)
 
@@ -35,14 +43,35 @@ class Renderer:
             **{part: getattr(options, part) for part in PARTS},
         )
 
-    def fitting(self, scene: Scene) -> Iterator[None]:
+    def fitting(self, scene: Scene) -> Generator[None, None, None]:
         """The fits alone, without the studies that follow them."""
         self.cache.open(replace(scene, viewport=scene.shown_viewport))
-        yield from self.cache.fitting()
+        if not all(run.done for run in self.cache.fitted) or scene.ghost:
+            yield from self._through(self.cache.fitting())
+
+    def studying(self) -> Generator[None, None, None]:
+        return self._through(self.cache.studying())
+
+    def _through(self, work: Iterator[object]) -> Generator[None, None, None]:
+        if not self._threaded:
+            yield from (None for _ in work)
+            return
+        errand = Errand(lambda: deque(work, maxlen=0))
+        try:
+            while not wait([errand.outcome], timeout=0.015).done:
+                yield None
+            errand.outcome.result()
+        finally:
+            if not errand.outcome.done():
+                errand.stop()
+                # A fit that was broken off cannot be taken up again.
+                self.cache = RunCache(self.cache.finished)
 
     def fit(self, scene: Scene) -> None:
-        for _ in chain(self.fitting(scene), self.cache.studying()):
-            self._pulse()
+        for stage in (partial(self.fitting, scene), self.studying):
+            with closing(stage()) as work:
+                for _ in work:
+                    self._pulse()
 
     def frame(self, step: int | None) -> Frame:
         """The charts decide the plot's shape, and that decides what is visible, so a rough frame comes first."""

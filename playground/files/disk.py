@@ -7,6 +7,7 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.util import decode_source
 from pathlib import Path
 from typing import IO
 
@@ -27,6 +28,14 @@ def read_bytes(path: Path) -> bytes:
             f"“{path.name}” is larger than the limit of 100 MB. Save a sample of its rows, or fewer columns."
         )
     return content
+
+
+def read_text(path: Path) -> str:
+    """Of Python code."""
+    try:
+        return decode_source(read_bytes(path)).lstrip("\ufeff")
+    except (SyntaxError, UnicodeError) as error:
+        raise FileProblem(f"“{path.name}” is not UTF-8. Save it as that.") from error
 
 
 def unpacked(source: str, stream: IO[bytes] | io.BufferedIOBase, limit: int) -> Iterator[bytes]:

@@ -108,7 +108,8 @@ def _lesson(record: dict[str, Any], built_in: Callable[..., Dataset], version: i
             taken = [each.question.id for each in stages if each.question]
             question = read_question(asked, partial(_solved, carried, built_in), taken)
             stages[-1] = replace(stages[-1], question=question)
-    return Lesson(_markup(typed(record, "title", str), version), tuple(stages), typed(record, "recap", str, ""))
+    more = {key: typed(record, key, str, "") for key in ("recap", "aim", "chapter")}
+    return Lesson(_markup(typed(record, "title", str), version), tuple(stages), **more)
 
 
 def _solved(stage: dict[str, Any], built_in: Callable[..., Dataset], given: dict[str, Any]) -> Scene:

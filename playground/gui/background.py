@@ -2,12 +2,13 @@
 
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future, wait
+from concurrent.futures import wait
 from typing import TypeVar
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
+from playground.engine.threads import Errand
 from playground.gui.widgets import label, with_properties
 
 Result = TypeVar("Result")
@@ -22,21 +23,13 @@ class Cancelled(Exception):
 
 def in_background(parent: QWidget, words: str, work: Callable[[Callable[[float], None]], Result]) -> Result:
     """`work` is given a function to tell its progress to, from 0 to 1. It must not use Qt."""
-    outcome, cancelled, share = Future[Result](), threading.Event(), 0.0
+    cancelled, share = threading.Event(), 0.0
 
     def progress(done: float) -> None:
         nonlocal share
         share = done
-        if cancelled.is_set():
-            raise Cancelled
 
-    def run() -> None:
-        try:
-            outcome.set_result(work(progress))
-        except BaseException as error:
-            outcome.set_exception(error)
-
-    threading.Thread(target=run, name="reading", daemon=True).start()
+    outcome = (errand := Errand(lambda: work(progress))).outcome
     if wait([outcome], PATIENCE).done:
         return outcome.result()
     dialog = with_properties(
@@ -55,6 +48,6 @@ def in_background(parent: QWidget, words: str, work: Callable[[Callable[[float],
     dialog.hide()
     dialog.deleteLater()
     if cancelled.is_set() or not outcome.done():
-        cancelled.set()
+        errand.stop()
         raise Cancelled
     return outcome.result()

@@ -1,16 +1,23 @@
 """Joins the state to the compute thread."""
 
+import time
 from dataclasses import replace
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from playground.core import Dataset
 from playground.engine.frame import Frame, PaneFrame
 from playground.engine.policy import Request
+from playground.engine.scene import Scene
 from playground.engine.worker import Worker
 from playground.gui.state import State
+from playground.library import plugins
 
 REST = 70
 """Milliseconds without a movement, after which a draft is drawn again sharply."""
+WATCH, NOTICEABLE = 150, 0.7
+"""Milliseconds between looks at the thread, and the seconds after which a fit is said to be running."""
+LAST_GOOD = "Your code ran into an error. This is the last picture that worked."
 
 
 def _bridged(before: Frame | None, frame: Frame) -> Frame:
@@ -26,7 +33,12 @@ def _bridged(before: Frame | None, frame: Frame) -> Frame:
     return replace(frame, panes=tuple(panes))
 
 
+def _is_users_error(scene: Scene, place: int, pane: PaneFrame) -> bool:
+    return pane.fault is not None and scene.panes[place].algorithm in plugins.FILES
+
+
 class Compute(QObject):
+    busy_changed = Signal(bool)
     _ready = Signal()
 
     def __init__(self, state: State) -> None:
@@ -39,6 +51,11 @@ class Compute(QObject):
         self._rest.timeout.connect(self._sharpen)
         self._ready.connect(self._collect, Qt.ConnectionType.QueuedConnection)
         self.worker = Worker(self._ready.emit)
+        self._good: dict[int, tuple[Dataset, PaneFrame]] = {}
+        self._waiting_since: float | None = None
+        self._busy = False
+        self._watch = QTimer(self, interval=WATCH)
+        self._watch.timeout.connect(self._look_in)
 
     def listen(self) -> None:
         """Call after the canvas has connected, so that a request carries the canvas's newest grids."""
@@ -48,7 +65,7 @@ class Compute(QObject):
 
     @property
     def settled(self) -> bool:
-        return self.worker.idle and not self._rest.isActive()
+        return self.worker.idle and not (self._rest.isActive() or self._busy)
 
     def _request(self) -> None:
         state, last = self._state, self._last
@@ -63,7 +80,31 @@ class Compute(QObject):
             self._era, self._oldest_wanted = state.era, serial + 1
         self._last = replace(wanted, serial=serial + 1)
         self.worker.submit(self._last)
+        self._waiting_since = self._waiting_since or time.monotonic()
+        if not self._watch.isActive():
+            self._watch.start()
         (self._rest.start if state.draft else self._rest.stop)()
+
+    def _look_in(self) -> None:
+        self.worker.give_up_if_stuck()
+        if self.worker.idle:
+            self._waiting_since = None
+            self._watch.stop()
+        waited = time.monotonic() - self._waiting_since if self._waiting_since else 0
+        if (busy := max(waited, self.worker.silence) > NOTICEABLE) != self._busy:
+            self._busy = busy
+            self.busy_changed.emit(busy)
+
+    def _with_last_good(self, frame: Frame) -> Frame:
+        """Only on the same points: on others it would be a falsehood."""
+        panes = list(frame.panes)
+        for place, pane in enumerate(panes):
+            data, good = self._good.get(place, (None, pane))
+            if pane.styled_ids is not None:
+                self._good[place] = frame.scene.data, pane
+            elif _is_users_error(frame.scene, place, pane) and data is frame.scene.data and good.task == pane.task:
+                panes[place] = replace(good, caption=LAST_GOOD, fault=pane.fault, printed=pane.printed, code_lines=None)
+        return replace(frame, panes=tuple(panes))
 
     def _sharpen(self) -> None:
         if not self.worker.idle:
@@ -82,8 +123,11 @@ class Compute(QObject):
                 "", problem="This fit ran into a fault. Your points are safe: change a setting, or undo."
             )
             outcome = Frame(request.scene, (broken,) * len(request.scene.panes))
-        for fault in [pane.fault for pane in outcome.panes if pane.fault and pane.fault not in self._reported]:
-            self._state.failed.emit(fault)
+        for place, pane in enumerate(outcome.panes):
+            is_shown_in_code = _is_users_error(outcome.scene, place, pane) and self._state.showing_code
+            if pane.fault and pane.fault not in self._reported and not is_shown_in_code:
+                self._state.failed.emit(pane.fault)
         self._reported = [pane.fault for pane in outcome.panes]
         if request.serial >= self._oldest_wanted and self._state.era == self._era:
-            self._state.show_frame(_bridged(self._state.frame, outcome))
+            self._waiting_since = self._waiting_since if outcome.provisional else None
+            self._state.show_frame(_bridged(self._state.frame, self._with_last_good(outcome)))

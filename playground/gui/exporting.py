@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication, QProgressDialog, QWidget
 from playground.core import PlaygroundError, count
 from playground.engine.run import Run
 from playground.engine.run_cache import RunCache
+from playground.engine.worker import Worker
 from playground.export import contents
 from playground.export.options import ExportOptions
 from playground.export.renderer import Renderer
@@ -40,8 +41,12 @@ def remember_options(options: ExportOptions) -> None:
 
 
 class Exporter:
-    def __init__(self, window: QWidget, state: State) -> None:
-        self._window, self._state = window, state
+    def __init__(self, window: QWidget, state: State, worker: Worker) -> None:
+        self._window, self._state, self._worker = window, state, worker
+
+    def renderer(self, cache: RunCache | None = None, pulse: Callable[[], None] = lambda: None) -> Renderer:
+        """It starts from the fits on screen."""
+        return Renderer(remembered_options(), cache or RunCache(self._worker.finished_runs), pulse, threaded=True)
 
     @contextmanager
     def _working(self, cache: RunCache | None = None) -> Iterator[tuple[Renderer, Callable[[int, int], None]]]:
@@ -73,7 +78,7 @@ class Exporter:
 
         try:
             with suppress(Cancelled):
-                yield Renderer(remembered_options(), cache, pulse), progress
+                yield self.renderer(cache, pulse), progress
         finally:
             dialog.hide()
             dialog.deleteLater()

@@ -275,6 +275,11 @@ class State(QObject):
         self.frame = None
         self.era += 1
 
+    def refit(self) -> None:
+        """An algorithm's code has changed, though the scene has not."""
+        self.era += 1
+        self.changed.emit()
+
     def look(self, *, draft: bool = False, **changes: Any) -> None:
         """Set the `viewport`, `step`, `probe`, `selected`, `pane_index` or the like. None of them is undone."""
         vars(self).update(changes, draft=draft)

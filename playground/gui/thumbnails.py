@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from PySide6.QtGui import QIcon, QPixmap
 
+from playground.core import registry
 from playground.draw.theme import DARK, Theme
 from playground.engine.scene import Scene
 from playground.export.options import PARTS, ExportOptions
@@ -21,8 +22,9 @@ class Thumbnails:
     def of(self, scene: Scene) -> Generator[None, None, QPixmap]:
         """It yields while the scene is being fitted."""
         renderer, scene = self._renderer, replace(scene, resample=False, viewport=scene.shown_viewport)
-        if scene.hide_model:
-            renderer.cache.open(scene)
+        # A user's code might never return.
+        if scene.hide_model or not all(registry.is_built_in(pane.algorithm) for pane in scene.panes):
+            renderer.cache.open(replace(scene, hide_model=True))
         else:
             yield from renderer.fitting(scene)
         pixmap = QPixmap.fromImage(renderer.image(renderer.frame(scene.step)))

@@ -14,6 +14,7 @@ from playground.engine.script import as_python
 from playground.gui import styling, teaching
 from playground.gui.autosave import Autosave
 from playground.gui.canvas import Canvas
+from playground.gui.coding import Coding
 from playground.gui.compute import Compute
 from playground.gui.dialogs.gallery import Galleries
 from playground.gui.dialogs.shortcuts import Shortcuts
@@ -30,7 +31,7 @@ from playground.gui.panels.dataset_bar import DatasetBar
 from playground.gui.panels.evaluate import Evaluate
 from playground.gui.panels.explain import Explain
 from playground.gui.panels.lesson_card import LessonCard
-from playground.gui.panels.notice import Mend, Notice
+from playground.gui.panels.notice import Busy, Mend, Notice
 from playground.gui.panels.settings import Settings
 from playground.gui.panels.toolbar import Toolbar
 from playground.gui.player import Player
@@ -62,7 +63,8 @@ class Window(QMainWindow):
         self.restyle()
         self.compute, self.player = Compute(state), Player(state)
         self.canvas = Canvas(state, self.player, self.compute.worker.may_run)
-        self.documents, self.exporter = Documents(self, state), Exporter(self, state)
+        self.documents, self.exporter = Documents(self, state), Exporter(self, state, self.compute.worker)
+        self.coding = Coding(self, state)
         self.editor, self.galleries = Editor(self, state, self.canvas), Galleries(self, state, self.documents)
         self.autosave = Autosave(state, self.documents)
         self.menus = Menus(self)
@@ -98,7 +100,7 @@ class Window(QMainWindow):
         pages = {
             "explain": lambda: Explain(state),
             "evaluate": lambda: Evaluate(state),
-            "code": lambda: Code(state, self.copy_script),
+            "code": lambda: Code(state, self.coding, self.copy_script, self.documents.replace),
             "controls": lambda: scrolled(column(self.new_settings(), None, margins=(14, 6)), "paper"),
         }
         self.workspace = Workspace(state, self.player, self.canvas, pages)
@@ -109,6 +111,8 @@ class Window(QMainWindow):
         self._rows = column(self.toolbar, body, spacing=0)
         self.setCentralWidget(framed(self._rows))
         self.mend, self.notice = Mend(state, self.workspace), Notice(state, self.workspace)
+        self.busy = Busy(self.workspace, self.compute.worker.stop_fit)
+        self.compute.busy_changed.connect(self.busy.show_if)
         self.blank = framed(column(), "blank")
         self.blank.setParent(self)
         self._chrome = (self.menuBar(), self.toolbar, strips)
@@ -225,6 +229,8 @@ class Window(QMainWindow):
             return
         if state.blank:
             state.set_mode(blank=False)
+        elif self.busy.isVisible():
+            self.compute.worker.stop_fit()
         elif state.presenting and state.page != MECHANISM:
             state.set_mode(page=MECHANISM)
         elif state.presenting:
@@ -254,6 +260,7 @@ class Window(QMainWindow):
 
     def shut_down(self) -> None:
         self.player.pause()
+        self.state.attempt(self.coding.close)
         self.compute.worker.stop()
         self.autosave.close()
         self.full_screen.close_console()

@@ -43,6 +43,9 @@ class Lesson:
     stages: tuple[Stage, ...]
     recap: str = ""
     """What to remember, shown at the end."""
+    aim: str = ""
+    """What one will be able to do."""
+    chapter: str = ""
 
     @property
     def questions(self) -> list[Question]:

@@ -69,7 +69,7 @@ class ExportDialog(QDialog):
         self._scene, self._pane, self._exporter, self._stem = state.on_screen(), state.pane_index, exporter, stem
         self._lesson = held if isinstance(held := state.to_save(), Lesson) else None
         self.options = remembered_options()
-        self._renderer, self.slices, self.preview = Renderer(self.options), Slices(self), Preview()
+        self._renderer, self.slices, self.preview = exporter.renderer(), Slices(self), Preview()
 
         contents: dict[Any, str] = {"step": "The picture on screen", "run": "The whole run"}
         for name, parameter in sweepable(state.algorithm, state.pane.params).items() if state.algorithm else ():
@@ -182,10 +182,8 @@ class ExportDialog(QDialog):
         yield from renderer.fitting(page.scene)
         self._show(page)
         # Charts that take many fits may be minutes away, so they come in a second picture.
-        for has_news in renderer.cache.studying():
-            if has_news:
-                self._show(page)
-            yield None
+        yield from renderer.studying()
+        self._show(page)
 
     def _show(self, page: contents.Page) -> None:
         self.preview.image = self._renderer.image(self._renderer.frame(page.step))

@@ -27,6 +27,7 @@ class Slices(QObject):
 
     def stop(self) -> None:
         self._timer.stop()
+        self._work = iter(())  # which closes it
 
     def _advance(self) -> None:
         end = time.perf_counter() + SLICE

@@ -1,73 +1,79 @@
-"""The Code tab: the algorithm's own file, with the lines that computed the current step lit."""
+"""The Code tab: the algorithm's own file with this step's lines lit, or the user's copy of it to edit and run."""
 
-import re
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QTextCursor, QTextFormat
-from PySide6.QtWidgets import QFrame, QPlainTextEdit, QTextEdit
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QFrame, QPushButton
 
-from playground.draw.theme import DARK
+from playground.core import registry
+from playground.draw.theme import DARK, tint
 from playground.engine.code_listing import Listing
+from playground.gui.coding import Coding, Draft
+from playground.gui.panels.source_view import SourceView
 from playground.gui.state import State
 from playground.gui.texts import TextArea
-from playground.gui.widgets import button, column, label, row, with_properties
+from playground.gui.widgets import button, check_box, column, label, row, with_properties
+from playground.library import plugins
+from playground.library.sources import Opened
 
 COLUMNS = 79
 MARGIN = 10
 FAST = "Here this code would be slow, so a faster version ran in its place. Tests hold the two to the same answers."
-
-
-class SourceView(TextArea):
-    name_clicked = Signal(int, str)
-    """The row, and the name with what is dotted before it."""
-
-    def __init__(self, is_link: Callable[[int, str], bool]) -> None:
-        super().__init__(readOnly=True, undoRedoEnabled=False)
-        with_properties(self, objectName="code", accessibleName="Source code", mouseTracking=True)
-        self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
-        self._is_link = is_link
-
-    def _name_at(self, position: QPoint) -> tuple[int, str]:
-        cursor = self.cursorForPosition(position)
-        place, found = cursor.positionInBlock(), ""
-        if abs(self.cursorRect(cursor).center().x() - position.x()) <= self.fontMetrics().averageCharWidth():
-            text = cursor.block().text()
-            before, after = re.search(r"[\w.]*$", text[:place]), re.match(r"\w*", text[place:])
-            found = before[0] + after[0] if before and after else ""
-        return cursor.blockNumber(), found
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        super().mouseMoveEvent(event)
-        over_link = self._is_link(*self._name_at(event.position().toPoint()))
-        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if over_link else Qt.CursorShape.IBeamCursor)
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        super().mouseReleaseEvent(event)
-        if event.button() == Qt.MouseButton.LeftButton and not self.textCursor().hasSelection():
-            self.name_clicked.emit(*self._name_at(event.position().toPoint()))
+NOT_RUN = "Ctrl+Enter runs this on the points. It is saved as you type."
+COPY = "The captions and the formulas still describe the original."
 
 
 class Code(QFrame):
-    def __init__(self, state: State, copy_script: Callable[[], None]) -> None:
+    def __init__(
+        self, state: State, coding: Coding, copy_script: Callable[[], None], open_scene: Callable[[Opened], object]
+    ) -> None:
         super().__init__()
         self.setObjectName("paper")
-        self._state = state
-        self._shown: tuple[object, ...] = ()
+        self._state, self._coding, self._open_scene = state, coding, open_scene
+        self._shown: object = ()
+        self._draft: Draft | None = None
+        self._error: BaseException | None = None
         self.listing = Listing(None)
         self.lit: list[int] = []
         """Rows of the listing."""
-        self.file, self.note = label(kind="muted"), label(FAST, "caption", wrap=True)
+        self._trail: list[int] = []
+        self.file, self.note = label(kind="muted"), label(kind="caption", wrap=True)
+        self.outcome = with_properties(label(wrap=True), accessibleName="Outcome")
+        self.output = with_properties(TextArea(readOnly=True), objectName="code", accessibleName="Printed output")
+        self.output.setFixedHeight(96)
         self.source = SourceView(lambda row, name: self.listing.helper(row, name) is not None)
         self.source.name_clicked.connect(self._open)
-        self.back = button("Back", self._go_back, "flat", "Back to where you clicked")
-        self.back.hide()
-        self._trail: list[int] = []
-        copy = button("Copy as Python", copy_script, "flat", "A script that reproduces this scene")
-        self.setLayout(column(row(self.file, None, self.back, copy), self.note, self.source, margins=(MARGIN, 4)))
-        state.framed.connect(self._refresh)
-        state.mode_changed.connect(self._refresh)
+        self.source.run_asked.connect(partial(state.attempt, coding.run))
+        self.source.textChanged.connect(self._on_typing)
+
+        def command(text: str, action: Callable[[], object], tip: str, kind: str = "flat") -> QPushButton:
+            return button(text, partial(state.attempt, action), kind, tip)
+
+        self.back = command("Back", self._go_back, "Back to where you clicked")
+        self._for_built_in = (
+            command("Write it yourself", partial(self._edit, True), "Its key function is blanked, for you to write"),
+            command("Edit a copy", partial(self._edit, False), "Change this code, and see what it does", ""),
+        )
+        self._copy = command("Copy as Python", copy_script, "A script that reproduces this scene")
+        self._beside = check_box(
+            "Beside the original", lambda on: state.attempt(lambda: coding.set_beside_original(on))
+        )
+        self._for_copy = (
+            self._beside,
+            command("Start again", self._start_again, "The built-in's code. Ctrl+Z brings yours back"),
+            command("Close", coding.back_to_original, "Back to the built-in. Your copy is kept"),
+        )
+        self._run = command("Run", coding.run, "Ctrl+Enter", "primary")
+        self._show_me = command("Show me", self._show_parting, "Both side by side, at that step", "")
+        self.file.setMinimumWidth(40)
+        top = row(self.file, None, self.back, self._copy, *self._for_built_in, *self._for_copy, self._run, spacing=3)
+        foot = row(self.outcome, self._show_me)
+        foot.setStretchFactor(self.outcome, 1)
+        self.setLayout(column(top, self.note, self.source, foot, self.output, margins=(MARGIN, 4), spacing=4))
+        for signal in (state.framed, state.mode_changed, coding.changed):
+            signal.connect(self._refresh)
 
     @property
     def wanted_width(self) -> int:
@@ -83,58 +89,95 @@ class Code(QFrame):
         self._state.look(showing_code=False)
 
     def _refresh(self) -> None:
-        state, algorithm, frame = self._state, self._state.algorithm, self._state.pane_frame
+        state, frame, draft = self._state, self._state.pane_frame, self._coding.draft
         if not self.isVisible():
             return
-        if self._shown != (algorithm, state.theme):
-            self._shown, self.listing, self.lit, self._trail = (algorithm, state.theme), Listing(algorithm), [], []
-            self.file.setText("/".join(Path(self.listing.path).parts[-1 - self.listing.path.endswith("fit.py") :]))
-            self.back.hide()
-            self._write()
-        self.note.setVisible(bool(frame and frame.took_fast_path))
-        if (lit := self.listing.rows_of(frame.code_lines or () if frame else ())) != self.lit:
-            self.lit = lit
-            self._light()
-            if lit and not self._trail and not self._in_sight(lit[0]):
-                self._scroll_to(lit[0])
+        self._show_text(draft)
+        is_running = bool(draft) and plugins.FILES.get(state.pane.algorithm) == (draft and draft.path)
+        own = frame if frame and (is_running or not draft) else None
+        for part in self._for_built_in:
+            part.setVisible(not draft and registry.is_built_in(state.pane.algorithm))
+        for each in self._for_copy:
+            each.setVisible(bool(draft and draft.original))
+        self._beside.setChecked(self._coding.is_beside_original)
+        self._run.setVisible(bool(draft))
+        self._copy.setVisible(not draft)
+        self.back.setVisible(bool(self._trail))
+        note = (
+            (COPY * bool(draft.original) if is_running else NOT_RUN)
+            if draft
+            else FAST * bool(own and own.took_fast_path)
+        )
+        self.note.setText(note)
+        self.note.setVisible(bool(note))
+        printed = "".join(draft.printed) + (own.printed if own else "") if draft else ""
+        if printed != self.output.toPlainText():
+            self.output.setPlainText(printed)
+        self.output.setVisible(bool(printed))
 
-    def _write(self) -> None:
-        from pygments import highlight
-        from pygments.formatters import HtmlFormatter
-        from pygments.lexers.python import PythonLexer
+        error = draft and (draft.error or (own and own.fault))
+        line, words = plugins.where_and_what(error, draft.path) if draft and error else (None, "")
+        comparison = draft and draft.comparison
+        self.outcome.setText(f"{f'Line {line}: ' * bool(line)}{words}" or (comparison.words if comparison else ""))
+        self.outcome.setVisible(bool(self.outcome.text()))
+        self._show_me.setVisible(bool(comparison and comparison.parting and not error))
+        is_as_run = not draft or self.listing.text.startswith(draft.text)
+        lit = self.listing.rows_of(own.code_lines or ()) if own and is_as_run and not error else []
+        if line and error is not self._error:
+            self.source.light([(line - 1, tint(state.theme.pen, 0.22))])
+            if not self.source.in_sight(line - 1):
+                self.source.scroll_to(line - 4)
+        elif not line and (lit != self.lit or self._error):
+            self.source.light((place, QColor(state.theme.wash)) for place in lit)
+            if lit and not (draft or self._trail or self.source.in_sight(lit[0])):
+                self.source.scroll_to(lit[0])
+        self.lit, self._error = lit, error or None
 
-        style = "github-dark" if self._state.theme is DARK else "xcode"
-        formatter = HtmlFormatter(noclasses=True, nowrap=True, style=style)
-        lines = highlight(self.listing.text, PythonLexer(stripnl=False), formatter).split("\n")
-        self.source.clear()
-        self.source.appendHtml("".join(f'<div style="white-space: pre">{line or " "}</div>' for line in lines))
-        self._light()
-        self._scroll_to(0)
+    def _show_text(self, draft: Draft | None) -> None:
+        state, before, self._draft = self._state, self._draft, None
+        if is_new := self._shown != (state.algorithm, state.theme):
+            self._shown, self.listing, self._trail = (state.algorithm, state.theme), Listing(state.algorithm), []
+            self.source.colours.use(dark=state.theme is DARK)
+        if draft is not before or (is_new and not draft):
+            self.source.setPlainText(draft.text if draft else self.listing.text)
+            self.source.setReadOnly(not draft)
+            self.lit, path = [], draft.path if draft else Path(self.listing.path)
+            self.file.setText("/".join(path.parts[-1 - (path.name == "fit.py") :]))
+            self.file.setToolTip(str(path))
+        elif draft and draft.text != self.source.toPlainText():
+            self.source.rewrite(draft.text)
+        self._draft = draft
 
-    def _light(self) -> None:
-        selections = []
-        for place in self.lit:
-            selections.append(lit := QTextEdit.ExtraSelection())
-            lit.cursor = QTextCursor(self.source.document().findBlockByNumber(place))
-            lit.format.setBackground(QColor(self._state.theme.wash))
-            lit.format.setProperty(QTextFormat.Property.FullWidthSelection, True)
-        self.source.setExtraSelections(selections)
+    def _on_typing(self) -> None:
+        if self._draft and self._draft is self._coding.draft:
+            self._coding.type(self.source.toPlainText())
 
-    def _in_sight(self, place: int) -> bool:
-        bar = self.source.verticalScrollBar()
-        return bar.value() <= place < bar.value() + bar.pageStep() - 3
+    def _edit(self, exercise: bool) -> None:
+        top = self.source.verticalScrollBar().value()
+        self._coding.edit_copy(exercise)
+        self.source.verticalScrollBar().setValue(top)
+        self.source.setFocus()
+        lines = self.source.toPlainText().splitlines()
+        for place in [place for place, line in enumerate(lines) if "raise NotImplementedError" in line][:exercise]:
+            self.source.select_line(place)
 
-    def _scroll_to(self, place: int) -> None:
-        self.source.verticalScrollBar().setValue(max(place - 3, 0))
+    def _start_again(self) -> None:
+        self.source.rewrite(self._coding.fresh_text())
+        self.source.setFocus()
+
+    def _show_parting(self) -> None:
+        if self._draft and self._draft.comparison and (scene := self._draft.comparison.parting):
+            self._open_scene(Opened(scene, is_left_over=True))
 
     def _open(self, place: int, name: str) -> None:
         if (helper := self.listing.helper(place, name)) is None:
             return
         self._trail.append(self.source.verticalScrollBar().value())
-        self.back.show()
         if self.listing.include(helper):
-            self._write()
-        self._scroll_to(self.listing.rows_of([(helper.path, helper.first)])[0])
+            self.source.setPlainText(self.listing.text)
+            self.lit = []
+        self._refresh()
+        self.source.scroll_to(self.listing.rows_of([(helper.path, helper.first)])[0])
 
     def _go_back(self) -> None:
         self.source.verticalScrollBar().setValue(self._trail.pop())

@@ -114,3 +114,13 @@ class Mend(Floating):
     def _accept(self) -> None:
         if (frame := self._state.pane_frame) and frame.offers:
             self._state.attempt(partial(self._state.accept, frame.offers[0]))
+
+
+class Busy(Floating):
+    def __init__(self, parent: QWidget, stop: Callable[[], None]) -> None:
+        super().__init__(parent, lift=200)
+        self.setLayout(row(label("Fitting…"), button("Stop", stop, tip="Stop this fit (Esc)"), margins=(12, 6)))
+
+    def show_if(self, busy: bool) -> None:
+        self.setVisible(busy)
+        self.place()

@@ -30,7 +30,7 @@ right = KEY
 KEY = lambda *given, **named: spoilt(right(*given, **named))
 """
 EDITS = {
-    "kmedoids": ("def medoid(", "def medoid(D, members, *_): return members[0]\ndef right("),
+    "kmedoids": ("def medoid(", "def medoid(X, members, *_): return members.argmax()\ndef right("),
     "dbscan": ("<= ", "<= 0.5 * "),
     "tree": ("argmax", "argmin"),
 }

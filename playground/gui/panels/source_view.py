@@ -34,9 +34,8 @@ class Colours(QSyntaxHighlighter):
     def use(self, dark: bool) -> None:
         from pygments.styles import get_style_by_name
 
-        self._formats = {
-            token: QTextCharFormat() for token, _ in (style := get_style_by_name("github-dark" if dark else "xcode"))
-        }
+        style = get_style_by_name("github-dark" if dark else "xcode")
+        self._formats = {token: QTextCharFormat() for token, _ in style}
         for token, look in style:
             if look["color"]:
                 self._formats[token].setForeground(QColor(f"#{look['color']}"))

@@ -10,10 +10,11 @@ from playground.algorithms.classify.mlp import BLOCK, Params
 from playground.algorithms.classify.mlp.architecture import ACTIVATIONS, Architecture
 from playground.algorithms.classify.mlp.diagram import Diagram
 from playground.algorithms.classify.mlp.fit import Network, backpropagate, cross_entropy, forward
+from playground.algorithms.classify.mlp.one_example import short
 from playground.algorithms.classify.mlp.picture import dead_units
 from playground.algorithms.classify.mlp.training import dropout_masks
 from playground.conformance import frame_of
-from playground.core import Areas, Bounds, Dataset, Lines, Points, Table
+from playground.core import Areas, Bounds, Chart, Dataset, Lines, Points, Table, Text
 from playground.engine.compose import SampleGrid, view_of
 
 
@@ -223,3 +224,61 @@ def test_the_worked_update_is_the_one_that_was_made():
     steepest = np.abs(run.model.update.gradient[:18]).argmax()
     assert [before, after] == pytest.approx([step.model.theta[steepest] for step in run.steps[-2:]], rel=0.01)
     assert before - rate * direction == pytest.approx(after, abs=0.01)
+
+
+def edge_numbers(run, index, room=(310, 440)):
+    view = view_of(run, index, SampleGrid(Bounds.around(run.data.points), chart_size=room), ["Network"])
+    items = run.algorithm.picture.draw(view.step.model, view)
+    chart = next(item for item in items if isinstance(item, Chart) and item.id == "network")
+    return sorted(mark.text for mark in chart.marks if isinstance(mark, Text) and mark.role == "boxed")
+
+
+def test_one_example_goes_forward_then_back_a_layer_a_step_and_changes_no_weight():
+    data = playground.dataset("moons")
+    plain, followed = (playground.fit("mlp", data, layers=2, epochs=3, one_example=on) for on in (False, True))
+    assert [(step.kind, step.model.example.layer) for step in followed.steps[1:7]] == [
+        ("forward", 0), ("forward", 1), ("forward", 2), ("backward", 2), ("backward", 1), ("backward", 0),
+    ]  # fmt: skip
+    assert np.array_equal(plain.model.theta, followed.model.theta)
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize("activation", ACTIVATIONS)
+def test_the_edges_carry_one_example_s_values_and_then_its_finite_differences(activation, classes):
+    data = playground.dataset("moons", classes=classes)
+    run = playground.fit("mlp", data, units=2, activation=activation, penalty=3, epochs=1, one_example=True, example=8)
+    start = run.steps[0].model
+
+    def loss(theta):
+        return -np.log(Network(start.shape, theta).scores(data.points[[7]])[0, data.labels[7]])
+
+    nudges = 1e-6 * np.eye(len(start.theta))
+    expected = np.array([(loss(start.theta + nudge) - loss(start.theta - nudge)) / 2e-6 for nudge in nudges])
+    np.testing.assert_allclose(run.steps[4].model.example.gradient, expected, atol=1e-7)
+    first, last = start.shape.unpack(expected)[0]
+    inputs = (data.points[7] - data.points.mean(axis=0)) / data.points.std(axis=0)
+    assert edge_numbers(run, 1) == sorted(map(short, (start.layers[0][0] * inputs).flat))
+    assert edge_numbers(run, 3) == sorted(map(short, last.flat))
+    assert edge_numbers(run, 4) == sorted(map(short, [*first.flat, *last.flat]))
+
+
+@pytest.mark.parametrize("room", [(310, 440), (310, 320), (365, 280), (700, 260)])
+def test_every_edge_of_a_small_network_has_its_number(room):
+    run = playground.fit("mlp", playground.dataset("rings"), units=3, epochs=1, one_example=True)
+    assert [len(edge_numbers(run, index, room)) for index in range(1, 5)] == [6, 9, 3, 9]
+
+
+@pytest.mark.parametrize("activation", ["tanh", "relu", "sigmoid"])
+def test_units_that_start_alike_stay_alike(activation):
+    data = playground.dataset("rings")
+    run = playground.fit("mlp", data, start="zeros", activation=activation, units=3)
+    assert not run.steps[0].model.theta.any()
+    np.testing.assert_allclose(np.ptp(run.model.layers[0][0], axis=0), 0, atol=1e-6)
+    assert (run.predict(data.points) == data.labels).mean() < 0.8
+
+
+def test_large_starting_weights_saturate_the_units():
+    data = playground.dataset("rings")
+    small, large = (playground.fit("mlp", data, start=start, epochs=1).steps[0].model for start in ("random", "large"))
+    assert np.median(np.abs(small.forward(data.points)[1][1])) < 0.8
+    assert np.median(np.abs(large.forward(data.points)[1][1])) > 0.99

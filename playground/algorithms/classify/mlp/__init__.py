@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from playground.core import CLASSIFY, REGIONS, Algorithm, Dataset, Formula, Layer, choice, flag, integer, real
+from playground.core.dataset import MAX_POINTS
 
 MAX_UNITS, MAX_LAYERS = 12, 4
 BLOCK = 8192
@@ -60,6 +61,26 @@ class Params:
         0.0, low=0, high=0.9, label="Dropout", help="The chance that training silences a hidden unit for a point."
     )
     standardise: bool = flag(True, label="Standardise inputs", help="Give each axis mean 0 and deviation 1.")
+    start: str = choice(
+        {"random": "Small, random", "large": "Large, random", "zeros": "All zeros"},
+        label="Starting weights",
+        help="Random weights break the symmetry: units that start alike get the same gradient, and stay alike, "
+        "unless dropout or rounding parts them. Large ones saturate tanh and the sigmoid.",
+    )
+    one_example: bool = flag(
+        False,
+        label="Follow one example",
+        help="Before training, step through backpropagation on one point: values forward, then gradients back.",
+    )
+    example: int = integer(
+        1,
+        low=1,
+        high=MAX_POINTS,
+        slider=(1, 100),
+        when={"one_example": True},
+        label="Which point",
+        help="Which training point to follow, counting from 1. After the last, the count starts again.",
+    )
 
 
 from . import example, fit, picture
@@ -86,6 +107,8 @@ ALGORITHM = Algorithm(
         "On rings, go from two units to three: it takes three lines to fence in a patch.",
         "Choose the linear activation: however many layers there are, the boundaries are straight.",
         "Show the hidden space and play: the layers move the points until a straight line parts two classes.",
+        "Follow one example, and step from the start: values go forward, then gradients come back.",
+        "Start from all zeros: the units stay alike, and act as one at best.",
         "On spirals, add a second layer. Then change the seed: another start finds another answer.",
     ],
     layers=[

@@ -11,6 +11,8 @@ from playground.algorithms.classify.mlp import MAX_UNITS, Params
 from playground.core import Array, Dataset
 from playground.numerics.distances import spread
 
+LARGE_GAIN = 10
+
 
 def sigmoid(z: Array) -> Array:
     """By way of tanh, which cannot overflow."""
@@ -58,6 +60,12 @@ class Architecture(NamedTuple):
         """(outputs, n), 1 at each point's class."""
         classes = np.arange(self.sizes[-1]) if self.sizes[-1] > 1 else np.array([1])
         return (classes[:, None] == labels).astype(float)
+
+    def first_theta(self, start: str, rng: Generator) -> Array:
+        theta = self.random_theta(rng)
+        if start == "zeros":
+            return np.zeros_like(theta)
+        return LARGE_GAIN * theta if start == "large" else theta
 
     def random_theta(self, rng: Generator) -> Array:
         """Weights of variance about 1/fan-in keep the signals' size. One more unit leaves the others' draws alone."""

@@ -26,11 +26,13 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Network"]:
     shape, n = Architecture.of(data, params), len(data)
     X, Y = shape.inputs(data.points), shape.targets(data.labels)
     alpha = params.learning_rate or training.automatic_rate(params, n)
-    net = Network(shape, shape.random_theta(rng))
+    net = Network(shape, shape.first_theta(params.start, rng))
     adam, lam = training.Adam(len(net.theta)), params.penalty / n
     J, z, a = yield from evaluate(net, X, Y, lam)
     model = Network(shape, net.theta, alpha, [J])
     yield training.step(model, "start", 0)
+    if params.one_example:
+        yield from follow(model, X, Y, (params.example - 1) % n)
 
     for epoch in range(1, params.epochs + 1):
         for i in training.batches(data.ids, params.batch_size, rng):
@@ -95,6 +97,14 @@ def backpropagate(
     return pack(dW[::-1], db[::-1])
 
 
+def follow(net: "Network", X: Array, Y: Array, i: int) -> Steps["Network"]:
+    """Both passes for example i alone, shown a layer at a time."""
+    z, a = forward(net, X[:, [i]])
+    yield from training.by_layer(net, i, Y[:, [i]], z, a)
+    grad = backpropagate(net, z, a, Y[:, [i]], 0, ())
+    yield from training.by_layer(net, i, Y[:, [i]], z, a, grad)
+
+
 def evaluate(
     net: "Network", X: Array, Y: Array, lam: float
 ) -> Work[tuple[float, Layers, Layers]]:
@@ -121,6 +131,7 @@ class Network:
     alpha: float = 0.0
     J: Sequence[float] = ()  # the loss in the latest epochs
     update: training.Update | None = None
+    example: training.Pass | None = None
 
     @cached_property
     def layers(self) -> tuple[Layers, Layers]:

@@ -7,6 +7,7 @@ import numpy as np
 from playground.algorithms.classify.mlp import BLOCK, Params
 from playground.algorithms.classify.mlp.diagram import Diagram, first_layer_lines
 from playground.algorithms.classify.mlp.fit import Network
+from playground.algorithms.classify.mlp.one_example import OneExample
 from playground.algorithms.classify.mlp.training import SMALL_LOSS, Update, automatic_rate
 from playground.core import (
     Array, Bounds, Chart, Dataset, Drawing, Fact, InUse, Lines, Mark, Offer, Points, Step, Table, View, Working, count,
@@ -16,13 +17,16 @@ from playground.plotting import line_across, progress_chart
 
 MAX_DOTS = 1000
 MAX_CLASS_ROWS = 6
+STARTS = {"random": "random", "large": "large random", "zeros": "all-zero"}
 
 
 def caption(step: Step[Network], before: Step[Network] | None, data: Dataset, params: Params) -> str:
     losses, epoch = step.model.J, step.iteration
     loss = f"J = {number(losses[-1])}"
     if step.kind == "start":
-        return f"Start from random weights, with a loss of {loss}."
+        return f"Start from {STARTS[params.start]} weights, with a loss of {loss}."
+    if step.model.example:
+        return OneExample(step.model, step.model.example).caption(data)
     if step.converged is None:
         return f"Epoch {epoch:,}: send the errors back through the layers and update the weights; {loss}."
     if step.kind == "diverged":
@@ -50,8 +54,11 @@ def draw(network: Network, view: View) -> Drawing:
     yield InUse({"learning_rate": network.alpha})
     yield view.regions("smooth")
     yield from first_layer_lines(view, network)
+    example = OneExample(network, network.example) if network.example else None
+    if example:
+        yield from example.draw(view)
     if view.shows("network"):
-        yield Diagram(view, network).chart()
+        yield example.chart(view) if example else Diagram(view, network).chart()
     yield progress_chart(view, "Loss J", "loss", x_label="epoch", layer="loss")
     if view.shows("hidden-space"):
         yield hidden_space(view, network)
@@ -73,7 +80,7 @@ def draw(network: Network, view: View) -> Drawing:
 
 
 def probe(network: Network, at: Array, view: View) -> Drawing:
-    if view.shows("network"):
+    if view.shows("network") and not network.example:
         yield Diagram(view, network).chart(at)
     yield probe_working(at, view, network)
 

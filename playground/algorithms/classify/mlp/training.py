@@ -1,6 +1,7 @@
 """What surrounds backpropagation: the batches, dropout, the step's size and direction, and when to stop."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -40,6 +41,25 @@ def settled(losses: list[float], gradient: Array) -> bool:
 
 def step(model: Any, kind: str, epoch: int, converged: bool | None = None) -> Step:
     return Step(model, kind=kind, iteration=epoch, metrics={"loss": model.J[-1]}, converged=converged)
+
+
+class Pass(NamedTuple):
+    """One example on its way through the network, as far as a layer of weights. On the way back it has a gradient."""
+
+    point: int
+    y: Array
+    z: Sequence[Array]
+    a: Sequence[Array]
+    gradient: Array | None
+    layer: int
+
+
+def by_layer(
+    model: Any, point: int, y: Array, z: Sequence[Array], a: Sequence[Array], gradient: Array | None = None
+) -> Iterator[Step]:
+    kind, way = ("forward", 1) if gradient is None else ("backward", -1)
+    for layer in range(len(z))[::way]:
+        yield step(replace(model, example=Pass(point, y, z, a, gradient, layer)), kind, 0)
 
 
 class Adam:

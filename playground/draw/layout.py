@@ -13,6 +13,8 @@ COLUMN = 0.38
 """The share of the width that the charts take, in a figure that arranges itself."""
 TALLEST = {"beside": 1.6, "below": 0.85, "strip": 0.85}
 """A chart's height in a column, at most, as a multiple of its width. They also share a short column in this ratio."""
+LEAST_CHART = 110
+"""The height below which a chart cannot be read."""
 
 
 @dataclass(frozen=True)
@@ -110,7 +112,7 @@ def _compared_pane(cell: QRectF, charts: int, style: Style, strip: bool) -> Pane
 def _stacked(column: QRectF, places: Sequence[str]) -> list[QRectF]:
     shapes = [TALLEST[place] for place in places]
     unit = min(column.width(), column.height() / max(sum(shapes), 1e-9))
-    if len(places) > 2 and unit * min(shapes) < 110 and column.width() > 480:
+    if len(places) > 2 and unit * min(shapes) < LEAST_CHART and column.width() > 480:
         cells = [cell for row in _cut(column, -(-len(places) // 2), False) for cell in _cut(row, 2, True)]
         return cells[: len(places)]
     tops = [column.top() + unit * sum(shapes[:place]) for place in range(len(places))]

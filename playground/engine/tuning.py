@@ -4,9 +4,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from playground.core import CLASSIFY, Dataset, registry
-from playground.core.parameters import Grid
-from playground.core.settings import checked, settled
+from playground.core.parameters import Grid, Number
+from playground.core.settings import checked, settled, with_defaults
 from playground.engine.ink import following
 from playground.engine.scene import Pane, Scene, held_out_points
 from playground.engine.training import split
@@ -97,3 +99,21 @@ def unsettled(pane: Pane, arrays: bool = True) -> Pane:
         if (arrays if isinstance(parameter, Grid) else parameter.settles)
     }
     return replace(pane, params={name: value for name, value in pane.params.items() if name not in tied})
+
+
+def part_way(start: Scene, end: Scene, share: float) -> Scene:
+    """The end scene, with its first pane's numbers and places only that share of the way from the start's."""
+    algorithm, pane = registry.lookup(end.panes[0].algorithm), end.panes[0]
+    if algorithm is None or pane.algorithm != start.panes[0].algorithm:
+        return end
+    before, after, moved = with_defaults(algorithm, start.panes[0].params), with_defaults(algorithm, pane.params), {}
+    for name, parameter in algorithm.parameters.items():
+        old, new = before[name], after[name]
+        if old is None or new is None or old == new or np.shape(old) != np.shape(new):
+            continue
+        if isinstance(parameter, Number):
+            value = old * (new / old) ** share if parameter.log and old * new > 0 else old + share * (new - old)
+            moved[name] = round(value) if parameter.whole else min(max(value, min(old, new)), max(old, new))
+        elif isinstance(parameter, Grid):
+            moved[name] = np.add(old, share * np.subtract(new, old))
+    return with_values(end, 0, moved)

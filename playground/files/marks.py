@@ -43,15 +43,13 @@ def answers_files(given: Iterable[Path]) -> list[Path]:
 
 
 class Marker:
-    def __init__(self, lesson: Lesson, pulse: Callable[[], None] = lambda: None) -> None:
-        """`pulse` is called often, and may raise to cancel."""
-        self._title, self._pulse, self._deadline = plain(lesson.title), pulse, 0.0
+    def __init__(self, lesson: Lesson) -> None:
+        self._title, self._deadline = plain(lesson.title), 0.0
         self._judges = [Judge(stage, pulse=self._watch) for stage in lesson.stages if stage.question]
         if not self._judges:
             raise PlaygroundError(f"“{self._title}” has no questions to mark.")
 
     def _watch(self) -> None:
-        self._pulse()
         if time.monotonic() > self._deadline:
             raise PlaygroundError(f"Its fit took more than {LONGEST_FIT} s.")
 

@@ -89,7 +89,7 @@ def from_json(source: str, text: str | bytes, built_in: Callable[..., Dataset]) 
     with reading(source):
         kind = (record := parsed(text)).get("format")
         if kind == "model-playground-answers":
-            raise FileProblem(f"“{source}” holds a student's answers. Open their lesson, then Teach ▸ Mark answers.")
+            raise FileProblem(f"“{source}” holds a student's answers. Open their lesson, then Teach ▸ Homework ▸ Mark.")
         if kind not in (SCENE_FORMAT, LESSON_FORMAT):
             raise FileProblem(f"“{source}” is JSON, but not a scene or a lesson. To bring in data, save it as CSV.")
         version = version_of(source, record)

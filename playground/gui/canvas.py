@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -51,6 +52,7 @@ class Canvas(pg.GraphicsView):
         self._gesture: Gesture | None = None
         self._gesture_era, self._previewed, self._pressed_on_point = 0, False, False
         self._gesture_on_plot = False
+        self.guessing: Callable[[Plot, QPointF], Gesture | None] = lambda plot, position: None
         self._pointer = self.scene().addEllipse(-POINTER, -POINTER, 2 * POINTER, 2 * POINTER)
         self._pointer.setZValue(1)
         self._changed_at, self._frames_are_quick = 0.0, True
@@ -140,6 +142,8 @@ class Canvas(pg.GraphicsView):
             frame = between(self._glide_from, frame, self._glide.currentValue())
         scene = state.snapshot()
         panes = frame.panes if frame else [self._waiting(pane.algorithm) for pane in scene.panes]
+        if state.overlay:
+            panes = [replace(panes[0], marks=(*panes[0].marks, *state.overlay)), *panes[1:]]
         selected, grid = state.selected_rows, self.grid
         for index, pane in enumerate(self.figure.all_panes):
             pane.selected, pane.grid, pane.active = selected, grid, index == state.pane_index and not state.presenting
@@ -199,6 +203,9 @@ class Canvas(pg.GraphicsView):
 
     def _start(self, pane: PaneFigure, position: QPointF, event: QMouseEvent, view: QGraphicsView) -> Gesture | None:
         state, button = self._state, event.button()
+        is_on_first_plot = pane is self.figure.panes[0] and pane.plot.rect.contains(position)
+        if button == Qt.MouseButton.LeftButton and is_on_first_plot and (guess := self.guessing(pane.plot, position)):
+            return guess
         if button == Qt.MouseButton.LeftButton and (handle := self._handle_at(pane, position)):
             plot, mark, index = handle
             return PlotGestures(state, plot, self.grid if plot is pane.plot else None).drag_handle(

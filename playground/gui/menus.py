@@ -9,7 +9,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu
 
 from playground.engine.scene import Viewport
-from playground.gui import teaching
+from playground.gui import homework, teaching
 from playground.gui.documents import recent_files
 from playground.gui.styling import THEMES
 from playground.gui.tools import TOOLS
@@ -242,6 +242,16 @@ class Menus:
             ("Remove the stage", partial(teaching.remove_stage, state), "Ctrl+Shift+Del"),
         ):
             self._add(stages, text, command, key, when=lambda: state.content.building)
+        self._add(stages, "Question…", partial(homework.edit_question, window), "Ctrl+Shift+Q", id="question")
+        work = menu.addMenu("&Homework")
+        for text, command, name in (
+            ("Aim and recap…", partial(homework.edit_summary, window), "summary"),
+            ("Check the lesson", partial(homework.check, window), "check"),
+            ("Save for students…", partial(homework.save_for_students, window), "for-students"),
+            ("Mark answers…", partial(homework.mark, window), ""),
+        ):
+            self._add(work, text, command, id=name, when=lambda: state.lesson)
+        add("Recap and hand &in…", partial(homework.recap, window), id="recap", when=lambda: state.lesson)
         add("&Reset stage", partial(teaching.reset_stage, state), "Ctrl+R", when=lambda: teaching.is_changed(state))
         add("&Next stage", partial(teaching.turn, state, 1), "Ctrl+PgDown", when=lambda: state.lesson)
         add("Pre&vious stage", partial(teaching.turn, state, -1), "Ctrl+PgUp", when=lambda: state.lesson)
@@ -249,7 +259,7 @@ class Menus:
         menu.addSeparator()
         add("&Present", lambda: teaching.present(state, not state.presenting), "F5", "Shift+F5", id="present")
         add("Blan&k the screen", lambda: state.set_mode(blank=not state.blank), "B", when=lambda: state.presenting)
-        add("Next step or stage", partial(teaching.click_on, state, window.player), "PgDown")
+        add("Next step or stage", window.learning.click_on, "PgDown")
         add("Previous step or stage", partial(teaching.click_back, state, window.player), "PgUp")
 
     def _help(self, menu: QMenu) -> None:

@@ -61,6 +61,12 @@ def file_to_open(parent: QWidget) -> Path | None:
     return _path(dialog)
 
 
+def folder_to_open(parent: QWidget, title: str) -> Path | None:
+    dialog = QFileDialog(parent, title, str(folder()))
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    return _path(dialog)
+
+
 def file_to_save(parent: QWidget, title: str, stem: str, suffix: str) -> Path | None:
     dialog = QFileDialog(parent, title, str(folder()), f"{suffix[1:].upper()} files (*{suffix})")
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)

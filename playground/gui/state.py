@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from playground.core import Algorithm, Array, Dataset, Offer, PlaygroundError, Task, registry
+from playground.core import Algorithm, Array, Dataset, Mark, Offer, PlaygroundError, Task, registry
 from playground.draw.theme import LIGHT
 from playground.engine import edits, tuning
 from playground.engine.compose import SampleGrid
@@ -38,6 +38,8 @@ class State(QObject):
     noticed = Signal(str, object)
     """A sentence for the user, and a dict of buttons' actions by their labels."""
     failed = Signal(object)
+    finished = Signal()
+    """The user has gone on from a lesson's last stage."""
 
     def __init__(self, opened: Opened) -> None:
         super().__init__()
@@ -54,6 +56,10 @@ class State(QObject):
         self.diagnosing = self.showing_code = self.draft = False
         self.grids: tuple[SampleGrid, ...] = ()
         self.frame: Frame | None = None
+        self.overlay: tuple[Mark, ...] = ()
+        """A learner's guess, and the truth."""
+        self.objection: Callable[[Scene], str] = lambda scene: ""
+        """Why the question in hand does not allow a scene."""
         self.era = 0
         """Counts the changes after which older frames would show another model or other data."""
         self._arrive(self.scene if self.lesson else opened.scene)
@@ -165,12 +171,22 @@ class State(QObject):
             return self.on_screen()
         return (self.content.with_scene(self.snapshot()) if self.in_gesture else self.content).to_save()
 
+    def _refuses(self, scene: Scene) -> bool:
+        if objection := self.objection(scene):
+            self.noticed.emit(objection, {})
+            self.cancel()
+        return bool(objection)
+
     def preview(self, scene: Scene, draft: bool = True) -> None:
         """Show a scene in the middle of a gesture. It is not an undo entry until it is committed."""
+        if self._refuses(scene):
+            return
         before, self._preview = self.scene, scene
         self._announce(before, draft)
 
     def edit(self, scene: Scene, origin: Origin | None = None) -> None:
+        if self._refuses(scene):
+            return
         before, self._preview, content = self.scene, None, self.content
         scene = tuning.settle(scene)
         if origin or scene != content.scene:

@@ -1,5 +1,6 @@
 """Moving through a lesson, and building one."""
 
+import secrets
 from dataclasses import replace
 from typing import Any
 
@@ -32,6 +33,12 @@ def reset_stage(state: State) -> None:
     state.commit()
     if isinstance(held := state.content.held, Following) and is_changed(state):
         state.change(state.content.at(state.stage_index, held.without_changes_to(state.stage_index)))
+
+
+def start_over(state: State) -> None:
+    state.commit()
+    if state.lesson:
+        state.change(state.content.at(0, Following(state.lesson)))
 
 
 def present(state: State, on: bool) -> None:
@@ -86,7 +93,8 @@ def add_stage(state: State, duplicate: bool = False) -> None:
     fresh = Stage(
         "", replace(scene, ink=(), hide_model=False), controls=stages[index].controls, scores=stages[index].scores
     )
-    stages.insert(index + 1, replace(stages[index], scene=scene) if duplicate else fresh)
+    twin = (question := stages[index].question) and replace(question, id=secrets.token_hex(4))
+    stages.insert(index + 1, replace(stages[index], scene=scene, question=twin) if duplicate else fresh)
     _rewrite(state, stages, index + 1)
 
 
@@ -111,10 +119,10 @@ def change_stage(state: State, typed: bool = False, **changes: Any) -> None:
         state.change(replace(state.content, held=held), typing=(state.stage_index, *changes) if typed else None)
 
 
-def retitle(state: State, title: str) -> None:
+def change_lesson(state: State, **changes: Any) -> None:
     state.commit()
     if state.lesson:
-        state.change(replace(state.content, held=Following(replace(state.lesson, title=title))), typing="title")
+        state.change(replace(state.content, held=Following(replace(state.lesson, **changes))), typing=tuple(changes))
 
 
 def reveal(state: State) -> None:

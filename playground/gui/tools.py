@@ -119,6 +119,8 @@ class PlotGestures:
     def add(self, position: QPointF) -> Gesture:
         if (row := nearest(self.plot, self.state.data.points, position)) is None:
             self._add(self.at(position))
+            if not self.state.in_gesture:
+                return
             row = int(self.state.data.ids.argmax())
         yield from self.move(np.array([row]), row, position)
 

@@ -23,6 +23,7 @@ from playground.gui.editing import Editor
 from playground.gui.exporting import Exporter
 from playground.gui.full_screen import FullScreen
 from playground.gui.icons import application_icon
+from playground.gui.learning import Learning
 from playground.gui.menus import Menus
 from playground.gui.panels.builder import Builder
 from playground.gui.panels.code import Code
@@ -64,7 +65,8 @@ class Window(QMainWindow):
         self.compute, self.player = Compute(state), Player(state)
         self.canvas = Canvas(state, self.player, self.compute.worker.may_run)
         self.documents, self.exporter = Documents(self, state), Exporter(self, state, self.compute.worker)
-        self.coding = Coding(self, state)
+        self.coding, self.learning = Coding(self, state), Learning(self, state, self.player, self.compute.worker)
+        self.canvas.guessing = self.learning.gesture
         self.editor, self.galleries = Editor(self, state, self.canvas), Galleries(self, state, self.documents)
         self.autosave = Autosave(state, self.documents)
         self.menus = Menus(self)
@@ -77,6 +79,7 @@ class Window(QMainWindow):
         state.changed.connect(self._titling.ask)
         state.mode_changed.connect(self._on_mode)
         state.loaded.connect(self._on_load)
+        state.finished.connect(self.menus.by_id["recap"].trigger)
         QGuiApplication.styleHints().colorSchemeChanged.connect(lambda: self.restyle())
         state.loaded.emit(opened)
         state.mode_changed.emit()
@@ -103,7 +106,7 @@ class Window(QMainWindow):
             "code": lambda: Code(state, self.coding, self.copy_script, self.documents.replace),
             "controls": lambda: scrolled(column(self.new_settings(), None, margins=(14, 6)), "paper"),
         }
-        self.workspace = Workspace(state, self.player, self.canvas, pages)
+        self.workspace = Workspace(state, self.player, self.learning, self.canvas, pages)
         self.workspace.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         strips = framed(column(self.columns, self.dataset_bar, spacing=0))
         strips.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -151,7 +154,7 @@ class Window(QMainWindow):
         for part in self._chrome:
             part.setVisible(not state.presenting)
         if state.content.building and self.builder is None:
-            self.builder = Builder(state)
+            self.builder = Builder(state, self.menus.by_id)
             self._rows.addWidget(self.builder)
             self.builder.refresh()
         # Code needs the room.

@@ -8,12 +8,14 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QFrame, QTabBar, QWidget
 
 from playground.draw.figure import Banner
-from playground.draw.layout import TALLEST, Room
+from playground.draw.layout import LEAST_CHART, TALLEST, Room
 from playground.gui.canvas import Canvas
+from playground.gui.learning import Learning
 from playground.gui.panels.code import Code
 from playground.gui.panels.mechanism import Details, Scores
 from playground.gui.panels.notice import Floating
 from playground.gui.panels.presenter import Pinned, PresenterBar
+from playground.gui.panels.question import QuestionCard
 from playground.gui.panels.timeline import Timeline
 from playground.gui.player import Player
 from playground.gui.preferences import recall, remember
@@ -24,6 +26,8 @@ TABS = {MECHANISM: "Mechanism", "explain": "Explain", "evaluate": "Evaluate", "c
 NARROWEST, USUAL_SHARE, WIDEST_SHARE = 290, 0.31, 0.66
 """Of the side column."""
 PRESENTED_SHARE, READING_SHARE = 0.29, 0.4
+QUESTION_SHARE = 0.78
+"""Of the column's height, at most."""
 
 
 class Divider(QFrame):
@@ -47,7 +51,12 @@ class Divider(QFrame):
 
 class Workspace(QWidget):
     def __init__(
-        self, state: State, player: Player, canvas: Canvas, pages: Mapping[str, Callable[[], QWidget]]
+        self,
+        state: State,
+        player: Player,
+        learning: Learning,
+        canvas: Canvas,
+        pages: Mapping[str, Callable[[], QWidget]],
     ) -> None:
         """A page is made when it is first shown."""
         super().__init__()
@@ -61,7 +70,9 @@ class Workspace(QWidget):
         self.tabs.currentChanged.connect(self._on_tab)
         self.scores, self.details, self.timeline = Scores(state), Details(state), Timeline(state, player)
         self._head = framed(column(self.tabs, self.scores, margins=(14, 2), spacing=6), "paper")
-        for part in (canvas, self._head, self.details, self.timeline):
+        self.question = QuestionCard(state, learning)
+        self.question.resized.connect(self.arrange)
+        for part in (canvas, self._head, self.details, self.timeline, self.question):
             part.setParent(self)
         self.pinned: Pinned | None = None
         self.bar: PresenterBar | None = None
@@ -112,7 +123,8 @@ class Workspace(QWidget):
         state, width, stage = self._state, self.width(), self._state.stage
         if isinstance(page, Code):
             return min(page.wanted_width, width - 320)
-        if page is None and len(state.scene.panes) > 1 and not (state.presenting and stage and stage.controls):
+        is_needed = stage and (stage.question or (state.presenting and stage.controls))
+        if page is None and len(state.scene.panes) > 1 and not is_needed:
             return 0
         share = self._share
         if state.presenting:
@@ -155,6 +167,7 @@ class Workspace(QWidget):
             self.divider,
             self.pinned,
             self.bar,
+            self.question,
             *self.pages.values(),
         ):
             if part and part not in places:
@@ -181,6 +194,11 @@ class Workspace(QWidget):
         self.scores.setVisible(page is None)
         if not isinstance(page, Code) and not (state.presenting and page):
             places[self.divider] = QRect(side.left() - 3, side.top(), 7, side.height())
+        if state.stage and state.stage.question and not isinstance(page, Code) and not (state.presenting and page):
+            card = rest.adjusted(8, 4, -8, 0)
+            card.setHeight(min(self.question.wanted_height(card.width()), round(QUESTION_SHARE * rest.height())))
+            places[self.question] = card
+            rest.setTop(card.bottom() + 4)
         if head := (None if page else self.pinned) if state.presenting else self._head:
             head.ensurePolished()
             tall = head.heightForWidth(rest.width()) if head.hasHeightForWidth() else head.sizeHint().height()
@@ -196,5 +214,6 @@ class Workspace(QWidget):
         self._details_height = max(wanted, self._details_height) if state.draft else wanted
         most = 0.3 if state.presenting else 0.45
         inner.setHeight(max(min(natural, rest.height() - min(self._details_height, round(most * rest.height()))), 0))
+        inner.setHeight(inner.height() if inner.height() >= LEAST_CHART else 0)
         places[self.details] = rest.adjusted(0, inner.height(), 0, 0)
         return inner

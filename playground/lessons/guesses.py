@@ -19,6 +19,10 @@ def _joined(paths: Sequence[Array] | Guess) -> Array:
     return np.vstack([np.empty((0, 2)), *(np.vstack([path, [np.nan, np.nan]]) for path in paths)])
 
 
+def clicks_of(guess: Guess) -> Array:
+    return np.reshape([stroke[0] for stroke in guess], (-1, 2))
+
+
 def truth_among(marks: Sequence[Mark], target: str) -> Array:
     """Places, or a path that is broken by NaN. It is empty if the model draws no such thing."""
     if target == "line":
@@ -69,7 +73,7 @@ def score(guess: Guess, truth: Array, target: str, scene: Scene) -> float:
         if not (gaps := _gaps(_along(_joined(guess), scene), _along(truth, scene))).size:
             return 0.0
         return float(min(np.clip(1 - gaps.min(axis=axis) / REACH, 0, 1).mean() for axis in (0, 1)))
-    clicks = np.unique([stroke[0] for stroke in guess], axis=0)
+    clicks = np.unique(clicks_of(guess), axis=0)
     gaps = _gaps(_in_view_units(clicks, scene), _in_view_units(truth, scene))
     if target == "points":
         return float(2 * (gaps.min(axis=0) < 1e-6).sum() / (len(clicks) + len(truth)))
@@ -84,7 +88,6 @@ def drawn(guess: Guess, target: str, truth: Array | None = None) -> tuple[Mark, 
     if target == "line":
         mine: Mark = Lines(_joined(guess), "accent", legend="Your guess")
         return (mine,) * bool(guess) + (() if truth is None else (Lines(truth, "main", legend="The truth"),))
-    clicks = np.reshape([stroke[0] for stroke in guess], (-1, 2))
-    mine = Points(clicks, "active", size=1.3, legend="Your guess")
+    mine = Points(clicks_of(guess), "active", size=1.3, legend="Your guess")
     shown = () if truth is None else (Points(truth, "star", size=0.6 if target == "points" else 1, legend="The truth"),)
     return (mine,) * bool(guess) + shown

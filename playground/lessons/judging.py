@@ -56,6 +56,8 @@ def _progress(condition: Condition, facts: Sequence[Fact]) -> tuple[bool, str]:
 def goal_verdict(question: Question, frame: PaneFrame) -> Verdict:
     if frame.problem:
         return Verdict(0.0, False, escaped(frame.problem))
+    if not frame.facts:
+        return Verdict(0.0, False, escaped(frame.caption))
     met, lines = zip(*(_progress(each, frame.facts) for each in question.conditions), strict=True)
     return Verdict(float(all(met)), all(met), "\n".join(lines))
 

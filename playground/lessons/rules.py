@@ -9,6 +9,8 @@ from playground.engine import tuning
 from playground.engine.scene import Scene
 from playground.lessons.questions import FREEDOMS, Question
 
+SPLIT = "held-out points"
+
 
 def changes(start: Scene, now: Scene) -> Iterator[str]:
     """Of those that could change the first pane's fit. Views, layers, ink and other panes cannot."""
@@ -16,7 +18,7 @@ def changes(start: Scene, now: Scene) -> Iterator[str]:
     for name, differs in {
         "points": now.data is not start.data and now.data.changed(axes=start.data.axes) != start.data,
         "seed": now.seed != start.seed,
-        "test share": now.test_share != start.test_share,
+        SPLIT: now.test_share != start.test_share,
         "algorithm": other.algorithm != own.algorithm,
     }.items():
         if differs:

@@ -39,6 +39,7 @@ def _trials(original: Algorithm) -> Iterator[tuple[str, Scene]]:
         return sample(data, POINTS, np.random.default_rng(0))
 
     pane, few = example.panes[0], replace(example, data=small(example.data), probe=None)
+    yield "the example's points", few.with_pane(0, params={})
     yield "the example", few
     for entry in [entry for entry in DATASETS.values() if entry.task == original.task][:OTHER_DATASETS]:
         yield f"“{entry.name}”", Scene(small(dataset(entry.id)), (tuning.unsettled(pane),), seed=1)
@@ -112,6 +113,7 @@ def _parting(mine: Run, theirs: Run) -> tuple[int, str] | None:
 def compare(copy: Algorithm) -> Comparison:
     """What the copy raises is passed on."""
     original, tried = registry.find(copy.copied_from), 0
+    at_the_start: Comparison | None = None
     plain = replace(original, fast=FastPath())
     for name, scene in _trials(original):
         pane = (scene := tuning.settle(scene)).panes[0]
@@ -125,6 +127,12 @@ def compare(copy: Algorithm) -> Comparison:
         if parting and not theirs.problem:
             step, difference = parting
             both = replace(scene, panes=(Pane(copy.id, pane.params), pane), step=step)
-            return Comparison(f"On {name}, the two part at step {step}: {difference}.", both)
+            found = Comparison(f"On {name}, the two part at step {step}: {difference}.", both)
+            if step:
+                return found
+            # A start may be chosen by trial runs, and then says little of where the code goes wrong.
+            at_the_start = at_the_start or found
         tried += 1
-    return Comparison(f"✓ Yours agrees with the built-in in {count(tried, 'trial')}, on several datasets and settings.")
+    return at_the_start or Comparison(
+        f"✓ Yours agrees with the built-in in {count(tried, 'trial')}, on several datasets and settings."
+    )

@@ -1,6 +1,7 @@
 """The built-in lessons. Each is a file named NN-id.lesson, and the numbers give the course order."""
 
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 from playground.core.errors import unknown
@@ -26,3 +27,9 @@ def lesson(name: str) -> Lesson:
     found = from_json(name, paths[name].read_bytes(), dataset)
     assert isinstance(found, Lesson)
     return found
+
+
+def lesson_after(given: Lesson) -> Lesson | None:
+    """In the course."""
+    course = list(map(lesson, lesson_ids()))
+    return next((later for earlier, later in pairwise(course) if earlier.title == given.title), None)

@@ -15,6 +15,7 @@ from playground.core.tasks import TASKS
 from playground.draw.theme import Theme
 from playground.engine.markup import plain, with_figures
 from playground.engine.scene import Scene
+from playground.gui import progress
 from playground.gui.dialogs.slices import Slices
 from playground.gui.documents import OWN_LESSONS, Documents, recent_files
 from playground.gui.prompts import place_before_the_user
@@ -37,6 +38,7 @@ class Card:
     note: str
     scene: Scene
     section: str = ""
+    lesson: Lesson | None = None
 
 
 def algorithm_cards() -> list[Card]:
@@ -62,7 +64,7 @@ def dataset_cards() -> list[Card]:
 def _lesson_card(key: str, title: str, found: Lesson, section: str) -> Card:
     stage = found.stages[0]
     scene = replace(stage.scene, panes=stage.scene.panes[:1], hide_model=False, step=None)
-    return Card(key, title, plain(with_figures(stage.words, {})), scene, section)
+    return Card(key, title, plain(found.aim or with_figures(stage.words, {})), scene, section, found)
 
 
 @lru_cache(maxsize=OWN_LESSONS)
@@ -79,7 +81,7 @@ def lesson_cards() -> list[Card]:
             cards.append(_own_card(path, path.stat().st_mtime_ns))
     course = enumerate(lesson_ids(), start=1)
     cards += [
-        _lesson_card(name, f"{place}. {plain(lesson(name).title)}", lesson(name), "The course")
+        _lesson_card(name, f"{place}. {plain(lesson(name).title)}", lesson(name), lesson(name).chapter or "The course")
         for place, name in course
     ]
     return list(filter(None, cards))
@@ -130,8 +132,10 @@ class Gallery(QDialog):
             blank.fill(QColor(theme.panel))
             for item in self._items:
                 item.setIcon(QIcon(blank))
-        for item in self._items:
-            item.setSizeHint(THUMBNAIL + QSize(16, 2 * line + 12))
+        for card, item in zip(self.cards, self._items, strict=True):
+            done = progress.in_words(card.lesson, progress.kept(card.lesson)) if card.lesson else ""
+            item.setText(f"{card.title}\n{done}".strip())
+            item.setSizeHint(THUMBNAIL + QSize(16, (3 if card.lesson else 2) * line + 12))
         self.search.clear()
         self.search.setFocus()
         self.slices.start(self._paint_thumbnails(theme))

@@ -1,10 +1,10 @@
 """The lesson builder: a strip of stages under the window, and the current one's words."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtGui import QColor, QIcon, QKeyEvent, QMouseEvent, QPixmap, QTextCursor
+from PySide6.QtGui import QAction, QColor, QIcon, QKeyEvent, QMouseEvent, QPixmap, QTextCursor
 from PySide6.QtWidgets import QFrame, QListView, QListWidget, QMenu
 
 from playground.draw.rich_text import bad_formulas
@@ -156,12 +156,15 @@ class Field(TextArea):
 
 
 class Builder(QFrame):
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, actions: Mapping[str, QAction]) -> None:
         super().__init__()
         self.setObjectName("builder")
+        self._actions = actions
         self._state = state
         self.stages = StageStrip(state)
-        self.title = Field(state, "Lesson title", "The lesson's title", partial(teaching.retitle, state), lines=1)
+        self.title = Field(
+            state, "Lesson title", "The lesson's title", lambda text: teaching.change_lesson(state, title=text), lines=1
+        )
         self.fields = {
             key: Field(state, name, hint, partial(self._store, key), lines)
             for key, name, hint, lines in (
@@ -172,10 +175,9 @@ class Builder(QFrame):
         }
         self.options = QMenu(self)
         self.options.aboutToShow.connect(self._fill_options)
-        options = button(
-            "Stage options", lambda: None, tip="Its controls, its scores, its tool, and links to the last stage"
-        )
+        options = button("Options", lambda: None, tip="Its controls, its scores, its tool, and links to the last stage")
         options.setMenu(self.options)
+        self._question = button("Question…", actions["question"].trigger, tip="Ask something at this stage")
         self._remove = button("Remove", partial(teaching.remove_stage, state), "flat", "Remove this stage")
         commands = row(
             self.title,
@@ -190,10 +192,10 @@ class Builder(QFrame):
         parts = (
             column(commands, self.stages, spacing=2),
             column(self.fields["title"], self.fields["words"], spacing=4),
-            column(row(options, None, done), self.fields["notes"], spacing=4),
+            column(row(self._question, options, None, done, spacing=3), self.fields["notes"], spacing=4),
         )
         layout = row(*parts, margins=(12, 6), spacing=10)
-        for part, stretch in zip(parts, (9, 7, 4), strict=True):
+        for part, stretch in zip(parts, (9, 7, 5), strict=True):
             layout.setStretchFactor(part, stretch)
         self.setLayout(layout)
         state.mode_changed.connect(self.refresh)
@@ -254,4 +256,6 @@ class Builder(QFrame):
         menu.addSeparator()
         for key, text in LINKS.items():
             self._tick(menu, text, getattr(stage, key), **{key: not getattr(stage, key)})
-            menu.actions()[-1].setEnabled(state.stage_index > 0)
+            menu.actions()[-1].setEnabled(state.stage_index > 0 and not (key == "carry_on" and stage.is_judged))
+        menu.addSeparator()
+        menu.addActions([self._actions[name] for name in ("summary", "check", "for-students")])

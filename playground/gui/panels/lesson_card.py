@@ -18,7 +18,7 @@ class LessonControls(QWidget):
         self._state = state
         self.reveal = button("Reveal", lambda: teaching.reveal(state), "primary", "Show the model (M)")
         self.back = button("Back", lambda: teaching.turn(state, -1), tip="The stage before (Ctrl+PgUp)")
-        self.next = button("Next", lambda: teaching.turn(state, 1), tip="The next stage (Ctrl+PgDown)")
+        self.next = button("Next", self._go_on, tip="The next stage (Ctrl+PgDown)")
         self.reset = button(
             "Reset stage", lambda: teaching.reset_stage(state), "flat", "Undo all that you changed here (Ctrl+R)"
         )
@@ -27,15 +27,23 @@ class LessonControls(QWidget):
         state.mode_changed.connect(self._refresh)
         self._refresh()
 
+    def _go_on(self) -> None:
+        if self._state.lesson and self._state.stage_index + 1 == len(self._state.lesson.stages):
+            self._state.finished.emit()
+        else:
+            teaching.turn(self._state, 1)
+
     def _refresh(self) -> None:
         lesson, index = self._state.lesson, self._state.stage_index
-        self.reveal.setVisible(self._state.scene.hide_model)
+        is_asked = self._state.stage and self._state.stage.question
+        self.reveal.setVisible(self._state.scene.hide_model and not (is_asked and is_asked.kind != "write"))
         self.reset.setVisible(teaching.is_changed(self._state) and not self._state.scene.hide_model)
         for each in (self.back, self.next):
             each.setVisible(lesson is not None)
         if lesson:
             self.back.setEnabled(index > 0)
-            self.next.setEnabled(index < len(lesson.stages) - 1)
+            self.next.setText("Next" if index < len(lesson.stages) - 1 else "Finish")
+            self.next.setAccessibleName(self.next.text())
 
 
 class LessonCard(QFrame):

@@ -1,0 +1,280 @@
+"""Answering the question of the stage on screen."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, QPointF, QVariantAnimation, Signal
+from PySide6.QtWidgets import QWidget
+
+from playground.core import Array, PlaygroundError
+from playground.draw.geometry import Plot
+from playground.engine import tuning
+from playground.engine.ink import Position
+from playground.engine.markup import escaped
+from playground.engine.scene import Scene
+from playground.engine.worker import Worker
+from playground.gui import progress, teaching
+from playground.gui.background import Cancelled, in_background
+from playground.gui.player import Player
+from playground.gui.state import State
+from playground.gui.tools import REACH, Gesture, nearest
+from playground.lessons import guesses, rules
+from playground.lessons.judging import Judge, Verdict, goal_verdict
+from playground.lessons.questions import MAX_GUESS, Answer, Question, Sheet
+
+Found = TypeVar("Found")
+SOLUTION_TIME = 1200
+"""Milliseconds in which the settings move to a goal's solution."""
+GUESS_STEP = 4
+"""Logical pixels between the places of a drawn guess."""
+
+
+@dataclass
+class Attempt:
+    """What is on screen of one question."""
+
+    guess: tuple[tuple[Position, ...], ...] = ()
+    truth: Array | None = None
+    verdict: Verdict | None = None
+    shows_hint: bool = False
+    solution: Answer | None = None
+
+
+class Learning(QObject):
+    changed = Signal()
+
+    def __init__(self, window: QWidget, state: State, player: Player, worker: Worker) -> None:
+        super().__init__(window)
+        self._window, self._state, self._player, self._worker = window, state, player, worker
+        self.sheet, self.attempt, self._attempts = Sheet(""), Attempt(), dict[str, Attempt]()
+        self._going_through: object = None
+        self._asked: object = None
+        self.is_recording = False
+        """The author is showing how the goal is reached."""
+        self._way: tuple[Scene, Scene] | None = None
+        self._moving = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=SOLUTION_TIME)
+        self._moving.valueChanged.connect(self._move_to_solution)
+        state.objection = self._objection
+        state.mode_changed.connect(self._follow)
+        state.framed.connect(self._watch_goal)
+
+    @property
+    def question(self) -> Question | None:
+        return self._state.stage.question if self._state.stage else None
+
+    @property
+    def answer(self) -> Answer | None:
+        return self.sheet.answers.get(self.question.id) if self.question else None
+
+    @property
+    def _is_own(self) -> bool:
+        """What a hall answers, or an author tries, is not kept."""
+        return not (self._state.presenting or self._state.content.building or self.is_recording)
+
+    def _follow(self) -> None:
+        state, lesson = self._state, self._state.lesson
+        if (asked := (state.document, state.stage_index, self.question, state.content.building)) != self._asked:
+            self._asked, self._way, self.is_recording = asked, None, False
+        if (going := (state.document, self._is_own, lesson and progress.place_of(lesson))) != self._going_through:
+            self._going_through, self._attempts = going, {}
+            self.sheet = progress.kept(lesson) if lesson and self._is_own else Sheet("")
+        self.attempt = self._attempts.setdefault(self.question.id, self._resumed()) if self.question else Attempt()
+        self._show()
+
+    def _resumed(self) -> Attempt:
+        question, answer = self.question, self.answer
+        if not (question and answer and answer.tries) or question.kind in ("write", "goal"):
+            return Attempt()
+        return Attempt(answer.guess, verdict=Verdict(None, answer.seemed_right, "That was your last answer."))
+
+    def _show(self) -> None:
+        question, attempt, state = self.question, self.attempt, self._state
+        is_guessed = question and question.kind == "predict" and (attempt.guess or attempt.truth is not None)
+        overlay = guesses.drawn(attempt.guess, question.target, attempt.truth) if question and is_guessed else ()
+        if overlay or state.overlay:
+            state.look(overlay=overlay)
+        self.changed.emit()
+
+    def keep(self, **changes: Any) -> None:
+        self.sheet = replace(self.sheet, **changes)
+        if self._is_own and self._state.lesson:
+            self._state.attempt(partial(progress.keep, self._state.lesson, self.sheet))
+
+    def _file(self, answer: Answer) -> None:
+        assert self.question
+        self.keep(answers={**self.sheet.answers, self.question.id: answer})
+
+    def start_over(self) -> None:
+        self._attempts = {}
+        self.keep(answers={}, finished=False)
+        teaching.start_over(self._state)
+        self._follow()
+
+    def _objection(self, scene: Scene) -> str:
+        """Until it is answered. A hall may always ask "what if?"."""
+        stage, question, answer = self._state.stage, self.question, self.answer
+        if not (stage and question and stage.is_judged and self._is_own) or self.attempt.solution:
+            return ""
+        if answer and (answer.seemed_right or (question.kind == "predict" and self.attempt.verdict)):
+            return ""
+        before = rules.objection(question, stage.scene, self._state.content.scene)
+        return "" if before else rules.objection(question, stage.scene, scene)
+
+    def _judged(self, ask: Callable[[Judge], Found]) -> Found | None:
+        assert self._state.stage
+        judge = Judge(self._state.stage, self._worker.finished_runs)
+        try:
+            return in_background(self._window, "Checking", lambda _: ask(judge))
+        except Cancelled:
+            return None
+
+    def give(self, **parts: Any) -> None:
+        state, question, stage = self._state, self.question, self._state.stage
+        assert question and stage
+        state.commit()
+        before, scene = self.answer or Answer(tries=0), state.scene
+        has_peeked = stage.scene.hide_model and not scene.hide_model and not before.seemed_right
+        judged = rules.to_judge(stage.scene, scene) if question.uses_model and question.kind == "number" else None
+        answer = Answer(**parts, scene=judged, tries=before.tries + 1, saw_solution=before.saw_solution or has_peeked)
+        if found := self._judged(lambda judge: (judge.verdict(answer), judge)):
+            self.attempt.verdict, judge = found
+            self._file(replace(answer, seemed_right=self.attempt.verdict.right))
+            if question.kind == "predict" or self.attempt.verdict.right:
+                self._reveal(judge)
+            self._show()
+
+    def write(self, text: str) -> None:
+        self._file(Answer(text=text, seemed_right=bool(text.strip())))
+
+    def _reveal(self, judge: Judge) -> None:
+        if self._state.content.building:
+            self.attempt.truth = judge.truth if judge.question.kind == "predict" else None
+            return
+        teaching.reveal(self._state)
+        if judge.question.kind == "predict":
+            self.attempt.truth = judge.truth
+            self._state.look(step=judge.step_of_truth)
+
+    def try_again(self) -> None:
+        self.attempt.guess, self.attempt.truth, self.attempt.verdict, self.attempt.solution = (), None, None, None
+        teaching.reset_stage(self._state)
+        self._show()
+
+    def show_hint(self) -> None:
+        self.attempt.shows_hint = True
+        self._show()
+
+    def show_solution(self) -> None:
+        question = self.question
+        assert question
+
+        def solve(judge: Judge) -> tuple[Answer, Judge]:
+            _ = judge.truth if question.kind == "predict" else None
+            return judge.model_answer(), judge
+
+        if not (found := self._judged(solve)):
+            return
+        self.attempt.solution, judge = found
+        if not (answer := self.answer or Answer(tries=0)).seemed_right:
+            self._file(replace(answer, saw_solution=True))
+        was_hidden = self._state.scene.hide_model
+        self._reveal(judge)
+        if question.kind == "goal" and question.solved and not self._state.content.building:
+            self._way = self._state.scene, rules.with_fit_of(self._state.scene, question.solved)
+            self._moving.start()
+        elif was_hidden and question.kind != "predict" and self._state.step is None and not self._player.playing:
+            self._player.toggle()
+        self._show()
+
+    def _move_to_solution(self, share: float) -> None:
+        if self._way and share < 1:
+            self._state.preview(tuning.part_way(*self._way, share))
+        elif self._way:
+            self._state.edit(self._way[1])
+
+    def show_my_answer(self) -> None:
+        if self.answer and self.answer.scene:
+            self._state.edit(rules.with_fit_of(self._state.scene, self.answer.scene))
+
+    def click_on(self) -> None:
+        """A clicker's forward shows the answer before it goes on."""
+        state, question = self._state, self.question
+        verdict, kind = self.attempt.verdict, question.kind if question else "write"
+        is_shown = kind == "write" or self.attempt.solution or (verdict and (verdict.right or kind == "predict"))
+        if state.presenting and not (is_shown or state.blank):
+            (self.check_guess if self.attempt.guess else self.show_solution)()
+        else:
+            teaching.click_on(state, self._player)
+
+    def _watch_goal(self) -> None:
+        state, question, stage, frame = self._state, self.question, self._state.stage, self._state.frame
+        if not (question and stage and frame and question.kind == "goal") or frame.provisional:
+            return
+        last = frame.steps - 1
+        if frame.step != (last if stage.scene.step is None else min(stage.scene.step, last)):
+            return
+        objection = "" if self.is_recording else rules.objection(question, stage.scene, frame.scene)
+        verdict = goal_verdict(question, frame.panes[0])
+        self.attempt.verdict = Verdict(0, False, escaped(objection)) if objection else verdict
+        before = self.answer or Answer(tries=0)
+        is_learners = not (objection or state.in_gesture or self.attempt.solution or self.is_recording)
+        if is_learners and not before.seemed_right and any(rules.changes(stage.scene, frame.scene)):
+            scene = rules.to_judge(stage.scene, frame.scene)
+            if (answer := replace(before, scene=scene, tries=1, seemed_right=verdict.right)) != before:
+                self._file(answer)
+        self.changed.emit()
+
+    def record_solution(self) -> None:
+        teaching.toggle_building(self._state)
+        self.is_recording = True
+        self._follow()
+
+    def keep_solution(self) -> None:
+        """What the author had to change is allowed."""
+        state, question, stage = self._state, self.question, self._state.stage
+        assert question and stage
+        solved, changed = rules.to_judge(stage.scene, state.scene), tuple(rules.changes(stage.scene, state.scene))
+        if rules.SPLIT in changed:
+            raise PlaygroundError("A question cannot let learners change which points are held out. Reset the stage.")
+        teaching.build(state)
+        allowed = tuple(dict.fromkeys((*question.allowed, *changed)))
+        teaching.change_stage(state, question=replace(question, solved=solved, allowed=allowed))
+
+    def gesture(self, plot: Plot, start: QPointF) -> Gesture | None:
+        """While a prediction is open, the tools that would edit points draw the guess."""
+        question, state, attempt = self.question, self._state, self.attempt
+        is_open = question and question.kind == "predict" and not (attempt.verdict or attempt.solution)
+        if not is_open or state.content.building or state.tool not in ("add", "spray", "select"):
+            return None
+        return self._guessing(plot, start)
+
+    def _guessing(self, plot: Plot, start: QPointF) -> Gesture:
+        assert self.question
+        target, before, points = self.question.target, self.attempt.guess, self._state.data.points
+
+        def place(position: QPointF) -> Position:
+            x, y = plot.to_data(position)
+            return min(max(x, -1e15), 1e15), min(max(y, -1e15), 1e15)
+
+        def show(guess: tuple[tuple[Position, ...], ...]) -> None:
+            if sum(map(len, guess)) <= MAX_GUESS:
+                self.attempt.guess = guess
+                self._show()
+
+        if target == "line":
+            path, last = [place(start)], start
+            while (position := (yield)) is not None:
+                if (position - last).manhattanLength() >= GUESS_STEP:
+                    path.append(place(last := position))
+                    show((*before, tuple(path)))
+        elif (again := nearest(plot, guesses.clicks_of(before), start, REACH + 3)) is not None:
+            show((*before[:again], *before[again + 1 :]))
+        elif target == "centres":
+            show((*before, (place(start),)))
+        elif (row := nearest(plot, points, start, 2 * REACH)) is not None:
+            show(tuple(dict.fromkeys((*before, (tuple(points[row].tolist()),)))))
+
+    def check_guess(self) -> None:
+        self.give(guess=self.attempt.guess)

@@ -42,7 +42,7 @@ def overlap(blobs, clusters):
 
 
 def test_only_the_classifier_follows_the_labels():
-    (by_blob, first), (by_height, second), (third,) = (cache.runs for cache in stages("supervised-or-not"))
+    (by_blob, first), (by_height, second), _, (third,) = (cache.runs for cache in stages("supervised-or-not"))
     assert_array_equal(groups(by_blob), groups(first))
     assert_array_equal(groups(by_blob), by_blob.data.labels)
     assert_array_equal(groups(by_height), by_height.data.y < 0)
@@ -97,14 +97,14 @@ def test_a_bad_start_converges_far_from_the_best():
 
 def test_the_elbow_is_at_four():
     caches = stages("choosing-k")
-    two, eight, four = (cache.runs[0] for cache in caches)
+    two, eight, _, four = (cache.runs[0] for cache in caches)
     assert [run.params.k for run in (two, eight, four)] == [2, 8, 4]
     blobs = np.arange(len(four.data)) % 4
     assert adjusted_rand_score(blobs, groups(four)) == 1
     assert_array_equal(overlap(blobs, groups(two)).sum(axis=0), [2, 2])
     assert (overlap(blobs, groups(eight)).sum(axis=1) > 1).sum() >= 2
     assert eight.summary["inertia"] < two.summary["inertia"] / 5
-    for cache in caches[1:]:
+    for cache in caches[1::2]:
         drops = -np.diff(chart_marks(cache, Lines)[0].xy[:, 1])
         assert drops.min() > 0 and drops[:3].min() > 5 * drops[3:].max()
 
@@ -137,7 +137,7 @@ def test_em_blends_then_refits_and_the_likelihood_never_falls():
 
 
 def test_em_can_converge_on_a_lower_peak():
-    good, poor = (opened(stage.scene).runs[0] for stage in lesson("em").stages[3:])
+    good, poor = (opened(stage.scene).runs[0] for stage in lesson("em").stages[3:5])
     assert good.summary["converged"] and poor.summary["converged"]
     assert [round(run.summary["log_likelihood"]) for run in (poor, good)] == [-393, -378]
     assert adjusted_rand_score(poor.data.labels, groups(poor)) < 0.1

@@ -82,14 +82,14 @@ def test_the_second_layer_bends_and_solves_the_spiral():
 
 
 def test_dbscan_follows_the_moons_where_kmeans_cuts_them():
-    scene, kmeans, dbscan = stage("density", 0)
+    scene, kmeans, dbscan = stage("density", 1)
     moons, (cut, followed) = scene.data.labels[:-3], (run.predict(scene.data.points) for run in (kmeans, dbscan))
     assert all(len(set(cut[:-3][moons == moon])) == 2 for moon in (0, 1)) and (cut[STRAYS] >= 0).all()
     assert adjusted_rand_score(moons, followed[:-3]) == 1 and (followed[STRAYS] == -1).all()
 
 
 def test_the_second_cluster_starts_when_the_first_is_complete():
-    scene, run = stage("density", 1)
+    scene, run = stage("density", 2)
     captions = [step.caption for step in run.steps]
     second = next(index for index, caption in enumerate(captions) if caption.startswith("Start cluster 2"))
     assert "Cluster 1 takes in" in captions[scene.step + 1]
@@ -97,7 +97,7 @@ def test_the_second_cluster_starts_when_the_first_is_complete():
 
 
 def test_the_probe_is_on_a_border_point():
-    scene, run = stage("density", 2)
+    scene, run = stage("density", 3)
     distances = np.hypot(*(scene.data.points - scene.probe).T)
     inside = distances <= run.params.eps
     assert distances.min() == pytest.approx(0) and distances.argmin() in run.summary["border"]
@@ -105,7 +105,7 @@ def test_the_probe_is_on_a_border_point():
 
 
 def test_eps_too_small_and_too_large():
-    _, small, large = stage("density", 3)
+    _, small, large = stage("density", 5)
     assert small.summary["cluster_count"] > 10 and len(small.summary["noise"]) > 20
     assert large.summary["cluster_count"] == 1
     assert changed(small, eps=0.55).summary["cluster_count"] == 2

@@ -23,13 +23,13 @@ def caption(scene):
 
 
 def test_with_a_bridge_the_bars_settle_and_the_walker_does_not():
-    run = fitted(stage("chains", 1))
+    run = fitted(stage("chains", 2))
     assert run.summary["irreducible"] and run.summary["converged"]
     assert set(run.model.visited) == {A, B, C, D} and len(set(run.model.visited[-10:])) > 1
 
 
 def test_a_one_way_bridge_traps_the_walker():
-    run = fitted(stage("chains", 2))
+    run = fitted(stage("chains", 3))
     assert (run.summary["irreducible"], run.summary["unique"]) == (False, True)
     across = run.model.visited >= C
     assert not across[0] and across[-1] and np.count_nonzero(np.diff(across)) == 1
@@ -37,7 +37,7 @@ def test_a_one_way_bridge_traps_the_walker():
 
 
 def test_with_no_bridge_the_limit_depends_on_the_start():
-    scene = stage("chains", 3)
+    scene = stage("chains", 4)
     run = fitted(scene)
     other = fitted(scene.with_pane(0, params=run.values | {"start": (0, 0, 0, 1)}))
     assert not run.summary["unique"] and set(run.model.visited) == {A, B}
@@ -45,7 +45,7 @@ def test_with_no_bridge_the_limit_depends_on_the_start():
 
 
 def test_a_cycle_rotates_until_it_has_a_shortcut():
-    cycle, shortcut = (fitted(stage("chains", number)) for number in (4, 5))
+    cycle, shortcut = (fitted(stage("chains", number)) for number in (5, 6))
     assert (cycle.summary["period"], cycle.summary["converged"]) == (3, False)
     for move, step in enumerate(cycle.steps):
         assert_array_equal(step.model.distribution, np.eye(3)[move % 3])

@@ -21,8 +21,8 @@ def fitted(scene):
     return run
 
 
-def stages(name):
-    return [fitted(stage.scene) for stage in lesson(name).stages]
+def stages(name, *indices):
+    return [fitted(lesson(name).stages[index].scene) for index in indices]
 
 
 def wrong(run):
@@ -58,7 +58,7 @@ def test_the_boundary_bisects_the_shortest_segment_at_right_angles(stage):
 
 
 def test_a_corner_narrows_and_turns_the_street_and_then_ruins_it():
-    _, wide, narrow, ruined = stages("hulls")
+    wide, narrow, ruined = stages("hulls", 1, 2, 3)
     assert narrow.summary["margin_width"] < 0.6 * wide.summary["margin_width"]
     assert turn(wide, narrow) > 15
     assert_array_equal(ruined.data.points[1:], wide.data.points[1:])
@@ -68,8 +68,8 @@ def test_a_corner_narrows_and_turns_the_street_and_then_ruins_it():
 
 
 def test_deleting_plain_points_moves_nothing():
-    whole, bare, _ = stages("support-vectors")
-    support, scene = whole.summary["support"], lesson("support-vectors").stages[0].scene
+    whole, bare = stages("support-vectors", 1, 2)
+    support, scene = whole.summary["support"], lesson("support-vectors").stages[1].scene
     assert_allclose(margins(whole)[support], [1, 1, 1])
     assert_array_equal(bare.data.points, whole.data.points[support])
     plain = np.setdiff1d(np.arange(len(whole.data)), support)
@@ -79,7 +79,7 @@ def test_deleting_plain_points_moves_nothing():
 
 
 def test_deleting_a_support_vector_makes_the_street_jump():
-    whole, _, jumped = stages("support-vectors")
+    whole, jumped = stages("support-vectors", 1, 4)
     top = max(whole.summary["support"], key=lambda row: whole.data.y[row])
     assert_array_equal(jumped.data.points, removed(whole.data, top).points)
     assert jumped.summary["margin_width"] > 1.1 * whole.summary["margin_width"]
@@ -89,7 +89,7 @@ def test_deleting_a_support_vector_makes_the_street_jump():
 
 
 def test_a_higher_cost_narrows_the_street_and_shrinks_the_slack():
-    runs = stages("soft-margin")
+    runs = stages("soft-margin", 0, 1, 2)
     assert [run.params.C for run in runs] == [0.01, 0.1, 1000]
     widths, support = [run.summary["margin_width"] for run in runs], [len(run.summary["support"]) for run in runs]
     slack = [np.maximum(1 - margins(run), 0).sum() for run in runs]
@@ -101,7 +101,7 @@ def test_a_higher_cost_narrows_the_street_and_shrinks_the_slack():
 
 
 def test_a_line_fails_then_comes_a_ring_and_then_islands():
-    line, ring, islands, tested = stages("kernels")
+    line, ring, islands, tested = stages("kernels", 0, 2, 3, 4)
     assert wrong(line).mean() == pytest.approx(1 / 3, abs=0.05)
     assert (ring.params.sigma, islands.params.sigma) == (1.5, 0.1)
     grid = np.linspace(-4, 4, 200)
@@ -109,12 +109,12 @@ def test_a_line_fails_then_comes_a_ring_and_then_islands():
     assert pieces[0] == 1 and pieces[1] >= 5
     assert not wrong(ring).any() and not wrong(islands).any()
     assert wrong(tested).sum() >= 3 and not np.isin(tested.data.ids[wrong(tested)], tested.split.train.ids).any()
-    scene = lesson("kernels").stages[-1].scene
+    scene = lesson("kernels").stages[4].scene
     assert not wrong(fitted(scene.with_pane(0, params=ring.values))).any()
 
 
 def test_the_probe_adds_up_a_bump_on_each_support_vector():
-    scene = lesson("kernels").stages[1].scene
+    scene = lesson("kernels").stages[2].scene
     run = fitted(scene)
     centres, positions = run.data.points[run.summary["support"]], np.r_[[scene.probe], run.data.points]
     bumps = np.exp(-((positions[:, None] - centres) ** 2).sum(axis=2) / (2 * run.params.sigma**2))

@@ -55,7 +55,7 @@ def test_a_diagonal_takes_one_line_or_a_staircase():
 
 
 def test_the_first_tree_of_the_forest_fences_off_single_points_of_its_sample():
-    run, model, scene = stage("forests", 0)
+    run, model, scene = stage("forests", 1)
     drawn, style = model.drawn, frame_of(run, scene.step).style
     assert len(model.trees) == 1 and run.params.features == 1
     assert_array_equal(style.faded, drawn == 0)
@@ -64,14 +64,14 @@ def test_the_first_tree_of_the_forest_fences_off_single_points_of_its_sample():
 
 
 def test_two_trees_tie_where_they_disagree():
-    run, model, _ = stage("forests", 1)
+    run, model, _ = stage("forests", 2)
     first, second = joined(model.trees).votes(run.data.points).T
     assert (first != second).sum() > 10
     assert_array_equal(model.scores(run.data.points)[:, 0] == 0.5, first != second)
 
 
 def test_a_hundred_trees_follow_the_moons_and_are_sure_only_deep_inside_a_class():
-    run, model, scene = stage("forests", 2)
+    run, model, scene = stage("forests", 4)
     moons = dataset("moons", size=1000, noise=0)
     one, hundred = (np.mean(run.predict(moons.points, step) != moons.labels) for step in (0, -1))
     assert len(model.trees) == 100 and hundred < 0.03 and hundred < one / 3
@@ -80,7 +80,7 @@ def test_a_hundred_trees_follow_the_moons_and_are_sure_only_deep_inside_a_class(
 
 
 def test_the_out_of_bag_error_falls_and_levels_off():
-    errors = [step.model.oob_error for step in stage("forests", 3)[0].steps]
+    errors = [step.model.oob_error for step in stage("forests", 6)[0].steps]
     assert (round(100 * errors[0]), round(100 * errors[-1])) == (21, 9)
     assert np.ptp(errors[59:]) < 0.015
 
@@ -101,7 +101,7 @@ def test_the_second_stump_trades_heavy_points_for_light_ones():
 
 
 def test_five_stumps_do_what_none_can_alone():
-    run, model, _ = stage("boosting", 3)
+    run, model, _ = stage("boosting", 4)
     assert len(model.trees) == 5 and error(run, run.split.train) == 0
     assert best_stump(run.data).score(run.data.points, run.data.labels) < 1
 

@@ -145,8 +145,9 @@ def test_slack_runs_from_a_boxed_point_to_its_own_margin(kernel, error):
     run = fit("svm", moons(), kernel=kernel)
     frame = frame_of(run)
     boxed = {tuple(point) for point in marks(frame, "Support, α = C")[0].xy}
-    assert len(marks(frame, "Slack")) == 2
-    for mark in marks(frame, "Slack"):
+    lines = marks(frame, "Slack ξ/‖w‖" if kernel == "linear" else "Way to the margin")
+    assert len(lines) == 2
+    for mark in lines:
         assert {tuple(point) for point in mark.xy[:, 0]} <= boxed
         assert_allclose(run.scores(mark.xy[:, 1])[:, mark.group], 1, atol=error)
 
@@ -196,3 +197,23 @@ def test_the_fast_field_is_the_plain_scores_at_any_step(size, classes, kernel, c
     for step in (*run.steps[::40], run.steps[-1]):
         plain = step.model.scores(grid_points(xs, ys))
         assert_allclose(run.field_of(step.model, xs, ys).reshape(plain.shape), plain, atol=1e-8)
+
+
+def test_a_slack_line_is_as_long_as_its_legend_says():
+    run = fit("svm", moons(), kernel="linear")
+    slack, norm = 1 - margins(run), np.hypot(*run.summary["coefficients"][1:])
+    for mark in marks(frame_of(run), "Slack ξ/‖w‖"):
+        own = slack[(run.data.labels == mark.group) & (slack > TOLERANCE)]
+        assert_allclose(np.hypot(*(mark.xy[:, 1] - mark.xy[:, 0]).T), own / norm)
+    assert abs(norm - 1) > 0.2
+
+
+@pytest.mark.parametrize("cost", [0.1, 10])
+@pytest.mark.parametrize("kernel", KERNELS)
+def test_the_primal_objective_comes_down_to_meet_the_dual(kernel, cost):
+    run = fit("svm", moons(), C=cost, **KERNELS[kernel][0])
+    early, last = (
+        next(fact.number for fact in frame_of(run, index).facts if fact.id == "primal-objective")
+        for index in (2, len(run.steps) - 1)
+    )
+    assert early > last == pytest.approx(run.summary["dual_objective"], rel=2e-3)

@@ -51,8 +51,17 @@ def bars_at(run, at, layer):
 def test_the_chart_of_bayes_rule_has_the_numbers_of_the_cell():
     run = fit("bayes", Dataset([(0, 0), (3, 3), (3, 3), (3, 3), (0, 0)], "AAAAB"), bins=2)
     heights, texts = bars_at(run, (0, 0), "Bayes' rule")
-    np.testing.assert_allclose(heights, [[0.8, 0.2, 0.5], [0.2, 0.8, 0.5]])
+    np.testing.assert_allclose(heights, [[0.8, 0.25, 0.5], [0.2, 1, 0.5]])
     assert texts == ["0.8", "0.25", "50.0%", "0.2", "1", "50.0%"]
+
+
+@pytest.mark.parametrize("name", ["lda", "qda", "naive-bayes"])
+def test_a_density_s_bar_falls_with_the_distance_from_its_mean(name):
+    square = np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)])
+    run = fit(name, Dataset(np.r_[square, square + np.array([3, 0])], "AAAABBBB"))
+    for x in (0, 1, 1.5):
+        heights, _ = bars_at(run, (x, 0), "Bayes' rule")
+        np.testing.assert_allclose(heights[:, 1], np.exp(-np.square([x, x - 3]) / 2))
 
 
 def test_an_undecided_cell_has_no_likelihood_or_posterior_bars():

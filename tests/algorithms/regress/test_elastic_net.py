@@ -116,3 +116,12 @@ def test_the_fast_path_takes_the_same_steps(seed, size, degree, penalty, mix, st
         assert (one.kind, one.iteration, one.converged) == (other.kind, other.iteration, other.converged)
         assert_allclose(one.model.beta, other.model.beta, rtol=1e-6, atol=1e-8)
     assert_allclose(plain.predict(data.x), fast.predict(data.x), atol=1e-7)
+
+
+def test_ridge_charges_half_of_lambda_as_its_words_say():
+    data = wave()
+    run = fit("elastic-net", data, degree=4, penalty=6, mix=0)
+    beta, facts = run.summary["penalised_coefficients"], {fact.id: fact.number for fact in frame_of(run).facts}
+    assert facts["penalty"] == pytest.approx(3 * beta @ beta)
+    assert_allclose(beta, Ridge(alpha=3).fit(terms(data, 4), data.y).coef_, atol=1e-5)
+    assert "(λ/2) Σβ²" in run.algorithm.parameters["penalty"].help

@@ -2,13 +2,14 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy import stats
 from scipy.optimize import linprog
 
 from playground import CannotFit, Dataset, fit
 from playground.algorithms.regress.glm.families import has_no_maximum
-from playground.algorithms.regress.glm.picture import mean_working
+from playground.algorithms.regress.glm.picture import mean_working, parts_working
 from playground.conformance import assert_sound, awkward, frame_of
-from playground.core import registry
+from playground.core import number, registry
 from playground.engine.run import Run
 
 REFERENCES = {"gaussian": sm.families.Gaussian, "bernoulli": sm.families.Binomial, "poisson": sm.families.Poisson}
@@ -116,3 +117,22 @@ def test_a_sigmoid_is_never_written_as_reaching_0_or_1():
     assert {"<0.01", ">0.99"} <= labels and not {"0.00", "1.00"} & labels
     working = mean_working("bernoulli", 10.0, 1 / (1 + np.exp(-10)), 1.0)
     assert working[-1] == "So P(y = 1) = 1 − 4.54×10⁻⁵."
+
+
+@pytest.mark.parametrize(
+    ("family", "height", "expected"),
+    [
+        ("gaussian", 1.9, stats.norm.pdf(1.9, 0.7)),
+        ("bernoulli", 0.2, 1 - stats.logistic.cdf(0.7)),
+        ("poisson", 3.2, stats.poisson.pmf(3, np.exp(0.7))),
+    ],
+)
+def test_the_family_s_parts_multiply_to_its_distribution(family, height, expected):
+    assert parts_working(family, 0.7, height)[-1].endswith(f"= {number(expected)}")
+
+
+@pytest.mark.parametrize(("family", "link"), [("gaussian", "identity"), ("bernoulli", "logit"), ("poisson", "log")])
+def test_the_working_names_the_family_s_parts_and_its_link(family, link):
+    run = fit("glm", Dataset([(0, 0), (1, 1), (2, 0), (3, 1)]), family=family)
+    parts = dict(frame_of(run, probe=False).workings[-1].lines[1].rows)
+    assert {"b(y)", "T(y)", "a(η)"} < set(parts) and parts["Link"].startswith(f"{link}:")

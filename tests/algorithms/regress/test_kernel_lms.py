@@ -147,3 +147,12 @@ def test_the_fast_path_predicts_as_the_plain_code(size, kernel, seed):
     assert fast.took_fast_path and [step.caption for step in plain.steps] == [step.caption for step in fast.steps]
     for x, step in itertools.product((QUERIES, plain.data.x), (1, -1)):
         assert_allclose(fast.predict(x, step), plain.predict(x, step), atol=1e-8)
+
+
+def test_auto_goes_through_a_few_noisy_points_and_stops_short_of_many():
+    rng = np.random.default_rng(0)
+    few, many = (
+        Dataset(np.c_[x, np.sin(x) + rng.normal(0, 0.3, len(x))]) for x in (np.linspace(-3, 3, n) for n in (6, 60))
+    )
+    assert_allclose(fit("kernel-lms", few).predict(few.x), few.y, atol=1e-4)
+    assert np.std(fit("kernel-lms", many).predict(many.x) - many.y) > 0.2

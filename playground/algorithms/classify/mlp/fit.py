@@ -140,7 +140,10 @@ class Network:
     def forward(self, X: Array) -> tuple[Layers, Layers]:
         return forward(self, self.shape.inputs(X))
 
+    def logits(self, X: Array) -> Array:
+        z = self.forward(X)[0][-1]
+        return (np.vstack([0 * z, z]) if len(z) == 1 else z).T
+
     def scores(self, X: Array) -> Array:
-        z, _ = self.forward(X)
-        p = output(z[-1])
+        p = output(self.forward(X)[0][-1])
         return (np.vstack([1 - p, p]) if len(p) == 1 else p).T

@@ -99,6 +99,8 @@ class NaiveBayes:
         """log p(c) + log p(x | c), with a column for each class"""
         return log(self.prior) + log_likelihood(X, self.p)
 
+    logits = log_joint  # log p(c | x), but for a constant
+
     def scores(self, X: Array) -> Array:
         return posterior(self.log_joint(X))
 

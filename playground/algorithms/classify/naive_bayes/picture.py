@@ -191,7 +191,10 @@ def probe(model: NaiveBayes, at: Array, view: View) -> Drawing:
     rows = list(zip(*columns, map(from_log, logs.sum(axis=0)), strict=True))
     headings = [f"{sign}p({NAMES[axis]} | c)" for sign, axis in zip(("", "× "), model.p, strict=False)]
     table = class_table([*headings, "Likelihood"], rows, shown)
-    yield from bayes_rule_at(at, view, model.prior, logs.sum(axis=0), [table])
+    log_peak = None
+    if view.params.model == "gaussian":
+        log_peak = -np.log([2 * np.pi * factor.variance for factor in model.p.values()]).sum(axis=0).min() / 2
+    yield from bayes_rule_at(at, view, model.prior, logs.sum(axis=0), [table], log_peak)
 
 
 def _log_factors(model: NaiveBayes, at: Array) -> Array:

@@ -55,6 +55,8 @@ class QDA:
         """log p(c) + log N(x; μ_c, Σ_c), with a column for each class"""
         return log(self.prior) + log_densities(X, self.mu, self.Sigma)
 
+    logits = log_joint  # log p(c | x), but for a constant
+
     def scores(self, X: Array) -> Array:
         """Bayes' rule: p(c | x) ∝ p(c) p(x | c)"""
         return softmax(self.log_joint(X))

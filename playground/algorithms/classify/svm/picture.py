@@ -79,6 +79,7 @@ def draw(model: SVM, view: View) -> Drawing:
         yield STANDARDISE
     yield Fact.of("support-vectors", "Support vectors", len(free) + len(bound))
     yield Fact.of("at-bound", "At the bound C", len(bound))
+    yield Fact.of("primal-objective", "Primal ½‖w‖² + CΣξ", sum(map(_primal_objective, machines)), 4)
     if len(machines) == 1 and _is_linear(machine := machines[0]):
         if view.shows("margin-width"):
             yield from width_label(machine, view)
@@ -119,6 +120,15 @@ def _slack(machine: Machine) -> Array:
     return np.where(slack > TOLERANCE, slack, 0)
 
 
+def _primal_objective(machine: Machine) -> float:
+    """‖w‖² is ΣΣ αᵢαⱼyᵢyⱼKᵢⱼ, unless w is written out, which rounds less."""
+    if isinstance(machine.K.k, Polynomial):
+        squared_norm = np.square(weights(machine)).sum()
+    else:
+        squared_norm = (machine.alpha * machine.y) @ (machine.E + machine.y)
+    return float(squared_norm / 2 + machine.C * _slack(machine).sum())
+
+
 def margins(machines: Sequence[Machine], view: View) -> Drawing:
     """Where each class's score is 1. With two classes, these are the two sides of the one margin."""
     for group in range(len(view.data.classes)):
@@ -147,7 +157,9 @@ def slack_lines(machines: Sequence[Machine], view: View) -> Drawing:
             ends = margin[squared_distances(short / view.pixel, margin / view.pixel).argmin(axis=1)]
         else:
             continue
-        yield Lines(segments(short, ends), "plain", group, weight=0.6, layer="slack", legend="Slack")
+        # ξ is a shortfall in f, and only a linear f turns it into a length.
+        legend = "Slack ξ/‖w‖" if _is_linear(machine) else "Way to the margin"
+        yield Lines(segments(short, ends), "plain", group, weight=0.6, layer="slack", legend=legend)
 
 
 def _crossings(xs: Array, ys: Array, values: Array) -> Array:

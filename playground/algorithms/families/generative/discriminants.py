@@ -81,7 +81,7 @@ def probe(model: Any, at: Array, view: View) -> Drawing:
         lines.append(EQUAL_PRIORS)
     # With priors of 1, the product is the likelihood.
     log_likelihoods = replace(model, prior=np.ones(len(peaks))).log_joint(at[None])[0]
-    yield from bayes_rule_at(at, view, model.prior, log_likelihoods, lines)
+    yield from bayes_rule_at(at, view, model.prior, log_likelihoods, lines, log_peaks(model.Sigma).max())
 
 
 def entries(covariance: Array) -> list[str]:

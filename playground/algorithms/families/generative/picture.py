@@ -79,9 +79,13 @@ def _probability(share: float, exact: bool) -> str:
 
 
 def bayes_rule_at(
-    at: Array, view: View, priors: Array, log_likelihoods: Array, likelihood: Sequence[str | Table] = ()
-) -> Drawing:
-    """Prior × likelihood, then the posterior. `likelihood` says where the likelihoods come from."""
+    at: Array, view: View, priors: Array, log_likelihoods: Array, likelihood: Sequence[str | Table] = (),
+    log_peak: float | None = None,
+) -> Drawing:  # fmt: skip
+    """Prior × likelihood, then the posterior. `likelihood` says where the likelihoods come from.
+
+    A density has units, so its bar is drawn against the highest peak of any class, wherever the probe is.
+    """
     logs = log(priors) + log_likelihoods
     possible, shares, shown = np.isfinite(logs), posterior(logs), leading_classes(logs)
     rows = [
@@ -101,11 +105,9 @@ def bayes_rule_at(
     label, sentence = verdict(logs, view.data.classes)
     yield Working(RULE_TITLE, [*lines, sentence], answer=label)
     if view.shows(RULE):
-        # Densities have no natural ceiling, so the likelihoods are drawn as shares of their sum.
-        likelihoods = posterior(log_likelihoods) * np.isfinite(log_likelihoods)
-        heights = np.c_[priors, likelihoods, shares * possible]
+        heights = np.c_[priors, np.exp(log_likelihoods - (log_peak or 0)), shares * possible]
         marks = class_bars(heights, [(row[0], row[1], row[3]) for row in rows], shown)
-        ticks = {0.0: "Prior", 1.0: "× Likelihood", 2.0: "→ Posterior"}
+        ticks = {0.0: "Prior", 1.0: "× Likelihood" if log_peak is None else "× Density", 2.0: "→ Posterior"}
         yield Chart(
             RULE_TITLE, marks, x_range=(-0.5, 2.5), y_range=(0, 1.25), x_ticks=ticks, y_ticks={}, layer=RULE, id=RULE
         )

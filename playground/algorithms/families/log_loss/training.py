@@ -50,6 +50,9 @@ class Trained(PolynomialScores, ABC):
     def norm(self) -> float:
         return math.hypot(*self.coefficients[:, 1:].ravel().tolist())
 
+    def logits(self, X: Array) -> Array:
+        return self.linear_scores(X)
+
     @abstractmethod
     def scores(self, X: Array) -> Array:
         """(points, classes) probabilities."""

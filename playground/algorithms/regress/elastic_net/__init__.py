@@ -15,9 +15,17 @@ class Params:
     degree: int = integer(1, low=1, high=MAX_DEGREE, label="Degree", help="The terms are x, x², … up to this power.")
     penalty: float = real(
         1.0, low=0, high=1e30, slider=(1e-3, 1e8), log=True,
-        label="Penalty λ", help="How much large coefficients cost. At 0 this is least squares.",
+        label="Regularisation λ",
+        help="Ridge adds (λ/2) Σβ² to the summed squared error, and the lasso λ Σ|β|. At 0 this is least squares. "
+        "scikit-learn's alpha is λ/2 in Ridge, and λ/2n in Lasso and ElasticNet.",
     )  # fmt: skip
-    mix: float = real(0.5, low=0, high=1, label="Mix α", help="0 is ridge, 1 is the lasso, and between is both.")
+    mix: float = real(
+        0.5,
+        low=0,
+        high=1,
+        label="Mix α",
+        help="0 is ridge (L2), 1 is the lasso (L1), and between is both. scikit-learn calls it l1_ratio.",
+    )
     standardise: bool = flag(
         True, label="Standardise",
         help="Scale each power to deviation 1 first. Without it, terms with large values are almost free.",
@@ -39,9 +47,9 @@ ALGORITHM = Algorithm(
     example=Example("sine", {"seed": 2}, params={"degree": 6, "penalty": 3.0, "mix": 1.0}, equal=False),
     main_settings=("penalty", "mix", "degree"),
     main_facts=("terms-in-use", "training-rmse"),
-    idea="Least squares, with a price on the size of the coefficients. Ridge charges for their squares, which shrinks "
-    "them smoothly. The lasso charges for their absolute values, which sets some to exactly 0. The elastic net mixes "
-    "the two, and the intercept is always free.",
+    idea="Least squares with regularisation: a penalty on the size of the coefficients. Ridge (L2) charges λ/2 times "
+    "their squares, which shrinks them smoothly; many books write λ for that λ/2. The lasso (L1) charges λ times their "
+    "absolute values, which sets some to exactly 0. The elastic net mixes the two, and the intercept is always free.",
     formulas=[
         Formula(r"\min \sum_i (y_i - h(x_i))^2 + \lambda P"),
         Formula(r"P = \frac{1 - \alpha}{2} \sum_j \beta_j^2 + \alpha \sum_j |\beta_j|"),

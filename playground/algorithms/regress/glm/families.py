@@ -23,6 +23,10 @@ class Family:
     deviances: Callable[[Array, Array], Array]
     """`(y, η)`: twice the log-likelihood that each point loses against a perfect fit."""
     nearest_allowed: Callable[[Array], Array]
+    log_base: Callable[[float], float]
+    """log b(y)"""
+    log_partition: Callable[[Array], Array]
+    """a(η)"""
 
 
 def _sigmoid(eta: Array) -> Array:
@@ -46,6 +50,8 @@ FAMILIES = {
         link=float,
         deviances=lambda y, eta: (y - eta) ** 2,
         nearest_allowed=lambda y: y,
+        log_base=lambda y: -(y * y + math.log(2 * math.pi)) / 2,
+        log_partition=lambda eta: eta**2 / 2,
     ),
     "bernoulli": Family(
         response=_sigmoid,
@@ -53,6 +59,8 @@ FAMILIES = {
         link=lambda mean: math.log(mean / (1 - mean)) if 0 < mean < 1 else 0.0,
         deviances=lambda y, eta: 2 * np.logaddexp(0, (1 - 2 * y) * eta),
         nearest_allowed=lambda y: (y >= 0.5).astype(float),
+        log_base=lambda y: 0.0,
+        log_partition=lambda eta: np.logaddexp(0, eta),
     ),
     "poisson": Family(
         response=_exp,
@@ -60,6 +68,8 @@ FAMILIES = {
         link=lambda mean: math.log(mean) if mean else 0.0,
         deviances=_poisson_deviances,
         nearest_allowed=lambda y: np.rint(np.maximum(y, 0)),
+        log_base=lambda y: -math.lgamma(y + 1),
+        log_partition=_exp,
     ),
 }
 

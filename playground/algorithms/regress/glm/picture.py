@@ -12,11 +12,20 @@ from playground.core import (
     Areas, Array, Bounds, Chart, Dataset, Drawing, Fact, Lines, Mark, Points, Step, Table, Text, View, Working, count,
     number, subscript,
 )  # fmt: skip
+from playground.core.wording import from_log
 from playground.plotting import curve, prediction, progress_chart, rectangles, residuals, segments
 from playground.plotting.curves import bells, bracketed, some_points
 
 MAX_BARS = 60
 RESPONSE_NAMES = {"gaussian": "Identity", "bernoulli": "Sigmoid", "poisson": "Exponential"}
+PARTS = ("b(y)", "T(y)", "a(η)", "Link", "Mean a′(η)")
+WRITTEN = {
+    "gaussian": ("exp(−y²/2)/√(2π)", "y", "η²/2", "identity: η = μ", "μ = η"),
+    "bernoulli": ("1", "y", "log(1 + exp η)", "logit: η = log(μ/(1 − μ))", "μ = 1/(1 + exp(−η))"),
+    "poisson": ("1/y!", "y", "exp η", "log: η = log μ", "μ = exp η"),
+}
+LARGEST_WORKED = 1e4
+"""Beyond this η or y, the parts are too large to read, and cancel."""
 _BREAK = np.full((1, 2), np.nan)
 
 
@@ -68,6 +77,27 @@ def draw(h: GLM, view: View) -> Drawing:
         rule = "The step is (XᵀWX)⁻¹ Xᵀ(y − μ), halved if it overshoots. W holds each point's variance."
         table = Table(("", "Before", "Step", "After"), rows)
         yield Working(f"This step, in powers of {equation.letter}", [rule, table])
+    yield family_working(name)
+
+
+def family_working(name: str) -> Working:
+    table = Table(("Part", name.title()), list(zip(PARTS, WRITTEN[name], strict=True)))
+    unit = ["This takes σ = 1, which has no effect on θ."] if name == "gaussian" else []
+    return Working("The exponential family", ["p(y; η) = b(y) exp(η T(y) − a(η))", table, *unit])
+
+
+def parts_working(name: str, eta: float, height: float) -> list[str]:
+    """The family's parts in numbers, at the allowed y nearest to a height."""
+    family = FAMILIES[name]
+    y = float(family.nearest_allowed(np.array([height]))[0])
+    if not max(abs(y), abs(eta)) < LARGEST_WORKED:
+        return []
+    log_b, a = family.log_base(y), float(family.log_partition(np.array([eta]))[0])
+    return [
+        f"At y = {number(y)}{', taking σ = 1' if name == 'gaussian' else ''}: "
+        f"b(y) = {from_log(log_b)}, T(y) = {number(y)} and a(η) = {number(a, 4)}.",
+        f"b(y) exp(η T(y) − a(η)) = {from_log(log_b + eta * y - a)}",
+    ]
 
 
 def probe(h: GLM, at: Array, view: View) -> Drawing:
@@ -76,7 +106,11 @@ def probe(h: GLM, at: Array, view: View) -> Drawing:
     yield from prediction(view, at[0], mean[0])
     yield _response_chart(view, eta)
     score = Equation(h.score, view.data.x).working(at[0], "η")
-    lines = [*score, *mean_working(view.params.family, eta, mean[0], sigma)]
+    lines = [
+        *score,
+        *parts_working(view.params.family, eta, at[1]),
+        *mean_working(view.params.family, eta, mean[0], sigma),
+    ]
     yield Working("At the probe", lines, answer=_answer(view.params.family, mean[0]))
 
 

@@ -41,7 +41,7 @@ class Params:
         log=True,
         slider=(1e-6, 1),
         label="Learning rate α",
-        help="The share of its error that each β gains in a step. Auto is 1 over the largest eigenvalue of K.",
+        help="The share of its error that each β gains in a step. Auto is about 1 over K's largest eigenvalue.",
     )
     iterations: int | None = integer(
         None,
@@ -51,7 +51,8 @@ class Params:
         log=True,
         slider=(1, 10**6),
         label="Iterations",
-        help="Auto stops once it converges: for RBF, to a tolerance, well short of fitting the noise.",
+        help="Auto stops when more steps would gain little. With RBF, that leaves the curve short of many noisy "
+        "points, but takes it right through a few that are well apart, noise and all.",
     )
 
 

@@ -122,7 +122,7 @@ def test_learning_rate_zigzags_in_or_out(stage, rate, converges):
 
 
 def test_batch_always_gains_and_a_stochastic_update_serves_its_ringed_point():
-    batch, single = shown("batch-against-stochastic", 0), shown("batch-against-stochastic", 1)
+    batch, single = shown("batch-against-stochastic", 0), shown("batch-against-stochastic", 2)
     assert len(batch.data) == 20 and (np.diff(batch.losses) < 0).all()
     ((x, y),) = with_role(single.pane(), "active")
     before, after = (abs(single.run.predict([x], step)[0] - y) for step in (single.step - 1, single.step))
@@ -134,9 +134,9 @@ def test_stochastic_jitter_is_calmed_by_batches_and_settled_by_decay():
     def jitter(stage):
         return np.hypot(*(stage.path[-20:] - stage.best).T).mean()
 
-    fixed, decaying = shown("batch-against-stochastic", 2), shown("batch-against-stochastic", 3)
+    fixed, decaying = shown("batch-against-stochastic", 3), shown("batch-against-stochastic", 4)
     assert 0.1 < jitter(fixed) < 0.4 and not fixed.run.summary["converged"]
-    assert jitter(Shown("batch-against-stochastic", 2, batch_size=10)) < jitter(fixed) / 3
+    assert jitter(Shown("batch-against-stochastic", 3, batch_size=10)) < jitter(fixed) / 3
     assert jitter(decaying) < jitter(fixed) / 10 and decaying.run.summary["converged"]
 
 
@@ -171,7 +171,7 @@ def test_normal_equations_have_no_unique_answer_at_one_x():
 
 
 def test_likelihood_peaks_at_the_least_squares_slope_for_each_sigma():
-    yours, best, wide = (shown("least-squares-is-likelihood", stage) for stage in range(3))
+    yours, best, wide = (shown("least-squares-is-likelihood", stage) for stage in (0, 2, 3))
     sigma = best.run.params.sigma
     assert np.mean(np.abs(yours.run.predict(yours.data.x, 0) - yours.data.y) > 2 * sigma) > 0.25
     assert yours.fact("Your line's log-likelihood") < best.fact("Log-likelihood")
@@ -227,7 +227,7 @@ def test_ridge_shrinks_and_the_lasso_switches_off():
     assert not Shown("ridge-and-lasso", 1, penalty=40).beta.any()
 
 
-@pytest.mark.parametrize(("stage", "norm", "zeros"), [(2, 2, [False, False]), (3, 1, [False, True])])
+@pytest.mark.parametrize(("stage", "norm", "zeros"), [(3, 2, [False, False]), (4, 1, [False, True])])
 def test_the_ellipse_touches_the_circle_or_the_corner(stage, norm, zeros):
     fitted = shown("ridge-and-lasso", stage)
     marks = {mark.legend: mark.xy for mark in fitted.chart("Error and penalty").marks}
@@ -239,7 +239,7 @@ def test_the_ellipse_touches_the_circle_or_the_corner(stage, norm, zeros):
 
 
 def test_scale_decides_which_terms_the_lasso_keeps():
-    scaled, unscaled, shrunk = (shown("scale-before-you-penalise", stage) for stage in range(3))
+    scaled, unscaled, shrunk = (shown("scale-before-you-penalise", stage) for stage in (0, 1, 3))
     assert (np.flatnonzero(scaled.beta) + 1).tolist() == [1]
     assert (np.flatnonzero(unscaled.beta) + 1).tolist() == [3, 4, 5]
     assert_allclose(shrunk.data.points * [10, 1], scaled.data.points)
@@ -260,7 +260,7 @@ def test_the_local_line_and_the_glow_sit_at_the_query(stage):
 
 
 def test_a_small_tau_chases_the_noise_and_a_large_one_is_least_squares():
-    usual, narrow, wide = (shown("locally-weighted-regression", stage) for stage in (0, 2, 3))
+    usual, narrow, wide = (shown("locally-weighted-regression", stage) for stage in (0, 2, 4))
     assert (narrow.run.params.tau, wide.run.params.tau) == (0.1, 10)
     assert len(narrow.marks("Relative weight")) <= 5 and narrow.errors()[0] < 0.7 * usual.errors()[0]
     assert np.exp(-((wide.data.x - wide.scene.probe[0]) ** 2) / 200).min() > 0.9
@@ -270,7 +270,7 @@ def test_a_small_tau_chases_the_noise_and_a_large_one_is_least_squares():
 def test_three_families_respond_to_one_score_in_their_own_ways():
     responses = (lambda eta: eta, lambda eta: 1 / (1 + np.exp(-eta)), np.exp)
     means = []
-    for stage, response in enumerate(responses):
+    for stage, response in zip((0, 2, 3), responses, strict=True):
         fitted = shown("one-score-three-families", stage)
         means.append(fitted.run.predict(fitted.data.x))
         assert fitted.run.summary["converged"]
@@ -280,7 +280,7 @@ def test_three_families_respond_to_one_score_in_their_own_ways():
 
 
 def test_poisson_widens_and_stays_on_the_counts_where_the_gaussian_does_not():
-    both = shown("one-score-three-families", 3)
+    both = shown("one-score-three-families", 4)
     bells, bars = both.marks("Gaussian")[..., 1], both.marks("Poisson", 1)
     assert_allclose(np.ptp(bells, axis=1), np.ptp(bells[0]))
     assert {y for _, y in both.scene.ink[0].path} == {-0.5}
@@ -301,7 +301,7 @@ def test_a_line_keeps_two_numbers_and_the_local_fit_every_point():
 
 
 def test_feature_maps_straighten_the_rings():
-    flat, lifted = shown("feature-maps", 0), shown("feature-maps", 1)
+    flat, lifted = shown("feature-maps", 0), shown("feature-maps", 2)
     assert lesson("feature-maps").stages[0].scene.hide_model
     assert flat.errors()[0] > 0.3 and lifted.errors() == [0]
     chart = lifted.chart("straight boundary")
@@ -310,7 +310,7 @@ def test_feature_maps_straighten_the_rings():
     boundary = boundary[(boundary > 0).all(axis=1)]
     assert np.linalg.cond(boundary - boundary.mean(axis=0)) > 1e5
     assert_allclose(lifted.run.scores(np.sqrt(boundary)), 0.5, atol=1e-4)
-    probed = shown("feature-maps", 2)
+    probed = shown("feature-maps", 3)
     assert_allclose(with_role(probed.chart("straight boundary"), "active")[0], np.square(probed.scene.probe))
 
 

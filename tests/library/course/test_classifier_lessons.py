@@ -1,5 +1,6 @@
-"""What the lessons from “Neighbours vote” to “GDA against logistic” say, checked on their own scenes."""
+"""What the lessons from “Neighbours vote” to “Few points” say, checked on their own scenes."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -19,6 +20,7 @@ LESSONS = (
     *("neighbours-vote", "bias-and-variance", "curse-of-dimension", "bayes-rule", "laplace-smoothing"),
     *("naive-assumption", "spam", "sigmoid", "newton-against-descent", "separation", "collinearity", "softmax"),
     *("perceptron", "lda-against-qda", "generative-or-discriminative", "gda-against-logistic"),
+    *("categories", "few-points"),
 )
 A, B = 0, 1
 
@@ -64,8 +66,12 @@ class Shown:
 
 
 @cache
-def stages(name):
-    return [Shown(stage.scene) for stage in lesson(name).stages]
+def shown_stage(name, number):
+    return Shown(replace(lesson(name).stages[number - 1].scene, hide_model=False))
+
+
+def stages(name, *numbers):
+    return [shown_stage(name, number) for number in numbers]
 
 
 def metric(run, name):
@@ -74,6 +80,12 @@ def metric(run, name):
 
 def correlation(points):
     return np.corrcoef(points.T)[0, 1]
+
+
+def resampled_weights(stage, place=0):
+    shares = np.array([model.scores(np.array([(0, 0), (1, 0), (0, 1)], float)) for model in stage.resamples(place)])
+    log_odds = np.log(shares[..., B] / shares[..., A])
+    return log_odds[:, 1:] - log_odds[:, :1]
 
 
 def direction(run):
@@ -85,7 +97,7 @@ def direction(run):
 
 @pytest.mark.parametrize("name", LESSONS)
 def test_every_stage_fits_shows_all_its_points_and_names_real_layers(name):
-    for stage in stages(name):
+    for stage in stages(name, *range(1, len(lesson(name).stages) + 1)):
         assert stage.scene.viewport.bounds.contains(stage.data.points).all()
         for pane, run in zip(stage.scene.panes, stage.runs, strict=True):
             assert run.problem is None
@@ -93,7 +105,7 @@ def test_every_stage_fits_shows_all_its_points_and_names_real_layers(name):
 
 
 def test_five_neighbours_vote_and_their_circle_grows_where_points_are_few():
-    _, dense, sparse, regions = stages("neighbours-vote")
+    dense, sparse, regions = stages("neighbours-vote", 2, 3, 5)
     radii = [np.ptp(stage.marks(Lines, "dashed")[0].xy[:, 0]) / 2 for stage in (dense, sparse)]
     for stage, radius in zip((dense, sparse), radii, strict=True):
         assert (np.hypot(*(stage.data.points - stage.scene.probe).T) <= radius + 1e-6).sum() == 5
@@ -106,7 +118,7 @@ def test_five_neighbours_vote_and_their_circle_grows_where_points_are_few():
 
 
 def test_a_larger_k_removes_the_islands_and_steadies_the_boundary():
-    one, resampled, some, _, _ = stages("bias-and-variance")
+    one, resampled, some = stages("bias-and-variance", 2, 3, 5)
     pieces = [sum(label(stage.winners() == group, np.ones((3, 3)))[1] for group in (A, B)) for stage in (one, some)]
     assert one.mistakes() == 0
     assert pieces[0] > 10 and pieces[1] == 2
@@ -114,7 +126,7 @@ def test_a_larger_k_removes_the_islands_and_steadies_the_boundary():
 
 
 def test_too_large_a_k_is_biased():
-    _, _, some, many, every = stages("bias-and-variance")
+    some, many, every = stages("bias-and-variance", 5, 6, 7)
     assert many.mistakes() > 1.2 * some.mistakes()
     assert every.run.params.k == len(every.data) and np.ptp(every.winners()) == 0
     assert every.data.class_counts.tolist() == [100, 100] and (every.winners() == A).all()
@@ -125,7 +137,7 @@ def test_too_large_a_k_is_biased():
 
 
 def test_noise_dimensions_scatter_the_neighbours_and_raise_the_test_error():
-    *probed, charted = stages("curse-of-dimension")
+    *probed, charted = stages("curse-of-dimension", 1, 3, 5, 6)
     reach = [np.hypot(*(stage.marks(Points, "ring")[0].xy - stage.scene.probe).T).mean() for stage in probed]
     errors = [error(stage.run, stage.run.split.test) for stage in probed]
     assert reach[2] > reach[1] > 2 * reach[0]
@@ -135,7 +147,7 @@ def test_noise_dimensions_scatter_the_neighbours_and_raise_the_test_error():
 
 
 def test_a_prior_turns_a_cell_without_changing_its_likelihoods():
-    even, uneven, _, _ = stages("bayes-rule")
+    even, uneven = stages("bayes-rule", 2, 3)
     assert even.data.class_counts.tolist() == [30, 30]
     assert even.run.summary["counts"][:, *even.run.model.cell(np.array(even.scene.probe))].tolist() == [5, 10]
     assert_allclose(even.at_probe(), [1 / 3, 2 / 3])
@@ -145,7 +157,7 @@ def test_a_prior_turns_a_cell_without_changing_its_likelihoods():
 
 
 def test_a_prior_slides_the_boundary_toward_the_rarer_class():
-    _, _, even, uneven = stages("bayes-rule")
+    even, uneven = stages("bayes-rule", 4, 6)
     assert even.at_probe().argmax() == even.bars()[:, 1].argmax() == B
     assert uneven.at_probe().argmax() == A
     assert (uneven.winners() <= even.winners()).all()
@@ -153,7 +165,7 @@ def test_a_prior_slides_the_boundary_toward_the_rarer_class():
 
 
 def test_smoothing_decides_what_one_zero_left_undecided():
-    raw, probed, smoothed = stages("laplace-smoothing")
+    raw, probed, smoothed = stages("laplace-smoothing", 2, 1, 4)
     assert raw.marks(Areas, "hatched") and not smoothed.marks(Areas, "hatched")
     of_x, of_y = (probed.run.model.p[j].log_p(np.array([x]))[0] for j, x in enumerate(probed.scene.probe))
     assert of_x[A] == -np.inf < of_y[A]
@@ -163,7 +175,7 @@ def test_smoothing_decides_what_one_zero_left_undecided():
 
 
 def test_tilting_the_blobs_hurts_naive_bayes_but_not_qda():
-    upright, tilted, compared = stages("naive-assumption")
+    upright, tilted, compared = stages("naive-assumption", 2, 4, 5)
     assert_allclose(upright.data.points @ [[1, 1], [-1, 1]] / np.sqrt(2), tilted.data.points, atol=0.02)
     areas = [stage.run.summary["variances"].prod(axis=1) ** 0.5 for stage in (upright, tilted)]
     assert (areas[1] > 1.5 * areas[0]).all()
@@ -174,10 +186,10 @@ def test_tilting_the_blobs_hurts_naive_bayes_but_not_qda():
 
 
 def test_spam_has_the_larger_sum_of_logs_and_twice_the_words_double_the_terms():
-    asked, pooled, short, long = stages("spam")
+    pooled, short, long = stages("spam", 2, 3, 5)
     ham, spam = pooled.run.summary["shares"]
     assert pooled.data.axes == ("“free”", "“meeting”") and spam[0] > 0.7 and ham[1] > 0.7
-    assert asked.scene.probe == short.scene.probe == (7, 5)
+    assert short.scene.probe == (7, 5)
     terms, sums = short.bars()[:, :3], short.bars()[:, 3]
     assert_allclose(terms.sum(axis=1), sums)
     assert sums[0] < sums[1] < 0
@@ -186,7 +198,7 @@ def test_spam_has_the_larger_sum_of_logs_and_twice_the_words_double_the_terms():
 
 
 def test_the_points_spread_along_the_sigmoid_as_the_likelihood_rises():
-    start, early, _, end = stages("sigmoid")
+    start, early, end = stages("sigmoid", 2, 3, 6)
 
     def log_odds(stage):
         return next(mark.xy[:, 0] for mark in stage.pane().charts[0].marks if getattr(mark, "role", "") == "data")
@@ -198,13 +210,13 @@ def test_the_points_spread_along_the_sigmoid_as_the_likelihood_rises():
 
 
 def test_the_contours_of_probability_are_straight_and_parallel():
-    stage = stages("sigmoid")[2]
+    stage = shown_stage("sigmoid", 4)
     contours = [mark.xy @ stage.run.summary["coefficients"][1:] for mark in stage.marks(Lines, "thin")]
     assert len(contours) == 4 and all(np.nanstd(heights) < 1e-6 for heights in contours)
 
 
 def test_newton_takes_a_few_steps_and_descent_hundreds():
-    _, early, end = stages("newton-against-descent")
+    early, end = stages("newton-against-descent", 2, 5)
     newton, descent = end.runs
     fifth = [run.steps[early.scene.step] for run in end.runs]
     assert [step.iteration for step in fifth] == [5, 5]
@@ -215,7 +227,7 @@ def test_newton_takes_a_few_steps_and_descent_hundreds():
 
 
 def test_the_weights_grow_until_a_penalty_or_a_crossing_point_stops_them():
-    early, endless, penalised, crossed = stages("separation")
+    early, endless, penalised, crossed = stages("separation", 1, 2, 4, 5)
     assert early.run.steps[early.scene.step].iteration == 10 and early.mistakes(step=early.scene.step) == 0
     norms = metric(endless.run, "norm")
     assert endless.run.summary["separable"] and not endless.run.summary["converged"] and (np.diff(norms) > 0).all()
@@ -225,20 +237,22 @@ def test_the_weights_grow_until_a_penalty_or_a_crossing_point_stops_them():
 
 
 def test_collinear_weights_swing_but_their_sum_does_not():
-    wide, thin, _, penalised = stages("collinearity")
-    steady, swinging, tamed = (stage.pane(-1).charts[0].marks[0].xy for stage in (wide, thin, penalised))
+    wide, thin, penalised = stages("collinearity", 2, 4, 6)
+    swinging = thin.pane().charts[0].marks[0].xy
+    steady, tamed = resampled_weights(wide), resampled_weights(penalised, 1)
     assert abs(correlation(wide.data.points)) < 0.3 and correlation(thin.data.points) > 0.99
     assert steady.min() > 0 and steady.max() < 2
     assert np.ptp(swinging, axis=0).min() > 8 and correlation(swinging) < -0.95
     assert swinging.sum(axis=1).std() < swinging.std(axis=0).min() / 4
     assert tamed.std(axis=0).max() < swinging.std(axis=0).min() / 5
-    assert (round(swinging.min()), round(swinging.max())) == (-4, 7) and 0 < tamed.min() < tamed.max() < 2
-    assert [run.params.penalty for run in penalised.runs] == [0, 1]
+    assert (swinging.min(axis=0) < 0).all() and 0 < tamed.min() < tamed.max() < 2
+    assert [run.params.penalty for run in penalised.runs] == [0, 10]
+    assert_allclose(*penalised.runs[1].summary["coefficients"][1:], rtol=0.05)
     assert max(wide.swing(), penalised.swing(1)) < thin.swing() / 2
 
 
 def test_collinear_predictions_hold_on_the_cloud_and_not_off_it():
-    wide, _, thin, _ = stages("collinearity")
+    wide, thin = stages("collinearity", 2, 5)
     before, on, off = (
         np.array([model.scores(np.atleast_2d(points))[:, B] for model in stage.resamples()])
         for stage, points in ((wide, wide.data.points), (thin, thin.data.points), (thin, thin.scene.probe))
@@ -248,7 +262,7 @@ def test_collinear_predictions_hold_on_the_cloud_and_not_off_it():
 
 
 def test_softmax_has_a_triple_point_and_convex_regions():
-    three, meeting, _, four = stages("softmax")
+    three, meeting, four = stages("softmax", 2, 3, 5)
     assert three.bars().sum() == pytest.approx(1)
     assert_allclose(meeting.at_probe(), 1 / 3, atol=4e-4)
     assert_array_equal(four.data.points[four.data.labels < 3], three.data.points)
@@ -258,7 +272,7 @@ def test_softmax_has_a_triple_point_and_convex_regions():
 
 
 def test_the_perceptron_updates_once_a_mistake_and_stops_only_if_it_can():
-    first, later, settled, flipped = stages("perceptron")
+    first, later, settled, flipped = stages("perceptron", 1, 3, 4, 6)
     assert first.run.steps[first.scene.step].iteration == 1
     for stage in (first, later):
         before, after = (stage.run.steps[stage.scene.step + back].model.theta[B] for back in (-1, 0))
@@ -270,7 +284,7 @@ def test_the_perceptron_updates_once_a_mistake_and_stops_only_if_it_can():
 
 
 def test_lda_shares_an_ellipse_and_qda_closes_round_the_tight_class():
-    stage = stages("lda-against-qda")[1]
+    stage = shown_stage("lda-against-qda", 2)
     shared, own = (run.summary["covariances"] for run in stage.runs)
     assert_array_equal(*shared)
     assert np.trace(own[B]) > 5 * np.trace(own[A])
@@ -279,14 +293,14 @@ def test_lda_shares_an_ellipse_and_qda_closes_round_the_tight_class():
 
 
 def test_qda_agrees_with_lda_on_a_shared_shape_but_swings_more_on_few_points():
-    *_, alike, few = stages("lda-against-qda")
+    alike, few = stages("lda-against-qda", 3, 5)
     assert_allclose(*alike.runs[1].summary["covariances"], rtol=0.25)
     assert np.mean(np.equal(*(run.predict(alike.data.points) for run in alike.runs))) > 0.98
     assert len(few.data) == 20 and few.swing(1) > 3 * few.swing(0)
 
 
 def test_only_generative_models_sample_and_naive_bayes_ignores_the_tilt():
-    lines, sampled, others = stages("generative-or-discriminative")
+    lines, sampled, others = stages("generative-or-discriminative", 2, 4, 5)
     assert abs(direction(lines.runs[0]) - direction(lines.runs[1])) < 5
     assert sampled.marks(Points, "sample", 0) and "Samples" not in sampled.runs[1].algorithm.all_layers
     tilts = []
@@ -297,7 +311,7 @@ def test_only_generative_models_sample_and_naive_bayes_ignores_the_tilt():
 
 
 def test_far_correct_points_move_gda_and_not_logistic_regression():
-    before, _, after = stages("gda-against-logistic")
+    before, after = stages("gda-against-logistic", 1, 4)
     assert after.scene.ghost.data == before.data
     far = after.data.points[len(before.data) :]
     assert all((run.predict(far) == B).all() for run in before.runs)

@@ -9,6 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.stats import multivariate_normal
 
 import playground
+from playground.algorithms.classify.mlp.fit import Network, backpropagate, forward
 from playground.algorithms.families.trees.table import joined
 from playground.conformance import frame_of
 from playground.engine.run_cache import RunCache
@@ -56,6 +57,7 @@ def clicks(*places):
         ("hulls", "widest", [[(1.2, -3), (-0.5, 3)]], [[(0, -3), (0, 3)]]),
         ("support-vectors", "which", clicks((-1.2, -0.2), (1.2, 2.2), (2.4, -1.4)), clicks((-1.2, -0.2), (1.2, 2.2))),
         ("support-vectors", "without", [[(0.5, -3), (0.7, 3)]], [[(1.4, -3.2), (-0.7, 3.2)]]),
+        ("one-outlier", "deep", [[(1.2, -3), (-0.5, 3)]], [[(2.6, -3), (0.6, 3)]]),
         ("kernels", "ring", [2.1 * CIRCLE], [3 * CIRCLE]),
         ("trees", "first-cut", [[(-4, -0.8), (4, -0.7)]], [[(0, -3), (0, 3)]]),
         (
@@ -95,6 +97,8 @@ def test_a_fair_sketch_passes_and_a_misconception_does_not(name, key, fair, mist
     ("name", "key", "passing", "failing"),
     [
         ("soft-margin", "trade", (0.02, 0.06), (0.01, 0.1)),
+        ("one-outlier", "give-up", (0.1, 1), (10,)),
+        ("dropout", "narrow", (0.3, 0.6), (0.1,)),
         ("kernels", "width", (0.2, 4), (8,)),
         ("trees", "prune", (3,), (2, 4)),
         ("forests", "enough", (20,), (10,)),
@@ -131,6 +135,24 @@ def test_slack_under_one_is_on_the_right_side():
     slack = 1 - (2 * run.data.labels - 1) * run.scores(run.data.points)[:, 1]
     assert ((slack > 0.1) & (slack < 1)).any()
     assert_array_equal(run.predict(run.data.points) == run.data.labels, slack < 1)
+
+
+def primal(run, cost):
+    slack = np.maximum(1 - (2 * run.data.labels - 1) * run.scores(run.data.points)[:, 1], 0)
+    return np.square(run.summary["coefficients"][1:]).sum() / 2 + cost * slack.sum()
+
+
+def test_one_stray_ruins_a_hard_margin_and_a_soft_one_pays_for_it():
+    clean, sliver, soft, deep = (run_of("one-outlier", key) for key in ("stray", "give-up", "price", "growth"))
+    assert sliver.summary["margin_width"] < 0.5 and accuracy(sliver) == 1
+    assert (round(primal(clean, 0), 2), round(primal(sliver, 1), 1)) == (0.22, 8.9)
+    for run in (soft, deep):
+        assert_allclose(run.summary["coefficients"], clean.summary["coefficients"], atol=0.01)
+    assert round(primal(soft, 1) - primal(soft, 0), 2) == 1.69 and primal(soft, 1000) > 1000
+    assert round(primal(soft, 10), 1) == asking("one-outlier", "price").question.value
+    assert primal(run_of("one-outlier", "price", C=10), 10) == pytest.approx(primal(sliver, 10), abs=0.05)
+    w, moved = deep.summary["coefficients"][1:], deep.data.points[-1] - soft.data.points[-1]
+    assert primal(deep, 1) - primal(soft, 1) == pytest.approx(w @ moved, abs=0.02)
 
 
 def test_no_cost_mends_a_line_and_the_gaps_between_islands_go_to_the_outer_class():
@@ -182,6 +204,38 @@ def test_a_network_s_parameters_are_counted():
     assert (
         sum(map(np.size, (*summary["weights"], *summary["biases"]))) == asking("neural-network", "count").question.value
     )
+
+
+def test_the_example_s_values_and_gradients_are_those_quoted():
+    network = run_of("backpropagation", "delta").steps[4].model
+    example, weights = network.example, network.layers[0]
+    slopes, (hidden, output) = network.shape.unpack(example.gradient)
+    quoted = [example.y.item(), output.item(), example.a[1][1, 0], weights[1][0, 1], hidden[1, 0]]
+    assert_allclose(quoted, [1, -0.52, 0.76, -0.5, asking("backpropagation", "delta").question.value], atol=0.0051)
+    assert slopes[1][0, 1] == pytest.approx(output.item() * example.a[1][1, 0])
+    assert slopes[1][0, 1] < 0 and right("backpropagation", "direction") == "Up"
+
+
+def test_zero_weights_never_move_and_equal_ones_move_together():
+    for params in ({}, {"units": 12}, {"learning_rate": 3}):
+        assert not any(map(np.any, run_of("backpropagation", "unstick", epochs=30, **params).summary["weights"]))
+    run = run_of("backpropagation", "symmetry")
+    shape = run.model.shape
+    equal = Network(shape, np.full_like(run.model.theta, 0.5))
+    z, a = forward(equal, shape.inputs(run.data.points))
+    (first, second), _ = shape.unpack(backpropagate(equal, z, a, shape.targets(run.data.labels), 0, ()))
+    assert accuracy(run) == 1 and first.all()
+    assert_allclose(np.c_[first, second.T], np.tile([*first[0], second[0, 0]], (3, 1)))
+
+
+def test_dropout_closes_the_gap_and_helps_on_fresh_points():
+    runs = plain, dropped = run_of("dropout", "training"), run_of("dropout", "predicting")
+    assert (len(plain.model.theta), len(plain.split.train)) == (205, 39)
+    scores = [round(100 * accuracy(run, part)) for run in runs for part in (run.split.train, run.split.test)]
+    assert scores == [100, 80, 87, 90]
+    fresh = playground.dataset("moons", size=2000, noise=0.7, seed=1)
+    assert accuracy(dropped, fresh) > accuracy(plain, fresh) + 0.02
+    assert_array_equal(dropped.scores(fresh.points), dropped.scores(fresh.points))
 
 
 def test_kmeans_stops_with_each_centroid_at_the_mean_of_its_nearest_points():

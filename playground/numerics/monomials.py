@@ -54,10 +54,13 @@ class Monomials:
 
     @property
     def names(self) -> list[str]:
+        return self.written(("x", "y"))
+
+    def written(self, letters: tuple[str, str]) -> list[str]:
         def factor(letter: str, power: int) -> str:
             return "" if power == 0 else letter if power == 1 else letter + superscript(power)
 
-        return [factor("x", across) + factor("y", up) or "1" for across, up in self.powers]
+        return [factor(letters[0], across) + factor(letters[1], up) or "1" for across, up in self.powers]
 
     def at(self, points: Array) -> Array:
         """(terms, m) features."""

@@ -32,10 +32,10 @@ def test_it_matches_scikit_learn_round_for_round(seed, classes, depth):
 
 def test_the_first_round_follows_a_calculation_by_hand():
     run = fit("adaboost", BY_HAND)
-    assert run.steps[0].caption == "Round 1: the new stump misses 16.7% of the weight, so its say is 1.61."
+    assert run.steps[0].caption == "Round 1: the stump misses 16.7% of the weight, so its estimator weight α is 1.61."
     assert_allclose(run.steps[1].model.w, [0.1] * 5 + [0.5])
     frame = frame_of(run, 1, probe=False)
-    assert frame.workings[0].lines[0] == "If x ≤ 2.5, vote A; otherwise B."
+    assert frame.workings[0].lines[0] == "If x₁ ≤ 2.5, vote A; otherwise B."
     assert_allclose(frame.style.sizes**2, [0.6] * 5 + [3])
 
 

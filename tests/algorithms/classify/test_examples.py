@@ -78,7 +78,7 @@ def test_boosting_mends_what_one_stump_misses():
     assert accuracy(run, 0) < 0.85 and accuracy(run) == 1
 
 
-@pytest.mark.parametrize(("algorithm", "ending"), [("forest", "of 100 trees"), ("adaboost", "% of the say")])
+@pytest.mark.parametrize(("algorithm", "ending"), [("forest", "of 100 trees"), ("adaboost", "% of the vote")])
 def test_a_vote_is_told_once_and_not_as_a_probability(algorithm, ending):
     _, frame = opened(algorithm, probe=(-3, 1))
     assert frame.probe_answer.startswith("A: ") and frame.probe_answer.endswith(ending)

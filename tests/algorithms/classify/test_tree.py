@@ -62,8 +62,8 @@ def test_the_captions_and_the_working_follow_a_calculation_by_hand():
     run = fit("tree", BY_HAND)
     assert [step.caption for step in run.steps] == [
         "Start with one leaf of 6 points and impurity 0.444.",
-        "Split 6 points at x ≤ 2.5: impurity falls by 0.222.",
-        "Split 3 points at x ≤ 4.5: impurity falls by 0.444.",
+        "Split 6 points at x₁ ≤ 2.5: impurity falls by 0.222.",
+        "Split 3 points at x₁ ≤ 4.5: impurity falls by 0.444.",
         "Done: 3 leaves, and each holds just one class.",
     ]
     assert frame_of(run, 1, probe=False).workings[0].lines[-1] == "Gain = 0.444 − (3 × 0 + 3 × 0.444) / 6 = 0.222"
@@ -96,16 +96,16 @@ def test_the_last_caption_says_why_leaves_are_still_mixed(data, params, reason):
 
 def test_the_probe_never_rounds_an_answer_into_a_falsehood():
     tree, at = fit("tree", BY_HAND).model.nodes, np.array([2.50001, 0])
-    assert Questions(BY_HAND).answered(tree, tree.path(at), at).rows[0] == ("x ≤ 2.5", "2.50001", "no")
+    assert Questions(BY_HAND).answered(tree, tree.path(at), at).rows[0] == ("x₁ ≤ 2.5", "2.50001", "no")
 
 
 def test_thresholds_far_from_zero_keep_their_digits():
-    assert "x ≤ 1,000,002.5:" in fit("tree", BY_HAND.changed(points=BY_HAND.points + 1e6)).steps[1].caption
+    assert "x₁ ≤ 1,000,002.5:" in fit("tree", BY_HAND.changed(points=BY_HAND.points + 1e6)).steps[1].caption
 
 
 def test_a_threshold_between_rounded_measurements_is_not_rounded_onto_one():
     data = Dataset([[30, 0], [44.7, 0], [44.8, 0], [60, 0]], list("AABB"))
-    assert "x ≤ 44.75:" in fit("tree", data).steps[1].caption
+    assert "x₁ ≤ 44.75:" in fit("tree", data).steps[1].caption
 
 
 @pytest.mark.parametrize(
@@ -113,8 +113,8 @@ def test_a_threshold_between_rounded_measurements_is_not_rounded_onto_one():
     [
         (("age", "income"), ["age", "income"]),
         (("bill_length_mm", "bill_depth_mm"), ["length", "depth"]),
-        (("measurement 1", "measurement 2"), ["x", "y"]),
-        (("1", "2"), ["x", "y"]),
+        (("measurement 1", "measurement 2"), ["x₁", "x₂"]),
+        (("1", "2"), ["x₁", "x₂"]),
     ],
 )
 def test_questions_name_the_axes_briefly_and_never_alike(axes, names):

@@ -40,9 +40,10 @@ ALGORITHM = Algorithm(
     key_function="reweight",
     picture=picture,
     fast=FastPath(field=fast.field),
-    idea="Fit a weak tree to weighted points, then raise the weight of those it misses, so that the next tree attends "
-    "to them. A point's size shows its weight. The trees vote, and the lower a tree's weighted error, the more say it "
-    "has.",
+    idea="Fit a weak learner, a small tree, to weighted points, then raise the weight of those it misses, so that the "
+    "next attends to them. A point's size shows its weight. The trees vote, and the lower a tree's weighted error, "
+    "the larger its estimator weight α. This is SAMME, as in scikit-learn. For two classes many books halve α, and "
+    "get the same classifier.",
     formulas=[
         Formula(r"\alpha_t = \ln\frac{1 - \varepsilon_t}{\varepsilon_t} + \ln(K - 1)"),
         Formula(r"w_i \leftarrow w_i \, e^{\alpha_t [h_t(x_i) \neq y_i]} / Z_t"),
@@ -61,7 +62,7 @@ ALGORITHM = Algorithm(
         Layer("Its misses", on=False, id="misclassified"),
         Layer("Earlier cuts", on=False, id="earlier-cuts"),
         Layer("Error curve", id="error-curve"),
-        Layer("Says", on=False, id="estimator-weights"),
+        Layer("Estimator weights", on=False, id="estimator-weights", formerly=("Says",)),
     ],
     example=Example("moons", {"seed": 5}),
     main_settings=("rounds", "max_depth"),

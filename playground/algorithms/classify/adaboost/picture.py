@@ -23,7 +23,7 @@ from playground.plotting import progress_chart, rectangles, shortened
 def caption(step: Step[Ensemble], before: Step[Ensemble] | None, data: Dataset, params: Params) -> str:
     model, kind, t, alpha = step.model, _learner_name(params), step.iteration, step.model.alphas[-1]
     if step.kind == "fit":
-        news = f"the new {kind} misses {percent(model.epsilon)} of the weight, so its say is {number(alpha)}"
+        news = f"the {kind} misses {percent(model.epsilon)} of the weight, so its estimator weight α is {number(alpha)}"
         return f"Round {t}: {news}."
     if step.kind == "reweight":
         news = f"multiply the weights of this {kind}'s misses by {number(math.exp(alpha))}, and rescale all to sum to 1"
@@ -68,7 +68,7 @@ def draw(model: Ensemble, view: View) -> Drawing:
     ringed = view.data.points[model.missed]
     yield Points(ringed, "ring", size=0.4 + 0.6 * sizes[model.missed], layer="misclassified", legend="Its miss")
     yield Fact.share("weighted-error", "Weighted error ε", model.epsilon)
-    yield Fact.of("estimator-weight", "Say α", model.alphas[-1])
+    yield Fact.of("estimator-weight", "Estimator weight α", model.alphas[-1])
     yield _working(model, view.data, view.step.kind == "reweight")
 
 
@@ -91,7 +91,7 @@ def probe(model: Ensemble, at: Array, view: View) -> Drawing:
     if math.isinf(model.alphas[-1]):
         name = view.data.classes[verdicts[-1]]
         yield Working(
-            "At the probe", [f"The faultless tree decides alone: {name}."], answer=f"{shortened(name)}: all the say"
+            "At the probe", [f"The faultless tree decides alone: {name}."], answer=f"{shortened(name)}: all the vote"
         )
         return
     yield _alphas_chart(view.steps[-1].model.alphas, len(alphas), verdicts)
@@ -101,8 +101,8 @@ def probe(model: Ensemble, at: Array, view: View) -> Drawing:
         more = f" + {len(terms) - 3} more" if len(terms) > 3 else ""
         sums.append(f"{view.data.classes[group]}: {' + '.join(terms[:3])}{more}")
     votes = np.bincount(verdicts, alphas)
-    answer = f"{winner_name(view.data, votes)}: {percent(votes.max() / votes.sum())} of the say"
-    yield Working("At the probe", [*sums, *tally(view.data, "Total say", votes)], answer=answer)
+    answer = f"{winner_name(view.data, votes)}: {percent(votes.max() / votes.sum())} of the vote"
+    yield Working("At the probe", [*sums, *tally(view.data, "Total α", votes)], answer=answer)
 
 
 def _newest_learner(view: View, tree: Trees, kind: str) -> Drawing:
@@ -147,6 +147,6 @@ def _alphas_chart(alphas: Sequence[float], so_far: int, verdicts: Array | None =
     else:
         marks = [Areas(bars[verdicts == group], "fill", group, opacity=0.9) for group in np.unique(verdicts).tolist()]
     return Chart(
-        "Say α", marks, x_label="round", x_range=(0.4, len(alphas) + 0.6), y_range=(0, top), x_whole=True,
+        "Estimator weight α", marks, x_label="round", x_range=(0.4, len(alphas) + 0.6), y_range=(0, top), x_whole=True,
         layer="estimator-weights", id="estimator-weights",
     )  # fmt: skip

@@ -14,8 +14,8 @@ class Params:
         1,
         low=1,
         high=2,
-        label="Axes per split",
-        help="With 1, each split may use just one axis, drawn at random. With 2 it takes the better: plain bagging.",
+        label="Features per split",
+        help="With 1, each split may use just one feature, drawn at random. With 2 it takes the better: plain bagging.",
     )
 
 
@@ -31,17 +31,17 @@ ALGORITHM = Algorithm(
     key_function="vote",
     picture=picture,
     fast=FastPath(field=fast.field, fit=fast.fit, needed=fast.needed),
-    idea="Grow each tree on n points drawn with replacement, and let each split use only a random axis. The trees "
-    "overfit in different ways, so their vote is steadier than any one of them. Each leaves out about 37% of the "
-    "points, which gives a test for free: the out-of-bag error.",
+    idea="Grow each tree on a bootstrap sample, n points drawn with replacement, and let each split use only a random "
+    "feature. The trees overfit in different ways, so their vote has less variance than any one of them. Each leaves "
+    "out about 37% of the points, which gives validation for free: the out-of-bag error.",
     formulas=[
         Formula(r"\hat{y} = \arg\max_k \sum_{b=1}^{B} [T_b(x) = k]"),
         Formula(r"P(\text{left out}) = (1 - \frac{1}{n})^n \approx 0.37"),
     ],
     things_to_try=[
         "Play from the first tree: each one is jagged, but the vote settles.",
-        "Hold out test points, and compare their error with the out-of-bag error.",
-        "Allow both axes per split: the trees grow more alike.",
+        "Hold out points, and compare their error with the out-of-bag error.",
+        "Allow both features per split: the trees grow more alike.",
     ],
     layers=[
         REGIONS,

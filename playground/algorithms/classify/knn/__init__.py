@@ -28,14 +28,14 @@ class Params:
     weights: str = choice(
         {"uniform": "Equal", "distance": "1 / distance"},
         label="Votes",
-        help="One vote for each neighbour, or more say for the nearer ones.",
+        help="One vote for each neighbour, or more weight for the nearer ones.",
     )
     noise_dimensions: int = integer(
         0,
         low=0,
         high=100,
         label="Noise dimensions",
-        help="Give each point this many hidden coordinates, which are random and about as spread out as x and y.",
+        help="Give each point this many hidden coordinates, which are random and about as spread out as x₁ and x₂.",
     )
 
 
@@ -62,7 +62,8 @@ ALGORITHM = Algorithm(
     picture=picture,
     fast=FastPath(field=fast.field, fit=fast.fit, needed=fast.needed),
     idea="Keep every point. To classify a position, find the k nearest and let them vote. A small k follows each "
-    "stray point; a larger k lowers the variance and raises the bias.",
+    "stray point; a larger k lowers the variance and raises the bias. That is the bias–variance trade-off, so choose "
+    "k by validation.",
     formulas=[
         Formula(r"\hat{y} = \arg\max_c \sum_{i \in N_k(x)} [y_i = c]", when={"weights": "uniform"}),
         Formula(r"\hat{y} = \arg\max_c \sum_{i \in N_k(x)} \frac{[y_i = c]}{d_i}", when={"weights": "distance"}),

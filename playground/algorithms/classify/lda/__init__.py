@@ -48,9 +48,10 @@ ALGORITHM = Algorithm(
     key_function="pooled_covariance",
     picture=picture,
     fast=FastPath(field=fast.field),
-    idea="Model each class as a Gaussian with its own mean and one shared covariance, then apply Bayes' rule. The "
-    "squared terms are the same for every class and cancel, so the boundaries are straight. It is generative: it "
-    "models where the points lie, and can sample new ones.",
+    idea="Model each class as a Gaussian with its own mean and one shared covariance, then apply Bayes' rule. With "
+    "equal priors, the mean nearest in Mahalanobis distance wins. The squared terms are the same for every class and "
+    "cancel, so the decision boundaries are straight. It is generative: it models where the points lie, and can "
+    "sample new ones.",
     formulas=[
         Formula(r"p(x \mid c) = \mathcal{N}(x;\ \mu_c, \Sigma)"),
         Formula(r"\Sigma = \frac{1}{n} \sum_i (x_i - \mu_{c_i})(x_i - \mu_{c_i})^T", when={"estimate": "mle"}),

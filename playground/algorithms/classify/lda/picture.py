@@ -40,7 +40,7 @@ def _explain(model: LDA, view: View) -> Drawing:
         weights = whiten.T @ whiten @ (model.mu[1] - model.mu[0])
         intercept = np.log(model.prior[1] / model.prior[0]) - weights @ model.mu.mean(axis=0)
         table = Table(("θ₀", "θ₁", "θ₂"), [[number(theta) for theta in (intercept, *weights)]])
-        sentence = f"The log odds of class {view.data.classes[1]} are θ₀ + θ₁x + θ₂y, as in logistic regression."
+        sentence = f"The log odds of class {view.data.classes[1]} are θ₀ + θ₁x₁ + θ₂x₂, as in logistic regression."
         yield Working("The line", [sentence, table])
     yield Working("The pooled covariance", [Table(ENTRIES, [entries(model.Sigma)])])
     if view.step.kind == "covariance" and view.shows("ellipses"):

@@ -16,9 +16,10 @@ ALGORITHM = Algorithm(
     key_function="gradient",
     picture=picture,
     fast=fast.fast_path(fit.Logistic, baseline=True),
-    idea="A weighted sum of the features gives the log-odds, and the sigmoid turns them into a probability. The "
-    "weights are those that make the labels most likely. It is discriminative: it models p(y|x), and says nothing "
-    "of where points fall. With more classes, each has its log-odds against the first.",
+    idea="A weighted sum of the features gives the logit, or log-odds, and the sigmoid turns it into the hypothesis "
+    "h(x), a probability. The decision boundary is where the logit is 0. The weights maximise the likelihood, which "
+    "minimises the cross-entropy J; some books sum it, where this is a mean. It is discriminative: it models p(y|x), "
+    "and not where points fall. With more classes, each has its logit against the first.",
     formulas=[
         Formula(r"h(x) = \frac{1}{1 + e^{-\theta^T \phi(x)}}"),
         Formula(r"nJ = -\sum_i \log p(y_i | x_i) + \frac{\lambda}{2} \|w\|^2"),
@@ -28,9 +29,9 @@ ALGORITHM = Algorithm(
     ],
     things_to_try=[
         "Switch from Newton to Batch, and count the steps to the same answer.",
-        "Pull two classes apart and show Weight size: ‖w‖ grows until you add a penalty or a crossing point.",
+        "Pull two classes apart and show Weight size: ‖w‖ grows until you add regularisation or a crossing point.",
         "Add far points on their own side: the boundary barely moves.",
-        "On rings, choose degree 2 with x² and y², and show the Lift.",
+        "On rings, choose degree 2 with x₁² and x₂², and show the Lift.",
         "On a thin diagonal cloud, show Resampled weights: one weight rises as the other falls.",
     ],
     layers=layers(Layer("Sigmoid", id="sigmoid"), baseline=True),

@@ -34,14 +34,14 @@ def probe(model: Logistic, at: Array, view: View) -> Drawing:
     yield from lifted(model, view, at)
     if len(model.theta) > 2:
         working = family.softmax_working(model, at, view)
-        baseline = f"{shortened(view.data.classes[0])} is the baseline, so its score is 0."
+        baseline = f"{shortened(view.data.classes[0])} is the baseline, so its logit is 0."
         yield Working(working.title, [baseline, *working.lines])
         return
     odds, share = model.linear_scores(at[None])[0, 1], model.scores(at[None])[0, 1]
     names = [shortened(name) for name in view.data.classes]
     written = family.probability(share)
     lines = [
-        f"The log-odds are their sum, {number(odds)}.",
+        f"The logit, or log-odds, is their sum, {number(odds)}.",
         f"P({names[1]}) = 1 / (1 + exp({number(-odds)})) {written if written[0] in '<>' else '= ' + written}",
         f"So class {names[int(odds > 0)]} is the likelier." if odds else "The classes are equally likely.",
     ]

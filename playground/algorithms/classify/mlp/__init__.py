@@ -54,8 +54,8 @@ class Params:
         high=1e6,
         log=True,
         slider=(1e-3, 100),
-        label="Penalty λ",
-        help="Shrinks the weights, not the biases.",
+        label="Regularisation λ",
+        help="An L2 penalty, or weight decay: it shrinks the weights, not the biases. scikit-learn calls it alpha.",
     )
     dropout: float = real(
         0.0, low=0, high=0.9, label="Dropout", help="The chance that training silences a hidden unit for a point."
@@ -94,9 +94,10 @@ ALGORITHM = Algorithm(
     fit=fit.fit,
     key_function="backpropagate",
     picture=picture,
-    idea="Each unit of the first layer draws a line, and answers by how far a point is to one side of it. Later layers "
-    "mix those answers into curved shapes, and the output is logistic or softmax regression on the last of them. "
-    "Backpropagation finds how every weight affects the loss, so that all can move downhill together.",
+    idea="Each unit of the first layer draws a line, and answers by how far a point is to one side of it. Later "
+    "layers mix those answers into curved shapes, and the output is logistic or softmax regression on the last of "
+    "them. Backpropagation uses the chain rule to find how every weight affects the cross-entropy J, so that all can "
+    "move downhill together.",
     formulas=[
         Formula(r"z_l = W_l a_{l-1} + b_l, \quad a_l = g(z_l)"),
         Formula(r"nJ = \frac{\lambda}{2} \|W\|^2 - \sum_i \log p(y_i | x_i)"),

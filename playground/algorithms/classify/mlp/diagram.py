@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from playground.algorithms.families.feature_names import feature_names
 from playground.algorithms.classify.mlp.fit import Network
 from playground.core import (
     Areas, Array, Chart, Contours, Drawing, Lines, Mark, Points, Regions, Text, View, grid_points, number, percent,
@@ -199,7 +200,7 @@ class Diagram:
     def _names(self, probe: Array | None) -> Iterator[Mark]:
         """Of the inputs and the outputs, with what each output gives at the probe."""
         first, *_, last = self.tiers
-        for spot, name in zip(first.inlets, self.view.data.axes, strict=True):
+        for spot, name in zip(first.inlets, feature_names(self.view.data), strict=True):
             yield Text(
                 spot, shortened(name, 14 if first.is_row else 8), "small", side="above" if first.is_row else "left"
             )

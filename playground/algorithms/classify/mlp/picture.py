@@ -132,7 +132,7 @@ def probe_working(at: Array, view: View, network: Network) -> Working:
         f"The {'standardised ' if view.params.standardise else ''}inputs are {number(x)} and {number(y)}.",
         f"The first unit's sum is {number(across)} × {_factor(x)} + {_factor(up)} × {_factor(y)} + {_factor(bias)} = "
         f"{number(across * x + up * y + bias)}, and {network.shape.activation} of that is {_short(a[1][0, 0])}.",
-        f"The last hidden layer adds up to the score of {classes[winner if len(classes) > 2 else 1]}:",
+        f"The last hidden layer adds up to the logit of {classes[winner if len(classes) > 2 else 1]}:",
         Table(("Unit", "Signal", "Weight", "Product"), [*rows, ("Bias", "", "", _short(offset))]),
     ]
     score = z[-1][output, 0]
@@ -141,7 +141,7 @@ def probe_working(at: Array, view: View, network: Network) -> Working:
     else:
         best = np.argsort(-shares, kind="stable")[:MAX_CLASS_ROWS].tolist()
         table = [(classes[group], _short(z[-1][group, 0]), percent(shares[group])) for group in best]
-        lines.append(Table(("Class", "Score", "Softmax"), table, best))
+        lines.append(Table(("Class", "Logit", "Softmax"), table, best))
     return Working("At the probe", [*lines, f"The prediction is {classes[winner]}."])
 
 

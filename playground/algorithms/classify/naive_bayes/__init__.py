@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from playground.algorithms.families.feature_names import feature_names
 from playground.algorithms.families.generative import LAYERS, class_priors
 from playground.core import (
     CLASSIFY, REGIONS, Algorithm, Array, CannotFit, Dataset, Example, FastPath, Formula, Layer, Offer, choice,
@@ -19,7 +20,7 @@ class Params:
     model: str = choice(
         {"gaussian": "Gaussian", "categorical": "Binned", "bernoulli": "Binary", "multinomial": "Word counts"},
         label="Model",
-        help="Each axis is a bell, a histogram, above or below a threshold, or the count of a word in a document.",
+        help="Each feature is Gaussian, binned, binary (Bernoulli), or a word's count in a document (multinomial).",
     )
     bins: int = integer(
         10,
@@ -44,7 +45,7 @@ class Params:
         slider=(0.01, 100),
         when=COUNTED,
         label="Smoothing s",
-        help="Add this to every count, so that nothing is impossible just for being unseen. Laplace adds 1.",
+        help="Add this to every count, so that nothing is impossible just for being unseen. Laplace smoothing adds 1.",
     )
     priors: Array = class_priors()
 
@@ -52,8 +53,8 @@ class Params:
 def require_width(variances: Array, data: Dataset, axis: int) -> None:
     if not variances.all():
         raise CannotFit(
-            f"Class “{data.classes[variances.argmin()]}” has a single value of {data.axes[axis]}, so its bell has no "
-            "width. Spread more points round it, or use bins.",
+            f"Class “{data.classes[variances.argmin()]}” has a single value of {feature_names(data)[axis]}, so its "
+            "bell has no width. Spread more points round it, or use bins.",
             Offer("Use bins", params={"model": "categorical"}, id="use-bins"),
         )
 
@@ -61,7 +62,7 @@ def require_width(variances: Array, data: Dataset, axis: int) -> None:
 def require_words(points: Array, counts: Array, smoothing: float) -> None:
     if points.min() < 0:
         raise CannotFit(
-            "Here x and y count two words in a document, so neither can be negative. Move the points.",
+            "Here x₁ and x₂ count two words in a document, so neither can be negative. Move the points.",
             Offer("Shift and round to counts", lambda whole, rng: _as_counts(whole), id="round-to-counts"),
         )
     if not smoothing and not counts.any(axis=0).all():
@@ -87,15 +88,15 @@ ALGORITHM = Algorithm(
     key_function="log_likelihood",
     picture=picture,
     fast=FastPath(field=fast.field),
-    idea="Model each axis on its own, then multiply: the naive assumption is that, within a class, x says nothing "
-    "about y. That needs few points, but misses any tilt. For word counts, the assumption is that each word of a "
-    "document is drawn independently of the others.",
+    idea="Model each feature on its own, then multiply. The naive assumption is conditional independence: within a "
+    "class, x₁ tells nothing about x₂. That needs few points, but misses any tilt. For word counts, the assumption is "
+    "that each word of a document is drawn independently of the others, given the class.",
     formulas=[
-        Formula(r"p(c \mid x, y) \propto p(c)\, p(x \mid c)\, p(y \mid c)", {"model": ("gaussian", *BINNED["model"])}),
-        Formula(r"p(x \mid c) = \mathcal{N}(x;\ \mu_c, \sigma_c^2)", {"model": "gaussian"}),
-        Formula(r"p(x \mid c) = \frac{\mathrm{count} + s}{n_c + s \cdot \mathrm{bins}}", {"model": "categorical"}),
-        Formula(r"p(x > t \mid c) = \frac{\mathrm{count} + s}{n_c + 2s}", {"model": "bernoulli"}),
-        Formula(r"\log p(c) + x \log \phi_x + y \log \phi_y", {"model": "multinomial"}),
+        Formula(r"p(c \mid x) \propto p(c)\, p(x_1 \mid c)\, p(x_2 \mid c)", {"model": ("gaussian", *BINNED["model"])}),
+        Formula(r"p(x_j \mid c) = \mathcal{N}(x_j;\ \mu_{cj}, \sigma_{cj}^2)", {"model": "gaussian"}),
+        Formula(r"p(x_j \mid c) = \frac{\mathrm{count} + s}{n_c + s \cdot \mathrm{bins}}", {"model": "categorical"}),
+        Formula(r"p(x_j > t \mid c) = \frac{\mathrm{count} + s}{n_c + 2s}", {"model": "bernoulli"}),
+        Formula(r"\log p(c) + x_1 \log \phi_1 + x_2 \log \phi_2", {"model": "multinomial"}),
         Formula(r"\phi = \frac{\mathrm{count} + s}{\mathrm{words}_c + 2s}", {"model": "multinomial"}),
     ],
     things_to_try=[

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from playground.algorithms.families.feature_names import SYMBOLS, feature_names
 from playground.algorithms.classify.naive_bayes import Params
 from playground.algorithms.classify.naive_bayes.fit import Binned, NaiveBayes, bins_of
 from playground.algorithms.families.generative.cells import Cells
@@ -24,7 +25,6 @@ from playground.plotting import rectangles, segments
 EDGE_LAYER = "distributions"
 LOGS_LAYER, LOGS_TITLE = "sum-of-logs", "Sum of logs at the probe"
 EDGE_PIXELS = 70
-NAMES = ("x", "y")
 
 
 def caption(step: Step[NaiveBayes], before: Step[NaiveBayes] | None, data: Dataset, params: Params) -> str:
@@ -33,7 +33,7 @@ def caption(step: Step[NaiveBayes], before: Step[NaiveBayes] | None, data: Datas
         bins = "each category" if isinstance(data.scales[min(p)], tuple) else f"{params.bins} bins"
         where = "on each side of the threshold" if params.model == "bernoulli" else f"in {bins}"
         action = "fit a bell to each class" if gaussian else f"count each class {where}"
-        return f"Look at {data.axes[min(p)]} alone: {action}."
+        return f"Look at {feature_names(data)[min(p)]} alone: {action}."
     if step.kind == "multiply":
         ending = "bells: the ellipses cannot tilt" if gaussian else "shares: one zero rules a class out"
         return f"Multiply the prior and the two {ending}."
@@ -98,7 +98,7 @@ def _gaussians(model: NaiveBayes, view: View) -> Drawing:
         yield from class_ellipses(means, variances[:, :, None] * np.eye(2))
         yield Points(means, "centre", np.arange(len(means)), layer="ellipses", legend="Mean")
     rows = [[number(value) for value in pairs.flat] for pairs in np.dstack([means, np.sqrt(variances)])]
-    headings = [f"{symbol} of {NAMES[axis]}" for axis in model.p for symbol in "μσ"]
+    headings = [f"{symbol} of {SYMBOLS[axis]}" for axis in model.p for symbol in "μσ"]
     yield Working("The bells", [class_table(headings, rows)])
 
 
@@ -130,7 +130,7 @@ def _bins(model: NaiveBayes, view: View) -> Drawing:
     if view.params.model == "bernoulli":
         yield Points(view.params.thresholds, "grip", legend="Thresholds", hint="drag", handle=Handle("thresholds"))
         rows = [[number(share) for share in row] for row in shares[..., 1]]
-        headings = [f"p({NAMES[axis]} > {number(view.params.thresholds[0, axis])})" for axis in model.p]
+        headings = [f"p({SYMBOLS[axis]} > {number(view.params.thresholds[0, axis])})" for axis in model.p]
         yield Working("Shares above the thresholds", [class_table(headings, rows)])
 
 
@@ -163,11 +163,11 @@ def _words(model: NaiveBayes, view: View) -> Drawing:
     marks = class_bars(shares, [[number(share, 2) for share in mix] for mix in shares], np.arange(len(shares)))
     yield Chart(
         "Each word's share φ of a class's words", marks, x_range=(-0.5, 1.5), y_range=(0, 1.25),
-        x_ticks=dict(enumerate(view.data.axes)), y_ticks={0: "0", 0.5: "0.5", 1: "1"}, layer=EDGE_LAYER,
+        x_ticks=dict(enumerate(feature_names(view.data))), y_ticks={0: "0", 0.5: "0.5", 1: "1"}, layer=EDGE_LAYER,
     )  # fmt: skip
     yield awaiting_probe(LOGS_TITLE, LOGS_LAYER)
     rows = [[number(value) for value in row] for row in np.c_[counts, shares]]
-    yield Working("Words in each class", [class_table(("Count x", "Count y", "φ of x", "φ of y"), rows)])
+    yield Working("Words in each class", [class_table(("Count x₁", "Count x₂", "φ₁", "φ₂"), rows)])
 
 
 def probe(model: NaiveBayes, at: Array, view: View) -> Drawing:
@@ -189,7 +189,7 @@ def probe(model: NaiveBayes, at: Array, view: View) -> Drawing:
     if view.params.model != "gaussian":
         yield Lines(_cells(model, view).around(at), "accent")
     rows = list(zip(*columns, map(from_log, logs.sum(axis=0)), strict=True))
-    headings = [f"{sign}p({NAMES[axis]} | c)" for sign, axis in zip(("", "× "), model.p, strict=False)]
+    headings = [f"{sign}p({SYMBOLS[axis]} | c)" for sign, axis in zip(("", "× "), model.p, strict=False)]
     table = class_table([*headings, "Likelihood"], rows, shown)
     log_peak = None
     if view.params.model == "gaussian":
@@ -204,16 +204,16 @@ def _log_factors(model: NaiveBayes, at: Array) -> Array:
 def _probe_words(model: NaiveBayes, document: Array, view: View) -> Drawing:
     terms = np.vstack([log(model.prior), _log_factors(model, document)])
     rows = [[number(term) for term in (*column, column.sum())] for column in terms.T]
-    uses = [number(amount) for amount in document]
+    uses, words = [number(amount) for amount in document], feature_names(view.data)
     headings = ("log p(c)", f"{uses[0]} log φx", f"{uses[1]} log φy", "Sum")
     shown = leading_classes(terms.sum(axis=0))
     lines: list[str | Table] = [
-        f"The nearest document has {uses[0]} × {view.data.axes[0]} and {uses[1]} × {view.data.axes[1]}.",
+        f"The nearest document has {uses[0]} × {words[0]} and {uses[1]} × {words[1]}.",
         class_table(headings, rows, shown),
         "Each sum is the log of a product:",
     ]
     yield Points(document[None], "active")
-    names = ["Prior", *(word[:9] for word in view.data.axes), "Sum"]
+    names = ["Prior", *(word[:9] for word in words), "Sum"]
     yield _logs_chart(np.c_[terms.T, terms.sum(axis=0)], rows, names, shown)
     yield from bayes_rule_at(document, view, model.prior, terms[1:].sum(axis=0), lines)
 

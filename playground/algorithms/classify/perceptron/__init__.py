@@ -52,15 +52,16 @@ ALGORITHM = Algorithm(
     key_function="update",
     picture=picture,
     fast=FastPath(field=PolynomialScores.linear_field),
-    idea="Visit the points in turn. A right answer changes nothing; a wrong one adds the point's features to the "
-    "weights, or subtracts them. With more classes, the true class's weights gain and the guessed one's lose. It "
-    "stops only if the classes are separable, at whichever boundary it finds first.",
+    idea="Visit the points in turn. A right answer changes nothing; a wrong one brings an update, which adds the "
+    "point's features to the weights, or subtracts them. With more classes, the true class's weights gain and the "
+    "guessed one's lose. It stops only if the classes are separable, at whichever separating hyperplane it finds "
+    "first.",
     formulas=[
         Formula(r"h(x) = 1 \text{ if } \theta^T \phi(x) \geq 0, \text{ else } 0"),
         Formula(r"\theta \leftarrow \theta + \alpha \, (y - h(x)) \, \phi(x)"),
     ],
     things_to_try=[
-        "Step through two separate blobs: one kick for each mistake, then silence.",
+        "Step through two separate blobs: one update for each mistake, then silence.",
         "Flip one label deep inside a blob: it never settles.",
         "Change α: the weights scale, and the boundary stays where it is.",
         "Change the seed: another order of visits usually ends at another line.",

@@ -58,9 +58,9 @@ ALGORITHM = Algorithm(
     key_function="covariance",
     picture=picture,
     fast=FastPath(field=gaussian_field),
-    idea="Model each class as a Gaussian with its own mean and its own covariance, then apply Bayes' rule. The "
-    "squared terms no longer cancel, so the boundary between two classes is a conic, such as an ellipse or a "
-    "hyperbola. It is more flexible than LDA, and needs more points.",
+    idea="Model each class as a Gaussian with its own mean and its own covariance, then apply Bayes' rule. Each class "
+    "has its own Mahalanobis distance, so the squared terms no longer cancel, and the decision boundary between two "
+    "classes is a conic, such as an ellipse or a hyperbola. It is more flexible than LDA, and needs more points.",
     formulas=[
         Formula(r"p(x \mid c) = \mathcal{N}(x;\ \mu_c, \Sigma_c)"),
         Formula(r"\Sigma_c = \frac{1}{n_c} \sum_{i \in c} (x_i - \mu_c)(x_i - \mu_c)^T", when={"estimate": "mle"}),

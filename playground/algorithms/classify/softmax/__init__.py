@@ -16,9 +16,9 @@ ALGORITHM = Algorithm(
     key_function="gradient",
     picture=picture,
     fast=fast.fast_path(fit.Softmax, baseline=False),
-    idea="Each class has its own weighted sum of the features. Their exponentials, divided by the total, are the "
-    "probabilities, and the weights are those that make the labels most likely. At degree 1 a class wins where its "
-    "plane is the highest, so every region is convex.",
+    idea="Each class has its own weighted sum of the features, its logit. Their exponentials, divided by the total, "
+    "are the probabilities, and the weights minimise the cross-entropy J, which makes the labels most likely. It is "
+    "the GLM of a categorical y. At degree 1 a class wins where its plane is the highest, so every region is convex.",
     formulas=[
         Formula(r"p(k | x) = \frac{e^{\theta_k^T \phi(x)}}{\sum_j e^{\theta_j^T \phi(x)}}"),
         Formula(r"nJ = -\sum_i \log p(y_i | x_i) + \frac{\lambda}{2} \|w\|^2"),
@@ -28,7 +28,7 @@ ALGORITHM = Algorithm(
         "Add a class: at degree 1 the regions stay convex, with straight edges.",
         "Probe where three regions meet: those three classes are equally likely.",
         "Put one class on both sides of another. It needs degree 2.",
-        "Compare it with logistic regression: without a penalty, they have the same optimum.",
+        "Compare it with logistic regression: without regularisation, they have the same optimum.",
     ],
     layers=layers(Layer("Probabilities", id="probabilities"), baseline=False),
     example=Example("blobs", {"classes": 3, "size": 120, "noise": 0.45, "seed": 26}),

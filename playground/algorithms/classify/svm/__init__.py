@@ -21,7 +21,7 @@ class Params:
         {"linear": "Linear", "polynomial": "Polynomial", "rbf": "RBF"},
         default="rbf",
         label="Kernel",
-        help="How alike two points count as. It decides which shapes the boundary can take.",
+        help="How alike two points count as. It decides which shapes the decision boundary can take.",
     )
     C: float = real(
         1.0,
@@ -30,10 +30,14 @@ class Params:
         log=True,
         slider=(0.01, 1e4),
         label="Cost C",
-        help="The price of a point inside the street or beyond it. A large C makes the margin hard.",
+        help="The price of each unit of slack ξ, the hinge loss. A large C makes the margin hard. Books that "
+        "regularise the summed hinge loss with (λ/2)‖w‖² have λ = 1/C.",
     )
     sigma: float = width(
-        half_spread, when={"kernel": "rbf"}, label="Width σ", help="How far a point's influence reaches, in axis units."
+        half_spread,
+        when={"kernel": "rbf"},
+        label="Width σ",
+        help="How far a point's influence reaches, in axis units. scikit-learn's gamma is γ = 1/2σ².",
     )
     degree: int = integer(
         2, low=1, high=10, when={"kernel": "polynomial"}, label="Degree d", help="The highest power in the boundary."
@@ -62,10 +66,13 @@ ALGORITHM = Algorithm(
     key_function="update_pair",
     picture=picture,
     fast=FastPath(field=fast.field),
-    idea="Finds the widest street between two classes, and charges C for each unit by which a point strays into it. "
-    "Only the support vectors matter: delete any other point and the street stays put. With more classes, each "
-    "gets a machine against the rest, and the largest score wins.",
+    idea="Finds the hyperplane with the maximum margin, the widest street between two classes, and charges C times "
+    "the hinge loss ξ of each point that strays into the margin or beyond. Only the support vectors matter: delete "
+    "any other point and the decision boundary stays put. With more classes, each gets a machine against the rest, "
+    "and the largest score wins.",
     formulas=[
+        Formula(r"\min \frac{1}{2} \|w\|^2 + C \sum_i \xi_i"),
+        Formula(r"\xi_i = \max(0, 1 - y_i f(x_i))"),
         Formula(r"f(x) = \sum_i \alpha_i y_i \, k(x_i, x) + b"),
         Formula(r"\max \sum_i \alpha_i - \frac{1}{2} \sum_{i,j} \alpha_i \alpha_j y_i y_j k_{ij}"),
         Formula(r"0 \le \alpha_i \le C, \quad \sum_i \alpha_i y_i = 0"),
@@ -74,7 +81,7 @@ ALGORITHM = Algorithm(
         Formula(r"k(x, z) = \exp(-\|x - z\|^2 / 2\sigma^2)", when={"kernel": "rbf"}),
     ],
     things_to_try=[
-        "Lower C to 0.1: the street widens.",
+        "Lower C to 0.1: the margin widens.",
         "Shrink σ: the regions break into islands.",
         "Delete a plain point, then a support vector.",
         "With a linear kernel and a large C, drag a hull's corner towards the other class.",
@@ -84,7 +91,7 @@ ALGORITHM = Algorithm(
         Layer("Margins", id="margins"),
         Layer("Support vectors", id="support-vectors"),
         Layer("Convex hulls", when={"kernel": "linear"}, id="convex-hulls"),
-        Layer("Street width", on=False, when={"kernel": "linear"}, id="margin-width"),
+        Layer("Margin width", on=False, when={"kernel": "linear"}, id="margin-width", formerly=("Street width",)),
         Layer("Slack", on=False, id="slack"),
         Layer("Each against the rest", on=False, id="one-against-rest"),
         Layer("Lift", on=False, when={"kernel": "polynomial", "degree": 2}, id="lift"),

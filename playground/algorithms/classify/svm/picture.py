@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from playground.algorithms.families.feature_names import feature_names
 from playground.algorithms.classify.svm import TOLERANCE, Params
 from playground.algorithms.classify.svm.fit import SVM, Machine
 from playground.algorithms.classify.svm.hulls import convex_hull
@@ -239,8 +240,11 @@ def probe(model: SVM, at: Array, view: View) -> Drawing:
         ]
     if _is_linear(machine):
         normal = _normal(machine)
-        rows = [(name[:10], *map(number, (w, x, w * x))) for name, w, x in zip(view.data.axes, normal, at, strict=True)]
-        lines.append(Table(("Axis", "w", "x", "w × x"), rows))
+        rows = [
+            (name[:10], *map(number, (w, x, w * x)))
+            for name, w, x in zip(feature_names(view.data), normal, at, strict=True)
+        ]
+        lines.append(Table(("Feature", "w", "x", "w × x"), rows))
         if normal.any() and len(machines) == 1:
             yield Lines(segments(at, at - value / np.hypot(*normal) * (normal / np.hypot(*normal))), "accent")
     else:
@@ -262,7 +266,7 @@ def probe(model: SVM, at: Array, view: View) -> Drawing:
     lines.append(f"f = {_small(value - b)} {'−' if b < 0 else '+'} {number(abs(b))} (b) = {number(value)}")
     if len(machines) == 1:
         sign = "positive" if value > 0 else "negative" if value else "0, a tie"
-        lines.append(f"f is {sign}, so: {names[winner]}" + (", inside the street." if abs(value) < 1 else "."))
+        lines.append(f"f is {sign}, so: {names[winner]}" + (", inside the margin." if abs(value) < 1 else "."))
     answer = f"f(x) = {number(value)}, so {names[winner][:20]}"
     if len(machines) > 1:
         answer = f"Largest f(x): {names[winner][:20]}, {number(value)}"

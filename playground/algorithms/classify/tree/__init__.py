@@ -10,7 +10,9 @@ from playground.core import CLASSIFY, REGIONS, Algorithm, Example, FastPath, For
 class Params:
     max_depth: int | None = depth_limit()
     criterion: str = choice(
-        {"gini": "Gini", "entropy": "Entropy"}, label="Impurity", help="How to measure the mixing of classes in a node."
+        {"gini": "Gini", "entropy": "Entropy"},
+        label="Impurity",
+        help="How to measure the mixing of classes in a node. A fall in entropy is the information gain.",
     )
     min_leaf: int = least_leaf_size()
 
@@ -27,8 +29,9 @@ ALGORITHM = Algorithm(
     key_function="best_split",
     picture=picture,
     fast=FastPath(field=fast.field, fit=fast.fit, needed=fast.needed),
-    idea="Ask the yes-or-no question about one axis that best unmixes the classes, then do the same on each side. "
-    "Every leaf is a rectangle that predicts its commonest class. Each choice is greedy: it never looks ahead.",
+    idea="Ask the yes-or-no question about one feature that most lowers the impurity, then do the same on each side. "
+    "With entropy, that fall is the information gain. Every leaf is a rectangle that predicts its commonest class. "
+    "Each choice is greedy: it never looks ahead.",
     formulas=[
         Formula(r"I = 1 - \sum_k p_k^2", when={"criterion": "gini"}),
         Formula(r"I = -\sum_k p_k \log_2 p_k", when={"criterion": "entropy"}),

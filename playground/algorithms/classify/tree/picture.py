@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from playground.algorithms.families.feature_names import feature_names
 from playground.algorithms.classify.tree import Params
 from playground.algorithms.classify.tree.diagram import tree_diagram
 from playground.algorithms.classify.tree.fit import TIE, Tree, every_split
@@ -140,7 +141,7 @@ def _gain_chart(model: Tree, data: Dataset, inside: Array, min_leaf: int) -> Cha
             peak = curve[:, 1].argmax()
             peaks.append(curve[peak])
             curve = curve[np.union1d(np.arange(0, len(curve), 1 + len(curve) // MAX_CUTS_CHARTED), peak)]
-            marks.append(Lines(curve, "dashed" if axis else "plain", legend=f"Cut {data.axes[axis]}"))
+            marks.append(Lines(curve, "dashed" if axis else "plain", legend=f"Cut {feature_names(data)[axis]}"))
             marks.append(Points(curve[: len(curve) * (len(curve) < 20)], "dot", size=0.7))
     best = max(peaks, key=lambda peak: round(peak[1], 12), default=np.zeros(2))
     marks.append(Points(best[None][: len(peaks)], "active"))

@@ -67,9 +67,10 @@ ALGORITHM = Algorithm(
     example=Example(example.points),
     main_settings=("k", "covariance", "init"),
     main_facts=("log-likelihood", "bic"),
-    idea="Suppose that each point came from one of k Gaussians. The E step works out how responsible each Gaussian is "
-    "for each point, and the M step refits it to the points, weighted so. The likelihood never falls, but it may stop "
-    "at a local maximum.",
+    idea="Suppose that each point came from one of k Gaussians. The E step works out each Gaussian's responsibility "
+    "for each point, the posterior probability that it came from there. The M step refits each Gaussian to the "
+    "points, weighted by those. The likelihood never falls, but it may stop at a local maximum. It is unsupervised: "
+    "labels play no part.",
     formulas=[
         Formula(r"w_{ij} \propto \phi_j \, \mathcal{N}(x_i; \mu_j, \Sigma_j)"),
         Formula(r"\phi_j = \frac{\sum_i w_{ij}}{n}, \quad \mu_j = \frac{\sum_i w_{ij} x_i}{\sum_i w_{ij}}"),

@@ -1,4 +1,4 @@
-"""EM for a mixture of Gaussians: share out the points, refit, repeat."""
+"""EM for a mixture of Gaussians: find responsibilities, refit, repeat."""
 
 from dataclasses import dataclass, field
 

@@ -29,12 +29,12 @@ def caption(step: Step[Mixture], before: Step[Mixture] | None, data: Dataset, pa
         ending = best_of(1 if params.init == "manual" else params.restarts)
         return f"Start with {count(params.k, 'Gaussian')} {STARTS[params.init]}{ending}"
     if step.kind == "e-step":
-        return f"E step {turn}: share each point among the Gaussians, in proportion to weight × density."
+        return f"E step {turn}: find each Gaussian's responsibility for each point, in proportion to weight × density."
     now = number(step.metrics["likelihood"], 5)
     if step.kind == "m-step":
         if (model.collapsed & ~before.model.collapsed).any():
             return f"M step {turn}: {_collapse(model, data.points)}."
-        return f"M step {turn}: refit each Gaussian to its share, and the log-likelihood is {now}."
+        return f"M step {turn}: refit each Gaussian by its responsibilities, and the log-likelihood is {now}."
     if step.converged:
         return f"Converged after {count(turn - 1, 'round')}, at a log-likelihood of {now}."
     if model.collapsed.any():
@@ -67,7 +67,7 @@ def summary(model: Mixture, data: Dataset, params: Params) -> dict[str, Any]:
 
 
 def _colours(model: Mixture, view: View) -> tuple[Array | None, Array]:
-    """Each point's shares, and whose is the largest. An M step keeps those that it was fitted to."""
+    """Each point's responsibilities, and whose is the largest. An M step keeps those that it was fitted to."""
     if view.step.kind == "start":
         return None, np.full(len(view.data), -1)
     shares = (model.old if view.step.kind == "m-step" and model.old else model).scores(view.data.points)
@@ -147,7 +147,7 @@ def probe(model: Mixture, at: Array, view: View) -> Drawing:
         (f"{weight:.3f}", from_log(log - np.log(weight)), from_log(log), f"{share:.3f}")
         for weight, log, share in zip(model.phi[shown], logs[shown], shares[shown], strict=True)
     ]
-    table = Table(("Weight", "Density", "Product", "Share"), rows, markers(shown, _colours(model, view)[1]))
+    table = Table(("Weight", "Density", "Product", "Resp."), rows, markers(shown, _colours(model, view)[1]))
     total = from_log(float(log_sum_exp(logs)))
-    sentence = f"Each share is weight × density / {total}, the sum over all components: the mixture's density."
+    sentence = f"Each responsibility is weight × density / {total}, the sum over all components: the mixture's density."
     yield Working("Responsibilities at the probe", [table, sentence])

@@ -65,7 +65,7 @@ ALGORITHM = Algorithm(
     main_settings=("k", "init", "restarts"),
     main_facts=("inertia", "round"),
     idea="Give each point to its nearest centroid, then move each centroid to the mean of its points. Neither step "
-    "can raise J, so the loop stops, though perhaps at a local minimum. Labels play no part.",
+    "can raise J, so the loop stops, though perhaps at a local minimum. It is unsupervised: labels play no part.",
     formulas=[
         Formula(r"J = \sum_i \|x_i - \mu_{c_i}\|^2"),
         Formula(r"c_i = \arg\min_j \|x_i - \mu_j\|^2"),

@@ -5,7 +5,12 @@ from typing import Any
 from playground.core import REGIONS, Layer, probabilities
 
 LAYERS = (Layer("Bayes' rule", on=False, id="bayes-rule"), Layer("Samples", on=False, id="samples"))
-GAUSSIAN_LAYERS = (REGIONS, Layer("Ellipses", id="ellipses"), Layer("90% contour", on=False, id="contour"), *LAYERS)
+GAUSSIAN_LAYERS = (
+    REGIONS,
+    Layer("Ellipses", id="ellipses"),
+    Layer("Posterior 0.9", on=False, id="contour", formerly=("90% contour",)),
+    *LAYERS,
+)
 
 
 def class_priors() -> Any:

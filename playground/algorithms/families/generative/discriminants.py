@@ -15,7 +15,7 @@ from playground.numerics.gaussians import from_standard_normals, log_peaks, squa
 from playground.plotting import segments
 
 MAX_SPOKES = 600
-ENTRIES = ("Var x", "Var y", "Cov xy")
+ENTRIES = ("Var x₁", "Var x₂", "Cov")
 
 
 def means_caption(model: Any) -> str:
@@ -48,10 +48,12 @@ def draw_gaussians(model: Any, view: View, explanation: Drawing) -> Drawing:
         for group, mean in enumerate(model.mu):
             yield Lines(segments(some.points[some.labels == group], mean), "faint", group)
         rows = [(f"{size:,}", number(x, 4), number(y, 4)) for size, (x, y) in zip(sizes, model.mu, strict=True)]
-        yield Working("The means", [class_table(("Points", "Mean x", "Mean y"), rows)])
+        yield Working("The means", [class_table(("Points", "Mean x₁", "Mean x₂"), rows)])
     else:
         if view.shows("contour"):
-            yield Contours(view.xs, view.ys, view.field.max(axis=2), [0.9], "thin", layer="contour", legend="90% sure")
+            yield Contours(
+                view.xs, view.ys, view.field.max(axis=2), [0.9], "thin", layer="contour", legend="Posterior = 0.9"
+            )
         yield from class_ellipses(model.mu, _covariances(model))
         yield from explanation
     yield Points(model.mu, "centre", np.arange(len(model.mu)), legend="Mean")
@@ -75,8 +77,8 @@ def probe(model: Any, at: Array, view: View) -> Drawing:
         yield Lines(segments(at, model.mu[group]), "dashed", group)
     peaks = np.exp(log_peaks(_covariances(model)))
     rows = [(number(peak), f"{number(distance)} σ") for peak, distance in zip(peaks, distances, strict=True)]
-    table = class_table(("Peak density", "Distance d"), rows, shown)
-    lines = [table, "Likelihood = peak × exp(−d²/2)."]
+    table = class_table(("Peak density", "Mahalanobis d"), rows, shown)
+    lines = [table, "Likelihood = peak × exp(−d²/2), for the Mahalanobis distance d."]
     if view.step.kind == "covariance":
         lines.append(EQUAL_PRIORS)
     # With priors of 1, the product is the likelihood.

@@ -23,7 +23,7 @@ class Params:
     solver: str = choice(
         {"newton": "Newton", "batch": "Batch", "sgd": "SGD"},
         label="Solver",
-        help="Newton's method uses the curvature. Descent follows the gradient of all the points, or of one.",
+        help="Newton's method uses the Hessian. Descent follows the gradient of all the points, or of one.",
     )
     degree: int = degree_parameter()
     terms: str = terms_parameter()
@@ -33,8 +33,9 @@ class Params:
         high=1e9,
         log=True,
         slider=(1e-3, 1e3),
-        label="Penalty λ",
-        help="Adds λ/2 ‖w‖² to the summed loss, with w in axis units and the intercept free.",
+        label="Regularisation λ",
+        help="Adds the L2 penalty (λ/2)‖w‖² to the summed loss, with w in axis units and the intercept free. "
+        "scikit-learn's C is 1/λ.",
     )
     learning_rate: float | None = real(
         None,
@@ -73,7 +74,7 @@ def require_precision(data: Dataset, params: Params) -> None:
     basis = Monomials.around(data.points, powers_up_to(params.degree, params.terms))
     if np.abs(basis.centre / basis.scale).max() ** (params.degree - 1) > 1e12:
         raise CannotFit(
-            f"The points are too far from the origin for a penalty at degree {params.degree}. "
+            f"The points are too far from the origin to regularise at degree {params.degree}. "
             "Standardise the axes, or lower the degree.",
-            Offer("Remove the penalty", params={"penalty": 0.0}, id="remove-penalty"),
+            Offer("Remove the regularisation", params={"penalty": 0.0}, id="remove-penalty"),
         )

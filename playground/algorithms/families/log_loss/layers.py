@@ -49,4 +49,4 @@ def resampled_weights(data: Dataset, params: Params, rng: Generator, baseline: b
         marks.append(Points(whole, "star", legend="All the points"))
     missing = f" ({RESAMPLES - len(fits)} have no maximum)" if len(fits) < RESAMPLES else ""
     title = f"Weights in {RESAMPLES} resamples{missing}"
-    yield Chart(title, marks, x_label="weight of x", y_label="weight of y", place="beside", layer="resampled-weights")
+    yield Chart(title, marks, x_label="weight of x₁", y_label="weight of x₂", place="beside", layer="resampled-weights")

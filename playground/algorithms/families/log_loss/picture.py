@@ -82,7 +82,7 @@ def draw(model: Trained, view: View) -> Drawing:
         yield Points(view.data.points[[model.update.row]], "active", legend="This step's point")
     yield from lifted(model, view)
     x_label = "update" if view.params.solver == "sgd" else "step"
-    title = "Loss J, with the penalty" if view.params.penalty else "Loss J: the mean of −log p"
+    title = "Loss J: cross-entropy + L2" if view.params.penalty else "Loss J: mean cross-entropy"
     yield progress_chart(view, title, "loss", x_label=x_label, layer="loss")
     if view.shows("weight-size"):
         yield progress_chart(view, "Size of the weights ‖w‖", "norm", x_label=x_label, layer="weight-size")
@@ -93,7 +93,7 @@ def draw(model: Trained, view: View) -> Drawing:
     yield Fact.of("log-likelihood", "Log-likelihood", -model.loss * len(view.data), 4)
     if not view.params.penalty and (verdict := view.steps[-1].model.verdict) in NO_MAXIMUM:
         yield Fact("Maximum likelihood", f"None: {verdict}", id="maximum-likelihood")
-        yield Offer("Add a penalty, λ = 1", params={"penalty": 1.0}, id="add-penalty")
+        yield Offer("Add regularisation, λ = 1", params={"penalty": 1.0}, id="add-penalty")
 
 
 def step_working(model: Trained, view: View, group: int) -> Working:
@@ -121,7 +121,7 @@ def softmax_working(model: Trained, at: Array, view: View) -> Working:
         (name, number(score), number(power), probability(share))
         for name, score, power, share in zip(names, scores, powers, shares, strict=True)
     ]
-    lines: list[str | Table] = [Table(("Class", "Score s", "exp", "P"), rows, range(len(rows)))]
+    lines: list[str | Table] = [Table(("Class", "Logit s", "exp", "P"), rows, range(len(rows)))]
     if shift:
         lines.append("The top score is subtracted before exp, which changes no ratio.")
     if model.theta.any():

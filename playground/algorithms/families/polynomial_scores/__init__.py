@@ -7,10 +7,10 @@ from playground.numerics.monomials import MAX_DEGREE
 
 
 def degree_parameter() -> Any:
-    words = "Use every monomial of x and y up to this degree as a feature."
+    words = "Use every monomial of x₁ and x₂ up to this degree as a feature."
     return integer(1, low=1, high=MAX_DEGREE, label="Degree", help=words)
 
 
 def terms_parameter() -> Any:
-    words = "With only x² and y², every boundary is a straight line in the plane of those two features."
-    return choice({"all": "All five", "squares": "x² and y²"}, when={"degree": 2}, label="Features", help=words)
+    words = "With only x₁² and x₂², every boundary is a straight line in the plane of those two features."
+    return choice({"all": "All five", "squares": "x₁² and x₂²"}, when={"degree": 2}, label="Features", help=words)

@@ -10,7 +10,7 @@ from playground.numerics.monomials import Monomials
 
 @dataclass(frozen=True, eq=False)
 class PolynomialScores:
-    phi: Monomials  # 1, x, y, x², …, which may be centred and scaled
+    phi: Monomials  # 1, x₁, x₂, x₁², …, which may be centred and scaled
     theta: Array  # (classes, terms)
 
     @property

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from playground.algorithms.families.feature_names import SYMBOLS
 from playground.algorithms.families.polynomial_scores.fit import PolynomialScores
 from playground.core import Array, Drawing, Table, View, number
 from playground.numerics.monomials import Monomials
@@ -25,7 +26,7 @@ def products(model: PolynomialScores, at: Array, group: int) -> Table:
 def by_term(model: PolynomialScores, columns: dict[str, Array]) -> Table:
     rows: list[Sequence[str]] = [
         (name, *(number(value) for value in values))
-        for name, *values in zip(model.phi.names[:MAX_TABLE_ROWS], *columns.values(), strict=False)
+        for name, *values in zip(model.phi.written(SYMBOLS)[:MAX_TABLE_ROWS], *columns.values(), strict=False)
     ]
     if hidden := len(model.phi.powers) - len(rows):
         rows.append((f"{hidden} more", *["…"] * len(columns)))

@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from playground.algorithms.families.feature_names import SYMBOLS, feature_names
 from playground.algorithms.families.trees.grids import leaf_field
 from playground.algorithms.families.trees.table import Trees
 from playground.plotting import shortened
@@ -19,10 +20,10 @@ MAX_NAME = 10
 
 
 class Questions:
-    """Words a split as "x ≤ 0.52", with enough digits for data that lies far from 0."""
+    """Words a split as "x₁ ≤ 0.52", with enough digits for data that lies far from 0."""
 
     def __init__(self, data: Dataset) -> None:
-        self.names = _brief_names(tuple(data.axes))
+        self.names = _brief_names(feature_names(data))
         self.digits = [digits_for(column) for column in data.points.T]
         self._scales = data.scales
 
@@ -69,13 +70,13 @@ class Questions:
 
 @lru_cache(4)
 def _brief_names(axes: Sequence[str]) -> list[str]:
-    """What tells the axes apart in a few letters: "length" and "depth", or failing that "x" and "y"."""
+    """What tells the axes apart in a few letters: "length" and "depth", or failing that x₁ and x₂."""
     first, second = (re.split(r"[\s_.]+", name) for name in axes)
     own = [" ".join(word for word in one if word not in other) for one, other in ((first, second), (second, first))]
     for names in (list(axes), own):
         if all(name[:1].isalpha() and len(name) <= MAX_NAME for name in names) and names[0] != names[1]:
             return names
-    return ["x", "y"]
+    return list(SYMBOLS)
 
 
 def digits_for(values: Array) -> int:

@@ -72,15 +72,18 @@ ALGORITHM = Algorithm(
     main_settings=("family", "degree"),
     main_facts=("deviance", "training-rmse"),
     idea="Compute one linear score η, and let it be the natural parameter of an exponential family. The family then "
-    "fixes how η becomes the mean of y: unchanged for the Gaussian, through the sigmoid for Bernoulli, and through "
-    "the exponential for Poisson. Newton's method maximises the likelihood, which lowers the deviance.",
+    "fixes the link function from the mean of y to η: the identity for the Gaussian, the logit for Bernoulli, and the "
+    "log for Poisson. Its inverse, the response, gives the mean. Newton's method uses the Hessian H to maximise the "
+    "likelihood, which lowers the deviance.",
     formulas=[
         Formula(r"p(y) = b(y) \, e^{\eta T(y) - a(\eta)}"),
         Formula(r"\eta = \theta^T \phi(x), \quad T(y) = y"),
         Formula(r"\eta = \mu, \quad a(\eta) = \eta^2 / 2 \quad (\sigma = 1)", when=GAUSSIAN),
         Formula(r"\eta = \log \frac{\mu}{1 - \mu}, \quad \mu = \frac{1}{1 + e^{-\eta}}", when=BERNOULLI),
-        Formula(r"a(\eta) = \log(1 + e^\eta)", when=BERNOULLI),
+        Formula(r"b(y) = 1, \quad a(\eta) = \log(1 + e^\eta)", when=BERNOULLI),
         Formula(r"\eta = \log \mu, \quad \mu = a(\eta) = e^\eta", when=POISSON),
+        Formula(r"b(y) = e^{-y^2/2} / \sqrt{2\pi}", when=GAUSSIAN),
+        Formula(r"b(y) = 1 / y!", when=POISSON),
         Formula(r"\theta \leftarrow \theta - H^{-1} \nabla \ell(\theta)"),
     ],
     things_to_try=[

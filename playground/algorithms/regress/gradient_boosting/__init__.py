@@ -48,7 +48,7 @@ ALGORITHM = Algorithm(
     ],
     things_to_try=[
         "Step through the first rounds: each tree goes where the residuals are large, and they shrink.",
-        "Set ν to 1 and add rounds: the staircase chases the noise. Hold out test points to see the cost.",
+        "Set ν to 1 and add rounds: the staircase chases the noise. Hold out points to see the cost.",
         "Drag one point far up, then switch to absolute error: the spike all but goes.",
         "Look beyond the last point: trees can only carry on flat.",
     ],

@@ -25,10 +25,13 @@ class Params:
         {"polynomial": "Polynomial", "rbf": "RBF"},
         default="rbf",
         label="Kernel",
-        help="The shape that each point adds to the curve.",
+        help="The basis function that each point adds to the curve.",
     )
     sigma: float = width(
-        default_sigma, when={"kernel": "rbf"}, label="Width σ", help="How wide each point's bump is, in units of x."
+        default_sigma,
+        when={"kernel": "rbf"},
+        label="Width σ",
+        help="How wide each point's basis function is, in units of x. Libraries take γ = 1/2σ².",
     )
     degree: int = integer(
         3, low=1, high=10, when={"kernel": "polynomial"}, label="Degree d", help="The highest power of x in the curve."
@@ -93,12 +96,12 @@ ALGORITHM = Algorithm(
         Formula(r"k(x, z) = \exp(-(x - z)^2 / 2\sigma^2)", when={"kernel": "rbf"}),
     ],
     things_to_try=[
-        "Place five points, and step: each bump grows until the sum meets its point.",
+        "Place five points, and step: each basis function grows until the sum meets its point.",
         "With the polynomial kernel, show the explicit features: the same curve at every step.",
         "With RBF, ask for a million iterations: J creeps down as the curve starts to chase the noise.",
     ],
     layers=[
-        Layer("Bumps", when={"kernel": "rbf"}, id="basis-functions"),
+        Layer("Basis functions", when={"kernel": "rbf"}, id="basis-functions", formerly=("Bumps",)),
         Layer("Each point's term", on=False, when={"kernel": "polynomial"}, id="terms"),
         Layer("Explicit features", on=False, when={"kernel": "polynomial"}, id="explicit-features"),
         Layer("Residuals", on=False, id="residuals"),

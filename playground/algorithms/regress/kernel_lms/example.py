@@ -1,4 +1,4 @@
-"""So few points of a wave that each one's bump can be told from the rest."""
+"""So few points of a wave that each one's basis function can be told from the rest."""
 
 import numpy as np
 

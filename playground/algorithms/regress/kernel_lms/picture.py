@@ -44,7 +44,7 @@ def caption(step: Step[KernelSum], before: Step[KernelSum] | None, data: Dataset
     elif descent.rate < descent.rate_limit / 10:
         advice = f"Raise α towards {number(descent.rate_limit / 2)}"
     elif params.kernel == "rbf":
-        advice = "Bumps this wide make descent crawl, so narrow σ"
+        advice = "A kernel this wide makes descent crawl, so narrow σ"
     else:
         advice = "Powers of a large or tiny x make descent crawl"
     return f"Not converged after {steps}: J = {J}. {advice}."

@@ -81,9 +81,10 @@ ALGORITHM = Algorithm(
     example=Example("line", equal=False),
     main_settings=("solver", "learning_rate", "degree", "own_line"),
     main_facts=("cost", "training-r2"),
-    idea="Find the curve whose vertical errors have the smallest mean square. The cost J is a bowl over θ: the "
+    idea="Find the hypothesis h whose vertical errors have the smallest mean square. The cost J is a bowl over θ: the "
     "normal equations jump to its bottom, and gradient descent walks there. If the noise is Gaussian, the same θ "
-    "makes the data likeliest, whatever σ is.",
+    "makes the data likeliest, whatever σ is. Some books make J a sum, not a mean: the best θ is the same, and their "
+    "α is n times smaller.",
     formulas=[
         Formula(r"h(x) = \theta^T \phi(x)"),
         Formula(r"J = \frac{1}{2n} \sum_i (h(x_i) - y_i)^2"),
@@ -97,7 +98,8 @@ ALGORITHM = Algorithm(
         "With batch descent, turn standardising off and raise α: a crawl, then a zigzag, then divergence.",
         "With the stochastic solver, turn decay off: the line never stops jittering.",
         "Show the likelihood and change σ: the peak stays at the same slope.",
-        "Raise the degree with a test share: the training error never rises, but the test error can.",
+        "Hold out points and raise the degree: the training error never rises, but theirs can. That is the "
+        "bias–variance trade-off.",
     ],
     layers=[
         Layer("Residuals", id="residuals"),

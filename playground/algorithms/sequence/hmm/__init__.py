@@ -128,9 +128,10 @@ ALGORITHM = Algorithm(
     picture=picture,
     fast=FastPath(fit=fast.fit, needed=fast.needed),
     for_symbols={"emission": "categorical", "source": "manual"},
-    idea="A hidden state moves as a Markov chain, and each point is a noisy sign of it. Predict with the transitions, "
-    "then weigh each state by how well it explains the new observation. Smoothing also uses what came later, and "
-    "Viterbi finds the one likeliest path.",
+    idea="A hidden state moves with the Markov property, and each point is a noisy sign of it, conditionally "
+    "independent of the rest given that state. Predict with the transitions, then update by how well each state "
+    "explains the new observation. Smoothing also uses what came later, and so does Viterbi, whose likeliest whole "
+    "path can differ from the likeliest state at each time.",
     formulas=[
         Formula(r"q_t(k) \propto p(x_t \mid k) \sum_j P_{jk}\, q_{t-1}(j)", {"question": ("filter", "smooth")}),
         Formula(r"\gamma_t(k) \propto q_t(k)\, \beta_t(k)", {"question": "smooth"}),

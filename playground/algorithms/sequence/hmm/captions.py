@@ -48,7 +48,7 @@ def _moved(log_before: Array, log_after: Array, names: Sequence[str]) -> str:
 def _learning(step: Step[Any]) -> str:
     score = number(step.metrics["log-likelihood"], 5)
     if step.kind == "expect":
-        return f"E step {step.iteration + 1}: forward and backward passes share each observation among the states."
+        return f"E step {step.iteration + 1}: forward and backward passes give the states' responsibilities."
     if step.kind == "done":
         outcome = f"{'Converged' if step.converged else 'Not converged'} after {count(step.iteration, 'round')}"
         if narrow := step.model.tab.hmm.emissions.collapsed:

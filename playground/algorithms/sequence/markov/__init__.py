@@ -80,9 +80,10 @@ ALGORITHM = Algorithm(
     key_function="move",
     picture=picture,
     for_symbols={"source": "labels"},
-    idea="A walker picks its next state by the arrows out of its present one, whatever came before. The bars give the "
-    "probability of finding it in each state. If every state leads to every other and the period is 1, they settle on "
-    "the same stationary distribution from any start.",
+    idea="A walker picks its next state by the arrows out of its present one, whatever came before: the Markov "
+    "property. The arrows never change, so the chain is time-homogeneous. The bars give the probability of each "
+    "state. If the chain is irreducible (every state leads to every other) and aperiodic, they settle on the same "
+    "stationary distribution from any start.",
     formulas=[
         Formula(r"p_{t+1}(k) = \sum_j p_t(j)\, P_{jk}"),
         Formula(r"\pi P = \pi"),

@@ -7,12 +7,15 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from playground.core import CLASSIFY, Algorithm, Bounds, Dataset, PlaygroundError, count, registry
+from playground.core import CLASSIFY, Algorithm, Array, Bounds, Dataset, PlaygroundError, count, registry
 from playground.core.errors import PlaygroundWarning, unknown
 from playground.core.numbers import is_whole
 from playground.core.settings import implied, require_shapes
+from playground.core.true_curves import TrueCurve
 from playground.draw.application import application
+from playground.engine import evaluation
 from playground.engine import run as engine
+from playground.engine.holdout import Holdout
 from playground.engine.ink import Note, Stroke
 from playground.engine.run_cache import RunCache
 from playground.engine.scene import Pane, Scene, Viewport
@@ -35,6 +38,14 @@ File = str | PathLike[str]
 
 class Run(engine.Run):
     """A finished fit. In a notebook it shows itself as a picture."""
+
+    @property
+    def rows(self) -> dict[str, Array]:
+        return {name: getattr(self.split, name).rows for name in ("train", "validation", "test")}
+
+    def evaluate(self, part: str = "test", positive: Any = None, threshold: float | None = None) -> dict[str, Any]:
+        """The scores on "train", "validation" or "test". With more classes and no positive one, they are means."""
+        return evaluation.evaluate(self, part, positive, threshold)
 
     def _repr_png_(self) -> bytes:
         application(window=False)
@@ -80,9 +91,18 @@ def load(
 
 
 def fit(algorithm: Any, data: Dataset, *, seed: int = 0, test_share: float = 0.0, **params: Any) -> Run:
-    """Fit an algorithm, named by its id, or a scikit-learn-style estimator, and return the finished run."""
+    """Fit an algorithm, named by its id, or a scikit-learn-style estimator, and return the finished run.
+
+    Beside its own parameters, it takes `validation_share`, `stratify` and `fold`.
+    """
     chosen = _algorithm(algorithm, _require_dataset(data))
-    run = Run(chosen, data, implied(chosen, params), seed, test_share)
+    # A plug-in's own parameter keeps its name.
+    more = {
+        name: params.pop(name)
+        for name in ("validation_share", "stratify", "fold")
+        if name in params.keys() - chosen.parameters.keys()
+    }
+    run = Run(chosen, data, implied(chosen, params), seed, holdout=Holdout(test_share, **more))
     require_fittable(chosen, data, run.split)
     require_shapes(chosen, run.values, run.split.train)
     if problem := run.finish().problem:
@@ -134,6 +154,10 @@ def render(
     disagreement: bool | None = None,
     resample: bool | None = None,
     hide_model: bool | None = None,
+    sealed: bool | None = None,
+    positive: str | None = None,
+    threshold: float | None = None,
+    true_curve: tuple[str, float] | None = None,
     notes: Sequence[Note | Stroke] = (),
     enlarged: str | None = None,
     axis_markup: tuple[str, str] | None = None,
@@ -165,7 +189,13 @@ def render(
         "hide_model": hide_model,
         "enlarged": enlarged,
         "axis_markup": axis_markup,
+        "sealed": sealed,
+        "positive": positive,
+        "threshold": threshold,
+        "true_curve": true_curve and TrueCurve(*true_curve),
     }
+    if positive is not None and positive not in scene.data.classes:
+        raise unknown("class", positive, scene.data.classes)
     if not isinstance(notes, Sequence) or not all(isinstance(note, Note | Stroke) for note in notes):
         raise PlaygroundError("Give the notes as a list of playground.Note or playground.Stroke.")
     scene = replace(scene, ink=(*scene.ink, *notes))
@@ -241,8 +271,8 @@ def _scene_of(subject: Any) -> Scene:
     runs = subject if isinstance(subject, list | tuple) else [subject]
     if not runs or not all(isinstance(run, engine.Run) for run in runs):
         raise PlaygroundError("Give a run from playground.fit, or a list of up to four.")
-    if any((run.data, run.seed, run.test_share) != (runs[0].data, runs[0].seed, runs[0].test_share) for run in runs):
-        raise PlaygroundError("Runs that are shown side by side must share their data, seed and test share.")
+    if any((run.data, run.seed, run.holdout) != (runs[0].data, runs[0].seed, runs[0].holdout) for run in runs):
+        raise PlaygroundError("Runs that are shown side by side must share their data, seed and held-out shares.")
     return replace(runs[0].scene, panes=tuple(run.scene.panes[0] for run in runs))
 
 

@@ -78,6 +78,8 @@ def _add_source(parser: argparse.ArgumentParser) -> None:
     add("--sample", type=int, metavar="N", help="keep N rows, chosen at random")
     add("--seed", type=int, metavar="N")
     add("--test-share", type=float, metavar="SHARE", help="hold out this share of the points, such as 0.3")
+    add("--validation-share", type=float, metavar="SHARE", help="hold out these too, to choose settings on")
+    add("--stratify", action=argparse.BooleanOptionalAction, help="take the same share of each class")
 
 
 def _add_export(parser: argparse.ArgumentParser) -> None:
@@ -142,7 +144,12 @@ def _open(options: argparse.Namespace, required: bool) -> Opened:
 def _fit(options: argparse.Namespace) -> None:
     scene = _open(options, required=True).scene
     pane = scene.panes[0]
-    run = api.fit(pane.algorithm, scene.data, seed=scene.seed, test_share=scene.test_share, **pane.params)
+    run = api.fit(
+        pane.algorithm,
+        scene.data,
+        seed=scene.seed,
+        **{name: value for name, value in vars(scene.holdout).items() if value} | dict(pane.params),
+    )
     print(listing.summary_json(run) if options.json else listing.summary_text(run))
 
 
@@ -157,6 +164,7 @@ def _render(options: argparse.Namespace) -> None:
         options.algorithm,
         options.seed,
         options.test_share,
+        options.validation_share,
         options.probe,
     )
     one_stage = any(each is not None for each in narrowing) or options.all_steps or options.param or options.layer

@@ -8,6 +8,7 @@ import numpy as np
 
 from playground.core import Algorithm, registry
 from playground.core.parameters import Choice, Number, Parameter, allowed
+from playground.engine.evaluation import evaluate
 from playground.engine.markup import plain
 from playground.engine.run import Run
 from playground.engine.scoring import facts
@@ -87,7 +88,9 @@ def _plain(value: Any) -> Any:
 
 
 def summary_json(run: Run) -> str:
-    return json.dumps(_plain(run.summary))
+    parts = [name for name in ("train", "validation", "test") if len(getattr(run.split, name))]
+    scores = {"evaluation": {name: evaluate(run, name) for name in parts}} if run.algorithm.task.scoring else {}
+    return json.dumps(_plain(run.summary | scores))
 
 
 def summary_text(run: Run) -> str:

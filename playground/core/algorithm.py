@@ -87,7 +87,9 @@ class Algorithm(Generic[Model]):
     @cached_property
     def all_layers(self) -> Mapping[str, Layer]:
         """Its own layers and those that the engine draws for its task, by name."""
-        return {layer.name: layer for layer in (*self.layers, *self.task.layers)}
+        own = {key for layer in self.layers for key in (layer.name, layer.id)}
+        added = (layer for layer in self.task.layers if not {layer.name, layer.id} & own)
+        return {layer.name: layer for layer in (*self.layers, *added)}
 
     @cached_property
     def layer_ids(self) -> Mapping[str, str]:

@@ -14,6 +14,7 @@ from playground.core.bounds import Bounds
 PointRole: TypeAlias = Literal[
     "data",  # the group's own shape and colour, like a point of the dataset
     "hollow",  # the same in outline, as a test point is drawn
+    "held",  # the same, pale inside a dark edge, as a validation point is drawn
     "sample",  # the same, small and pale: a point that the model has made up
     "dot",  # a small disc: a vertex of a path, the playhead on a curve
     "ring",  # a circle round a point: a support vector, a neighbour
@@ -37,6 +38,8 @@ LineRole: TypeAlias = Literal[
 AreaRole: TypeAlias = Literal["fill", "outlined", "hatched", "accent"]
 TextRole: TypeAlias = Literal["label", "small", "strong", "boxed"]
 
+THRESHOLD = "threshold"
+
 
 @dataclass(frozen=True)
 class Handle:
@@ -44,6 +47,8 @@ class Handle:
 
     parameter: str
     sets: Mapping[str, Any] = field(default_factory=dict)
+    stops: Array | None = None
+    """For the scene's `THRESHOLD`: rows of x, y and the value at that place."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

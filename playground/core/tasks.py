@@ -8,7 +8,7 @@ import numpy as np
 
 from playground.core.arrays import Array
 from playground.core.errors import unknown
-from playground.core.layers import ERROR_BY_SETTING, ERROR_BY_STEP, MISTAKES, Layer
+from playground.core.layers import BIAS_VARIANCE, BY_REFITTING, BY_THRESHOLD, MISTAKES, Layer
 from playground.core.models import Classifier, Clusterer, Regressor, SequenceModel, Shown
 from playground.core.notes import Fact
 from playground.core.wording import number
@@ -24,7 +24,7 @@ class Scoring:
     power: int
     """The errors of several folds combine as the mean of this power."""
     facts: Callable[[str, float, Array], Iterator[Fact]]
-    """`(part, error, truth)`, where the part is "training" or "test"."""
+    """`(part, error, truth)`, where the part is "training", "validation" or "test"."""
     main: tuple[str, ...]
     """The ids of the facts that set the parts against each other."""
 
@@ -87,16 +87,18 @@ CLASSIFY: Task[Classifier] = Task(
     first_algorithm="svm",
     fits_classes=True,
     scores_positions=True,
-    scoring=Scoring("share wrong", _share_wrong, 1, _accuracy, ("training-accuracy", "test-accuracy")),
-    layers=(MISTAKES, ERROR_BY_STEP, ERROR_BY_SETTING),
+    scoring=Scoring(
+        "share wrong", _share_wrong, 1, _accuracy, ("training-accuracy", "validation-accuracy", "test-accuracy")
+    ),
+    layers=(MISTAKES, *BY_REFITTING, *BY_THRESHOLD),
 )
 REGRESS: Task[Regressor] = Task(
     "regress",
     dataset="sine",
     first_algorithm="linear",
     predicts_y=True,
-    scoring=Scoring("RMSE", _rmse, 2, _rmse_and_r2, ("training-rmse", "test-rmse")),
-    layers=(ERROR_BY_STEP, ERROR_BY_SETTING),
+    scoring=Scoring("RMSE", _rmse, 2, _rmse_and_r2, ("training-rmse", "validation-rmse", "test-rmse")),
+    layers=(*BY_REFITTING, BIAS_VARIANCE),
 )
 CLUSTER: Task[Clusterer] = Task(
     "cluster", dataset="blobs", first_algorithm="kmeans", scores_positions=True, finds_groups=True

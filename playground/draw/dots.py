@@ -14,9 +14,10 @@ from playground.draw.symbols import Symbol, symbol
 from playground.draw.text import text_width, write
 from playground.draw.theme import Theme, mixed
 from playground.engine.frame import PaneFrame
-from playground.engine.scene import Scene, held_out_points
+from playground.engine.holdout import TEST, VALIDATION
+from playground.engine.scene import Scene
 
-ROLES = ("data", "faded", "hollow")
+ROLES = ("data", "faded", "held", "hollow")
 BLEND_STEPS, MOST_STACKS = 8, 150
 Stacks = dict[tuple[float, float], dict[int, int]]
 """How many points of each class are at each place."""
@@ -48,8 +49,9 @@ def dots_of(scene: Scene, pane: PaneFrame, theme: Theme, size: float) -> Dots:
             sizes[here] *= style.sizes[there]
         if style.faded is not None:
             roles[here] = style.faded[there]
-    if pane.task.scoring and scene.test_share:
-        roles[held_out_points(data, scene.test_share, scene.seed)] = ROLES.index("hollow")
+    if pane.task.scoring and scene.holdout.holds_any:
+        held = scene.holdout.parts(data, scene.seed, pane.task.fits_classes)
+        roles[held == VALIDATION], roles[held == TEST] = ROLES.index("held"), ROLES.index("hollow")
 
     # Colours and shapes come round again, so thousands of clusters need no more looks than twenty.
     first, second = (np.where(groups < 0, -1, groups % len(theme.groups)) for groups in (first, second))
@@ -77,8 +79,9 @@ def dots_of(scene: Scene, pane: PaneFrame, theme: Theme, size: float) -> Dots:
     ]
     if pane.task.fits_classes and (labels < 0).any():
         legend.append(("No class", symbol(theme, "data")))
-    if (roles == ROLES.index("hollow")).any():
-        legend.append(("Test point", symbol(theme, "hollow")))
+    for role, name in (("held", "Validation point"), ("hollow", "Test point")):
+        if (roles == ROLES.index(role)).any():
+            legend.append((name, symbol(theme, role)))
     return Dots(looks, kinds, legend)
 
 

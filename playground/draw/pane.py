@@ -63,7 +63,7 @@ class PaneFigure:
         rect, data, nothing = layout.plot, scene.data, QRectF()
         self.plot = Plot(rect, scene.shown_viewport.on(rect.width(), rect.height()))
         self._crowding, self._dense = crowding(len(data), rect.width() * rect.height()), len(data) > DENSE
-        who = (data.ids.tobytes(), data.labels.tobytes(), data.classes, scene.test_share, scene.seed)
+        who = (data.ids.tobytes(), data.labels.tobytes(), data.classes, scene.holdout, scene.seed)
         # Panning makes new frames from the same arrays. Keeping the frame keeps their ids from being used again.
         arrays = (*map(id, vars(frame.style).values()), id(frame.styled_ids)) if frame.style else ()
         if (key := (who, arrays, frame.task, style.theme, self._crowding)) != self._dots_key:

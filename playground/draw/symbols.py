@@ -9,7 +9,7 @@ from PySide6.QtGui import QBrush, QPainter, QPainterPath, QPen
 
 from playground.core import Array
 from playground.draw.geometry import polygon
-from playground.draw.theme import Theme, tint
+from playground.draw.theme import Theme, mixed, tint
 
 DIAMETER = 11.0
 NODE_DIAMETER = 40.0
@@ -85,6 +85,7 @@ def symbol(theme: Theme, role: str, group: int = -1, size: float = 1.0, colour: 
         "data": (shape, DIAMETER, own, theme.paper, 0.9 * thin),
         "faded": (shape, DIAMETER * 0.85, own, theme.paper, 0.9 * thin, 0.25),
         "hollow": (shape, DIAMETER * 0.85, theme.paper, own, 1.6 * thin),
+        "held": (shape, DIAMETER * 1.1, mixed(theme.paper, own, 0.45), theme.ink, 1.5 * thin),
         "sample": (shape, DIAMETER * 0.55, own, own, 0.3, 0.6),
         "dot": (0, 6.0, own if group >= 0 else theme.accent, theme.paper, 0.5),
         "ring": (0, 20.0, None, inked, 1.4 * thin),

@@ -80,7 +80,7 @@ def code_lines(run: Run) -> Iterator[CodeLines | None]:
         few = sample(run.split.train, STAND_IN_POINTS, np.random.default_rng(0))
         again = Run(plain, few, run.values, run.seed)
     else:
-        again = Run(plain, run.data, run.values, run.seed, run.test_share)
+        again = Run(plain, run.data, run.values, run.seed, holdout=run.holdout)
     found, lines, newest, advances = CodeLines(), set[Line](), None, 0
     kept = {(step.iteration, step.kind) for step in run.steps}
     while not again.done and not (run.took_fast_path and advances > STAND_IN_ADVANCES):

@@ -21,16 +21,20 @@ from playground.core import (
     Working,
     number,
 )
+from playground.core.layers import BY_THRESHOLD
 from playground.core.models import Item
 from playground.core.numbers import is_real
 from playground.core.parameters import Choice, Flag, Number, applies
+from playground.engine.evaluation import Judging
 from playground.engine.frame import PaneFrame
 from playground.engine.run import Run
 from playground.engine.scoring import agreement, scored
+from playground.engine.thresholds import Ranked, at_threshold
 from playground.engine.tracing import traced
 
 T = TypeVar("T")
 BETWEEN_SETTINGS = "  ·  "
+PLAINLY = Judging()
 
 
 @dataclass(frozen=True)
@@ -62,7 +66,11 @@ def view_of(run: Run, index: int, grid: SampleGrid, layers: Iterable[str]) -> Vi
 
 
 def compose_pane(
-    run: Run, view: View | None, probe: tuple[float, float] | None = None, extras: Sequence[Item] = ()
+    run: Run,
+    view: View | None,
+    probe: tuple[float, float] | None = None,
+    extras: Sequence[Item] = (),
+    judging: Judging = PLAINLY,
 ) -> PaneFrame:
     """The frame of the step in `view`. Without a view, it holds only the reason why there is no model."""
     empty = PaneFrame(run.algorithm.name, run.algorithm.task)
@@ -70,8 +78,11 @@ def compose_pane(
         mend = getattr(run.problem, "mend", None)
         return replace(empty, problem=str(run.problem or ""), offers=(mend,) if mend else ())
 
-    model, picture, scores = view.step.model, run.algorithm.picture, list(scored(run, view.index))
-    items = [*scores, *picture.draw(model, view), *extras]
+    model, picture, scores = view.step.model, run.algorithm.picture, list(scored(run, view.index, judging))
+    drawn: Iterable[Item] = picture.draw(model, view)
+    if run.algorithm.task.fits_classes:
+        drawn = drawn if judging.threshold is None else at_threshold(drawn, run, view, judging)
+    items = [*scores, *drawn, *extras]
     if run.algorithm.task.finds_groups:
         items += agreement(view.data, next(iter(_only(PointStyle, items)), None))
     probe_workings: tuple[Working, ...] = ()
@@ -80,6 +91,11 @@ def compose_pane(
         probe_workings = _only(Working, probed)
         items = [*probe_workings, *items, *(item for item in probed if not isinstance(item, Working))]
     items = [_in_scene_groups(item, run) for item in items if _shown(item, view)]
+
+    charted = [each.id for each in BY_THRESHOLD if each in run.algorithm.all_layers.values() and view.shows(each.id)]
+    if run.algorithm.task.fits_classes and (charted or judging.threshold is not None):
+        ranked = Ranked(run, view.index, judging)
+        items += [*ranked.facts(), *map(ranked.chart, charted)]
 
     in_use = vars(run.params) | {name: value for item in _only(InUse, items) for name, value in item.values.items()}
     charts = {chart.key: chart for chart in _only(Chart, items)}.values()
@@ -95,12 +111,22 @@ def compose_pane(
         facts=_only(Fact, items),
         workings=_only(Working, items),
         probe_workings=len(probe_workings),
-        probe_answer=next((each.answer for each in probe_workings if each.answer), "") or _answer(run, view, probe),
+        probe_answer=_at_threshold(run, view, probe, judging)
+        or next((each.answer for each in probe_workings if each.answer), "")
+        or _answer(run, view, probe),
         main_facts=main_facts(run.algorithm, _only(Fact, scores), _only(Fact, items)),
         offers=_only(Offer, items),
         in_use=in_use,
         took_fast_path=run.took_fast_path,
     )
+
+
+def _at_threshold(run: Run, view: View, probe: tuple[float, float] | None, judging: Judging) -> str:
+    if probe is None or judging.threshold is None or not run.algorithm.task.fits_classes:
+        return ""
+    scores = run.for_every_class(view.step.model.scores(np.array([probe])))
+    score, group = scores[0, judging.positive_class(run)], judging.decided(run, scores)[0]
+    return f"{number(score)} {'≥' if score >= judging.threshold else '<'} threshold: {run.data.classes[group][:20]}"
 
 
 def _answer(run: Run, view: View, probe: tuple[float, float] | None) -> str:
@@ -122,11 +148,11 @@ def _answer(run: Run, view: View, probe: tuple[float, float] | None) -> str:
 
 
 def main_facts(algorithm: Algorithm, scores: Sequence[Fact], facts: Sequence[Fact]) -> tuple[Fact, ...]:
-    """One or two. Where points are held out, their score stands beside the training one."""
+    """One or two. Where points are held out, their scores come first."""
     by_id = {fact.id: fact for fact in facts}
     chosen = [by_id[key] for key in algorithm.main_facts if key in by_id] or list(scores or facts)
     pair = [fact for fact in scores if algorithm.task.scoring and fact.id in algorithm.task.scoring.main]
-    return tuple(pair if len(pair) > 1 else chosen)[:2]
+    return tuple(pair[-2:] if len(pair) > 1 else chosen[:2])
 
 
 def _only(kind: type[T], items: Iterable[object]) -> tuple[T, ...]:

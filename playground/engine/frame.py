@@ -50,6 +50,8 @@ class PaneFrame:
     sweep_chart: Chart | None = None
     confusion: Array | None = None
     """Counts of (true class, predicted class), with a last column for "undecided"."""
+    judged_part: str = ""
+    """The points that it counts."""
 
     @property
     def values(self) -> dict[str, str]:

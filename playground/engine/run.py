@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike
 from playground.core import Algorithm, Array, CannotFit, Dataset, PlaygroundError, Step, Steps
 from playground.core.settings import resolve
 from playground.core.view import grid_points, in_blocks
+from playground.engine.holdout import Holdout
 from playground.engine.printing import new_log
-from playground.engine.scene import Pane, Scene, check_split, held_out_points
+from playground.engine.scene import Pane, Scene, check_seed
 from playground.engine.training import require_fittable, split
 
 MAX_STEPS = 1000
@@ -30,12 +31,17 @@ class Run:
         values: Mapping[str, Any],
         seed: int = 0,
         test_share: float = 0.0,
-        held_out: Array | None = None,
+        *,
+        holdout: Holdout | None = None,
+        parts: Array | None = None,
     ) -> None:
-        check_split(seed, test_share)
+        """A `holdout` says more than a test share, and `parts` gives each point's part outright."""
+        check_seed(seed)
         self.algorithm, self.data, self.values = algorithm, data, dict(values)
-        self.seed, self.test_share = seed, test_share
-        self.split = split(algorithm, data, held_out_points(data, test_share, seed) if held_out is None else held_out)
+        self.seed, self.holdout = seed, holdout or Holdout(test_share)
+        self.test_share = self.holdout.test_share
+        parts = self.holdout.parts(data, seed, algorithm.task.fits_classes) if parts is None else parts
+        self.split = split(algorithm, data, parts)
         self.params: Any = None
         self.steps: list[Step] = []
         self.done = False
@@ -51,8 +57,11 @@ class Run:
 
     @property
     def identity(self) -> tuple[Any, ...]:
-        """The arguments that would make the same run."""
-        return self.algorithm, self.data, self.values, self.seed, self.test_share
+        return self.algorithm, self.data, self.values, self.seed, self.holdout
+
+    @classmethod
+    def of(cls, identity: tuple[Any, ...]) -> "Run":
+        return cls(*identity[:-1], holdout=identity[-1])
 
     def advance(self, captioned: bool = True) -> None:
         """Take one step of the fit. A `CannotFit` ends the run and becomes its `problem`."""
@@ -124,18 +133,18 @@ class Run:
 
     @property
     def scene(self) -> Scene:
-        return Scene(self.data, (Pane(self.algorithm.id, self.values),), self.seed, self.test_share)
+        return Scene(self.data, (Pane(self.algorithm.id, self.values),), self.seed, **vars(self.holdout))
 
     def predict(self, queries: ArrayLike, step: int = -1) -> Array:
         """(m, 2) positions to class or cluster indices. For regression, (m,) x to (m,) y."""
         model = self.model if step == -1 else self.steps[step].model
         if self.algorithm.task.predicts_y:
-            return self._asked(model.predict, _numbers(queries, "x values", ()))
+            return self.asked(model.predict, _numbers(queries, "x values", ()))
         points = _numbers(queries, "[x, y] rows", (2,))
         if hasattr(model, "predict"):
-            groups = self._asked(model.predict, points)
+            groups = self.asked(model.predict, points)
         else:
-            groups = self._asked(self._scorer(model).scores, points).argmax(axis=1)
+            groups = self.asked(self._scorer(model).scores, points).argmax(axis=1)
         return groups if self.split.classes is None else np.where(groups < 0, -1, self.split.classes[groups])
 
     def predict_rows(self, part: Dataset, step: int = -1) -> Array:
@@ -152,9 +161,7 @@ class Run:
 
     def scores(self, queries: ArrayLike) -> Array:
         """(m, 2) positions to (m, k) scores. The largest wins; they are probabilities where the model has them."""
-        return self._for_every_class(
-            self._asked(self._scorer(self.model).scores, _numbers(queries, "[x, y] rows", (2,)))
-        )
+        return self.for_every_class(self.asked(self._scorer(self.model).scores, _numbers(queries, "[x, y] rows", (2,))))
 
     def field(self, xs: ArrayLike, ys: ArrayLike) -> Array:
         """The scores on a regular grid, (len(ys), len(xs), k), by the fast path that the canvas uses."""
@@ -164,16 +171,16 @@ class Run:
         # The fast paths rely on rising axes, but images are often laid out from the top down.
         across, up = (slice(None, None, -1 if axis[0] > axis[-1] else 1) for axis in axes)
         scores = self.field_of(self._scorer(self.model), axes[0][across], axes[1][up])
-        return self._for_every_class(scores[up, across])
+        return self.for_every_class(scores[up, across])
 
     def field_of(self, model: Any, xs: Array, ys: Array) -> Array:
         if self.algorithm.fast.field:
             return self.algorithm.fast.field(model, xs, ys)
         if hasattr(model, "field"):
             return model.field(xs, ys)
-        return self._asked(model.scores, grid_points(xs, ys)).reshape(len(ys), len(xs), -1)
+        return self.asked(model.scores, grid_points(xs, ys)).reshape(len(ys), len(xs), -1)
 
-    def _asked(self, answer: Callable[[Array], Array], queries: Array) -> Array:
+    def asked(self, answer: Callable[[Array], Array], queries: Array) -> Array:
         # A fast model copes with any number, and may have work to do for each call.
         size = max(PAIRS // max(len(self.split.train), 1), 2048)
         return in_blocks(answer, queries, max(size, 65_536) if self.took_fast_path else size)
@@ -184,7 +191,7 @@ class Run:
             raise PlaygroundError(f"{self.algorithm.name} does not score positions. Use {remedy}.")
         return model
 
-    def _for_every_class(self, scores: Array) -> Array:
+    def for_every_class(self, scores: Array) -> Array:
         """A class with no training points still has its column, and never wins."""
         present = self.split.classes
         if present is None or len(present) == len(self.data.classes):

@@ -10,17 +10,27 @@ from typing import Any
 import numpy as np
 
 from playground.core import Algorithm, Chart, PlaygroundError, View, registry
-from playground.core.layers import ERROR_BY_SETTING, ERROR_BY_STEP
+from playground.core.layers import (
+    BIAS_VARIANCE,
+    BY_REFITTING,
+    ERROR_BY_SETTING,
+    ERROR_BY_STEP,
+    FOLDS,
+    LEARNING_CURVE,
+    ROC,
+)
 from playground.core.models import Item
 from playground.core.numbers import is_real
-from playground.engine import diagnostics, overlays
+from playground.engine import diagnostics, overlays, studies
 from playground.engine.code_lines import code_lines
 from playground.engine.compose import BETWEEN_SETTINGS, SampleGrid, compose_pane, view_of
+from playground.engine.evaluation import Judging
 from playground.engine.frame import Frame, PaneFrame
 from playground.engine.printing import new_log, printing_to
 from playground.engine.run import Run
 from playground.engine.scene import Pane, Scene
 from playground.engine.sweeps import sweepable
+from playground.engine.thresholds import Ranked
 
 RESAMPLE, CODE = "resample", "code"
 HIDDEN = "The model is hidden."
@@ -38,7 +48,7 @@ class Fault(PlaygroundError):
 
 def fit_wanted(scene: Scene, pane: Pane) -> tuple[Any, ...]:
     """The identity of the pane's run."""
-    return registry.lookup(pane.algorithm), scene.data, dict(pane.params), scene.seed, scene.test_share
+    return registry.lookup(pane.algorithm), scene.data, dict(pane.params), scene.seed, scene.holdout
 
 
 @dataclass
@@ -128,7 +138,7 @@ class RunCache:
         for run in (*self.runs, *self._ghosts):
             if isinstance(run, Run) and wanted == run.identity:
                 return run
-        return Run(*wanted)
+        return Run.of(wanted)
 
     @property
     def fitted(self) -> list[Run]:
@@ -181,7 +191,17 @@ class RunCache:
 
         def want(name: str, start: Callable[[], Iterator[Any]], varied: str = "") -> None:
             values = {key: value for key, value in run.values.items() if key != varied}
-            key = (name, varied, run.algorithm, run.data, values, run.seed, run.test_share)
+            key = (
+                name,
+                varied,
+                pane.sweep,
+                run.algorithm,
+                run.data,
+                values,
+                run.seed,
+                run.holdout,
+                self.scene.true_curve,
+            )
             jobs[name] = next((job for job in self._old_jobs if job.key == key), None) or _Job(key, run, start())
 
         if index == self._traced:
@@ -194,8 +214,15 @@ class RunCache:
         if run.algorithm.task.scoring:
             if BY_STEP in shown or (index == self._diagnosed and len(run.steps) > 1):
                 want(BY_STEP, partial(diagnostics.errors_by_step, run))
-            if (BY_SETTING in shown or index == self._diagnosed) and (swept := swept_name(run.algorithm, pane)):
+            if (swept := swept_name(run.algorithm, pane)) and (BY_SETTING in shown or index == self._diagnosed):
                 want(BY_SETTING, partial(diagnostics.errors_by_setting, run, swept), swept)
+            for layer, study in (
+                (FOLDS, partial(studies.folds, run)),
+                (LEARNING_CURVE, partial(studies.learning_curve, run)),
+                (BIAS_VARIANCE, partial(studies.bias_and_variance, run, self.scene.true_curve, swept)),
+            ):
+                if layer.id in shown and layer in run.algorithm.all_layers.values():
+                    want(layer.id, study)
         return jobs
 
     def frame(self, grids: Sequence[SampleGrid], step: int | None = None, diagnose: bool = False) -> Frame:
@@ -261,11 +288,13 @@ class RunCache:
         )
         extras += shared if run.algorithm.task.fits_classes else []
         for layer in run.algorithm.all_layers.values():
-            if view.shows(layer.id) and (layer.study or layer.id in (BY_STEP, BY_SETTING)):
+            if view.shows(layer.id) and (layer.study or layer in (*BY_REFITTING, BIAS_VARIANCE)):
                 # An empty chart holds the place, so that the view does not jump when the real one arrives.
-                chart = charts.get(layer.id) or results.get(layer.id) or Chart(f"{layer.name}…", (), axes=False)
-                extras.append(replace(chart, place=layer.place, id=layer.id))
-        frame = compose_pane(run, view, self.scene.probe, extras)
+                found = charts.get(layer.id) or results.get(layer.id) or Chart(f"{layer.name}…", (), axes=False)
+                for item in found if isinstance(found, list) else [found]:
+                    extras.append(replace(item, place=layer.place, id=layer.id) if isinstance(item, Chart) else item)
+        judging = Judging(self.scene.sealed, self.scene.positive, self.scene.threshold)
+        frame = compose_pane(run, view, self.scene.probe, extras, judging)
         if CODE in results:
             frame = replace(frame, code_lines=results[CODE].of(view.step))
         if not run.done and view.index == len(run.steps) - 1:
@@ -274,16 +303,20 @@ class RunCache:
             return frame
         step_charts = [charts[BY_STEP]] if BY_STEP in charts else []
         if run.algorithm.task.fits_classes:
-            step_charts.append(diagnostics.roc_chart(run, view.index))
-            frame = replace(frame, confusion=diagnostics.confusion(run, view.index))
+            step_charts.insert(0, (ranked := Ranked(run, view.index, judging)).chart(ROC.id))
+            frame = replace(frame, confusion=ranked.confusion, judged_part=judging.part(run)[0])
         return replace(frame, step_charts=tuple(step_charts), sweep_chart=charts.get(BY_SETTING))
 
     def _error_charts(self, run: Run, pane: Pane, view: View, results: dict[str, Any]) -> dict[str, Chart]:
         charts = {}
+
+        def unsealed(curves: dict[str, Any]) -> dict[str, Any]:
+            return {name: curve for name, curve in curves.items() if not (self.scene.sealed and name == "test")}
+
         if BY_STEP in results:
             charts[BY_STEP] = diagnostics.error_chart(
                 run,
-                results[BY_STEP],
+                unsealed(results[BY_STEP]),
                 "Error as the fit goes on",
                 view.step.iteration,
                 x_label="iteration",
@@ -295,7 +328,7 @@ class RunCache:
             now = getattr(run.params, parameter.name)
             charts[BY_SETTING] = diagnostics.error_chart(
                 run,
-                results[BY_SETTING],
+                unsealed(results[BY_SETTING]),
                 f"Error against {parameter.label}",
                 now if is_real(now) else np.nan,
                 x_label=parameter.label,

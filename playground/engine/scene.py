@@ -11,12 +11,13 @@ from playground.core.algorithm import Algorithm
 from playground.core.numbers import is_real, is_whole
 from playground.core.parameters import applies
 from playground.core.settings import with_defaults
+from playground.core.true_curves import TrueCurve
+from playground.engine.holdout import Holdout
 from playground.engine.ink import MAX_INK, Ink, position
 from playground.engine.markup import escaped, plain
 
 MAX_PANES = 4
 MAX_SEED = 2**32 - 1
-MAX_TEST_SHARE = 0.9
 
 
 @dataclass(frozen=True)
@@ -109,11 +110,30 @@ class Scene:
     """The axes' names as their author typed them. The dataset has them as plain text."""
     ghost: "Scene | None" = None
     """Another scene, whose models are drawn faintly under these."""
+    validation_share: float = 0.0
+    stratify: bool = False
+    fold: int | None = None
+    sealed: bool = False
+    """No score is shown for the test points."""
+    positive: str = ""
+    """The name of the positive class. With none, it is the second."""
+    threshold: float | None = None
+    """On that class's score. With none, the largest score wins."""
+    true_curve: TrueCurve | None = None
 
     def __post_init__(self) -> None:
         if not 1 <= len(self.panes) <= MAX_PANES:
             raise PlaygroundError(f"A scene has 1 to {MAX_PANES} panes, not {len(self.panes)}.")
-        check_split(self.seed, self.test_share)
+        check_seed(self.seed)
+        _ = self.holdout
+        if self.threshold is not None and not (is_real(self.threshold) and np.isfinite(self.threshold)):
+            raise PlaygroundError(f"A threshold is a number, not {self.threshold}.")
+        vars(self).update(
+            validation_share=float(self.validation_share),
+            stratify=bool(self.stratify),
+            fold=self.fold and int(self.fold),
+            threshold=None if self.threshold is None else float(self.threshold),
+        )
         if self.step is not None and (not is_whole(self.step) or self.step < 0):
             raise PlaygroundError(f"A step is a whole number from 0 up, not {self.step}.")
         # NumPy's numbers would not go into a file or a script.
@@ -124,6 +144,10 @@ class Scene:
             object.__setattr__(self, "probe", position(self.probe, "The probe's point"))
         if len(self.ink) > MAX_INK:
             raise PlaygroundError(f"A scene holds up to {MAX_INK:,} strokes and notes. Erase some.")
+
+    @property
+    def holdout(self) -> Holdout:
+        return Holdout(self.test_share, self.validation_share, self.stratify, self.fold)
 
     def with_pane(self, index: int, **changes: Any) -> "Scene":
         changed = replace(self.panes[index], **changes)
@@ -142,20 +166,6 @@ class Scene:
         return self.viewport or Viewport.around(self.data, self.panes)
 
 
-def check_split(seed: Any, test_share: Any) -> None:
+def check_seed(seed: Any) -> None:
     if not is_whole(seed) or not 0 <= seed <= MAX_SEED:
         raise PlaygroundError(f"The seed must be a whole number from 0 to {MAX_SEED:,}, not {seed}.")
-    if not is_real(test_share) or not 0 <= test_share <= MAX_TEST_SHARE:
-        raise PlaygroundError(f"The test share must be a number from 0 to {MAX_TEST_SHARE}, not {test_share}.")
-
-
-def held_out_points(data: Dataset, share: float, seed: int) -> Array:
-    """The mask of test points.
-
-    Each id has its own place on a circle, so an edit moves no other point in or out. Golden-ratio spacing keeps
-    the share close to the one asked for even among twenty points, which independent draws would not.
-    """
-    if not share:
-        return np.zeros(len(data), dtype=bool)
-    offset = np.random.default_rng([seed, 2]).random()
-    return (offset + data.ids * 0.6180339887498949) % 1 < share

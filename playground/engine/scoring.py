@@ -1,9 +1,12 @@
 """How well a step's model does: the facts and marks that every algorithm of a task shares."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from playground.core import Array, Dataset, Drawing, Fact, Points, PointStyle, number
 from playground.core.layers import MISTAKES
+from playground.engine.evaluation import Judging
 from playground.engine.run import Run
 
 
@@ -13,14 +16,16 @@ def error(run: Run, part: Dataset, step: int = -1) -> float:
     return run.algorithm.task.scoring.error(run.predict_rows(part, step), run.truth(part))
 
 
-def scored(run: Run, step: int) -> Drawing:
+def scored(run: Run, step: int, judging: Judging) -> Drawing:
     task, missed = run.algorithm.task, []
     if task.scoring is None:
         return
-    for name, part in run.split.parts.items():
-        predicted, truth = run.predict_rows(part, step), run.truth(part)
+    for name, part in judging.parts(run).items():
+        predicted, truth = judging.predicted(run, part, step), run.truth(part)
         yield from task.scoring.facts(name, task.scoring.error(predicted, truth), truth)
         missed.append(part.points[predicted != truth])
+    if judging.sealed and len(run.split.test):
+        yield replace(next(task.scoring.facts("test", 0.0, run.truth(run.split.test))), value="Sealed", number=None)
     if task.fits_classes:
         yield Points(np.concatenate(missed), "mistake", layer=MISTAKES.id, legend="Mistake")
 
@@ -53,4 +58,4 @@ def adjusted_rand_index(first: Array, second: Array) -> float:
 
 def facts(run: Run) -> list[Fact]:
     """The finished fit's scores."""
-    return [item for item in scored(run, -1) if isinstance(item, Fact)]
+    return [item for item in scored(run, -1, Judging()) if isinstance(item, Fact)]

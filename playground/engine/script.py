@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from dataclasses import replace
+from dataclasses import astuple, replace
 
 from playground.core import Array, registry
 from playground.core.parameters import Grid, applies
@@ -17,7 +17,7 @@ def _listed(values: Array) -> str:
 
 
 def _fit(scene: Scene, pane: Pane) -> str:
-    given = {**pane.params, "seed": scene.seed} | ({"test_share": scene.test_share} if scene.test_share else {})
+    given = {**pane.params, "seed": scene.seed} | {name: value for name, value in vars(scene.holdout).items() if value}
     # The names of a missing plug-in's parameters are only a file's word, and must not become code.
     arguments = [f"{name}={value!r}" for name, value in given.items() if name.isidentifier()]
     # An estimator's id lasts only as long as its window, so the script has a name for its owner to fill.
@@ -58,7 +58,10 @@ def as_python(scene: Scene) -> str:
         "enlarged": scene.enlarged or None,
         "axis_markup": scene.axis_markup if any(scene.axis_titles) else None,
         "layers": [dict(pane.layers) for pane in scene.panes] if any(pane.layers for pane in scene.panes) else None,
-        **{name: True for name in ("disagreement", "resample", "hide_model") if getattr(scene, name)},
+        "positive": scene.positive or None,
+        "threshold": scene.threshold,
+        "true_curve": scene.true_curve and astuple(scene.true_curve),
+        **{name: True for name in ("disagreement", "resample", "hide_model", "sealed") if getattr(scene, name)},
     }
     others = ", ids" * renumbered + f", scales={data.scales!r}" * any(data.scales)
     lines = [

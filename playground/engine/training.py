@@ -5,38 +5,48 @@ from dataclasses import dataclass
 import numpy as np
 
 from playground.core import Algorithm, Array, CannotFit, Dataset, Offer, count, point_order
+from playground.engine.holdout import TEST, TRAINING, VALIDATION
 
 
 @dataclass(frozen=True, eq=False)
 class Split:
     train: Dataset
+    validation: Dataset
     test: Dataset
-    """Its labels index the whole dataset's classes."""
+    """Its labels, like the validation points', index the whole dataset's classes."""
     classes: Array | None
     """For a classifier, the whole dataset's index of each class in `train`."""
 
     @property
     def parts(self) -> dict[str, Dataset]:
-        return {name: part for name, part in (("training", self.train), ("test", self.test)) if len(part)}
+        named = {"training": self.train, "validation": self.validation, "test": self.test}
+        return {name: part for name, part in named.items() if len(part)}
+
+    def pool(self, data: Dataset) -> Dataset:
+        """What cross-validation cuts into folds, so that the test points choose nothing."""
+        return data.select(np.union1d(self.train.rows, self.validation.rows).astype(int))
 
 
-def split(algorithm: Algorithm, data: Dataset, held_out: Array) -> Split:
+def split(algorithm: Algorithm, data: Dataset, parts: Array) -> Split:
     usable = data.labels >= 0 if algorithm.task.fits_classes else np.ones(len(data), dtype=bool)
-    tested = held_out & bool(algorithm.task.scoring)
+    parts = parts * bool(algorithm.task.scoring)
     whole = data.changed()  # numbers the rows afresh
-    train, test = whole.select(usable & ~tested), whole.select(usable & tested)
+    train, validation, test = (whole.select(usable & (parts == part)) for part in (TRAINING, VALIDATION, TEST))
     if not algorithm.task.fits_classes:
-        return Split(train, test, None)
+        return Split(train, validation, test, None)
     present = np.flatnonzero(train.class_counts)
     names = [data.classes[index] for index in present]
     return Split(
-        train.changed(labels=np.searchsorted(present, train.labels), classes=names, rows=train.rows), test, present
+        train.changed(labels=np.searchsorted(present, train.labels), classes=names, rows=train.rows),
+        validation,
+        test,
+        present,
     )
 
 
 def require_fittable(algorithm: Algorithm, data: Dataset, parts: Split) -> None:
     train = parts.train
-    tested = " Or lower the test share." if len(parts.test) else ""
+    tested = " Or lower the test share." if len(parts.test) else " Or hold out fewer." * bool(len(parts.validation))
     if not len(data) and algorithm.min_points:
         raise CannotFit("There are no points yet. Click on the canvas to add some.")
     if algorithm.task.fits_classes and not (data.labels >= 0).any():

@@ -10,13 +10,13 @@ from playground.core import CLASSIFY, Dataset, registry
 from playground.core.parameters import Grid, Number
 from playground.core.settings import checked, settled, with_defaults
 from playground.engine.ink import following
-from playground.engine.scene import Pane, Scene, held_out_points
+from playground.engine.scene import Pane, Scene
 from playground.engine.training import split
 
 
 def training_points(scene: Scene, index: int) -> Dataset:
     algorithm = registry.find(scene.panes[index].algorithm)
-    return split(algorithm, scene.data, held_out_points(scene.data, scene.test_share, scene.seed)).train
+    return split(algorithm, scene.data, scene.holdout.parts(scene.data, scene.seed, algorithm.task.fits_classes)).train
 
 
 def settle(scene: Scene) -> Scene:
@@ -44,7 +44,7 @@ def with_algorithm(scene: Scene, index: int, name: str) -> Scene:
     remembered = {**scene.remembered, leaving.algorithm: leaving}
     arriving = remembered.pop(name, Pane(name))
     panes = (*scene.panes[:index], arriving, *scene.panes[index + 1 :])
-    return settle(replace(scene, panes=panes, remembered=remembered, enlarged=""))
+    return settle(replace(scene, panes=panes, remembered=remembered, enlarged="", threshold=None))
 
 
 def with_another_pane(scene: Scene) -> Scene:
@@ -69,7 +69,7 @@ def with_new_data(scene: Scene, data: Dataset) -> Scene:
     """Other points altogether: what was in the old points' units is chosen afresh, and the rest is kept."""
     remembered = {name: unsettled(pane) for name, pane in scene.remembered.items()}
     fresh = replace(scene, data=data, panes=tuple(map(unsettled, scene.panes)), remembered=remembered, viewport=None)
-    fresh = replace(fresh, ink=(), axis_markup=("", ""), ghost=None)
+    fresh = replace(fresh, ink=(), axis_markup=("", ""), ghost=None, positive="", threshold=None, true_curve=None)
     return settle(replace(fresh, viewport=fresh.shown_viewport))
 
 
@@ -80,9 +80,9 @@ def with_rescaled_data(scene: Scene, data: Dataset) -> Scene:
     )
 
 
-def with_test_share(scene: Scene, share: float, seed: int | None = None) -> Scene:
+def with_split(scene: Scene, **changes: Any) -> Scene:
     """A width that was chosen from the old training points is chosen again, so that no test point has a say in it."""
-    changed = replace(scene, test_share=share, seed=scene.seed if seed is None else seed)
+    changed = replace(scene, **changes)
     for index, pane in enumerate(scene.panes):
         untouched = settle(scene.with_pane(index, params=unsettled(pane, arrays=False).params)).panes[index]
         if untouched.params == pane.params:

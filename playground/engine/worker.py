@@ -85,7 +85,7 @@ class Worker:
             running = [run for run in self._cache.fitted if not run.done]
             run = self._cache.busy_with or next(iter(running), None)
             if self._serving and run:
-                stopped = Run(*run.identity)
+                stopped = Run.of(run.identity)
                 stopped.printed = run.printed
                 stopped.fail(PlaygroundError(STOPPED))
                 self._replace_thread([stopped, *(each for each in self.finished_runs if each is not run)])

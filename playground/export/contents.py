@@ -58,7 +58,7 @@ def sweep(scene: Scene, name: str, values: Sequence[float] | None = None, pane: 
     if name not in parameters:
         raise unknown("numeric hyperparameter in use called", name, parameters)
     if values is None:
-        train = Run(algorithm, scene.data, given, scene.seed, scene.test_share).split.train
+        train = Run(algorithm, scene.data, given, scene.seed, holdout=scene.holdout).split.train
         values = spaced(parameters[name], *slider_ends(algorithm, name, given, train), SWEEP_FRAMES)
     if not 1 <= len(values) <= MAX_FRAMES:
         raise PlaygroundError(f"A sweep has 1 to {MAX_FRAMES:,} values, not {len(values):,}.")

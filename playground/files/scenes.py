@@ -12,18 +12,31 @@ import numpy as np
 from playground.core import Bounds, Dataset, PlaygroundError, registry
 from playground.core.errors import FileProblem
 from playground.core.settings import checked
+from playground.core.true_curves import TrueCurve
 from playground.engine import tuning
 from playground.engine.ink import Ink, Note, Stroke
 from playground.engine.markup import escaped
 from playground.engine.scene import Pane, Scene, Viewport
 from playground.files.disk import MAX_BYTES, write_text
 from playground.files.questions import question_record, read_question
-from playground.files.records import VERSION, one_of, parsed, reading, texts, typed, version_of, whole_numbers
+from playground.files.records import VERSION, finite, one_of, parsed, reading, texts, typed, version_of, whole_numbers
 from playground.lessons.lesson import MAX_STAGES, MAX_TEXT, TOOL_IDS, Lesson, Stage
 
 SCENE_FORMAT, LESSON_FORMAT = "model-playground-scene", "model-playground-lesson"
 SCENE_SUFFIX, LESSON_SUFFIX = ".playground", ".lesson"
-_SWITCHES = ("hide_model", "disagreement", "resample")
+_SWITCHES = ("hide_model", "disagreement", "resample", "stratify", "sealed")
+_CARRIED = (
+    "data",
+    "panes",
+    "view",
+    "seed",
+    "test_share",
+    "validation_share",
+    "stratify",
+    "sealed",
+    "positive",
+    "true_curve",
+)
 
 
 def to_json(document: Scene | Lesson) -> str:
@@ -54,6 +67,8 @@ def scene_record(scene: Scene) -> dict[str, Any]:
         "remembered": [_pane_record(pane) for pane in scene.remembered.values()],
         "seed": int(scene.seed),
         "test_share": scene.test_share,
+        **{name: getattr(scene, name) for name in ("validation_share", "fold", "positive", "threshold")},
+        "true_curve": scene.true_curve and vars(scene.true_curve),
         "view": view and {"bounds": [float(edge) for edge in view.bounds], "equal": bool(view.equal)},
         "step": scene.step,
         "probe": scene.probe,
@@ -103,7 +118,7 @@ def _lesson(record: dict[str, Any], built_in: Callable[..., Dataset], version: i
     for stage in record["stages"]:
         given = typed(stage, "scene", dict)
         stages.append(_stage(stage, read_scene(carried | given, built_in), version))
-        carried |= {key: given[key] for key in ("data", "panes", "view", "seed", "test_share") if key in given}
+        carried |= {key: given[key] for key in _CARRIED if key in given}
         if (asked := typed(stage, "question", dict, None)) is not None:
             taken = [each.question.id for each in stages if each.question]
             question = read_question(asked, partial(_solved, carried, built_in), taken)
@@ -131,6 +146,7 @@ def _stage(record: dict[str, Any], scene: Scene, version: int) -> Stage:
 
 
 def read_scene(record: dict[str, Any], built_in: Callable[..., Dataset]) -> Scene:
+    curve = typed(record, "true_curve", dict, None)
     scene = Scene(
         _data(typed(record, "data", dict), built_in),
         tuple(_pane(pane) for pane in typed(record, "panes", list)),
@@ -142,6 +158,11 @@ def read_scene(record: dict[str, Any], built_in: Callable[..., Dataset]) -> Scen
         ink=tuple(map(_ink, typed(record, "ink", list, []))),
         enlarged=typed(record, "enlarged", str, ""),
         axis_markup=_axis_markup(record),
+        validation_share=finite(record, "validation_share", 0.0),
+        fold=typed(record, "fold", int, None),
+        positive=typed(record, "positive", str, ""),
+        threshold=finite(record, "threshold", None),
+        true_curve=None if curve is None else TrueCurve(typed(curve, "name", str), finite(curve, "sigma")),
         ghost=((ghost := typed(record, "ghost", dict, None)) and read_scene(ghost | {"ghost": None}, built_in)) or None,
         **{name: typed(record, name, bool, False) for name in _SWITCHES},
     )

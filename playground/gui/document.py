@@ -86,7 +86,9 @@ class Document:
                 held = held.with_scene(opened.stage, ready(opened.scene))
             content = Content(held, Origin(opened, None), opened.stage, building=opened.is_unsaved)
         else:
-            scene = ready(replace(opened.scene, step=None, probe=None))
+            # A saved scene or a script keeps the split that it has.
+            is_new = not (opened.stamp or opened.scene.holdout.holds_any)
+            scene = ready(replace(opened.scene, step=None, probe=None, stratify=opened.scene.stratify or is_new))
             content = Content(scene, Origin(opened, None if opened.is_unsaved else scene))
         self.history = History(content, Content.datasets)
         self._saved: Scene | Lesson | None = None if opened.is_unsaved else content.lesson or content.scene

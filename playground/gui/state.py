@@ -366,7 +366,7 @@ class State(QObject):
         self.set_mode(label=label)
 
     def new_seed(self) -> None:
-        self.edit(tuning.with_test_share(self.scene, self.scene.test_share, (self.scene.seed + 1) % (MAX_SEED + 1)))
+        self.edit(tuning.with_split(self.scene, seed=(self.scene.seed + 1) % (MAX_SEED + 1)))
 
     def accept(self, offer: Offer) -> None:
         scene = self.scene

@@ -201,9 +201,16 @@ class PlotGestures:
         elif (row := nearest(self.plot, scene.data.points, start)) is not None:
             self.state.edit_data(edits.removed(scene.data, np.array([row])))
 
+    def drag_threshold(self, stops: Array, position: QPointF) -> None:
+        threshold = stops[gaps(self.plot, stops[:, :2], position).argmin(), 2]
+        self.state.preview(replace(self.state.scene, threshold=threshold))
+
     def drag_handle(self, mark: Points, index: int, start: QPointF) -> Gesture:
         assert mark.handle is not None
         while (position := (yield)) is not None:
+            if mark.handle.stops is not None:
+                self.drag_threshold(mark.handle.stops, position)
+                continue
             places = np.array(mark.xy, dtype=float)
             places[index] = self.on_grid(places[[index]] + self.at(position) - self.at(start))[0]
             self.state.set_values({**mark.handle.sets, mark.handle.parameter: places}, final=False)

@@ -57,6 +57,8 @@ def _prediction_flaws(judge: Judge) -> Iterator[str]:
     if start.hide_model:
         return
     shown = guesses.truth_among(judge.frame(start, start.step, cell=3).marks, question.target)
+    if not len(shown):
+        return
     copied = [shown.tolist()] if question.target == "line" else [[place] for place in shown.tolist()]
     if guesses.score(copied, judge.truth, question.target, start) >= question.pass_mark:
         yield "Copying what is on screen would pass. Hide the model, or ask about a step at which more changes."

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from playground.engine.scene import Pane, Scene
 from playground.lessons.lesson import Lesson
 
+_CARRIED = ("data", "seed", "test_share", "validation_share", "positive", "threshold")
+
 
 class Change(NamedTuple):
     opening: Scene
@@ -24,7 +26,7 @@ def _carried_pane(pane: Pane, base: Pane, changed: Pane) -> Pane:
 def carried(scene: Scene, base: Scene, changed: Scene) -> Scene:
     """What became of `base` happens to the scene too, in the points and the settings that it shares with `base`."""
     panes = tuple(map(_carried_pane, scene.panes, base.panes, changed.panes))
-    shared = [name for name in ("data", "seed", "test_share") if getattr(scene, name) == getattr(base, name)]
+    shared = [name for name in _CARRIED if getattr(scene, name) == getattr(base, name)]
     if "data" in shared and scene.viewport == base.viewport:
         shared.append("viewport")
     parts = {name: getattr(changed, name) for name in shared}
@@ -48,7 +50,7 @@ class Following:
             scene = replace(scene, viewport=before.shown_viewport)
         if stage.ghost:
             scene = replace(
-                scene, ghost=Scene(before.data, before.panes, before.seed, before.test_share, step=before.step)
+                scene, ghost=Scene(before.data, before.panes, before.seed, step=before.step, **vars(before.holdout))
             )
         return scene
 

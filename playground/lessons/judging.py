@@ -75,7 +75,14 @@ class Judge:
         self._cache.open(scene := rules.to_judge(self.start, scene))
         for _ in self._cache.fitting():
             self._pulse()
-        return self._cache.frame([SampleGrid(scene.shown_viewport.on(800, 500), 800, 500, cell)], step).panes[0]
+        grids = [SampleGrid(scene.shown_viewport.on(800, 500), 800, 500, cell)]
+        wanted = {self.question.fact, *(each.fact for each in self.question.conditions)} - {""}
+        if wanted <= set((frame := self._cache.frame(grids, step).panes[0]).values):
+            return frame
+        # Some figures come from a study of many fits.
+        for _ in self._cache.studying():
+            self._pulse()
+        return self._cache.frame(grids, step).panes[0]
 
     @property
     def step_of_truth(self) -> int | None:

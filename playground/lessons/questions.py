@@ -17,7 +17,7 @@ KINDS = {
 TARGETS = {"centres": "Click where the centres are", "points": "Pick the ringed points", "line": "Draw the line"}
 MOMENTS = {"now": "at this step, which is hidden", "next": "at the next step", "end": "when the fit has ended"}
 RELATIONS = {"<": "under", "<=": "at most", "=": "exactly", ">=": "at least", ">": "over"}
-FREEDOMS = {"points": "the points", "seed": "the seed", "algorithm": "the algorithm"}
+FREEDOMS = {"points": "the points", "seed": "the seed", "algorithm": "the algorithm", "threshold": "the threshold"}
 """What a question may let a learner change, beside parameters."""
 MAX_OPTIONS, MAX_CONDITIONS, MAX_GUESS = 8, 4, 5000
 

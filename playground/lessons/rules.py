@@ -9,7 +9,7 @@ from playground.engine import tuning
 from playground.engine.scene import Scene
 from playground.lessons.questions import FREEDOMS, Question
 
-SPLIT = "held-out points"
+SPLIT = "held-out points or the positive class"
 
 
 def changes(start: Scene, now: Scene) -> Iterator[str]:
@@ -18,7 +18,8 @@ def changes(start: Scene, now: Scene) -> Iterator[str]:
     for name, differs in {
         "points": now.data is not start.data and now.data.changed(axes=start.data.axes) != start.data,
         "seed": now.seed != start.seed,
-        SPLIT: now.test_share != start.test_share,
+        SPLIT: now.holdout != start.holdout or now.positive != start.positive,
+        "threshold": now.threshold != start.threshold,
         "algorithm": other.algorithm != own.algorithm,
     }.items():
         if differs:
@@ -27,7 +28,7 @@ def changes(start: Scene, now: Scene) -> Iterator[str]:
         before, after = (with_defaults(algorithm, pane.params) for pane in (own, other))
         for name, parameter in algorithm.parameters.items():
             # A width is fixed once there are points to choose it from, and again when the split changes.
-            follows = parameter.settles and (before[name] is None or (now.seed != start.seed and now.test_share))
+            follows = parameter.settles and (before[name] is None or (now.seed != start.seed and now.holdout.holds_any))
             if before[name] != after[name] and not follows:
                 yield name
 
@@ -51,19 +52,13 @@ def to_judge(start: Scene, now: Scene) -> Scene:
     pane = now.panes[0]
     if pane.algorithm == start.panes[0].algorithm:
         pane = replace(start.panes[0], params=pane.params)
-    return tuning.settle(
-        Scene(
-            now.data,
-            (pane,),
-            now.seed,
-            now.test_share,
-            viewport=start.shown_viewport,
-            step=start.step,
-            probe=start.probe,
-        )
-    )
+    judged = replace(now, panes=(pane,), viewport=start.shown_viewport, step=start.step, probe=start.probe)
+    bare = replace(judged, remembered={}, ink=(), ghost=None, hide_model=False, resample=False, sealed=start.sealed)
+    return tuning.settle(bare)
 
 
 def with_fit_of(scene: Scene, other: Scene) -> Scene:
     """The scene as it looks, with the other's points and settings."""
-    return replace(scene, data=other.data, panes=(other.panes[0], *scene.panes[1:]), seed=other.seed)
+    return replace(
+        scene, data=other.data, panes=(other.panes[0], *scene.panes[1:]), seed=other.seed, threshold=other.threshold
+    )

@@ -13,6 +13,7 @@ from playground.core import CLASSIFY, CLUSTER, REGRESS, SEQUENCE, Dataset, Playg
 from playground.core.dataset import MAX_CLASSES, MAX_POINTS
 from playground.core.errors import unknown
 from playground.core.parameters import Number
+from playground.core.true_curves import TrueCurve
 from playground.engine.scene import MAX_SEED
 from playground.library import generators as make
 
@@ -135,3 +136,9 @@ def dataset(name: str, **settings: Any) -> Dataset:
     if name not in DATASETS:
         raise unknown("dataset", name, DATASETS)
     return DATASETS[name].make(**settings)
+
+
+def true_curve(name: str, **settings: Any) -> TrueCurve | None:
+    if name not in make.SIGMA_PER_NOISE:
+        return None
+    return TrueCurve(name, make.SIGMA_PER_NOISE[name] * settings.get("noise", DATASETS[name].defaults["noise"]))

@@ -4,8 +4,10 @@ import numpy as np
 from numpy.random import Generator
 
 from playground.core import Array
+from playground.core.true_curves import CURVES, X_RANGE
 
 Sample = tuple[Array, Array | None]
+SIGMA_PER_NOISE = {"line": 2.5, "sine": 1.5, "steps": 1}
 
 
 def _in_turn(size: int, classes: int) -> Array:
@@ -81,20 +83,21 @@ def outliers(size: int, noise: float, classes: int, rng: Generator) -> Sample:
     return points, labels
 
 
+def _about(name: str, size: int, noise: float, rng: Generator) -> Sample:
+    x = rng.uniform(*X_RANGE, size)
+    return np.c_[x, CURVES[name](x) + SIGMA_PER_NOISE[name] * noise * _scatter(size, rng)[:, 0]], None
+
+
 def line(size: int, noise: float, classes: int, rng: Generator) -> Sample:
-    x = rng.uniform(-4, 4, size)
-    return np.c_[x, 1 + 0.6 * x + 2.5 * noise * _scatter(size, rng)[:, 0]], None
+    return _about("line", size, noise, rng)
 
 
 def sine(size: int, noise: float, classes: int, rng: Generator) -> Sample:
-    x = rng.uniform(-4, 4, size)
-    return np.c_[x, 2 * np.sin(x) + 1.5 * noise * _scatter(size, rng)[:, 0]], None
+    return _about("sine", size, noise, rng)
 
 
 def steps(size: int, noise: float, classes: int, rng: Generator) -> Sample:
-    x = rng.uniform(-4, 4, size)
-    levels = np.array([-2, 1, -0.5, 2.5])[np.digitize(x, [-2, 0, 2])]
-    return np.c_[x, levels + noise * _scatter(size, rng)[:, 0]], None
+    return _about("steps", size, noise, rng)
 
 
 def counts(size: int, noise: float, classes: int, rng: Generator) -> Sample:

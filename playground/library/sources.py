@@ -33,7 +33,7 @@ from playground.files.reading import Progress, Reading
 from playground.files.table import Table
 from playground.lessons.following import Following
 from playground.lessons.lesson import Lesson
-from playground.library.datasets import DATASETS, dataset
+from playground.library.datasets import DATASETS, dataset, true_curve
 from playground.library.lessons import lesson
 
 FOR_STATES, FOR_CATEGORIES = "markov", "tree"
@@ -65,6 +65,9 @@ class Opened:
     """The id of a built-in one."""
 
 
+_SPLIT = ("seed", "test_share", "validation_share", "stratify")
+
+
 @dataclass(frozen=True)
 class Source(Reading):
     file: Path | None = None
@@ -77,6 +80,8 @@ class Source(Reading):
     """Cells that were pasted."""
     seed: int | None = None
     test_share: float | None = None
+    validation_share: float | None = None
+    stratify: bool | None = None
 
     def open(self, progress: Progress = lambda _: None) -> Opened:
         if sum(given is not None for given in (self.file, self.dataset, self.lesson)) > 1:
@@ -86,7 +91,7 @@ class Source(Reading):
             given := [part.name for part in fields(Reading) if getattr(self, part.name) is not None]
         ):
             raise PlaygroundError(f"--{given[0].replace('_', '-')} applies only to a file that holds a table.")
-        overrides = {name: value for name in ("seed", "test_share") if (value := getattr(self, name)) is not None}
+        overrides = {name: value for name in _SPLIT if (value := getattr(self, name)) is not None}
         scene = replace(opened.scene, **overrides)
         if self.algorithm and self.algorithm != scene.panes[0].algorithm:
             scene = replace(scene, panes=(Pane(registry.find(self.algorithm).id), *scene.panes[1:]), step=None)
@@ -134,7 +139,8 @@ def scene_for(data: Dataset, task: Task[Any] | None = None) -> Scene:
 
 
 def of_dataset(name: str) -> Opened:
-    return Opened(scene_for(dataset(name), DATASETS[name].task), DATASETS[name].name, dataset=name)
+    scene = replace(scene_for(dataset(name), DATASETS[name].task), true_curve=true_curve(name))
+    return Opened(scene, DATASETS[name].name, dataset=name)
 
 
 def of_example(algorithm: Algorithm) -> Opened:
@@ -158,8 +164,8 @@ def next_example(current: Scene, algorithm: Algorithm) -> Opened:
     opened, kept = of_example(algorithm), remembered.pop(algorithm.id, Pane(algorithm.id))
     pane = opened.scene.panes[0]
     pane = replace(kept, params={**pane.params, **kept.params}, layers={**pane.layers, **kept.layers})
-    kept_too = {"seed": current.seed, "test_share": current.test_share}
-    return replace(opened, scene=replace(opened.scene, panes=(pane,), remembered=remembered, **kept_too))  # type: ignore[arg-type]
+    kept_too = {name: getattr(current, name) for name in (*_SPLIT, "sealed")}
+    return replace(opened, scene=replace(opened.scene, panes=(pane,), remembered=remembered, **kept_too))
 
 
 def example_in(current: Scene, index: int) -> Opened:
@@ -191,7 +197,7 @@ def onto(current: Scene, opened: Opened) -> Opened:
     scene = replace(current, hide_model=False, step=None, probe=None)
     if not all(map(suits, scene.panes)):
         scene = tuning.with_algorithm(tuning.with_only_pane(scene, 0), 0, offered)
-    return replace(opened, scene=tuning.with_new_data(scene, data))
+    return replace(opened, scene=replace(tuning.with_new_data(scene, data), true_curve=opened.scene.true_curve))
 
 
 def _of_table(table: Table, source: Source, progress: Progress) -> Opened:
@@ -201,7 +207,7 @@ def _of_table(table: Table, source: Source, progress: Progress) -> Opened:
     # Without its rows, the table no longer holds the whole file in memory.
     kinds, table = {"kinds": table.kinds, "numeric": table.numeric}, replace(table, rows=lambda _: iter(()), sample=())
     vars(table).update(kinds)
-    again = replace(source, algorithm=None, params={}, seed=None, test_share=None)
+    again = replace(source, algorithm=None, params={}, **dict.fromkeys(_SPLIT))  # type: ignore[arg-type]
     return Opened(scene, table.source, tuple(notes), table=table, columns=columns, source=again)
 
 
@@ -217,5 +223,5 @@ def with_params(scene: Scene, params: Mapping[str, Any]) -> Scene:
         return scene
     algorithm = registry.find(scene.panes[0].algorithm)
     values = {**scene.panes[0].params, **implied(algorithm, params)}
-    require_shapes(algorithm, values, Run(algorithm, scene.data, values, scene.seed, scene.test_share).split.train)
+    require_shapes(algorithm, values, Run(algorithm, scene.data, values, scene.seed, holdout=scene.holdout).split.train)
     return scene.with_pane(0, params=values)

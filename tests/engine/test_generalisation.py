@@ -8,11 +8,26 @@ from sklearn.neighbors import KNeighborsClassifier
 
 import playground
 from playground.core import point_order, registry
-from playground.engine import diagnostics, edits, scoring, tuning
-from playground.engine.scene import Pane, Scene, held_out_points
+from playground.core.true_curves import TrueCurve
+from playground.engine import diagnostics, edits, evaluation, scoring, studies, tuning
+from playground.engine.compose import SampleGrid
+from playground.engine.holdout import TEST, Holdout, folds_of
+from playground.engine.run_cache import RunCache
+from playground.engine.scene import Pane, Scene
 
 MOONS = playground.dataset("moons", size=60, noise=0.7)
 QUICK = {"mlp": {"epochs": 5}, "forest": {"trees": 5}}
+IRIS = playground.dataset("iris")
+
+
+def held_out_points(data, share, seed):
+    return Holdout(share).parts(data, seed, True) == TEST
+
+
+def frame_of(scene):
+    (cache := RunCache()).open(scene)
+    cache.finish()
+    return cache.frame([SampleGrid(scene.shown_viewport.bounds, cell=8)]).panes[0]
 
 
 @pytest.mark.parametrize("name", [each.id for each in registry.algorithms() if each.task.scoring])
@@ -22,7 +37,7 @@ def test_test_points_reach_neither_the_fit_nor_its_defaults(name):
     rows = np.flatnonzero(held_out_points(data, 0.3, 0))
     answers = []
     for each in (data, edits.moved(data, rows, data.points[rows] * 50 + 7)):
-        scene = tuning.with_test_share(tuning.settle(Scene(each, (Pane(name, QUICK.get(name, {})),))), 0.3)
+        scene = tuning.with_split(tuning.settle(Scene(each, (Pane(name, QUICK.get(name, {})),))), test_share=0.3)
         run = playground.fit(name, each, test_share=0.3, **scene.panes[0].params)
         answers.append(run.predict(data.x) if regress else run.scores(data.points))
     np.testing.assert_array_equal(*answers)
@@ -35,15 +50,83 @@ def test_an_edit_moves_no_other_point_into_or_out_of_the_test_share():
     assert before.mean() == pytest.approx(0.3, abs=0.03)
 
 
-def test_the_confusion_matrix_and_the_roc_curve_match_scikit_learn():
-    run = playground.fit("knn", MOONS, test_share=0.5)
-    test = run.split.test
-    expected = metrics.confusion_matrix(test.labels, run.predict(test.points))
-    assert diagnostics.confusion(run, -1)[:, :2].tolist() == expected.tolist()
-    evidence = run.scores(test.points)[:, 1]
-    rates = metrics.roc_curve(test.labels, evidence, drop_intermediate=False)[:2]
-    np.testing.assert_allclose(diagnostics.roc_curve(test.labels == 1, evidence), np.c_[rates])
-    assert f"area {metrics.roc_auc_score(test.labels, evidence):.3f}" in diagnostics.roc_chart(run, -1).marks[1].legend
+@pytest.mark.parametrize("name", ["knn", "svm", "logistic", "tree"])
+def test_evaluate_matches_scikit_learn_for_all_classes_and_for_one_at_a_threshold(name):
+    run = playground.fit(name, IRIS, test_share=0.3, validation_share=0.2, stratify=True)
+    assert [np.bincount(IRIS.labels[rows]).tolist() for rows in run.rows.values()] == [[25] * 3, [10] * 3, [15] * 3]
+    points, truth = IRIS.points[run.rows["test"]], IRIS.labels[run.rows["test"]]
+    got, predicted, column = run.evaluate("test"), run.predict(points), run.scores(points)[:, 1]
+    assert got["confusion"].tolist() == metrics.confusion_matrix(truth, predicted).tolist()
+    expected = metrics.precision_recall_fscore_support(truth, predicted, average="macro")[:3]
+    assert [got["precision"], got["recall"], got["f1"]] == pytest.approx(expected)
+    got = run.evaluate("test", positive=IRIS.classes[1], threshold=0.1)
+    expected = metrics.precision_recall_fscore_support(truth == 1, column >= 0.1, average="binary")[:3]
+    assert [got["precision"], got["recall"], got["f1"]] == pytest.approx(expected)
+    assert got["auc"] == pytest.approx(metrics.roc_auc_score(truth == 1, column))
+    rates = metrics.roc_curve(truth == 1, column, drop_intermediate=False)[:2]
+    np.testing.assert_allclose(evaluation.roc_curve(truth == 1, column), np.c_[rates])
+
+
+def test_the_roc_ranks_by_the_classs_own_score_so_a_middle_class_under_a_line_is_near_chance():
+    assert playground.fit("svm", IRIS, kernel="linear").evaluate("train", positive=IRIS.classes[1])["auc"] < 0.8
+
+
+def test_probabilities_that_have_rounded_to_0_or_1_are_ranked_by_their_log_odds():
+    data = playground.Dataset([[-1, 0], [1, 0], [-900, 0], [-800, 0], [800, 0], [900, 0]], [0, 1, 0, 0, 0, 1])
+    run = playground.api.Run(
+        registry.find("logistic"), data, {"penalty": 0.1}, parts=np.array([0, 0, 2, 2, 2, 2])
+    ).finish()
+    assert len(np.unique(run.scores(data.points[4:])[:, 1])) == 1 and run.evaluate("test")["auc"] == 1
+
+
+def test_validation_alone_holds_out_the_points_that_a_test_share_did_and_the_folds_share_out_the_rest():
+    test, validation = (playground.fit("knn", MOONS, **{name: 0.3}) for name in ("test_share", "validation_share"))
+    assert test.rows["test"].tolist() == validation.rows["validation"].tolist()
+    runs = [playground.fit("knn", IRIS, test_share=0.2, stratify=True, fold=fold) for fold in range(1, 6)]
+    assert sorted(np.concatenate([*(run.rows["validation"] for run in runs), runs[0].rows["test"]])) == list(range(150))
+    assert {tuple(np.bincount(IRIS.labels[run.rows["validation"]])) for run in runs} == {(8, 8, 8)}
+    *_, (_, mean, _) = studies.folds(runs[0])
+    assert mean.number == pytest.approx(1 - np.mean([run.evaluate("validation")["accuracy"] for run in runs]))
+
+
+def test_a_sealed_test_gives_nothing_away():
+    layers = dict.fromkeys(("roc", "confusion-matrix", "error-by-hyperparameter", "error-by-step"), True)
+    scene = Scene(MOONS, (Pane("tree", layers=layers),), test_share=0.3, sealed=True)
+    flipped = np.where(held_out_points(MOONS, 0.3, 0), 1 - MOONS.labels, MOONS.labels)
+
+    def shown(frame):
+        marks = [*frame.marks, *(mark for chart in frame.charts for mark in chart.marks)]
+        return frame.values, [repr(getattr(mark, "xy", None)) for mark in marks]
+
+    assert shown(frame_of(scene)) == shown(frame_of(replace(scene, data=MOONS.changed(labels=flipped))))
+    assert frame_of(scene).values["test-accuracy"] == "Sealed"
+
+
+def test_a_threshold_moves_the_boundary_to_where_the_score_equals_it():
+    run = playground.fit("logistic", MOONS)
+    (line,) = [
+        mark for mark in frame_of(replace(run.scene, threshold=0.8)).marks if getattr(mark, "role", "") == "main"
+    ]
+    assert run.scores(line.xy[np.isfinite(line.xy[:, 0])])[:, 1] == pytest.approx(0.8, abs=1e-3)
+
+
+def test_the_learning_curve_ends_at_scikit_learns_cross_validated_error():
+    run = playground.fit("knn", MOONS, k=3)
+    *_, (chart,) = studies.learning_curve(run)
+    folds = PredefinedSplit(folds_of(MOONS, 0, False))
+    theirs = cross_val_predict(KNeighborsClassifier(3), MOONS.points, MOONS.labels, cv=folds)
+    assert chart.marks[-1].xy[-1].tolist() == pytest.approx([48, np.mean(theirs != MOONS.labels)])
+
+
+def test_a_line_has_the_textbooks_variance_on_a_line_and_the_best_lines_bias_on_a_sine():
+    def parts(name):
+        run = playground.fit("linear", playground.dataset(name, size=100), degree=1)
+        *_, items = studies.bias_and_variance(run, TrueCurve(name, 0.5), "")
+        return [fact.number for fact in items[-3:]]
+
+    assert parts("line") == [pytest.approx(0, abs=1e-3), pytest.approx(2 * 0.25 / 100, rel=0.35), 0.25]
+    x = np.linspace(-4, 4, 999)
+    assert parts("sine")[0] == pytest.approx(np.polyfit(x, 2 * np.sin(x), 1, full=True)[1][0] / 999, rel=0.03)
 
 
 def test_the_cross_validated_error_matches_scikit_learn_on_the_same_folds():
@@ -69,4 +152,4 @@ def test_regression_scores_and_the_rand_index_match_scikit_learn():
 
 def test_a_width_that_the_user_set_outlasts_a_new_test_share():
     scene = tuning.with_values(tuning.settle(Scene(MOONS, (Pane("svm"),))), 0, {"sigma": 0.123})
-    assert tuning.with_test_share(scene, 0.3) == replace(scene, test_share=0.3)
+    assert tuning.with_split(scene, test_share=0.3) == replace(scene, test_share=0.3)

@@ -10,7 +10,6 @@ from playground import Dataset
 from playground.core import registry
 from playground.draw.chart import chart_plot
 from playground.draw.theme import DARK
-from playground.engine.scene import held_out_points
 from playground.gui.fields import typed_number
 from playground.library.sources import Source
 from tests.gui.conftest import BLACKBOARD
@@ -109,7 +108,9 @@ def test_the_charts_tab_holds_out_points_and_a_click_on_the_curve_sets_the_value
     user.keys("Ctrl+3")
     user.type("Test share", "0.3")
     assert "Test accuracy" in [fact.label for fact in user.settle().facts]
-    assert user.state.pane_frame.confusion.sum() == held_out_points(user.state.data, 0.3, 0).sum()
+    assert user.state.pane_frame.confusion.sum() == np.count_nonzero(
+        user.state.scene.holdout.parts(user.state.data, 0, True)
+    )
     view = user.page("evaluate").sweep
     wait_until(lambda: view.chart is user.state.pane_frame.sweep_chart)
     plot = chart_plot(view.chart, view.cell)
@@ -245,3 +246,25 @@ def test_a_fault_in_a_fit_is_a_notice_with_details_and_no_stale_picture(start, m
 )
 def test_numbers_are_read_as_people_type_them(text, value):
     assert typed_number(text) == value
+
+
+@pytest.mark.parametrize("chart", ["ROC curve", "Precision–recall", "Histogram of scores"])
+def test_dragging_the_threshold_on_a_chart_moves_the_boundary_and_the_rates_in_one_undo(start, chart):
+    user = start("logistic", playground.dataset("moons"))
+    user.keys("Ctrl+3")
+    user.press(chart)
+    user.keys("Ctrl+1")
+    before, figure = (
+        user.settle(),
+        next(each for each in user.canvas.figure.panes[0].charts if each.chart.marks[-1].__dict__.get("handle")),
+    )
+    grip = figure.chart.marks[-1]
+    start_at, end_at = (
+        QPointF(*figure.plot.to_pixels(xy).tolist()) * user.canvas.zoom
+        for xy in (grip.xy[0], grip.handle.stops[20, :2])
+    )
+    drag(user.canvas, start_at, end_at)
+    assert user.settle().values["recall"] != before.values["recall"] and user.state.scene.stratify
+    assert any(mark.legend.startswith("Threshold") for mark in user.settle().marks)
+    user.keys("Ctrl+Z")
+    assert user.state.scene.threshold is None

@@ -12,7 +12,7 @@ from playground.gui.document import Origin
 from playground.gui.fields import NumberField
 from playground.gui.state import State
 from playground.gui.widgets import button, label, row
-from playground.library.datasets import DATASETS, SETTINGS, dataset
+from playground.library.datasets import DATASETS, SETTINGS, dataset, true_curve
 from playground.library.sources import Opened
 
 
@@ -72,6 +72,7 @@ class DatasetBar(QFrame):
                 scene = replace(
                     tuning.with_new_data(scene, data), ink=scene.ink, axis_markup=scene.axis_markup, ghost=scene.ghost
                 )
+            scene = replace(scene, true_curve=true_curve(origin.opened.dataset, **settings))
             state.edit(scene, replace(origin, given=replace(scene, data=fresh, ink=()), settings=settings))
 
     def _replace(self, origin: Origin, name: str, value: Any) -> None:

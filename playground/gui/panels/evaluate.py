@@ -7,28 +7,45 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
-from playground.core import Array, Chart, Table, Working
-from playground.core.layers import ERROR_BY_SETTING, ERROR_BY_STEP
+from playground.core import Array, Chart, Points, Table, Working, number
+from playground.core.layers import EVALUATION
 from playground.core.parameters import Number
 from playground.draw.chart import chart_plot, paint_chart
 from playground.engine import tuning
 from playground.engine.diagnostics import RESAMPLES
+from playground.engine.holdout import FOLDS, MAX_SHARE
 from playground.engine.run_cache import swept_name
-from playground.engine.scene import MAX_TEST_SHARE, Scene
+from playground.engine.scene import Scene
 from playground.engine.sweeps import sweepable, tidy
-from playground.gui.fields import NumberField
+from playground.files.cells import typed_number
+from playground.gui.fields import Entry, NumberField
+from playground.gui.flow import Flow
 from playground.gui.readout import Readout
 from playground.gui.state import State
-from playground.gui.widgets import Dropdown, Throttle, check_box, column, framed, label, row, scrolled
-
-TEST_SHARE = Number(
-    name="test share",
-    label="Test share",
-    low=0,
-    high=MAX_TEST_SHARE,
-    slider=(0, 0.5),
-    help="The share of the points, drawn hollow, that the fit never sees.",
+from playground.gui.tools import PlotGestures
+from playground.gui.widgets import (
+    Dropdown,
+    Part,
+    Segments,
+    Throttle,
+    check_box,
+    column,
+    framed,
+    label,
+    row,
+    scrolled,
+    switch,
 )
+
+SHARES = {
+    f"{part}_share": Number(
+        name=f"{part} share", label=f"{part.capitalize()} share", low=0, high=MAX_SHARE, slider=(0, 0.5), help=words
+    )
+    for part, words in (
+        ("validation", "The share of the points, drawn with a dark edge, on which to choose settings."),
+        ("test", "The share of the points, drawn hollow, to look at once when the choice is made."),
+    )
+}
 WIDEST_MATRIX = 7
 
 
@@ -61,9 +78,19 @@ class ChartView(QWidget):
         position = event.position() / self._state.scale
         if self.chart and (plot := chart_plot(self.chart, self.cell)).rect.contains(position):
             self.picked.emit(plot.to_data(position)[0])
+            self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        for mark in self.chart.marks if self.chart else ():
+            if self.chart and isinstance(mark, Points) and mark.handle and mark.handle.stops is not None:
+                gestures = PlotGestures(self._state, chart_plot(self.chart, self.cell))
+                gestures.drag_threshold(mark.handle.stops, event.position() / self._state.scale)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._state.commit()
 
 
-def confusion_working(scene: Scene, counts: Array) -> Working:
+def confusion_working(scene: Scene, counts: Array, part: str) -> Working:
     names = [*scene.data.classes, "none"]
     rows = [index for index in range(len(counts)) if counts[index].any()]
     columns = [index for index in range(len(names)) if counts[:, index].any() or index in rows]
@@ -78,7 +105,7 @@ def confusion_working(scene: Scene, counts: Array) -> Working:
     ]
     return Working(
         "Confusion matrix",
-        ["Test points, by predicted class:" if scene.test_share else "Training points, by predicted class:", *tables],
+        [f"{part.capitalize()} points, by predicted class:", *tables],
     )
 
 
@@ -86,9 +113,26 @@ class Evaluate(QFrame):
     def __init__(self, state: State) -> None:
         super().__init__()
         self._state = state
-        self.share = NumberField(TEST_SHARE)
-        self.share.changed.connect(self._set_share)
-        self.share.entry.refused.connect(lambda reason: state.noticed.emit(reason, {}))
+        self.shares = {name: NumberField(parameter) for name, parameter in SHARES.items()}
+        for name, field in self.shares.items():
+            field.changed.connect(partial(self._split, name))
+            field.entry.refused.connect(lambda reason: state.noticed.emit(reason, {}))
+        self.sealed = check_box(
+            "Seal the test",
+            lambda on: state.edit(replace(state.scene, sealed=on)),
+            "Hide its score until you have chosen",
+        )
+        self.stratify = check_box("Stratify", partial(self._split, "stratify"), "Take the same share of each class")
+        self.fold = Segments("Fold", {None: "No fold", **{fold: str(fold) for fold in range(1, FOLDS + 1)}}, FOLDS + 1)
+        self.fold.buttons[None].setMinimumWidth(64)
+        self.fold.setToolTip("Cross-validation, fold by fold: that fold becomes the validation points")
+        self.fold.chosen.connect(partial(self._split, "fold"))
+        self.positive = Dropdown("Positive class")
+        self.positive.chosen.connect(lambda name: state.edit(replace(state.scene, positive=name, threshold=None)))
+        self.threshold = Entry("Threshold", self._type_threshold)
+        self.threshold.refused.connect(lambda reason: state.noticed.emit(reason, {}))
+        self.threshold.setPlaceholderText("none")
+        self._deciding = framed(row(label("Positive"), self.positive, label("Threshold"), self.threshold))
         self.resample = check_box(
             "Resample",
             lambda on: state.edit(replace(state.scene, resample=on)),
@@ -108,21 +152,19 @@ class Evaluate(QFrame):
         )
         self.scores, self.matrix = Readout("Scores"), Readout("Confusion matrix")
         self.others = [ChartView(state, "Chart") for _ in range(2)]
-        self.in_figure = {
-            layer.id: check_box(f"{layer.name}, in the figure", partial(state.set_layer, layer.id))
-            for layer in (ERROR_BY_STEP, ERROR_BY_SETTING)
-        }
-        self._supervised = framed(
-            column(
-                self.share,
-                self.scores,
-                self._sweep_box,
-                self.matrix,
-                *self.others,
-                *self.in_figure.values(),
-                spacing=10,
-            )
+        self.in_figure = {layer.id: switch(layer.name, partial(state.set_layer, layer.id)) for layer in EVALUATION}
+        chips = Flow()
+        for part in (label("In the figure", "beside-chips"), *self.in_figure.values()):
+            chips.addWidget(part)
+        splitting: tuple[Part, ...] = (
+            *self.shares.values(),
+            row(self.sealed, self.stratify, None),
+            self.fold,
+            self.scores,
+            chips,
         )
+        charts = (self._deciding, self.others[0], self.matrix, self._sweep_box, self.others[1])
+        self._supervised = framed(column(*splitting, *charts, spacing=8))
         self._unsupervised = label(
             "Test scores need a classifier or a regressor. This algorithm's own charts are in the Mechanism tab.",
             "muted",
@@ -147,9 +189,14 @@ class Evaluate(QFrame):
     def hideEvent(self, event: object) -> None:
         self._state.look(diagnosing=False)
 
-    def _set_share(self, share: float, final: bool) -> None:
+    def _split(self, name: str, value: object, final: bool = True) -> None:
         state = self._state
-        (state.edit if final else state.preview)(tuning.with_test_share(state.scene, share))
+        state.attempt(lambda: (state.edit if final else state.preview)(tuning.with_split(state.scene, **{name: value})))
+        self._later.ask()
+
+    def _type_threshold(self, text: str) -> None:
+        threshold = typed_number(text, "A threshold") if text.strip() else None
+        self._state.edit(replace(self._state.scene, threshold=threshold))
 
     def _pick(self, value: float) -> None:
         if (algorithm := self._state.algorithm) and (
@@ -166,11 +213,24 @@ class Evaluate(QFrame):
         self._unsupervised.setVisible(not supervised)
         self.resample.setChecked(state.scene.resample)
         self.resample.setEnabled(algorithm is not None and not algorithm.task.reads_order)
-        self.share.show_value(state.scene.test_share)
+        scene = state.scene
+        for name, field in self.shares.items():
+            field.show_value(getattr(scene, name))
+        self.sealed.setChecked(scene.sealed)
+        self.stratify.setChecked(scene.stratify)
+        self.fold.show_value(scene.fold)
+        for part in (self._deciding, self.stratify):
+            part.setVisible(bool(algorithm and algorithm.task.fits_classes))
+        classes = [name for name, size in zip(scene.data.classes, scene.data.class_counts, strict=True) if size]
+        self.positive.offer({name: name for name in classes})
+        self.positive.show_value(scene.positive if scene.positive in classes else "".join(classes[1:2]))
+        self.threshold.show_text("" if scene.threshold is None else number(scene.threshold))
         if not (algorithm and supervised and frame and state.frame):
             return
+        offered = state.pane.offered_layers(algorithm)
         for layer, box in self.in_figure.items():
-            box.setChecked(state.pane.offered_layers(algorithm)[layer])
+            box.setVisible(layer in offered)
+            box.setChecked(offered.get(layer, False))
         options = sweepable(algorithm, state.pane.params)
         self.swept.offer({name: parameter.label for name, parameter in options.items()})
         self.swept.show_value(swept_name(algorithm, state.pane))
@@ -181,7 +241,11 @@ class Evaluate(QFrame):
             (),
             state,
         )
-        matrix = [] if frame.confusion is None else [confusion_working(state.frame.scene, frame.confusion)]
+        matrix = (
+            []
+            if frame.confusion is None
+            else [confusion_working(state.frame.scene, frame.confusion, frame.judged_part)]
+        )
         self.matrix.show_notes((), matrix, state)
         for place, view in enumerate(self.others):
             view.setVisible(place < len(frame.step_charts))

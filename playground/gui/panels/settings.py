@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy
 
 from playground.core import registry
-from playground.core.layers import ERROR_BY_SETTING, ERROR_BY_STEP
+from playground.core.layers import EVALUATION
 from playground.engine import tuning
 from playground.engine.scene import MAX_PANES
 from playground.gui.flow import Flow
@@ -16,7 +16,7 @@ from playground.gui.panels.form import Form, main_settings, other_settings
 from playground.gui.state import State
 from playground.gui.widgets import Fold, Segments, button, clear, column, framed, label, literal, row, switch
 
-IN_EVALUATE = (ERROR_BY_STEP.id, ERROR_BY_SETTING.id)
+IN_EVALUATE = [layer.id for layer in EVALUATION]
 
 
 class Picker(QFrame):

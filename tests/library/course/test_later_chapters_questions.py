@@ -231,7 +231,7 @@ def test_zero_weights_never_move_and_equal_ones_move_together():
 def test_dropout_closes_the_gap_and_helps_on_fresh_points():
     runs = plain, dropped = run_of("dropout", "training"), run_of("dropout", "predicting")
     assert (len(plain.model.theta), len(plain.split.train)) == (205, 39)
-    scores = [round(100 * accuracy(run, part)) for run in runs for part in (run.split.train, run.split.test)]
+    scores = [round(100 * accuracy(run, part)) for run in runs for part in (run.split.train, run.split.validation)]
     assert scores == [100, 80, 87, 90]
     fresh = playground.dataset("moons", size=2000, noise=0.7, seed=1)
     assert accuracy(dropped, fresh) > accuracy(plain, fresh) + 0.02

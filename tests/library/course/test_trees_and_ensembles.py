@@ -127,6 +127,6 @@ def test_eight_trees_make_the_wave():
 
 def test_further_trees_overfit():
     run, _, _ = stage("gradient-boosting", 3)
-    tested = [error(run, run.split.test, step) for step in range(0, len(run.steps), 2)]
+    tested = [error(run, run.split.validation, step) for step in range(0, len(run.steps), 2)]
     assert 0 < np.argmin(tested) < 10 and tested[-1] > 1.5 * min(tested)
     assert error(run, run.split.train) < error(run, run.split.train, 0) / 20

@@ -59,7 +59,7 @@ def test_a_line_parts_the_classes_in_the_hidden_space_only_after_training():
     _, run = stage("neural-network", 2)
 
     def parted(step):
-        points, line = frame_of(run, step).charts[-1].marks
+        points, line = next(chart for chart in frame_of(run, step).charts if "output layer" in chart.title).marks
         return np.array_equal(points.xy[:, 0] > line.xy[0, 0], run.data.labels)
 
     assert parted(-1) and not parted(0)

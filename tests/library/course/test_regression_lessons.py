@@ -186,33 +186,38 @@ def test_likelihood_peaks_at_the_least_squares_slope_for_each_sigma():
     assert grey[grey[:, 1].argmax(), 0] == pytest.approx(best.best[1]) and grey[:, 1].max() < -41
 
 
-def test_overfitting_training_error_falls_and_test_error_is_a_u():
+def test_overfitting_training_error_falls_and_validation_error_is_a_u():
     stages = [shown("under-and-overfitting", stage) for stage in range(3)]
-    assert [stage.run.params.degree for stage in stages] == [0, 5, 14]
-    curves = {mark.legend: mark.xy for mark in stages[1].chart("Error against").marks}
-    (degrees, training), test = curves["Training"].T, curves["Test"][:, 1]
+    assert [stage.run.params.degree for stage in stages] == [0, 3, 14] and len(stages[1].run.split.train) == 17
+    curves = {mark.legend: mark.xy for mark in stages[2].chart("Error against").marks}
+    (degrees, training), validation = curves["Training"].T, curves["Validation"][:, 1]
     assert degrees.tolist() == list(range(15)) and (np.diff(training) <= 0).all()
-    assert test[5] < 1.05 * test.min() and test[14] > 10 * test[5]
-    assert degrees[np.nanargmin(curves["Cross-validated"][:, 1])] == 3
-    assert min(training[0], test[0]) > 2.5 * test[5]
-    assert off_the_wave(stages[1].run) < 0.35 and np.abs(stages[2].run.predict(WAVE_X)).max() > 10
+    assert validation.argmin() == np.nanargmin(curves["Cross-validated"][:, 1]) == 3
+    assert validation[14] > 10 * validation[3] and min(training[0], validation[0]) > 2.4 * validation[3]
+    assert off_the_wave(stages[1].run) < 0.5 and np.abs(stages[2].run.predict(WAVE_X)).max() > 10
+
+
+def test_a_line_underfits_with_two_high_errors():
+    line, flexible = shown("under-and-overfitting", 5), shown("under-and-overfitting", 4)
+    assert max(line.errors()) < 1.15 * min(line.errors()) and min(line.errors()) > 2 * max(flexible.errors())
 
 
 def test_overfitting_is_cured_by_more_data():
-    few, many = shown("under-and-overfitting", 2), shown("under-and-overfitting", 3)
-    training, test = many.errors()
+    few, many = shown("under-and-overfitting", 2), shown("under-and-overfitting", 4)
+    training, validation = many.errors()
     assert (len(many.data), many.run.params.degree) == (5 * len(few.data), 14)
-    assert test < 1.25 * training and off_the_wave(many.run) < 0.3
+    assert validation < 1.25 * training and off_the_wave(many.run) < 0.3
 
 
-def test_early_stopping_test_error_falls_then_rises():
-    early, best, late = (shown("early-stopping", stage) for stage in range(3))
-    training, test = np.transpose([late.errors(step) for step in range(len(late.run.steps))])
+def test_early_stopping_validation_error_falls_then_rises():
+    early, best, late = (shown("early-stopping", stage) for stage in (0, 2, 3))
+    training, validation = np.transpose([late.errors(step) for step in range(len(late.run.steps))])
     assert late.run.params.degree == 14 and not late.path[0].any()
     assert early.run.steps[early.step].iteration == 20 and training[early.step] > 2 * training[best.step]
-    assert test.argmin() == best.step and round(best.run.steps[best.step].iteration, -4) == 20_000
+    assert validation.argmin() == best.step and round(best.run.steps[best.step].iteration, -4) == 20_000
     assert off_the_wave(best.run, best.step) < 0.5
-    assert (np.diff(training) < 0).all() and test[-1] > 3 * test.min()
+    assert (np.diff(training) < 0).all() and validation[-1] > 3 * validation.min()
+    assert round(shown("early-stopping", 4).errors(best.step)[1], 2) == 0.58
 
 
 def test_ridge_shrinks_and_the_lasso_switches_off():

@@ -65,6 +65,7 @@ def test_each_lesson_has_an_aim_a_recap_and_questions_to_its_end():
     [
         ("batch-against-stochastic", "ending", least_squares, level),
         ("normal-equations", "one-step", least_squares, level),
+        ("under-and-overfitting", "more-data", lambda _: lambda x: 2 * np.sin(x), least_squares),
         ("ridge-and-lasso", "huge", level, zero),
         ("scale-before-you-penalise", "units", level, least_squares),
         ("locally-weighted-regression", "wide", least_squares, lambda _: lambda x: 2 * np.sin(x)),
@@ -87,6 +88,9 @@ def test_the_solution_s_curve_passes_and_the_misconception_s_fails(name, key, ri
         ("loss", "by-hand", "line", [[[-3, -0.65], [3, 2.65]]], [[[-3, -0.5], [3, 3]]]),
         ("learning-rate", "forty-steps", "learning_rate", [0.1, 0.4], [0.05, 0.44]),
         ("batch-against-stochastic", "calm", "batch_size", [5], [2]),
+        ("under-and-overfitting", "degree", "degree", [3, 4, 5], [2, 6]),
+        ("early-stopping", "stop", "iterations", [10_000], [200, 10**7]),
+        ("locally-weighted-regression", "tune", "tau", [0.4], [0.05, 1]),
         ("ridge-and-lasso", "mix", "mix", [0.3, 0.5], [1]),
         ("exponential-family", "switch", "family", ["poisson"], ["bernoulli"]),
         ("parametric-or-not", "few-numbers", "degree", [3, 5], [2, 6]),

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from functools import cache
 
@@ -26,6 +26,22 @@ class Rbf:
         for axis in range(1, points.shape[1]):
             exponents += self._exponents(points[:, axis], others[:, axis])
         return np.exp(np.maximum(exponents, _LOWEST_EXPONENT, out=exponents), out=exponents)
+
+    def rows(self, points: Array) -> Callable[[int], Array]:
+        """The kernel matrix of points in the plane, a row at a time, with little overhead for each."""
+        (x, y), scale = np.ascontiguousarray(points.T), -0.5 / self.sigma**2
+        underflows = scale * (np.ptp(x) ** 2 + np.ptp(y) ** 2) < _LOWEST_EXPONENT
+
+        def row(i: int) -> Array:
+            across, up = x - x[i], y - y[i]
+            across *= across
+            across *= scale
+            up *= up
+            up *= scale
+            across += up
+            return np.exp(np.maximum(across, _LOWEST_EXPONENT, out=across) if underflows else across, out=across)
+
+        return row
 
     def _exponents(self, values: Array, others: Array) -> Array:
         gaps = np.subtract.outer(values, others)

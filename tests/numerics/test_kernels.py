@@ -33,3 +33,9 @@ def test_the_factor_is_as_accurate_as_asked_or_gives_up():
     features = result_of(Rbf(2).factor(POINTS, 1e-8, 100))
     assert_allclose(features @ features.T, rbf_kernel(POINTS, gamma=1 / 8), atol=1e-8, rtol=0)
     assert result_of(Rbf(0.01).factor(POINTS, 1e-8, 100)) is None
+
+
+@pytest.mark.parametrize("sigma", [0.01, 2])
+def test_rbf_rows_are_exactly_those_of_the_whole_matrix(sigma):
+    points, kernel = np.random.default_rng(0).normal(size=(20, 2)), Rbf(sigma)
+    assert np.array_equal(list(map(kernel.rows(points), range(20))), kernel(points, points))

@@ -18,7 +18,8 @@ def field(model: SVM, xs: Array, ys: Array) -> Array:
         else:
             w = weights(m)
             (up, across), b = K.k.grid_factors(xs - K.origin[0], ys - K.origin[1], w), m.b - K.mean @ w
-        np.add(np.matmul(up, across, out=plane), b, out=plane)
+        # As one more term of the product, b needs no pass of its own.
+        np.matmul(np.c_[up, np.full(len(ys), b)], np.vstack([across, np.ones(len(xs))]), out=plane)
     if len(model.machines) == 1:
         np.negative(planes[1], out=planes[0])
     return np.moveaxis(planes, 0, -1)

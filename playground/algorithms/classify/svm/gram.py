@@ -26,7 +26,13 @@ class _Rows:
         self.least_eta = floor = max(1e-14 * float(diagonal.max()), 1e-290)
         remembered = lru_cache(CACHED_NUMBERS // len(X))
         self._row = row = remembered(row)
-        self.distances = remembered(lambda i: np.sqrt(np.maximum(diagonal + diagonal[i] - 2 * row(i), floor)))
+
+        def distances(i: int) -> Array:
+            squares = row(i) * -2
+            squares += diagonal + diagonal[i]
+            return np.sqrt(np.maximum(squares, floor, out=squares), out=squares)
+
+        self.distances = remembered(distances)
         # So many SMO steps cost about as much as solving by Newton's method instead.
         self.patience = min(250 + int(rank * len(X) * (rank + 150) / (12 * (len(X) + 1500))), MAX_STEPS // 4)
 
@@ -40,7 +46,7 @@ class RbfGram(_Rows):
         X = np.asfortranarray(X)
         # About a dozen features matter for each square of side 2σ that holds a point.
         squares = set(zip(*np.floor((X - X.min(axis=0)) / (2 * sigma)).T.tolist(), strict=True))
-        super().__init__(X, lambda i: k(X[i : i + 1], X)[0], np.ones(len(X)), min(len(X), 40 + 12 * len(squares)))
+        super().__init__(X, k.rows(X), np.ones(len(X)), min(len(X), 40 + 12 * len(squares)))
 
     def factor(self, C: float) -> Generator[None, None, Array | None]:
         return self.k.factor(self.X, min(max(1e-4 / (C * len(self.X)), 1e-14), 1e-8), MAX_RANK)

@@ -8,7 +8,10 @@ from playground.algorithms.families.generative.fit import log
 from playground.algorithms.families.generative.picture import LogJoint
 from playground.core import Array
 from playground.numerics.gaussians import log_density_planes
-from playground.numerics.softmax import softmax_and_log_total
+from playground.numerics.softmax import softmax_in_place
+
+BAND = 32
+"""Rows that are worked at once, so that they stay in the processor's cache."""
 
 
 def gaussian_field(asked: Any, xs: Array, ys: Array) -> Array:
@@ -19,15 +22,19 @@ def gaussian_field(asked: Any, xs: Array, ys: Array) -> Array:
 
 def _posterior_field(planes: Array) -> Array:
     """The planes are overwritten, and must not all be −∞."""
-    if len(planes) > 2:
-        return np.moveaxis(softmax_and_log_total(planes)[0], 0, -1)
-    # Two classes need only one exponential. Beyond ±700 it would overflow, or crawl through denormal numbers.
+    normalise = softmax_in_place if len(planes) > 2 else _sigmoid_in_place
+    for start in range(0, planes.shape[1], BAND):
+        normalise(planes[:, start : start + BAND])
+    return np.moveaxis(planes, 0, -1)
+
+
+def _sigmoid_in_place(planes: Array) -> None:
+    """Two classes need only one exponential. Beyond ±700 it would overflow, or crawl through denormal numbers."""
     first, odds = planes
     odds -= first
     np.exp(np.clip(odds, -700, 700, out=odds), out=odds)
     np.reciprocal(np.add(odds, 1, out=first), out=first)
     odds *= first
-    return np.moveaxis(planes, 0, -1)
 
 
 def separable_field(across: Array, up: Array) -> Array:
@@ -38,5 +45,6 @@ def separable_field(across: Array, up: Array) -> Array:
     # Nothing underflows, so the exponentials can be taken along the axes alone.
     across, up = np.exp(across), np.exp(up)
     planes = np.einsum("kr,kc->krc", up, across)
-    planes /= up.T @ across
+    for start in range(0, up.shape[1], BAND):
+        planes[:, start : start + BAND] /= up[:, start : start + BAND].T @ across
     return np.moveaxis(planes, 0, -1)

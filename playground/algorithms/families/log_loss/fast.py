@@ -6,7 +6,7 @@ from numpy.random import Generator
 from playground.algorithms.families.log_loss import Params
 from playground.algorithms.families.log_loss.training import Trained, batches, prepare
 from playground.core import Array, Dataset, FastPath, Steps
-from playground.numerics.softmax import softmax_and_log_total
+from playground.numerics.softmax import softmax_in_place
 
 
 def fast_path(model: type[Trained], baseline: bool) -> FastPath:
@@ -49,5 +49,5 @@ def field(model: Trained, xs: Array, ys: Array) -> Array:
                 np.divide(1, 1 + np.exp(band[1]), out=band[1])
                 np.subtract(1, band[1], out=band[0])
             else:
-                softmax_and_log_total(band)
+                softmax_in_place(band)
     return np.moveaxis(planes, 0, -1)

@@ -72,7 +72,7 @@ ALGORITHM = Algorithm(
     fit=fit.fit,
     key_function="condition",
     picture=picture,
-    fast=FastPath(fit=fast.fit, needed=lambda data, params: len(data) > 200),
+    fast=FastPath(fit=fast.fit, needed=lambda data, params: len(data) > ONE_BY_ONE),
     example=Example(
         example.points, params={"length_scale": 1.2, "noise": 0.15}, layers={"likelihood": True}, equal=False
     ),

@@ -7,13 +7,15 @@ from functools import cached_property
 import numpy as np
 
 from playground.algorithms.regress.gaussian_process import ONE_BY_ONE, Params, arrivals
-from playground.algorithms.regress.gaussian_process.fit import Posterior, Prior, choose_prior, condition
+from playground.algorithms.regress.gaussian_process.fit import Posterior, Prior, choose_prior
 from playground.core import Array, Dataset, Step, Steps
 from playground.core.view import in_blocks
 from playground.numerics.kernels import Rbf
 
 PANEL = 128
 MAX_BASIS = 400
+CACHED = 16_384
+"""Covariances that are worked out at once, so that they stay in the processor's cache."""
 _GAP, _REACH = 0.4, 6.0
 """In length scales. Basis functions this close together, and this far beyond the data, give RBF to within 1e-13."""
 
@@ -21,8 +23,9 @@ _GAP, _REACH = 0.4, 6.0
 def fit(data: Dataset, params: Params, rng: np.random.Generator) -> Steps[Posterior]:
     prior = choose_prior(data.y, params)
     whole = yield from condition_quickly(prior, data.x, data.y)
+    opening = yield from condition_quickly(prior, data.x[:ONE_BY_ONE], data.y[:ONE_BY_ONE])
     for n, kind in arrivals(len(data)):
-        posterior = condition(prior, data.x[:n], data.y[:n]) if n <= ONE_BY_ONE else whole.first(n)
+        posterior = (opening if n <= ONE_BY_ONE else whole).first(n)
         yield Step(posterior, kind=kind, iteration=n)
     yield Step(posterior, kind="end", iteration=n)
 
@@ -58,9 +61,6 @@ class _WithoutL(Posterior):
     def alpha(self) -> Array:
         return self.solve(self.y - self.prior.m)
 
-    def predict(self, x: Array) -> Array:
-        return self.prior.m + self.smooth(x, self.y - self.prior.m)
-
 
 class InPanels(_WithoutL):
     """It holds L⁻¹, as panels of rows that end at the diagonal. The leading rows serve the leading points."""
@@ -71,11 +71,17 @@ class InPanels(_WithoutL):
 
     def variance(self, x: Array) -> Array:
         k = self.prior.k(self.X, x)
-        return self.prior.a**2 - np.sum([np.square(part @ k[: part.shape[1]]).sum(axis=0) for part in self.panels], 0)
+        explained = (np.square(part @ k[: part.shape[1]]).sum(axis=0) for part in self.panels)
+        return self.prior.a**2 - sum(explained, np.zeros(len(x)))
+
+    def predict(self, x: Array) -> Array:
+        return self.prior.m + self._k_times(x, self.alpha)
 
     def smooth(self, x: Array, values: Array) -> Array:
-        solved = self.solve(values)
-        return in_blocks(lambda part: self.prior.k(part, self.X) @ solved, x, 16)
+        return self._k_times(x, self.solve(values))
+
+    def _k_times(self, x: Array, solved: Array) -> Array:
+        return in_blocks(lambda part: self.prior.k(part, self.X) @ solved, x, 1 + CACHED // max(len(self.X), 1))
 
     def solve(self, values: Array) -> Array:
         result = np.zeros(values.shape)
@@ -92,6 +98,9 @@ class InBasis(_WithoutL):
 
     def first(self, n: int) -> "InBasis":
         return InBasis(self.prior, self.X[:n], self.y[:n])
+
+    def predict(self, x: Array) -> Array:
+        return self.prior.m + self.smooth(x, self.y - self.prior.m)
 
     def _phi(self, x: Array) -> Array:
         centres = _GAP * np.arange(_basis_size(self.prior, self.X)) - _REACH

@@ -13,7 +13,7 @@ COLUMN = 0.38
 """The share of the width that the charts take, in a figure that arranges itself."""
 TALLEST = {"beside": 1.6, "below": 0.85, "strip": 0.85}
 """A chart's height in a column, at most, as a multiple of its width. They also share a short column in this ratio."""
-LEAST_CHART = 110
+LEAST_CHART = 120
 """The height below which a chart cannot be read."""
 
 
@@ -40,6 +40,8 @@ class Room:
     column: QRectF | None = None
     """For the charts; an empty one hides them. With none, they share the panes' place."""
     main_chart_only: bool = False
+    first_chart: int = 0
+    """A column that cannot hold all the charts starts at this one, in its own order."""
 
 
 @dataclass(frozen=True)
@@ -109,9 +111,18 @@ def _compared_pane(cell: QRectF, charts: int, style: Style, strip: bool) -> Pane
     return PaneLayout(cell, title, settings, caption, _inside_axes(body, style), tuple(cells))
 
 
+def how_many_fit(column: QRectF, places: Sequence[str]) -> int:
+    """From the first on, each tall enough to read. A wide column has two abreast."""
+    rows = max(int(column.height() // (LEAST_CHART + 30)), 1)
+    return min(len(places), rows * (2 if column.width() > 480 and len(places) > 2 else 1))
+
+
 def _stacked(column: QRectF, places: Sequence[str]) -> list[QRectF]:
     shapes = [TALLEST[place] for place in places]
     unit = min(column.width(), column.height() / max(sum(shapes), 1e-9))
+    if places and unit * min(shapes) < LEAST_CHART:
+        # A diagram gives up its larger share before a chart becomes too flat to read.
+        shapes, unit = [1.0] * len(places), min(column.width(), column.height() / len(places))
     if len(places) > 2 and unit * min(shapes) < LEAST_CHART and column.width() > 480:
         cells = [cell for row in _cut(column, -(-len(places) // 2), False) for cell in _cut(row, 2, True)]
         return cells[: len(places)]
@@ -129,6 +140,11 @@ def _single_pane(cell: QRectF, room: Room, places: Sequence[str], style: Style, 
     others = sorted(set(range(len(places))) - set(strips), key=lambda index: (places[index] != "beside", index))
     if room.main_chart_only:
         others = [enlarged] if enlarged is not None and others else others[:1]
+    if room.column is not None and (fitting := how_many_fit(room.column, places=[places[at] for at in others])) < len(
+        others
+    ):
+        first = others.index(enlarged) if enlarged in others else room.first_chart % len(others)
+        others = [*others[first:], *others[:first]][:fitting]
     wanted, cells = [places[index] for index in others], list[QRectF]()
     if room.column is not None:
         cells = [] if room.column.isEmpty() else _stacked(room.column, wanted)

@@ -21,7 +21,7 @@ from playground.core import (
     Working,
     number,
 )
-from playground.core.layers import BY_THRESHOLD
+from playground.core.layers import BY_THRESHOLD, EVALUATION
 from playground.core.models import Item
 from playground.core.numbers import is_real
 from playground.core.parameters import Choice, Flag, Number, applies
@@ -98,7 +98,9 @@ def compose_pane(
         items += [*ranked.facts(), *map(ranked.chart, charted)]
 
     in_use = vars(run.params) | {name: value for item in _only(InUse, items) for name, value in item.values.items()}
-    charts = {chart.key: chart for chart in _only(Chart, items)}.values()
+    # Those that the user has called up to evaluate come first, as a short column may not hold them all.
+    by_key, called_up = {chart.key: chart for chart in _only(Chart, items)}, [layer.id for layer in EVALUATION]
+    charts = sorted(by_key.values(), key=lambda chart: chart.key not in called_up)
     return replace(
         empty,
         settings=_settings(run, in_use),

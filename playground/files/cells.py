@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from playground.core import Array, PlaygroundError
+from playground.core import Array
 
 Row = list[str]
 NO_LABEL = frozenset(("", "?", "na", "n/a", "#n/a", "nan", "null", "<na>"))
@@ -31,16 +31,6 @@ def parse_number(cell: str, decimal: str) -> float:
     if not _PATTERNS[decimal].fullmatch(bare):
         return math.nan
     return float(bare.replace("," if decimal == "." else ".", "").replace(",", "."))
-
-
-def typed_number(text: str, what: str = "Your answer") -> float:
-    """As a person types one: 0.25, 0,25, 1,000, 25% or 1/4."""
-    parts = [parse_number(part.strip(), ".") for part in text.split("/")]
-    parts = [parse_number(part.strip(), ",") for part in text.split("/")] if any(map(math.isnan, parts)) else parts
-    value = parts[0] / parts[1] if len(parts) == 2 and parts[1] else parts[0] if len(parts) == 1 else math.nan
-    if not math.isfinite(value):
-        raise PlaygroundError(f"{what} must be a number, such as 0.25, 25% or 1/4.")
-    return value / 100 if "%" in text else value
 
 
 def is_number(cell: str) -> bool:

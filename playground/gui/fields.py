@@ -33,6 +33,11 @@ def typed_number(text: str) -> float:
     return value
 
 
+def typed_share(text: str) -> float:
+    """A number that may be typed as a percentage."""
+    return typed_number(text.replace("%", "")) / (100 if "%" in text else 1)
+
+
 def _has_thousands(text: str) -> bool:
     first, *groups = text.partition(".")[0].lstrip("-").split(",")
     return bool(groups) and first not in ("", "0") and all(len(group) == 3 for group in groups)

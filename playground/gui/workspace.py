@@ -8,7 +8,7 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QFrame, QTabBar, QWidget
 
 from playground.draw.figure import Banner
-from playground.draw.layout import LEAST_CHART, TALLEST, Room
+from playground.draw.layout import LEAST_CHART, TALLEST, Room, how_many_fit
 from playground.gui.canvas import Canvas
 from playground.gui.learning import Learning
 from playground.gui.panels.code import Code
@@ -20,7 +20,7 @@ from playground.gui.panels.timeline import Timeline
 from playground.gui.player import Player
 from playground.gui.preferences import recall, remember
 from playground.gui.state import MECHANISM, State
-from playground.gui.widgets import BY_TAB, column, framed, with_properties
+from playground.gui.widgets import BY_TAB, button, column, framed, with_properties
 
 TABS = {MECHANISM: "Mechanism", "explain": "Explain", "evaluate": "Evaluate", "code": "Code"}
 NARROWEST, USUAL_SHARE, WIDEST_SHARE = 290, 0.31, 0.66
@@ -72,7 +72,10 @@ class Workspace(QWidget):
         self._head = framed(column(self.tabs, self.scores, margins=(14, 2), spacing=6), "paper")
         self.question = QuestionCard(state, learning)
         self.question.resized.connect(self.arrange)
-        for part in (canvas, self._head, self.details, self.timeline, self.question):
+        self._more = button("More charts", self._turn_charts, "flat", "The column cannot hold them all at once")
+        self._first_chart, self._charts_shown = 0, 1
+        self._chart_keys: list[str] = []
+        for part in (canvas, self._head, self.details, self.timeline, self.question, self._more):
             part.setParent(self)
         self.pinned: Pinned | None = None
         self.bar: PresenterBar | None = None
@@ -112,9 +115,23 @@ class Workspace(QWidget):
         frame = self._state.pane_frame
         return [chart.place for chart in frame.charts if chart.place != "strip"] if frame else []
 
+    def _turn_charts(self) -> None:
+        self._first_chart += self._charts_shown
+        self.arrange()
+
+    def _follow_new_chart(self) -> None:
+        """One that has just been switched on comes into sight."""
+        frame = self._state.pane_frame
+        charts = sorted(frame.charts if frame else (), key=lambda chart: chart.place != "beside")
+        if frame and (keys := [chart.key for chart in charts if chart.place != "strip"]) != self._chart_keys:
+            new = [place for place, key in enumerate(keys) if key not in self._chart_keys]
+            is_added = len(new) == 1 and len(keys) > len(self._chart_keys)
+            self._first_chart, self._chart_keys = new[0] if is_added and new[0] >= self._charts_shown else 0, keys
+
     def _arrange_if_needed(self) -> None:
         state = self._state
-        wanted = (len(state.scene.panes), self._chart_places(), state.probe is None)
+        self._follow_new_chart()
+        wanted = (len(state.scene.panes), self._chart_places(), state.probe is None, self._first_chart)
         if wanted != self._arranged_for or (not state.draft and self.details.wanted_height != self._details_height):
             self._arranged_for = wanted
             self.arrange()
@@ -168,6 +185,7 @@ class Workspace(QWidget):
             self.pinned,
             self.bar,
             self.question,
+            self._more,
             *self.pages.values(),
         ):
             if part and part not in places:
@@ -182,7 +200,13 @@ class Workspace(QWidget):
             return QRectF(*(round(edge / self.canvas.zoom) for edge in rect.getRect()))  # type: ignore[attr-defined]
 
         shares = isinstance(page, Code)
-        room = Room(logical(QRect(0, 0, width, top)), logical(panes), None if shares else logical(charts), shares)
+        room = Room(
+            logical(QRect(0, 0, width, top)),
+            logical(panes),
+            None if shares else logical(charts),
+            shares,
+            self._first_chart,
+        )
         self.canvas.use(room, banner)
 
     def _fill_column(self, side: QRect, page: QWidget | None, places: dict[QWidget, QRect]) -> QRect:
@@ -214,6 +238,16 @@ class Workspace(QWidget):
         self._details_height = max(wanted, self._details_height) if state.draft else wanted
         most = 0.3 if state.presenting else 0.45
         inner.setHeight(max(min(natural, rest.height() - min(self._details_height, round(most * rest.height()))), 0))
-        inner.setHeight(inner.height() if inner.height() >= LEAST_CHART else 0)
-        places[self.details] = rest.adjusted(0, inner.height(), 0, 0)
+        zoom, used = self.canvas.zoom, inner.height()
+        if used < min(natural, LEAST_CHART * zoom):
+            # The main chart comes before the working.
+            inner.setHeight(used := min(rest.height(), round(1.2 * LEAST_CHART * zoom)))
+            inner.setHeight(used := used if used >= 0.8 * LEAST_CHART * zoom else 0)
+        if used and (kinds := self._chart_places()):
+            tall = self._more.sizeHint().height()
+            if how_many_fit(QRectF(0, 0, inner.width() / zoom, used / zoom), kinds) < len(kinds):
+                inner.setHeight(used - tall)
+                places[self._more] = QRect(inner.left(), inner.bottom(), inner.width(), tall)
+            self._charts_shown = how_many_fit(QRectF(0, 0, inner.width() / zoom, inner.height() / zoom), kinds)
+        places[self.details] = rest.adjusted(0, used, 0, 0)
         return inner

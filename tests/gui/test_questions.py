@@ -39,7 +39,7 @@ def test_homework_is_done_kept_between_runs_handed_in_and_marked(start, tmp_path
     click(named(user.window, "The nearest"))
     go_on(user)
     user.type("Your number", "two")
-    assert "must be a number" in user.notice
+    assert "is not a number" in user.notice
     user.type("Your number", "4/2")
     assert "Right" in feedback(user) and not user.state.scene.hide_model
     go_on(user)

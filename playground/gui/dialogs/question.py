@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QGridLayout, QLineEdit, QWidget
 
 from playground.core import Fact, PlaygroundError
-from playground.files.cells import typed_number
+from playground.gui.fields import typed_share
 from playground.gui.widgets import Dropdown, button, check_box, column, framed, label, with_properties
 from playground.lessons.judging import is_share
 from playground.lessons.questions import (
@@ -153,7 +153,10 @@ class QuestionDialog(QDialog):
         return "" if value is None else f"{100 * value:.10g}%" if self._is_share(fact) else f"{value:.10g}"
 
     def _number(self, field: QLineEdit, is_a_share: bool = False) -> float:
-        value = typed_number(field.text(), field.accessibleName())
+        try:
+            value = typed_share(field.text())
+        except PlaygroundError as problem:
+            raise PlaygroundError(f"{field.accessibleName()}: {problem}") from None
         return value / 100 if is_a_share and value > 1 else value
 
     def _refresh(self) -> None:

@@ -17,8 +17,7 @@ from playground.engine.holdout import FOLDS, MAX_SHARE
 from playground.engine.run_cache import swept_name
 from playground.engine.scene import Scene
 from playground.engine.sweeps import sweepable, tidy
-from playground.files.cells import typed_number
-from playground.gui.fields import Entry, NumberField
+from playground.gui.fields import Entry, NumberField, typed_number
 from playground.gui.flow import Flow
 from playground.gui.readout import Readout
 from playground.gui.state import State
@@ -195,7 +194,7 @@ class Evaluate(QFrame):
         self._later.ask()
 
     def _type_threshold(self, text: str) -> None:
-        threshold = typed_number(text, "A threshold") if text.strip() else None
+        threshold = typed_number(text) if text.strip() else None
         self._state.edit(replace(self._state.scene, threshold=threshold))
 
     def _pick(self, value: float) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QPushButton
 
 from playground.core import number
 from playground.engine.markup import escaped, plain
-from playground.files.cells import typed_number
+from playground.gui.fields import typed_share
 from playground.gui.learning import Learning
 from playground.gui.state import State
 from playground.gui.texts import RichLabel, TextArea
@@ -93,7 +93,7 @@ class QuestionCard(QFrame):
 
     def _check(self) -> None:
         if self._learning.question and self._learning.question.kind == "number":
-            self._learning.give(number=typed_number(self.entry.text()))
+            self._learning.give(number=typed_share(self.entry.text()))
         else:
             self._learning.check_guess()
 

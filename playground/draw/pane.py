@@ -76,7 +76,9 @@ class PaneFigure:
         ruled, heading, model, points, marks, ink, problem = self._layers
         # A chain that is set by hand is a diagram, whose places measure nothing.
         self._ticked = style.axes and not (frame.task.reads_order and frame.marks and not len(data))
-        ruled.show_in(surround, self.plot, data.axes, data.scales, style, self.grid, self._ticked, scene.axis_titles)
+        # To a classifier, y is the label.
+        self._axes = ("x₁", "x₂") if frame.task.fits_classes and tuple(data.axes) == ("x", "y") else data.axes
+        ruled.show_in(surround, self.plot, self._axes, data.scales, style, self.grid, self._ticked, scene.axis_titles)
         heading.show_in(top, frame.title, frame.caption, frame.settings, style, self.active, self._score)
         model.show_in(rect, frame.marks, self.plot, style, self._dense)
         self._show_charts()
@@ -153,7 +155,7 @@ class PaneFigure:
                 axes.named_ticks(across, *bounds[:2], rect.width()),
                 axes.named_ticks(up, *bounds[2:], rect.height()),
             )
-            axes.paint_axes(painter, self.plot, theme, self.scene.data.axes, named, markup=self.scene.axis_titles)
+            axes.paint_axes(painter, self.plot, theme, self._axes, named, markup=self.scene.axis_titles)
 
     def _paint_heading(self, painter: QPainter) -> None:
         theme, layout, frame = self.style.theme, self.layout, self.frame

@@ -89,5 +89,5 @@ def drawn(guess: Guess, target: str, truth: Array | None = None) -> tuple[Mark, 
         mine: Mark = Lines(_joined(guess), "accent", legend="Your guess")
         return (mine,) * bool(guess) + (() if truth is None else (Lines(truth, "main", legend="The truth"),))
     mine = Points(clicks_of(guess), "active", size=1.3, legend="Your guess")
-    shown = () if truth is None else (Points(truth, "star", size=0.6 if target == "points" else 1, legend="The truth"),)
+    shown = () if truth is None else (Points(truth, "box", size=1.9, legend="The truth"),)
     return (mine,) * bool(guess) + shown

@@ -37,7 +37,9 @@ class PresenterBar(QFrame):
         super().__init__()
         self.setObjectName("presenter-bar")
         self._state = state
-        self.tools = ToolButtons(state, ("add", "probe", "erase", "pen", "arrow", "note", "pointer"), labelled=())
+        self.tools = ToolButtons(
+            state, ("add", "select", "probe", "erase", "pen", "arrow", "note", "pointer"), labelled=()
+        )
         self.classes, self.controls = ClassChips(state), LessonControls(state)
         self.timeline, self.counter = Timeline(state, player, compact=True), label(kind="muted")
         self.pages = {page: button(text, partial(self._call_up, page), "tool") for page, text in CALLED_UP.items()}

@@ -5,7 +5,7 @@ from functools import partial
 from html import escape
 
 from PySide6.QtCore import QPoint, QSize, Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QScrollArea, QSizePolicy, QWidget
 
 from playground.core.dataset import MAX_CLASSES
@@ -36,10 +36,11 @@ class ClassChips(QScrollArea):
 
     def _refresh(self) -> None:
         state, classes = self._state, self._state.data.classes
-        if self._built_for != (wanted := (classes, state.theme, state.uses_classes)):
+        needed = sum(self.fontMetrics().horizontalAdvance(name[:12]) + 46 for name in classes) + 36
+        if self._built_for != (wanted := (classes, state.theme, state.uses_classes, needed > self.width())):
             self._built_for = wanted
             clear(self._row)
-            self.chips = [self._chip(index, name, short=len(classes) > 5) for index, name in enumerate(classes)]
+            self.chips = [self._chip(index, name, short=wanted[-1]) for index, name in enumerate(classes)]
             more = button("+", lambda: state.choose_class(len(state.data.classes)), "chip", "Add a class")
             more.setAccessibleName("Add a class")
             more.setEnabled(len(classes) < MAX_CLASSES)
@@ -53,9 +54,13 @@ class ClassChips(QScrollArea):
                 if index == state.label:
                     self.ensureWidgetVisible(chip)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._refresh()
+
     def _chip(self, index: int, name: str, short: bool) -> QPushButton:
         key = f" Key {(index + 1) % 10}." if index < 10 else ""
-        text = name if len(name) <= (3 if short else 12) else "" if short else f"{name[:10]}…"
+        text = "" if short else name if len(name) <= 12 else f"{name[:10]}…"
         chip = button(
             "", partial(self._state.choose_class, index), "chip", f"<p>{escape(name)}.{key} Right-click to rename.</p>"
         )

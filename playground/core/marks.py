@@ -47,7 +47,7 @@ class Handle:
 
     parameter: str
     sets: Mapping[str, Any] = field(default_factory=dict)
-    stops: Array | None = None
+    stops: Array | None = field(default=None, compare=False)
     """For the scene's `THRESHOLD`: rows of x, y and the value at that place."""
 
 

@@ -80,7 +80,7 @@ def test_the_probe_answers_at_the_crosshair(start):
     user.keys("P")
     user.click((0.5, 0))
     share = playground.fit("lda", BLACKBOARD).scores([user.state.probe])[0, 1]
-    assert 0.5 < share < 0.99 and user.settle().probe_answer.endswith(f"(B) = {share:.2f}")
+    assert 0.5 < share < 0.99 and user.settle().probe_answer.endswith(f"(B) = {share:.1%}")
 
 
 @pytest.mark.parametrize("tool", ["S", "E", "P", "D", "H"])

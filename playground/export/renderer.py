@@ -58,8 +58,10 @@ class Renderer:
             return
         errand = Errand(lambda: deque(work, maxlen=0))
         try:
-            while not wait([errand.outcome], timeout=0.015).done:
+            while True:
                 yield None
+                if wait([errand.outcome], timeout=0.015).done:
+                    break
             errand.outcome.result()
         finally:
             if not errand.outcome.done():

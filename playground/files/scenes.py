@@ -130,7 +130,9 @@ def _lesson(record: dict[str, Any], built_in: Callable[..., Dataset], version: i
 def _solved(stage: dict[str, Any], built_in: Callable[..., Dataset], given: dict[str, Any]) -> Scene:
     """It needs to hold only what differs from its stage. `params` stands for changes to the first pane's."""
     scene = read_scene(stage | given, built_in)
-    return tuning.with_values(tuning.settle(scene), 0, changes) if (changes := typed(given, "params", dict, {})) else scene
+    return (
+        tuning.with_values(tuning.settle(scene), 0, changes) if (changes := typed(given, "params", dict, {})) else scene
+    )
 
 
 def _markup(text: str, version: int) -> str:

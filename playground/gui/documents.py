@@ -78,7 +78,11 @@ class Documents:
         return prompts.choice(self._window, "Replace this stage's points and ink?", ["Replace"]) is not None
 
     def leave_lesson(self) -> None:
-        self.replace(Opened(replace(self._state.on_screen(), ghost=None), is_left_over=True), whole=True)
+        """The stage's picture stays, and is unsaved work if the lesson was."""
+        state = self._state
+        if self.may_give_up(settings_come_along=True):
+            scene = replace(state.on_screen(), ghost=None)
+            state.replace_document(Opened(scene, is_left_over=True, is_unsaved=state.document.holds_work))
 
     def new(self) -> None:
         empty = tuning.with_new_data(self._state.scene, Dataset(classes=("A", "B")))

@@ -253,7 +253,7 @@ class State(QObject):
         self.mode_changed.emit()
 
     def replace_document(self, opened: Opened) -> None:
-        """Only `Documents.replace` calls this, once it knows that nothing will be lost."""
+        """Only `Documents` calls this, once it knows that nothing will be lost."""
         self._move(lambda: self._documents.push(Document(opened)))
         self._on_new_points(opened)
         if self.stage:

@@ -29,7 +29,7 @@ REMOVING = (
     "Undo", "Redo", "Delete the selection", "Clear", "Clear the points and the ink", "Clear the ink", "Jitter",
     "Remove", "Standardise the axes", "Remove the class and its points", "Remove the stage", "Reset stage",
     "Type a point", "Move left", "Move right", "Move up", "Move down",
-    "Replace them", "Discard", "Replace", "Overwrite",
+    "Start over", "Try again", "Replace them", "Discard", "Replace", "Overwrite",
 )  # fmt: skip
 """Commands and answers whose very purpose is to change or remove what was made."""
 

@@ -182,7 +182,7 @@ def test_a_cancelled_export_harms_no_file(start, tmp_path, monkeypatch):
     (file := tmp_path / "run.gif").write_text("mine")
 
     def pages(renderer):
-        run = contents.whole_run(user.state.on_screen(), renderer)
+        run = contents.whole_run(user.state.on_screen().with_pane(0, params={"restarts": 50}), renderer)
         wait_until(QApplication.activeModalWidget)
         pressing("Cancel")(QApplication.activeModalWidget())
         return run

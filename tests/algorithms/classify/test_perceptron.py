@@ -70,7 +70,7 @@ def test_the_rate_only_scales_the_weights():
 def test_rings_are_parted_by_a_line_in_the_lift():
     run = fit("perceptron", dataset("rings", noise=0), degree=2, terms="squares")
     assert run.summary["converged"]
-    lifted = frame_of(run).charts[0]
+    lifted = next(chart for chart in frame_of(run).charts if chart.id == "lift")
     (line,) = (mark.xy for mark in lifted.marks if mark.role == "main")
     level, *slopes = run.summary["coefficients"]
     assert_allclose(line[np.isfinite(line[:, 0])] @ slopes, -level)

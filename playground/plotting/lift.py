@@ -1,8 +1,8 @@
 """The lift: a model of degree 2 seen in a plane of two features, in which its boundary is straight.
 
-A conic has five features, so in general it is not a line in (x², y²). It is one in (u², v²), where u and v run
+A conic has five features, so in general it is not a line in (x₁², x₂²). It is one in (u², v²), where u and v run
 along the conic's own axes from its centre. Several conics share no such axes, so they are drawn only if the model
-uses nothing but x² and y².
+uses nothing but x₁² and x₂².
 """
 
 from collections.abc import Callable
@@ -15,6 +15,7 @@ from playground.numerics.monomials import Monomials, centre_and_spread, powers_u
 
 LAYER = "lift"
 MAX_POINTS = 2000
+OWN_LETTERS = ("u", "v")
 _STENCIL = grid_points(np.arange(-1.0, 2), np.arange(-1.0, 2))
 _QUADRATIC_THROUGH_STENCIL = np.linalg.pinv(Monomials.plain(powers_up_to(2)).at(_STENCIL).T)
 
@@ -26,7 +27,7 @@ class Plane:
     origin: Array
     axes: Array
     powers: tuple[int, int] = (2, 2)
-    letters: str = "xy"
+    letters: tuple[str, str] = ("x₁", "x₂")
     weights: Array | None = None
     """(groups, 3): the scores as an intercept and two slopes in this plane, if they are linear in it."""
 
@@ -53,7 +54,7 @@ def lift(view: View, scores: Callable[[Array], Array], at: Array | None = None) 
     marks.append(Points(points, "data", view.data.labels[shown], size=0.7))
     if at is not None:
         marks.append(Points(plane.lifted(at[None]), "active"))
-    elif plane.letters == "uv":
+    elif plane.letters == OWN_LETTERS:
         yield from _own_axes(plane, view)
 
     x_label, y_label = (letter + "²" * (power - 1) for letter, power in zip(plane.letters, plane.powers, strict=True))
@@ -65,7 +66,7 @@ def lift(view: View, scores: Callable[[Array], Array], at: Array | None = None) 
 
 
 def plane_for(points: Array, scores: Callable[[Array], Array]) -> Plane:
-    """(x², y²) if the scores are linear in it. Otherwise, for two groups, the boundary's own plane."""
+    """(x₁², x₂²) if the scores are linear in it. Otherwise, for two groups, the boundary's own plane."""
     centre, spread = centre_and_spread(points)
     if spread.max() < 5 * spread.min():
         spread = np.full(2, spread.max())  # u and v then meet at right angles on the canvas
@@ -99,7 +100,7 @@ def _own_plane(quadratic: Array, centre: Array, spread: Array) -> Plane:
     weights = [level - curvatures @ middle**2, *np.where(curved, curvatures / unit**2, slopes / unit)]
     powers = (1 + int(curved[0]), 1 + int(curved[1]))
     axes = unit * turn / spread[:, None]
-    return Plane(centre + spread * (turn @ middle), axes, powers, "uv", np.array([np.zeros(3), weights]))
+    return Plane(centre + spread * (turn @ middle), axes, powers, OWN_LETTERS, np.array([np.zeros(3), weights]))
 
 
 def _own_axes(plane: Plane, view: View) -> Drawing:

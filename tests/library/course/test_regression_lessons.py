@@ -310,7 +310,7 @@ def test_feature_maps_straighten_the_rings():
     assert lesson("feature-maps").stages[0].scene.hide_model
     assert flat.errors()[0] > 0.3 and lifted.errors() == [0]
     chart = lifted.chart("straight boundary")
-    assert (chart.x_label, chart.y_label) == ("x²", "y²")
+    assert (chart.x_label, chart.y_label) == ("x₁²", "x₂²")
     boundary = with_role(chart, "main").reshape(-1, 2)
     boundary = boundary[(boundary > 0).all(axis=1)]
     assert np.linalg.cond(boundary - boundary.mean(axis=0)) > 1e5

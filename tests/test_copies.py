@@ -68,7 +68,7 @@ def test_an_edit_to_the_key_function_gives_another_answer(original, loaded):
         return text.replace("# This makes the file", SPOILER.replace("KEY", original.key_function) + "#")
 
     parted = compare(loaded(original, edit))
-    assert re.search(r"the two part at step \d+: ", parted.words) and len(parted.parting.panes) == 2
+    assert re.search(r"yours first differs at step \d+: ", parted.words) and len(parted.parting.panes) == 2
 
 
 @every_algorithm

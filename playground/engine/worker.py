@@ -20,7 +20,7 @@ PATIENCE = 0.05
 """Seconds that the thread waits for the window, which may be hidden or busy."""
 STUCK = 0.6
 """Seconds without a pause, after which code whose answer nobody wants is given up."""
-STOPPED = "You stopped this fit. Change a setting or a point to fit again."
+STOPPED = "You stopped this fit. Change a setting, a point or your code to fit again."
 
 
 class Result(NamedTuple):

@@ -47,6 +47,6 @@ def _answer(record: Any) -> Answer:
         tuple(tuple(position(place, "A guess's place") for place in stroke) for stroke in strokes),
         scene and read_scene(scene, _no_dataset),
         typed(record, "text", str, ""),
-        typed(record, "tries", int, 1),
-        *(typed(record, key, bool, False) for key in ("saw_solution", "seemed_right")),
+        min(max(typed(record, "tries", int, 1), 0), 1_000_000),
+        *(typed(record, key, bool, False) for key in ("saw_solution", "is_unchecked", "seemed_right")),
     )

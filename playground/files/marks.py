@@ -14,7 +14,7 @@ from playground.files.cells import as_text
 from playground.files.disk import write_text
 from playground.lessons.judging import Judge
 from playground.lessons.lesson import Lesson
-from playground.lessons.questions import Sheet
+from playground.lessons.questions import Answer, Question, Sheet
 
 LONGEST_FIT = 20
 """Seconds for one answer."""
@@ -40,6 +40,11 @@ def answers_files(given: Iterable[Path]) -> list[Path]:
     if not files:
         raise FileProblem(f"There are no {ANSWERS_SUFFIX} files there.")
     return list(dict.fromkeys(files))
+
+
+def _worth(question: Question, answer: Answer) -> float:
+    """Trying each choice in turn always ends on the right one, so each wrong try costs its share."""
+    return min(max(1 - (answer.tries - 1) / (len(question.options) - 1), 0), 1) if question.kind == "choose" else 1
 
 
 class Marker:
@@ -84,7 +89,7 @@ class Marker:
                 notes += [f"Q{place}: no answer."] * (answer is None)
                 continue
             try:
-                cells.append(judge.verdict(answer).score or 0.0)
+                cells.append(round((judge.verdict(answer).score or 0.0) * _worth(judge.question, answer), 2))
             except PlaygroundError as problem:
                 cells.append("")
                 notes.append(f"Q{place}: not marked. {problem}")

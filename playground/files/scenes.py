@@ -124,6 +124,7 @@ def _lesson(record: dict[str, Any], built_in: Callable[..., Dataset], version: i
             question = read_question(asked, partial(_solved, carried, built_in), taken)
             stages[-1] = replace(stages[-1], question=question)
     more = {key: typed(record, key, str, "") for key in ("recap", "aim", "chapter")}
+    more["is_students_copy"] = typed(record, "is_students_copy", bool, False)
     return Lesson(_markup(typed(record, "title", str), version), tuple(stages), **more)
 
 

@@ -36,6 +36,7 @@ class Attempt:
     """What is on screen of one question."""
 
     guess: tuple[tuple[Position, ...], ...] = ()
+    choice: int | None = None
     truth: Array | None = None
     verdict: Verdict | None = None
     shows_hint: bool = False
@@ -59,6 +60,7 @@ class Learning(QObject):
         state.objection = self._objection
         state.mode_changed.connect(self._follow)
         state.framed.connect(self._watch_goal)
+        state.loaded.connect(self._offer_to_go_on)
 
     @property
     def question(self) -> Question | None:
@@ -83,11 +85,23 @@ class Learning(QObject):
         self.attempt = self._attempts.setdefault(self.question.id, self._resumed()) if self.question else Attempt()
         self._show()
 
+    def _offer_to_go_on(self) -> None:
+        self._follow()
+        state, stages = self._state, self._state.lesson.stages if self._state.lesson else ()
+        done = [at for at, stage in enumerate(stages) if stage.question and stage.question.id in self.sheet.answers]
+        if done and (last := done[-1]) > state.stage_index:
+            state.noticed.emit(
+                "Your answers so far have been kept.",
+                {f"Go to stage {last + 1}": partial(teaching.open_stage, state, last)},
+            )
+
     def _resumed(self) -> Attempt:
         question, answer = self.question, self.answer
-        if not (question and answer and answer.tries) or question.kind in ("write", "goal"):
+        if not (question and answer and (answer.tries or answer.is_unchecked)) or question.kind in ("write", "goal"):
             return Attempt()
-        return Attempt(answer.guess, verdict=Verdict(None, answer.seemed_right, "That was your last answer."))
+        return Attempt(
+            answer.guess, answer.choice, verdict=None if answer.is_unchecked else Verdict(None, answer.seemed_right, "")
+        )
 
     def _show(self) -> None:
         question, attempt, state = self.question, self.attempt, self._state
@@ -140,10 +154,18 @@ class Learning(QObject):
         answer = Answer(**parts, scene=judged, tries=before.tries + 1, saw_solution=before.saw_solution or has_peeked)
         if found := self._judged(lambda judge: (judge.verdict(answer), judge)):
             self.attempt.verdict, judge = found
-            self._file(replace(answer, seemed_right=self.attempt.verdict.right))
+            self.attempt.choice = answer.choice
+            # Reading what the other choices would have said costs nothing.
+            if not (before.seemed_right and question.kind == "choose"):
+                self._file(replace(answer, seemed_right=self.attempt.verdict.right))
             if question.kind == "predict" or self.attempt.verdict.right:
                 self._reveal(judge)
             self._show()
+
+    def jot(self, **parts: Any) -> None:
+        """Keep what has been typed or drawn, in case it is never checked."""
+        if not (before := self.answer or Answer(tries=0)).seemed_right:
+            self._file(replace(before, **parts, is_unchecked=True))
 
     def write(self, text: str) -> None:
         self._file(Answer(text=text, seemed_right=bool(text.strip())))
@@ -275,6 +297,7 @@ class Learning(QObject):
             show((*before, (place(start),)))
         elif (row := nearest(plot, points, start, 2 * REACH)) is not None:
             show(tuple(dict.fromkeys((*before, (tuple(points[row].tolist()),)))))
+        self.jot(guess=self.attempt.guess)
 
     def check_guess(self) -> None:
         self.give(guess=self.attempt.guess)

@@ -57,6 +57,8 @@ def build(state: State, only_work: bool = False) -> None:
     """Edit the lesson in hand, with what has been done to it, or start one from the scene."""
     state.commit()
     held = state.content.held
+    if state.lesson and state.lesson.is_students_copy:
+        raise PlaygroundError("This is the students' copy. To change the lesson, open the teacher's own file.")
     if not isinstance(held, Following):
         first = Following(Lesson("My lesson", (Stage("", ready(state.on_screen())),)))
         state.change(replace(state.content, held=first, building=True))

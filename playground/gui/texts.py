@@ -49,13 +49,14 @@ class RichLabel(QWidget):
             self.setAccessibleDescription(self.text())
             self.updateGeometry()
             self.update()
-        self.setVisible(bool(markup))
+        if self.parent() or not markup:  # with no parent yet, it would open as a window
+            self.setVisible(bool(markup))
 
     def heightForWidth(self, width: int) -> int:
         return round(rich_text(self._markup, width, round(self._size * self._state.scale), self._bold).height) + 2
 
     def sizeHint(self) -> QSize:
-        return QSize(40, 4)
+        return QSize(40, self.heightForWidth(2000) if self._markup else 4)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

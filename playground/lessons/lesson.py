@@ -46,6 +46,8 @@ class Lesson:
     aim: str = ""
     """What one will be able to do."""
     chapter: str = ""
+    is_students_copy: bool = False
+    """The builder does not open it, as that would show the right answers."""
 
     @property
     def questions(self) -> list[Question]:
@@ -57,7 +59,7 @@ class Lesson:
             replace(stage, notes="", question=stage.question and replace(stage.question, solution="", solved=None))
             for stage in self.stages
         )
-        return replace(self, stages=tuple(stages))
+        return replace(self, stages=tuple(stages), is_students_copy=True)
 
     def with_stage(self, index: int, **changes: Any) -> "Lesson":
         stages = (*self.stages[:index], replace(self.stages[index], **changes), *self.stages[index + 1 :])

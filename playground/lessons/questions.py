@@ -81,7 +81,7 @@ def require_whole(question: Question) -> None:
         (not 0 < question.pass_mark <= 1, "A pass mark is over 0, and at most 100%."),
         (
             len(question.conditions) > MAX_CONDITIONS or (kind == "goal" and not question.conditions),
-            f"A goal has 1 to {MAX_CONDITIONS} conditions.",
+            f"Choose a figure for the goal, or up to {MAX_CONDITIONS}.",
         ),
     ):
         if is_wrong:
@@ -98,6 +98,8 @@ class Answer:
     text: str = ""
     tries: int = 1
     saw_solution: bool = False
+    is_unchecked: bool = False
+    """It was typed or drawn, and left at that. It is marked all the same."""
     seemed_right: bool = False
     """For the gallery, which cannot refit every lesson. Marking never reads it."""
 

@@ -127,7 +127,7 @@ def compare(copy: Algorithm) -> Comparison:
         if parting and not theirs.problem:
             step, difference = parting
             both = replace(scene, panes=(Pane(copy.id, pane.params), pane), step=step)
-            found = Comparison(f"On {name}, the two part at step {step}: {difference}.", both)
+            found = Comparison(f"On {name}, yours first differs at step {step}: {difference}.", both)
             if step:
                 return found
             # A start may be chosen by trial runs, and then says little of where the code goes wrong.

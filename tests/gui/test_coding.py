@@ -80,7 +80,7 @@ def test_an_exercise_shows_where_it_parts_from_the_built_in(coder):
     coder.press("Write it yourself")
     assert coder.code.source.textCursor().selectedText().startswith("raise NotImplementedError")
     retype(coder, 'raise NotImplementedError("Write move.")', "return mu + 1")
-    assert "the two part at step 2: mu[0, 0] is" in coder.code.outcome.text()
+    assert "yours first differs at step 2: mu[0, 0] is" in coder.code.outcome.text()
     coder.press("Show me")
     assert (len(coder.state.scene.panes), coder.state.step) == (2, 2)
     retype(coder, "mu + 1", "np.array([X[c == j].mean(axis=0) if (c == j).any() else m for j, m in enumerate(mu)])")

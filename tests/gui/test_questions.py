@@ -80,7 +80,20 @@ def test_homework_is_done_kept_between_runs_handed_in_and_marked(start, tmp_path
     again.answering(lambda: again.press("Finish"), hand_in, giving_path(tmp_path / "in" / "a.answers"))
     again.answering(lambda: again.menu("Mark answers"), giving_path(tmp_path / "in"), giving_path(tmp_path / "m.csv"))
     _, marks = csv.reader((tmp_path / "m.csv").read_text("utf-8-sig").splitlines())
-    assert marks[:10] == ["Student A", *["1.0"] * 6, "It is so", "6.0", "Q1: 2 tries."]
+    assert marks[:10] == ["Student A", "0.0", *["1.0"] * 5, "It is so", "5.0", "Q1: 2 tries."]
+
+
+def test_what_was_typed_or_drawn_but_never_checked_is_kept_and_a_students_copy_cannot_be_edited(start):
+    user = at_stage(start, 2)
+    fill(named(user.window, "Your number"), "2")
+    go_on(user)
+    user.drag((0, -4), (0, 4))
+    again = start(opened=of_lesson(LESSON.for_students()))
+    again.press("Go to stage 3")
+    answers = again.window.learning.sheet.answers
+    assert answers["q2"].number == 2 and answers["q3"].guess == again.window.learning.attempt.guess != ()
+    again.keys("Ctrl+B")
+    assert "students' copy" in again.notice and not again.state.content.building
 
 
 def test_a_goals_solution_plays_out_and_earns_nothing(start):

@@ -137,7 +137,7 @@ class QuestionDialog(QDialog):
         )
         parts = (first, *self._pages.values(), self._allowing, last, None, self.reason, buttons)
         self.setLayout(column(*parts, margins=(16, 14), spacing=10))
-        self.resize(660, 420)
+        self.resize(660, 520)
         self.texts["prompt"].setFocus()
         self._refresh()
 
@@ -160,6 +160,7 @@ class QuestionDialog(QDialog):
         return value / 100 if is_a_share and value > 1 else value
 
     def _refresh(self) -> None:
+        self.reason.clear()
         for kind, page in self._pages.items():
             page.setVisible(kind == self.kind.value)
         self.value.setEnabled(not self.fact.value)

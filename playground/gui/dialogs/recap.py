@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 
 from playground.core import PlaygroundError
@@ -22,6 +23,8 @@ from playground.library.lessons import lesson_after
 def _outcome(question: Question, answer: Answer | None) -> str:
     if answer and answer.seemed_right:
         return "Written" if question.kind == "write" else "✓ Right"
+    if answer and answer.is_unchecked:
+        return "Not checked"
     return "× Not yet" if answer and answer.tries and question.kind != "write" else "Not answered"
 
 
@@ -47,6 +50,7 @@ class Recap(QDialog):
                 go.setFixedWidth(round(115 * state.scale))
                 body.addLayout(line := row(go, prompt := RichLabel(state, f"Question of stage {index + 1}", 13)))
                 line.setStretchFactor(prompt, 1)
+                line.setAlignment(prompt, Qt.AlignmentFlag.AlignVCenter)
                 prompt.show_text(question.prompt)
         body.addStretch(1)
         self.name = QLineEdit(learning.sheet.name or recall("student"), placeholderText="Your name", maxLength=200)

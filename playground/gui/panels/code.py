@@ -21,7 +21,8 @@ from playground.library.sources import Opened
 COLUMNS = 79
 MARGIN = 10
 FAST = "Here this code would be slow, so a faster version ran in its place. Tests hold the two to the same answers."
-NOT_RUN = "Ctrl+Enter runs this on the points. It is saved as you type."
+NOT_RUN = "The picture is not yet this code's: Ctrl+Enter runs it. It is saved as you type."
+EXERCISE = "Write what the function's docstring says. Ctrl+Enter runs it, and compares it with the built-in."
 COPY = "The captions and the formulas still describe the original."
 
 
@@ -108,7 +109,7 @@ class Code(QFrame):
             if draft
             else FAST * bool(own and own.took_fast_path)
         )
-        self.note.setText(note)
+        self.note.setText(note := EXERCISE if draft and draft.is_exercise else note)
         self.note.setVisible(bool(note))
         printed = "".join(draft.printed) + (own.printed if own else "") if draft else ""
         if printed != self.output.toPlainText():
@@ -163,6 +164,7 @@ class Code(QFrame):
 
     def _start_again(self) -> None:
         self.source.rewrite(self._coding.fresh_text())
+        self._state.noticed.emit("The code is as it began.", {"Bring mine back": self.source.undo})
         self.source.setFocus()
 
     def _show_parting(self) -> None:

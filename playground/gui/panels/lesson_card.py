@@ -79,7 +79,7 @@ class LessonCard(QFrame):
         if not (lesson and stage):
             return
         self.controls.setVisible(not state.content.building)
-        self._edit.setVisible(not state.content.building)
+        self._edit.setVisible(not (state.content.building or lesson.is_students_copy))
         count = f"  ·  {state.stage_index + 1} of {len(lesson.stages)}"
         self.place.setText(elided(plain(lesson.title), self.width() / state.scale - 160, 11) + count)
         values = state.frame.panes[0].values if state.frame else {}

@@ -57,6 +57,14 @@ class Notice(Floating):
         self._timer.timeout.connect(self.hide)
         state.noticed.connect(self.say)
         state.failed.connect(self.report)
+        self._stage = state.stage_index
+        state.mode_changed.connect(self._on_mode)
+
+    def _on_mode(self) -> None:
+        """A passing remark belongs to its stage."""
+        if self._stage != self._state.stage_index and self._timer.isActive():
+            self.hide()
+        self._stage = self._state.stage_index
 
     def say(self, sentence: str, actions: Mapping[str, Callable[[], object]]) -> None:
         """One that offers something stays until it is answered."""
@@ -70,6 +78,7 @@ class Notice(Floating):
         self.show()
         self.place()
         self._timer.stop()
+        self._stage = self._state.stage_index
         if not actions:
             self._timer.start(2500 + MILLISECONDS_A_LETTER * len(sentence))
 

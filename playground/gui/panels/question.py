@@ -1,13 +1,14 @@
 """A stage's question, at the head of the side column."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, Qt
 from PySide6.QtWidgets import QFrame, QLineEdit, QPushButton
 
-from playground.core import number
+from playground.core import PlaygroundError, number
 from playground.engine.markup import escaped, plain
 from playground.gui.fields import typed_share
 from playground.gui.learning import Learning
@@ -65,6 +66,7 @@ class QuestionCard(QFrame):
         self.how, self._choices, self.choices = label(kind="caption", wrap=True), column(spacing=4), list[Choice]()
         self.entry = with_properties(QLineEdit(placeholderText="Your number"), accessibleName="Your number")
         self.entry.returnPressed.connect(partial(state.attempt, self._check))
+        self.entry.textEdited.connect(self._on_typing)
         self.writing = with_properties(TextArea(tabChangesFocus=True), accessibleName="Your answer", fixedHeight=110)
         self.writing.textChanged.connect(self._on_writing)
 
@@ -97,6 +99,10 @@ class QuestionCard(QFrame):
         else:
             self._learning.check_guess()
 
+    def _on_typing(self, text: str) -> None:
+        with suppress(PlaygroundError):
+            self._learning.jot(number=typed_share(text))
+
     def _on_writing(self) -> None:
         if self._built_for and self._learning.question:
             self._learning.write(self.writing.toPlainText()[:MAX_TEXT])
@@ -126,7 +132,7 @@ class QuestionCard(QFrame):
             self._built_for, self._attempt = key, attempt  # which keeps its id from being used again
         verdict, solution = attempt.verdict, attempt.solution
         for place, choice in enumerate(self.choices):
-            is_right, is_chosen = question.options[place].right, answer and answer.choice == place
+            is_right, is_chosen = question.options[place].right, attempt.choice == place
             choice.mark("right" if is_right and (is_chosen or solution) else "wrong" if is_chosen else "")
         is_guessing = kind == "predict" and not (verdict or solution)
         freedoms = f"You may change {rules.in_words(question.freedoms, stage.scene)}." if question.freedoms else ""

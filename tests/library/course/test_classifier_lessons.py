@@ -153,7 +153,7 @@ def test_a_prior_turns_a_cell_without_changing_its_likelihoods():
     assert_allclose(even.at_probe(), [1 / 3, 2 / 3])
     assert_allclose(uneven.at_probe(), [9 / 11, 2 / 11])
     assert_allclose(even.bars()[:, 1], uneven.bars()[:, 1])
-    assert even.bars()[B, 1] / even.bars()[A, 1] == pytest.approx(10 / 5)
+    assert_allclose(even.bars()[:, 1], [5 / 30, 10 / 30])
 
 
 def test_a_prior_slides_the_boundary_toward_the_rarer_class():

@@ -129,7 +129,8 @@ def test_noise_features_lower_the_accuracy_and_no_k_restores_it():
 
 def test_the_posteriors_follow_from_bayes_rule():
     asked = Asked("bayes-rule", "posterior")
-    assert asked.accepts(asked.run.scores(asked.scene.probe)[0, B]) and not asked.accepts(10 / 30)
+    assert asked.scene.probe is None, "The probe would print the answer."
+    assert asked.accepts(asked.run.scores(asked.data.points.mean(axis=0))[0, B]) and not asked.accepts(10 / 30)
     disease = Asked("bayes-rule", "base-rate")
     products = disease.run.summary["priors"] * [0.1, 0.9]
     assert disease.right == f"{products[B] / products.sum():.0%}"
@@ -138,7 +139,7 @@ def test_the_posteriors_follow_from_bayes_rule():
 def test_an_unseen_bin_has_no_share_until_it_is_smoothed():
     asked = Asked("laplace-smoothing", "one-zero")
     assert asked.run.model.log_joint(np.array([asked.scene.probe]))[0, A] == -np.inf and asked.right == "Exactly 0"
-    assert asked.data.class_counts[A] == 32
+    assert asked.data.class_counts[A] == 32 and asked.run.predict(asked.scene.probe, asked.scene.step) == A
     smoothed = Asked("laplace-smoothing", "smoothed-share")
     assert smoothed.run.summary["shares"][A].min() == pytest.approx(1 / (32 + 10))
     assert smoothed.accepts(1 / (15 + 10)) and not smoothed.accepts(1 / 16)
@@ -194,6 +195,7 @@ def test_newton_ends_in_eight_steps_and_only_a_tuned_descent_comes_near():
 
 def test_regularisation_bounds_the_weights_and_ten_features_separate_any_eight_labels():
     assert round(Asked("separation", "regularise", penalty=1).fact("weight-norm"), 1) == 1.8
+    assert round(Asked("separation", "regularise", penalty=10).fact("weight-norm"), 2) == 0.92
     by_degree = [Asked("separation", "many-features", degree=degree) for degree in (1, 2, 3)]
     assert [each.run.summary["separable"] for each in by_degree] == [False, False, True]
     x1, x2 = by_degree[0].data.points.T
@@ -219,6 +221,9 @@ def test_the_perceptron_subtracts_the_missed_point_and_leaves_a_close_one_alone(
     intercept, *w = settled.run.model.theta[B]
     assert 0 < (settled.data.points[settled.data.labels == B] @ w + intercept).min() / np.hypot(*w) < 0.2
     assert settled.run.summary["converged"] and settled.right == "Nothing"
+    shown = settled.run.steps[settled.scene.step].model
+    assert_array_equal(shown.theta, settled.run.model.theta)
+    assert 0 < (settled.data.points[shown.mistake.row] @ w + intercept) / np.hypot(*w) < 0.2
 
 
 def test_only_the_density_notices_a_far_point():
@@ -227,6 +232,19 @@ def test_only_the_density_notices_a_far_point():
     gaussians = map(multivariate_normal, asked.run.summary["means"], asked.run.summary["covariances"])
     *near, there = sum(gaussian.pdf([*asked.data.points, far]) for gaussian in gaussians)
     assert there < 1e-9 * min(near) and "p(x)" in asked.right
+
+
+def test_logistic_regression_keeps_its_line_when_far_points_are_added():
+    asked = Asked("gda-against-logistic", "which-moves")
+    old = fitted(asked.scene.ghost).runs[1]
+    assert_allclose(line_of(asked.runs[1]), line_of(old), atol=0.01)
+    assert asked.right == "Hardly move"
+
+
+def test_the_twelve_points_to_draw_from_are_those_that_both_models_train_on():
+    drawn, trained = (Asked("few-points", key).run.split.train for key in ("gda-boundary", "who-wins"))
+    assert_array_equal(drawn.points, trained.points)
+    assert_array_equal(drawn.labels, trained.labels)
 
 
 def errors_of(runs):

@@ -293,3 +293,19 @@ def test_viterbi_leaves_smoothing_s_likeliest_state_and_hindsight_needs_memory()
     assert (summary["viterbi"] != summary["smoothed"].argmax(axis=1)).any()
     summary = run_of("hindsight", "memory").summary
     assert_allclose(summary["smoothed"], summary["filtered"])
+
+
+def test_every_stump_is_far_better_than_a_coin():
+    run = run_of("boosting", "coin")
+    errors = [step.model.w[step.model.missed].sum() for step in run.steps[:-1:2]]
+    assert len(errors) == 5 and max(errors) < 0.2
+
+
+def test_em_ends_with_its_two_runs_side_by_side():
+    assert [pane.params for pane in asking("em", "promise").scene.panes] == [
+        asking("em", key).scene.panes[0].params for key in ("between", "escape")
+    ]
+
+
+def test_no_missing_label_betrays_the_noise():
+    assert (asking("density", "noise").scene.data.labels >= 0).all()

@@ -47,9 +47,8 @@ def _progress(condition: Condition, facts: Sequence[Fact]) -> tuple[bool, str]:
     # 19 of 20 must count as 95%, however the division was rounded.
     is_equal = math.isclose(fact.number, condition.value, rel_tol=1e-9, abs_tol=1e-12)
     met = "=" in condition.relation if is_equal else _TESTS[condition.relation](fact.number, condition.value)
-    aim = (
-        f"{RELATIONS[condition.relation]} {f'{100 * condition.value:g}%' if is_share(fact) else f'{condition.value:g}'}"
-    )
+    value = f"{number(100 * condition.value, 6)}%" if is_share(fact) else number(condition.value, 6)
+    aim = f"{RELATIONS[condition.relation]} {value}"
     return met, f"{'✓ ' * met}{escaped(fact.label)}: **{escaped(fact.value)}** (aim: {aim})"
 
 

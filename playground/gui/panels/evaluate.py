@@ -122,8 +122,7 @@ class Evaluate(QFrame):
             "Hide its score until you have chosen",
         )
         self.stratify = check_box("Stratify", partial(self._split, "stratify"), "Take the same share of each class")
-        self.fold = Segments("Fold", {None: "No fold", **{fold: str(fold) for fold in range(1, FOLDS + 1)}}, FOLDS + 1)
-        self.fold.buttons[None].setMinimumWidth(64)
+        self.fold = Segments("Fold", {None: "Off", **{fold: str(fold) for fold in range(1, FOLDS + 1)}}, FOLDS + 1)
         self.fold.setToolTip("Cross-validation, fold by fold: that fold becomes the validation points")
         self.fold.chosen.connect(partial(self._split, "fold"))
         self.positive = Dropdown("Positive class")
@@ -155,15 +154,15 @@ class Evaluate(QFrame):
         chips = Flow()
         for part in (label("In the figure", "beside-chips"), *self.in_figure.values()):
             chips.addWidget(part)
+        (folding := row(label("Fold"), self.fold)).setStretchFactor(self.fold, 1)
         splitting: tuple[Part, ...] = (
             *self.shares.values(),
             row(self.sealed, self.stratify, None),
-            self.fold,
+            folding,
             self.scores,
-            chips,
         )
         charts = (self._deciding, self.others[0], self.matrix, self._sweep_box, self.others[1])
-        self._supervised = framed(column(*splitting, *charts, spacing=8))
+        self._supervised = framed(column(*splitting, *charts, chips, spacing=8))
         self._unsupervised = label(
             "Test scores need a classifier or a regressor. This algorithm's own charts are in the Mechanism tab.",
             "muted",
@@ -172,7 +171,7 @@ class Evaluate(QFrame):
         self.setLayout(
             column(
                 scrolled(
-                    column(self.resample, self._supervised, self._unsupervised, None, spacing=10, margins=(14, 6)),
+                    column(self._supervised, self.resample, self._unsupervised, None, spacing=10, margins=(14, 6)),
                     "paper",
                 )
             )

@@ -47,7 +47,7 @@ class PresenterBar(QFrame):
         leave = button("Exit", partial(teaching.present, state, False), "flat", "Leave the presenter mode (Esc)")
         parts = (self.tools, self.classes, *self.pages.values(), self.timeline, self.counter, self.controls, leave)
         layout = row(*parts, margins=(8, 1), spacing=4)
-        self.classes.setMinimumWidth(150)
+        self.classes.setMinimumWidth(180)
         layout.setStretchFactor(self.classes, 2)
         layout.setStretchFactor(self.timeline, 3)
         self.setLayout(layout)

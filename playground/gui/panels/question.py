@@ -91,7 +91,7 @@ class QuestionCard(QFrame):
 
     def wanted_height(self, width: int) -> int:
         self.ensurePolished()
-        return self._body.totalHeightForWidth(width - 24) + self._foot.sizeHint().height() + 22
+        return self._body.totalHeightForWidth(width - 38) + self._foot.sizeHint().height() + 22
 
     def _check(self) -> None:
         if self._learning.question and self._learning.question.kind == "number":

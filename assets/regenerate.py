@@ -29,7 +29,6 @@ def photograph_window() -> None:
         window, loop = open_window(Source().open()), QEventLoop()
         window.showNormal()
         window.resize(1400, 800)
-        # The formulas and the list of algorithms arrive a moment after the picture.
         QTimer.singleShot(3000, loop.quit)
         loop.exec()
         window.grab().save(str(HERE / "window.png"))
@@ -43,9 +42,12 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as home:
         os.environ["PLAYGROUND_HOME"] = home
         photograph_window()
-    playground.render(replace(lesson("lloyd").stages[-1].scene, step=None), HERE / "kmeans.gif", (880, 495))
+    playground.render(
+        replace(lesson("lloyd").stages[3].scene, step=None, hide_model=False), HERE / "kmeans.gif", (880, 495)
+    )
     for name, (source, stage) in GALLERY.items():
-        playground.render(lesson(source).stages[stage - 1].scene, HERE / f"{name}.png", (880, 495), embed_scene=False)
+        scene = replace(lesson(source).stages[stage - 1].scene, hide_model=False)
+        playground.render(scene, HERE / f"{name}.png", (880, 495), embed_scene=False)
 
 
 if __name__ == "__main__":

@@ -256,7 +256,7 @@ class RunCache:
         last = len(run.steps) - 1
         model = run.steps[last if self.scene.ghost.step is None else min(self.scene.ghost.step, last)].model
         with self._contained(run):
-            (line,) = overlays.ghosts(run, [model], *grid.axes(), weight=1.5, legend="The last stage's model")
+            (line,) = overlays.ghosts(run, [model], *grid.axes(), weight=1.5, legend="The earlier model")
             return replace(frame, marks=(line, *frame.marks))
         return frame
 

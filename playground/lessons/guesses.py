@@ -87,7 +87,7 @@ def drawn(guess: Guess, target: str, truth: Array | None = None) -> tuple[Mark, 
     """The guess, and over it the truth once that is known."""
     if target == "line":
         mine: Mark = Lines(_joined(guess), "accent", legend="Your guess")
-        return (mine,) * bool(guess) + (() if truth is None else (Lines(truth, "main", legend="The truth"),))
+        return (mine,) * bool(guess) + (() if truth is None else (Lines(truth, "main", legend="The model's answer"),))
     mine = Points(clicks_of(guess), "active", size=1.3, legend="Your guess")
-    shown = () if truth is None else (Points(truth, "box", size=1.9, legend="The truth"),)
+    shown = () if truth is None else (Points(truth, "box", size=1.9, legend="The model's answer"),)
     return (mine,) * bool(guess) + shown

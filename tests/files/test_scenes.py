@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 import playground
 from playground import Dataset, FileProblem
 from playground.core import Bounds, registry
+from playground.core.true_curves import TrueCurve
 from playground.engine import tuning
 from playground.engine.ink import Note, Stroke
 from playground.engine.markup import spans, with_figures
@@ -18,6 +19,7 @@ from playground.engine.scene import Pane, Scene, Viewport
 from playground.files.scenes import VERSION, from_json, to_json
 from playground.lessons.lesson import Lesson, Stage
 from playground.library.sources import Source
+from tests.homework import homework
 
 SAVED = Path(__file__).parent / "saved"
 FULL = Scene(
@@ -41,6 +43,13 @@ INKED = replace(
     enlarged="lift",
     axis_markup=("*length*", ""),
     ghost=FULL,
+    validation_share=0.25,
+    stratify=True,
+    fold=2,
+    sealed=True,
+    positive="猫",
+    threshold=0.3,
+    true_curve=TrueCurve("sine", 0.5),
 )
 SCENES = {1: FULL, 2: INKED}
 STAGES = {1: {}, 2: {"title": "**Title**", "notes": "Say $x$.", "controls": ("C",), "scores": ("support-vectors",)}}
@@ -50,7 +59,9 @@ STAGES[2] |= {"tool": "probe", "keep_axes": True, "ghost": True, "carry_on": Tru
 def saved_lesson(version):
     scene = SCENES[version]
     stages = Stage("Guess.", scene), Stage("Now see.", scene.with_pane(1, params={"max_depth": 1}), **STAGES[version])
-    return Lesson("Two looks", stages)
+    if version == 1:
+        return Lesson("Two looks", stages)
+    return Lesson("Two looks", (*stages, *homework().stages), recap="So.", aim="See.", chapter="One")
 
 
 @pytest.mark.parametrize("version", range(1, VERSION + 1))

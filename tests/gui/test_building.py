@@ -121,7 +121,7 @@ def test_a_stage_chooses_its_controls_and_tool_keeps_the_axes_shows_a_ghost_and_
     user.press("Next")
     data = user.state.data
     assert (len(data), user.state.pane.params["degree"], user.state.viewport, user.state.tool) == (7, 2, view, "probe")
-    (ghost,) = [mark for mark in user.settle().marks if mark.legend == "The last stage's model"]
+    (ghost,) = [mark for mark in user.settle().marks if mark.legend == "The earlier model"]
     np.testing.assert_allclose(ghost.xy[:, 1], np.polyval(np.polyfit(data.x, data.y, 1), ghost.xy[:, 0]), atol=1e-9)
     rmse = np.std(np.polyval(np.polyfit(data.x, data.y, 2), data.x) - data.y)
     wait_until(lambda: user.window.lesson_card.words.text() == f"{rmse:.4g}")

@@ -45,7 +45,10 @@ def test_homework_is_done_kept_between_runs_handed_in_and_marked(start, tmp_path
     go_on(user)
     user.drag((0.05, -4.9), (0.05, 4.9))
     user.press("Check")
-    assert "Right" in feedback(user) and [mark.legend for mark in user.state.overlay] == ["Your guess", "The truth"]
+    assert "Right" in feedback(user) and [mark.legend for mark in user.state.overlay] == [
+        "Your guess",
+        "The model's answer",
+    ]
     go_on(user)
     for place in ((-1, 0), (3, 2), (3, 2), (1, 0)):
         user.click(place)

@@ -37,7 +37,7 @@ def test_every_stage_names_what_its_own_scene_offers(name):
         # The claims are tested on the stage's own scene, so that must be the one which opens.
         assert replace(scene, ghost=stage.scene.ghost) == stage.scene
         for pane in panes if scene.ghost else ():
-            (ghost,) = (mark for mark in pane.marks if mark.legend == "The last stage's model")
+            (ghost,) = (mark for mark in pane.marks if mark.legend == "The earlier model")
             assert np.isfinite(ghost.xy).any()
 
 

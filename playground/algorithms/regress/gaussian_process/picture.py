@@ -54,7 +54,7 @@ def draw(model: Posterior, view: View) -> Drawing:
     yield PointStyle(faded=np.arange(len(view.data)) >= seen)
     yield kernel_chart(view, prior)
     yield Fact.of("points-seen", "Points seen", seen)
-    yield Fact.of("log-likelihood", "Log likelihood", model.log_likelihood, 4)
+    yield Fact.of("log-likelihood", "Log marginal likelihood", model.log_likelihood, 4)
     if seen == view.steps[view.index - 1].iteration + 1:
         point, before = view.data.points[seen - 1 : seen], view.steps[view.index - 1].model
         yield Points(point, "active", legend="Newest point")

@@ -71,6 +71,7 @@ def test_each_lesson_has_an_aim_titles_and_questions_to_its_end(name):
     [
         ("what-learning-is", "more-examples", lambda x: 2.8 + 0 * x),
         ("cross-validation", "refit", lambda x: 0.1 * x),
+        ("learning-curves", "grown", lambda x: 0.2 * x),
         ("bias-variance-noise", "best-line", lambda x: 2 * x),
     ],
 )
@@ -121,7 +122,7 @@ def test_the_folds_differ_and_together_choose_degree_five():
 
 
 def test_more_points_close_a_gap_but_do_not_lower_a_floor():
-    few, many, _, rigid, steps = scenes("learning-curves")
+    few, _, many, _, rigid, steps = scenes("learning-curves")
     assert [len(part(scene, TRAINING)) for scene in (few, many)] == [14, 149]
     assert rmse(few, VALIDATION) > 2 * rmse(few, TRAINING)
     assert rmse(few, TRAINING) < rmse(many, TRAINING) and right("learning-curves", "training-error") == "Rise"

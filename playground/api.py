@@ -1,11 +1,15 @@
 """The functions that a script calls. Qt is loaded only by those that draw."""
 
+import io
+import os
+import tempfile
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields, replace
+from html import escape
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from playground.core import CLASSIFY, Algorithm, Array, Bounds, Dataset, PlaygroundError, count, registry
 from playground.core.errors import PlaygroundWarning, unknown
@@ -20,7 +24,7 @@ from playground.engine.ink import Note, Stroke
 from playground.engine.run_cache import RunCache
 from playground.engine.scene import Pane, Scene, Viewport
 from playground.engine.training import require_fittable
-from playground.export.options import ANIMATED, ExportOptions, export_format
+from playground.export.options import ANIMATED, FORMATS, ExportOptions, export_format
 from playground.files.points_csv import write_points
 from playground.files.scenes import SCENE_SUFFIX, write_document
 from playground.lessons.lesson import Lesson
@@ -36,6 +40,15 @@ if TYPE_CHECKING:
 File = str | PathLike[str]
 
 
+class Embedded:
+    def __init__(self, page: str) -> None:
+        self.page = page
+
+    def _repr_html_(self) -> str:
+        look = "width: 100%; height: 720px; border: 0"
+        return f'<iframe title="Model Playground" style="{look}" srcdoc="{escape(self.page)}"></iframe>'
+
+
 class Run(engine.Run):
     """A finished fit. In a notebook it shows itself as a picture."""
 
@@ -46,6 +59,11 @@ class Run(engine.Run):
     def evaluate(self, part: str = "test", positive: Any = None, threshold: float | None = None) -> dict[str, Any]:
         """The scores on "train", "validation" or "test". With more classes and no positive one, they are means."""
         return evaluation.evaluate(self, part, positive, threshold)
+
+    def player(self, **options: Any) -> "Embedded":
+        """For a notebook: the live page, with its timeline. It takes the options of `render`."""
+        render(self, stream := io.BytesIO(), format="html", **options)
+        return Embedded(stream.getvalue().decode())
 
     def _repr_png_(self) -> bytes:
         application(window=False)
@@ -139,14 +157,16 @@ def save(subject: Dataset | engine.Run | Scene, path: File) -> None:
 
 def render(
     run: engine.Run | Sequence[engine.Run] | Scene | Lesson,
-    path: File,
-    size: tuple[int, int] = (1920, 1080),
+    path: File | BinaryIO,
+    size: tuple[int, int] | str = (1920, 1080),
     *,
+    format: str | None = None,
+    worksheet: bool = False,
     step: int | None = None,
     all_steps: bool = False,
     max_frames: int = 60,
-    sweep: str | None = None,
-    values: Sequence[float] | None = None,
+    sweep: str | Sequence[str] | None = None,
+    values: Sequence[Any] | None = None,
     layers: Mapping[str, bool] | Sequence[Mapping[str, bool]] | None = None,
     probe: tuple[float, float] | None = None,
     view: tuple[float, float, float, float] | None = None,
@@ -169,6 +189,11 @@ def render(
     `step` indexes `run.steps`. `layers` is one mapping for all the runs, or a list with one for each. `view` is
     (left, right, bottom, top). `look` takes the other fields of `ExportOptions`.
     """
+    if not isinstance(path, str | os.PathLike):
+        arguments = {name: value for name, value in locals().items() if name not in ("path", "format", "look")}
+        return _into_stream(path, format, lambda file: render(path=file, **arguments, **look))
+    if format not in (None, Path(path).suffix[1:].lower()):
+        raise PlaygroundError(f"“{Path(path).name}” does not end in .{format}. A file's name gives its format.")
     known = [part.name for part in fields(ExportOptions)]
     if strays := look.keys() - set(known):
         raise unknown("export option", min(strays), known)
@@ -180,7 +205,9 @@ def render(
     from playground.export.renderer import Renderer
 
     if isinstance(run, Lesson):
-        return _export(contents.stages(run), Path(path), Renderer(options), progress)
+        return _export_lesson(run, Path(path), Renderer(options), worksheet, progress)
+    if worksheet:
+        raise PlaygroundError("A worksheet is made from a whole lesson.")
     scene = _with_layers(_scene_of(run), layers or {})
     given: dict[str, Any] = {
         "probe": probe,
@@ -208,9 +235,11 @@ def render(
     if sweep is not None:
         return _export(contents.sweep(scene, sweep, values), Path(path), renderer, progress)
     renderer.fit(scene)
-    for pane in renderer.cache.runs:
-        if problem := pane if isinstance(pane, PlaygroundError) else pane.problem:
+    problems = [pane if isinstance(pane, PlaygroundError) else pane.problem for pane in renderer.cache.runs]
+    for problem in filter(None, problems):
+        if all(problems):
             raise problem
+        warnings.warn(f"One pane shows no model. {problem}", PlaygroundWarning, stacklevel=2)
     if step is not None:
         steps = renderer.cache.step_count
         if not is_whole(step) or not -steps <= step < steps:
@@ -223,6 +252,28 @@ def render(
         renderer,
         progress,
     )
+
+
+def _into_stream(stream: BinaryIO, kind: str | None, write: Callable[[Path], list[Path]]) -> list[Path]:
+    if kind not in FORMATS or isinstance(stream, io.TextIOBase) or not hasattr(stream, "write"):
+        raise PlaygroundError(f"Give a file's name, or a binary stream with a format: {', '.join(FORMATS)}.")
+    with tempfile.TemporaryDirectory() as folder:
+        if len(files := write(Path(folder) / f"figure.{kind}")) > 1:
+            raise PlaygroundError(f"This makes {len(files)} files, and a stream holds one. Give a file's name.")
+        stream.write(files[0].read_bytes())
+    return []
+
+
+def _export_lesson(
+    lesson: Lesson, path: Path, renderer: "Renderer", worksheet: bool, progress: Callable[[int, int], None]
+) -> list[Path]:
+    from playground.export import lesson_pages, writing
+
+    if worksheet:
+        return writing.export_worksheet(lesson_pages.stages(lesson), path, renderer, progress)
+    is_live = export_format(path) == "html"
+    pages = lesson_pages.live_stages(lesson, renderer) if is_live else lesson_pages.stages(lesson)
+    return _export(pages, path, renderer, progress)
 
 
 def _export(pages: "list[Page]", path: Path, renderer: "Renderer", progress: Callable[[int, int], None]) -> list[Path]:

@@ -15,12 +15,12 @@ from typing import Any, NoReturn
 from playground import api, listing
 from playground.core import Algorithm, PlaygroundError, count, registry
 from playground.draw.application import application
-from playground.export.options import BACKGROUNDS, PARTS
+from playground.export.options import BACKGROUNDS, PARTS, ExportOptions, size_on_paper
 from playground.files.disk import read_bytes, write_text
 from playground.files.reading import DATE_ORDERS
 from playground.files.scenes import LESSON_SUFFIX
 from playground.lessons.lesson import Lesson
-from playground.library import plugins
+from playground.library import lessons, plugins
 from playground.library.copies import id_for, source_of_copy
 from playground.library.sources import Opened, Source
 
@@ -45,9 +45,11 @@ def _assignment(text: str) -> tuple[str, Any]:
     return name.strip(), _value(value.strip())
 
 
-def _size(text: str) -> tuple[int, int]:
+def _size(text: str) -> tuple[int, int] | str:
+    if size_on_paper(text):
+        return text
     if not (found := re.fullmatch(r"(\d+)[xX×](\d+)", text)):
-        raise argparse.ArgumentTypeError(f"write WIDTHxHEIGHT, such as 1920x1080, not “{text}”")
+        raise argparse.ArgumentTypeError(f"write WIDTHxHEIGHT, such as 1920x1080 or 12x8cm, not “{text}”")
     return int(found[1]), int(found[2])
 
 
@@ -84,12 +86,19 @@ def _add_source(parser: argparse.ArgumentParser) -> None:
 
 def _add_export(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("-o", "--output", type=Path, required=True, metavar="OUT", help=".png .svg .pdf .gif .pptx or .mp4")
+    add("-o", "--output", type=Path, required=True, metavar="OUT", help=".png .svg .pdf .gif .pptx .mp4 or .html")
+    add("--course", action="store_true", help="every built-in lesson as a live page, in the folder OUT")
+    add("--worksheet", action="store_true", help="a lesson as a PDF to fill in, and its key")
+    add("--title-text", default="", metavar="TEXT", help="your own title; $…$ is mathematics")
+    add("--caption-text", default="", metavar="TEXT")
+    add("--chart", default="", metavar="ID", help="that chart alone")
+    add("--font-size", type=float, default=argparse.SUPPRESS, metavar="POINTS", help="for a size on paper")
+    add("--dpi", type=float, default=argparse.SUPPRESS, help="for a PNG with a size on paper")
     add("--size", type=_size, default=(1920, 1080), metavar="WxH")
     add("--step", type=int, metavar="N", help="one step, from 0; -1 is the last")
     add("--all-steps", action="store_true", help="numbered files, or the pages of a PDF")
     add("--max-frames", type=int, default=60, metavar="N", help="longer runs are thinned to this")
-    add("--sweep", metavar="NAME", help="one frame for each value of a hyperparameter")
+    add("--sweep", metavar="NAME[,NAME]", help="one frame for each value of a hyperparameter, or of two")
     add("--values", type=_numbers, metavar="A,B,…", help="the values of the sweep")
     add("--layer", type=_assignment, action="append", default=[], metavar="NAME=true|false")
     add("--probe", type=_numbers, metavar="X,Y")
@@ -153,7 +162,28 @@ def _fit(options: argparse.Namespace) -> None:
     print(listing.summary_json(run) if options.json else listing.summary_text(run))
 
 
+def _render_course(options: argparse.Namespace) -> None:
+    look = {
+        name: getattr(options, name) for name in ("size", "background", "text_size", "embed_scene") if name in options
+    }
+    course, folder = {name: lessons.lesson(name) for name in lessons.lesson_ids()}, options.output
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise PlaygroundError(f"Cannot make the folder “{folder}”: {error.strerror}.") from error
+    for name, lesson in course.items():
+        print(*api.render(lesson, folder / f"{name}.html", **look), flush=True)
+    from playground.export.renderer import THEMES
+    from playground.export.web import index_html
+
+    write_text(folder / "index.html", index_html(course, THEMES[options.background]))
+    print(folder / "index.html")
+
+
 def _render(options: argparse.Namespace) -> None:
+    if options.course:
+        _render_course(options)
+        return
     opened = _open(options, required=True)
     if not all(isinstance(on, bool) for _, on in options.layer):
         raise PlaygroundError("A layer is switched with NAME=true or NAME=false.")
@@ -168,24 +198,14 @@ def _render(options: argparse.Namespace) -> None:
         options.probe,
     )
     one_stage = any(each is not None for each in narrowing) or options.all_steps or options.param or options.layer
-    whole_lesson = not one_stage and options.output.suffix.lower() in (".pdf", ".pptx")
+    whole_lesson = not one_stage and options.output.suffix.lower() in (".pdf", ".pptx", ".html")
 
     def progress(done: int, total: int) -> None:
         if total > 1 and sys.stderr.isatty():
             print(f"\rFrame {done} of {total}", end="\n" if done == total else "", file=sys.stderr, flush=True)
 
-    names = (
-        "step",
-        "all_steps",
-        "max_frames",
-        "sweep",
-        "values",
-        "probe",
-        "background",
-        "text_size",
-        "embed_scene",
-        *PARTS,
-    )
+    names = ("step", "all_steps", "max_frames", "sweep", "values", "probe", "worksheet")
+    look = [part.name for part in fields(ExportOptions) if part.name != "size"]
     # Being told to stop is then an interruption like Ctrl+C, which clears the scratch files away.
     previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
@@ -195,7 +215,7 @@ def _render(options: argparse.Namespace) -> None:
             options.size,
             layers=dict(options.layer),
             progress=progress,
-            **{name: getattr(options, name) for name in names if name in options},
+            **{name: getattr(options, name) for name in (*names, *look) if name in options},
         )
     finally:
         signal.signal(signal.SIGTERM, previous)

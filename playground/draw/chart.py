@@ -13,6 +13,7 @@ from playground.draw.figure_layer import FigureLayer
 from playground.draw.geometry import Plot
 from playground.draw.legend import ROW, mark_entries, names_width, paint_row, paint_strip
 from playground.draw.mark_painter import MarkPainter
+from playground.draw.print_style import direct_labels
 from playground.draw.symbols import crowding
 from playground.draw.text import text_width, write_fitted
 from playground.draw.theme import LIGHT, Theme
@@ -84,7 +85,8 @@ def _paint_marks(painter: QPainter, chart: Chart, plot: Plot, theme: Theme, vect
     painter.save()
     painter.setClipRect(plot.rect)
     most = max((len(mark.xy) for mark in chart.marks if isinstance(mark, Points)), default=0)
-    marks = sorted(chart.marks, key=lambda mark: isinstance(mark, Text))
+    labels = direct_labels(chart.marks, plot) if theme.is_print else ()
+    marks = sorted([*chart.marks, *labels], key=lambda mark: isinstance(mark, Text))
     MarkPainter(painter, plot, theme, vector, crowding(most)).paint(marks)
     painter.restore()
 

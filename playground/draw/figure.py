@@ -8,17 +8,23 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsScene
 
+from playground.core import Chart
+from playground.core.errors import unknown
+from playground.draw.chart import paint_chart
 from playground.draw.figure_layer import FigureLayer
 from playground.draw.layout import Room, Style, lay_out
-from playground.draw.legend import Entries, merged, paint_strip, strip_height
+from playground.draw.legend import ROW, Entries, in_rows, merged, paint_strip, strip_height
 from playground.draw.pane import PaneFigure
-from playground.draw.rich_text import rich_text, write_rich
+from playground.draw.rich_text import fitted, rich_text, write_rich
 from playground.engine.compose import SampleGrid
 from playground.engine.frame import PaneFrame
 from playground.engine.markup import with_figures
 from playground.engine.scene import MAX_PANES, Scene
 
 TITLE_SIZE, WORDS_SIZE, TITLE_BAND, TALLEST_WORDS = 21, 17, 32, 92
+SMALL_TITLE, SMALL_WORDS = 14, 12
+ASIDE = 0.28
+"""The share of the width that a question takes."""
 
 
 class Banner(NamedTuple):
@@ -27,9 +33,15 @@ class Banner(NamedTuple):
     title: str = ""
     words: str = ""
 
-    def height(self, width: float) -> float:
-        words = min(rich_text(self.words, width - 34, WORDS_SIZE).height + 6, TALLEST_WORDS) if self.words else 0
-        return round(4 + TITLE_BAND * bool(self.title) + words) if any(self) else 0
+    def height(self, width: float, small: bool = False) -> float:
+        size = SMALL_WORDS if small else WORDS_SIZE
+        words = min(rich_text(self.words, width - 34, size).height + 6, TALLEST_WORDS) if self.words else 0
+        return round(4 + self.title_height(width, small) + words) if any(self) else 0
+
+    def title_height(self, width: float, small: bool) -> float:
+        return (rich_text(self.title, width - 34, SMALL_TITLE, True).height + 2 if small else TITLE_BAND) * bool(
+            self.title
+        )
 
 
 class Figure:
@@ -44,6 +56,8 @@ class Figure:
         self.room: Room | None = None
         """With none, it fills its size."""
         self.banner = self._filled_banner = Banner()
+        self.aside = ""
+        """Markup for a column at the right of an export."""
         self._banner = FigureLayer(self._canvas, self._paint_banner, cached=canvas is not None)
         self._legend = FigureLayer(self._canvas, self._paint_legend, cached=canvas is not None)
         self._entries: Entries = []
@@ -63,20 +77,24 @@ class Figure:
         legend = strip_height(scene.data.classes, room.panes.width()) if style.legend else 0
         enlarged = charts.index(scene.enlarged) if scene.enlarged in charts else None
         places = [list(each.values()) for each in self._places.values()]
-        layouts, foot = lay_out(room, places, style, legend, enlarged)
-        self.panes = self.all_panes[: len(frames)]
-        for pane, frame, layout in zip(self.panes, frames, layouts, strict=True):
-            pane.show(scene, frame, layout, style)
+        for _ in range(1 + style.on_paper):
+            layouts, foot = lay_out(room, places, style, legend, enlarged)
+            self.panes = self.all_panes[: len(frames)]
+            for pane, frame, layout in zip(self.panes, frames, layouts, strict=True):
+                pane.show(scene, frame, layout, style)
+            self._entries = merged([pane.legend for pane in self.panes])
+            # On paper the legend cannot shrink, so it is given the rows that it turns out to need.
+            legend = (4 + ROW * len(in_rows(self._entries, foot.width()))) * style.legend
         for pane in self.all_panes[len(frames) :]:
             pane.hide()
-        self._entries = merged([pane.legend for pane in self.panes])
         self._legend.show_in(foot, self._entries, style)
         self._filled_banner = Banner(*(with_figures(text, frames[0].values) for text in self.banner))
         self._banner.show_in(room.banner if any(self.banner) else QRectF(), self._filled_banner, style)
 
     def _whole_room(self) -> Room:
-        (width, height), top = self.size, 4 + self.banner.height(self.size[0])
-        return Room(QRectF(0, 4, width, top - 4), QRectF(0, top, width, height - top - 2))
+        (width, height), top = self.size, 4 + self.banner.height(self.size[0], self.style.on_paper)
+        panes = QRectF(0, top, width * (1 - ASIDE * bool(self.aside)), height - top - 2)
+        return Room(QRectF(0, 4, width, top - 4), panes)
 
     def _paint_banner(self, painter: QPainter) -> None:
         rect, theme, (title, words) = (
@@ -84,12 +102,14 @@ class Figure:
             self.style.theme,
             self._filled_banner,
         )
+        small = self.style.on_paper
         if title:
-            band = QRectF(rect.left(), rect.top(), rect.width(), TITLE_BAND if words else rect.height())
-            write_rich(painter, band, title, theme.ink, TITLE_SIZE, bold=True)
+            tall = self._filled_banner.title_height(self.size[0], small)
+            band = QRectF(rect.left(), rect.top(), rect.width(), tall if words else rect.height())
+            write_rich(painter, band, title, theme.ink, SMALL_TITLE if small else TITLE_SIZE, bold=True)
             rect.setTop(band.bottom())
         if words:
-            write_rich(painter, rect, words, theme.accent, WORDS_SIZE)
+            write_rich(painter, rect, words, *((theme.ink, SMALL_WORDS) if small else (theme.accent, WORDS_SIZE)))
 
     def _paint_legend(self, painter: QPainter) -> None:
         paint_strip(painter, self._entries, self._legend.boundingRect(), self.style.theme)
@@ -97,7 +117,13 @@ class Figure:
     def grids(self, cell: float) -> tuple[SampleGrid, ...]:
         """What each pane shows now, with a field sample every `cell` logical pixels."""
         return tuple(
-            SampleGrid(pane.plot.bounds, pane.plot.rect.width(), pane.plot.rect.height(), cell, pane.main_chart_size)
+            SampleGrid(
+                pane.plot.bounds,
+                pane.plot.rect.width(),
+                pane.plot.rect.height(),
+                cell,
+                self.size if self.style.only_chart else pane.main_chart_size,
+            )
             for pane in self.panes
         )
 
@@ -106,4 +132,20 @@ class Figure:
         rect = QRectF(0, 0, *self.size)
         if not self.style.transparent:
             painter.fillRect(rect.adjusted(0, 0, 1, 1), self.style.theme.paper)
+        body, theme = self._whole_room().panes, self.style.theme
+        if self.style.only_chart:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self._paint_banner(painter)
+            paint_chart(painter, self._chart_named(self.style.only_chart), body.adjusted(4, 0, -14, -2), theme, True)
+            return
         self._canvas.render(painter, rect, rect)
+        if self.aside:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            words = fitted(self.aside, rect.width() - body.right() - 22, body.height() - 20, WORDS_SIZE - 1)
+            words.paint(painter, body.right() + 6, body.top() + 10, theme.ink)
+
+    def _chart_named(self, name: str) -> Chart:
+        charts = [chart for pane in self.panes for chart in pane.frame.charts]
+        if found := [chart for chart in charts if name in (chart.key, chart.title)]:
+            return found[0]
+        raise unknown("chart on show called", name, [chart.key for chart in charts])

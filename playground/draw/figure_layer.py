@@ -16,16 +16,19 @@ RESTS = 5
 class FigureLayer(pg.GraphicsObject):
     def __init__(self, scene: QGraphicsScene, draw: Callable[[QPainter], None], cached: bool) -> None:
         super().__init__()
-        self._draw, self._rect = draw, QRectF()
+        self._scene, self._draw, self._rect = scene, draw, QRectF()
         self._shown: tuple[Any, ...] = ()
         self._rested_at = 0.0
         self.setVisible(False)
-        if cached:
-            self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+        self._may_cache, self._is_cached = cached, False
         scene.addItem(self)
 
     def show_in(self, rect: QRectF, *content: Any) -> bool:
         """An empty rectangle hides it. Returns whether it will be painted again."""
+        # Qt refreshes a cache for the first view that paints, and a presenter's second view would keep the old one.
+        if self._may_cache and self._is_cached != (len(self._scene.views()) < 2):
+            self._is_cached, modes = not self._is_cached, QGraphicsItem.CacheMode
+            self.setCacheMode(modes.DeviceCoordinateCache if self._is_cached else modes.NoCache)
         if rect != self._rect:
             self.prepareGeometryChange()
             self.setVisible(not rect.isEmpty())

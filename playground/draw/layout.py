@@ -29,6 +29,9 @@ class Style:
     legend: bool = True
     axes: bool = True
     charts: bool = True
+    on_paper: bool = False
+    """Its size and its type are fixed, so its parts take no more room than they need."""
+    only_chart: str = ""
 
 
 @dataclass(frozen=True)
@@ -70,7 +73,12 @@ def lay_out(
     rows = _cut(area, -(-len(places) // columns), across=False)
     cells = [cell for row in rows for cell in _cut(row, columns, across=True)]
     # Linked views must be the same size, so each pane gives its charts the same strip.
-    strip = style.charts and len(rows) == 1 and (all(places) or any("below" in own or "strip" in own for own in places))
+    strip = (
+        style.charts
+        and not (style.on_paper and area.height() < 400)
+        and len(rows) == 1
+        and (all(places) or any("below" in own or "strip" in own for own in places))
+    )
     return [_compared_pane(cell, len(own), style, strip) for cell, own in zip(cells, places, strict=False)], foot
 
 
@@ -84,8 +92,8 @@ def _cut(rect: QRectF, parts: int, across: bool) -> list[QRectF]:
 
 def _headings(body: QRectF, style: Style, titled: bool) -> list[QRectF]:
     """The title, the settings and the caption, which are taken off the top of the body."""
-    bands = []
-    for height in (26 * titled, 18 * style.hyperparameters, (42 if body.height() > 420 else 34) * style.caption):
+    bands, tall = [], 42 if body.height() > 420 else 28 if style.on_paper else 34
+    for height in ((20 if style.on_paper else 26) * titled, 18 * style.hyperparameters, tall * style.caption):
         bands.append(QRectF(body.left() + 14, body.top(), body.width() - 14, height))
         body.setTop(body.top() + height)
     return bands
@@ -138,6 +146,10 @@ def _single_pane(cell: QRectF, room: Room, places: Sequence[str], style: Style, 
     title, settings, caption = _headings(body, style, style.title)
     strips = [index for index, place in enumerate(places) if place == "strip" and enlarged is None][:1]
     others = sorted(set(range(len(places))) - set(strips), key=lambda index: (places[index] != "beside", index))
+    if style.on_paper:
+        # Those that would be too small to read are left out, and can be exported alone.
+        strips = strips if body.height() > 2.2 * LEAST_CHART else []
+        others = others[: int(body.height() // (1.2 * LEAST_CHART))] if body.width() > 560 else []
     if room.main_chart_only:
         others = [enlarged] if enlarged is not None and others else others[:1]
     if room.column is not None and (fitting := how_many_fit(room.column, places=[places[at] for at in others])) < len(

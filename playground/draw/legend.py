@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF
-from PySide6.QtGui import QPainter, QPen
+from PySide6.QtGui import QPainter, QPainterPath, QPen
 
 from playground.core import Areas, Lines, Mark, Points
-from playground.draw.mark_painter import line_pen
+from playground.draw.mark_painter import fill, line_pen
 from playground.draw.symbols import Symbol, symbol
 from playground.draw.text import elided, text_width, write
 from playground.draw.theme import Theme, tint
@@ -79,17 +79,21 @@ def strip_height(classes: Iterable[str], width: float) -> float:
     return 12 + ROW * min(math.ceil((names_width(classes) + ROOM_FOR_MARKS) / max(width, 100)), 4)
 
 
+def in_rows(entries: Entries, width: float) -> list[Entries]:
+    rows: list[Entries] = []
+    for entry in entries:
+        if not rows or row_width([*rows[-1], entry]) > width:
+            rows.append([])
+        rows[-1].append(entry)
+    return rows
+
+
 def paint_strip(painter: QPainter, entries: Entries, room: QRectF, theme: Theme) -> None:
     """Centred rows, drawn smaller if that is what it takes to fit them."""
     if not entries:
         return
-    for scale in (1, 0.92, 0.83, 0.75, 0.66, 0.5):
-        rows: list[Entries] = [[]]
-        for entry in entries:
-            if rows[-1] and row_width([*rows[-1], entry]) * scale > room.width():
-                rows.append([])
-            rows[-1].append(entry)
-        if len(rows) * ROW * scale <= room.height():
+    for scale in [each for each in (1, 0.92, 0.83, 0.75, 0.66, 0.5) if each >= theme.least_scale]:
+        if len(rows := in_rows(entries, room.width() / scale)) * ROW * scale <= room.height():
             break
     painter.translate(room.center())
     painter.scale(scale, scale)
@@ -117,7 +121,10 @@ def _swatch(painter: QPainter, sample: Symbol | Mark, x: float, y: float, theme:
     elif isinstance(sample, Areas):
         plain = theme.accent if sample.role == "accent" else theme.muted
         colour = plain if sample.group is None else theme.group(sample.group)
-        painter.fillRect(QRectF(x - 9, y - 5, 18, 10), tint(colour, max(sample.opacity, 0.2)))
+        (patch := QPainterPath()).addRect(box := QRectF(x - 9, y - 5, 18, 10))
+        fill(painter, patch, box, colour, replace(sample, opacity=max(sample.opacity, 0.2)), theme)
         if sample.role == "hatched":
             painter.setPen(QPen(tint(colour), 1))
             painter.drawLines([QLineF(x + start, y + 5, x + start + 8, y - 5) for start in (-9, -4, 1)])
+            for start in (-9, -4, 1) * theme.is_print:
+                painter.drawLine(QLineF(x + start, y - 5, x + start + 8, y + 5))

@@ -11,6 +11,7 @@ from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen
 from playground.core import Areas, Array, Lines, Mark, Points, Shade, Text
 from playground.draw import scatter
 from playground.draw.geometry import Plot, as_segments, clipped, polygon, simplified, unbroken
+from playground.draw.print_style import ANGLES, DASHES, hatch
 from playground.draw.symbols import Symbol, symbol
 from playground.draw.text import line_height, text_width, wrapped, write
 from playground.draw.theme import Theme, tint
@@ -18,7 +19,7 @@ from playground.draw.theme import Theme, tint
 DEEPEST_SHADE = 0.22
 PIECE = 40
 """Qt strokes a thick line several times faster in short pieces."""
-_FOLLOW_THE_DATA = ("data", "hollow", "sample", "ring", "box", "mistake", "selected")
+_FOLLOW_THE_DATA = ("data", "hollow", "held", "sample", "ring", "box", "mistake", "selected")
 _SIDES = {"centre": (0, 0), "above": (0, -1), "below": (0, 1), "left": (-1, 0), "right": (1, 0)}
 
 
@@ -37,7 +38,21 @@ def line_pen(theme: Theme, mark: Lines) -> QPen:
     pen.setCapStyle(Qt.PenCapStyle.RoundCap if opacity == 1 and mark.role != "dashed" else Qt.PenCapStyle.FlatCap)
     if mark.role == "dashed":
         pen.setDashPattern([4, 2.5])
+    elif theme.is_print and mark.role in ("main", "accent", "plain") and not mark.arrow:
+        # An accent has only its dashes to set it off from the answer.
+        dashes = DASHES[(mark.role == "accent") * 5 if mark.group is None else mark.group % len(DASHES)]
+        if dashes:
+            pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+            pen.setDashPattern(dashes)
     return pen
+
+
+def fill(painter: QPainter, shape: QPainterPath, box: QRectF, colour: str, mark: Areas, theme: Theme) -> None:
+    """In print, a group is told by its hatching. The faint steps of a vote only deepen its grey."""
+    painter.fillPath(shape, tint(colour, mark.opacity * (0.4 if theme.is_print else 1)))
+    if theme.is_print and mark.group is not None and mark.opacity > 0.06 and not shape.isEmpty():
+        pen, near = QPen(tint(theme.ink, 0.45), 0.6), shape.boundingRect().intersected(box)
+        hatch(painter, shape, near, pen, ANGLES[mark.group % len(ANGLES)], gap=9 if mark.opacity < 0.2 else 5)
 
 
 def _in_palette(groups: Array, theme: Theme) -> Array:
@@ -165,8 +180,8 @@ class MarkPainter:
         # On screen, the edge of a pale tint looks the same without smoothing, which doubles its cost.
         # A shape of thousands of edges costs ten times as much.
         smooth = self.vector or (mark.opacity > 0.15 and shape.elementCount() < 400)
-        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, smooth)
-        self.painter.fillPath(shape, tint(colour, mark.opacity))
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, bool(smooth))
+        fill(self.painter, shape, self.plot.rect, colour, mark, self.theme)
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if mark.role == "outlined":
             closed = np.concatenate(
@@ -182,18 +197,15 @@ class MarkPainter:
         if not self.vector:
             self.painter.fillPath(shape, QBrush(tint(colour, 0.55), Qt.BrushStyle.BDiagPattern))
             return
-        box = self.plot.rect
-        self.painter.save()
-        self.painter.setClipPath(shape, Qt.ClipOperation.IntersectClip)
-        self.painter.setPen(QPen(tint(colour, 0.55), 1))
-        starts = np.arange(box.left() - box.height(), box.right(), 8).tolist()
-        self.painter.drawLines([QLineF(x, box.bottom(), x + box.height(), box.top()) for x in starts])
-        self.painter.restore()
+        angles = (45, 135) if self.theme.is_print else (45,)  # there, one slant is the second class
+        hatch(self.painter, shape, self.plot.rect, QPen(tint(colour, 0.55), 1), angles, gap=5.7)
 
     def shade(self, mark: Shade) -> None:
         palette = np.array([QColor(colour).rgb() & 0xFFFFFF for colour in (*self.theme.groups, self.theme.accent)])
         groups = _in_palette(np.asarray(-1 if mark.group is None else mark.group), self.theme)
-        alpha = (np.clip(mark.strength, 0, 1) * (255 * DEEPEST_SHADE) + 0.5).astype(np.uint32)
+        alpha = (
+            np.clip(mark.strength, 0, 1) * (255 * DEEPEST_SHADE * (0.4 if self.theme.is_print else 1)) + 0.5
+        ).astype(np.uint32)
         buffer = np.ascontiguousarray((alpha << 24 | palette[groups].astype(np.uint32))[::-1])
         rows, columns = buffer.shape
         image = QImage(buffer.data, columns, rows, QImage.Format.Format_ARGB32).copy()

@@ -63,6 +63,7 @@ class PaneFigure:
         rect, data, nothing = layout.plot, scene.data, QRectF()
         self.plot = Plot(rect, scene.shown_viewport.on(rect.width(), rect.height()))
         self._crowding, self._dense = crowding(len(data), rect.width() * rect.height()), len(data) > DENSE
+        self._crowding = min(self._crowding, 0.6 if rect.width() < 300 else 0.8) if style.on_paper else self._crowding
         who = (data.ids.tobytes(), data.labels.tobytes(), data.classes, scene.holdout, scene.seed)
         # Panning makes new frames from the same arrays. Keeping the frame keeps their ids from being used again.
         arrays = (*map(id, vars(frame.style).values()), id(frame.styled_ids)) if frame.style else ()
@@ -164,11 +165,25 @@ class PaneFigure:
             score = elided(self._score, 0.55 * layout.title.width(), 14, True)
             write(painter, layout.title.right(), layout.title.center().y(), score, theme.ink, 14, True, align=1)
             band = layout.title.adjusted(0, 0, -text_width(score, 14, True) - 10 * bool(score), 0)
-            write_fitted(painter, band, frame.title, theme.accent if self.active else theme.ink, 19, True)
+            write_fitted(
+                painter,
+                band,
+                frame.title,
+                theme.accent if self.active else theme.ink,
+                14 if self.style.on_paper else 19,
+                True,
+            )
         if self.style.hyperparameters:
             write_fitted(painter, layout.settings, frame.settings, theme.muted, 12)
         if self.style.caption:
-            write_fitted(painter, layout.caption, frame.caption, theme.ink, 14 if titled else 16, not titled)
+            write_fitted(
+                painter,
+                layout.caption,
+                frame.caption,
+                theme.ink,
+                12 if self.style.on_paper else 14 if titled else 16,
+                not (titled or self.style.on_paper),
+            )
 
     def _paint_model(self, painter: QPainter) -> None:
         marks = [mark for mark in self.frame.marks if not self._is_raised(mark)]

@@ -22,12 +22,17 @@ _LINE_BREAK = "\u2028"
 
 
 @lru_cache(maxsize=64)
-def typeset(latex: str, colour: str, inline: bool = False) -> QSvgRenderer:
+def formula_svg(latex: str, colour: str, inline: bool) -> str:
     import ziamath
 
     # Qt draws garbage from the SVG 2 that is ziamath's default.
     ziamath.config.svg2 = False
-    drawing = ziamath.Latex(latex, size=FORMULA_SIZE, color=colour, inline=inline).svg()
+    return str(ziamath.Latex(latex, size=FORMULA_SIZE, color=colour, inline=inline).svg())
+
+
+@lru_cache(maxsize=64)
+def typeset(latex: str, colour: str, inline: bool = False) -> QSvgRenderer:
+    drawing = formula_svg(latex, colour, inline)
     # In a PDF, Qt outlines a shape that has no stroke, which makes every letter bold.
     return QSvgRenderer(drawing.replace("<path ", '<path stroke="#000" stroke-opacity="0" ').encode())
 

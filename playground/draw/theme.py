@@ -28,6 +28,9 @@ class Theme:
     groups: tuple[str, ...]
     pen: str
     """A presenter's ink, and a mistake's cross."""
+    is_print: bool = False
+    least_scale: float = 0.5
+    """To which a crowded legend may shrink."""
 
     def group(self, index: int) -> str:
         return self.neutral if index < 0 else self.groups[index % len(self.groups)]
@@ -71,6 +74,10 @@ LIGHT = Theme(
 DARK = Theme(
     "#161a22", "#1f2430", "#eceff5", "#a3acbe", "#394052", "#9aa8ff", "#303760", "#a3acbe",
     tuple(map(_lifted, _GROUPS)), "#ff7b8a",
+)  # fmt: skip
+PRINT = Theme(
+    "#ffffff", "#f5f5f5", "#000000", "#555555", "#cccccc", "#333333", "#e8e8e8", "#666666",
+    tuple(("#000000", "#787878", "#3c3c3c", "#5c5c5c")[at % 4] for at in range(len(_GROUPS))), "#000000", is_print=True,
 )  # fmt: skip
 
 

@@ -33,11 +33,13 @@ def folds(run: Run) -> Study:
         Areas(
             np.array([[-0.35, 0], [0.35, 0], [0.35, height], [-0.35, height]]) + np.array([fold, 0]),
             "accent" if fold == run.holdout.fold else "outlined",
+            opacity=0.6 if fold == run.holdout.fold else 0.15,
         )
         for fold, height in enumerate(errors, start=1)
     ]
     marks.append(Lines(np.array([[0.5, mean], [FOLDS + 0.5, mean]]), "dashed", legend="All folds"))
-    axes: dict[str, Any] = {"x_label": "fold held out", "y_label": name, "x_whole": True, "y_range": (0, top)}
+    axes: dict[str, Any] = {"x_label": "fold held out", "y_label": name, "y_range": (0, top)}
+    axes["x_ticks"] = {fold: str(fold) for fold in range(1, FOLDS + 1)}
     figure = Fact.share if run.algorithm.task.fits_classes else Fact.of
     yield [
         Chart("Cross-validation", marks, **axes),
@@ -109,6 +111,6 @@ def bias_and_variance(run: Run, truth: TrueCurve | None, swept: str) -> Study:
         for part, group, name in zip(parts, (0, 1, None), ("Bias²", "Variance", "Noise"), strict=True)
     ]
     if is_real(now) and np.isfinite(bias + variance):
-        marks.append(Points(np.array([[now, min(bias + variance + noise, top)]])))
+        marks.append(Points(np.array([[now, min(bias + variance + noise, top)]]), size=1.8))
     axes: dict[str, Any] = {"x_label": parameter.label, "x_log": parameter.log, "x_whole": parameter.whole}
     yield [Chart("Bias² + variance + noise", marks, y_label="squared error", y_range=(0, top), **axes), *items]

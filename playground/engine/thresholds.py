@@ -27,9 +27,10 @@ from playground.core.models import Item
 from playground.engine import evaluation
 from playground.engine.evaluation import LARGEST, Judging
 from playground.engine.run import Run
+from playground.engine.tracing import traced
 
 BINS, MOST_STOPS, NAME = 20, 2000, 12
-_UNIT = (-0.03, 1.03)
+_UNIT = (-0.06, 1.08)
 
 
 class Ranked:
@@ -166,6 +167,8 @@ def at_threshold(items: Iterable[Item], run: Run, view: View, judging: Judging) 
             yield replace(item, role="ghost", legend="")
         elif not isinstance(item, Regions):
             yield item
+        elif item.boundary:
+            yield from (mark for mark in traced(replace(item, boundary="ghost", legend="")) if isinstance(mark, Lines))
     yield Contours(
         view.xs,
         view.ys,

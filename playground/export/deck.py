@@ -9,6 +9,7 @@ from typing import Any
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
+from playground.draw.figure import ASIDE
 from playground.draw.rich_text import shown_spans, write_rich
 from playground.draw.text import printable
 from playground.engine.markup import escaped, plain, with_figures
@@ -37,23 +38,37 @@ def _picture_of(text: str, width: int, height: int, points: int, bold: bool, col
     return stream
 
 
+def _widen(deck: Any, width: int) -> None:
+    """The template is 4:3, and says so. A slide that the teacher adds takes its shape from the master."""
+    for layout in (deck.slide_master, *deck.slide_layouts):
+        for box in layout._element.xpath(".//p:spPr/a:xfrm"):
+            box.off.x, box.ext.cx = (round(each * width / deck.slide_width) for each in (box.off.x, box.ext.cx))
+    deck.slide_width, deck.slide_height = width, SLIDE_HEIGHT
+    deck._element.sldSz.attrib.pop("type", None)
+
+
 def write_deck(path: Path, renderer: Renderer, pages: Iterable[Page]) -> None:
     from pptx import Presentation
     from pptx.dml.color import RGBColor
     from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
-    from pptx.util import Emu, Pt
+    from pptx.util import Pt
 
     options, theme = renderer.options, renderer.figure.style.theme
     deck = Presentation()
-    width = min(max(round(SLIDE_HEIGHT * options.size[0] / options.size[1]), 914_400), 51_206_400)
-    deck.slide_width, deck.slide_height = Emu(width), Emu(SLIDE_HEIGHT)
+    width = min(max(round(SLIDE_HEIGHT * options.pixels[0] / options.pixels[1]), 914_400), 51_206_400)
+    _widen(deck, width)
     deck.core_properties.last_modified_by = deck.core_properties.comments = deck.core_properties.title = ""
     top = TITLE * options.title + CAPTION * options.caption
-    size = (options.size[0], max(round(options.size[1] * (1 - top)), MIN_SIDE))
 
-    def fill(slide: Any, shape: Any, text: str, start: float, height: float, points: int, bold: bool) -> None:
+    def fill(
+        slide: Any, shape: Any, text: str, start: float, height: float, points: int, bold: bool, left: float = 0
+    ) -> None:
         margin = round(MARGIN * SLIDE_HEIGHT)
-        shape.left, shape.top, shape.width = margin, round(start * SLIDE_HEIGHT), width - 2 * margin
+        shape.left, shape.top, shape.width = (
+            round(left * width) + margin,
+            round(start * SLIDE_HEIGHT),
+            round((1 - left) * width) - 2 * margin,
+        )
         shape.height = round(height * SLIDE_HEIGHT)
         shape.text_frame.word_wrap, shape.text_frame.vertical_anchor = True, MSO_ANCHOR.MIDDLE
         size, parts = round(points * min(options.text_size, 1.2)), shown_spans(text)
@@ -77,20 +92,38 @@ def write_deck(path: Path, renderer: Renderer, pages: Iterable[Page]) -> None:
     for given in pages:
         # Several panes keep their own captions in the picture, since one line of text cannot hold them all.
         inside = options.caption and (len(given.scene.panes) > 1 or bool(given.banner.words))
-        renderer.use(replace(options, size=size, title=False, caption=inside))
+        share = 1 - ASIDE * bool(given.aside)
+        across, down = (
+            max(round(side * part), MIN_SIDE) for side, part in zip(options.pixels, (share, 1 - top), strict=True)
+        )
+        larger = min(options.text_size / share**0.5, 2)
+        renderer.use(
+            replace(options, size=(across, down), text_size=larger, title=False, caption=inside, caption_text="")
+        )
         ((page, frame),) = page_frames([given], renderer, with_words=False)
         slide = deck.slides.add_slide(deck.slide_layouts[5 if options.title else 6])
         if options.background == "dark":
             slide.background.fill.solid()
             slide.background.fill.fore_color.rgb = RGBColor.from_string(theme.paper[1:])
-        title, words = (with_figures(text, frame.panes[0].values) for text in page.banner)
+        own = (options.title_text or page.banner.title, options.caption_text or page.banner.words)
+        title, words = (with_figures(text, frame.panes[0].values) for text in own)
+        if page.lesson:
+            title = title or f"{page.lesson.title} ({page.stage + 1})"
+            if notes := with_figures(page.lesson.stages[page.stage].notes, frame.panes[0].values):
+                slide.notes_slide.notes_text_frame.text = printable(plain(notes))
+        if page.aside:
+            size = 18 if len(page.aside) < 330 else 15
+            fill(slide, slide.shapes.add_textbox(0, 0, 1, 1), page.aside, top, 0.97 - top, size, False, share - 0.02)
         if options.title:
             names = escaped(" and ".join(dict.fromkeys(pane.name for pane in page.scene.panes)))
-            fill(slide, slide.shapes.title, title or page.heading or names, 0.01, TITLE, 28, True)
+            fill(slide, slide.shapes.title, title or names, 0.01, TITLE, 28, True)
         if options.caption:
             words = words or escaped(f"Step {frame.step} of {frame.steps - 1}" if inside else frame.panes[0].caption)
             box = slide.shapes.add_textbox(0, 0, 1, 1)
             fill(slide, box, words, TITLE * options.title, CAPTION, 20 if len(words) < 150 else 17, False)
-        picture = slide.shapes.add_picture(io.BytesIO(png_bytes(renderer, frame)), 0, round(top * SLIDE_HEIGHT), width)
+        picture = slide.shapes.add_picture(
+            io.BytesIO(png_bytes(renderer, frame)), 0, round(top * SLIDE_HEIGHT), round(share * width)
+        )
         picture._element.nvPicPr.cNvPr.set("descr", description(frame))
+    renderer.use(options)
     deck.save(str(path))

@@ -15,6 +15,10 @@ from playground.export.stills import to_pillow
 TICK = 40
 """Milliseconds: 25 frames a second."""
 END_PAUSE = 2400
+LARGEST_VIDEO = (4096, 2304)
+"""That Windows decodes."""
+BT709 = TV_RANGE = 1
+"""As FFmpeg numbers them. Players take untagged video of this size for BT.709, which would shift its colours."""
 Timed = tuple[Image.Image, int]
 
 
@@ -82,9 +86,12 @@ def write_mp4(path: Path, pictures: Iterable[Timed], size: tuple[int, int]) -> N
         # H.264 as slide programs play it needs even sides.
         width, height, codec = size[0] // 2 * 2, size[1] // 2 * 2, video.codec_context
         codec.width, codec.height, codec.pix_fmt = width, height, "yuv420p"
+        codec.colorspace = codec.color_primaries = codec.color_trc = BT709
+        codec.color_range = TV_RANGE
         clock = 0
         for picture, duration in pictures:
-            frame = av.VideoFrame.from_image(picture.crop((0, 0, width, height))).reformat(format="yuv420p")
+            frame = av.VideoFrame.from_image(picture.crop((0, 0, width, height)))
+            frame = frame.reformat(format="yuv420p", dst_colorspace=BT709, dst_color_range=TV_RANGE)
             for _ in range(duration // TICK):
                 frame.pts, clock = clock, clock + 1
                 container.mux(video.encode(frame))

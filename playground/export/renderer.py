@@ -10,15 +10,17 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPainter
 
-from playground.draw.figure import Figure
+from playground.draw.figure import Banner, Figure
 from playground.draw.layout import Style
-from playground.draw.theme import DARK, LIGHT
+from playground.draw.theme import DARK, LIGHT, PRINT
 from playground.engine.compose import SampleGrid
 from playground.engine.frame import Frame
 from playground.engine.run_cache import RunCache
 from playground.engine.scene import Scene
 from playground.engine.threads import Errand
 from playground.export.options import PARTS, ExportOptions
+
+THEMES = {"light": LIGHT, "transparent": LIGHT, "dark": DARK, "print": PRINT}
 
 
 class Renderer:
@@ -37,10 +39,14 @@ class Renderer:
     def use(self, options: ExportOptions) -> None:
         self.options = options
         self.figure.size = options.logical_size
+        theme, on_paper = THEMES[options.background], options.inches is not None
+        parts = {part: getattr(options, part) and not getattr(options, f"{part}_text", "") for part in PARTS}
         self.figure.style = Style(
-            DARK if options.background == "dark" else LIGHT,
+            replace(theme, least_scale=0.83) if on_paper else theme,
             options.background == "transparent",
-            **{part: getattr(options, part) for part in PARTS},
+            on_paper=on_paper,
+            only_chart=options.chart,
+            **parts,
         )
 
     def fitting(self, scene: Scene) -> Generator[None, None, None]:
@@ -75,6 +81,12 @@ class Renderer:
                 for _ in work:
                     self._pulse()
 
+    def put_words(self, banner: Banner, aside: str = "") -> None:
+        """The user's own title and caption take the place of the page's."""
+        options = self.options
+        title, words = options.title_text * options.title, options.caption_text * options.caption
+        self.figure.banner, self.figure.aside = Banner(title or banner.title, words or banner.words), aside
+
     def frame(self, step: int | None) -> Frame:
         """The charts decide the plot's shape, and that decides what is visible, so a rough frame comes first."""
         self.show(self.cache.frame([SampleGrid(self.cache.scene.shown_viewport.bounds, cell=50)], step))
@@ -85,7 +97,7 @@ class Renderer:
 
     def image(self, frame: Frame) -> QImage:
         self.show(frame)
-        image = QImage(*self.options.size, QImage.Format.Format_ARGB32_Premultiplied)
+        image = QImage(*self.options.pixels, QImage.Format.Format_ARGB32_Premultiplied)
         image.fill(Qt.GlobalColor.transparent)
         with QPainter(image) as painter:
             painter.scale(self.options.scale, self.options.scale)
@@ -93,5 +105,6 @@ class Renderer:
         return image
 
     def picture(self, scene: Scene) -> QImage:
+        self.put_words(Banner())
         self.fit(scene)
         return self.image(self.frame(scene.step))

@@ -1,7 +1,8 @@
 """Writes PNG, SVG and PDF."""
 
 import io
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import BinaryIO
 
@@ -44,8 +45,9 @@ def png_bytes(renderer: Renderer, frame: Frame) -> bytes:
     if renderer.options.embed_scene:
         step = None if frame.step == frame.steps - 1 else frame.step
         notes.add_itxt(PNG_KEY, to_json(replace(frame.scene, step=step)))
+    dpi = renderer.options.dpi if renderer.options.inches else DPI * renderer.options.scale
     picture = to_pillow(renderer.image(frame), alpha=renderer.options.background == "transparent")
-    picture.save(stream, "PNG", pnginfo=notes, compress_level=4, dpi=(DPI * renderer.options.scale,) * 2)
+    picture.save(stream, "PNG", pnginfo=notes, compress_level=4, dpi=(dpi, dpi))
     return stream.getvalue()
 
 
@@ -55,7 +57,8 @@ def svg_bytes(renderer: Renderer, frame: Frame) -> bytes:
     buffer, generator = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
     generator.setOutputDevice(buffer)
     generator.setResolution(DPI)
-    generator.setSize(QSize(*renderer.options.size))
+    inches = renderer.options.inches
+    generator.setSize((QSizeF(*inches) * DPI).toSize() if inches else QSize(*renderer.options.pixels))
     generator.setViewBox(QRectF(0, 0, *renderer.options.logical_size))
     generator.setTitle(printable(" · ".join(pane.title for pane in frame.panes)))
     generator.setDescription(description(frame))
@@ -66,16 +69,20 @@ def svg_bytes(renderer: Renderer, frame: Frame) -> bytes:
     )
 
 
-def write_pdf(stream: BinaryIO, renderer: Renderer, frames: Iterable[Frame]) -> None:
-    """Qt does not report a full disk, so it writes to a buffer, which is emptied into the file after each page."""
-    buffer = QBuffer()
+@contextmanager
+def pdf_pages(
+    stream: BinaryIO, size: tuple[float, float], points: tuple[float, float]
+) -> Iterator[tuple[QPainter, Callable[[], None]]]:
+    """A painter whose page is `size`, and a way to turn the page.
+
+    Qt does not report a full disk, so it writes to a buffer, which is emptied into the file after each page.
+    """
+    buffer, paper = QBuffer(), QSizeF(*map(round, points))
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    width, height = renderer.options.logical_size
-    points = QSizeF(round(width * 72 / DPI), round(height * 72 / DPI))
     writer = QPdfWriter(buffer)
     writer.setResolution(DPI)
     writer.setCreator("Model Playground")
-    writer.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch))
+    writer.setPageSize(QPageSize(paper, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch))
     writer.setPageMargins(QMarginsF())
 
     def drain() -> None:
@@ -83,13 +90,23 @@ def write_pdf(stream: BinaryIO, renderer: Renderer, frames: Iterable[Frame]) -> 
         buffer.buffer().clear()
         buffer.seek(0)
 
+    def new_page() -> None:
+        writer.newPage()
+        drain()
+
     with QPainter(writer) as painter:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
-        painter.scale(points.width() * DPI / 72 / width, points.height() * DPI / 72 / height)
-        for page, frame in enumerate(frames):
-            if page:
-                writer.newPage()
-                drain()
+        painter.scale(paper.width() * DPI / 72 / size[0], paper.height() * DPI / 72 / size[1])
+        yield painter, new_page
+    drain()
+
+
+def write_pdf(stream: BinaryIO, renderer: Renderer, frames: Iterable[Frame]) -> None:
+    size = renderer.options.logical_size
+    width, height = renderer.options.inches or (size[0] / DPI, size[1] / DPI)
+    with pdf_pages(stream, size, (72 * width, 72 * height)) as (painter, new_page):
+        for place, frame in enumerate(frames):
+            if place:
+                new_page()
             renderer.show(frame)
             renderer.figure.render(painter)
-    drain()

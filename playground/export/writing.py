@@ -7,11 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from playground.core import PlaygroundError
-from playground.export import movies, stills
+from playground.export import movies, stills, web
 from playground.export.contents import Page, page_frames
 from playground.export.deck import write_deck
 from playground.export.options import export_format
 from playground.export.renderer import Renderer
+from playground.export.worksheet import sheet_and_key, write_worksheet
 from playground.files.disk import staging
 
 Progress = Callable[[int, int], None]
@@ -29,6 +30,21 @@ def earlier_frames(path: Path, pages: int) -> list[Path]:
     )
 
 
+def key_path(path: Path) -> Path:
+    return path.with_stem(f"{path.stem}-key")
+
+
+def export_worksheet(pages: Sequence[Page], path: Path, renderer: Renderer, progress: Progress) -> list[Path]:
+    if export_format(path) != "pdf":
+        raise PlaygroundError(f"A worksheet is a PDF, so end “{path.name}” in .pdf.")
+    with staging(path) as scratch:
+        for is_key, part in enumerate(sheet_and_key(pages)):
+            progress(is_key, 2)
+            with (key_path(scratch) if is_key else scratch).open("wb") as stream:
+                write_worksheet(stream, renderer, part, bool(is_key))
+    return [path, key_path(path)]
+
+
 def export(pages: Sequence[Page], path: Path, renderer: Renderer, progress: Progress = lambda *_: None) -> list[Path]:
     """Returns the files written. Several PNG or SVG frames are numbered: figure-001.png, figure-002.png…"""
     kind = export_format(path)
@@ -36,6 +52,7 @@ def export(pages: Sequence[Page], path: Path, renderer: Renderer, progress: Prog
         raise PlaygroundError("There is nothing to export.")
     if kind == "mp4":
         movies.require_av()
+        renderer.use(renderer.options.at_most(*movies.LARGEST_VIDEO))
     if kind in ("gif", "mp4") and renderer.options.background == "transparent":
         renderer.use(replace(renderer.options, background="light"))
 
@@ -52,10 +69,12 @@ def export(pages: Sequence[Page], path: Path, renderer: Renderer, progress: Prog
             for place, frame in enumerate(frames, start=1):
                 file = scratch.with_stem(f"{scratch.stem}-{place:03}") if len(pages) > 1 else scratch
                 file.write_bytes(encode(renderer, frame))
+        elif kind == "html":
+            scratch.write_text(web.page_html(counted(), renderer), encoding="utf-8")
         elif kind == "pptx":
             write_deck(scratch, renderer, counted())
         elif kind == "mp4":
-            movies.write_mp4(scratch, movies.timed_pictures(renderer, frames, len(pages)), renderer.options.size)
+            movies.write_mp4(scratch, movies.timed_pictures(renderer, frames, len(pages)), renderer.options.pixels)
         elif kind == "pdf":
             with scratch.open("wb") as stream:
                 stills.write_pdf(stream, renderer, frames)

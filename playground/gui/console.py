@@ -9,6 +9,7 @@ from PySide6.QtGui import QCloseEvent, QColor, QGuiApplication, QKeyEvent, QMous
 from PySide6.QtWidgets import QGraphicsView, QLabel, QWidget
 
 from playground.engine.scene import Scene
+from playground.export.lesson_pages import asked
 from playground.gui import teaching
 from playground.gui.canvas import Canvas
 from playground.gui.dialogs.slices import Slices
@@ -103,7 +104,8 @@ class Console(QWidget):
         state, lesson = self._state, self._state.lesson
         self._blank.setText("The projector is blank. Press B." if state.blank else "")
         self._blank.setVisible(state.blank)
-        self.notes.show_text(state.stage.notes if state.stage else "")
+        notes, question = (state.stage.notes, state.stage.question) if state.stage else ("", None)
+        self.notes.show_text("\n".join(filter(None, (notes, asked(question) if question else ""))))
         ahead = lesson.stages[state.stage_index + 1 : state.stage_index + 2] if lesson else ()
         self.next_heading.setText("NEXT" if ahead else "THIS IS THE LAST STAGE" if lesson else "")
         self.next_words.show_text("\n".join(filter(None, (ahead[0].title, ahead[0].words))) if ahead else "")

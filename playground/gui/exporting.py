@@ -5,7 +5,7 @@ import json
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, Qt
@@ -37,7 +37,8 @@ def remembered_options() -> ExportOptions:
 
 
 def remember_options(options: ExportOptions) -> None:
-    remember("export/options", json.dumps(asdict(options)))
+    """All but what belongs to one figure."""
+    remember("export/options", json.dumps(asdict(replace(options, title_text="", caption_text="", chart=""))))
 
 
 class Exporter:
@@ -84,15 +85,23 @@ class Exporter:
             dialog.deleteLater()
 
     def write(
-        self, path: Path, pages: Callable[[Renderer], list[contents.Page]], cache: RunCache | None = None
+        self,
+        path: Path,
+        pages: Callable[[Renderer], list[contents.Page]],
+        cache: RunCache | None = None,
+        options: ExportOptions | None = None,
+        worksheet: bool = False,
     ) -> list[Path]:
-        from playground.export.writing import earlier_frames, export
+        from playground.export.writing import earlier_frames, export, export_worksheet, key_path
 
         with self._working(cache) as (renderer, progress):
+            renderer.use(options or renderer.options)
+            if worksheet and key_path(path).exists() and not self._ask(f"Replace “{key_path(path).name}” too?"):
+                raise Cancelled
             earlier = earlier_frames(path, len(wanted := pages(renderer)))
             if earlier and not self._may_replace(earlier, len(wanted)):
                 raise Cancelled
-            files = export(wanted, path, renderer, progress)
+            files = (export_worksheet if worksheet else export)(wanted, path, renderer, progress)
             for stale in set(earlier) - set(files):
                 delete(stale)
             saved = str(path) if len(files) == 1 else f"{count(len(files), 'file')}, from {files[0]}"
@@ -106,12 +115,16 @@ class Exporter:
             f"This folder holds {count(len(earlier), 'frame')} of that name, from “{earlier[0].name}” on. "
             f"Replace them all with the {frames} new ones?"
         )
+        return self._ask(question)
+
+    def _ask(self, question: str) -> bool:
         return prompts.choice(QApplication.activeModalWidget() or self._window, question, ["Replace"]) is not None
 
-    def copy(self) -> None:
+    def copy(self, options: ExportOptions | None = None) -> None:
         with self._working() as (renderer, _):
+            renderer.use(options or renderer.options)
             QApplication.clipboard().setImage(renderer.picture(self._state.on_screen()))
-            self._state.noticed.emit("Copied the figure, {}×{} pixels.".format(*renderer.options.size), {})
+            self._state.noticed.emit("Copied the figure, {}×{} pixels.".format(*renderer.options.pixels), {})
 
     def save_next(self) -> None:
         folder, scene = prompts.folder(), self._state.on_screen()

@@ -2,6 +2,7 @@
 
 from collections.abc import Generator
 from dataclasses import replace
+from typing import Any
 
 from PySide6.QtGui import QIcon, QPixmap
 
@@ -17,7 +18,8 @@ DENSITY = 2
 class Thumbnails:
     def __init__(self, width: int, height: int, theme: Theme) -> None:
         size, background = (DENSITY * width, DENSITY * height), "dark" if theme is DARK else "light"
-        self._renderer = Renderer(ExportOptions(size, background, 2, **dict.fromkeys(PARTS, False)))
+        bare: dict[str, Any] = dict.fromkeys(PARTS, False)
+        self._renderer = Renderer(ExportOptions(size, background, 2, **bare))
 
     def of(self, scene: Scene) -> Generator[None, None, QPixmap]:
         """It yields while the scene is being fitted."""

@@ -43,7 +43,7 @@ def _fact(facts: Sequence[Fact], key: str) -> Fact | None:
 
 def _progress(condition: Condition, facts: Sequence[Fact]) -> tuple[bool, str]:
     if (fact := _fact(facts, condition.fact)) is None or fact.number is None:
-        return False, escaped(f"This model has no figure “{condition.fact}”.")
+        return False, escaped(f"There is no figure “{condition.fact}” for this model yet.")
     # 19 of 20 must count as 95%, however the division was rounded.
     is_equal = math.isclose(fact.number, condition.value, rel_tol=1e-9, abs_tol=1e-12)
     met = "=" in condition.relation if is_equal else _TESTS[condition.relation](fact.number, condition.value)

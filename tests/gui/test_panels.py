@@ -253,6 +253,7 @@ def test_dragging_the_threshold_on_a_chart_moves_the_boundary_and_the_rates_in_o
     user = start("logistic", playground.dataset("moons"))
     user.keys("Ctrl+3")
     user.press(chart)
+    user.press("Confusion matrix")
     user.keys("Ctrl+1")
     before, figure = (
         user.settle(),

@@ -38,6 +38,7 @@ class LessonControls(QWidget):
         is_asked = self._state.stage and self._state.stage.question
         self.reveal.setVisible(self._state.scene.hide_model and not (is_asked and is_asked.kind != "write"))
         self.reset.setVisible(teaching.is_changed(self._state) and not self._state.scene.hide_model)
+        self.reset.setText("Reset" if self._state.presenting else "Reset stage")
         for each in (self.back, self.next):
             each.setVisible(lesson is not None)
         if lesson:

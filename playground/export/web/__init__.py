@@ -1,0 +1,168 @@
+"""One HTML file that plays frames drawn by the figure, with no network and no second renderer."""
+
+import base64
+import gzip
+import json
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from html import escape
+from itertools import groupby
+from pathlib import Path
+from string import Template
+from typing import Any
+
+from playground.draw.rich_text import formula_svg, shown_spans, typeset
+from playground.draw.text import printable
+from playground.draw.theme import LIGHT, Theme
+from playground.engine.frame import Frame
+from playground.engine.markup import escaped, plain, with_figures
+from playground.export.contents import Page, page_frames
+from playground.export.renderer import Renderer
+from playground.export.stills import description, svg_bytes
+from playground.files.scenes import LESSON_SUFFIX, SCENE_SUFFIX, to_json
+from playground.lessons.judging import Judge, is_share
+from playground.lessons.lesson import Lesson, Stage
+
+LARGER_TYPE = 1.35
+"""A page is often read at a phone's width."""
+_GEOMETRY = re.compile(rb'(?<= )(?:d|points)="[^"]*"')
+_FINE_DIGITS = re.compile(rb"(\.\d)\d+(?![\de])")
+
+
+def _part(name: str) -> str:
+    return (Path(__file__).parent / name).read_text(encoding="utf-8")
+
+
+def _text(text: str) -> str:
+    return escape(printable(text))
+
+
+def _address(kind: str, content: bytes) -> str:
+    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
+
+
+def as_html(markup: str, colour: str = LIGHT.ink) -> str:
+    parts = []
+    for span in shown_spans(markup):
+        if span.is_formula:
+            source, drop = formula_svg(span.text, colour, True).encode(), typeset(span.text, colour, True).viewBoxF()
+            look = f"vertical-align: {-drop.bottom():.1f}px; max-width: 100%"
+            address, words = _address("image/svg+xml", source), _text(plain(f"${span.text}$"))
+            part = f'<img src="{address}" alt="{words}" style="{look}">'
+        else:
+            part = _text(span.text).replace("\n", "<br>")
+        part = f"<b>{part}</b>" if span.bold else part
+        parts.append(f"<i>{part}</i>" if span.italic else part)
+    return "".join(parts)
+
+
+def small_svg(renderer: Renderer, frame: Frame) -> bytes:
+    """A tenth of a pixel is exact enough, and halves the size. Only tags are touched, never the text between them."""
+
+    def rounded(tag: re.Match[bytes]) -> bytes:
+        return _GEOMETRY.sub(lambda found: _FINE_DIGITS.sub(rb"\1", found[0]), tag[0])
+
+    return re.sub(rb"<(?:path|polyline) [^>]*>", rounded, svg_bytes(renderer, frame))
+
+
+def packed(svg: bytes) -> str:
+    return base64.b64encode(gzip.compress(svg, mtime=0)).decode()
+
+
+def _question(stage: Stage | None, renderer: Renderer) -> dict[str, Any] | None:
+    """Choices and numbers are checked on the page. The other kinds are asked, for the student to think over."""
+    if stage is None or (question := stage.question) is None:
+        return None
+    colour, judge = renderer.figure.style.theme.ink, Judge(stage, renderer.cache.finished)
+    fact = judge.fact(judge.start) if question.kind == "number" and question.fact else None
+    by_hand = {"predict": "\nPicture it, or sketch it on paper.", "write": "\nWrite your answer on paper."}
+    return {
+        "prompt": as_html(question.prompt + by_hand.get(question.kind, ""), colour),
+        "hint": as_html(question.hint, colour),
+        "choices": [
+            {"html": as_html(each.text, colour), "feedback": as_html(each.feedback, colour), "right": each.right}
+            for each in (question.options if question.kind == "choose" else ())
+        ],
+        "value": None if question.kind != "number" else fact.number if fact else question.value,
+        "tolerance": question.tolerance,
+        "isShare": bool(fact and is_share(fact)),
+    }
+
+
+def _controls(pages: Sequence[Page]) -> list[dict[str, Any]]:
+    """The pages are every combination of the values, with the last control turning fastest."""
+    opening, controls = next((page for page in pages if page.opens), pages[0]), []
+    for place, (label, own) in enumerate(opening.settings):
+        values = list(dict.fromkeys(page.settings[place][1] for page in pages))
+        controls.append({"label": label, "values": values, "start": values.index(own)})
+    return controls if len(pages) > 1 else []
+
+
+def _document(name: str, body: str, theme: Theme, kind: str = "") -> str:
+    style = Template(_part("page.css")).substitute(vars(theme))
+    parts = {"name": _text(plain(name)), "title": as_html(name, theme.ink), "style": style, "kind": kind, "body": body}
+    return Template(_part("page.html")).substitute(parts)
+
+
+def _download(page: Page) -> str:
+    held = page.lesson.for_students() if page.lesson else replace(page.scene, step=None)
+    what, suffix = ("lesson", LESSON_SUFFIX) if page.lesson else ("scene", SCENE_SUFFIX)
+    address = _address("application/octet-stream", to_json(held).encode())
+    return f'<a download="{what}{suffix}" href="{address}">Download the {what}</a> to try it in Model Playground.'
+
+
+def page_html(pages: Iterable[Page], renderer: Renderer) -> str:
+    options, theme = renderer.options, renderer.figure.style.theme
+    frames, stages, texts = list[dict[str, Any]](), list[dict[str, Any]](), dict[str, int]()
+    opening: tuple[Page, bytes, dict[str, Any]] | None = None
+    for _, group in groupby(pages, lambda page: page.stage):
+        shown, hidden = list[tuple[Page, int]](), None
+        for page in group:
+            alone = len(page.scene.panes) == 1
+            look = replace(options, title=False, caption=options.caption and not alone, title_text="", caption_text="")
+            renderer.use(replace(look, text_size=min(options.text_size * LARGER_TYPE, 2)))
+            ((_, frame),) = page_frames([page], renderer, with_words=False)
+            svg, pane = small_svg(renderer, frame), frame.panes[0]
+            words = options.caption_text or (page.banner.words if page.lesson else "")
+            if page.is_asking:
+                hidden = len(frames)
+            else:
+                shown.append((page, len(frames)))
+            frames.append({
+                "svg": packed(svg), "alt": description(frame), "caption": pane.caption * (alone and options.caption),
+                "words": texts.setdefault(as_html(with_figures(words, pane.values), theme.ink), len(texts)),
+            })  # fmt: skip
+            if opening is None or (not stages and page.opens and hidden is None):
+                opening = page, svg, frames[-1]
+        stages.append({
+            "title": as_html(with_figures(page.banner.title, pane.values), theme.ink), "hidden": hidden,
+            "controls": _controls([each for each, _ in shown]), "frames": [index for _, index in shown],
+            "question": _question(page.lesson.stages[page.stage] if page.lesson else None, renderer),
+        })  # fmt: skip
+    renderer.use(options)
+    assert opening
+    page, svg, first = opening
+    data = json.dumps({"stages": stages, "frames": frames, "texts": list(texts)}).replace("<", "\\u003c")
+    body = Template(_part("player.html")).substitute(
+        words=list(texts)[first["words"]], picture=_address("image/svg+xml", svg), alt=_text(first["alt"]),
+        caption=_text(first["caption"]), download=_download(page) if options.embed_scene else "", data=data,
+        player=_part("player.js"),
+    )  # fmt: skip
+    names = escaped(" and ".join(dict.fromkeys(pane.name for pane in page.scene.panes)))
+    return _document(
+        options.title_text or (page.lesson.title if page.lesson else names), body, theme, "lesson" * bool(page.lesson)
+    )
+
+
+def index_html(lessons: dict[str, Lesson], theme: Theme) -> str:
+    """Of the pages that are named after the lessons' ids."""
+    lines = []
+    for chapter, names in groupby(lessons, lambda name: lessons[name].chapter):
+        lines.append(f"<h2>{_text(chapter)}</h2>")
+        lines += [
+            f'<p><a href="{name}.html">{as_html(lessons[name].title, theme.accent)}</a><br>'
+            f"{as_html(lessons[name].aim, theme.ink)}</p>"
+            for name in names
+        ]
+    return _document("A first course in machine learning", "\n".join(lines), theme)

@@ -1,0 +1,81 @@
+import re
+import shutil
+from dataclasses import replace
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+import playground
+from playground.library.sources import Source
+from tests.homework import homework
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
+HOSTILE = "</script><img src=x onerror=alert(1)>"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+@pytest.fixture
+def visit(qapp, browser, tmp_path):
+    errors = []
+
+    def exported(subject, scripts=True, **options):
+        (file,) = playground.render(subject, tmp_path / "page.html", **options)
+        page = browser.new_page(viewport={"width": 390, "height": 800}, has_touch=True, java_script_enabled=scripts)
+        page.on("pageerror", lambda error: errors.append(error))
+        page.on("request", lambda request: errors.extend([request.url] * request.url.startswith("http")))
+        page.goto(file.as_uri())
+        return page
+
+    yield exported
+    assert errors == []
+
+
+def test_a_run_steps_scrubs_and_plays_and_shows_its_first_frame_without_scripts(visit):
+    run = playground.fit("kmeans", playground.dataset("blobs", size=30))
+    page = visit(run, title=HOSTILE, embed_scene=False)
+    expect(page.locator("h1")).to_have_text(HOSTILE)
+    page.get_by_role("button", name="Step on").tap()
+    expect(page.locator("#caption")).to_have_text(run.steps[1].caption)
+    page.get_by_role("slider").press("End")
+    expect(page.get_by_role("img")).to_have_attribute("alt", re.compile("Converged"))
+    page.get_by_role("button", name="Play").click()
+    expect(page.locator("#caption")).to_have_text(run.steps[1].caption)
+    assert page.evaluate("picture.naturalWidth > 0 && document.documentElement.scrollWidth <= 390")
+    expect(page.get_by_role("link")).to_have_count(0)
+    plain = visit(run, scripts=False)
+    expect(plain.get_by_role("img")).to_be_visible()
+    expect(plain.locator("#caption")).to_have_text(run.steps[0].caption)
+
+
+def test_a_sweep_of_two_has_a_slider_for_each(visit):
+    data = playground.dataset("moons", size=30)
+    page = visit(playground.fit("svm", data), sweep=["C", "sigma"], values=[[0.1, 100], [0.2, 1, 3]])
+    page.get_by_role("slider").first.press("ArrowRight")
+    page.get_by_role("slider").last.press("ArrowRight")
+    expect(page.locator("#caption")).to_have_text(playground.fit("svm", data, C=100, sigma=1).steps[-1].caption)
+
+
+def test_a_lesson_checks_choices_and_numbers_and_offers_the_students_copy(visit, tmp_path):
+    stages = [replace(stage, controls=("C",), words=HOSTILE + r" $\alpha$") for stage in homework().stages[:2]]
+    page = visit(lesson := replace(homework(), stages=tuple(stages)))
+    expect(page.locator("#words")).to_contain_text(HOSTILE)
+    page.get_by_role("button", name="All").click()
+    expect(page.locator("#feedback")).to_contain_text("Not yet. Far points")
+    page.get_by_role("button", name="Next").press("Enter")
+    expect(page.locator("#caption")).to_have_text("The model is hidden.")
+    for typed, said in (("3", "too high"), ("4/2", "Right")):
+        page.get_by_label("Your number").fill(typed)
+        page.keyboard.press("Enter")
+        expect(page.locator("#feedback")).to_contain_text(said)
+    expect(page.locator("#caption")).to_contain_text("2 of 6")
+    with page.expect_download() as download:
+        page.get_by_role("link").click()
+    download.value.save_as(tmp_path / "got.lesson")
+    assert Source(tmp_path / "got.lesson").open().lesson == lesson.for_students()
+    assert "Secret" not in page.content()

@@ -43,7 +43,9 @@ def test_fit_prints_the_summary_of_the_api(capsys):
 def test_a_lesson_is_rendered_with_a_page_for_each_stage(tmp_path):
     assert main(["render", "--lesson", "kernels", "-o", str(tmp_path / "a.pdf"), "--size", "320x180"]) == 0
     stages = lesson("kernels").stages
-    assert len(pypdfium2.PdfDocument(tmp_path / "a.pdf")) == sum(1 + bool(stage.scene.hide_model or stage.question) for stage in stages)
+    assert len(pypdfium2.PdfDocument(tmp_path / "a.pdf")) == sum(
+        1 + bool(stage.scene.hide_model or stage.question) for stage in stages
+    )
 
 
 @pytest.mark.parametrize(

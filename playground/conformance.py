@@ -10,7 +10,20 @@ from typing import Any
 
 import numpy as np
 
-from playground.core import Algorithm, Areas, Bounds, Dataset, FastPath, Lines, Points, Shade, Table, Text, grid_points
+from playground.core import (
+    Algorithm,
+    Areas,
+    Array,
+    Bounds,
+    Dataset,
+    FastPath,
+    Lines,
+    Points,
+    Shade,
+    Table,
+    Text,
+    grid_points,
+)
 from playground.core.models import OwnPicture
 from playground.core.parameters import Choice, Flag, Number, allowed
 from playground.core.settings import resolve
@@ -107,12 +120,20 @@ def assert_sound(run: Run, what: str) -> None:
         if run.problem:
             assert str(run.problem).endswith("."), "the reason is not a sentence"
         elif run.steps and len(run.data) and not run.algorithm.task.reads_order:
-            answers = run.predict(run.data.x) if run.algorithm.task.predicts_y else run.scores(run.data.points)
-            assert not np.isnan(answers).any(), "it predicts NaN"
+            assert not np.isnan(_answers(run)).any(), "it predicts NaN"
             assert isinstance(run.summary, dict)
     except Exception as error:
         error.add_note(f"{run.algorithm.id} with {what}, {run.values}")
         raise
+
+
+def _answers(run: Run) -> Array:
+    task = run.algorithm.task
+    if task.predicts_y:
+        return run.predict(run.data.x)
+    return (run.transform if task.transforms else run.score_samples if task.finds_outliers else run.scores)(
+        run.data.points
+    )
 
 
 def _assert_drawable(frame: PaneFrame) -> None:
@@ -209,14 +230,18 @@ def check_layers_and_charts(algorithm: Algorithm) -> None:
 
 @_check
 def check_field(algorithm: Algorithm) -> None:
-    """The fast path gives the plain one's winners."""
-    if not algorithm.task.scores_positions:
+    """The fast path gives the plain one's winners, or its outliers."""
+    if not (algorithm.task.scores_positions or algorithm.task.finds_outliers):
         return
     for values in _choices(algorithm):
         run = Run(algorithm, typical(algorithm), values).finish()
         if run.problem:
             continue
         xs, ys = np.linspace(-4.03, 5.01, 97), np.linspace(-4.52, 3.57, 71)
+        if algorithm.task.finds_outliers:
+            fast, plain = run.field(xs, ys).ravel(), run.score_samples(grid_points(xs, ys))
+            assert np.mean((fast < run.model.threshold) == (plain < run.model.threshold)) >= 0.998, values
+            continue
         field, scores = run.field(xs, ys), run.scores(grid_points(xs, ys))
         assert field.shape == (71, 97, scores.shape[1])
         assert np.mean(field.argmax(axis=2).ravel() == scores.argmax(axis=1)) >= 0.998, values

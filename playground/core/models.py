@@ -5,7 +5,7 @@ Beyond its protocol, a model may have:
 - `predict(points)`, where the answer is not simply the largest score; -1 is "no group"
 - `predict_points(data)` and `score_points(data)`, where it knows more of a dataset's points than their position. A
   sequence model's `predict_points` gives each point's state.
-- `field(xs, ys)`, a faster `scores` for a regular grid
+- `field(xs, ys)`, a faster `scores` for a regular grid; a density's has one group, its `score_samples`
 """
 
 from collections.abc import Iterator
@@ -42,6 +42,20 @@ class Regressor(Protocol):
 class Clusterer(Protocol):
     def scores(self, points: Array, /) -> Array:
         """(m, 2) positions to (m, clusters). The largest wins."""
+
+
+class Transformer(Protocol):
+    def transform(self, points: Array, /) -> Array:
+        """(m, 2) positions to (m, components)."""
+
+
+class DensityModel(Protocol):
+    @property
+    def threshold(self) -> float:
+        """A position that scores less is an outlier."""
+
+    def score_samples(self, points: Array, /) -> Array:
+        """(m, 2) positions to (m,). Higher is more usual."""
 
 
 class SequenceModel(Protocol):

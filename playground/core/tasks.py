@@ -9,7 +9,7 @@ import numpy as np
 from playground.core.arrays import Array
 from playground.core.errors import unknown
 from playground.core.layers import BIAS_VARIANCE, BY_REFITTING, BY_THRESHOLD, MISTAKES, Layer
-from playground.core.models import Classifier, Clusterer, Regressor, SequenceModel, Shown
+from playground.core.models import Classifier, Clusterer, DensityModel, Regressor, SequenceModel, Shown, Transformer
 from playground.core.notes import Fact
 from playground.core.wording import number
 
@@ -67,6 +67,10 @@ class Task(str, Generic[Shown]):
     scores_positions: bool = False
     finds_groups: bool = False
     """Its models make groups of their own, which the engine sets against the labels."""
+    finds_outliers: bool = False
+    """Its models score how usual a position is, and predict 0, or -1 for an outlier."""
+    transforms: bool = False
+    """Its models give a position new coordinates, and predict nothing."""
     reads_order: bool = False
     """The order of the rows is time, so they cannot be resampled."""
     scoring: Scoring | None = None
@@ -79,6 +83,16 @@ class Task(str, Generic[Shown]):
     @property
     def name(self) -> str:
         return self.id.capitalize()
+
+    @property
+    def takes_cloud(self) -> bool:
+        """Both axes are features, and the rows have no order."""
+        return not (self.predicts_y or self.reads_order)
+
+    @property
+    def has_outline(self) -> bool:
+        """One line, a curve or a boundary, can stand for a model: as a ghost, or as a fit to a resample."""
+        return self.predicts_y or self.scores_positions or self.finds_outliers
 
 
 CLASSIFY: Task[Classifier] = Task(
@@ -103,8 +117,10 @@ REGRESS: Task[Regressor] = Task(
 CLUSTER: Task[Clusterer] = Task(
     "cluster", dataset="blobs", first_algorithm="kmeans", scores_positions=True, finds_groups=True
 )
+TRANSFORM: Task[Transformer] = Task("transform", dataset="correlated", first_algorithm="pca", transforms=True)
+DENSITY: Task[DensityModel] = Task("density", dataset="outliers", first_algorithm="kde", finds_outliers=True)
 SEQUENCE: Task[SequenceModel] = Task("sequence", dataset="sticky", first_algorithm="hmm", reads_order=True)
-TASKS: tuple[Task[Any], ...] = (CLASSIFY, REGRESS, CLUSTER, SEQUENCE)
+TASKS: tuple[Task[Any], ...] = (CLASSIFY, REGRESS, CLUSTER, TRANSFORM, DENSITY, SEQUENCE)
 
 
 def task_named(name: str) -> Task[Any]:

@@ -134,8 +134,12 @@ def _at_threshold(run: Run, view: View, probe: tuple[float, float] | None, judgi
 def _answer(run: Run, view: View, probe: tuple[float, float] | None) -> str:
     """What any model of its task can say at the crosshair."""
     task = run.algorithm.task
-    if probe is None or not (task.predicts_y or task.scores_positions):
+    if probe is None or task.reads_order:
         return ""
+    if task.transforms:
+        return f"z = ({', '.join(map(number, view.step.model.transform(np.array([probe]))[0]))})"
+    if task.finds_outliers:
+        return "An outlier" if run.predict([probe], view.index)[0] < 0 else "Not an outlier"
     if task.predicts_y:
         with np.errstate(over="ignore", invalid="ignore"):
             value = run.predict([probe[0]], view.index)[0]

@@ -19,9 +19,10 @@ def ghosts(run: Run, models: Sequence[Any], xs: Array, ys: Array, **look: Any) -
             with np.errstate(over="ignore", invalid="ignore"):
                 line = Lines(np.c_[xs, model.predict(xs)])
         else:
-            line = next(
-                part for part in traced(Regions(xs, ys, run.field_of(model, xs, ys))) if isinstance(part, Lines)
-            )
+            field = run.field_of(model, xs, ys)
+            if run.algorithm.task.finds_outliers:
+                field = np.dstack([field, np.full_like(field, model.threshold)])
+            line = next(part for part in traced(Regions(xs, ys, field)) if isinstance(part, Lines))
         yield replace(line, role="ghost", **look)
 
 

@@ -19,6 +19,8 @@ PAIRS = 2_000_000
 """The most pairs of a query and a point that a model is asked about at once."""
 MAX_STEP_POINTS = 10_000_000
 """A step may hold an array as long as the data, so large datasets keep fewer steps."""
+ANSWERS = ("transform", "score_samples", "scores", "predict")
+NO_SCORES = "does not score positions"
 
 
 class Run:
@@ -136,15 +138,20 @@ class Run:
         return Scene(self.data, (Pane(self.algorithm.id, self.values),), self.seed, **vars(self.holdout))
 
     def predict(self, queries: ArrayLike, step: int = -1) -> Array:
-        """(m, 2) positions to class or cluster indices. For regression, (m,) x to (m,) y."""
+        """(m, 2) positions to class or cluster indices. For regression, (m,) x to (m,) y.
+
+        A density gives 0, or -1 for an outlier.
+        """
         model = self.model if step == -1 else self.steps[step].model
         if self.algorithm.task.predicts_y:
             return self.asked(model.predict, _numbers(queries, "x values", ()))
         points = _numbers(queries, "[x, y] rows", (2,))
+        if self.algorithm.task.finds_outliers:
+            return np.where(self.asked(model.score_samples, points) < model.threshold, -1, 0)
         if hasattr(model, "predict"):
             groups = self.asked(model.predict, points)
         else:
-            groups = self.asked(self._scorer(model).scores, points).argmax(axis=1)
+            groups = self.asked(self._offering(model, "scores").scores, points).argmax(axis=1)
         return groups if self.split.classes is None else np.where(groups < 0, -1, self.split.classes[groups])
 
     def predict_rows(self, part: Dataset, step: int = -1) -> Array:
@@ -161,7 +168,20 @@ class Run:
 
     def scores(self, queries: ArrayLike) -> Array:
         """(m, 2) positions to (m, k) scores. The largest wins; they are probabilities where the model has them."""
-        return self.for_every_class(self.asked(self._scorer(self.model).scores, _numbers(queries, "[x, y] rows", (2,))))
+        return self.for_every_class(self._answer("scores", NO_SCORES, queries))
+
+    def transform(self, queries: ArrayLike) -> Array:
+        """(m, 2) positions to (m, components), for the task `transform`."""
+        return self._answer("transform", "does not transform positions", queries)
+
+    def score_samples(self, queries: ArrayLike) -> Array:
+        """(m, 2) positions to (m,) scores, for the task `density`. Higher is more usual."""
+        return self._answer("score_samples", "does not say how usual a position is", queries)
+
+    def _answer(self, method: str, refusal: str, queries: ArrayLike) -> Array:
+        return self.asked(
+            getattr(self._offering(self.model, method, refusal), method), _numbers(queries, "[x, y] rows", (2,))
+        )
 
     def field(self, xs: ArrayLike, ys: ArrayLike) -> Array:
         """The scores on a regular grid, (len(ys), len(xs), k), by the fast path that the canvas uses."""
@@ -170,7 +190,8 @@ class Run:
             raise PlaygroundError("A grid needs at least one x and one y.")
         # The fast paths rely on rising axes, but images are often laid out from the top down.
         across, up = (slice(None, None, -1 if axis[0] > axis[-1] else 1) for axis in axes)
-        scores = self.field_of(self._scorer(self.model), axes[0][across], axes[1][up])
+        model = self.model if self.algorithm.task.finds_outliers else self._offering(self.model, "scores")
+        scores = self.field_of(model, axes[0][across], axes[1][up])
         return self.for_every_class(scores[up, across])
 
     def field_of(self, model: Any, xs: Array, ys: Array) -> Array:
@@ -178,17 +199,18 @@ class Run:
             return self.algorithm.fast.field(model, xs, ys)
         if hasattr(model, "field"):
             return model.field(xs, ys)
-        return self.asked(model.scores, grid_points(xs, ys)).reshape(len(ys), len(xs), -1)
+        answer = model.score_samples if self.algorithm.task.finds_outliers else model.scores
+        return self.asked(answer, grid_points(xs, ys)).reshape(len(ys), len(xs), -1)
 
     def asked(self, answer: Callable[[Array], Array], queries: Array) -> Array:
         # A fast model copes with any number, and may have work to do for each call.
         size = max(PAIRS // max(len(self.split.train), 1), 2048)
         return in_blocks(answer, queries, max(size, 65_536) if self.took_fast_path else size)
 
-    def _scorer(self, model: Any) -> Any:
-        if not hasattr(model, "scores"):
-            remedy = "predict(x)" if self.algorithm.task.predicts_y else "summary"
-            raise PlaygroundError(f"{self.algorithm.name} does not score positions. Use {remedy}.")
+    def _offering(self, model: Any, method: str, refusal: str = NO_SCORES) -> Any:
+        if not hasattr(model, method):
+            remedy = next((f"{name}(…)" for name in ANSWERS if hasattr(model, name)), "summary")
+            raise PlaygroundError(f"{self.algorithm.name} {refusal}. Use {remedy}.")
         return model
 
     def for_every_class(self, scores: Array) -> Array:

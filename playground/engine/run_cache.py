@@ -126,7 +126,7 @@ class RunCache:
         self.scene, self._diagnosed, self._traced = scene, diagnosed, traced
         ghosts = [self._run_for(scene.ghost, pane) for pane in scene.ghost.panes] if scene.ghost else []
         self.runs = [self._run_for(scene, pane) for pane in scene.panes]
-        self._ghosts = [run for run in ghosts if isinstance(run, Run) and not run.algorithm.task.reads_order]
+        self._ghosts = [run for run in ghosts if isinstance(run, Run) and run.algorithm.task.has_outline]
         self._old_jobs = [job for jobs in self._jobs for job in jobs.values()] or self._old_jobs
         self._jobs = []
 
@@ -209,7 +209,7 @@ class RunCache:
         for layer in run.algorithm.layers:
             if layer.study and layer.id in shown:
                 want(layer.id, partial(layer.study, run.split.train, run.params, np.random.default_rng(run.seed)))
-        if self.scene.resample and not run.algorithm.task.reads_order:
+        if self.scene.resample and run.algorithm.task.has_outline:
             want(RESAMPLE, partial(diagnostics.resampled_models, run))
         if run.algorithm.task.scoring:
             if BY_STEP in shown or (index == self._diagnosed and len(run.steps) > 1):

@@ -21,9 +21,18 @@ def predictions(run: Run) -> list[object]:
         return run.predict(data.x).tolist()
     if run.algorithm.task.fits_classes:
         return [as_text(data.classes[group]) if group >= 0 else "" for group in run.predict_rows(data).tolist()]
+    if run.algorithm.task.finds_outliers:
+        return ["outlier" if group < 0 else "inlier" for group in run.predict_rows(data)]
     if not (run.algorithm.task.scores_positions or hasattr(model, "predict_points")):
         raise PlaygroundError(f"{run.algorithm.name} predicts nothing for a point. Save the points alone.")
     return [int(group) + 1 if group >= 0 else "" for group in run.predict_rows(data)]
+
+
+def _answers(run: Run) -> dict[str, list[object]]:
+    if run.algorithm.task.transforms:
+        columns = run.transform(run.data.points).T.tolist()
+        return {f"component {place}": column for place, column in enumerate(columns, 1)}
+    return {"prediction": predictions(run)}
 
 
 def _cells(values: Array, scale: Scale) -> list[object]:
@@ -39,10 +48,10 @@ def points_text(data: Dataset, run: Run | None = None, delimiter: str = ",") -> 
     names = [*map(as_text, data.classes), ""]
     header = list(map(as_heading, data.axes))
     columns = [*map(_cells, data.points.T, data.scales), [names[label] for label in data.labels.tolist()]]
-    header += [CLASS_HEADING, "prediction"] if run else [CLASS_HEADING]
+    added = _answers(run) if run else {}
     stream = io.StringIO()
     writer = csv.writer(stream, delimiter=delimiter, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerows([header, *zip(*columns, *([predictions(run)] if run else []), strict=True)])
+    writer.writerows([[*header, CLASS_HEADING, *added], *zip(*columns, *added.values(), strict=True)])
     return stream.getvalue()
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from playground.core import CLASSIFY, CLUSTER, REGRESS, SEQUENCE, Dataset, PlaygroundError, Task
+from playground.core import CLASSIFY, CLUSTER, REGRESS, SEQUENCE, TRANSFORM, Dataset, PlaygroundError, Task
 from playground.core.dataset import MAX_CLASSES, MAX_POINTS
 from playground.core.errors import unknown
 from playground.core.parameters import Number
@@ -112,6 +112,9 @@ DATASETS = {
             class_names=("ham", "spam"),
         ),
         Entry("sticky", "Sticky sequence", SEQUENCE, make.sticky, size=50, classes=3),
+        Entry("track", "Noisy track", SEQUENCE, make.track, size=40, classes=None),
+        Entry("correlated", "Correlated cloud", TRANSFORM, make.correlated, size=60, classes=None),
+        Entry("sources", "Mixed sources", TRANSFORM, make.sources, size=300, noise=0.0, classes=None),
         Entry("iris", "Iris", CLASSIFY, credit="Anderson (1935) and Fisher (1936), as shipped with scikit-learn."),
         Entry(
             "penguins",

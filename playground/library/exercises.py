@@ -84,7 +84,8 @@ def _answers(run: Run, step: int) -> dict[str, Any]:
     xs, ys = np.linspace(points.min(axis=0), points.max(axis=0), 7).T
     if run.algorithm.task.predicts_y:
         return {"the prediction": model.predict(xs)}
-    return {"the score": model.scores(grid_points(xs, ys))} if hasattr(model, "scores") else {}
+    asked = {"the score": "scores", "the density's score": "score_samples", "the transformed point": "transform"}
+    return {words: getattr(model, name)(grid_points(xs, ys)) for words, name in asked.items() if hasattr(model, name)}
 
 
 def _parting(mine: Run, theirs: Run) -> tuple[int, str] | None:

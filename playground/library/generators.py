@@ -112,6 +112,21 @@ def word_counts(size: int, noise: float, classes: int, rng: Generator) -> Sample
     return np.c_[first, lengths - first], labels
 
 
+def correlated(size: int, noise: float, classes: int, rng: Generator) -> Sample:
+    along, across = _around(np.radians([30, 120]))
+    return _scatter(size, rng) @ [2 * along, (0.1 + 1.9 * noise) * across], None
+
+
+def sources(size: int, noise: float, classes: int, rng: Generator) -> Sample:
+    """Two uniform signals, each heard by both microphones."""
+    return rng.uniform(-1, 1, (size, 2)) @ [[3, 0.8], [1.4, 2.4]] + noise * _scatter(size, rng), None
+
+
+def track(size: int, noise: float, classes: int, rng: Generator) -> Sample:
+    time = np.arange(size)
+    return np.c_[0.3 * time - 6, 2.5 * np.sin(time / 6)] + noise * _scatter(size, rng), None
+
+
 def sticky(size: int, noise: float, classes: int, rng: Generator) -> Sample:
     switches, targets = rng.random((size, 2)).T
     states = np.cumsum((switches < 0.12) * (1 + (targets * (classes - 1)).astype(int))) % classes

@@ -191,7 +191,7 @@ def onto(current: Scene, opened: Opened) -> Opened:
         if algorithm.task.fits_classes and np.count_nonzero(data.class_counts) < 2:
             return False
         return meant_for in (None, algorithm.task) or bool(
-            meant_for and meant_for.scores_positions and algorithm.task.scores_positions
+            meant_for and meant_for.takes_cloud and algorithm.task.takes_cloud
         )
 
     scene = replace(current, hide_model=False, step=None, probe=None)

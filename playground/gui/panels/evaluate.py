@@ -210,7 +210,7 @@ class Evaluate(QFrame):
         self._supervised.setVisible(supervised)
         self._unsupervised.setVisible(not supervised)
         self.resample.setChecked(state.scene.resample)
-        self.resample.setEnabled(algorithm is not None and not algorithm.task.reads_order)
+        self.resample.setEnabled(algorithm is not None and algorithm.task.has_outline)
         scene = state.scene
         for name, field in self.shares.items():
             field.show_value(getattr(scene, name))

@@ -1,0 +1,1 @@
+"""Algorithms that say how usual a position is."""

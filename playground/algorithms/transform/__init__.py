@@ -1,0 +1,1 @@
+"""Algorithms that give the points new axes."""

@@ -34,15 +34,19 @@ def asked(question: Question) -> str:
 def answered(stage: Stage) -> str:
     question, lines = stage.question, []
     assert question
+    solution = question.solution
     if question.kind == "choose":
         options = zip(ascii_uppercase, question.options, strict=False)
-        lines += [f"**✓ {letter}.** {each.text}\n{each.feedback}".strip() for letter, each in options if each.right]
+        # A solution often restates the right choice and its feedback.
+        for letter, each in ((letter, each) for letter, each in options if each.right):
+            lines += [f"**✓ {letter}.** {each.text}", each.feedback]
+            solution = solution.removeprefix(f"{each.text}. ").removeprefix(each.feedback).strip()
     elif question.kind == "number":
         judge = Judge(stage)
         lines.append(
             f"**✓ {escaped(judge.fact(judge.start).value if question.fact else number(question.value or 0, 6))}**"
         )
-    return "\n".join(filter(None, [*lines, question.solution]))
+    return "\n".join(filter(None, [*lines, solution]))
 
 
 def _opening(lesson: Lesson, index: int) -> Page:

@@ -73,7 +73,7 @@ def test_a_deck_is_wide_throughout_and_asks_before_it_answers(qapp):
 
 def test_a_worksheet_keeps_the_answers_for_its_key(qapp, tmp_path):
     sheet, key = map(text_of, playground.render(homework(), tmp_path / "w.pdf", worksheet=True))
-    assert "Name:" in sheet and sheet.count("Well?") == key.count("Well?") == 7
+    assert "Name:" in sheet and [text.replace(" ", "").count("Well?") for text in (sheet, key)] == [7, 7]
     assert "Two will do." in key and "Two will do." not in sheet and "Secret" not in sheet + key
 
 

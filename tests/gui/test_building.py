@@ -65,6 +65,13 @@ def test_a_teacher_builds_reorders_saves_and_exports_a_lesson_and_finds_it_in_th
     slides = Presentation(tmp_path / "mine.pptx").slides
     assert [slide.shapes[1].text for slide in slides] == ["Guess the cut.", "Guess the cut.", "The street."]
 
+    def on_paper(dialog):
+        choose(dialog.format, "worksheet")
+        click(dialog.save)
+
+    user.answering(lambda: user.press("Export…"), on_paper, giving_path(tmp_path / "sheet"))
+    assert len(list(tmp_path.glob("sheet*.pdf"))) == 2
+
     later = start()
     later.answering(lambda: later.keys("Ctrl+L"), lambda gallery: fill(gallery.search, "Mine", Qt.Key.Key_Return))
     assert later.state.lesson == saved and later.state.document.path == tmp_path / "mine.lesson"

@@ -166,6 +166,29 @@ def test_the_export_dialog_previews_saves_and_remembers(start, tmp_path):
     assert playground.load(tmp_path / "playground-002.png") == BLACKBOARD
 
 
+def test_the_export_dialog_makes_a_figure_for_print_and_a_live_page(start, tmp_path):
+    user = start("kmeans")
+
+    def for_print(dialog):
+        choose(dialog.sizes, "12 × 8 cm")
+        click(dialog.background.buttons["print"])
+        fill(dialog.on_paper["dpi"], "254", Qt.Key.Key_Return)
+        fill(dialog.words["title_text"], "Mine")
+        click(dialog.save)
+
+    def for_the_web(dialog):
+        choose(dialog.content, "The whole run")
+        choose(dialog.format, "Live web page")
+        wait_until(lambda: "MB, in one file" in dialog.reason.text())
+        click(dialog.save)
+
+    user.answering(lambda: user.press("Export…"), for_print, giving_path(tmp_path / "notes"))
+    figure = Image.open(tmp_path / "notes.png").convert("RGB")
+    assert figure.size == (1200, 800) and figure.convert("HSV").getextrema()[1] == (0, 0)
+    user.answering(lambda: user.press("Export…"), for_the_web, giving_path(tmp_path / "run"))
+    assert (tmp_path / "run.html").read_text("utf-8").count('"svg":') == user.state.frame.steps
+
+
 def test_an_export_of_another_shape_keeps_every_point_that_was_in_sight(start, tmp_path):
     user = start()
     edge = user.canvas.figure.panes[0].plot.bounds.right - 0.2

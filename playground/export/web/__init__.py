@@ -15,7 +15,7 @@ from typing import Any
 from playground.draw.rich_text import formula_svg, shown_spans, typeset
 from playground.draw.text import printable
 from playground.draw.theme import LIGHT, Theme
-from playground.engine.frame import Frame
+from playground.engine.frame import Frame, PaneFrame
 from playground.engine.markup import escaped, plain, with_figures
 from playground.export.contents import Page, page_frames
 from playground.export.renderer import Renderer
@@ -112,6 +112,15 @@ def _download(page: Page) -> str:
     return f'<a download="{what}{suffix}" href="{address}">Download the {what}</a> to try it in Model Playground.'
 
 
+def _caption(page: Page, pane: PaneFrame) -> str:
+    """With the stage's scores, without which a goal could not be judged by eye."""
+    stage = page.lesson.stages[page.stage] if page.lesson else None
+    if stage is None or (stage.question and stage.question.kind == "number"):
+        return pane.caption
+    wanted = {*(stage.scores or ()), *(each.fact for each in (stage.question.conditions if stage.question else ()))}
+    return " ".join([pane.caption, *(f"{fact.label}: {fact.value}." for fact in pane.facts if fact.id in wanted)])
+
+
 def page_html(pages: Iterable[Page], renderer: Renderer) -> str:
     options, theme = renderer.options, renderer.figure.style.theme
     frames, stages, texts = list[dict[str, Any]](), list[dict[str, Any]](), dict[str, int]()
@@ -130,7 +139,8 @@ def page_html(pages: Iterable[Page], renderer: Renderer) -> str:
             else:
                 shown.append((page, len(frames)))
             frames.append({
-                "svg": packed(svg), "alt": description(frame), "caption": pane.caption * (alone and options.caption),
+                "svg": packed(svg), "alt": description(frame),
+                "caption": _caption(page, pane) * (alone and options.caption),
                 "words": texts.setdefault(as_html(with_figures(words, pane.values), theme.ink), len(texts)),
             })  # fmt: skip
             if opening is None or (not stages and page.opens and hidden is None):

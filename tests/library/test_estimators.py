@@ -4,16 +4,20 @@ import pytest
 from sklearn.base import clone
 from sklearn.cluster import DBSCAN, KMeans
 from sklearn.compose import make_column_transformer
-from sklearn.ensemble import RandomForestClassifier
+from sklearn.decomposition import PCA, KernelPCA
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.ensemble import IsolationForest, RandomForestClassifier
 from sklearn.linear_model import Ridge
 from sklearn.mixture import GaussianMixture
+from sklearn.neighbors import KernelDensity, LocalOutlierFactor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.svm import SVC
+from sklearn.svm import SVC, OneClassSVM
 from sklearn.tree import DecisionTreeClassifier
 
 import playground
 from playground import PlaygroundError
+from playground.conformance import frame_of
 from playground.engine.script import as_python
 
 DATA = playground.dataset("blobs", size=45)
@@ -145,3 +149,37 @@ def test_a_predict_that_gives_probabilities_is_read_so(shaped):
 def test_an_answer_that_cannot_be_one_gets_a_sentence(answer, task, cause):
     with pytest.raises(playground.CannotFit, match=cause):
         playground.fit(playground.adapt(Answering(answer), task), TWO)
+
+
+@pytest.mark.parametrize("estimator", [PCA(1), KernelPCA(3, kernel="rbf"), make_pipeline(StandardScaler(), PCA())])
+def test_a_transformer_transforms_as_it_does_alone(estimator):
+    run = playground.fit(estimator, DATA)
+    np.testing.assert_allclose(run.transform(QUERIES), clone(estimator).fit(DATA.points).transform(QUERIES))
+    assert frame_of(run).charts[0].title == "The transformed points"
+    with pytest.raises(PlaygroundError, match="Use transform"):
+        run.predict(QUERIES)
+
+
+def test_a_supervised_transformer_is_given_the_labels():
+    run = playground.fit(playground.adapt(LinearDiscriminantAnalysis(), task="transform"), DATA)
+    expected = LinearDiscriminantAnalysis().fit(DATA.points, DATA.labels).transform(QUERIES)
+    np.testing.assert_allclose(run.transform(QUERIES), expected)
+
+
+@pytest.mark.parametrize(
+    "estimator",
+    [OneClassSVM(nu=0.2), IsolationForest(n_estimators=9, random_state=0), LocalOutlierFactor(novelty=True)],
+)
+def test_a_detector_flags_its_own_outliers(estimator):
+    run = playground.fit(playground.adapt(estimator, task="density"), DATA)
+    alone = clone(estimator).fit(DATA.points)
+    np.testing.assert_allclose(run.score_samples(QUERIES), alone.score_samples(QUERIES))
+    np.testing.assert_array_equal(run.predict(QUERIES), np.minimum(alone.predict(QUERIES), 0))
+    assert frame_of(run).values["outliers"] == str(np.sum(alone.predict(DATA.points) < 0))
+
+
+def test_a_bare_density_flags_a_twentieth_and_one_that_cannot_score_is_refused():
+    data = playground.dataset("blobs", size=100)
+    assert np.sum(playground.fit(KernelDensity(), data).predict(data.points) < 0) == 5
+    with pytest.raises(PlaygroundError, match="no score_samples"):
+        playground.adapt(LocalOutlierFactor(), task="density")

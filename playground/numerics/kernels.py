@@ -28,17 +28,19 @@ class Rbf:
         return np.exp(np.maximum(exponents, _LOWEST_EXPONENT, out=exponents), out=exponents)
 
     def rows(self, points: Array) -> Callable[[int], Array]:
-        """The kernel matrix of points in the plane, a row at a time, with little overhead for each."""
-        (x, y), scale = np.ascontiguousarray(points.T), -0.5 / self.sigma**2
-        underflows = scale * (np.ptp(x) ** 2 + np.ptp(y) ** 2) < _LOWEST_EXPONENT
+        """The kernel matrix, a row at a time, with little overhead for each."""
+        (x, *other_axes), scale = np.ascontiguousarray(points.T), -0.5 / self.sigma**2
+        underflows = scale * np.square(np.ptp(points, axis=0)).sum() < _LOWEST_EXPONENT
 
         def row(i: int) -> Array:
-            across, up = x - x[i], y - y[i]
+            across = x - x[i]
             across *= across
             across *= scale
-            up *= up
-            up *= scale
-            across += up
+            for y in other_axes:
+                up = y - y[i]
+                up *= up
+                up *= scale
+                across += up
             return np.exp(np.maximum(across, _LOWEST_EXPONENT, out=across) if underflows else across, out=across)
 
         return row

@@ -13,8 +13,8 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.svm import SVC
 
 from playground import CannotFit, Dataset, fit
-from playground.algorithms.classify.svm import TOLERANCE, gram, interior_point
 from playground.algorithms.classify.svm.picture import largest_alpha
+from playground.algorithms.families.smo import TOLERANCE, gram, interior_point
 from playground.conformance import frame_of
 from playground.core import Table, grid_points
 

@@ -1,24 +1,18 @@
 """Support vector machine."""
 
-import math
 from dataclasses import dataclass
 
-import numpy as np
-
+from playground.algorithms.families.smo import KERNELS
 from playground.core import (
-    CLASSIFY, REGIONS, Algorithm, Array, CannotFit, Example, FastPath, Formula, Layer, choice, integer, real, width,
+    CLASSIFY, REGIONS, Algorithm, Example, FastPath, Formula, Layer, choice, integer, real, width,
 )  # fmt: skip
-from playground.core.standardise import STANDARDISE
 from playground.numerics.distances import half_spread
-
-TOLERANCE = 1e-3
-MAX_STEPS = 200_000
 
 
 @dataclass(frozen=True)
 class Params:
     kernel: str = choice(
-        {"linear": "Linear", "polynomial": "Polynomial", "rbf": "RBF"},
+        KERNELS,
         default="rbf",
         label="Kernel",
         help="How alike two points count as. It decides which shapes the decision boundary can take.",
@@ -42,16 +36,6 @@ class Params:
     degree: int = integer(
         2, low=1, high=10, when={"kernel": "polynomial"}, label="Degree d", help="The highest power in the boundary."
     )
-
-
-def require_accurate_powers(points: Array, degree: int) -> None:
-    """The highest powers must not overflow, nor be too large for their variation to survive rounding."""
-    for size, span in zip(np.abs(points).max(axis=0).tolist(), np.ptp(points, axis=0).tolist(), strict=True):
-        if degree > 1 and size > 1:
-            lost = degree * math.log10(size / max(span, 1)) if span else 0
-            if lost > 10 or degree * math.log10(size) > 50:
-                problem = f"The coordinates are too large to raise to the power {degree} accurately."
-                raise CannotFit(f"{problem} Standardise the axes, or lower the degree.", STANDARDISE)
 
 
 from . import fast, fit, picture

@@ -3,8 +3,8 @@
 import numpy as np
 
 from playground.algorithms.classify.svm.fit import SVM
-from playground.algorithms.classify.svm.gram import RbfGram
-from playground.algorithms.classify.svm.optimum import support, weights
+from playground.algorithms.families.smo.gram import RbfGram
+from playground.algorithms.families.smo.optimum import support, weights
 from playground.core import Array
 
 

@@ -7,12 +7,15 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms.families.feature_names import feature_names
-from playground.algorithms.classify.svm import TOLERANCE, Params
-from playground.algorithms.classify.svm.fit import SVM, Machine
+from playground.algorithms.classify.svm import Params
+from playground.algorithms.classify.svm.fit import SVM, f
+from playground.algorithms.families.smo import TOLERANCE
+from playground.algorithms.families.smo.fit import Machine
+from playground.algorithms.families.smo.picture import TERMS_LISTED, ending, kernel_sum, small, support_marks
 from playground.algorithms.classify.svm.hulls import convex_hull
-from playground.algorithms.classify.svm.optimum import support, weights
+from playground.algorithms.families.smo.optimum import squared_norm, support, weights
 from playground.core import (
-    Areas, Array, Contours, Dataset, Drawing, Fact, Lines, Points, Step, Table, Text, View, Working, count, number,
+    Areas, Array, Contours, Dataset, Drawing, Fact, Lines, Points, Step, Table, Text, View, Working, number,
 )  # fmt: skip
 from playground.core.standardise import STANDARDISE
 from playground.numerics.distances import squared_distances
@@ -20,9 +23,6 @@ from playground.numerics.kernels import Polynomial
 from playground.plotting import line_across, progress_chart, segments
 from playground.plotting.lift import lift
 
-CROWD = 150
-"""With more support vectors than this, their rings shrink."""
-TERMS_LISTED = 5
 MAX_SLACK_LINES = 400
 
 
@@ -34,13 +34,9 @@ def caption(step: Step[SVM], before: Step[SVM] | None, data: Dataset, params: Pa
         if step.kind == "start":
             action = "Start with every α at 0: no point holds up a boundary yet"
         return f"{action}. The dual objective is {number(step.metrics['dual'], 4)}."
-    if not step.converged:
-        remedy = f"Standardise the axes, or lower {'the degree' if params.kernel == 'polynomial' else 'C'}."
-        return f"Not converged after {step.iteration:,} steps: this is not the optimum. {remedy}"
-    newton_steps = sum(machine.newton.steps for machine in machines if machine.newton)
-    finish = f", with {count(newton_steps, 'Newton step')} to finish" if newton_steps else ""
     held = f"hold up the {'boundary' if len(machines) == 1 else 'boundaries'}"
-    return f"Converged{finish}: {np.count_nonzero(largest_alpha(step.model)):,} of {len(data):,} points {held}."
+    result = f"{np.count_nonzero(largest_alpha(step.model)):,} of {len(data):,} points {held}"
+    return ending(step, machines, result, f"lower {'the degree' if params.kernel == 'polynomial' else 'C'}")
 
 
 def summary(model: SVM, data: Dataset, params: Params) -> dict[str, Any]:
@@ -64,10 +60,7 @@ def draw(model: SVM, view: View) -> Drawing:
         yield view.regions("smooth", full_lead=4)
     if view.shows("convex-hulls"):
         yield from hulls(machines, view)
-    size = 1.0 if np.count_nonzero(alpha) <= CROWD else 0.7
-    free, bound = view.data.points[(alpha > 0) & (alpha < C)], view.data.points[alpha == C]
-    yield Points(free, "ring", size=size, layer="support-vectors", legend="Support vector")
-    yield Points(bound, "box", size=size, layer="support-vectors", legend="Support, α = C")
+    yield from support_marks(view.data.points, alpha, C, "Support, α = C")
     yield from margins(machines, view)
     if view.shows("slack"):
         yield from slack_lines(machines, view)
@@ -78,8 +71,8 @@ def draw(model: SVM, view: View) -> Drawing:
         yield from moved_pairs(machines, view)
     elif not view.step.converged:
         yield STANDARDISE
-    yield Fact.of("support-vectors", "Support vectors", len(free) + len(bound))
-    yield Fact.of("at-bound", "At the bound C", len(bound))
+    yield Fact.of("support-vectors", "Support vectors", np.count_nonzero(alpha))
+    yield Fact.of("at-bound", "At the bound C", np.count_nonzero(alpha == C))
     yield Fact.of("primal-objective", "Primal ½‖w‖² + CΣξ", sum(map(_primal_objective, machines)), 4)
     if len(machines) == 1 and _is_linear(machine := machines[0]):
         if view.shows("margin-width"):
@@ -112,7 +105,7 @@ def _margin_width(machine: Machine) -> float:
 
 def _intercept(machine: Machine) -> float:
     """b for the kernel as it is written. A polynomial machine's own b goes with its centred features."""
-    return float(machine.f(np.zeros((1, 2)))[0]) if isinstance(machine.K.k, Polynomial) else machine.b
+    return float(f(machine, np.zeros((1, 2)))[0]) if isinstance(machine.K.k, Polynomial) else machine.b
 
 
 def _slack(machine: Machine) -> Array:
@@ -122,12 +115,7 @@ def _slack(machine: Machine) -> Array:
 
 
 def _primal_objective(machine: Machine) -> float:
-    """‖w‖² is ΣΣ αᵢαⱼyᵢyⱼKᵢⱼ, unless w is written out, which rounds less."""
-    if isinstance(machine.K.k, Polynomial):
-        squared_norm = np.square(weights(machine)).sum()
-    else:
-        squared_norm = (machine.alpha * machine.y) @ (machine.E + machine.y)
-    return float(squared_norm / 2 + machine.C * _slack(machine).sum())
+    return float(squared_norm(machine) / 2 + machine.C * _slack(machine).sum())
 
 
 def margins(machines: Sequence[Machine], view: View) -> Drawing:
@@ -152,7 +140,7 @@ def slack_lines(machines: Sequence[Machine], view: View) -> Drawing:
             continue
         if _is_linear(machine):
             normal, side = _normal(machine), -1 if len(machines) == 1 and group == 0 else 1
-            ends = short + np.outer((side - machine.f(short)) / np.hypot(*normal), normal / np.hypot(*normal))
+            ends = short + np.outer((side - f(machine, short)) / np.hypot(*normal), normal / np.hypot(*normal))
         elif len(margin := _crossings(view.xs, view.ys, view.field[..., group] - 1)):
             short, margin = short[:MAX_SLACK_LINES], margin[:: 1 + len(margin) // 2000]
             ends = margin[squared_distances(short / view.pixel, margin / view.pixel).argmin(axis=1)]
@@ -230,7 +218,7 @@ def probe(model: SVM, at: Array, view: View) -> Drawing:
     machines, scores = model.machines, model.scores(at[None])[0]
     names, winner = view.data.classes, int(scores.argmax())
     machine = machines[winner % len(machines)]
-    value, b = float(machine.f(at[None])[0]), _intercept(machine)
+    value, b = float(f(machine, at[None])[0]), _intercept(machine)
     lines: list[str | Table] = []
     if len(machines) > 1:
         leaders = np.argsort(-scores, kind="stable")[:TERMS_LISTED].tolist()
@@ -251,19 +239,13 @@ def probe(model: SVM, at: Array, view: View) -> Drawing:
         sv = np.flatnonzero(machine.alpha)
         beta, points = (machine.alpha * machine.y)[sv], view.data.points[sv]
         similarity = machine.K.k(at[None], points)[0]
-        terms = beta * similarity
-        top = np.argsort(-np.abs(terms))[:TERMS_LISTED]
-        groups = view.data.labels[sv[top]].tolist()
-        for index, group in zip(top, groups, strict=True):
-            if abs(terms[index]) > 0.005:
-                weight = 0.2 + abs(terms[index] / terms[top[0]])
-                yield Lines(segments(at, points[index]), "accent", group, weight=weight)
-        rows = [tuple(_small(part[index]) for part in (beta, similarity, terms)) for index in top]
-        lines += [Table(("αy", "k", "αy × k"), rows, groups)] if rows else []
-        if len(sv) > len(top):
-            rest = value - b - terms[top].sum()
-            lines.append(f"{count(len(sv) - len(top), 'smaller term')}: {_small(rest)}")
-    lines.append(f"f = {_small(value - b)} {'−' if b < 0 else '+'} {number(abs(b))} (b) = {number(value)}")
+        labels, terms = view.data.labels[sv], beta * similarity
+        top, listed = kernel_sum("αy", beta, similarity, value - b, labels)
+        lines += listed
+        for index in top[np.abs(terms[top]) > 0.005]:
+            weight = 0.2 + abs(terms[index] / terms[top[0]])
+            yield Lines(segments(at, points[index]), "accent", int(labels[index]), weight=weight)
+    lines.append(f"f = {small(value - b)} {'−' if b < 0 else '+'} {number(abs(b))} (b) = {number(value)}")
     if len(machines) == 1:
         sign = "positive" if value > 0 else "negative" if value else "0, a tie"
         lines.append(f"f is {sign}, so: {names[winner]}" + (", inside the margin." if abs(value) < 1 else "."))
@@ -272,7 +254,3 @@ def probe(model: SVM, at: Array, view: View) -> Drawing:
         answer = f"Largest f(x): {names[winner][:20]}, {number(value)}"
     yield Working("At the probe", [*lines, "A score is not a probability."], answer=answer)
     yield from lift(view, model.scores, at)
-
-
-def _small(value: float) -> str:
-    return number(value) if abs(value) > 1e-99 else "0"

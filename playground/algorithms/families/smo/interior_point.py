@@ -1,7 +1,8 @@
 """Newton's method for the soft-margin problem, whose number of steps barely depends on its conditioning.
 
-Minimise ‖w‖²/2C + Σξ, where y(w·φ + b) = 1 − ξ + s, with slack ξ ≥ 0 and surplus s ≥ 0. The multipliers are the
-share α/C and the room 1 − α/C. Mehrotra's predictor and corrector drive share·surplus and room·slack to 0 together.
+Minimise ‖w‖²/2C + Σξ + b Σαy/C, where y(w·φ + b) = yt − ξ + s, with slack ξ ≥ 0 and surplus s ≥ 0, and Σαy is fixed.
+The multipliers are the share α/C and the room 1 − α/C. Mehrotra's predictor and corrector drive share·surplus and
+room·slack to 0 together.
 """
 
 from collections.abc import Generator
@@ -25,17 +26,20 @@ class Solution:
     steps: int
 
 
-def solve_soft_margin(features: Array, y: Array, C: float) -> Generator[None, None, Solution | None]:
+def solve_soft_margin(
+    features: Array, y: Array, t: Array, C: float, total: float, unit: float
+) -> Generator[None, None, Solution | None]:
     """Yields after each step. The answer is None if rounding errors keep it from the optimum."""
-    design, penalty, to_weights = _whitened(features, y, C)
+    design, penalty, basis = _whitened(features, y, C / unit)
+    to_weights, pull, margins = unit * basis[:-1], total / C * basis[-1], y * t / unit
     yield None
     position = np.zeros(len(penalty))
     positives = np.repeat([[0.5], [0.5], [1.0], [1.0]], len(y), axis=1)
     before, best, least_error = positives, None, ACCEPTED_ERROR
     for steps in range(MAX_STEPS):
         share, room, surplus, slack = positives
-        imbalance = penalty @ position - share @ design
-        shortfall = design @ position + slack - surplus - 1
+        imbalance = penalty @ position - share @ design + pull
+        shortfall = design @ position + slack - surplus - margins
         error = max(
             (share @ surplus + room @ slack) / (position @ penalty @ position / 2 + slack.sum()),
             np.abs(imbalance).max() / share.sum(),
@@ -63,7 +67,7 @@ def _whitened(features: Array, y: Array, C: float) -> tuple[Array, Array, Array]
     design = np.c_[features, np.ones(len(y))] * y[:, None]
     basis = np.linalg.inv(np.linalg.qr(np.r_[design, np.eye(size, size + 1) / np.sqrt(C)], mode="r"))
     to_weights = basis[:-1]
-    return design @ basis, to_weights.T @ to_weights / C, to_weights
+    return design @ basis, to_weights.T @ to_weights / C, basis
 
 
 def _newton_step(

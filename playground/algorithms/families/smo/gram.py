@@ -5,19 +5,20 @@ from functools import lru_cache
 
 import numpy as np
 
-from playground.algorithms.classify.svm import MAX_STEPS, Params, require_accurate_powers
+from playground.algorithms.families.smo import require_accurate_powers
 from playground.core import Array
 from playground.numerics.kernels import Polynomial, Rbf
 
+MAX_STEPS = 200_000
 CACHED_NUMBERS = 4_000_000
 MAX_RANK = 1200
 """Beyond this many features, a Newton step takes too long to be of use."""
 
 
-def gram(X: Array, params: Params) -> "Gram":
-    if params.kernel == "rbf":
-        return RbfGram(X, params.sigma)
-    return PolynomialGram(X, params.degree if params.kernel == "polynomial" else 1)
+def gram(X: Array, kernel: str, sigma: float, degree: int) -> "Gram":
+    if kernel == "rbf":
+        return RbfGram(X, sigma)
+    return PolynomialGram(X, degree if kernel == "polynomial" else 1)
 
 
 class _Rows:
@@ -44,9 +45,10 @@ class RbfGram(_Rows):
     def __init__(self, X: Array, sigma: float) -> None:
         self.k = k = Rbf(sigma)
         X = np.asfortranarray(X)
-        # About a dozen features matter for each square of side 2σ that holds a point.
+        # About a dozen features matter for each square of side 2σ that holds a point. On a line, a third as many.
         squares = set(zip(*np.floor((X - X.min(axis=0)) / (2 * sigma)).T.tolist(), strict=True))
-        super().__init__(X, k.rows(X), np.ones(len(X)), min(len(X), 40 + 12 * len(squares)))
+        rank = (40 + 12 * len(squares)) // (3 if X.shape[1] == 1 else 1)
+        super().__init__(X, k.rows(X), np.ones(len(X)), min(len(X), rank))
 
     def factor(self, C: float) -> Generator[None, None, Array | None]:
         return self.k.factor(self.X, min(max(1e-4 / (C * len(self.X)), 1e-14), 1e-8), MAX_RANK)
@@ -60,7 +62,7 @@ class PolynomialGram(_Rows):
 
     def __init__(self, X: Array, degree: int) -> None:
         require_accurate_powers(X, degree)
-        self.k, self.origin = Polynomial(degree), X.mean(axis=0) if degree == 1 else np.zeros(2)
+        self.k, self.origin = Polynomial(degree), X.mean(axis=0) if degree == 1 else np.zeros(X.shape[1])
         self.mean = self.k.features(X - self.origin).mean(axis=0)
         self.features = features = self.phi(X)
         super().__init__(X, lambda i: features @ features[i], (features**2).sum(axis=1), features.shape[1])

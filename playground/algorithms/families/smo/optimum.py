@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from playground.algorithms.classify.svm import TOLERANCE
-from playground.algorithms.classify.svm.gram import PolynomialGram
-from playground.algorithms.classify.svm.interior_point import solve_soft_margin
+from playground.algorithms.families.smo import TOLERANCE
+from playground.algorithms.families.smo.gram import PolynomialGram
+from playground.algorithms.families.smo.interior_point import solve_soft_margin
 from playground.core import Array
 
 if TYPE_CHECKING:
-    from playground.algorithms.classify.svm.fit import Machine
+    from playground.algorithms.families.smo.fit import Machine
 
 MAX_POLISHED = 200
 
@@ -24,7 +24,7 @@ def violation(m: "Machine") -> float:
 
 def meets_kkt_conditions(m: "Machine") -> bool:
     """A small C makes all the scores small, and the tolerance must shrink with them."""
-    return (worst := violation(m)) <= TOLERANCE and worst <= max(TOLERANCE * np.ptp(m.y + m.E), 1e-9)
+    return (worst := violation(m)) <= TOLERANCE * m.unit and worst <= max(TOLERANCE * np.ptp(m.t + m.E), 1e-9 * m.unit)
 
 
 def polished(m: "Machine") -> "Machine":
@@ -44,21 +44,22 @@ def polished(m: "Machine") -> "Machine":
 def solve_by_newton(machines: list["Machine"]) -> Generator[None, None, list["Machine"]]:
     """A machine that Newton's method cannot finish stays as it was."""
     K, results = machines[0].K, []
-    features, written_out = (yield from K.factor(machines[0].C)), isinstance(K, PolynomialGram)
+    features, written_out = (yield from K.factor(machines[0].C / machines[0].unit)), isinstance(K, PolynomialGram)
     for m in machines:
-        if not m.solved and features is not None and (found := (yield from solve_soft_margin(features, m.y, m.C))):
+        problem = m.y, m.t, m.C, m.total, m.unit
+        if not m.solved and features is not None and (found := (yield from solve_soft_margin(features, *problem))):
             sv = found.alpha > 0
             sums = features @ found.weights if written_out else K.k(K.X, K.X[sv]) @ (found.alpha * m.y)[sv]
-            exact = replace(m, alpha=found.alpha, E=sums - m.y, move=None, solved=True, newton=found)
-            m = exact if violation(exact) <= TOLERANCE else m
+            exact = replace(m, alpha=found.alpha, E=sums - m.t, move=None, solved=True, newton=found)
+            m = exact if violation(exact) <= TOLERANCE * m.unit else m
         results.append(m)
     return results
 
 
 def support(m: "Machine") -> Array:
     """The points with α > 0. None, where their terms cancel: what is left is rounding noise, and not a boundary."""
-    terms = float(m.alpha @ m.K.diagonal)
-    cancel = terms > 1e-6 and np.ptp(m.y + m.E) < 1e-8 * min(terms, 1)
+    terms = float(m.alpha @ m.K.diagonal) / m.unit
+    cancel = terms > 1e-6 and np.ptp(m.t + m.E) < 1e-8 * min(terms, 1) * m.unit
     return np.flatnonzero(m.alpha * (not cancel))
 
 
@@ -67,3 +68,10 @@ def weights(m: "Machine") -> Array:
     assert isinstance(m.K, PolynomialGram)
     w = m.newton.weights if m.newton else (m.alpha * m.y) @ m.K.features
     return w if len(support(m)) else 0 * w
+
+
+def squared_norm(m: "Machine") -> float:
+    """‖w‖² is ΣΣ αᵢαⱼyᵢyⱼKᵢⱼ, unless w is written out, which rounds less."""
+    if isinstance(m.K, PolynomialGram):
+        return float(np.square(weights(m)).sum())
+    return float((m.alpha * m.y) @ (m.E + m.t))

@@ -1,0 +1,48 @@
+"""Support vectors, and the sum over them, in pictures and words."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from playground.algorithms.families.smo.fit import Machine
+from playground.core import Array, Drawing, Points, Step, Table, count, number
+
+CROWD = 150
+"""With more support vectors than this, their rings shrink."""
+TERMS_LISTED = 5
+
+
+def ending(step: Step[Any], machines: Sequence[Machine], result: str, remedy: str) -> str:
+    """The last step's caption."""
+    if not step.converged:
+        problem = f"Not converged after {step.iteration:,} steps: this is not the optimum."
+        return f"{problem} Standardise the axes, or {remedy}."
+    newton_steps = sum(machine.newton.steps for machine in machines if machine.newton)
+    finish = f", with {count(newton_steps, 'Newton step')} to finish" if newton_steps else ""
+    return f"Converged{finish}: {result}."
+
+
+def support_marks(points: Array, alpha: Array, C: float, at_bound: str) -> Drawing:
+    """A ring round each support vector, or a box where its α has reached C."""
+    size = 1.0 if np.count_nonzero(alpha) <= CROWD else 0.7
+    yield Points(points[(alpha > 0) & (alpha < C)], "ring", size=size, layer="support-vectors", legend="Support vector")
+    yield Points(points[alpha == C], "box", size=size, layer="support-vectors", legend=at_bound)
+
+
+def kernel_sum(
+    name: str, weights: Array, similarity: Array, total: float, groups: Array | None = None
+) -> tuple[Array, list[str | Table]]:
+    """Which terms of Σ weight × k are the largest, and the lines that list them."""
+    terms = weights * similarity
+    top = np.argsort(-np.abs(terms))[:TERMS_LISTED]
+    rows = [tuple(small(part[index]) for part in (weights, similarity, terms)) for index in top]
+    markers = None if groups is None else groups[top].tolist()
+    lines: list[str | Table] = [Table((name, "k", f"{name} × k"), rows, markers)] if rows else []
+    if len(terms) > len(top):
+        lines.append(f"{count(len(terms) - len(top), 'smaller term')}: {small(total - terms[top].sum())}")
+    return top, lines
+
+
+def small(value: float) -> str:
+    return number(value) if abs(value) > 1e-99 else "0"

@@ -1,0 +1,84 @@
+"""Support vector regression."""
+
+from dataclasses import dataclass
+
+from playground.algorithms.families.smo import KERNELS
+from playground.core import REGRESS, Algorithm, Example, Formula, Layer, choice, integer, real, width
+from playground.numerics.distances import rounded, spread
+
+
+@dataclass(frozen=True)
+class Params:
+    kernel: str = choice(
+        KERNELS, default="rbf", label="Kernel", help="How alike two x count as. It decides the curve's possible shapes."
+    )
+    C: float = width(
+        lambda data, _: rounded(spread(data.y)),
+        slider=(1 / 100, 1000),
+        label="Cost C",
+        help="The price of each unit of slack ξ, the distance outside the tube. No point can pull harder than C.",
+    )
+    epsilon: float = real(
+        None,
+        auto=lambda data, _: rounded(spread(data.y) / 4),
+        settles=True,
+        low=0,
+        high=1e30,
+        log=True,
+        slider=(1 / 20, 10),
+        label="Tube ε",
+        help="Half the tube's height, in the units of y. A residual of up to ε costs nothing.",
+    )
+    sigma: float = width(
+        lambda data, _: rounded(spread(data.x) / 2),
+        when={"kernel": "rbf"},
+        label="Width σ",
+        help="How far along x a point's influence reaches. scikit-learn's gamma is γ = 1/2σ².",
+    )
+    degree: int = integer(
+        2, low=1, high=10, when={"kernel": "polynomial"}, label="Degree d", help="The highest power in the curve."
+    )
+
+
+from . import fit, picture
+
+ALGORITHM = Algorithm(
+    id="svr",
+    name="Support vector regression",
+    task=REGRESS,
+    order=55,
+    params=Params,
+    fit=fit.fit,
+    key_function="edges",
+    picture=picture,
+    idea="Lays a tube of half-height ε along the points, with ‖w‖ as small as it can, and charges C for each unit by "
+    "which a point lies outside. Points inside the tube cost nothing and have no say. Those on its edges or outside "
+    "are the support vectors: α pulls the curve up, α* pulls it down, and neither can exceed C.",
+    formulas=[
+        Formula(r"\min \frac{1}{2} \|w\|^2 + C \sum_i \xi_i"),
+        Formula(r"\xi_i = \max(0, |y_i - f(x_i)| - \varepsilon)"),
+        Formula(r"f(x) = \sum_i \beta_i \, k(x_i, x) + b"),
+        Formula(r"\beta_i = \alpha_i - \alpha_i^*, \quad \sum_i \beta_i = 0"),
+        Formula(r"0 \le \alpha_i, \alpha_i^* \le C"),
+        Formula(r"k(x, z) = x z", when={"kernel": "linear"}),
+        Formula(r"k(x, z) = (1 + x z)^d", when={"kernel": "polynomial"}),
+        Formula(r"k(x, z) = \exp(-(x - z)^2 / 2\sigma^2)", when={"kernel": "rbf"}),
+    ],
+    things_to_try=[
+        "Widen ε: fewer points are support vectors.",
+        "Move a point about inside the tube: the curve stays put.",
+        "Drag a boxed point straight away from the tube: it pulls no harder.",
+        "Lower C: the curve flattens, and leaves more points outside.",
+    ],
+    layers=[
+        Layer("Tube", id="tube"),
+        Layer("Support vectors", id="support-vectors"),
+        Layer("Slack", id="slack"),
+        Layer("Loss", on=False, id="loss"),
+        Layer("Dual objective", on=False, id="dual-objective"),
+    ],
+    example=Example("sine", params={"epsilon": 0.35}, layers={"loss": True}, equal=False),
+    main_settings=("epsilon", "C", "kernel", "sigma", "degree"),
+    main_facts=("support-vectors", "training-rmse"),
+    max_points=5000,
+)

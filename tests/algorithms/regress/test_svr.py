@@ -1,0 +1,81 @@
+import itertools
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.optimize import linprog
+from sklearn.svm import SVR
+
+from playground import Dataset, dataset, fit
+from playground.conformance import frame_of
+
+SINE = dataset("sine")
+KERNELS = {
+    "linear": ({"kernel": "linear"}, {"kernel": "linear"}),
+    "square": ({"kernel": "polynomial"}, {"kernel": "poly", "degree": 2, "gamma": 1, "coef0": 1}),
+    "rbf": ({"sigma": 0.5}, {"gamma": 2}),
+}
+
+
+def facts(run):
+    return {fact.id: fact.number for fact in frame_of(run).facts}
+
+
+@pytest.mark.parametrize(("cost", "epsilon"), [(0.05, 0.3), (1, 0), (20, 0.2)])
+@pytest.mark.parametrize("kernel", KERNELS)
+def test_matches_scikit_learn(kernel, cost, epsilon):
+    ours, theirs = KERNELS[kernel]
+    run = fit("svr", SINE, C=cost, epsilon=epsilon, **ours)
+    reference = SVR(C=cost, epsilon=epsilon, tol=1e-7, **theirs).fit(SINE.x[:, None], SINE.y)
+    assert run.summary["converged"]
+    assert_allclose(run.predict(SINE.x), reference.predict(SINE.x[:, None]), atol=5e-3)
+    assert_array_equal(run.summary["support"], reference.support_)
+    assert run.summary["intercept"] == pytest.approx(reference.intercept_[0], abs=5e-3)
+    assert facts(run)["primal-objective"] == pytest.approx(run.summary["dual_objective"], rel=2e-3)
+
+
+def test_blackboard_example():
+    run = fit("svr", Dataset([(0, 0), (1, 1), (2, 2)]), kernel="linear", C=10, epsilon=0.5)
+    assert_allclose(run.predict([0, 2]), [0.5, 1.5])
+    assert_allclose(run.summary["beta"], [-0.25, 0.25])
+
+
+@pytest.mark.parametrize(("scale", "shift"), [(1e-9, 0), (1e8, 0), (1, 1e8)])
+def test_the_units_of_y_change_nothing(scale, shift):
+    moved = SINE.changed(points=np.c_[SINE.x, SINE.y * scale + shift])
+    run, plain = fit("svr", moved, C=1e3 * scale, epsilon=0.1 * scale), fit("svr", SINE, C=1e3, epsilon=0.1)
+    assert "Newton" in run.steps[-1].caption
+    assert_allclose((run.predict(SINE.x) - shift) / scale, plain.predict(SINE.x), atol=1e-4)
+
+
+def test_the_newton_finish_reaches_the_least_slack():
+    run, n = fit("svr", SINE, kernel="polynomial", degree=5, C=1e4, epsilon=0.1), len(SINE)
+    # With so large a C, the problem is all but a linear programme.
+    powers, bounds = np.vander(SINE.x, 6), [(None, None)] * 6 + [(0, None)] * n
+    within = np.block([[powers, -np.eye(n)], [-powers, -np.eye(n)]]), np.r_[SINE.y, -SINE.y] + 0.1
+    best = linprog(np.r_[np.zeros(6), np.ones(n)], *within, bounds=bounds)
+    assert "Newton" in run.steps[-1].caption
+    slack = np.maximum(np.abs(SINE.y - run.predict(SINE.x)) - 0.1, 0)
+    assert slack.sum() == pytest.approx(best.fun, rel=1e-5)
+
+
+def test_a_tube_that_holds_every_point_is_flat_and_has_no_support():
+    run = fit("svr", SINE, epsilon=10)
+    assert not len(run.summary["support"]) and "no support vectors" in run.steps[-1].caption
+    assert_allclose(run.predict([-1, 5]), (SINE.y.min() + SINE.y.max()) / 2)
+
+
+def test_each_step_raises_the_dual_by_moving_two_equal_pulls():
+    for before, after in itertools.pairwise(fit("svr", SINE).steps[:15]):
+        change = after.model.beta - before.model.beta
+        assert after.metrics["dual"] > before.metrics["dual"]
+        assert np.count_nonzero(change) == 2 and change.sum() == pytest.approx(0)
+
+
+def test_slack_runs_from_a_boxed_point_to_the_nearer_edge():
+    run = fit("svr", SINE, epsilon=0.2)
+    marks = {mark.legend: mark.xy for mark in frame_of(run).marks}
+    starts, ends = marks["Slack ξ"].transpose(1, 0, 2)
+    assert_array_equal(starts, marks["Support, |β| = C"])
+    curve = run.predict(starts[:, 0])
+    assert_allclose(ends[:, 1], curve + 0.2 * np.sign(starts[:, 1] - curve))

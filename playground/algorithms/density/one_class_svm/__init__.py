@@ -1,0 +1,66 @@
+"""One-class support vector machine."""
+
+from dataclasses import dataclass
+
+from playground.core import DENSITY, Algorithm, Example, FastPath, Formula, Layer, real, width
+from playground.numerics.distances import half_spread
+
+
+@dataclass(frozen=True)
+class Params:
+    nu: float = real(
+        0.1,
+        low=0.001,
+        high=1,
+        slider=(0.01, 1),
+        label="Share ν",
+        help="At most this share of the points are left outside, and at least this share are support vectors.",
+    )
+    sigma: float = width(
+        half_spread,
+        label="Width σ",
+        help="How far a point's influence reaches, in axis units. scikit-learn's gamma is γ = 1/2σ².",
+    )
+
+
+from . import fast, fit, picture
+
+ALGORITHM = Algorithm(
+    id="one-class-svm",
+    name="One-class SVM",
+    task=DENSITY,
+    order=20,
+    params=Params,
+    fit=fit.fit,
+    key_function="offset",
+    picture=picture,
+    fast=FastPath(field=fast.field),
+    idea="Draws a boundary round the usual points, without labels. In the kernel's feature space it is the hyperplane "
+    "that parts the points from the origin with the widest margin, leaving at most a share ν of them on the wrong "
+    "side. Only the support vectors, on the boundary or outside it, count in the score, which is not a density.",
+    formulas=[
+        Formula(r"\min \frac{1}{2} \|w\|^2 + \frac{1}{\nu n} \sum_i \xi_i - \rho"),
+        Formula(r"\xi_i = \max(0, \rho - s(x_i))"),
+        Formula(r"s(x) = \sum_i \alpha_i \, k(x_i, x)"),
+        Formula(r"0 \le \alpha_i \le \frac{1}{\nu n}, \quad \sum_i \alpha_i = 1"),
+        Formula(r"k(x, z) = \exp(-\|x - z\|^2 / 2\sigma^2)"),
+    ],
+    things_to_try=[
+        "Raise ν: the boundary tightens, and leaves more points outside.",
+        "Shrink σ: the boundary breaks into islands.",
+        "Move a plain point about inside the boundary, then move a support vector.",
+        "Set ν to 1: every α is 1/n, and the score has the shape of a kernel density estimate.",
+    ],
+    layers=[
+        Layer("Inside", id="inside"),
+        Layer("Support vectors", id="support-vectors"),
+        Layer("Outliers", id="outliers"),
+        Layer("Score contours", on=False, id="contours"),
+        Layer("Bounds from ν", on=False, id="shares"),
+        Layer("Dual objective", on=False, id="dual-objective"),
+    ],
+    example=Example("outliers", params={"nu": 0.15}, layers={"shares": True}),
+    main_facts=("outliers", "support-vectors"),
+    uses_distance=True,
+    max_points=2000,
+)

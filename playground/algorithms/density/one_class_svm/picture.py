@@ -22,7 +22,7 @@ def caption(step: Step[Enclosure], before: Step[Enclosure] | None, data: Dataset
     if step.kind == "pair":
         return f"SMO step {step.iteration:,}: move weight to the lower-scoring point of the highlighted pair."
     outside, held = count(_outside(model).sum(), "outlier"), np.count_nonzero(model.machine.alpha)
-    result = f"{outside} ≤ νn = {number(model.nu_n, 5)} ≤ {count(held, 'support vector')}"
+    result = f"{count(held, 'support vector')} and {outside}, among {count(len(data), 'point')}"
     return ending(step, [model.machine], result, "widen σ")
 
 

@@ -4,7 +4,6 @@ import hashlib
 import io
 import os
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import decode_source
@@ -61,20 +60,39 @@ def stamp_of(path: Path) -> str:
 @contextmanager
 def staging(path: Path) -> Iterator[Path]:
     """A path of the same name in a scratch folder. What is written there is moved into place only on success."""
+    # Following a link means that the file is replaced, and not the link.
+    target = path.resolve()
+    # On Windows, tempfile retries for ever in a folder that is closed to us, and makes its files private.
+    scratch = target.parent / f".playground-{os.urandom(6).hex()}"
     try:
-        # Following a link means that the file is replaced, and not the link.
-        folder = path.resolve().parent
-        with tempfile.TemporaryDirectory(dir=folder, prefix=".playground-", ignore_cleanup_errors=True) as scratch:
-            yield Path(scratch) / path.resolve().name
-            written = sorted(Path(scratch).iterdir())
-            for file in written:
-                _prepare(file, folder / file.name)
-            for file in written:
-                file.replace(folder / file.name)
+        scratch.mkdir()
     except OSError as error:
-        raise FileProblem(
-            f"Cannot write “{path}”: {error.strerror or error}. Nothing was changed; try another folder or disk."
-        ) from error
+        raise _cannot_write(path, error.strerror, "save it in another folder") from error
+    try:
+        yield scratch / target.name
+        moves = [(file, target.parent / file.name) for file in sorted(scratch.iterdir())]
+        for move in (_prepare, Path.replace):
+            for file, place in moves:
+                try:
+                    move(file, place)
+                except PermissionError as error:
+                    raise _refusal(place) from error
+    except OSError as error:
+        raise _cannot_write(path, error.strerror or error, "try another folder or disk") from error
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _cannot_write(path: Path, cause: object, remedy: str) -> FileProblem:
+    return FileProblem(f"Cannot write “{path}”: {cause}. Nothing was changed; {remedy}.")
+
+
+def _refusal(path: Path) -> FileProblem:
+    """Windows gives one error for all of these."""
+    if path.is_dir() or not os.access(path, os.W_OK):
+        return _cannot_write(path, "it is a folder" if path.is_dir() else "it is read-only", "choose another name")
+    cause = "it is probably open in another program, such as PowerPoint or Excel"
+    return _cannot_write(path, cause, "close it there, or choose another name")
 
 
 def _prepare(file: Path, target: Path) -> None:

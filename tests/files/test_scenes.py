@@ -16,6 +16,7 @@ from playground.engine import tuning
 from playground.engine.ink import Note, Stroke
 from playground.engine.markup import spans, with_figures
 from playground.engine.scene import Pane, Scene, Viewport
+from playground.files.disk import staging
 from playground.files.scenes import VERSION, from_json, to_json
 from playground.lessons.lesson import Lesson, Stage
 from playground.library.sources import Source
@@ -124,5 +125,32 @@ def test_a_failed_save_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatc
     with pytest.raises(FileProblem, match="No space left"):
         playground.save(FULL, file)
     assert list(tmp_path.iterdir()) == [file] and file.read_text() == "old"
-    with pytest.raises(FileProblem, match="No such file"):
+    with pytest.raises(FileProblem, match=r"Cannot write .*absent"):
         playground.save(FULL, tmp_path / "absent" / "mine.playground")
+
+
+def refusing(*_, **__):
+    raise PermissionError(errno.EACCES, "Access is denied")
+
+
+@pytest.mark.parametrize(
+    ("step", "words"), [("mkdir", "Access is denied.*another folder"), ("replace", "open in another program")]
+)
+def test_a_closed_folder_and_a_file_in_use_are_told_apart(tmp_path, monkeypatch, step, words):
+    (file := tmp_path / "mine.playground").write_text("old")
+    monkeypatch.setattr(os, step, refusing)
+    with pytest.raises(FileProblem, match=words):
+        playground.save(FULL, file)
+    assert list(tmp_path.iterdir()) == [file] and file.read_text() == "old"
+
+
+@pytest.mark.skipif(os.name != "nt", reason="only Windows locks a file that is open")
+def test_a_file_that_is_really_open_is_named_as_such(tmp_path):
+    with (file := tmp_path / "mine.playground").open("w"), pytest.raises(FileProblem, match="open in another program"):
+        playground.save(FULL, file)
+
+
+def test_the_scratch_folder_is_no_more_private_than_any_other(tmp_path):
+    (tmp_path / "plain").mkdir()
+    with staging(tmp_path / "a.txt") as scratch:
+        assert scratch.parent.stat().st_mode == (tmp_path / "plain").stat().st_mode

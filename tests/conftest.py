@@ -15,6 +15,13 @@ settings.register_profile("quick", max_examples=25, deadline=None, derandomize=T
 settings.load_profile("quick")
 
 
+@pytest.fixture(scope="session")
+def qapp_cls():
+    from playground.draw.qt import Application
+
+    return Application
+
+
 @pytest.fixture(autouse=True)
 def no_outside_algorithms():
     """A plug-in or an estimator from one test must not turn up in the next."""

@@ -1,8 +1,10 @@
+import errno
 import json
 import os
 import re
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pypdfium2
@@ -52,7 +54,7 @@ def test_a_lesson_is_rendered_with_a_page_for_each_stage(tmp_path):
     ("line", "cause"),
     [
         ("fit", "Name the data"),
-        ("fit absent.csv", "No such file"),
+        ("fit absent.csv", os.strerror(errno.ENOENT)),
         ("fit --dataset moon", "moons"),
         ("fit --dataset moons -a smv", "svm"),
         ("fit --dataset moons -p C=-1", "C"),
@@ -80,6 +82,31 @@ def test_with_no_display_the_window_is_a_sentence_and_render_works(tmp_path):
     assert window.returncode == 2 and "no display" in window.stderr and len(window.stderr.splitlines()) == 1
     alone("-m", "playground", "render", "--dataset", "iris", "-o", tmp_path / "a.png", "--size", "320x180")
     assert Image.open(tmp_path / "a.png").size == (320, 180)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has Wayland")
+@pytest.mark.parametrize("platform", ["", "wayland"])
+def test_a_stale_wayland_display_is_no_display(tmp_path, platform):
+    stale = {"WAYLAND_DISPLAY": "wayland-9", "XDG_RUNTIME_DIR": str(tmp_path), "QT_QPA_PLATFORM": platform}
+    assert "no display" in alone("main.py", **stale).stderr
+    assert not alone("main.py", "render", "--dataset", "iris", "-o", tmp_path / "a.svg", **stale).returncode
+
+
+def test_render_works_after_another_qt_binding_was_imported(tmp_path):
+    (tmp_path / "PyQt6.py").write_text("")
+    script = "import sys, PyQt6, playground as p; p.render(p.fit('knn', p.dataset('iris')), sys.argv[1], (320, 180))"
+    assert alone("-c", script, tmp_path / "a.png", PYTHONPATH=str(tmp_path)).stderr == ""
+    assert Image.open(tmp_path / "a.png").size == (320, 180)
+
+
+def test_piped_output_keeps_every_character(tmp_path):
+    assert "σ.py" in alone("main.py", "copy", "svm", "-o", tmp_path / "σ.py", PYTHONIOENCODING="cp1252").stdout
+    assert "猫" in alone("main.py", "fit", "猫.csv", PYTHONIOENCODING="cp1252").stderr
+
+
+def test_the_version_is_the_packages(capsys):
+    declared = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
+    assert main(["--version"]) == 0 and capsys.readouterr().out == f"Model Playground {declared}\n"
 
 
 def test_a_missing_qt_library_is_a_sentence(capsys, monkeypatch):

@@ -2,7 +2,9 @@
 
 import ctypes
 import os
+import socket
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from playground.core import PlaygroundError
@@ -25,21 +27,33 @@ def application(window: bool) -> "QApplication":
     """The process's one Qt application. Qt aborts where it cannot start, so its needs are checked first."""
     try:
         from PySide6.QtWidgets import QApplication
+
+        from playground.draw.qt import Application
     except ImportError as error:
-        raise _missing_library(error) from error
+        raise (_other_qt() or _missing_library(error)) from error
     if isinstance(running := QApplication.instance(), QApplication):
         if window and running.property("drawsFilesOnly"):
             raise PlaygroundError(_NO_DISPLAY.format(""))
         return running
     try:
-        _require_display()
+        platform = _platform()
     except PlaygroundError:
         if window:
             raise
-        running = QApplication(["playground", "-platform", "offscreen"])
+        running = Application(["playground", "-platform", "offscreen"])
         running.setProperty("drawsFilesOnly", True)
         return running
-    return QApplication(["playground"])
+    return Application(["playground", *(["-platform", platform] if platform else [])])
+
+
+def _other_qt() -> PlaygroundError | None:
+    for binding in ("PyQt6", "PyQt5", "PySide2"):
+        if f"{binding}.QtCore" in sys.modules:
+            return PlaygroundError(
+                f"{binding} has loaded its own Qt, which PySide6 cannot share. Import PySide6.QtWidgets before it, "
+                "set QT_API=pyside6 for matplotlib and IPython, or use the command `playground render`."
+            )
+    return None
 
 
 def _missing_library(error: Exception) -> PlaygroundError:
@@ -51,10 +65,25 @@ def _missing_library(error: Exception) -> PlaygroundError:
     return PlaygroundError(f"Qt needs a library that is missing ({error}). {remedy}")
 
 
-def _require_display() -> None:
-    platform = os.environ.get("QT_QPA_PLATFORM", "")
-    if sys.platform != "linux" or platform not in ("", "xcb") or (not platform and os.environ.get("WAYLAND_DISPLAY")):
-        return
+def _platform() -> str:
+    """The one to ask Qt for, or nothing if its own choice will do."""
+    asked = os.environ.get("QT_QPA_PLATFORM", "")
+    if sys.platform != "linux" or not (asked == "" or asked.startswith(("xcb", "wayland"))):
+        return ""
+    if not asked.startswith("xcb") and _wayland_answers():
+        return ""
+    _require_x()
+    return "xcb"
+
+
+def _wayland_answers() -> bool:
+    """The variable outlives its desktop, as in a terminal multiplexer."""
+    name = os.environ.get("WAYLAND_DISPLAY", "")
+    with socket.socket(socket.AddressFamily["AF_UNIX"]) as probe:
+        return bool(name) and probe.connect_ex(str(Path(os.environ.get("XDG_RUNTIME_DIR", ""), name))) == 0
+
+
+def _require_x() -> None:
     if not os.environ.get("DISPLAY"):
         raise PlaygroundError(_NO_DISPLAY.format(""))
     from PySide6.QtCore import QLibraryInfo

@@ -9,7 +9,17 @@ from dataclasses import replace
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, QTimer, QVariantAnimation, Signal
-from PySide6.QtGui import QCursor, QKeyEvent, QMouseEvent, QPaintEvent, QPen, QResizeEvent, QTransform, QWheelEvent
+from PySide6.QtGui import (
+    QCursor,
+    QKeyEvent,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QPaintEvent,
+    QPen,
+    QResizeEvent,
+    QTransform,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QGraphicsView, QRubberBand
 
 from playground.core import PlaygroundError, Points, registry
@@ -299,10 +309,19 @@ class Canvas(pg.GraphicsView):
         self._advance(None)
 
     def turn_wheel(self, position: QPointF, event: QWheelEvent) -> None:
+        self._zoom_at(position, 0.85 ** (event.angleDelta().y() / 120))
+
+    def _zoom_at(self, position: QPointF, factor: float) -> None:
         pane = self._pane_at(position)
         if pane and pane.plot.rect.contains(position) and self._gesture is None:
-            factor = float(np.clip(0.85 ** (event.angleDelta().y() / 120), 0.2, 5))
+            factor = min(max(factor, 0.2), 5)
             set_view(self._state, self._state.viewport.bounds.scaled(factor, factor, pane.plot.to_data(position)))
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QNativeGestureEvent) and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
+            self._zoom_at(event.position() / self.zoom, float(np.exp(-event.value())))
+            return True
+        return super().viewportEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.press(event.position() / self.zoom, event, self)

@@ -1,6 +1,7 @@
 """The user's own code: the file that is being edited, its autosave, and running it. Opening it never runs it."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -13,6 +14,7 @@ from playground.engine import tuning
 from playground.engine.printing import Printed, new_log, printing_to
 from playground.engine.scene import MAX_PANES, Pane
 from playground.files.disk import read_text, stamp_of, write_text
+from playground.gui import prompts
 from playground.gui.background import Cancelled, in_background
 from playground.gui.preferences import home
 from playground.gui.state import State
@@ -145,6 +147,13 @@ class Coding(QObject):
         finally:
             self._running = False
         self.changed.emit()
+
+    def ask_for_plugin(self) -> None:
+        if path := prompts.plugin_to_run(self._window):
+            with suppress(Cancelled):
+                algorithm = in_background(self._window, f"Running {path.name}", lambda _: plugins.load_file(path))
+                self._state.choose_algorithm(algorithm.id)
+                self._state.refit()
 
     def _show(self, algorithm: Algorithm, draft: Draft) -> None:
         """It takes the place and the settings of the pane that it was edited in."""

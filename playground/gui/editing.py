@@ -82,6 +82,10 @@ class Editor:
         QApplication.clipboard().setText(points_text(data.select(rows) if len(rows) else data, delimiter="\t"))
         self._state.noticed.emit("Copied the points, to paste into a spreadsheet.", {})
 
+    def cut(self) -> None:
+        self.copy_points()
+        self.delete()
+
     def type_point(self, row: int | None = None) -> None:
         """Edit a point, or add one."""
         state, data = self._state, self._state.data

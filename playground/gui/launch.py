@@ -12,9 +12,11 @@ from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
 from playground.core import Dataset
+from playground.draw.qt import Application
+from playground.gui import log
 from playground.gui.documents import note_recent
 from playground.gui.window import Window
-from playground.library.sources import Opened
+from playground.library.sources import Opened, Source
 
 SWITCH_INTERVAL = 0.001
 """At Python's usual 5 ms, a busy compute thread makes every call into Qt wait that long."""
@@ -51,17 +53,25 @@ def shared_with_a_thread() -> Iterator[None]:
 def open_window(opened: Opened, returns_points: bool = False) -> Window:
     QApplication.setStyle("Fusion")
     QApplication.setApplicationName("Model Playground")
+    QApplication.setDesktopFileName("model-playground")
     # The figure's cached layers must fit, or each would be painted afresh for every frame. The unit is kB.
     QPixmapCache.setCacheLimit(200_000)
     window = Window(opened, returns_points)
+    if isinstance(running := QApplication.instance(), Application):
+        running.file_opened.connect(window.open_named, Qt.ConnectionType.QueuedConnection)
     window.show()
     return window
 
 
-def launch(opened: Opened, recent: Path | None = None, returns_points: bool = False) -> Dataset:
-    """Returns the points as they are when the window is closed."""
+def launch(
+    opened: Opened, recent: Path | None = None, returns_points: bool = False, refused: Source | None = None
+) -> Dataset:
+    """Returns the points as they are when the window is closed.
+
+    A `refused` file is tried again in the window, which can say why and offer its remedies.
+    """
     hook, loop = sys.excepthook, QEventLoop()
-    with shared_with_a_thread():
+    with shared_with_a_thread(), log.recording_crashes():
         window = open_window(opened, returns_points)
         state = window.state
         window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -69,6 +79,8 @@ def launch(opened: Opened, recent: Path | None = None, returns_points: bool = Fa
         if recent:
             note_recent(recent, opened.lesson is not None)
         window.autosave.offer()
+        if refused:
+            QTimer.singleShot(0, window, lambda: window.open(refused))
         sys.excepthook = lambda _, error, __: (
             window.close() if isinstance(error, KeyboardInterrupt) else state.failed.emit(error)
         )

@@ -1,5 +1,6 @@
 """Every command, with its place in the menus and its keys."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -21,6 +22,12 @@ if TYPE_CHECKING:
     from playground.gui.window import Window
 
 ARROWS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, 1), "Down": (0, -1)}
+ON_MAC = sys.platform == "darwin"
+
+
+def _either(usual: str, on_mac: str) -> tuple[str, str]:
+    """Both keys work everywhere. The menu shows the first, so that must be one which the keyboard has."""
+    return (on_mac, usual) if ON_MAC else (usual, on_mac)
 
 
 class Menus:
@@ -104,22 +111,28 @@ class Menus:
         add("&Undo", state.undo, "Ctrl+Z", when=lambda: state.can_undo)
         add("&Redo", state.redo, "Ctrl+Shift+Z", "Ctrl+Y", when=lambda: state.can_redo)
         menu.addSeparator()
-        add("&Copy the figure", window.exporter.copy, "Ctrl+C")
+        # A Mac's file dialogs get their editing keys only from items with exactly these names.
+        add("Cut" if ON_MAC else "C&ut the selection", editor.cut, "Ctrl+X", when=lambda: len(state.selected))
+        add("Copy" if ON_MAC else "&Copy the figure", window.exporter.copy, "Ctrl+C")
         add("Copy the p&oints", editor.copy_points, "Ctrl+Shift+C")
         add("Copy as P&ython", window.copy_script)
-        add("&Paste cells", lambda: window.documents.take(QApplication.clipboard().mimeData()), "Ctrl+V")
+        add(
+            "Paste" if ON_MAC else "&Paste cells",
+            lambda: window.documents.take(QApplication.clipboard().mimeData()),
+            "Ctrl+V",
+        )
         menu.addSeparator()
         add("&Type a point…", editor.type_selected, "T")
-        add("Select &all", editor.select_all, "Ctrl+A")
+        add("Select All" if ON_MAC else "Select &all", editor.select_all, "Ctrl+A")
         add("Select the &next point", partial(editor.select_next, 1), ".")
         add("Select the pre&vious point", partial(editor.select_next, -1), ",")
-        add("&Delete the selection", editor.delete, "Del", "Backspace", when=lambda: len(state.selected))
+        add("&Delete the selection", editor.delete, *_either("Del", "Backspace"), when=lambda: len(state.selected))
         moves = menu.addMenu("&Move the selection")
         for name, direction in ARROWS.items():
             self._add(moves, f"Move {name.lower()}", partial(editor.nudge, *direction), f"Shift+{name}")
         self._add(moves, "Earlier in the order", partial(editor.reorder, -1), "Alt+Left")
         self._add(moves, "Later in the order", partial(editor.reorder, 1), "Alt+Right")
-        add("Clear the points and the ink", editor.clear, "Ctrl+Del", id="clear")
+        add("Clear the points and the ink", editor.clear, *_either("Ctrl+Del", "Ctrl+Backspace"), id="clear")
         add("Clear the in&k", editor.clear_ink, "Shift+D", when=lambda: state.scene.ink)
         menu.addSeparator()
         tools = menu.addMenu("Too&l")
@@ -154,7 +167,7 @@ class Menus:
         add("&Hide the labels", editor.hide_labels)
         add("&Standardise the axes", editor.standardise)
         menu.addSeparator()
-        add("&Rename classes and axes…", editor.rename, "F2", id="rename")
+        add("&Rename classes and axes…", editor.rename, *_either("F2", "Ctrl+Shift+R"), id="rename")
         add(
             "Remove the class and its &points",
             editor.remove_class,
@@ -168,13 +181,18 @@ class Menus:
         add("Next algorithm", partial(state.step_algorithm, 1), "Ctrl+]")
         add("Previous algorithm", partial(state.step_algorithm, -1), "Ctrl+[")
         add("Load its &example", self._window.documents.open_example)
+        add("R&un a plug-in…", self._window.coding.ask_for_plugin)
         menu.addSeparator()
         # Space and the arrows are not shortcuts, because a focused button or list must get them first.
-        add("&Play or pause\tSpace", player.toggle)
-        add("Step &forward\tRight", partial(player.nudge, 1))
-        add("Step &back\tLeft", partial(player.nudge, -1))
-        add("F&irst step\tHome", partial(player.go, 0))
-        add("&Last step\tEnd", lambda: player.go(player.steps))
+        for text, key, command in (
+            ("&Play or pause", "Space", player.toggle),
+            ("Step &forward", "Right", partial(player.nudge, 1)),
+            ("Step &back", "Left", partial(player.nudge, -1)),
+            ("F&irst step", "Home", partial(player.go, 0)),
+            ("&Last step", "End", lambda: player.go(player.steps)),
+        ):
+            # A Mac makes a real shortcut of what follows a tab.
+            add(f"{text} ({key})" if ON_MAC else f"{text}\t{key}", command)
         menu.addSeparator()
         add("Pr&obe at…", self._window.editor.type_probe, "Shift+P")
         add("New &seed", state.new_seed, "R")
@@ -200,7 +218,12 @@ class Menus:
             ticked=lambda: state.viewport.equal,
         )
         menu.addSeparator()
-        add("Side pane&l", window.toggle_side_panel, "F9", ticked=lambda: window.side_panel_wanted)
+        add(
+            "Side pane&l",
+            window.toggle_side_panel,
+            *_either("F9", "Ctrl+Shift+L"),
+            ticked=lambda: window.side_panel_wanted,
+        )
         for place, (page, name) in enumerate(TABS.items(), start=1):
             add(name, partial(state.set_mode, page=page), f"Ctrl+{place}", ticked=partial(self._is, "page", page))
         menu.addSeparator()
@@ -239,10 +262,14 @@ class Menus:
                 lambda: teaching.move_stage(state, state.stage_index, state.stage_index + 1),
                 "Ctrl+Shift+PgDown",
             ),
-            ("Remove the stage", partial(teaching.remove_stage, state), "Ctrl+Shift+Del"),
+            (
+                "Remove the stage",
+                partial(teaching.remove_stage, state),
+                "Ctrl+Shift+Backspace" if ON_MAC else "Ctrl+Shift+Del",
+            ),
         ):
             self._add(stages, text, command, key, when=lambda: state.content.building)
-        self._add(stages, "Question…", partial(homework.edit_question, window), "Ctrl+Shift+Q", id="question")
+        self._add(stages, "Question…", partial(homework.edit_question, window), "Ctrl+U", id="question")
         work = menu.addMenu("&Homework")
         for text, command, name in (
             ("Aim and recap…", partial(homework.edit_summary, window), "summary"),
@@ -257,7 +284,13 @@ class Menus:
         add("Pre&vious stage", partial(teaching.turn, state, -1), "Ctrl+PgUp", when=lambda: state.lesson)
         add("Lea&ve the lesson", window.documents.leave_lesson, when=lambda: state.lesson)
         menu.addSeparator()
-        add("&Present", lambda: teaching.present(state, not state.presenting), "F5", "Shift+F5", id="present")
+        add(
+            "&Present",
+            lambda: teaching.present(state, not state.presenting),
+            *_either("F5", "Ctrl+Shift+F"),
+            "Shift+F5",
+            id="present",
+        )
         add("Blan&k the screen", lambda: state.set_mode(blank=not state.blank), "B", when=lambda: state.presenting)
         add("Next step or stage", window.learning.click_on, "PgDown")
         add("Previous step or stage", partial(teaching.click_back, state, window.player), "PgUp")

@@ -61,6 +61,13 @@ def file_to_open(parent: QWidget) -> Path | None:
     return _path(dialog)
 
 
+def plugin_to_run(parent: QWidget) -> Path | None:
+    dialog = QFileDialog(parent, "Run a plug-in that you trust", str(folder()), "Python files (*.py)")
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.setLabelText(QFileDialog.DialogLabel.Accept, "Run")
+    return _path(dialog)
+
+
 def folder_to_open(parent: QWidget, title: str) -> Path | None:
     dialog = QFileDialog(parent, title, str(folder()))
     dialog.setFileMode(QFileDialog.FileMode.Directory)
@@ -73,6 +80,13 @@ def file_to_save(parent: QWidget, title: str, stem: str, suffix: str) -> Path | 
     dialog.setDefaultSuffix(suffix)
     dialog.selectFile("".join(letter if letter.isalnum() or letter in " -_" else "-" for letter in stem) + suffix)
     return _path(dialog)
+
+
+def tell(problem: str) -> None:
+    """Where there is no window yet to show a notice."""
+    box = QMessageBox(QMessageBox.Icon.Warning, "Model Playground", problem)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.exec()
 
 
 def choice(parent: QWidget, question: str, answers: Sequence[str]) -> str | None:

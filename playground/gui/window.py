@@ -1,7 +1,7 @@
 """The main window. It only lays out and connects."""
 
 from contextlib import suppress
-from importlib.metadata import version
+from pathlib import Path
 
 from PySide6.QtCore import QMimeData, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent
@@ -42,7 +42,7 @@ from playground.gui.state import MECHANISM, State
 from playground.gui.tools import TOOLS
 from playground.gui.widgets import Throttle, column, framed, label, row, scrolled
 from playground.gui.workspace import Workspace
-from playground.library.sources import Opened
+from playground.library.sources import Opened, Source
 
 SIDE_PANEL = 264
 SMALLEST_TEXT, LARGEST_TEXT = 0.8, 1.6
@@ -194,6 +194,16 @@ class Window(QMainWindow):
         QApplication.clipboard().setText(as_python(self.state.on_screen()))
         self.state.noticed.emit("Copied a script that reproduces this scene.", {})
 
+    def open(self, source: Source) -> None:
+        self.state.attempt(lambda: self.documents.open(source))
+
+    def open_named(self, name: str) -> None:
+        # The Finder does not wait for a dialog to close.
+        if QApplication.activeModalWidget():
+            QTimer.singleShot(300, self, lambda: self.open_named(name))
+        else:
+            self.open(Source(Path(name)))
+
     def recover(self) -> None:
         if not self.autosave.offer():
             raise PlaygroundError("No window was closed with unsaved work.")
@@ -202,8 +212,9 @@ class Window(QMainWindow):
         answer(Shortcuts(self, self.menus.actions))
 
     def show_about(self) -> None:
-        about = "Built on Qt for Python, pyqtgraph and NumPy, and set in Inter."
-        self.state.noticed.emit(f"Model Playground {version('model-playground')}. {about}", {})
+        from playground.gui.dialogs.about import About
+
+        answer(About(self))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         self.handle_key(event, self.focusWidget())

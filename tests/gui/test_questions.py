@@ -148,7 +148,7 @@ def test_an_author_writes_each_kind_and_saves_a_copy_for_students(start, tmp_pat
                 click(field) if text is True else (choose if hasattr(field, "showPopup") else fill)(field, text)
             press_button(dialog, "OK")
 
-        user.answering(lambda: user.keys("Ctrl+Shift+Q"), write)
+        user.answering(lambda: user.keys("Ctrl+U"), write)
         user.settle()
 
     ask("Choose", **{"Choice 1": "a", "Feedback 1": "No.", "Choice 2": "b", "Choice 2 is right": True})

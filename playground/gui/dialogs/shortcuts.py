@@ -13,7 +13,7 @@ COLUMNS = 3
 def listed_keys(actions: Sequence[QAction]) -> dict[str, str]:
     keys = {"Pick a class": "1, 2, 3…", "Cancel, deselect or stop presenting": "Esc", "Go to the next control": "Tab"}
     for action in actions:
-        name, _, key = action.text().replace("&", "").rstrip("…").partition("\t")
+        name, _, key = action.text().replace("&", "").rstrip("…)").replace(" (", "\t").partition("\t")
         key = key or action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         if key and not key.isdigit():
             keys[name] = key

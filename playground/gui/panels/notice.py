@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QApplication, QFrame, QWidget
 
 from playground.core import PlaygroundError
+from playground.gui import log
 from playground.gui.icons import icon
 from playground.gui.state import State
 from playground.gui.widgets import button, clear, label, row
@@ -93,9 +94,11 @@ class Notice(Floating):
         details = "".join(traceback.format_exception(error))
         # A fault in painting would come back with every repaint that showing the notice causes.
         if not (self.isVisible() and self.text.accessibleDescription() == details):
+            log.write(details)
+            copied = f"{log.versions()}\n{details}Earlier faults are in {log.path()}"
             self.say(
                 "Something went wrong, but your points are safe.",
-                {"Copy details": lambda: QApplication.clipboard().setText(details)},
+                {"Copy details": lambda: QApplication.clipboard().setText(copied)},
             )
             self.text.setAccessibleDescription(details)
 

@@ -1,0 +1,1 @@
+"""What PCA and ICA share."""

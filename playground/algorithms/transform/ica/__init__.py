@@ -1,0 +1,61 @@
+"""Independent component analysis."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from playground.core import TRANSFORM, Algorithm, CannotFit, Example, Formula, Layer, choice, real
+
+OnALine = partial(CannotFit, "The points lie on one line, so there are not two sources to find. Add one off the line.")
+
+
+@dataclass(frozen=True)
+class Params:
+    solver: str = choice(
+        {"climb": "Climb", "hand": "By hand"},
+        label="Find the rotation",
+        help="Turn for as long as the coordinates grow less Gaussian, or set the angle yourself.",
+    )
+    angle: float = real(
+        0.0, low=-90, high=90, label="Angle θ",
+        help="Degrees from the principal components to your axes. The climb starts there.",
+    )  # fmt: skip
+
+
+from . import fit, picture
+
+ALGORITHM = Algorithm(
+    id="ica",
+    name="Independent components",
+    task=TRANSFORM,
+    order=20,
+    params=Params,
+    fit=fit.fit,
+    key_function="kurtosis",
+    picture=picture,
+    example=Example("sources", equal=True),
+    main_settings=("solver", "angle"),
+    main_facts=("non-gaussianity", "angle"),
+    idea="Each feature is a mix of two independent sources, and mixing makes them more Gaussian. Centre and whiten "
+    "the points, and only a rotation is left to find: take the one whose coordinates are least Gaussian, here by "
+    "their excess kurtosis. The sources' order, sign and scale cannot be recovered, and nor can two Gaussian sources.",
+    formulas=[
+        Formula(r"x = \mu + A s, \quad s = W (x - \mu)"),
+        Formula(r"W = R_\theta \, \Lambda^{-1/2} U^T"),
+        Formula(r"\mathrm{kurt}(s) = E[s^4] - 3"),
+        Formula(r"J = |\mathrm{kurt}(s_1)| + |\mathrm{kurt}(s_2)|"),
+    ],
+    things_to_try=[
+        "Set the angle by hand: the histograms are flattest when the square stands upright.",
+        "Show the principal axes: they meet at a right angle, and the sources' directions need not.",
+        "Make the points Gaussian: every rotation looks alike, and each new sample gives another answer.",
+        "Add one far point: kurtosis takes fourth powers, so an outlier can capture an axis.",
+    ],
+    layers=[
+        Layer("Grid", id="grid"),
+        Layer("Principal axes", on=False, id="principal-axes"),
+        Layer("New coordinates", id="coordinates"),
+        Layer("Histograms", id="histograms"),
+        Layer("J by angle", on=False, id="by-angle"),
+    ],
+    min_points=3,
+)

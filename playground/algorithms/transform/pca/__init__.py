@@ -1,0 +1,89 @@
+"""Principal component analysis."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from playground.core import (
+    TRANSFORM, Algorithm, Array, Bounds, CannotFit, Dataset, Example, Formula, Layer, Offer, choice, flag, integer,
+    positions,
+)  # fmt: skip
+
+MAX_STEPS = 30
+ONE_AXIS = {"components": 1}
+
+NoSpread = partial(CannotFit, "The points are all in one place, so no direction has any variance. Add one elsewhere.")
+CannotWhiten = partial(
+    CannotFit,
+    "The points lie on one line, and a variance of 0 cannot be scaled to 1. Add a point off the line.",
+    Offer("Turn whitening off", params={"whiten": False}, id="no-whitening"),
+)
+
+
+def a_poor_guess(data: Dataset, params: "Params") -> Array:
+    box = Bounds.around(data.points, margin=0)
+    return box.centre + np.array([[-0.06 * box.width, 0.48 * box.height]])
+
+
+@dataclass(frozen=True)
+class Params:
+    solver: str = choice(
+        {"power": "Power iteration", "hand": "By hand"},
+        label="Find the axis",
+        help="Multiply by the covariance until the axis stops turning, or turn it yourself by its grip.",
+    )
+    axis: Array = positions(
+        a_poor_guess, label="Your axis", help="It runs from the mean through this grip. Power iteration starts there."
+    )
+    components: int = integer(1, low=1, high=2, label="Components", help="How many coordinates each point keeps.")
+    standardise: bool = flag(
+        False, label="Standardise", help="First divide each feature by its deviation, so that units play no part."
+    )
+    whiten: bool = flag(False, label="Whiten", help="Last, divide each component by its deviation.")
+
+
+from . import fit, picture
+
+ALGORITHM = Algorithm(
+    id="pca",
+    name="Principal components (PCA)",
+    task=TRANSFORM,
+    order=10,
+    params=Params,
+    fit=fit.fit,
+    key_function="multiply",
+    picture=picture,
+    example=Example("correlated", {"noise": 0.45}, equal=True),
+    main_settings=("solver", "components", "whiten", "standardise"),
+    main_facts=("kept", "lost"),
+    idea="Drop the points at right angles onto an axis through their mean. The variance along it is kept, and the "
+    "mean squared drop is lost. Their sum is fixed, so the axis that keeps most also loses least: it is the "
+    "eigenvector of the covariance Σ with the largest eigenvalue. Labels play no part, but units do. Variances here "
+    "divide by n, where some books divide by n − 1.",
+    formulas=[
+        Formula(r"\Sigma = \frac{1}{n} \sum_i (x_i - \mu)(x_i - \mu)^T"),
+        Formula(r"z = u^T (x - \mu), \quad \mathrm{Var}(z) = u^T \Sigma u"),
+        Formula(r"u \leftarrow \Sigma u \, / \, \|\Sigma u\|", when={"solver": "power"}),
+        Formula(r"\Sigma u_j = \lambda_j u_j", when={"solver": "power"}),
+        Formula(r"z_j \leftarrow z_j / \sqrt{\mathrm{Var}(z_j)}", when={"whiten": True}),
+    ],
+    things_to_try=[
+        "Drag the grip round the mean: what the axis keeps and what it loses always add up to the same.",
+        "Make the cloud rounder: power iteration slows as the two eigenvalues draw together.",
+        "Show the least-squares line: it is flatter, as it measures its errors vertically.",
+        "Load the tilted Gaussians and show Fisher's direction: the widest axis need not part the classes.",
+        "Load Old Faithful, then standardise: until then, the feature with the larger numbers takes the axis.",
+        "Keep two components and whiten: the cloud has variance 1 in every direction.",
+    ],
+    layers=[
+        Layer("Projections", when=ONE_AXIS, id="projections"),
+        Layer("Grip", id="grip"),
+        Layer("Covariance ellipse", on=False, id="ellipse"),
+        Layer("Least-squares line", on=False, id="least-squares"),
+        Layer("Fisher's direction", on=False, id="fisher"),
+        Layer("Variance by angle", id="by-angle"),
+        Layer("New coordinates", id="coordinates"),
+    ],
+    min_points=2,
+)

@@ -112,6 +112,7 @@ def _axes(axes: Axes, view: View) -> Drawing:
     found = view.params.solver == "power" and view.step.kind in ("end", "whiten")
     name = "First component" if found else "Your axis" if view.params.solver == "hand" else "Axis u"
     yield Lines(line_through(view, axes.mu, axes.u * axes.s), "main", legend=name, glide="axis")
+    yield from _arrowhead(axes, view)
     if axes.k == 2:
         line, name = line_through(view, axes.mu, axes.U[1] * axes.s), "Second component" if found else "Second axis"
         yield Lines(line, "dashed", weight=1.4, legend=name, glide="second axis")
@@ -127,6 +128,15 @@ def _axes(axes: Axes, view: View) -> Drawing:
     yield Points(axes.mu[None], "centre", legend="Mean")
 
 
+def _arrowhead(axes: Axes, view: View) -> Drawing:
+    """Where the axis leaves the view, to show which way z₁ grows."""
+    if view.bounds.contains(axes.mu):
+        pixel = axes.u * axes.s / np.hypot(*(axes.u * axes.s / view.pixel))
+        edges = np.where(pixel > 0, view.bounds[1::2], view.bounds[::2])
+        room = np.min((edges - axes.mu)[pixel != 0] / pixel[pixel != 0])
+        yield Lines(axes.mu + np.outer([room - 24, room], pixel), "main", weight=1.4, arrow=True, glide="arrowhead")
+
+
 def _grip(axes: Axes, view: View) -> Drawing:
     """Once power iteration has left the grip behind, dragging it takes the axis back into the hand."""
     by_hand = view.params.solver == "hand"
@@ -135,8 +145,6 @@ def _grip(axes: Axes, view: View) -> Drawing:
     handle = Handle("axis", {"solver": "hand"} if view.index else {})
     name = "Grip" if by_hand else "Start"
     yield Points(view.params.axis, "grip", handle=handle, layer="grip", legend=name, hint="drag it")
-    if by_hand and view.shows("grip"):
-        yield Offer("Run power iteration from here", params={"solver": "power"}, id="power-iteration")
 
 
 def _on_right_angles(axes: Axes, view: View) -> Drawing:

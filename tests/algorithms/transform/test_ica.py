@@ -1,0 +1,69 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from scipy.stats import kurtosis
+from sklearn.decomposition import FastICA
+
+import playground
+from playground.conformance import frame_of
+from playground.core import Dataset, PlaygroundError
+
+MIXING = np.array([[2.0, 1.0], [-0.5, 1.5]])
+
+
+def mixed(first, second, size=2000):
+    rng = np.random.default_rng(0)
+    sources = np.c_[getattr(rng, first)(size=size), getattr(rng, second)(size=size)]
+    return sources, Dataset(sources @ MIXING.T + [5, -3])
+
+
+def matches(found, wanted):
+    """Each wanted signal's best correlation, whatever the order, sign and scale."""
+    return np.abs(np.corrcoef(found.T, wanted.T)[:2, 2:]).max(axis=0)
+
+
+@pytest.mark.parametrize(
+    "kinds", [("uniform", "uniform"), ("laplace", "laplace"), ("uniform", "laplace"), ("normal", "uniform")]
+)
+def test_it_recovers_the_sources_and_agrees_with_fast_ica(kinds):
+    sources, data = mixed(*kinds)
+    run = playground.fit("ica", data)
+    found = run.transform(data.points)
+    assert matches(found, sources).min() > 0.99 and run.steps[-1].caption.startswith("Converged")
+    reference = FastICA(fun="cube", tol=1e-10, random_state=0).fit_transform(data.points)
+    assert matches(found, reference).min() > 0.99999
+    assert_allclose(run.summary["kurtosis"], kurtosis(found))
+    assert_allclose(found @ run.summary["mixing"].T + run.summary["mean"], data.points)
+
+
+@pytest.mark.parametrize("angle", [0, 70, -90])
+def test_every_turn_stays_white_and_climbs_to_the_best_angle_of_all(angle):
+    data = playground.dataset("sources")
+    run = playground.fit("ica", data, angle=angle)
+    signals = [step.model.transform(data.points) for step in run.steps[1 + bool(angle) :]]
+    assert_allclose([np.cov(each.T, bias=True) for each in signals], [np.eye(2)] * len(signals), atol=1e-9)
+    heights = [np.abs(kurtosis(each)).sum() for each in signals]
+    turns = np.radians(np.arange(180))
+    every = np.abs(kurtosis(signals[0] @ [np.cos(turns), np.sin(turns)]))
+    assert (np.diff(heights) >= 0).all() and heights[-1] >= (every[:90] + every[90:]).max() - 1e-6
+
+
+def test_units_do_not_change_the_sources():
+    _, data = mixed("uniform", "laplace", 300)
+    plain, scaled = (
+        playground.fit("ica", Dataset(points)).transform(points) for points in (data.points, data.points * [1e-3, 1e5])
+    )
+    assert matches(plain, scaled).min() > 0.99999
+
+
+def test_made_gaussian_the_points_keep_their_covariance_and_the_answer_is_disowned():
+    _, data = mixed("uniform", "uniform")
+    (offer,) = frame_of(playground.fit("ica", data)).offers
+    gaussian = offer.edit(data, np.random.default_rng(0))
+    assert_allclose(np.cov(gaussian.points.T), np.cov(data.points.T), atol=0.03)
+    assert "could be Gaussian" in playground.fit("ica", gaussian).steps[-1].caption
+
+
+def test_it_refuses_points_on_a_line():
+    with pytest.raises(PlaygroundError, match="one line"):
+        playground.fit("ica", Dataset([[0, 0], [1, 2], [3, 6]]))

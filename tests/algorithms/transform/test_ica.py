@@ -5,7 +5,6 @@ from scipy.stats import kurtosis
 from sklearn.decomposition import FastICA
 
 import playground
-from playground.conformance import frame_of
 from playground.core import Dataset, PlaygroundError
 
 MIXING = np.array([[2.0, 1.0], [-0.5, 1.5]])
@@ -56,12 +55,9 @@ def test_units_do_not_change_the_sources():
     assert matches(plain, scaled).min() > 0.99999
 
 
-def test_made_gaussian_the_points_keep_their_covariance_and_the_answer_is_disowned():
-    _, data = mixed("uniform", "uniform")
-    (offer,) = frame_of(playground.fit("ica", data)).offers
-    gaussian = offer.edit(data, np.random.default_rng(0))
-    assert_allclose(np.cov(gaussian.points.T), np.cov(data.points.T), atol=0.03)
-    assert "could be Gaussian" in playground.fit("ica", gaussian).steps[-1].caption
+@pytest.mark.parametrize(("kind", "size"), [("normal", 2000), ("uniform", 3), ("uniform", 20)])
+def test_it_disowns_its_answer_for_gaussian_sources_or_too_few_points(kind, size):
+    assert "could be Gaussian" in playground.fit("ica", mixed(kind, kind, size)[1]).steps[-1].caption
 
 
 def test_it_refuses_points_on_a_line():

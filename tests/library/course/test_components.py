@@ -99,14 +99,19 @@ def test_whitened_sources_are_uncorrelated_but_dependent():
     assert facts(run, 1)["correlation"] == 0 and z2[np.abs(z1) > 1.7].std() < 0.5 * z2[np.abs(z1) < 0.5].std()
 
 
+def test_the_mixes_are_more_gaussian_than_the_sources():
+    assert_allclose(fitted("ica", 2, angle=-40).summary["kurtosis"], -1.2, atol=0.1)
+    assert np.abs(fitted("ica", 2).summary["kurtosis"]).max() < 0.8
+
+
 def test_a_quarter_turn_swaps_the_sources_and_flips_one():
-    one, other = (fitted("ica", 2, angle=angle) for angle in (-40, 50))
+    one, other = (fitted("ica", 3, angle=angle) for angle in (-40, 50))
     assert_allclose(other.model.W, [one.model.W[1], -one.model.W[0]])
-    assert facts(other)["non-gaussianity"] > 2.2 and round(fitted("ica", 3).model.theta) == -40
+    assert facts(other)["non-gaussianity"] > 2.2 and round(fitted("ica", 4).model.theta) == -40
 
 
 def test_gaussian_sources_give_a_low_j_whose_peak_moves_with_the_sample():
-    run = fitted("ica", 4)
+    run = fitted("ica", 5)
     assert "could be Gaussian" in run.steps[-1].caption and facts(run)["non-gaussianity"] < 0.6
     samples = (playground.dataset("correlated", size=300, noise=0.45, seed=seed) for seed in range(6))
     assert np.ptp([playground.fit("ica", data).model.theta for data in samples]) > 30

@@ -47,7 +47,7 @@ ALGORITHM = Algorithm(
     things_to_try=[
         "Set the angle by hand: the histograms are flattest when the square stands upright.",
         "Show the principal axes: they meet at a right angle, and the sources' directions need not.",
-        "Make the points Gaussian: every rotation looks alike, and each new sample gives another answer.",
+        "Load the correlated cloud, which is Gaussian: rotation is no help, and each sample gives another answer.",
         "Add one far point: kurtosis takes fourth powers, so an outlier can capture an axis.",
     ],
     layers=[

@@ -3,9 +3,7 @@
 from typing import Any
 
 import numpy as np
-from numpy.random import Generator
 
-from playground.algorithms.families.components.fit import covariance
 from playground.algorithms.families.components.picture import (
     coordinates_chart,
     line_through,
@@ -16,10 +14,9 @@ from playground.algorithms.families.components.picture import (
 from playground.algorithms.transform.ica import Params
 from playground.algorithms.transform.ica.fit import Unmixing, kurtosis, non_gaussianity, whitening
 from playground.core import (
-    Areas, Array, Chart, Dataset, Drawing, Fact, Lines, Mark, Offer, Points, Step, Table, Text, View, Working, count,
+    Areas, Array, Chart, Dataset, Drawing, Fact, Lines, Mark, Points, Step, Table, Text, View, Working, count,
     number,
 )  # fmt: skip
-from playground.numerics.gaussians import from_standard_normals
 from playground.plotting import rectangles, segments
 
 REACH, BINS = 2 * np.sqrt(3), 12
@@ -101,15 +98,6 @@ def draw(model: Unmixing, view: View) -> Drawing:
         yield _by_angle(model, view, V)
     rows = [[*map(number, unmixing), *map(number, mixing)] for unmixing, mixing in zip(model.W, A, strict=True)]
     yield Working("Unmixing and mixing", [Table(("W", "", "A = W⁻¹", ""), rows)])
-    if not any(view.data.scales):
-        yield Offer("Make the points Gaussian", _gaussian, id="gaussian-points")
-
-
-def _gaussian(data: Dataset, rng: Generator) -> Dataset:
-    """A sample from the Gaussian with the points' mean and covariance."""
-    mu = data.points.mean(axis=0)
-    normals = rng.normal(size=data.points.shape)
-    return data.changed(points=from_standard_normals(normals, mu, covariance(data.points - mu)))
 
 
 def _histograms(S: Array, kurtoses: Array, names: tuple[str, str]) -> Chart:

@@ -5,7 +5,7 @@ import numpy as np
 from playground.algorithms.families.components.fit import covariance, mean
 from playground.algorithms.families.components.picture import line_through
 from playground.algorithms.transform.pca.fit import Axes
-from playground.core import Array, Dataset, Drawing, Fact, Lines, View
+from playground.core import Array, Dataset, Drawing, Fact, Lines, View, number
 from playground.numerics.gaussians import is_singular
 
 LEAST_SQUARES, FISHER = 2, 3
@@ -41,7 +41,8 @@ def fisher(axes: Axes, view: View) -> Drawing:
             yield Fact("Fisher's direction", "needs two classes with spread", id="fisher")
         return
     between, within = found
-    yield Fact.of("separation", "Between ÷ within classes", (axes.u @ between @ axes.u) / (axes.u @ within @ axes.u))
+    ratio = (axes.u @ between @ axes.u) / (axes.u @ within @ axes.u)
+    yield Fact("Between ÷ within classes", number(round(ratio, 4)), id="separation", number=float(ratio))
     if view.shows("fisher") and between.any():
         ratios, directions = np.linalg.eig(np.linalg.solve(within, between))
         best = directions[:, ratios.real.argmax()].real

@@ -1,0 +1,93 @@
+"""A track on the canvas. With y alone, a position is drawn at its observation's x."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from playground.algorithms.families.chains.picture import order_placed
+from playground.algorithms.families.tracking import WIDTHS, Tracking, suggested_process_sigma, suggested_sigma
+from playground.core import Array, Chart, Dataset, Drawing, Mark, Offer, Points, PointStyle, View, number
+from playground.plotting import circle
+from playground.plotting.curves import bells, near_view
+
+BELL_PIXELS = 30
+"""The height of a bell as wide as the sensor's noise."""
+
+
+def worded(position: Array) -> str:
+    return number(position[0], 4) if len(position) == 1 else f"({number(position[0])}, {number(position[1])})"
+
+
+def placed(positions: Array, x: Array | float) -> Array:
+    """(m, observed axes) to (m, 2)."""
+    return positions if positions.shape[1] == 2 else np.c_[np.broadcast_to(x, len(positions)), positions]
+
+
+def outline(view: View, mean: Array, deviation: float, x: float) -> Array:
+    """A Gaussian belief: its circle at two deviations, or with y alone its bell, lying on its side."""
+    if len(mean) == 2:
+        return circle(mean, min(2 * deviation, 100 * max(view.bounds.width, view.bounds.height)))
+    peak = BELL_PIXELS * view.params.sigma / max(deviation, view.params.sigma / 3)
+    return bells(view, np.array([x]), mean, deviation, peak * view.pixel[0])[0]
+
+
+def band(view: View, means: Array, deviations: Array, x: Array) -> Array:
+    """Two deviations to each side of a time series."""
+    edges = np.r_[means[:, 0] + 2 * deviations, (means[:, 0] - 2 * deviations)[::-1]]
+    return np.c_[np.r_[x, x[::-1]], near_view(view, edges)]
+
+
+def over_time(view: View, title: str, marks: Sequence[Mark], top: float, id: str) -> Chart:
+    span = (0.5, len(view.data) + 0.5)
+    return Chart(title, marks, x_label="time", x_range=span, y_range=(0, 1.08 * top), x_whole=True, layer=id, id=id)
+
+
+def x_is_time(data: Dataset, params: Tracking) -> bool:
+    """Whether x is being tracked, though it rises as evenly as a clock."""
+    if params.observe == "y" or len(data) < 5:
+        return False
+    gaps = np.diff(data.x)
+    return bool(gaps.min() > 0.85 * gaps.max() > 0 and (np.ptp(gaps) < 1e-6 * gaps[0] or data.scales[0]))
+
+
+def ending(t: int, data: Dataset, params: Tracking) -> str:
+    """For the last caption."""
+    if t < len(data) - 1:
+        return ""
+    if _is_reordered(data, params):
+        return " The points are not in the order clicked."
+    return " If x is time, observe y alone." if x_is_time(data, params) else ""
+
+
+def _is_reordered(data: Dataset, params: Tracking) -> bool:
+    """While x only rises, the window files a click by its x, which tangles a track that turns back."""
+    return params.observe == "both" and bool((np.diff(data.ids) < 0).any())
+
+
+def observed(view: View, seen: int, now: int | None) -> Drawing:
+    """The points, of which only the first few have been used, and ways to mend how they are read."""
+    data, params = view.data, view.params
+    yield PointStyle(faded=np.arange(len(data)) >= seen)
+    if now is not None:
+        yield Points(data.points[now : now + 1], "box", legend="This observation")
+    yield from order_placed(view)
+    afresh: dict[str, Any] = dict.fromkeys(WIDTHS)
+    if x_is_time(data, params):
+        yield Offer("Observe y alone", params=afresh | {"observe": "y"}, id="observe-y")
+    elif len(data) > 2 and not _noises_suit(data, params):
+        yield Offer("Guess q and σ from these points", params=afresh, id="guess-noises")
+    if params.observe == "y" and (np.diff(data.x) < 0).any():
+        yield Offer("Put the points in order of x", lambda whole, rng: _sorted(whole, whole.x), id="order-by-x")
+    elif _is_reordered(data, params):
+        yield Offer("Put the points in the order clicked", lambda whole, rng: _sorted(whole, whole.ids), id="by-click")
+
+
+def _noises_suit(data: Dataset, params: Tracking) -> bool:
+    """Too small a q does the most harm: it loses the track."""
+    q, sigma = suggested_process_sigma(data, params), suggested_sigma(data, params)
+    return 2 / 3 < params.process_sigma / q < 3 and 1 / 3 < params.sigma / sigma < 3
+
+
+def _sorted(data: Dataset, keys: Array) -> Dataset:
+    return data.select(np.argsort(keys, kind="stable"))

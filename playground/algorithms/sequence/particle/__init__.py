@@ -1,0 +1,54 @@
+"""Particle filter: the belief about something that moves is a cloud of weighted guesses."""
+
+from dataclasses import dataclass
+
+from playground.algorithms.families.chains.picture import ORDER
+from playground.algorithms.families.tracking import LEVEL, VELOCITY, Tracking
+from playground.core import SEQUENCE, Algorithm, Example, Formula, Layer, flag, integer
+
+
+@dataclass(frozen=True)
+class Params(Tracking):
+    particles: int = integer(
+        100, low=1, high=10_000, log=True, slider=(1, 2000), label="Particles N", help="How many guesses to keep."
+    )
+    resampling: bool = flag(
+        True, label="Resample", help="After each weighing, copy the heavy particles and drop the light ones."
+    )
+
+
+from . import fit, picture
+
+ALGORITHM = Algorithm(
+    id="particle",
+    name="Particle filter",
+    task=SEQUENCE,
+    order=40,
+    params=Params,
+    fit=fit.fit,
+    key_function="weigh",
+    picture=picture,
+    idea="Sequential Monte Carlo stands a cloud of guesses, the particles, in for the belief. Move each by the motion "
+    "model, weigh it by the likelihood of the observation, and resample in proportion to the weights. This is the "
+    "bootstrap filter, which needs neither linear motion nor Gaussian noise. The model here has both, so the Kalman "
+    "filter gives the exact answer, and the particles approach it as their number grows.",
+    formulas=[
+        Formula(r"x_i \leftarrow x_i + N(0, q^2)", LEVEL),
+        Formula(r"v_i \leftarrow v_i + N(0, q^2), \quad x_i \leftarrow x_i + v_i", VELOCITY),
+        Formula(r"w_i \propto w_i \exp(-\|z - x_i\|^2 / 2\sigma^2)"),
+        Formula(r"\hat x = \sum_i w_i x_i, \quad N_{\mathrm{eff}} = 1 / \sum_i w_i^2"),
+    ],
+    things_to_try=[
+        "Step through one time: move spreads the cloud, weigh marks the good guesses, and resample keeps them.",
+        "Turn resampling off: soon one particle has nearly all the weight, and the estimate wanders off with it.",
+        "Use 10 particles, then 1,000, and watch the gap to the Kalman filter.",
+        "Drag a point far from the track: no particle is near it, so the cloud cannot follow as Kalman's answer does.",
+    ],
+    layers=[Layer("Kalman's answer", id="kalman"), ORDER, Layer("Effective sample size", id="effective")],
+    example=Example(
+        "track", {"size": 28, "noise": 0.35}, params={"process_sigma": 0.3, "sigma": 0.35, "particles": 200}, equal=True
+    ),
+    main_settings=("particles", "resampling", "sigma", "process_sigma"),
+    main_facts=("effective", "gap"),
+    max_points=2000,
+)

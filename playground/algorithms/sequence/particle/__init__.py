@@ -28,7 +28,7 @@ ALGORITHM = Algorithm(
     fit=fit.fit,
     key_function="weigh",
     picture=picture,
-    idea="Sequential Monte Carlo stands a cloud of guesses, the particles, in for the belief. Move each by the motion "
+    idea="Sequential Monte Carlo holds the belief as a cloud of guesses, the particles. Move each by the motion "
     "model, weigh it by the likelihood of the observation, and resample in proportion to the weights. This is the "
     "bootstrap filter, which needs neither linear motion nor Gaussian noise. The model here has both, so the Kalman "
     "filter gives the exact answer, and the particles approach it as their number grows.",

@@ -15,8 +15,8 @@ from sklearn.svm import SVC
 from playground import CannotFit, Dataset, fit
 from playground.algorithms.classify.svm.picture import largest_alpha
 from playground.algorithms.families.smo import TOLERANCE, gram, interior_point
-from playground.conformance import frame_of
-from playground.core import Table, grid_points
+from playground.conformance import both_ways, frame_of
+from playground.core import Table, grid_points, registry
 
 KERNELS = {
     "linear": ({"kernel": "linear"}, {"kernel": "linear"}),
@@ -167,7 +167,7 @@ def test_powers_that_rounding_would_ruin_are_refused_with_a_mend():
 
 def test_the_opening_example_does_not_wait_for_scipy():
     script = (
-        "import sys, playground; from playground.conformance import frame_of;"
+        "import sys, playground; from playground.conformance import both_ways, frame_of;"
         "frame_of(playground.fit('svm', playground.dataset('moons'), C=1000)); sys.exit('scipy' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
@@ -197,6 +197,26 @@ def test_the_fast_field_is_the_plain_scores_at_any_step(size, classes, kernel, c
     for step in (*run.steps[::40], run.steps[-1]):
         plain = step.model.scores(grid_points(xs, ys))
         assert_allclose(run.field_of(step.model, xs, ys).reshape(plain.shape), plain, atol=1e-8)
+
+
+@settings(max_examples=12, deadline=None, derandomize=True)
+@given(st.integers(8, 60), st.integers(2, 3), st.sampled_from(list(KERNELS)), st.sampled_from([0.01, 1, 1e4]))
+def test_the_fast_fit_takes_the_plain_steps(size, classes, kernel, cost):
+    data = Dataset(moons(size, size).points, np.arange(size) % classes)
+    plain, fast = both_ways(registry.find("svm"), data, {"C": cost, **KERNELS[kernel][0]})
+    for ours, theirs in zip(fast.steps, plain.steps, strict=True):
+        assert ours.caption == theirs.caption
+        for one, other in zip(ours.model.machines, theirs.model.machines, strict=True):
+            assert one.move == other.move and np.array_equal([one.alpha, one.E], [other.alpha, other.E])
+
+
+@pytest.mark.parametrize(("sigma", "cost", "shift"), [(0.5, 1, 0), (0.2, 0.1, 1e8), (1, 100, 0)])
+def test_the_fast_fit_of_many_points_some_repeated_reaches_the_plain_optimum(sigma, cost, shift):
+    data = moons(size=500).select(np.r_[:500, :20])
+    data = Dataset(data.points + shift, data.labels)
+    plain, fast = both_ways(registry.find("svm"), data, {"C": cost, "sigma": sigma})
+    assert fast.summary["converged"]
+    assert_allclose(fast.scores(data.points), plain.scores(data.points), atol=5e-3)
 
 
 def test_a_slack_line_is_as_long_as_its_legend_says():

@@ -23,21 +23,16 @@ def maximise(
     update_pair: Update | None = None,
 ) -> Steps[Model]:
     """Take SMO steps in each machine, until no pair of α can raise its W."""
-
-    def step(kind: str, t: int, solved: bool | None = None) -> Step[Model]:
-        now, W = model(machines), {"dual": sum(m.W for m in machines)}
-        return Step(now, kind=kind, iteration=t, metrics=W, converged=solved)
-
-    yield step("start", 0)
+    yield step(model, machines, "start", 0)
     patience = machines[0].K.patience
     for t in range(1, 4 * patience):
         machines = [m if m.solved else smo(m, update_pair) for m in machines]
         if solved := all(m.solved for m in machines):
             break
-        yield step("pair", t) if worth_showing(t) else None
+        yield step(model, machines, "pair", t) if worth_showing(t) else None
         if t == patience:  # SMO is crawling: move all the α at once.
             machines = yield from optimum.solve_by_newton(machines)
-    yield step("end", t, solved)
+    yield step(model, machines, "end", t, solved)
 
 
 def smo(m: "Machine", update_pair: Update | None) -> "Machine":
@@ -75,6 +70,17 @@ def transfer(m: "Machine", i: int, j: int, best: float) -> tuple[Array, float]:
         arrives = abs(stop - alpha[k]) <= delta * (1 + 1e-12)
         alpha[k] = stop if arrives else alpha[k] + m.y[k] * change
     return alpha, delta
+
+
+def step(
+    model: Callable[[list["Machine"]], Model],
+    machines: list["Machine"],
+    kind: str,
+    t: int,
+    solved: bool | None = None,
+) -> Step[Model]:
+    now, W = model(machines), {"dual": sum(m.W for m in machines)}
+    return Step(now, kind=kind, iteration=t, metrics=W, converged=solved)
 
 
 def stops(y: Array, C: float) -> tuple[Array, Array]:

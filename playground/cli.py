@@ -31,7 +31,7 @@ def _source(options: argparse.Namespace) -> Source:
 
 
 def _open(options: argparse.Namespace) -> Opened:
-    if not (options.file or options.dataset or options.lesson):
+    if not (options.file or options.dataset or options.lesson or options.algorithm):
         raise PlaygroundError("Name the data: a FILE, --dataset ID or --lesson ID. `playground list` shows the ids.")
     opened = _source(options).open()
     for note in opened.notes:

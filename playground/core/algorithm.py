@@ -72,6 +72,8 @@ class Algorithm(Generic[Model]):
     """`(points, params) -> points`: moves points that are being placed to where the model allows them."""
     for_symbols: Mapping[str, Any] = field(default_factory=dict)
     """The settings with which a sequence model reads a typed sequence, whose symbols are the labels."""
+    x_is_time: When = field(default_factory=dict)
+    """The settings under which a sequence model may read a rising x as time, so that a click goes in at its x."""
     source: str = ""
     """The file that the Code tab shows, if not that of `fit`."""
     copied_from: str = ""

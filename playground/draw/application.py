@@ -50,8 +50,8 @@ def _other_qt() -> PlaygroundError | None:
     for binding in ("PyQt6", "PyQt5", "PySide2"):
         if f"{binding}.QtCore" in sys.modules:
             return PlaygroundError(
-                f"{binding} has loaded its own Qt, which PySide6 cannot share. Import PySide6.QtWidgets before it, "
-                "set QT_API=pyside6 for matplotlib and IPython, or use the command `playground render`."
+                f"{binding} has loaded its own Qt, which PySide6 cannot share. Before Python starts, set QT_API and "
+                "PYQTGRAPH_QT_LIB to PySide6, or use the command `playground render`."
             )
     return None
 

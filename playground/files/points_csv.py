@@ -32,6 +32,10 @@ def _answers(run: Run) -> dict[str, list[object]]:
     if run.algorithm.task.transforms:
         columns = run.transform(run.data.points).T.tolist()
         return {f"component {place}": column for place, column in enumerate(columns, 1)}
+    if run.algorithm.task.reads_order and not hasattr(run.model, "predict_points") and "filtered" in run.summary:
+        # A tracker's answer is a position, on the axes that it observes.
+        track = np.reshape(run.summary["filtered"], (len(run.data), -1)).T.tolist()
+        return {f"filtered {axis}": column for axis, column in zip(run.data.axes[-len(track) :], track, strict=True)}
     return {"prediction": predictions(run)}
 
 

@@ -9,12 +9,13 @@ from PySide6.QtCore import QPointF, QRectF
 
 from playground.core import Array, Bounds, PlaygroundError, Points, registry
 from playground.core.dataset import UNLABELLED
-from playground.core.settings import resolve
+from playground.core.settings import resolve, with_defaults
+from playground.core.parameters import applies
 from playground.draw.geometry import Plot
 from playground.draw.ink import touches
 from playground.engine import edits, tuning
 from playground.engine.ink import Ink
-from playground.engine.scene import Viewport
+from playground.engine.scene import Pane, Viewport
 from playground.gui.state import State
 
 REACH, BRUSH, SPRAY_GAP, CLICK = 9.0, 26.0, 7.0, 4.0
@@ -48,6 +49,11 @@ TOOLS = {
 
 class Band(Protocol):
     def __call__(self, rect: QRectF | None) -> None: ...
+
+
+def _reads_x_as_time(pane: Pane) -> bool:
+    found = registry.lookup(pane.algorithm)
+    return bool(found and found.task.reads_order and applies(found.x_is_time, with_defaults(found, pane.params)))
 
 
 def gaps(plot: Plot, points: Array, position: QPointF) -> Array:
@@ -109,7 +115,7 @@ class PlotGestures:
         # Unlabelled data stays so, until the user makes a class or a classifier needs one.
         data = edits.with_classes(state.data, 1) if any(task.fits_classes for task in state.tasks) else state.data
         label = state.label if data.classes and state.uses_classes else UNLABELLED
-        if any(task.reads_order for task in state.tasks) and edits.runs_in_time(data):
+        if any(map(_reads_x_as_time, state.scene.panes)) and edits.runs_in_time(data):
             for point in points:
                 data = data.added([point], label, before=int(np.searchsorted(data.x, point[0], "right")))
         else:

@@ -49,7 +49,7 @@ def _progress(condition: Condition, facts: Sequence[Fact]) -> tuple[bool, str]:
     met = "=" in condition.relation if is_equal else _TESTS[condition.relation](fact.number, condition.value)
     value = f"{number(100 * condition.value, 6)}%" if is_share(fact) else number(condition.value, 6)
     aim = f"{RELATIONS[condition.relation]} {value}"
-    return met, f"{'✓ ' * met}{escaped(fact.label)}: **{escaped(fact.value)}** (aim: {aim})"
+    return bool(met), f"{'✓ ' * bool(met)}{escaped(fact.label)}: **{escaped(fact.value)}** (aim: {aim})"
 
 
 def goal_verdict(question: Question, frame: PaneFrame) -> Verdict:

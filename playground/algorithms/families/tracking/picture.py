@@ -55,14 +55,7 @@ def ending(t: int, data: Dataset, params: Tracking) -> str:
     """For the last caption."""
     if t < len(data) - 1:
         return ""
-    if _is_reordered(data, params):
-        return " The points are not in the order clicked."
     return " If x is time, observe y alone." if x_is_time(data, params) else ""
-
-
-def _is_reordered(data: Dataset, params: Tracking) -> bool:
-    """While x only rises, the window files a click by its x, which tangles a track that turns back."""
-    return params.observe == "both" and bool((np.diff(data.ids) < 0).any())
 
 
 def observed(view: View, seen: int, now: int | None) -> Drawing:
@@ -78,9 +71,7 @@ def observed(view: View, seen: int, now: int | None) -> Drawing:
     elif len(data) > 2 and not _noises_suit(data, params):
         yield Offer("Guess q and σ from these points", params=afresh, id="guess-noises")
     if params.observe == "y" and (np.diff(data.x) < 0).any():
-        yield Offer("Put the points in order of x", lambda whole, rng: _sorted(whole, whole.x), id="order-by-x")
-    elif _is_reordered(data, params):
-        yield Offer("Put the points in the order clicked", lambda whole, rng: _sorted(whole, whole.ids), id="by-click")
+        yield Offer("Put the points in order of x", lambda whole, rng: _in_order_of_x(whole), id="order-by-x")
 
 
 def _noises_suit(data: Dataset, params: Tracking) -> bool:

@@ -48,6 +48,7 @@ ALGORITHM = Algorithm(
     example=Example(
         "track", {"size": 28, "noise": 0.35}, params={"process_sigma": 0.3, "sigma": 0.35, "particles": 200}, equal=True
     ),
+    x_is_time={"observe": "y"},
     main_settings=("particles", "resampling", "sigma", "process_sigma"),
     main_facts=("effective", "gap"),
     max_points=2000,

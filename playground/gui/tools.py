@@ -9,8 +9,8 @@ from PySide6.QtCore import QPointF, QRectF
 
 from playground.core import Array, Bounds, PlaygroundError, Points, registry
 from playground.core.dataset import UNLABELLED
-from playground.core.settings import resolve, with_defaults
 from playground.core.parameters import applies
+from playground.core.settings import resolve, with_defaults
 from playground.draw.geometry import Plot
 from playground.draw.ink import touches
 from playground.engine import edits, tuning

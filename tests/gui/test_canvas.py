@@ -222,3 +222,10 @@ def test_the_timeline_steps_plays_and_scrubs_and_an_edit_keeps_a_scrubbed_place(
     drag(slider, (QPointF(slider.width() - 9, 10)), QPointF(0, 10))
     pause(0)
     assert user.settle() and user.state.frame.step == 0
+
+
+@pytest.mark.parametrize(("observe", "place"), [("both", 6), ("y", 3)])
+def test_a_track_may_turn_back_but_a_time_series_takes_a_click_at_its_time(start, observe, place):
+    user = start("kalman", playground.Dataset([[x, x % 2] for x in range(6)]), observe=observe)
+    user.click((2.5, 0.2))
+    assert user.state.data.x[place] == pytest.approx(2.5, abs=0.05)

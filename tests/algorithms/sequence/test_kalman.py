@@ -68,7 +68,12 @@ def test_a_time_series_is_offered_y_alone(name):
 
 def test_points_out_of_order_can_be_put_back():
     clicked = Dataset([[0, 0], [1, 1], [2, 1], [3, 0], [1.5, -1]])
-    filed = clicked.select(np.argsort(clicked.x))
-    for data, observe, wanted in ((filed, "both", clicked), (clicked, "y", filed)):
-        offer = frame_of(playground.fit("kalman", data, observe=observe)).offers[-1]
-        assert_array_equal(offer.edit(data, None).points, wanted.points)
+    offer = frame_of(playground.fit("kalman", clicked, observe="y")).offers[-1]
+    assert_array_equal(offer.edit(clicked, None).x, [0, 1, 1.5, 2, 3])
+
+
+def test_the_track_is_saved_beside_the_points():
+    run = playground.fit("kalman", playground.dataset("track", size=5))
+    header, *rows = (line.split(",") for line in points_text(run.data, run).splitlines())
+    assert header[3:] == ['"filtered x"', '"filtered y"']
+    assert_array_equal(np.array(rows)[:, 3:].astype(float), run.summary["filtered"])

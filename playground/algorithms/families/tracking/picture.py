@@ -71,7 +71,7 @@ def observed(view: View, seen: int, now: int | None) -> Drawing:
     elif len(data) > 2 and not _noises_suit(data, params):
         yield Offer("Guess q and σ from these points", params=afresh, id="guess-noises")
     if params.observe == "y" and (np.diff(data.x) < 0).any():
-        yield Offer("Put the points in order of x", lambda whole, rng: _in_order_of_x(whole), id="order-by-x")
+        yield Offer("Put the points in order of x", _in_order_of_x, id="order-by-x")
 
 
 def _noises_suit(data: Dataset, params: Tracking) -> bool:
@@ -80,5 +80,5 @@ def _noises_suit(data: Dataset, params: Tracking) -> bool:
     return 2 / 3 < params.process_sigma / q < 3 and 1 / 3 < params.sigma / sigma < 3
 
 
-def _sorted(data: Dataset, keys: Array) -> Dataset:
-    return data.select(np.argsort(keys, kind="stable"))
+def _in_order_of_x(data: Dataset, rng: object) -> Dataset:
+    return data.select(np.argsort(data.x, kind="stable"))

@@ -1,13 +1,13 @@
-"""What the decision tree and its ensembles share."""
+"""What trees and their ensembles share."""
 
 from typing import Any
 
 from playground.core import integer
 
 
-def depth_limit() -> Any:
+def depth_limit(default: int | None = None) -> Any:
     meaning = "The most questions on the way to any leaf."
-    return integer(None, low=1, high=100, slider=(1, 15), none="No limit", label="Max depth", help=meaning)
+    return integer(default, low=1, high=100, slider=(1, 15), none="No limit", label="Max depth", help=meaning)
 
 
 def least_leaf_size() -> Any:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any, Literal
 
@@ -22,8 +22,8 @@ MAX_NAME = 10
 class Questions:
     """Words a split as "x₁ ≤ 0.52", with enough digits for data that lies far from 0."""
 
-    def __init__(self, data: Dataset) -> None:
-        self.names = _brief_names(feature_names(data))
+    def __init__(self, data: Dataset, names: Sequence[str] = ()) -> None:
+        self.names = names or _brief_names(feature_names(data))
         self.digits = [digits_for(column) for column in data.points.T]
         self._scales = data.scales
 
@@ -107,6 +107,13 @@ def cut_lines(trees: Trees, nodes: Array, boxes: Array) -> Array:
     inside = (ends[rows, axes, 0] <= thresholds) & (thresholds <= ends[rows, axes, 1])
     ends[rows, axes] = thresholds[:, None]
     return ends[inside].swapaxes(1, 2)
+
+
+def stairs(view: View, function: Callable[[Array], Array], edges: Array) -> Array:
+    """A step function's graph across the view. Two graphs with the same `edges` can glide into each other."""
+    left, right = view.bounds[:2]
+    x = np.r_[left, edges[(left < edges) & (edges < right)], right]
+    return np.c_[x.repeat(2)[1:-1], function(x[1:]).repeat(2)]
 
 
 def clear_spot(view: View, cut: Array) -> Array:

@@ -154,3 +154,9 @@ def halfway(low: Array, high: Array) -> Array:
     """A threshold that parts two numbers, even if there is no number between them."""
     middle = (low + high) / 2
     return np.where(middle < high, middle, low)
+
+
+def allowed_cuts(x: Array, min_leaf: int) -> Array:
+    """Each i at which sorted x may be parted into x[:i] and x[i:]. No cut can part equal values."""
+    i = np.arange(min_leaf, len(x) - min_leaf + 1)
+    return i[x[i - 1] < x[i]]

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.families.trees.table import halfway
+from playground.algorithms.families.trees.table import allowed_cuts, halfway
 from playground.algorithms.regress.gradient_boosting import Params
 from playground.core import Array, Dataset, Step, Steps
 
@@ -61,8 +61,7 @@ def fit_tree(x: Array, r: Array, squared: bool, params: Params) -> "Staircase":
 def best_split(x: Array, g: Array, min_leaf: int) -> tuple[int, float]:
     """The i for which parting g[:i] from g[i:] lowers their variance most."""
     n, sums = len(g), g.cumsum()
-    i = np.arange(min_leaf, n - min_leaf + 1)
-    i = i[x[i - 1] < x[i]]  # no cut can part equal values
+    i = allowed_cuts(x, min_leaf)
     if len(i) == 0:
         return 0, 0.0
     gains = (sums[i - 1] - i * (sums[-1] / n)) ** 2 / (i * (n - i))

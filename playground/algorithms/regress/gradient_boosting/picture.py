@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from playground.algorithms.families.trees.picture import digits_for
+from playground.algorithms.families.trees.picture import digits_for, stairs
 from playground.algorithms.regress.gradient_boosting import Params
 from playground.algorithms.regress.gradient_boosting.fit import Ensemble, Staircase, loss
 from playground.core import (
@@ -40,13 +40,9 @@ def draw(model: Ensemble, view: View) -> Drawing:
     data, added = view.data, view.step.kind == "add"
     yield curves.residuals(view, model.predict, layer="residuals", legend="Residual", glide="residuals")
     if added:
-        yield Lines(
-            stairs(view, model.F.plus(-view.params.learning_rate, model.trees[-1])),
-            "dashed",
-            layer="last-round",
-            legend="Last round",
-        )
-    edges = np.union1d(model.F.edges, model.waiting.edges) if model.waiting else None
+        last = model.F.plus(-view.params.learning_rate, model.trees[-1])
+        yield Lines(stairs(view, last, last.edges), "dashed", layer="last-round", legend="Last round")
+    edges = np.union1d(model.F.edges, model.waiting.edges) if model.waiting else model.F.edges
     yield Lines(stairs(view, model.F, edges), "main", legend="F(x)", glide="F")
 
     # The first round's scale is kept, so that the residuals are seen to shrink.
@@ -93,14 +89,6 @@ def leaves_working(tree: Staircase, m: int, view: View) -> Working:
     return Working(f"Tree {m}", [rule, Table(("x up to", "Points", "Leaf", "× ν"), rows)])
 
 
-def stairs(view: View, staircase: Staircase, edges: Array | None = None) -> Array:
-    """Its graph across the view, with square corners. Two graphs with the same `edges` can glide into each other."""
-    left, right = view.bounds[:2]
-    edges = staircase.edges if edges is None else edges
-    x = np.r_[left, edges[(left < edges) & (edges < right)], right]
-    return np.c_[x.repeat(2)[1:-1], staircase(x[1:]).repeat(2)]
-
-
 def targets_chart(view: View, title: str, targets: Array, reach: float, tree: Staircase | None, layer: str) -> Chart:
     """One target for each point, over the same x as the canvas, and the tree that is fitted to them."""
     left, right = view.bounds[:2]
@@ -110,6 +98,6 @@ def targets_chart(view: View, title: str, targets: Array, reach: float, tree: St
         marks.append(Lines(segments(points * (1, 0), points), "faint", glide=f"{layer} stems"))
     marks.append(Points(points, "data", size=0.65, glide=f"{layer} points"))
     if tree is not None:
-        marks.append(Lines(stairs(view, tree), "accent"))
+        marks.append(Lines(stairs(view, tree, tree.edges), "accent"))
     y_range = (-1.15 * reach, 1.15 * reach)
     return Chart(title, marks, x_range=(left, right), y_range=y_range, layer=layer, id=layer)

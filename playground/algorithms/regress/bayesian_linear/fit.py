@@ -1,0 +1,84 @@
+"""Bayesian regression: posterior ∝ prior × likelihood, a point at a time."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.linalg import inv, qr, solve
+from numpy.random import Generator
+
+from playground.algorithms.families.polynomials.basis import powers
+from playground.algorithms.regress.bayesian_linear import (
+    ONE_BY_ONE, Params, require_workable,
+)  # fmt: skip
+from playground.core import Array, Dataset, Step, Steps
+
+
+def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Belief"]:
+    require_workable(data, params)
+    Phi, y = powers(data.x, params.degree), data.y  # rows 1, x, x², …
+    d, tau, sigma = params.degree + 1, params.prior_sigma, params.noise
+    m, R = np.zeros(d), np.eye(d) / tau  # θ ~ N(0, τ²I)
+    yield Step(Belief(m, R), kind="prior", iteration=0)
+
+    n = 0
+    while n < len(y):
+        new = slice(n, n + 1 if n < ONE_BY_ONE else min(2 * n, len(y)))
+        m, R = update(m, R, Phi[new], y[new], sigma)
+        n = new.stop
+        yield Step(Belief(m, R), kind="update", iteration=n)
+    yield Step(Belief(m, R), kind="end", iteration=n)
+
+
+def update(
+    m: Array, R: Array, Phi: Array, y: Array, sigma: float
+) -> tuple[Array, Array]:
+    """Multiply N(m, S) by the likelihood of new points. Return m′ and R′.
+
+    S′⁻¹ = S⁻¹ + ΦᵀΦ/σ², and m′ = S′(S⁻¹m + Φᵀy/σ²).
+    R is the upper Cholesky factor of the precision: RᵀR = S⁻¹.
+    """
+    # These are the normal equations of Aθ ≈ b, which QR solves stably.
+    A = np.vstack([Phi / sigma, R])
+    b = np.concatenate([y / sigma, R @ m])
+    Q, R = qr(A)
+    return solve(R, Q.T @ b), R * np.sign(R.diagonal())[:, None]
+
+
+def log_evidence(
+    posterior: "Belief", x: Array, y: Array, params: Params
+) -> float:
+    """log p(y) = log p(y | θ) + log p(θ) − log p(θ | y), at θ = m."""
+    m, tau, sigma = posterior.m, params.prior_sigma, params.noise
+    r = (y - posterior.predict(x)) / sigma
+    likelihood = -(r @ r + len(y) * np.log(2 * np.pi * sigma**2)) / 2
+    occam = -(m @ m) / tau**2 / 2 - np.log(tau * posterior.R.diagonal()).sum()
+    return float(likelihood + occam)
+
+
+@dataclass(frozen=True)
+class Belief:
+    """θ ~ N(m, S)"""
+
+    m: Array
+    R: Array  # RᵀR = S⁻¹
+
+    @property
+    def S(self) -> Array:
+        root = inv(self.R)
+        return root @ root.T
+
+    def phi(self, x: Array) -> Array:
+        return powers(x, len(self.m) - 1)
+
+    def predict(self, x: Array) -> Array:
+        """mᵀφ(x)"""
+        return self.phi(x) @ self.m
+
+    def deviation(self, x: Array) -> Array:
+        """√(φᵀSφ), of the curve. A new point's variance adds σ²."""
+        return np.hypot.reduce(self.phi(x) @ inv(self.R), axis=1)
+
+    def sample(self, rng: Generator, size: int) -> Array:
+        """Rows θ = m + R⁻¹z, where z is standard normal."""
+        z = rng.normal(size=(size, len(self.m)))
+        return self.m + solve(self.R, z.T).T

@@ -1,0 +1,49 @@
+"""Regression tree."""
+
+from dataclasses import dataclass
+
+from playground.algorithms.families.trees import depth_limit, least_leaf_size
+from playground.core import REGRESS, Algorithm, Example, Formula, Layer
+
+
+@dataclass(frozen=True)
+class Params:
+    max_depth: int | None = depth_limit(3)
+    min_leaf: int = least_leaf_size()
+
+
+from . import fit, picture
+
+ALGORITHM = Algorithm(
+    id="regression-tree",
+    name="Regression tree",
+    task=REGRESS,
+    order=65,
+    params=Params,
+    fit=fit.fit,
+    key_function="rss_after",
+    picture=picture,
+    example=Example("steps", {"size": 60, "noise": 0.3}, equal=False),
+    main_facts=("training-rmse", "leaves"),
+    idea="A leaf predicts the mean y of its points. Try a cut between every two neighbours, and make the one that "
+    "leaves the least squared error, the residual sum of squares (RSS). Then do the same among the new leaves. The "
+    "result is a staircase. Each choice is greedy: it never looks ahead, and no cut is ever moved.",
+    formulas=[
+        Formula(r"\hat y = \bar y_{\text{leaf}}"),
+        Formula(r"\text{RSS} = \sum_{\text{leaves}} \sum_i (y_i - \bar y_{\text{leaf}})^2"),
+        Formula(r"t = \arg\min_t \; \text{RSS}_{x \leq t} + \text{RSS}_{x > t}"),
+    ],
+    things_to_try=[
+        "Step from the start: each cut goes at the lowest place on the chart of candidates.",
+        "Lift the depth limit: every point gets a stair of its own. Then raise the leaf size.",
+        "Put points along a slope: the tree needs many stairs for what a line does with two numbers.",
+        "Drag one point far up: the tree spends its cuts on fencing it off.",
+    ],
+    layers=[
+        Layer("Residuals", id="residuals"),
+        Layer("Newest split", id="newest-split"),
+        Layer("Candidates", id="candidates"),
+        Layer("Diagram", id="diagram"),
+    ],
+    max_points=3000,
+)

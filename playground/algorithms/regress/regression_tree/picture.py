@@ -1,0 +1,155 @@
+"""The regression tree in pictures and words."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from playground.algorithms.families.trees.diagram import diagram
+from playground.algorithms.families.trees.picture import MAX_NAME, Questions, digits_for, stairs
+from playground.algorithms.families.trees.table import Trees, allowed_cuts, halfway
+from playground.algorithms.regress.regression_tree import Params
+from playground.algorithms.regress.regression_tree.fit import MEAN, RSS, SIZE, Tree, rss_after
+from playground.core import (
+    Areas, Array, Chart, Dataset, Drawing, Fact, Lines, Mark, Points, PointStyle, Step, Table, View, Working, count,
+    number,
+)  # fmt: skip
+from playground.plotting import prediction, rectangles, residuals
+
+MAX_LEAVES_CHARTED, MAX_DOTS = 32, 150
+
+
+def questions_of(data: Dataset) -> Questions:
+    return Questions(data, [data.axes[0] if 0 < len(data.axes[0]) <= MAX_NAME else "x"])
+
+
+def total_rss(tree: Trees) -> float:
+    return float(tree.value[tree.is_leaf(), RSS].sum())
+
+
+def edges_of(tree: Trees) -> Array:
+    return np.sort(tree.threshold[~tree.is_leaf()])
+
+
+def caption(step: Step[Tree], before: Step[Tree] | None, data: Dataset, params: Params) -> str:
+    tree, node = step.model.nodes, step.model.newest
+    rss = number(total_rss(tree), 4)
+    if before is None:
+        mean = number(tree.value[0, MEAN], digits_for(data.y))
+        return f"One leaf predicts the mean, {mean}. Its squared error, RSS, is {rss}."
+    if node is not None:
+        size, asked = tree.value[node, SIZE], questions_of(data).asked(tree, node)
+        return (
+            f"Split {size:,.0f} points at {asked}: RSS goes from {number(total_rss(before.model.nodes), 4)} to {rss}."
+        )
+    leaves, erring = count(tree.is_leaf().sum(), "leaf", "leaves"), tree.is_leaf() & (tree.value[:, RSS] > 0)
+    if not erring.any():
+        return f"Done: {leaves}, and every point is fitted exactly."
+    at_limit = depths(tree)[erring] == params.max_depth
+    reasons = [f"the depth limit is {params.max_depth}"] if at_limit.any() else []
+    if not at_limit.all():
+        too_small = f"no cut leaves {params.min_leaf:,} points on each side"
+        reasons.append(too_small if params.min_leaf > 1 else "no cut can part points with the same x")
+    return f"Done: {leaves} with RSS {rss}, as {' or '.join(reasons)}."
+
+
+def depths(tree: Trees) -> Array:
+    levels = np.zeros(len(tree.child), dtype=int)
+    for node, parent in enumerate(tree.parents()[1:].tolist(), 1):
+        levels[node] = levels[parent] + 1
+    return levels
+
+
+def summary(model: Tree, data: Dataset, params: Params) -> dict[str, Any]:
+    tree, edges = model.nodes, edges_of(model.nodes)
+    return {
+        "leaves": len(edges) + 1,
+        "depth": int(depths(tree).max()),
+        "rss": total_rss(tree),
+        "edges": edges,
+        "heights": model.predict(np.r_[edges, np.inf]),
+    }
+
+
+def draw(model: Tree, view: View) -> Drawing:
+    tree, node, facts = model.nodes, model.newest, summary(model, view.data, view.params)
+    yield residuals(view, model.predict, layer="residuals", legend="Residual", glide="residuals")
+    yield Lines(stairs(view, model.predict, facts["edges"]), "main", legend="Leaf's mean")
+    yield Fact.of("leaves", "Leaves", facts["leaves"])
+    yield Fact.of("depth", "Depth", facts["depth"])
+    yield Fact.of("rss", "Squared error, RSS", facts["rss"], 4)
+    if node is None:
+        yield tree_chart(view, tree, [], [])
+        yield candidates_chart(view, tree.pruned(1), tree.threshold[0], "RSS after each candidate for the first cut")
+        return
+
+    t, yes = tree.threshold[node], int(tree.child[node])
+    before, at = tree.pruned(yes), np.array([t, 0])
+    yield tree_chart(view, tree, tree.path(at), [yes, yes + 1])
+    yield candidates_chart(view, before, t, "RSS after each candidate for this cut")
+    ((left, right, bottom, top),) = before.boxes_round(at, view.bounds)
+    layer, mean = "newest-split", tree.value[node, MEAN]
+    yield PointStyle(faded=before.leaves_at(view.data.points)[0] != node, layer=layer)
+    yield Lines(np.array([[left, mean], [right, mean]]), "dashed", weight=0.7, layer=layer, legend="Mean before")
+    yield Lines(np.array([[t, bottom], [t, top]]), "accent", weight=0.7, layer=layer, legend="Newest split")
+    yield split_working(view.data, tree, node, model.fall)
+
+
+def probe(model: Tree, at: Array, view: View) -> Drawing:
+    tree = model.nodes
+    path = tree.path(at)
+    size, mean, _ = tree.value[path[-1]]
+    yield Areas(rectangles(*tree.boxes_round(at, view.bounds).T), "accent", opacity=0.08, legend="The probe's leaf")
+    yield from prediction(view, at[0], mean)
+    yield tree_chart(view, tree, path, path)
+    digits = 1 + digits_for(view.data.y)
+    asked = [questions_of(view.data).answered(tree, path, at)] if len(path) > 1 else []
+    answer = number(mean, digits)
+    working = (
+        f"The leaf holds {count(size, 'point')}. Their mean y = {number(size * mean, digits)} / {size:,.0f} = {answer}"
+    )
+    yield Working("At the probe", [*asked, working], answer=f"ŷ = {answer}")
+
+
+def tree_chart(view: View, tree: Trees, path: Sequence[int], lit: Sequence[int]) -> Chart:
+    digits = digits_for(view.data.y)
+
+    def leaf(node: int) -> tuple[None, str]:
+        return None, f"{number(tree.value[node, MEAN], digits)}\nn = {tree.value[node, SIZE]:,.0f}"
+
+    now, whole = (replace(each, value=each.value[:, [SIZE]]) for each in (tree, view.steps[-1].model.nodes))
+    return diagram(now, whole, questions_of(view.data), path, lit, view.chart_size, leaf)
+
+
+def split_working(data: Dataset, tree: Trees, node: int, fall: float) -> Working:
+    records, digits = tree.value[[node, tree.child[node], tree.child[node] + 1]], digits_for(data.y)
+    rows = [
+        (name, f"{size:,.0f}", number(mean, digits), number(rss, 4))
+        for name, (size, mean, rss) in zip(("Before", "Yes", "No"), records, strict=True)
+    ]
+    total = f"RSS falls by {rows[0][3]} − ({rows[1][3]} + {rows[2][3]}) = {number(max(fall, 0), 4)}"
+    return Working(f"Is {questions_of(data).asked(tree, node)}?", [Table(("", "Points", "Mean", "RSS"), rows), total])
+
+
+def candidates_chart(view: View, tree: Trees, chosen: float, title: str) -> Chart:
+    """The whole tree's RSS after each cut that it may make, under the place of that cut."""
+    x, y = view.data.points[view.data.x.argsort()].T
+    edges, now, levels = edges_of(tree), total_rss(tree), depths(tree)
+    ends, own = np.r_[0, x.searchsorted(edges, side="right"), len(x)], int(edges.searchsorted(chosen))
+    marks: list[Mark] = [Lines(np.c_[view.bounds[:2], [now, now]], "dashed", weight=0.6, legend="No cut")]
+    least = now
+    for place in range(len(edges) + 1) if len(edges) < MAX_LEAVES_CHARTED else [own]:
+        a, b = ends[place : place + 2]
+        leaf, cuts = tree.path(np.array([x[a], 0]))[-1], allowed_cuts(x[a:b], view.params.min_leaf)
+        if levels[leaf] == view.params.max_depth or not len(cuts):
+            continue
+        errors = np.maximum(now - tree.value[leaf, RSS] + rss_after(y[a:b], cuts), 0)
+        candidates, least = np.c_[halfway(x[a + cuts - 1], x[a + cuts]), errors], min(least, errors.min())
+        marks.append(Lines(candidates, "accent" if place == own else "plain", weight=0.6))
+        marks.append(Points(candidates[: len(cuts) * (len(x) <= MAX_DOTS)], "dot", size=0.7))
+        if (best := candidates[:, 0] == chosen).any():
+            marks.append(Points(candidates[best], "active", legend="Least"))
+    depth = now - least if now - least > 1e-6 * now else now or 1.0
+    y_range = (least - 0.2 * depth, now + 0.2 * depth)
+    return Chart(title, marks, y_range=y_range, place="strip", layer="candidates", id="candidates")

@@ -1,0 +1,91 @@
+"""Regression splines and smoothing splines."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from playground.core import (
+    REGRESS, Algorithm, Array, CannotFit, Dataset, Example, Formula, Layer, choice, integer, positions, real,
+)  # fmt: skip
+from playground.numerics.distances import rounded
+
+SMOOTHING, KNOTS = {"method": "smoothing"}, {"method": "knots"}
+ONE_BY_ONE = 8
+
+
+def usual_penalty(data: Dataset, params: "Params") -> float:
+    """About seven degrees of freedom on many evenly spread points, whatever the units."""
+    span = float(np.ptp(data.x)) if len(data) else 0.0
+    return rounded(min(max(len(data), 20) * (span or 1.0) ** 3 / 80_000, 1e100))
+
+
+def at_quantiles(data: Dataset, params: "Params") -> Array:
+    shares = np.arange(1, params.knots + 1) / (params.knots + 1)
+    return np.c_[np.quantile(np.unique(data.x), shares) if len(data) else shares, np.zeros(params.knots)]
+
+
+@dataclass(frozen=True)
+class Params:
+    method: str = choice(
+        {"smoothing": "Smoothing", "knots": "Knots"},
+        label="Method",
+        help="A smoothing spline has a knot at every x and a roughness penalty. A regression spline has a few knots.",
+    )
+    penalty: float = real(
+        None, auto=usual_penalty, settles=True, low=0, high=1e100, log=True, slider=(1e-5, 1e5), when=SMOOTHING,
+        label="Penalty λ", help="The price of roughness, ∫f″², with x in axis units.",
+    )  # fmt: skip
+    knots: int = integer(3, low=1, high=20, when=KNOTS, label="Knots", help="How many joins there are between pieces.")
+    degree: int = integer(
+        3, low=1, high=3, when=KNOTS, label="Degree", help="Of each piece: 1 is straight, 3 is cubic."
+    )
+    places: Array = positions(
+        at_quantiles, sized_by="knots", when=KNOTS, label="Knots' places",
+        help="Drag them on the canvas. Only their x counts. They start at quantiles of x.",
+    )  # fmt: skip
+
+
+def require_two_places(x: Array) -> None:
+    if np.ptp(x) <= max(1e-14 * np.abs(x).max(), 1e-30):
+        raise CannotFit("A spline needs points at two different x. Add one to the left or the right.")
+
+
+from . import fit, picture
+
+ALGORITHM = Algorithm(
+    id="spline",
+    name="Spline",
+    task=REGRESS,
+    order=35,
+    params=Params,
+    fit=fit.fit,
+    key_function="b_splines",
+    picture=picture,
+    example=Example("sine", {"size": 60, "noise": 0.3}, params={"method": "knots"}, equal=False),
+    main_settings=("method", "penalty", "knots", "degree"),
+    main_facts=("degrees-of-freedom", "training-rmse"),
+    idea="A spline is polynomial pieces that join smoothly at knots. It is a weighted sum of basis functions, so least "
+    "squares fits it. A regression spline is as flexible as its few knots allow. A smoothing spline has a knot at "
+    "every x, and a penalty on roughness shrinks its basis functions, the wiggliest most.",
+    formulas=[
+        Formula(r"f(x) = \sum_j \theta_j B_j(x)"),
+        Formula(r"\min \sum_i (y_i - f(x_i))^2", when=KNOTS),
+        Formula(r"\text{df} = \text{knots} + \text{degree} + 1", when=KNOTS),
+        Formula(r"\min \sum_i (y_i - f(x_i))^2 + \lambda \int (f'')^2", when=SMOOTHING),
+        Formula(r"\text{df} = \sum_j 1 / (1 + \lambda \int (B_j'')^2)", when=SMOOTHING),
+    ],
+    things_to_try=[
+        "Drag the knots to where the curve turns sharply: the error falls, with the same degrees of freedom.",
+        "Set the degree to 1: the basis functions are tents, and the pieces are straight.",
+        "Choose smoothing, and slide λ from a curve through the points to the least-squares line.",
+        "Look beyond the last point: a cubic piece flies off, but a smoothing spline carries on straight.",
+    ],
+    layers=[
+        Layer("Basis functions", id="basis"),
+        Layer("Weighted basis", on=False, when=KNOTS, id="terms"),
+        Layer("Shrinkage", when=SMOOTHING, id="shrinkage"),
+        Layer("Residuals", on=False, id="residuals"),
+    ],
+    min_points=2,
+    max_points=1000,
+)

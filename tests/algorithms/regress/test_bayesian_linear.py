@@ -1,0 +1,75 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from scipy.stats import multivariate_normal
+from sklearn.gaussian_process import GaussianProcessRegressor
+from sklearn.gaussian_process.kernels import DotProduct
+from sklearn.linear_model import Ridge
+
+from playground import Dataset, PlaygroundError, dataset, fit
+from playground.algorithms.regress.bayesian_linear import evidence_by_degree
+from playground.algorithms.regress.bayesian_linear.picture import outline
+from playground.conformance import frame_of
+from playground.core import STANDARDISE
+from playground.numerics.gaussians import squared_mahalanobis
+
+DATA = dataset("sine", size=70)
+
+
+def fitted(data=DATA, degree=1):
+    return fit("bayesian-linear", data, degree=degree, prior_sigma=2, noise=0.5)
+
+
+@pytest.mark.parametrize("degree", [0, 1, 4])
+def test_the_posterior_and_the_evidence_match_the_closed_forms(degree):
+    summary, Phi = fitted(degree=degree).summary, np.vander(DATA.x, degree + 1, increasing=True)
+    assert_allclose(summary["coefficients"], Ridge(0.25 / 4, fit_intercept=False).fit(Phi, DATA.y).coef_)
+    assert_allclose(summary["covariance"], np.linalg.inv(np.eye(degree + 1) / 4 + Phi.T @ Phi / 0.25))
+    marginal = multivariate_normal(cov=4 * Phi @ Phi.T + 0.25 * np.eye(len(DATA)))
+    assert summary["log_evidence"] == pytest.approx(marginal.logpdf(DATA.y))
+
+
+def test_each_step_is_a_gaussian_process_with_a_linear_kernel_on_the_points_so_far():
+    x, steps = np.linspace(-6, 6, 7), fitted().steps
+    assert [step.iteration for step in steps] == [*range(31), 60, 70, 70]
+    for step in (steps[1], steps[2], steps[31]):
+        reference = GaussianProcessRegressor(4 * DotProduct(1), alpha=0.25, optimizer=None)
+        reference.fit(DATA.x[: step.iteration, None], DATA.y[: step.iteration])
+        assert_allclose(
+            [step.model.predict(x), step.model.deviation(x)], reference.predict(x[:, None], return_std=True)
+        )
+
+
+def test_the_ellipse_holds_95_percent_of_the_samples():
+    model = fitted(degree=2).steps[4].model
+    samples = model.sample(np.random.default_rng(0), 20_000)[:, :2]
+    edge, drawn = (squared_mahalanobis(each, model.m[None, :2], model.S[:2, :2]) for each in (outline(model), samples))
+    assert np.mean(drawn < edge.mean()) == pytest.approx(0.95, abs=0.005)
+
+
+def test_the_strip_holds_the_lines_within_two_sigma_of_the_newest_point():
+    chart = next(chart for chart in frame_of(fitted(), 3).charts if chart.id == "weights")
+    strip = next(mark.xy for mark in chart.marks if mark.legend == "Likelihood")
+    assert_allclose(np.sort(strip @ [1, DATA.x[2]] - DATA.y[2]), [-1, -1, 1, 1])
+
+
+def test_the_chart_of_evidence_agrees_with_each_degrees_own_fit():
+    run = fitted()
+    *_, chart = evidence_by_degree(DATA, run.params, np.random.default_rng(0))
+    scores = [fitted(degree=degree).summary["log_evidence"] for degree in range(7)]
+    assert_allclose(next(mark.xy for mark in chart.marks if mark.role == "star"), [[np.argmax(scores), max(scores)]])
+
+
+def test_years_are_fitted_accurately_until_their_powers_are_refused():
+    nile = dataset("nile")
+    run = fit("bayesian-linear", nile, degree=2, prior_sigma=1e8, noise=150)
+    assert_allclose(run.predict(nile.x), np.polynomial.Polynomial.fit(nile.x, nile.y, 2)(nile.x), rtol=1e-4)
+    with pytest.raises(PlaygroundError, match="rounding") as refusal:
+        fit("bayesian-linear", nile, degree=9)
+    assert refusal.value.mend is STANDARDISE
+
+
+def test_one_point_pins_only_its_own_height():
+    model = fitted(Dataset([[1, 1]])).model
+    near, far = model.deviation(np.array([1.0, -1.0]))
+    assert near < 0.5 and far == pytest.approx(2 * np.sqrt(2))

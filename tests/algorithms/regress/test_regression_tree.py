@@ -1,0 +1,62 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from sklearn.tree import DecisionTreeRegressor
+
+from playground import Dataset, dataset, fit
+from playground.algorithms.regress.regression_tree.fit import rss_after
+from playground.conformance import frame_of
+from playground.core import Text
+
+DATA, QUERIES = dataset("sine", size=60), np.linspace(-5, 5, 101)
+
+
+@pytest.mark.parametrize(("depth", "least"), [(1, 1), (3, 1), (None, 1), (None, 5), (4, 3)])
+@pytest.mark.parametrize("data", [DATA, Dataset(np.c_[DATA.x.round(), DATA.y])], ids=["distinct", "tied"])
+def test_it_matches_scikit_learn(data, depth, least):
+    run = fit("regression-tree", data, max_depth=depth, min_leaf=least)
+    reference = DecisionTreeRegressor(max_depth=depth, min_samples_leaf=least).fit(data.x[:, None], data.y)
+    assert_allclose(run.predict(QUERIES), reference.predict(QUERIES[:, None]))
+    assert (run.summary["leaves"], run.summary["depth"]) == (reference.get_n_leaves(), reference.get_depth())
+
+
+def test_the_best_leaf_is_split_first():
+    run = fit("regression-tree", DATA, max_depth=None)
+    for splits in (2, 5, 9):
+        reference = DecisionTreeRegressor(max_leaf_nodes=splits + 1).fit(DATA.x[:, None], DATA.y)
+        assert_allclose(run.predict(QUERIES, splits), reference.predict(QUERIES[:, None]))
+
+
+def test_each_candidates_error_is_the_sum_over_its_two_sides_even_far_from_zero():
+    y, cuts = DATA.y, np.arange(1, len(DATA))
+    assert_allclose(rss_after(y + 1e8, cuts), [i * y[:i].var() + (len(y) - i) * y[i:].var() for i in cuts], rtol=1e-6)
+
+
+def test_the_ringed_candidate_is_the_lowest_and_is_the_error_after_the_step():
+    run = fit("regression-tree", DATA)
+    for index, step in enumerate(run.steps[1:-1], 1):
+        chart = next(chart for chart in frame_of(run, index, probe=False).charts if chart.id == "candidates")
+        ((t, error),) = next(mark.xy for mark in chart.marks if mark.role == "active")
+        assert t == step.model.nodes.threshold[step.model.newest]
+        assert error == pytest.approx(min(mark.xy[:, 1].min() for mark in chart.marks))
+        assert error == pytest.approx(np.sum((DATA.y - step.model.predict(DATA.x)) ** 2))
+
+
+def test_the_diagram_gives_the_question_and_each_leafs_mean_and_size():
+    run = fit("regression-tree", Dataset([[1, 1], [2, 2], [4, 7]]), max_depth=1)
+    chart = next(chart for chart in frame_of(run).charts if chart.id == "diagram")
+    words = {mark.text.strip() for mark in chart.marks if isinstance(mark, Text)}
+    assert words == {"x ≤ 3", "yes", "no", "1.5\nn = 2", "7\nn = 1"}
+
+
+@pytest.mark.parametrize(
+    ("points", "params", "reason"),
+    [
+        ([[0, 0.1], [1, 0.1], [2, 0.1]], {}, "1 leaf, and every point is fitted exactly"),
+        ([[0, 0], [0, 1]], {}, "the same x"),
+        ([[0, 0], [1, 1], [2, 5]], {"min_leaf": 2}, "no cut leaves 2 points"),
+        ([[0, 0], [1, 1], [2, 5]], {"max_depth": 1}, "the depth limit is 1"),
+    ],
+)
+def test_it_says_why_it_stopped(points, params, reason):
+    assert reason in fit("regression-tree", Dataset(points), **params).steps[-1].caption

@@ -1,0 +1,98 @@
+"""The tree laid out, and drawn as a chart."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from playground.algorithms.cluster.hierarchical.fit import Tree
+from playground.core import Array, Chart, Handle, Lines, Mark, Points, Text, View
+from playground.core.dataset import MAX_CLASSES as COLOURS
+from playground.numerics.distances import squared_distances
+
+MAX_NUMBERED = 15
+
+
+class Layout:
+    """The leaves in an order in which no branches cross, so that each node's points are one stretch of it."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.tree, n = tree, len(tree.X)
+        self.pairs = tree.Z[:, :2].astype(int)
+        self.heights = np.r_[np.zeros(n), tree.Z[:, 2]]
+        self.sizes = np.r_[np.ones(n, int), tree.Z[:, 3].astype(int)]
+        # A fit that is still under way has several roots.
+        roots = np.delete(np.arange(len(self.sizes)), self.pairs)
+        self.starts = np.zeros_like(self.sizes)
+        self.starts[roots] = self.sizes[roots].cumsum() - self.sizes[roots]
+        merges = list(enumerate(self.pairs.tolist(), n))
+        for node, (a, b) in reversed(merges):
+            self.starts[a], self.starts[b] = self.starts[node], self.starts[node] + self.sizes[a]
+        self.order, self.x = self.starts[:n].argsort(), self.starts + 1.0
+        for node, (a, b) in merges:
+            self.x[node] = (self.x[a] + self.x[b]) / 2
+        self.top = 1.15 * (self.heights.max() or 1)
+
+    @classmethod
+    def of(cls, view: View) -> "Layout":
+        """Of the whole run, so that nothing moves or changes colour as the tree grows."""
+        tree = view.steps[-1].model
+        return view.remember(("layout", len(tree.Z)), lambda: cls(tree))
+
+    def clusters(self, k: int) -> Array:
+        """Of each node, when k are left."""
+        return replace(self.tree, k=k).node_labels()
+
+    def points_of(self, node: int) -> Array:
+        return self.tree.X[self.order[self.starts[node] :][: self.sizes[node]]]
+
+    def links(self) -> Array:
+        """(merges, 2, 2): the nearest pair of points across each merge."""
+        points = self.tree.X[self.order]
+        squares, ends = squared_distances(points, points), []
+        for first, middle, size in np.c_[self.starts[self.pairs], self.sizes[self.pairs[:, 1]]].tolist():
+            row, column = divmod(int(squares[first:middle, middle : middle + size].argmin()), size)
+            ends.append((first + row, middle + column))
+        return points[np.array(ends, int).reshape(-1, 2)]
+
+    def brackets(self, merges: int) -> Array:
+        """(merges, 4, 2): up from one node, across, and down to the other."""
+        (a, b), made = self.pairs[:merges].T, len(self.tree.X) + np.arange(merges)
+        return np.dstack([self.x[np.c_[a, a, b, b]], self.heights[np.c_[a, made, made, b]]])
+
+
+def cut_height(tree: Tree, view: View) -> float:
+    """For a number of clusters, midway between the last merge that is kept and the first that is undone."""
+    if view.params.cut_by == "height":
+        return max(float(view.params.cut[0, 1]), 0)
+    heights = np.r_[0, tree.Z[:, 2], Layout.of(view).top]
+    return float(heights[len(tree.X) - tree.k :][:2].mean())
+
+
+def chart(tree: Tree, view: View, *extras: Mark) -> Chart:
+    layout, n = Layout.of(view), len(tree.X)
+    brackets, kept = layout.brackets(len(tree.Z)), n - tree.k
+    colours = layout.clusters(tree.k)[n : n + kept] % COLOURS
+    marks: list[Mark] = [Lines(brackets[kept:], "plain")]
+    marks += [Lines(brackets[:kept][colours == each], "plain", each) for each in np.unique(colours).tolist()]
+    margin = max(0.6, n / 15)
+    if view.step.kind == "merge":
+        marks.append(Lines(brackets[-1], "accent"))
+    elif view.step.kind == "cut":
+        # The grip stays in reach, however far the cut is from the tree.
+        height = min(cut_height(tree, view), 0.97 * layout.top)
+        along = np.clip(view.params.cut[0, 0], 1, n) if view.params.cut_by == "height" else 1
+        marks += [
+            Lines(np.array([[1 - margin, height], [n + margin, height]]), "dashed"),
+            Points(
+                np.array([[along, height]]), "grip", legend="Cut", hint="drag it",
+                handle=Handle("cut", sets={"cut_by": "height"}),
+            ),
+        ]  # fmt: skip
+        if height < cut_height(tree, view):
+            marks.append(Text(((1 + n) / 2, 0.95 * layout.top), "The cut is higher still", "small", side="below"))
+    is_numbered = n <= MAX_NUMBERED and view.shows("numbers")
+    ticks = {float(place): str(row + 1) for place, row in enumerate(layout.order, 1)} if is_numbered else {}
+    return Chart(
+        "Dendrogram", [*marks, *extras], x_label="points", y_label="height", x_range=(1 - margin, n + margin),
+        y_range=(-0.03 * layout.top, layout.top), x_ticks=ticks, place="beside", layer="dendrogram", id="dendrogram",
+    )  # fmt: skip

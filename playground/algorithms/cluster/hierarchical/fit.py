@@ -1,0 +1,88 @@
+"""Hierarchical clustering: merge the two closest clusters, then cut."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+
+from playground.algorithms.cluster.hierarchical import Params
+from playground.algorithms.families.clustering import require_places
+from playground.core import Array, Dataset, Step, Steps
+from playground.numerics.distances import squared_distances
+
+MAX_SCORED = 100  # any further clusters share the last one's score
+
+
+def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Tree"]:
+    X, n = data.points, len(data)
+    if params.cut_by == "k":
+        require_places(X, params.k)
+    D = np.sqrt(squared_distances(X, X))
+    np.fill_diagonal(D, np.inf)
+    node, size, Z = np.arange(n), np.ones(n), np.empty((n - 1, 4))
+    yield Step(Tree(X, Z[:0], n), kind="start")
+
+    for t in range(n - 1):
+        a, b = divmod(int(D.argmin()), n)
+        if size[a] < size[b]:
+            a, b = b, a
+        Z[t] = node[a], node[b], D[a, b], size[a] + size[b]
+        # The union takes the place of a, and b is out of the running.
+        D[a] = D[:, a] = linkage(D, size, a, b, params.linkage)
+        D[b] = D[:, b] = D[a, a] = np.inf
+        node[a], size[a] = n + t, size[a] + size[b]
+        yield Step(Tree(X, Z[: t + 1], n - t - 1), kind="merge")
+
+    above = np.count_nonzero(Z[:, 2] > max(params.cut[0, 1], 0))
+    k = params.k if params.cut_by == "k" else 1 + int(above)
+    yield Step(Tree(X, Z, k), kind="cut")
+
+
+def linkage(D: Array, size: Array, a: int, b: int, method: str) -> Array:
+    """d(A ∪ B, C) for every C, from d(A, C) = D[a] and d(B, C) = D[b].
+
+    single: the smaller. complete: the larger.
+    average: their mean, weighted by the sizes of A and B.
+    ward: d² = ((nA + nC) d(A, C)² + (nB + nC) d(B, C)² − nC d(A, B)²)
+               / (nA + nB + nC)
+    """
+    if method == "single":
+        return np.minimum(D[a], D[b])
+    if method == "complete":
+        return np.maximum(D[a], D[b])
+    nA, nB, nC = size[a], size[b], size
+    if method == "average":
+        return (nA * D[a] + nB * D[b]) / (nA + nB)
+    total = (nA + nC) * D[a] ** 2 + (nB + nC) * D[b] ** 2
+    return np.sqrt((total - nC * D[a, b] ** 2) / (nA + nB + nC))
+
+
+@dataclass(frozen=True)
+class Tree:
+    """Nodes 0 to n − 1 are the points, and merge t makes node n + t."""
+
+    X: Array
+    Z: Array  # each merge's larger node, smaller node, height and size
+    k: int  # the clusters that are left: later merges are undone
+
+    def node_labels(self) -> Array:
+        """From the top down, each undone merge frees its smaller node."""
+        n, pairs = len(self.X), self.Z[:, :2].astype(int)
+        c = np.zeros(n + len(pairs), int)
+        c[np.delete(np.arange(len(c)), pairs)] = range(n - len(pairs))
+        for t, (a, b) in reversed(list(enumerate(pairs.tolist()))):
+            c[a] = c[n + t]
+            c[b] = n - t - 1 if n - t <= self.k else c[a]
+        return c
+
+    def labels(self) -> Array:
+        return self.node_labels()[: len(self.X)]
+
+    def predict(self, Q: Array) -> Array:
+        """The tree holds only its own points, so ask the nearest."""
+        return self.labels()[squared_distances(Q, self.X).argmin(axis=1)]
+
+    def scores(self, Q: Array) -> Array:
+        """1 for the cluster predicted, else 0."""
+        one_hot = np.eye(min(self.k, MAX_SCORED))
+        return one_hot.take(self.predict(Q), axis=0, mode="clip")

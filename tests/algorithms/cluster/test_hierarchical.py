@@ -1,0 +1,88 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.spatial.distance import cdist
+from sklearn.metrics import adjusted_rand_score
+
+import playground
+from playground.algorithms.cluster.hierarchical import ALGORITHM
+from playground.algorithms.cluster.hierarchical.dendrogram import Layout
+from playground.conformance import frame_of
+from playground.core import Dataset, Lines, Points
+from playground.engine.run import Run
+
+POINTS = np.random.default_rng(0).normal(size=(30, 2))
+each_linkage = pytest.mark.parametrize("method", ["ward", "single", "complete", "average"])
+
+
+def fit(points=POINTS, **params):
+    return playground.fit("hierarchical", Dataset(points), **params)
+
+
+def grip(run):
+    return next(mark for mark in frame_of(run).charts[0].marks if isinstance(mark, Points) and mark.handle)
+
+
+@each_linkage
+def test_merges_and_cuts_match_scipy(method):
+    reference = linkage(POINTS, method)
+    assert_allclose(fit(linkage=method).summary["merges"], reference)
+    for k in (1, 4, 20):
+        labels = fit(linkage=method, k=k).summary["labels"]
+        assert set(labels) == set(range(k)) and adjusted_rand_score(labels, fcluster(reference, k, "maxclust")) == 1
+    labels = fit(linkage=method, cut=[[1, 0.6]]).summary["labels"]
+    assert adjusted_rand_score(labels, fcluster(reference, 0.6, "distance")) == 1
+
+
+@each_linkage
+def test_the_drawn_distance_is_the_merges_height(method):
+    run = fit(linkage=method)
+    for index in (1, 15, 25):
+        marks = frame_of(run, index, probe=False).marks
+        sizes = [len(mark.xy) for mark in marks if mark.legend.startswith("Cluster")]
+        line = next(mark for mark in marks if isinstance(mark, Lines) and mark.legend and not mark.layer)
+        length = np.linalg.norm(np.diff(line.xy, axis=-2), axis=-1).mean()
+        factor = np.sqrt(2 * np.prod(sizes) / sum(sizes)) if method == "ward" else 1
+        assert factor * length == pytest.approx(run.model.Z[index - 1, 2])
+
+
+def test_one_more_cluster_splits_one_and_renumbers_no_other():
+    fewer, more = (fit(k=k).summary["labels"] for k in (4, 5))
+    assert_array_equal(fewer[more < 4], more[more < 4])
+    assert len(set(fewer[more == 4])) == 1
+
+
+def test_taking_hold_of_the_cut_changes_nothing_and_it_stays_in_reach():
+    mark = grip(run := fit(k=5))
+    held = fit(**mark.handle.sets, **{mark.handle.parameter: mark.xy})
+    assert_array_equal(held.summary["labels"], run.summary["labels"])
+    for cut, k in (([-50, -3], 30), ([900, 900], 1)):
+        run = fit(cut=[cut])
+        (x, y), chart = grip(run).xy[0], frame_of(run).charts[0]
+        assert run.model.k == k and chart.x_range[0] < x < chart.x_range[1] and chart.y_range[0] < y < chart.y_range[1]
+
+
+def test_each_branch_is_one_stretch_of_leaves_and_single_links_are_the_heights():
+    layout, members = Layout(fit(linkage="single").model), [[row] for row in range(30)]
+    for a, b in layout.pairs:
+        members.append(members[a] + members[b])
+        assert_array_equal(layout.points_of(len(members) - 1), POINTS[members[-1]])
+    assert_allclose(np.linalg.norm(np.diff(layout.links(), axis=1), axis=2).ravel(), layout.heights[30:])
+
+
+def test_a_fit_that_is_under_way_can_be_drawn():
+    run = Run(ALGORITHM, Dataset(POINTS), {})
+    for _ in range(11):
+        run.advance()
+    assert frame_of(run).main_facts[0].number == 20
+    assert frame_of(run.finish()).main_facts[0].number == 3
+
+
+def test_a_new_position_takes_the_nearest_points_cluster():
+    run, queries = fit(), np.random.default_rng(1).normal(size=(50, 2))
+    assert_array_equal(run.predict(queries), run.summary["labels"][cdist(queries, POINTS).argmin(axis=1)])
+
+
+def test_a_cut_between_equal_heights_says_so():
+    assert "close call" in fit([[0, 0], [1, 0], [2, 0]], linkage="single", k=2).steps[-1].caption

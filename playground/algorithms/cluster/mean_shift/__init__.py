@@ -1,0 +1,45 @@
+"""Mean shift."""
+
+from dataclasses import dataclass
+
+from playground.algorithms.families.kernel_density import bandwidth_setting
+from playground.core import CLUSTER, Algorithm, Example, FastPath, Formula, Layer
+
+
+@dataclass(frozen=True)
+class Params:
+    bandwidth: float = bandwidth_setting()
+
+
+from . import example, fast, fit, picture
+
+ALGORITHM = Algorithm(
+    id="mean-shift",
+    name="Mean shift",
+    task=CLUSTER,
+    order=50,
+    params=Params,
+    fit=fit.fit,
+    key_function="shift",
+    picture=picture,
+    fast=FastPath(field=fast.field, fit=fast.fit, needed=fast.needed),
+    example=Example(example.points, params={"bandwidth": 0.8}),
+    main_settings=("bandwidth",),
+    main_facts=("modes", "moving", "shifts"),
+    idea="A climber starts on each point, and moves again and again to the mean of the points, weighted by a Gaussian "
+    "kernel round itself. Each shift goes uphill on the kernel density estimate. Points whose climbers reach the same "
+    "peak, or mode, form a cluster. The bandwidth decides how many there are.",
+    formulas=[
+        Formula(r"w_i = e^{-\|y - x_i\|^2 / 2h^2}"),
+        Formula(r"y \leftarrow m(y) = \frac{\sum_i w_i x_i}{\sum_i w_i}"),
+        Formula(r"m(y) - y = h^2 \, \nabla \log p(y)"),
+    ],
+    things_to_try=[
+        "Raise h until the modes run together, and lower it until stray points are modes of their own.",
+        "Probe on each side of a basin's edge: the two paths part at a pass between the peaks.",
+        "Compare it with the kernel density at the same h: the modes are its peaks.",
+    ],
+    layers=[Layer("Paths", id="paths"), Layer("Basins", id="basins"), Layer("Contours", id="contours")],
+    uses_distance=True,
+    max_points=1000,
+)

@@ -1,0 +1,55 @@
+"""Kernel density estimation."""
+
+from dataclasses import dataclass
+
+from playground.algorithms.families.kernel_density import bandwidth_setting
+from playground.core import DENSITY, Algorithm, Example, FastPath, Formula, Layer, real
+
+
+@dataclass(frozen=True)
+class Params:
+    bandwidth: float = bandwidth_setting()
+    outliers: float = real(
+        0.05, low=0, high=0.5, label="Share of outliers", help="The share of the points to fall below the threshold."
+    )
+
+
+from . import example, fast, fit, picture
+
+ALGORITHM = Algorithm(
+    id="kde",
+    name="Kernel density",
+    task=DENSITY,
+    order=10,
+    params=Params,
+    fit=fit.fit,
+    key_function="log_kernels",
+    picture=picture,
+    fast=FastPath(field=fast.field),
+    example=Example(example.points, params={"bandwidth": 0.6}),
+    main_settings=("bandwidth", "outliers"),
+    main_facts=("outliers", "kernels", "left-out"),
+    idea="Put a Gaussian kernel of width h on each point, with 1/n of the mass, and add them up. The sum is a density "
+    "that can take any shape. A small h gives a spike on each point, and a large h blurs the groups together. Where "
+    "the density is under a threshold, a point is called an outlier.",
+    formulas=[
+        Formula(r"p(x) = \frac{1}{n} \sum_i K_h(x - x_i)"),
+        Formula(r"K_h(u) = \frac{1}{2 \pi h^2} \, e^{-\|u\|^2 / 2h^2}"),
+        Formula(r"x \text{ is an outlier if } p(x) < \tau"),
+    ],
+    things_to_try=[
+        "Play from the start, and watch the kernels add up in the slice.",
+        "Shrink h: the training log p soars, while the leave-one-out log p collapses.",
+        "Add a few points beside an outlier: together they stop being unusual.",
+        "Erase the strays: the threshold flags its share all the same.",
+    ],
+    layers=[
+        Layer("Shading", id="shading"),
+        Layer("Contours", id="contours"),
+        Layer("Outliers", id="outliers"),
+        Layer("Kernels", on=False, id="kernels"),
+        Layer("Slice", id="slice"),
+    ],
+    uses_distance=True,
+    max_points=5000,
+)

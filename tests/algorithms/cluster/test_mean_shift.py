@@ -1,0 +1,63 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.ndimage import maximum_filter
+from scipy.spatial.distance import cdist
+from sklearn.neighbors import KernelDensity
+
+import playground
+from playground.algorithms.cluster.mean_shift import ALGORITHM
+from playground.algorithms.cluster.mean_shift.fit import shift
+from playground.conformance import both_ways, frame_of
+from playground.core import Dataset, Text, grid_points
+
+DATA = playground.dataset("blobs", size=45, classes=3)
+
+
+def log_density(queries, h):
+    return KernelDensity(bandwidth=h, leaf_size=len(DATA)).fit(DATA.points).score_samples(queries)
+
+
+@pytest.mark.parametrize("h", [0.7, 3])
+def test_the_modes_are_the_peaks_of_scikit_learns_density(h):
+    grid = grid_points(*[np.linspace(-5, 5, 101)] * 2)
+    heights = log_density(grid, h).reshape(101, 101)
+    peaks = grid[(heights == maximum_filter(heights, 5)).ravel()]
+    modes = playground.fit("mean-shift", DATA, bandwidth=h).summary["modes"]
+    assert len(modes) == len(peaks) and cdist(peaks, modes).min(axis=1).max() < 0.1
+
+
+def test_a_shift_is_h_squared_times_the_gradient_of_the_log_density():
+    slopes = [(log_density(DATA.points + e, 0.6) - log_density(DATA.points - e, 0.6)) / 2e-5 for e in 1e-5 * np.eye(2)]
+    assert_allclose(shift(DATA.points, DATA.points, 0.6) - DATA.points, 0.36 * np.transpose(slopes), atol=1e-7)
+
+
+def test_no_climber_goes_downhill_and_a_point_is_predicted_its_own_cluster():
+    run = playground.fit("mean-shift", DATA, bandwidth=0.5)
+    heights = log_density(np.concatenate([step.model.Y for step in run.steps]), 0.5).reshape(-1, len(DATA))
+    assert np.diff(heights, axis=0).min() > -1e-10
+    assert_array_equal(run.predict(DATA.points), run.summary["labels"])
+
+
+@settings(max_examples=8)
+@given(st.integers(0, 1000), st.sampled_from([0.08, 0.3, 2]), st.sampled_from([0, 1e4]))
+def test_the_fast_fit_takes_the_same_steps(seed, h, offset):
+    data = Dataset(offset + np.random.default_rng(seed).uniform(-1, 1, (20, 2)))
+    plain, fast = both_ways(ALGORITHM, data, {"bandwidth": h})
+    assert_allclose(*([step.model.Y - offset for step in run.steps] for run in (plain, fast)), atol=1e-7)
+    assert_array_equal(plain.summary["labels"], fast.summary["labels"])
+
+
+@pytest.mark.parametrize(("h", "reach"), [(0.4, 4), (0.7, 200), (0.01, 4)])
+def test_the_basins_are_where_climbers_go_near_and_far(h, reach):
+    run, axis = playground.fit("mean-shift", DATA, bandwidth=h), np.linspace(-reach, reach, 30)
+    assert np.mean(run.field(axis, axis).argmax(axis=2).ravel() == run.predict(grid_points(axis, axis))) > 0.99
+
+
+def test_a_climber_balanced_in_a_dip_is_not_passed_off_as_a_peak():
+    run = playground.fit("mean-shift", Dataset([[0, 0]] + [[-2, 0], [2, 0]] * 3), bandwidth=1)
+    assert [(mark.text, mark.xy[0]) for mark in frame_of(run).marks if isinstance(mark, Text)] == [
+        ("not a peak", pytest.approx(0, abs=1e-9))
+    ]

@@ -81,13 +81,15 @@ def _paint_surround(painter: QPainter, chart: Chart, cell: QRectF, plot: Plot, t
         paint_row(painter, entries, cell.right(), cell.top() + TITLE / 2 - 1, theme)
 
 
-def _paint_marks(painter: QPainter, chart: Chart, plot: Plot, theme: Theme, vector: bool) -> None:
+def _paint_marks(
+    painter: QPainter, chart: Chart, plot: Plot, theme: Theme, vector: bool, hurried: bool = False
+) -> None:
     painter.save()
     painter.setClipRect(plot.rect)
     most = max((len(mark.xy) for mark in chart.marks if isinstance(mark, Points)), default=0)
     labels = direct_labels(chart.marks, plot) if theme.is_print else ()
     marks = sorted([*chart.marks, *labels], key=lambda mark: isinstance(mark, Text))
-    MarkPainter(painter, plot, theme, vector, crowding(most)).paint(marks)
+    MarkPainter(painter, plot, theme, vector, crowding(most), hurried).paint(marks)
     painter.restore()
 
 
@@ -104,13 +106,13 @@ class ChartFigure:
         self._surround = FigureLayer(canvas, self._paint_surround, cached=not vector)
         self._marks = FigureLayer(canvas, self._paint_marks, cached=not vector)
         self.chart, self.cell, self._theme = Chart("", ()), QRectF(), LIGHT
+        self._hurried = False
 
-    def show(self, chart: Chart, cell: QRectF, theme: Theme, can_wait: bool = False) -> None:
-        if cell == self.cell and (cell.isEmpty() or (chart is self.chart and theme is self._theme)):
+    def show(self, chart: Chart, cell: QRectF, theme: Theme, hurried: bool = False) -> None:
+        is_same = chart is self.chart and theme is self._theme and hurried >= self._hurried
+        if cell == self.cell and (cell.isEmpty() or is_same):
             return
-        if cell == self.cell and can_wait and not (self._marks.is_rested and self._surround.is_rested):
-            return
-        self.chart, self.cell, self._theme = chart, cell, theme
+        self.chart, self.cell, self._theme, self._hurried = chart, cell, theme, hurried
         if cell.isEmpty():
             self._surround.show_in(cell)
             self._marks.show_in(cell)
@@ -118,10 +120,10 @@ class ChartFigure:
         self.plot = chart_plot(chart, cell)
         entries, rest = mark_entries(tuple(chart.marks), self._vector), vars(chart) | {"marks": None}
         self._surround.show_in(cell.adjusted(-6, 0, 12, 2), rest, self.plot, entries, theme)
-        self._marks.show_in(self.plot.rect, list(map(_contents, chart.marks)), self.plot, theme)
+        self._marks.show_in(self.plot.rect, list(map(_contents, chart.marks)), self.plot, theme, hurried)
 
     def _paint_surround(self, painter: QPainter) -> None:
         _paint_surround(painter, self.chart, self.cell, self.plot, self._theme, self._vector)
 
     def _paint_marks(self, painter: QPainter) -> None:
-        _paint_marks(painter, self.chart, self.plot, self._theme, self._vector)
+        _paint_marks(painter, self.chart, self.plot, self._theme, self._vector, self._hurried)

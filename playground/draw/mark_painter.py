@@ -67,6 +67,8 @@ class MarkPainter:
     vector: bool = False
     """Use no sprites or other short cuts that suit only a screen."""
     crowding: float = 1.0
+    hurried: bool = False
+    """It is on show for a moment only."""
     _written: list[QRectF] = field(default_factory=list)
 
     def paint(self, marks: Iterable[Mark]) -> None:
@@ -129,19 +131,23 @@ class MarkPainter:
         visible = clipped(pixels, self.plot.rect.adjusted(-20, -20, 20, 20))
         self.painter.setBrush(Qt.BrushStyle.NoBrush)
         self.painter.setPen(pen)
-        if not self.vector and np.isnan(visible[:, 0]).sum() > 60:
+        if not self.vector and np.isnan(visible[:, 0]).sum() > (10 if pen.widthF() <= 1 else 60):
             self._many_lines(visible, pen)
             return
-        for path in map(simplified, unbroken(visible)):
+        for path in map(self._simplified, unbroken(visible)):
             if self.vector or pen.widthF() <= 1 or mark.role == "dashed":
                 self.painter.drawPolyline(polygon(path))
                 continue
             for start in range(0, len(path) - 1, PIECE):
                 self.painter.drawPolyline(polygon(path[start : start + PIECE + 1]))
 
+    def _simplified(self, path: Array) -> Array:
+        return simplified(path, 0.3) if self.hurried else simplified(path)
+
     def _many_lines(self, pixels: Array, pen: QPen) -> None:
         segments = as_segments(pixels)
-        if len(segments) > 1500 and pen.widthF() * self.painter.deviceTransform().m11() > 1:
+        is_many = len(segments) > 1500 or (self.hurried and pen.widthF() <= 1)
+        if is_many and pen.widthF() * self.painter.deviceTransform().m11() > 1:
             # Thousands of thick strokes take a second; as hairlines they take a few milliseconds.
             self.painter.setPen(QPen(pen.color(), 0))
         lines = PrimitiveArray(QLineF, 4)
@@ -173,13 +179,13 @@ class MarkPainter:
         shape.setFillRule(Qt.FillRule.WindingFill)
         pixels = self.plot.to_pixels(mark.xy)
         for ring in unbroken(pixels):
-            shape.addPolygon(polygon(simplified(ring)))
+            shape.addPolygon(polygon(ring if self.hurried and len(ring) < 600 else simplified(ring)))
             shape.closeSubpath()
         plain = self.theme.accent if mark.role == "accent" else self.theme.muted
         colour = plain if mark.group is None else self.theme.group(mark.group)
         # On screen, the edge of a pale tint looks the same without smoothing, which doubles its cost.
         # A shape of thousands of edges costs ten times as much.
-        smooth = self.vector or (mark.opacity > 0.15 and shape.elementCount() < 400)
+        smooth = self.vector or (mark.opacity > 0.15 and shape.elementCount() < 400 and not self.hurried)
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, bool(smooth))
         fill(self.painter, shape, self.plot.rect, colour, mark, self.theme)
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 from PySide6.QtWidgets import QGraphicsScene
 
@@ -36,7 +36,7 @@ class PaneFigure:
         self._layers = [
             FigureLayer(canvas, draw, cached=not vector)
             for draw in (
-                self._paint_axes, self._paint_heading, self._paint_model, self._paint_points, self._paint_marks,
+                self._paint_model, self._paint_axes, self._paint_heading, self._paint_points, self._paint_marks,
                 self._paint_ink, self._paint_problem,
             )
         ]  # fmt: skip
@@ -50,7 +50,7 @@ class PaneFigure:
         """The spacing of the snapping grid, if one is shown."""
         self.active = False
         self.hurried = False
-        """The plot is following the mouse, so costly charts may skip some frames."""
+        """The model is following the mouse, so it is painted the cheap way."""
 
     def hide(self) -> None:
         for layer in self._layers:
@@ -74,17 +74,21 @@ class PaneFigure:
 
         surround = rect.adjusted(-axes.LEFT - 6, -8, 14, axes.BOTTOM + 2)
         top = QRectF(layout.cell.topLeft(), layout.caption.bottomRight())
-        ruled, heading, model, points, marks, ink, problem = self._layers
+        model, ruled, heading, points, marks, ink, problem = self._layers
         # A chain that is set by hand is a diagram, whose places measure nothing.
         self._ticked = style.axes and not (frame.task.reads_order and frame.marks and not len(data))
         # To a classifier, y is the label.
         self._axes = ("x₁", "x₂") if frame.task.fits_classes and tuple(data.axes) == ("x", "y") else data.axes
-        ruled.show_in(surround, self.plot, self._axes, data.scales, style, self.grid, self._ticked, scene.axis_titles)
+        ruled.hole, model.paper, model.coarse = rect.adjusted(2, 2, -2, -2), style.theme.paper, self.hurried
+        # A few marks are quicker to paint than a picture of the whole plot is to copy.
+        marks.cached = not self._vector and self._dense and not self.hurried
+        ruled.show_in(surround, self.plot, self._axes, data.scales, style, self._ticked, scene.axis_titles)
         heading.show_in(top, frame.title, frame.caption, frame.settings, style, self.active, self._score)
-        model.show_in(rect, frame.marks, self.plot, style, self._dense)
+        model.show_in(rect, frame.marks, self.plot, style, self._dense, self.grid, self.hurried)
         self._show_charts()
         self._show_points(points)
-        marks.show_in(rect, frame.marks, self.plot, style, self._crowding, self._dense, scene.probe, frame.probe_answer)
+        probe = scene.probe, frame.probe_answer
+        marks.show_in(rect, frame.marks, self.plot, style, self._crowding, self._dense, probe, self.hurried)
         ink.show_in(rect if scene.ink else nothing, scene.ink, self.plot, style)
         problem.show_in(rect if frame.problem else nothing, frame.problem, style)
 
@@ -102,7 +106,7 @@ class PaneFigure:
             pixels = self.plot.to_pixels(np.concatenate([before[moved], now[moved]]))
             reach = 14 + max(look.diameter for look in dots.looks)
             low, high = (pixels.min(axis=0) - reach).tolist(), (pixels.max(axis=0) + reach).tolist()
-            layer.update(QRectF(QPointF(*low), QPointF(*high)).intersected(self.plot.rect))
+            layer.repaint(QRectF(QPointF(*low), QPointF(*high)).intersected(self.plot.rect))
 
     def _show_charts(self) -> None:
         placed = list(zip(self.frame.charts, self.layout.charts, strict=False))
@@ -114,7 +118,7 @@ class PaneFigure:
             if chart.place == "strip":
                 ticks = axes.named_ticks(self.scene.data.scales[0], *self.plot.bounds[:2], self.plot.rect.width())
                 shown = replace(chart, x_range=self.plot.bounds[:2], x_ticks=ticks or chart.x_ticks)
-            figure.show(shown, cell, self.style.theme, can_wait=self.hurried and chart.place != "strip")
+            figure.show(shown, cell, self.style.theme, self.hurried)
 
     @property
     def main_chart_size(self) -> tuple[float, float]:
@@ -132,10 +136,10 @@ class PaneFigure:
         return "".join(f"{fact.label} {fact.value}" for fact in facts)
 
     def _mark_painter(self, painter: QPainter) -> MarkPainter:
-        painter.setClipRect(self.plot.rect)
-        return MarkPainter(painter, self.plot, self.style.theme, self._vector, self._crowding)
+        painter.setClipRect(self.plot.rect, Qt.ClipOperation.IntersectClip)
+        return MarkPainter(painter, self.plot, self.style.theme, self._vector, self._crowding, self.hurried)
 
-    def _paint_axes(self, painter: QPainter) -> None:
+    def _paint_grid(self, painter: QPainter) -> None:
         theme, rect, bounds = self.style.theme, self.plot.rect, self.plot.bounds
         if self.grid:
             xs, ys = (
@@ -149,6 +153,9 @@ class PaneFigure:
             painter.drawLines(
                 [QLineF(rect.left(), y, rect.right(), y) for _, y in (self.plot.to_pixels([0, at]) for at in ys)]
             )
+
+    def _paint_axes(self, painter: QPainter) -> None:
+        theme, rect, bounds = self.style.theme, self.plot.rect, self.plot.bounds
         axes.paint_border(painter, self.plot, theme)
         if self._ticked:
             across, up = self.scene.data.scales
@@ -186,6 +193,7 @@ class PaneFigure:
             )
 
     def _paint_model(self, painter: QPainter) -> None:
+        self._paint_grid(painter)
         marks = [mark for mark in self.frame.marks if not self._is_raised(mark)]
         self._mark_painter(painter).paint(
             mark for kind in (Shade, Areas, Lines) for mark in marks if isinstance(mark, kind)
@@ -213,7 +221,6 @@ class PaneFigure:
         drawer.paint(mark for mark in marks if isinstance(mark, Text))
 
     def _paint_ink(self, painter: QPainter) -> None:
-        painter.setClipRect(self.plot.rect)
         paint_ink(painter, self.scene.ink, self.plot, self.style.theme, self._vector)
 
     def _paint_probe(self, painter: QPainter, x: float, y: float) -> None:

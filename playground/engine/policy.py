@@ -1,6 +1,6 @@
 """What the compute thread does with one request. It takes its clock as an argument, and needs no thread."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from playground.engine.compose import SampleGrid
@@ -12,7 +12,9 @@ GRACE = 0.25
 """Seconds that a new fit may go on though superseded. Dropping it at once would show nothing during a drag."""
 PROGRESS = 0.3
 """Seconds between the provisional frames of a long fit."""
-DRAFT_CELL = 6.5
+DRAFT_CELL = 8
+DRAFT_FIT, DRAFT_FIT_A_POINT = 0.006, 1e-5
+"""Seconds after which, during a drag, an early step stands in for the fit."""
 
 
 @dataclass(frozen=True)
@@ -31,28 +33,37 @@ def serve(
 ) -> Iterator[Frame | None]:
     """Yields frames to publish, and None wherever the thread may pause. It ends when there is no more to do."""
     coarse = [replace(grid, cell=max(grid.cell, DRAFT_CELL)) for grid in request.grids]
-    step = request.scene.step
-    known = list(cache.runs)
-    cache.open(request.scene, request.diagnosed, request.traced)
-    # A fit that goes on from the last request loses nothing by waiting for the next.
-    grace = GRACE if any(run not in known for run in cache.runs) else 0
+    scene, known = request.scene, list(cache.runs)
+    cache.open(scene, request.diagnosed, request.traced, request.draft)
+    is_new = any(run not in known for run in cache.runs)
     started = published = clock()
+
+    def frame(grids: Sequence[SampleGrid], diagnose: bool = False) -> Frame:
+        kept = cache.charts.kept_for(scene, request.draft, started)
+        return cache.charts.noted(cache.frame(grids, scene.step, diagnose, kept))
+
+    # A fit that goes on from the last request loses nothing by waiting for the next.
+    grace = GRACE if is_new else 0
+    may_stand_in, stood_in = request.draft and is_new and scene.step is None, False
+    budget = min(DRAFT_FIT + DRAFT_FIT_A_POINT * len(scene.data), GRACE)
     for _ in cache.fitting():
         now = clock()
-        if superseded() and now - started >= grace:
-            yield cache.frame(coarse, step)
+        if superseded() and (stood_in or now - started >= grace):
+            yield None if stood_in else frame(coarse)
             return
-        if now - published > PROGRESS:
-            yield cache.frame(coarse, step)
-            published = clock()
+        stands_in = may_stand_in and not stood_in and now - started > budget and cache.has_stand_ins
+        if stands_in or now - published > PROGRESS:
+            yield frame(coarse)
+            published, stood_in = clock(), stood_in or stands_in
         yield None
+    # In a slow drag, a finished fit between two early steps would flicker. It is shown when the mouse rests.
     if request.draft or superseded():
-        yield cache.frame(coarse, step)
+        yield None if stood_in else frame(coarse)
         return
-    yield cache.frame(request.grids, step)
+    yield frame(request.grids)
     if request.diagnosed is not None and not superseded():
-        yield cache.frame(request.grids, step, diagnose=True)
+        yield frame(request.grids, diagnose=True)
     for has_news in cache.studying():
         if superseded():
             return
-        yield cache.frame(request.grids, step, diagnose=True) if has_news else None
+        yield frame(request.grids, diagnose=True) if has_news else None

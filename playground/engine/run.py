@@ -50,6 +50,10 @@ class Run:
         self.problem: PlaygroundError | None = None
         self.memory: dict[Hashable, Any] = {}
         self.took_fast_path, self.printed = False, new_log()
+        self.earlier_model: Any = None
+        """Set before it starts, this lets the fit start warm."""
+        self.is_warm = False
+        """Then its steps are not the scene's own, and it serves only during a drag."""
         self._generator: Steps | None = None
         self._newest: Step | None = None
         self._yielded = 0
@@ -87,6 +91,10 @@ class Run:
         train = self.split.train
         require_fittable(self.algorithm, self.data, self.split)
         self.params = resolve(self.algorithm, self.values, train)
+        warm, earlier, self.earlier_model = self.algorithm.fast.warm, self.earlier_model, None
+        if warm and earlier is not None and (steps := warm(train, self.params, earlier)):
+            self.is_warm = self.took_fast_path = True
+            return steps
         fit = self.algorithm.fit_for(train, self.params)
         self.took_fast_path = fit is not self.algorithm.fit
         return fit(train, self.params, np.random.default_rng(self.seed))

@@ -26,6 +26,7 @@ from playground.engine.code_lines import code_lines
 from playground.engine.compose import BETWEEN_SETTINGS, SampleGrid, compose_pane, view_of
 from playground.engine.evaluation import Judging
 from playground.engine.frame import Frame, PaneFrame
+from playground.engine.lagging import LaggingCharts, idle_layers, with_charts_of
 from playground.engine.printing import new_log, printing_to
 from playground.engine.run import Run
 from playground.engine.scene import Pane, Scene
@@ -103,6 +104,7 @@ class RunCache:
         self._diagnosed: int | None = None
         self._traced: int | None = None
         self._old_jobs: list[_Job] = []
+        self.charts = LaggingCharts()
 
     @contextmanager
     def _contained(self, run: Run, aside: bool = False) -> Iterator[None]:
@@ -118,25 +120,30 @@ class RunCache:
         finally:
             self.busy_with = None
 
-    def open(self, scene: Scene, diagnosed: int | None = None, traced: int | None = None) -> None:
+    def open(self, scene: Scene, diagnosed: int | None = None, traced: int | None = None, draft: bool = False) -> None:
         """Turn to a scene, keeping the work that still holds.
 
         `diagnosed` is the pane that the side panel charts, and `traced` is the one whose code it shows.
+        The fits of a `draft` may start warm.
         """
         self.scene, self._diagnosed, self._traced = scene, diagnosed, traced
         ghosts = [self._run_for(scene.ghost, pane) for pane in scene.ghost.panes] if scene.ghost else []
-        self.runs = [self._run_for(scene, pane) for pane in scene.panes]
+        before, may_be_warm = self.runs, draft and scene.step is None
+        self.runs = [self._run_for(scene, pane, may_be_warm) for pane in scene.panes]
+        for old, new in zip(before, self.runs, strict=False) if may_be_warm else ():
+            if isinstance(old, Run) and isinstance(new, Run) and old.algorithm is new.algorithm and old.steps:
+                new.earlier_model = None if new.params else old.steps[-1].model
         self._ghosts = [run for run in ghosts if isinstance(run, Run) and run.algorithm.task.has_outline]
         self._old_jobs = [job for jobs in self._jobs for job in jobs.values()] or self._old_jobs
         self._jobs = []
 
-    def _run_for(self, scene: Scene, pane: Pane) -> Run | PlaygroundError:
+    def _run_for(self, scene: Scene, pane: Pane, may_be_warm: bool = False) -> Run | PlaygroundError:
         if (wanted := fit_wanted(scene, pane))[0] is None:
             return PlaygroundError(
                 f"The algorithm “{pane.algorithm}” is not installed. Load its plug-in, or choose another algorithm."
             )
         for run in (*self.runs, *self._ghosts):
-            if isinstance(run, Run) and wanted == run.identity:
+            if isinstance(run, Run) and wanted == run.identity and (may_be_warm or not run.is_warm):
                 return run
         return Run.of(wanted)
 
@@ -146,7 +153,15 @@ class RunCache:
 
     @property
     def finished(self) -> list[Run]:
-        return [run for run in (*self.fitted, *self._ghosts) if run.done]
+        return [run for run in (*self.fitted, *self._ghosts) if run.done and not run.is_warm]
+
+    @property
+    def has_stand_ins(self) -> bool:
+        """Whether every unfinished run has a step that may stand in for its last."""
+        unfinished = [run for run in self.fitted if not run.done]
+        return bool(unfinished) and all(
+            len(run.steps) > 1 and run.algorithm.fast.early(run.params) for run in unfinished
+        )
 
     @property
     def step_count(self) -> int:
@@ -225,10 +240,20 @@ class RunCache:
                     want(layer.id, study)
         return jobs
 
-    def frame(self, grids: Sequence[SampleGrid], step: int | None = None, diagnose: bool = False) -> Frame:
-        """The picture at a step of the one timeline. A shorter run rests at its last step."""
+    def frame(
+        self,
+        grids: Sequence[SampleGrid],
+        step: int | None = None,
+        diagnose: bool = False,
+        kept: Sequence[PaneFrame] = (),
+    ) -> Frame:
+        """The picture at a step of the one timeline. A shorter run rests at its last step.
+
+        The charts of the `kept` panes are used again.
+        """
         index = self.step_count - 1 if step is None else min(step, self.step_count - 1)
-        views = [self._view(place, index, grids[min(place, len(grids) - 1)]) for place in range(len(self.runs))]
+        idle = [idle_layers(pane) for pane in kept] or [set[str]()] * len(self.runs)
+        views = [self._view(place, index, grids[min(place, len(grids) - 1)], off) for place, off in enumerate(idle)]
         fits = [(run, view) for run, view in zip(self.runs, views, strict=True) if isinstance(run, Run) and view]
         classifiers = [fit for fit in fits if fit[0].algorithm.task.fits_classes]
         shared: Sequence[Item] = ()
@@ -243,11 +268,12 @@ class RunCache:
             replace(pane, printed="".join(run.printed.copy())) if isinstance(run, Run) and run.printed else pane
             for pane, run in zip(panes, self.runs, strict=True)
         )
+        panes = tuple(map(with_charts_of, kept, panes)) or panes
         panes = tuple(map(_hidden, panes)) if self.scene.hide_model else panes
         panes = tuple(
             self._with_ghost(place, pane, grids[min(place, len(grids) - 1)]) for place, pane in enumerate(panes)
         )
-        return Frame(self.scene, panes, index, self.step_count, not all(run.done for run in self.fitted))
+        return Frame(self.scene, panes, index, self.step_count, any(run.is_warm or not run.done for run in self.fitted))
 
     def _with_ghost(self, place: int, frame: PaneFrame, grid: SampleGrid) -> PaneFrame:
         """It stays while the model is hidden, for the class to guess from."""
@@ -260,12 +286,14 @@ class RunCache:
             return replace(frame, marks=(line, *frame.marks))
         return frame
 
-    def _view(self, place: int, index: int, grid: SampleGrid) -> View | None:
+    def _view(self, place: int, index: int, grid: SampleGrid, idle: set[str]) -> View | None:
         run = self.runs[place]
         if not isinstance(run, Run) or not run.steps:
             return None
         layers = self.scene.panes[place].offered_layers(run.algorithm)
-        return view_of(run, min(index, len(run.steps) - 1), grid, (name for name, on in layers.items() if on))
+        return view_of(
+            run, min(index, len(run.steps) - 1), grid, (name for name, on in layers.items() if on and name not in idle)
+        )
 
     def _pane(self, place: int, view: View | None, shared: Sequence[Item], diagnose: bool) -> PaneFrame:
         run, pane = self.runs[place], self.scene.panes[place]

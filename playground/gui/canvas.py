@@ -57,11 +57,13 @@ class Canvas(pg.GraphicsView):
         self.autoPixelRange = False
         self.setAccessibleName("Canvas")
         self.setAcceptDrops(False)
+        # The view paints its own background.
+        self.viewport().setAutoFillBackground(False)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.figure = Figure(self.scene())
         self._band = QRubberBand(QRubberBand.Shape.Rectangle, self.viewport())
         self._gesture: Gesture | None = None
         self._gesture_era, self._previewed, self._pressed_on_point = 0, False, False
-        self._gesture_on_plot = False
         self.guessing: Callable[[Plot, QPointF], Gesture | None] = lambda plot, position: None
         self._pointer = self.scene().addEllipse(-POINTER, -POINTER, 2 * POINTER, 2 * POINTER)
         self._pointer.setZValue(1)
@@ -157,7 +159,7 @@ class Canvas(pg.GraphicsView):
         selected, grid = state.selected_rows, self.grid
         for index, pane in enumerate(self.figure.all_panes):
             pane.selected, pane.grid, pane.active = selected, grid, index == state.pane_index and not state.presenting
-            pane.hurried = state.draft and self._gesture_on_plot
+            pane.hurried = state.draft
         self.figure.show(scene, panes)
         state.set_grids(self.figure.grids(SHARP_CELL / min(self.zoom, 1.3)))
 
@@ -254,7 +256,6 @@ class Canvas(pg.GraphicsView):
             self._state.noticed.emit(str(error), {})
         finally:
             if self._gesture is None:
-                self._gesture_on_plot = False
                 self._state.commit()
 
     def cancel_gesture(self) -> bool:
@@ -274,7 +275,6 @@ class Canvas(pg.GraphicsView):
             self._state.look(pane_index=index)
         self._pressed_on_point = nearest(pane.plot, self._state.data.points, position) is not None
         self._gesture = self._start(pane, position, event, view)
-        self._gesture_on_plot = pane.plot.rect.contains(position)
         self._advance(None)
 
     def double_click(self, position: QPointF, event: QMouseEvent, view: QGraphicsView) -> None:

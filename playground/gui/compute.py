@@ -129,5 +129,5 @@ class Compute(QObject):
                 self._state.failed.emit(pane.fault)
         self._reported = [pane.fault for pane in outcome.panes]
         if request.serial >= self._oldest_wanted and self._state.era == self._era:
-            self._waiting_since = self._waiting_since if outcome.provisional else None
+            self._waiting_since = self._waiting_since if outcome.provisional and not request.draft else None
             self._state.show_frame(_bridged(self._state.frame, self._with_last_good(outcome)))

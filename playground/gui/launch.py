@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer
-from PySide6.QtGui import QPixmapCache
 from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
@@ -54,8 +53,6 @@ def open_window(opened: Opened, returns_points: bool = False) -> Window:
     QApplication.setStyle("Fusion")
     QApplication.setApplicationName("Model Playground")
     QApplication.setDesktopFileName("model-playground")
-    # The figure's cached layers must fit, or each would be painted afresh for every frame. The unit is kB.
-    QPixmapCache.setCacheLimit(200_000)
     window = Window(opened, returns_points)
     if isinstance(running := QApplication.instance(), Application):
         running.file_opened.connect(window.open_named, Qt.ConnectionType.QueuedConnection)

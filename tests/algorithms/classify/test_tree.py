@@ -8,8 +8,9 @@ from sklearn.tree import DecisionTreeClassifier
 
 from playground import Dataset, fit
 from playground.algorithms.classify.tree import ALGORITHM
-from playground.algorithms.classify.tree.diagram import MAX_QUESTIONS, MAX_ROWS, Layout, tree_diagram
+from playground.algorithms.classify.tree.diagram import tree_diagram
 from playground.algorithms.classify.tree.picture import path_to
+from playground.algorithms.families.trees.diagram import MAX_QUESTIONS, MAX_ROWS, Layout
 from playground.algorithms.families.trees.picture import Questions
 from playground.conformance import both_ways, frame_of
 from playground.core import Lines, Points, Text

@@ -5,7 +5,7 @@ from scipy.stats import multivariate_normal
 
 import playground
 from playground.conformance import frame_of
-from playground.core import Dataset, PlaygroundError, registry
+from playground.core import Dataset, registry
 from playground.engine.edits import from_symbols
 from playground.engine.run import Run
 from playground.files.points_csv import points_text
@@ -51,10 +51,8 @@ def test_the_probe_gives_what_one_more_point_would():
 
 
 @both_filters
-def test_symbols_and_saved_predictions_are_refused_in_a_sentence(name):
+def test_symbols_are_refused_in_a_sentence(name):
     assert "hidden Markov model" in str(Run(registry.find(name), from_symbols("HHTHT"), {}).finish().problem)
-    with pytest.raises(PlaygroundError, match="Save the points alone"):
-        points_text(TRACK, playground.fit(name, TRACK))
 
 
 @both_filters

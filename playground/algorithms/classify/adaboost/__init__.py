@@ -39,7 +39,7 @@ ALGORITHM = Algorithm(
     fit=fit.fit,
     key_function="reweight",
     picture=picture,
-    fast=FastPath(field=fast.field),
+    fast=FastPath(field=fast.field, early=lambda params: True),
     idea="Fit a weak learner, a small tree, to weighted points, then raise the weight of those it misses, so that the "
     "next attends to them. A point's size shows its weight. The trees vote, and the lower a tree's weighted error, "
     "the larger its estimator weight α. This is SAMME, as in scikit-learn. For two classes many books halve α, and "

@@ -30,7 +30,7 @@ ALGORITHM = Algorithm(
     fit=fit.fit,
     key_function="vote",
     picture=picture,
-    fast=FastPath(field=fast.field, fit=fast.fit, needed=fast.needed),
+    fast=FastPath(field=fast.field, fit=fast.fit, needed=fast.needed, early=lambda params: True),
     idea="Grow each tree on a bootstrap sample, n points drawn with replacement, and let each split use only a random "
     "feature. The trees overfit in different ways, so their vote has less variance than any one of them. Each leaves "
     "out about 37% of the points, which gives validation for free: the out-of-bag error.",

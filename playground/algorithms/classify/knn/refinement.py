@@ -24,7 +24,7 @@ def refined_field(
     The corners of a cell can miss an island, so `landmarks` are positions whose `winners` are known.
     """
     cells, flat = (GENTLE_CELLS, GENTLE_FLAT) if gentle else (COARSE_CELLS, FLAT)
-    stride = 1 << max(0, (max(len(xs), len(ys)) // cells).bit_length() - 1)
+    stride = 1 << max(0, (max(len(xs), len(ys)) // cells).bit_length() - 1, min(len(xs), len(ys)) > cells)
     across, up = (
         np.pad(axis, (0, -(len(axis) - 1) % stride or stride * (len(axis) == 1)), "edge") for axis in (xs, ys)
     )

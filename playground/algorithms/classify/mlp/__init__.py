@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from playground.core import CLASSIFY, REGIONS, Algorithm, Dataset, Formula, Layer, choice, flag, integer, real
+from playground.core import CLASSIFY, REGIONS, Algorithm, Dataset, FastPath, Formula, Layer, choice, flag, integer, real
 from playground.core.dataset import MAX_POINTS
 
 MAX_UNITS, MAX_LAYERS = 12, 4
@@ -94,6 +94,7 @@ ALGORITHM = Algorithm(
     fit=fit.fit,
     key_function="backpropagate",
     picture=picture,
+    fast=FastPath(early=lambda params: not params.one_example),
     idea="Each unit of the first layer draws a line, and answers by how far a point is to one side of it. Later "
     "layers mix those answers into curved shapes, and the output is logistic or softmax regression on the last of "
     "them. Backpropagation uses the chain rule to find how every weight affects the cross-entropy J, so that all can "

@@ -13,11 +13,14 @@ from playground.algorithms.families.smo.fit import Machine, step
 from playground.algorithms.families.smo.gram import Gram, RbfGram
 from playground.algorithms.families.smo.optimum import meets_kkt_conditions, polished, solve_by_newton, support, weights
 from playground.core import Array, Dataset, Steps, worth_showing
+from playground.core.view import in_blocks
 
 MANY = 500
 """From so many points, filling fresh memory with an RBF row takes longer than working the row out again."""
 MAX_RADIUS = 17
 """In widths σ from the mean. Within it, an expanded square is accurate, and its exponential does not underflow."""
+
+FEW, BLOCK = 30, 512
 
 Row = Callable[[int], Array]
 
@@ -45,16 +48,54 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps[SVM]:
     start = next(plain.fit(data, params, rng))
     assert start
     yield start
-    solvers, patience = [_Solver(m) for m in start.model.machines], start.model.machines[0].K.patience
+    yield from _solved(start.model.machines, worth_showing)
+
+
+def warm(data: Dataset, params: Params, earlier: SVM) -> Steps[SVM] | None:
+    """The earlier α still meet the constraints if the labels are the same, once they are scaled to the new C."""
+    start = next(plain.fit(data, params, np.random.default_rng(0)))
+    assert start
+    cold, old = start.model.machines, earlier.machines
+    if len(cold) != len(old) or not all(np.array_equal(new.y, was.y) for new, was in zip(cold, old, strict=True)):
+        return None
+    return _solved(list(map(_carried_over, old, cold)), lambda t: False)
+
+
+def _carried_over(old: Machine, m: Machine) -> Machine:
+    K, scale = m.K, m.C / old.C
+    alpha = np.where(old.alpha == old.C, m.C, np.minimum(old.alpha * scale, m.C))
+    signed, moved = alpha * m.y, np.flatnonzero((K.X != old.K.X).any(axis=1)).tolist()
+    if not isinstance(K, RbfGram):
+        sums = K.features @ (signed @ K.features)
+    elif K.k == old.K.k and len(moved) <= FEW:
+        sums = (old.E + old.t) * scale + sum(signed[i] * (K[i] - old.K[i]) for i in moved)
+        sums[moved] = [K[i] @ signed for i in moved]
+    else:
+        sums = in_blocks(lambda X: K.k(X, K.X[alpha > 0]) @ signed[alpha > 0], K.X, BLOCK)
+    return replace(m, alpha=alpha, E=sums - m.t)
+
+
+class _Scored(SVM):
+    """The solver has f at its own points already."""
+
+    def predict_points(self, data: Dataset) -> Array:
+        if not np.array_equal(data.points, self.machines[0].K.X) or not all(len(support(m)) for m in self.machines):
+            return in_blocks(self.scores, data.points, BLOCK).argmax(axis=1)
+        F = np.column_stack([m.E + m.t + m.b for m in self.machines])
+        return F.argmax(axis=1) if len(self.machines) > 1 else (F[:, 0] > 0).astype(int)
+
+
+def _solved(machines: list[Machine], shown: Callable[[int], bool]) -> Steps[SVM]:
+    solvers, patience = [_Solver(m) for m in machines], machines[0].K.patience
     for t in range(1, 4 * patience):
         # A list, since every machine takes its step.
         if solved := all([solver.advance() for solver in solvers]):  # noqa: C419
             break
-        yield step(SVM, [solver.machine() for solver in solvers], "pair", t) if worth_showing(t) else None
+        yield step(SVM, [solver.machine() for solver in solvers], "pair", t) if shown(t) else None
         if t == patience:
             machines = yield from solve_by_newton([solver.machine() for solver in solvers])
             solvers = [_Solver(m) for m in machines]
-    yield step(SVM, [solver.machine() for solver in solvers], "end", t, solved)
+    yield step(_Scored, [solver.machine() for solver in solvers], "end", t, solved)
 
 
 class _Solver:

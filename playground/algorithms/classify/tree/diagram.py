@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 
-from playground.algorithms.families.trees.diagram import AMPLE, MAX_QUESTIONS, MAX_ROWS, Layout, diagram
+from playground.algorithms.families.trees.diagram import AMPLE, diagram
 from playground.algorithms.families.trees.picture import Questions
 from playground.algorithms.families.trees.table import Trees
 from playground.core import Chart
-
-__all__ = ["MAX_QUESTIONS", "MAX_ROWS", "Layout", "tree_diagram"]
 
 
 def tree_diagram(

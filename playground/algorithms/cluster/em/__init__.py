@@ -63,7 +63,7 @@ ALGORITHM = Algorithm(
     fit=fit.fit,
     key_function="e_step",
     picture=picture,
-    fast=FastPath(field=fast.field, fit=fast.fit, needed=fast.needed),
+    fast=FastPath(field=fast.field, fit=fast.fit, needed=fast.needed, early=lambda params: True),
     example=Example(example.points),
     main_settings=("k", "covariance", "init"),
     main_facts=("log-likelihood", "bic"),

@@ -60,7 +60,7 @@ ALGORITHM = Algorithm(
     fit=fit.fit,
     key_function="move",
     picture=picture,
-    fast=FastPath(field=fast.field, fit=fast.fit, needed=fast.needed),
+    fast=FastPath(field=fast.field, fit=fast.fit, needed=fast.needed, early=lambda params: True),
     example=Example(example.points),
     main_settings=("k", "init", "restarts"),
     main_facts=("inertia", "round"),

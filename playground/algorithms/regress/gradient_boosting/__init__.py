@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from playground.algorithms.families.trees import least_leaf_size
-from playground.core import REGRESS, Algorithm, Example, Formula, Layer, choice, integer, real
+from playground.core import REGRESS, Algorithm, Example, FastPath, Formula, Layer, choice, integer, real
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,7 @@ ALGORITHM = Algorithm(
     fit=fit.fit,
     key_function="fit_tree",
     picture=picture,
+    fast=FastPath(early=lambda params: True),
     example=Example("sine", {"size": 80, "noise": 0.2}, equal=False),
     main_settings=("rounds", "learning_rate", "max_depth"),
     main_facts=("training-rmse", "trees"),

@@ -4,12 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
-from pyqtgraph.Qt.internals import PrimitiveArray
-from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen
 
 from playground.core import Areas, Array, Lines, Mark, Points, Shade, Text
-from playground.draw import scatter
+from playground.draw import hairlines, scatter
 from playground.draw.geometry import Plot, as_segments, clipped, polygon, simplified, unbroken
 from playground.draw.print_style import ANGLES, DASHES, hatch
 from playground.draw.symbols import Symbol, symbol
@@ -17,7 +16,8 @@ from playground.draw.text import line_height, text_width, wrapped, write
 from playground.draw.theme import Theme, tint
 
 DEEPEST_SHADE = 0.22
-PIECE = 40
+FEW = 8
+PIECE = 20
 """Qt strokes a thick line several times faster in short pieces."""
 _FOLLOW_THE_DATA = ("data", "hollow", "held", "sample", "ring", "box", "mistake", "selected")
 _SIDES = {"centre": (0, 0), "above": (0, -1), "below": (0, 1), "left": (-1, 0), "right": (1, 0)}
@@ -94,6 +94,14 @@ class MarkPainter:
             look = symbol(self.theme, mark.role, -1 if mark.group is None else int(mark.group), size)
             self.symbols([look], np.zeros(count, dtype=int), mark.xy)
             return
+        if count <= FEW and not isinstance(mark.size, np.ndarray) and isinstance(mark.group, np.ndarray):
+            size, palette = round(min(max(float(mark.size) * scale, 0.1), 8), 1), len(self.theme.groups)
+            looks = [
+                symbol(self.theme, mark.role, -1 if each < 0 else int(each) % palette, size)
+                for each in mark.group.tolist()
+            ]
+            self.symbols(looks, np.arange(count), mark.xy)
+            return
         groups = _in_palette(np.broadcast_to(-1 if mark.group is None else mark.group, count), self.theme)
         sizes = np.broadcast_to(mark.size, count) * scale
         codes, kinds = np.unique(
@@ -112,15 +120,11 @@ class MarkPainter:
                 scatter.dots(self.painter, self.plot.rect, looks, kinds, pixels)
                 return
             seen = seen[: scatter.DOTS_FROM]
-        if len(seen) < len(pixels):
-            pixels, kinds = pixels.take(seen, axis=0), kinds[seen]
-        batches = [pixels]
         if len(looks) > 1:
-            order = np.argsort(kinds, kind="stable")
-            batches = np.split(pixels[order], np.cumsum(np.bincount(kinds, minlength=len(looks)))[:-1])
-        for look, batch in zip(looks, batches, strict=True):
-            if len(batch):
-                (scatter.paths if self.vector else scatter.sprites)(self.painter, look, batch)
+            seen = seen[kinds[seen].argsort(kind="stable")]
+        if len(seen):
+            draw = scatter.paths if self.vector else scatter.sprites
+            draw(self.painter, looks, kinds[seen], pixels.take(seen, axis=0))
 
     def lines(self, mark: Lines) -> None:
         if not np.size(mark.xy):
@@ -128,32 +132,28 @@ class MarkPainter:
         pen, pixels = line_pen(self.theme, mark), self.plot.to_pixels(mark.xy)
         if mark.arrow:
             pixels = self._arrowheads(pixels, pen)
+        if self.hurried and hairlines.can_stand_in(self.painter, pen):
+            hairlines.stroke(self.painter, pixels, pen)
+            return
         visible = clipped(pixels, self.plot.rect.adjusted(-20, -20, 20, 20))
         self.painter.setBrush(Qt.BrushStyle.NoBrush)
         self.painter.setPen(pen)
-        if not self.vector and np.isnan(visible[:, 0]).sum() > (10 if pen.widthF() <= 1 else 60):
+        if not self.vector and np.isnan(visible[:, 0]).sum() > 60:
             self._many_lines(visible, pen)
             return
-        for path in map(self._simplified, unbroken(visible)):
+        for path in map(simplified, unbroken(visible)):
             if self.vector or pen.widthF() <= 1 or mark.role == "dashed":
                 self.painter.drawPolyline(polygon(path))
                 continue
             for start in range(0, len(path) - 1, PIECE):
                 self.painter.drawPolyline(polygon(path[start : start + PIECE + 1]))
 
-    def _simplified(self, path: Array) -> Array:
-        return simplified(path, 0.3) if self.hurried else simplified(path)
-
     def _many_lines(self, pixels: Array, pen: QPen) -> None:
         segments = as_segments(pixels)
-        is_many = len(segments) > 1500 or (self.hurried and pen.widthF() <= 1)
-        if is_many and pen.widthF() * self.painter.deviceTransform().m11() > 1:
+        if len(segments) > 1500 and pen.widthF() * self.painter.deviceTransform().m11() > 1:
             # Thousands of thick strokes take a second; as hairlines they take a few milliseconds.
             self.painter.setPen(QPen(pen.color(), 0))
-        lines = PrimitiveArray(QLineF, 4)
-        lines.resize(len(segments))
-        lines.ndarray()[:] = segments.reshape(-1, 4)
-        self.painter.drawLines(*lines.drawargs())
+        hairlines.draw_segments(self.painter, segments)
 
     def _arrowheads(self, pixels: Array, pen: QPen) -> Array:
         """Draw the heads, and return the shafts, which stop short of the tips."""

@@ -2,6 +2,8 @@
 
 import math
 from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
 
 import numpy as np
 from pyqtgraph.Qt.internals import PrimitiveArray
@@ -13,12 +15,14 @@ from playground.draw.symbols import Symbol
 
 DOTS_FROM = 20_000
 RIM = 3
+_FRAGMENTS = PrimitiveArray(QPainter.PixmapFragment, 10)
 
 
-def paths(painter: QPainter, look: Symbol, pixels: Array) -> None:
-    shape = look.prepare(painter)
-    for x, y in pixels.tolist():
-        painter.drawPath(shape.translated(x, y))
+def paths(painter: QPainter, looks: list[Symbol], kinds: Array, pixels: Array) -> None:
+    for kind, group in groupby(zip(kinds.tolist(), pixels.tolist(), strict=True), itemgetter(0)):
+        shape = looks[kind].prepare(painter)
+        for _, (x, y) in group:
+            painter.drawPath(shape.translated(x, y))
 
 
 @lru_cache(maxsize=1024)
@@ -34,17 +38,32 @@ def sprite(look: Symbol, scale: float) -> QPixmap:
     return pixmap
 
 
-def sprites(painter: QPainter, look: Symbol, pixels: Array) -> None:
+@lru_cache(maxsize=64)
+def _atlas(looks: tuple[Symbol, ...], scale: float) -> tuple[QPixmap, Array]:
+    """The sprites side by side, and for each the eight numbers that follow a fragment's position."""
+    each = [sprite(look, scale) for look in looks]
+    side, across = max(one.width() for one in each), math.ceil(math.sqrt(len(each)))
+    atlas, rows = QPixmap(side * across, side * across), []
+    atlas.fill(Qt.GlobalColor.transparent)
+    with QPainter(atlas) as painter:
+        for place, one in enumerate(each):
+            left, top = side * (place % across), side * (place // across)
+            painter.drawPixmap(left, top, one)
+            rows.append((left, top, one.width(), one.height(), 1 / scale, 1 / scale, 0, 1))
+    return atlas, np.array(rows)
+
+
+def sprites(painter: QPainter, looks: list[Symbol], kinds: Array, pixels: Array) -> None:
+    """All in one call, since the calls cost more than the pixels."""
     transform = painter.deviceTransform()
-    scale, origin = transform.m11(), np.array([transform.dx(), transform.dy()])
-    pixmap = sprite(look, round(scale, 3))
-    fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
-    fragments.resize(len(pixels))
-    table = fragments.ndarray()
+    scale, origin = transform.m11(), (transform.dx(), transform.dy())
+    atlas, rows = _atlas(tuple(looks), round(scale, 3))
+    _FRAGMENTS.resize(len(pixels))
+    table = _FRAGMENTS.ndarray()
     # On whole device pixels, a sprite is copied and not blurred.
-    table[:, :2] = (np.round(pixels * scale + origin) - origin) / scale
-    table[:, 2:] = 0, 0, pixmap.width(), pixmap.height(), 1 / scale, 1 / scale, 0, 1
-    painter.drawPixmapFragments(*fragments.drawargs(), pixmap)  # type: ignore[call-arg]
+    table[:, :2] = (np.rint(pixels * scale + origin) - origin) / scale
+    table[:, 2:] = rows.take(kinds, axis=0)
+    painter.drawPixmapFragments(*_FRAGMENTS.drawargs(), atlas)  # type: ignore[call-arg]
 
 
 def dots(painter: QPainter, rect: QRectF, looks: list[Symbol], kinds: Array, pixels: Array) -> None:

@@ -1,4 +1,4 @@
-"""While points are dragged, the charts beside the plot follow at a lower rate, so that they never hold it up."""
+"""While points are dragged, the caption and the charts beside the plot follow at a lower rate."""
 
 from dataclasses import replace
 
@@ -39,4 +39,4 @@ def with_charts_of(kept: PaneFrame, pane: PaneFrame) -> PaneFrame:
     if pane.styled_ids is None or kept.styled_ids is None:
         return pane
     strips = {chart.key: chart for chart in pane.charts if chart.place == "strip"}
-    return replace(pane, charts=tuple(strips.get(chart.key, chart) for chart in kept.charts))
+    return replace(pane, caption=kept.caption, charts=tuple(strips.get(chart.key, chart) for chart in kept.charts))

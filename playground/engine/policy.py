@@ -12,6 +12,8 @@ GRACE = 0.25
 """Seconds that a new fit may go on though superseded. Dropping it at once would show nothing during a drag."""
 PROGRESS = 0.3
 """Seconds between the provisional frames of a long fit."""
+BURST = 0.0005
+"""Seconds of fitting between looks at the inbox, during a drag. A look costs more than a small step."""
 DRAFT_CELL = 8
 DRAFT_FIT, DRAFT_FIT_A_POINT = 0.006, 1e-5
 """Seconds after which, during a drag, an early step stands in for the fit."""
@@ -46,7 +48,7 @@ def serve(
     grace = GRACE if is_new else 0
     may_stand_in, stood_in = request.draft and is_new and scene.step is None, False
     budget = min(DRAFT_FIT + DRAFT_FIT_A_POINT * len(scene.data), GRACE)
-    for _ in cache.fitting():
+    for _ in cache.fitting(BURST * request.draft):
         now = clock()
         if superseded() and (stood_in or now - started >= grace):
             yield None if stood_in else frame(coarse)

@@ -1,6 +1,7 @@
 """A fit and the steps that it has taken so far."""
 
 from collections.abc import Callable, Hashable, Mapping
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,13 @@ MAX_STEP_POINTS = 10_000_000
 """A step may hold an array as long as the data, so large datasets keep fewer steps."""
 ANSWERS = ("transform", "score_samples", "scores", "predict")
 NO_SCORES = "does not score positions"
+
+
+class _WordedLater(Step[Any]):
+    @cached_property
+    def caption(self) -> str:
+        word, *context = vars(self)["_wording"]
+        return word(self, *context)
 
 
 class Run:
@@ -50,10 +58,12 @@ class Run:
         self.problem: PlaygroundError | None = None
         self.memory: dict[Hashable, Any] = {}
         self.took_fast_path, self.printed = False, new_log()
-        self.earlier_model: Any = None
-        """Set before it starts, this lets the fit start warm."""
-        self.is_warm = False
-        """Then its steps are not the scene's own, and it serves only during a drag."""
+        self.words_later = False
+        """A caption is then worded when it is first read. In a drag, most never are."""
+        self.is_draft, self.earlier_model = False, None
+        """Set before it starts, these let it take the fast path at any size, or start warm from that model."""
+        self.is_throwaway = self.is_warm = False
+        """It did take a short cut, so it serves only during a drag. A warm one does not have the scene's own steps."""
         self._generator: Steps | None = None
         self._newest: Step | None = None
         self._yielded = 0
@@ -93,19 +103,27 @@ class Run:
         self.params = resolve(self.algorithm, self.values, train)
         warm, earlier, self.earlier_model = self.algorithm.fast.warm, self.earlier_model, None
         if warm and earlier is not None and (steps := warm(train, self.params, earlier)):
-            self.is_warm = self.took_fast_path = True
+            self.is_throwaway = self.is_warm = True
+            self.took_fast_path = self.algorithm.fast.needed(train, self.params)
             return steps
         fit = self.algorithm.fit_for(train, self.params)
         self.took_fast_path = fit is not self.algorithm.fit
+        if self.is_draft and self.algorithm.fast.fit and not self.took_fast_path:
+            self.is_throwaway, fit = True, self.algorithm.fast.fit
         return fit(train, self.params, np.random.default_rng(self.seed))
 
     def _completed(self, step: Step, captioned: bool) -> Step:
         """With its count, its line and its caption. This is quicker than `replace`, and steps come in thousands."""
-        done = Step(**vars(step))
-        parts = vars(done)
+        # A step that is worded later holds the one before it, which must not outlive the thinning of a long run.
+        is_worded_later = self.words_later and not step.caption and self._yielded < self._capacity
+        done = object.__new__(_WordedLater if is_worded_later else Step)
+        (parts := vars(done)).update(vars(step))
         parts["iteration"] = step.iteration if step.iteration >= 0 else self._yielded
         parts["line"] = _current_line(self._generator)
-        if captioned and not step.caption:
+        if is_worded_later:
+            del parts["caption"]
+            parts["_wording"] = self.algorithm.picture.caption, self._newest, self.split.train, self.params
+        elif captioned and not step.caption:
             parts["caption"] = self.algorithm.picture.caption(done, self._newest, self.split.train, self.params)
         self._newest = done
         return done

@@ -1,5 +1,6 @@
 """Turns scenes into frames. It keeps the runs, so that zooming and scrubbing never refit."""
 
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -124,28 +125,30 @@ class RunCache:
         """Turn to a scene, keeping the work that still holds.
 
         `diagnosed` is the pane that the side panel charts, and `traced` is the one whose code it shows.
-        The fits of a `draft` may start warm.
+        The fits of a `draft` may take short cuts.
         """
         self.scene, self._diagnosed, self._traced = scene, diagnosed, traced
         ghosts = [self._run_for(scene.ghost, pane) for pane in scene.ghost.panes] if scene.ghost else []
-        before, may_be_warm = self.runs, draft and scene.step is None
-        self.runs = [self._run_for(scene, pane, may_be_warm) for pane in scene.panes]
-        for old, new in zip(before, self.runs, strict=False) if may_be_warm else ():
-            if isinstance(old, Run) and isinstance(new, Run) and old.algorithm is new.algorithm and old.steps:
-                new.earlier_model = None if new.params else old.steps[-1].model
+        before, draft = self.runs, draft and scene.step is None
+        self.runs = [self._run_for(scene, pane, draft) for pane in scene.panes]
+        for old, new in zip(before, self.runs, strict=False):
+            if isinstance(old, Run) and isinstance(new, Run) and new.params is None:
+                is_akin = draft and old.algorithm is new.algorithm and old.steps
+                new.is_draft, new.earlier_model = draft, old.steps[-1].model if is_akin else None
         self._ghosts = [run for run in ghosts if isinstance(run, Run) and run.algorithm.task.has_outline]
         self._old_jobs = [job for jobs in self._jobs for job in jobs.values()] or self._old_jobs
         self._jobs = []
 
-    def _run_for(self, scene: Scene, pane: Pane, may_be_warm: bool = False) -> Run | PlaygroundError:
+    def _run_for(self, scene: Scene, pane: Pane, draft: bool = False) -> Run | PlaygroundError:
         if (wanted := fit_wanted(scene, pane))[0] is None:
             return PlaygroundError(
                 f"The algorithm “{pane.algorithm}” is not installed. Load its plug-in, or choose another algorithm."
             )
         for run in (*self.runs, *self._ghosts):
-            if isinstance(run, Run) and wanted == run.identity and (may_be_warm or not run.is_warm):
+            if isinstance(run, Run) and wanted == run.identity and (draft or not run.is_throwaway):
                 return run
-        return Run.of(wanted)
+        (run := Run.of(wanted)).words_later = registry.is_built_in(pane.algorithm)
+        return run
 
     @property
     def fitted(self) -> list[Run]:
@@ -153,7 +156,7 @@ class RunCache:
 
     @property
     def finished(self) -> list[Run]:
-        return [run for run in (*self.fitted, *self._ghosts) if run.done and not run.is_warm]
+        return [run for run in (*self.fitted, *self._ghosts) if run.done and not run.is_throwaway]
 
     @property
     def has_stand_ins(self) -> bool:
@@ -167,12 +170,15 @@ class RunCache:
     def step_count(self) -> int:
         return max([1, *(len(run.steps) for run in self.fitted)])
 
-    def fitting(self) -> Iterator[None]:
-        """Advance the runs in turn until all are done."""
+    def fitting(self, burst: float = 0.0) -> Iterator[None]:
+        """Advance the runs in turn until all are done, each by a step or for `burst` seconds."""
         while unfinished := [run for run in dict.fromkeys((*self.fitted, *self._ghosts)) if not run.done]:
             for run in unfinished:
                 with self._contained(run):
+                    until = time.perf_counter() + burst
                     run.advance()
+                    while not run.done and time.perf_counter() < until:
+                        run.advance()
             yield None
 
     def studying(self) -> Iterator[bool]:

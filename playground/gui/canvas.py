@@ -38,7 +38,7 @@ from playground.gui.state import State
 from playground.gui.tools import BRUSH, REACH, Gesture, PlotGestures, nearest, set_view
 
 SHARP_CELL = 1.6
-WAIT_FOR_FRAME, QUICK_FRAME = 14, 0.02
+WAIT_FOR_FRAME, QUICK_FRAME = 26, 0.032
 """A dragged point waits this many milliseconds for its frame, as long as frames come within that many seconds."""
 POINTER = 9
 INK_TOOLS = ("pen", "arrow", "note")

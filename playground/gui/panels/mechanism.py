@@ -26,7 +26,7 @@ class Scores(QWidget):
         super().__init__(accessibleName="Main scores")
         self._state, self._in_rows = state, in_rows
         self.facts: Sequence[Fact] = ()
-        self._later = Throttle(state, self._refresh, 50)
+        self._later = Throttle(state, self._refresh, 100)
         state.framed.connect(self._later.ask)
         state.mode_changed.connect(self._refresh)
         self._refresh()

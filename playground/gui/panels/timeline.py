@@ -7,7 +7,7 @@ from playground.gui.fields import Slider
 from playground.gui.icons import icon
 from playground.gui.player import SPEEDS, Player
 from playground.gui.state import State
-from playground.gui.widgets import Dropdown, button, label, row
+from playground.gui.widgets import Dropdown, Throttle, button, label, row
 
 
 def _keeping_room(policy: QSizePolicy) -> QSizePolicy:
@@ -47,10 +47,14 @@ class Timeline(QFrame):
         for part in self._parts:
             # A model of one step has no timeline, but the plot keeps its size.
             part.setSizePolicy(_keeping_room(part.sizePolicy()))
-        state.framed.connect(self._refresh)
+        self._later = Throttle(state, self._refresh, 100)
+        state.framed.connect(self._on_frame)
         state.mode_changed.connect(self._restyle)
         player.toggled.connect(self._restyle)
         self._restyle()
+
+    def _on_frame(self) -> None:
+        (self._later.ask if self._state.in_gesture else self._refresh)()
 
     def _restyle(self) -> None:
         theme = self._state.theme

@@ -61,6 +61,7 @@ class Figure:
         self._banner = FigureLayer(self._canvas, self._paint_banner, cached=canvas is not None)
         self._legend = FigureLayer(self._canvas, self._paint_legend, cached=canvas is not None)
         self._entries: Entries = []
+        self._laid_out_for: tuple[object, ...] = ()
         self._places: dict[tuple[int, str], dict[str, str]] = {}
 
     def show(self, scene: Scene, frames: Sequence[PaneFrame]) -> None:
@@ -78,13 +79,15 @@ class Figure:
         enlarged = charts.index(scene.enlarged) if scene.enlarged in charts else None
         places = [list(each.values()) for each in self._places.values()]
         for _ in range(1 + style.on_paper):
-            layouts, foot = lay_out(room, places, style, legend, enlarged)
+            if (wanted := (room, places, style, legend, enlarged)) != self._laid_out_for:
+                self._laid_out_for, self._layout = wanted, lay_out(*wanted)
+            layouts, foot = self._layout
             self.panes = self.all_panes[: len(frames)]
             for pane, frame, layout in zip(self.panes, frames, layouts, strict=True):
                 pane.show(scene, frame, layout, style)
             self._entries = merged([pane.legend for pane in self.panes])
             # On paper the legend cannot shrink, so it is given the rows that it turns out to need.
-            legend = (4 + ROW * len(in_rows(self._entries, foot.width()))) * style.legend
+            legend = (4 + ROW * len(in_rows(self._entries, foot.width()))) * style.legend if style.on_paper else 0
         for pane in self.all_panes[len(frames) :]:
             pane.hide()
         self._legend.show_in(foot, self._entries, style)

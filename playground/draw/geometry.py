@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -32,18 +33,23 @@ class Plot:
             for axis in (0,) * self.x_log + (1,) * self.y_log:
                 pixels[..., axis] = np.log10(np.maximum(pixels[..., axis], 1e-300))
             # NumPy is slow over many rows of two, so those go a column at a time.
-            for columns in (0, 1) if pixels.size > 400 else (slice(None),):
-                values, (low, scale, start) = pixels[..., columns], self._mapping[:, columns]
+            for columns in (0, 1) if pixels.size > 400 else (...,):
+                values, (low, scale, start) = (
+                    pixels if columns is ... else pixels[..., columns],
+                    self._mapping[2 if columns is ... else columns],
+                )
                 values -= low
                 values *= scale
                 values += start
         return np.minimum(np.maximum(pixels, -FAR, out=pixels), FAR, out=pixels)
 
     @cached_property
-    def _mapping(self) -> Array:
+    def _mapping(self) -> list[tuple[Any, ...]]:
+        """What to subtract, multiply by and add: for x, for y, and for both at once."""
         rect, bounds = self.rect, self.bounds
         scales = (rect.width() / bounds.width, -rect.height() / bounds.height)
-        return np.array([(bounds.left, bounds.bottom), scales, (rect.left(), rect.bottom())], dtype=float)
+        both = np.array([(bounds.left, bounds.bottom), scales, (rect.left(), rect.bottom())], dtype=float)
+        return [*map(tuple, both.T.tolist()), tuple(both)]
 
     def to_data(self, position: QPointF) -> tuple[float, float]:
         x = self.bounds.left + (position.x() - self.rect.left()) / self.rect.width() * self.bounds.width
@@ -65,7 +71,7 @@ def flattened(xy: Array) -> Array:
 def unbroken(xy: Array) -> list[Array]:
     """The paths of two or more vertices that lie between the NaN rows."""
     xy = flattened(xy)
-    breaks = [-1, *np.flatnonzero(np.isnan(xy[:, 0] + xy[:, 1])).tolist(), len(xy)]
+    breaks = [-1, *np.isnan(xy[:, 0] + xy[:, 1]).nonzero()[0].tolist(), len(xy)]
     return [xy[start + 1 : end] for start, end in pairwise(breaks) if end - start > 2]
 
 

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen
 
 from playground.core import Areas, Array, Lines, Mark, Points, Shade, Text
+from playground.core.marks import LineRole
 from playground.draw import hairlines, scatter
 from playground.draw.geometry import Plot, as_segments, clipped, polygon, simplified, unbroken
 from playground.draw.print_style import ANGLES, DASHES, hatch
@@ -24,6 +26,11 @@ _SIDES = {"centre": (0, 0), "above": (0, -1), "below": (0, 1), "left": (-1, 0), 
 
 
 def line_pen(theme: Theme, mark: Lines) -> QPen:
+    return QPen(_pen(theme, mark.role, mark.group, float(mark.weight), mark.arrow))
+
+
+@lru_cache(maxsize=256)
+def _pen(theme: Theme, role: LineRole, group: int | None, weight: float, arrow: bool) -> QPen:
     colour, width, opacity = {
         "main": (theme.ink, 2.6, 1.0),
         "accent": (theme.accent, 2.8, 1.0),
@@ -32,15 +39,15 @@ def line_pen(theme: Theme, mark: Lines) -> QPen:
         "thin": (theme.muted, 1.0, 0.75),
         "faint": (theme.muted, 1.0, 0.35),
         "ghost": (theme.muted, 2.0, 0.45),
-    }[mark.role]
-    pen = QPen(tint(colour if mark.group is None else theme.group(mark.group), opacity), width * mark.weight)
+    }[role]
+    pen = QPen(tint(colour if group is None else theme.group(group), opacity), width * weight)
     pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-    pen.setCapStyle(Qt.PenCapStyle.RoundCap if opacity == 1 and mark.role != "dashed" else Qt.PenCapStyle.FlatCap)
-    if mark.role == "dashed":
+    pen.setCapStyle(Qt.PenCapStyle.RoundCap if opacity == 1 and role != "dashed" else Qt.PenCapStyle.FlatCap)
+    if role == "dashed":
         pen.setDashPattern([4, 2.5])
-    elif theme.is_print and mark.role in ("main", "accent", "plain") and not mark.arrow:
+    elif theme.is_print and role in ("main", "accent", "plain") and not arrow:
         # An accent has only its dashes to set it off from the answer.
-        dashes = DASHES[(mark.role == "accent") * 5 if mark.group is None else mark.group % len(DASHES)]
+        dashes = DASHES[(role == "accent") * 5 if group is None else group % len(DASHES)]
         if dashes:
             pen.setCapStyle(Qt.PenCapStyle.FlatCap)
             pen.setDashPattern(dashes)

@@ -1,6 +1,7 @@
 """One pane of the figure: a stack of long-lived layers."""
 
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 from PySide6.QtWidgets import QGraphicsScene
 
-from playground.core import Areas, Array, Lines, Mark, Points, Shade, Text
+from playground.core import Areas, Array, Dataset, Lines, Mark, Points, Shade, Text
 from playground.draw import axes
 from playground.draw.chart import ChartFigure
 from playground.draw.dots import Stacks, dots_of, paint_stacks, stacks_of
@@ -23,10 +24,15 @@ from playground.draw.text import elided, line_height, text_width, wrapped, write
 from playground.draw.theme import tint
 from playground.engine.compose import SampleGrid
 from playground.engine.frame import PaneFrame
-from playground.engine.scene import Scene
+from playground.engine.scene import Scene, Viewport
 
 DENSE = 1000
 """More points than this would bury the answer, so its lines are drawn over them."""
+
+
+@lru_cache(maxsize=8)
+def _plot(rect: tuple[float, float, float, float], viewport: Viewport) -> Plot:
+    return Plot(QRectF(*rect), viewport.on(*rect[2:]))
 
 
 class PaneFigure:
@@ -42,7 +48,7 @@ class PaneFigure:
         ]  # fmt: skip
         self._dots_key: tuple[Any, ...] = ()
         self._stacks: Stacks = {}
-        self._stacked_labels: Array | None = None
+        self._stacked: Dataset | None = None
         self._drawn: Array = np.empty((0, 2))
         self.selected: Array = np.empty(0, dtype=int)
         """Row numbers."""
@@ -61,7 +67,7 @@ class PaneFigure:
     def show(self, scene: Scene, frame: PaneFrame, layout: PaneLayout, style: Style) -> None:
         self.scene, self.frame, self.layout, self.style = scene, frame, layout, style
         rect, data, nothing = layout.plot, scene.data, QRectF()
-        self.plot = Plot(rect, scene.shown_viewport.on(rect.width(), rect.height()))
+        self.plot = _plot(rect.getRect(), scene.shown_viewport)
         self._crowding, self._dense = crowding(len(data), rect.width() * rect.height()), len(data) > DENSE
         self._crowding = min(self._crowding, 0.6 if rect.width() < 300 else 0.8) if style.on_paper else self._crowding
         who = (data.ids.tobytes(), data.labels.tobytes(), data.classes, scene.holdout, scene.seed)
@@ -82,6 +88,7 @@ class PaneFigure:
         ruled.hole, model.paper, model.coarse = rect.adjusted(2, 2, -2, -2), style.theme.paper, self.hurried
         # A few marks are quicker to paint than a picture of the whole plot is to copy.
         marks.cached = not self._vector and self._dense and not self.hurried
+        points.cached = not self._vector and (self._dense or not self.hurried)
         ruled.show_in(surround, self.plot, self._axes, data.scales, style, self._ticked, scene.axis_titles)
         heading.show_in(top, frame.title, frame.caption, frame.settings, style, self.active, self._score)
         model.show_in(rect, frame.marks, self.plot, style, self._dense, self.grid, self.hurried)
@@ -96,8 +103,9 @@ class PaneFigure:
         """When one point moves, only the two places are painted again."""
         before, now, dots = self._drawn, self.scene.data.points, self._dots
         self._drawn = now
-        if now is not before or self._stacked_labels is not self.scene.data.labels:
-            self._stacks, self._stacked_labels = stacks_of(self.scene.data), self.scene.data.labels
+        is_stale = self._stacked is not self.scene.data
+        if is_stale and (self._stacks or not self.hurried):
+            self._stacks, self._stacked = stacks_of(self.scene.data), self.scene.data
         looks = (dots.looks, dots.kinds.tobytes(), self.selected.tobytes(), self._stacks)
         if layer.show_in(self.plot.rect, self.plot, looks) or now is before:
             return

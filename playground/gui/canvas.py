@@ -78,6 +78,7 @@ class Canvas(pg.GraphicsView):
         self._resume.timeout.connect(may_compute.set)
         self._glide.valueChanged.connect(self._draw)
         state.changed.connect(self._on_change)
+        state.moved.connect(self._on_change)
         state.framed.connect(self._on_frame)
         state.mode_changed.connect(self._restyle)
         self._ready = True

@@ -59,8 +59,8 @@ class Compute(QObject):
 
     def listen(self) -> None:
         """Call after the canvas has connected, so that a request carries the canvas's newest grids."""
-        self._state.changed.connect(self._request)
-        self._state.grids_changed.connect(self._request)
+        for signal in (self._state.changed, self._state.moved, self._state.grids_changed):
+            signal.connect(self._request)
         self._request()
 
     @property

@@ -30,6 +30,8 @@ _LOOKS = ("viewport", "step", "probe")
 class State(QObject):
     changed = Signal()
     """The scene, the view, the playhead, the probe or the selection."""
+    moved = Signal()
+    """In place of `changed`, while a drag only moves points. No panel need care until they are put down."""
     framed = Signal()
     grids_changed = Signal()
     mode_changed = Signal()
@@ -183,6 +185,15 @@ class State(QObject):
             return
         before, self._preview = self.scene, scene
         self._announce(before, draft)
+
+    def preview_move(self, data: Dataset) -> None:
+        """The same points, in other places."""
+        scene = replace(self.scene, data=data)
+        if not self.in_gesture:
+            self.preview(scene)
+        elif not self._refuses(scene):
+            self._preview, self.draft = scene, True
+            self.moved.emit()
 
     def edit(self, scene: Scene, origin: Origin | None = None) -> None:
         if self._refuses(scene):

@@ -135,9 +135,7 @@ class PlotGestures:
         while (position := (yield)) is not None:
             if dragging := dragging or (position - start).manhattanLength() > CLICK / 2:
                 shift = self.on_grid(data.points[[held]] + self.at(position) - self.at(start)) - data.points[held]
-                self.state.preview(
-                    replace(self.state.scene, data=edits.moved(data, rows, self.placed(data.points[rows] + shift)))
-                )
+                self.state.preview_move(edits.moved(data, rows, self.placed(data.points[rows] + shift)))
 
     def spray(self, start: QPointF) -> Gesture:
         position: QPointF | None = start

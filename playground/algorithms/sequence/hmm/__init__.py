@@ -126,7 +126,7 @@ ALGORITHM = Algorithm(
     fit=fit.fit,
     key_function="update",
     picture=picture,
-    fast=FastPath(fit=fast.fit, needed=fast.needed, early=lambda params: params.source == "learn"),
+    fast=FastPath(fit=fast.fit, needed=fast.needed, warm=fast.warm, early=lambda params: params.source == "learn"),
     for_symbols={"emission": "categorical", "source": "manual"},
     idea="A hidden state moves with the Markov property, and each point is a noisy sign of it, conditionally "
     "independent of the rest given that state. Predict with the transitions, then update by how well each state "

@@ -36,7 +36,12 @@ def fit(data: Dataset, params: Params, rng: np.random.Generator) -> Steps[object
         yield from backward(end.model)
         yield from viterbi(end.model)
         yield replace(end, model=Answered(end.model, question, "done", 0))
-        return
+    else:
+        yield from _answering(data, params, slice(None))
+
+
+def _answering(data: Dataset, params: Params, wanted: slice) -> Steps[object]:
+    x, question = observations(data, params), params.question
     tab = Trellis(given_parameters(data, x, params), x)
     yield from require_possible(tab, data, params)
     for sweep_over in (forward, backward, viterbi):
@@ -47,8 +52,13 @@ def fit(data: Dataset, params: Params, rng: np.random.Generator) -> Steps[object
         "smooth": [*(("smooth", t) for t in ts[::-1]), ("done", 0)],
         "viterbi": [*(("extend", t) for t in ts), *(("trace", t) for t in ts[::-1]), ("done", 0)],
     }
-    for kind, t in shown(iter(steps[question]), tab.T):
+    for kind, t in list(shown(iter(steps[question]), tab.T))[wanted]:
         yield Step(Answered(tab, question, kind, t), kind=kind)
+
+
+def warm(data: Dataset, params: Params, earlier: object) -> Steps[object] | None:
+    """Nothing needs learning, so there is nothing to carry over. Only the steps before the last are saved."""
+    return None if params.source == "learn" else _answering(data, params, slice(-1, None))
 
 
 def forward(tab: Trellis) -> Iterator[None]:

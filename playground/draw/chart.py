@@ -106,13 +106,15 @@ class ChartFigure:
         self._surround = FigureLayer(canvas, self._paint_surround, cached=not vector)
         self._marks = FigureLayer(canvas, self._paint_marks, cached=not vector)
         self.chart, self.cell, self._theme = Chart("", ()), QRectF(), LIGHT
-        self._hurried = False
+        self._hurried = self._was_hurried = False
 
     def show(self, chart: Chart, cell: QRectF, theme: Theme, hurried: bool = False) -> None:
-        is_same = chart is self.chart and theme is self._theme and hurried >= self._hurried
-        if cell == self.cell and (cell.isEmpty() or is_same):
+        self._hurried = hurried
+        if self._was_hurried and not hurried:
+            self._marks.repaint(self._marks.boundingRect())
+        if cell == self.cell and (cell.isEmpty() or (chart is self.chart and theme is self._theme)):
             return
-        self.chart, self.cell, self._theme, self._hurried = chart, cell, theme, hurried
+        self.chart, self.cell, self._theme = chart, cell, theme
         if cell.isEmpty():
             self._surround.show_in(cell)
             self._marks.show_in(cell)
@@ -120,10 +122,11 @@ class ChartFigure:
         self.plot = chart_plot(chart, cell)
         entries, rest = mark_entries(tuple(chart.marks), self._vector), vars(chart) | {"marks": None}
         self._surround.show_in(cell.adjusted(-6, 0, 12, 2), rest, self.plot, entries, theme)
-        self._marks.show_in(self.plot.rect, list(map(_contents, chart.marks)), self.plot, theme, hurried)
+        self._marks.show_in(self.plot.rect, list(map(_contents, chart.marks)), self.plot, theme)
 
     def _paint_surround(self, painter: QPainter) -> None:
         _paint_surround(painter, self.chart, self.cell, self.plot, self._theme, self._vector)
 
     def _paint_marks(self, painter: QPainter) -> None:
+        self._was_hurried = self._hurried
         _paint_marks(painter, self.chart, self.plot, self._theme, self._vector, self._hurried)

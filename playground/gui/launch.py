@@ -1,5 +1,6 @@
 """Runs the window, with the process set up so that the compute thread cannot crash or starve it."""
 
+import ctypes
 import gc
 import sys
 from collections.abc import Iterator
@@ -28,6 +29,13 @@ def _collect_garbage() -> None:
         gc.collect(2 if due[2] else 1 if due[1] else 0)
 
 
+def _return_memory() -> None:
+    """glibc keeps what large arrays have freed. Handing it back takes a moment, so never during a drag."""
+    trim = getattr(ctypes.CDLL(None), "malloc_trim", None) if sys.platform == "linux" else None
+    if trim and QApplication.mouseButtons() == Qt.MouseButton.NoButton:
+        trim(0)
+
+
 @contextmanager
 def shared_with_a_thread() -> Iterator[None]:
     """A collection that starts on the compute thread may free Qt objects there, which crashes Qt."""
@@ -35,14 +43,16 @@ def shared_with_a_thread() -> Iterator[None]:
     gc.disable()
     gc.freeze()
     sys.setswitchinterval(SWITCH_INTERVAL)
-    collector = QTimer(interval=1000)
-    collector.timeout.connect(_collect_garbage)
-    collector.start()
+    chores = {QTimer(interval=1000): _collect_garbage, QTimer(interval=5000): _return_memory}
+    for timer, chore in chores.items():
+        timer.timeout.connect(chore)
+        timer.start()
     try:
         with threadpool_limits(1):
             yield
     finally:
-        collector.stop()
+        for timer in chores:
+            timer.stop()
         sys.setswitchinterval(interval)
         gc.unfreeze()
         if was_collecting:

@@ -26,7 +26,8 @@ from tests.gui.ledger import Ledger
 TEXTS = ["0", "1", "2", "3", "7", "20", "0.5", "-1", "1e-9", "1e8", "1e300", "", "nan", "<b>&", "HHTHT", "=1+1"]
 
 REMOVING = (
-    "Undo", "Redo", "Delete the selection", "Clear", "Clear the points and the ink", "Clear the ink", "Jitter",
+    "Undo", "Redo", "Delete the selection", "Cut the selection",
+    "Clear", "Clear the points and the ink", "Clear the ink", "Jitter",
     "Remove", "Standardise the axes", "Remove the class and its points", "Remove the stage", "Reset stage",
     "Type a point", "Move left", "Move right", "Move up", "Move down",
     "Start over", "Try again", "Replace them", "Discard", "Replace", "Overwrite",

@@ -152,4 +152,6 @@ def candidates_chart(view: View, tree: Trees, chosen: float, title: str) -> Char
             marks.append(Points(candidates[best], "active", legend="Least"))
     depth = now - least if now - least > 1e-6 * now else now or 1.0
     y_range = (least - 0.2 * depth, now + 0.2 * depth)
-    return Chart(title, marks, y_range=y_range, place="strip", layer="candidates", id="candidates")
+    return Chart(
+        title, marks, x_range=view.bounds[:2], y_range=y_range, x_label="cut", layer="candidates", id="candidates"
+    )

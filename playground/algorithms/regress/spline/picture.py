@@ -89,7 +89,15 @@ def draw_knots(model: Spline, basis: BSplines, view: View) -> Drawing:
         marks.append(Lines(np.c_[x, values][part], "plain", colour(j)))
         term = np.c_[x, near_view(view, model.theta[j] * values)][part]
         yield Lines(term, "plain", colour(j), weight=0.8, layer="terms", legend="" if j else "θⱼBⱼ(x), which sum to f")
-    yield Chart("Basis functions Bⱼ(x)", marks, y_range=(0, 1.05), place="strip", layer="basis", id="basis")
+    yield Chart(
+        "Basis functions Bⱼ(x)",
+        marks,
+        x_range=view.bounds[:2],
+        y_range=(0, 1.05),
+        x_label=view.data.axes[0],
+        layer="basis",
+        id="basis",
+    )
 
 
 def draw_shrinkage(model: Spline, basis: NaturalSplines, view: View) -> Drawing:
@@ -101,7 +109,9 @@ def draw_shrinkage(model: Spline, basis: NaturalSplines, view: View) -> Drawing:
         shown = [size - 1] if view.step.kind == "shrink" else range(min(size, 5))
         marks = [Lines(np.c_[x, values[j]], "plain", colour(j)) for j in shown]
         title = f"Basis function {size}" if len(shown) == 1 else f"The {len(shown)} smoothest basis functions"
-        yield Chart(title, marks, y_range=(-3, 3), place="strip", layer="basis", id="basis")
+        yield Chart(
+            title, marks, x_range=view.bounds[:2], y_range=(-3, 3), x_label=view.data.axes[0], layer="basis", id="basis"
+        )
 
     j = np.arange(1, min(len(kept), MAX_BARS, max(12, 2 + int(np.count_nonzero(kept > 0.02)))) + 1)
     bars = rectangles(j - 0.4, j + 0.4, 0, kept[: len(j)])

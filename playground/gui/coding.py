@@ -43,15 +43,18 @@ class Draft:
     """From loading it, or from comparing it."""
     printed: Printed = field(default_factory=new_log)
     comparison: Comparison | None = None
+    _original: str = ""
 
     @property
     def original(self) -> str:
+        """It is remembered, as the line that names it may be typed over."""
         found = re.search(r'copy_of\(\s*"([\w-]+)"', self.text)
-        return found[1] if found and registry.is_built_in(found[1]) else ""
+        self._original = found[1] if found and registry.is_built_in(found[1]) else self._original
+        return self._original
 
     @property
     def is_exercise(self) -> bool:
-        return "exercise=True" in self.text
+        return "exercise=True" in self.text or self.path.stem.endswith(_EXERCISE)
 
 
 class Coding(QObject):

@@ -58,6 +58,8 @@ class Monkey:
                 makes = self.removes = move in (self.click_canvas, self.drag_canvas, self.write)
                 move()
                 pause(self.random.choice([0, 0, 0.002, 0.01]))
+                if popup := QApplication.activePopupWidget():
+                    QTest.keyClick(popup, Qt.Key.Key_Escape)
                 assert not self.user.faults, self.log
                 assert not self.ledger.lost(makes, self.removes), self.log
         finally:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 import playground
 from playground.core import registry
 from playground.library.sources import Opened
-from tests.gui.driver import wait_until
+from tests.gui.driver import fill, wait_until
 
 MEAN = "X[c == j].mean(axis=0)"
 
@@ -36,6 +36,16 @@ def retype(user, old, new, run=True):
 
 def centroid(user):
     return next(mark.xy for mark in user.settle().marks if getattr(mark, "role", "") == "centre")[0]
+
+
+def test_a_copy_that_is_typed_over_stays_open_and_can_start_again(coder):
+    coder.press("Write it yourself")
+    fresh = coder.code.source.toPlainText()
+    fill(coder.code.source, "oops")
+    coder.click((0, 0))
+    assert coder.settle() and coder.code.source.toPlainText() == "oops"
+    coder.press("Start again")
+    assert coder.code.source.toPlainText() == fresh
 
 
 def test_the_mean_becomes_a_median_and_an_error_keeps_the_last_picture(coder):

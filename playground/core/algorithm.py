@@ -35,10 +35,10 @@ class FastPath:
     """It yields the same steps. Its models may be subclasses that also predict faster."""
     needed: Callable[[Dataset, Any], bool] = lambda data, params: True
     """Whether the plain fit would be slow enough to feel."""
-    warm: Callable[[Dataset, Any, Any], Steps[Any] | None] | None = None
-    """`(data, params, model)`: a fit that starts from the model of a moment ago, or None if that does not suit.
+    warm: Callable[[Dataset, Any, Generator, Any], Steps[Any] | None] | None = None
+    """`(data, params, rng, earlier model)`: a quicker way to the last step during a drag, or None if there is none now.
 
-    It serves only during a drag. Give it to convex fits alone, or the picture would jump when the mouse lets go.
+    Only a convex fit may start from the earlier model, or the picture would jump when the mouse lets go.
     """
     early: Callable[[Any], bool] = lambda params: False
     """Whether each step is a rougher version of the last, so that one may stand in for it during a drag."""

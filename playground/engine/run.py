@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from playground.core import Algorithm, Array, CannotFit, Dataset, PlaygroundError, Step, Steps
+from playground.core import Algorithm, Array, CannotFit, Dataset, PlaygroundError, Step, Steps, registry
 from playground.core.settings import resolve
 from playground.core.view import grid_points, in_blocks
 from playground.engine.holdout import Holdout
@@ -58,12 +58,12 @@ class Run:
         self.problem: PlaygroundError | None = None
         self.memory: dict[Hashable, Any] = {}
         self.took_fast_path, self.printed = False, new_log()
-        self.words_later = False
-        """A caption is then worded when it is first read. In a drag, most never are."""
-        self.is_draft, self.earlier_model = False, None
-        """Set before it starts, these let it take the fast path at any size, or start warm from that model."""
-        self.is_throwaway = self.is_warm = False
-        """It did take a short cut, so it serves only during a drag. A warm one does not have the scene's own steps."""
+        self._words_later = registry.is_built_in(algorithm.id)
+        """A caption is then worded when it is first read, which most never are."""
+        self.earlier_model: Any = None
+        """Set before it starts, this lets it take its algorithm's `warm` way."""
+        self.is_warm = False
+        """Then its steps may not be the scene's own, and it serves only during a drag."""
         self._generator: Steps | None = None
         self._newest: Step | None = None
         self._yielded = 0
@@ -101,21 +101,18 @@ class Run:
         train = self.split.train
         require_fittable(self.algorithm, self.data, self.split)
         self.params = resolve(self.algorithm, self.values, train)
-        warm, earlier, self.earlier_model = self.algorithm.fast.warm, self.earlier_model, None
-        if warm and earlier is not None and (steps := warm(train, self.params, earlier)):
-            self.is_throwaway = self.is_warm = True
-            self.took_fast_path = self.algorithm.fast.needed(train, self.params)
-            return steps
-        fit = self.algorithm.fit_for(train, self.params)
+        fit, rng = self.algorithm.fit_for(train, self.params), np.random.default_rng(self.seed)
         self.took_fast_path = fit is not self.algorithm.fit
-        if self.is_draft and self.algorithm.fast.fit and not self.took_fast_path:
-            self.is_throwaway, fit = True, self.algorithm.fast.fit
-        return fit(train, self.params, np.random.default_rng(self.seed))
+        warm, earlier, self.earlier_model = self.algorithm.fast.warm, self.earlier_model, None
+        if warm and earlier is not None and (steps := warm(train, self.params, rng, earlier)):
+            self.is_warm = True
+            return steps
+        return fit(train, self.params, rng)
 
     def _completed(self, step: Step, captioned: bool) -> Step:
         """With its count, its line and its caption. This is quicker than `replace`, and steps come in thousands."""
         # A step that is worded later holds the one before it, which must not outlive the thinning of a long run.
-        is_worded_later = self.words_later and not step.caption and self._yielded < self._capacity
+        is_worded_later = self._words_later and not step.caption and self._yielded < self._capacity
         done = object.__new__(_WordedLater if is_worded_later else Step)
         (parts := vars(done)).update(vars(step))
         parts["iteration"] = step.iteration if step.iteration >= 0 else self._yielded

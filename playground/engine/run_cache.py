@@ -134,7 +134,7 @@ class RunCache:
         for old, new in zip(before, self.runs, strict=False):
             if isinstance(old, Run) and isinstance(new, Run) and new.params is None:
                 is_akin = draft and old.algorithm is new.algorithm and old.steps
-                new.is_draft, new.earlier_model = draft, old.steps[-1].model if is_akin else None
+                new.earlier_model = old.steps[-1].model if is_akin else None
         self._ghosts = [run for run in ghosts if isinstance(run, Run) and run.algorithm.task.has_outline]
         self._old_jobs = [job for jobs in self._jobs for job in jobs.values()] or self._old_jobs
         self._jobs = []
@@ -145,10 +145,9 @@ class RunCache:
                 f"The algorithm “{pane.algorithm}” is not installed. Load its plug-in, or choose another algorithm."
             )
         for run in (*self.runs, *self._ghosts):
-            if isinstance(run, Run) and wanted == run.identity and (draft or not run.is_throwaway):
+            if isinstance(run, Run) and wanted == run.identity and (draft or not run.is_warm):
                 return run
-        (run := Run.of(wanted)).words_later = registry.is_built_in(pane.algorithm)
-        return run
+        return Run.of(wanted)
 
     @property
     def fitted(self) -> list[Run]:
@@ -156,7 +155,7 @@ class RunCache:
 
     @property
     def finished(self) -> list[Run]:
-        return [run for run in (*self.fitted, *self._ghosts) if run.done and not run.is_throwaway]
+        return [run for run in (*self.fitted, *self._ghosts) if run.done and not run.is_warm]
 
     @property
     def has_stand_ins(self) -> bool:

@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from playground.core import Array, Bounds, PlaygroundError, Points, registry
+from playground.core import Array, Bounds, Dataset, PlaygroundError, Points, registry
 from playground.core.dataset import UNLABELLED
 from playground.core.parameters import applies
 from playground.core.settings import resolve, with_defaults
@@ -110,12 +110,15 @@ class PlotGestures:
     def at(self, position: QPointF) -> Array:
         return np.array([self.plot.to_data(position)])
 
+    def _is_time_series(self, data: Dataset) -> bool:
+        return any(map(_reads_x_as_time, self.state.scene.panes)) and edits.runs_in_time(data)
+
     def _add(self, points: Array) -> None:
         state, points = self.state, self.placed(points)
         # Unlabelled data stays so, until the user makes a class or a classifier needs one.
         data = edits.with_classes(state.data, 1) if any(task.fits_classes for task in state.tasks) else state.data
         label = state.label if data.classes and state.uses_classes else UNLABELLED
-        if any(map(_reads_x_as_time, state.scene.panes)) and edits.runs_in_time(data):
+        if self._is_time_series(data):
             for point in points:
                 data = data.added([point], label, before=int(np.searchsorted(data.x, point[0], "right")))
         else:
@@ -132,10 +135,12 @@ class PlotGestures:
 
     def move(self, rows: Array, held: int, start: QPointF) -> Gesture:
         data, dragging = self.state.data, False
+        keeps_time = self._is_time_series(data)
         while (position := (yield)) is not None:
             if dragging := dragging or (position - start).manhattanLength() > CLICK / 2:
                 shift = self.on_grid(data.points[[held]] + self.at(position) - self.at(start)) - data.points[held]
-                self.state.preview_move(edits.moved(data, rows, self.placed(data.points[rows] + shift)))
+                moved = edits.moved(data, rows, self.placed(data.points[rows] + shift))
+                self.state.preview_move(moved.select(moved.x.argsort(kind="stable")) if keeps_time else moved)
 
     def spray(self, start: QPointF) -> Gesture:
         position: QPointF | None = start

@@ -84,6 +84,8 @@ def test_the_settled_frame_owes_nothing_to_the_drag_before_it(algorithm):
     for x in (0.5, 1.0):
         (draft,) = frames(cache, moved := dragged(scene, x), draft=True)
         assert draft.panes[0].marks and not draft.panes[0].problem
+        if cache.runs[0].done:
+            assert draft.panes[0].main_facts[0].number == pytest.approx(settled(moved).main_facts[0].number, rel=0.01)
     pane, direct = frames(cache, moved)[-1].panes[0], settled(moved)
     assert (pane.caption, pane.facts, pane.took_fast_path) == (direct.caption, direct.facts, direct.took_fast_path)
     assert all(

@@ -20,7 +20,7 @@ def things_in(document):
 class Ledger:
     def __init__(self, user, folder):
         self.user, self.folder, self.made, self._read = user, folder, set(), {}
-        self.before = self._in_the_window()
+        self.before, self.to_save = self._in_the_window(), things_in(user.state.to_save())
 
     def _in_the_window(self):
         state = self.user.state
@@ -40,5 +40,7 @@ class Ledger:
         """After an action that `makes` things, or that `removes` them on purpose or in answer to a question."""
         before, self.before = self.before, self._in_the_window()
         self.made |= self.before - before if makes else set()
-        self.made -= before - self.before if removes else set()
+        # A lesson that is being followed still holds what the user has removed from its stage.
+        was_to_save, self.to_save = self.to_save, things_in(self.user.state.to_save())
+        self.made -= (before - self.before) | (was_to_save - self.to_save) if removes else set()
         return self.made - self._on_disk() if self.made else set()

@@ -229,3 +229,5 @@ def test_a_track_may_turn_back_but_a_time_series_takes_a_click_at_its_time(start
     user = start("kalman", playground.Dataset([[x, x % 2] for x in range(6)]), observe=observe)
     user.click((2.5, 0.2))
     assert user.state.data.x[place] == pytest.approx(2.5, abs=0.05)
+    user.drag((1, 1), (4.5, 1))
+    assert (np.diff(user.state.data.x) >= 0).all() == (observe == "y")

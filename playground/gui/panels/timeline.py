@@ -66,7 +66,8 @@ class Timeline(QFrame):
 
     def _refresh(self) -> None:
         frame, steps = self._state.frame, self._player.steps
-        if frame is None:
+        # A warm fit has one step, but the fit that it stands in for has many.
+        if frame is None or (frame.provisional and steps == 1):
             return
         for part in self._parts:
             part.setVisible(steps > 1)

@@ -60,7 +60,7 @@ ALGORITHM = Algorithm(
     fit=fit.fit,
     key_function="vote",
     picture=picture,
-    fast=FastPath(field=fast.field, fit=fast.fit, needed=fast.needed),
+    fast=FastPath(field=fast.field, fit=fast.fit, needed=fast.needed, warm=lambda *given: fast.fit(*given[:3])),
     idea="Keep every point. To classify a position, find the k nearest and let them vote. A small k follows each "
     "stray point; a larger k lowers the variance and raises the bias. That is the bias–variance trade-off, so choose "
     "k by validation.",

@@ -51,9 +51,9 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps[SVM]:
     yield from _solved(start.model.machines, worth_showing)
 
 
-def warm(data: Dataset, params: Params, earlier: SVM) -> Steps[SVM] | None:
+def warm(data: Dataset, params: Params, rng: Generator, earlier: SVM) -> Steps[SVM] | None:
     """The earlier α still meet the constraints if the labels are the same, once they are scaled to the new C."""
-    start = next(plain.fit(data, params, np.random.default_rng(0)))
+    start = next(plain.fit(data, params, rng))
     assert start
     cold, old = start.model.machines, earlier.machines
     if len(cold) != len(old) or not all(np.array_equal(new.y, was.y) for new, was in zip(cold, old, strict=True)):

@@ -56,7 +56,7 @@ def _answering(data: Dataset, params: Params, wanted: slice) -> Steps[object]:
         yield Step(Answered(tab, question, kind, t), kind=kind)
 
 
-def warm(data: Dataset, params: Params, earlier: object) -> Steps[object] | None:
+def warm(data: Dataset, params: Params, rng: np.random.Generator, earlier: object) -> Steps[object] | None:
     """Nothing needs learning, so there is nothing to carry over. Only the steps before the last are saved."""
     return None if params.source == "learn" else _answering(data, params, slice(-1, None))
 

@@ -38,7 +38,7 @@ def sprite(look: Symbol, scale: float) -> QPixmap:
     return pixmap
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=16)
 def _atlas(looks: tuple[Symbol, ...], scale: float) -> tuple[QPixmap, Array]:
     """The sprites side by side, and for each the eight numbers that follow a fragment's position."""
     each = [sprite(look, scale) for look in looks]

@@ -183,7 +183,7 @@ class RunCache:
     def studying(self) -> Iterator[bool]:
         """Advance the work that follows the picture. It yields True when there is something new to show."""
         for job in [job for jobs in self._current_jobs() for job in jobs.values()]:
-            while not job.done:
+            while not (job.done or job.run.problem):
                 outcome = job
                 with self._contained(job.run, aside=True):
                     outcome = next(job.steps, job)

@@ -30,10 +30,10 @@ def _collect_garbage() -> None:
 
 
 def _return_memory() -> None:
-    """glibc keeps what large arrays have freed. Handing it back takes a moment, so never during a drag."""
-    trim = getattr(ctypes.CDLL(None), "malloc_trim", None) if sys.platform == "linux" else None
-    if trim and QApplication.mouseButtons() == Qt.MouseButton.NoButton:
-        trim(0)
+    """It takes a moment, so never during a drag. glibc would keep all that large arrays have freed."""
+    if QApplication.mouseButtons() == Qt.MouseButton.NoButton:
+        if trim := getattr(ctypes.CDLL(None), "malloc_trim", None) if sys.platform == "linux" else None:
+            trim(0)
 
 
 @contextmanager

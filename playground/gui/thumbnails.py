@@ -4,7 +4,8 @@ from collections.abc import Generator
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtGui import QIcon, QPixmap
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication, QIcon, QPixmap
 
 from playground.core import registry
 from playground.draw.theme import DARK, Theme
@@ -29,8 +30,12 @@ class Thumbnails:
             renderer.cache.open(replace(scene, hide_model=True))
         else:
             yield from renderer.fitting(scene)
-        pixmap = QPixmap.fromImage(renderer.image(renderer.frame(scene.step)))
-        pixmap.setDevicePixelRatio(DENSITY)
+        # The galleries keep well over a hundred, so each holds no more pixels than a screen can show.
+        density = min(max(screen.devicePixelRatio() for screen in QGuiApplication.screens()), DENSITY)
+        image = renderer.image(renderer.frame(scene.step))
+        width = round(image.width() * density / DENSITY)
+        pixmap = QPixmap.fromImage(image.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation))
+        pixmap.setDevicePixelRatio(density)
         return pixmap
 
     def icon_of(self, scene: Scene) -> Generator[None, None, QIcon]:

@@ -39,7 +39,10 @@ class Ledger:
     def lost(self, makes, removes):
         """After an action that `makes` things, or that `removes` them on purpose or in answer to a question."""
         before, self.before = self.before, self._in_the_window()
-        self.made |= self.before - before if makes else set()
+        # Points placed to answer a question go with the learner's progress, and not into the lesson.
+        state = self.user.state
+        is_answer = state.stage and state.stage.is_judged and not state.content.building
+        self.made |= self.before - before if makes and not is_answer else set()
         # A lesson that is being followed still holds what the user has removed from its stage.
         was_to_save, self.to_save = self.to_save, things_in(self.user.state.to_save())
         self.made -= (before - self.before) | (was_to_save - self.to_save) if removes else set()

@@ -15,6 +15,8 @@ TALLEST = {"beside": 1.6, "below": 0.85, "strip": 0.85}
 """A chart's height in a column, at most, as a multiple of its width. They also share a short column in this ratio."""
 LEAST_CHART = 120
 """The height below which a chart cannot be read."""
+NARROW = 560
+"""On paper, a figure no wider than this has room for one diagram at most."""
 
 
 @dataclass(frozen=True)
@@ -149,7 +151,11 @@ def _single_pane(cell: QRectF, room: Room, places: Sequence[str], style: Style, 
     if style.on_paper:
         # Those that would be too small to read are left out, and can be exported alone.
         strips = strips if body.height() > 2.2 * LEAST_CHART else []
-        others = others[: int(body.height() // (1.2 * LEAST_CHART))] if body.width() > 560 else []
+        if body.width() > NARROW:
+            others = others[: int(body.height() // (1.2 * LEAST_CHART))]
+        else:
+            has_room = body.width() > 0.75 * NARROW and "strip" not in places
+            others = [index for index in others[:1] if has_room and places[index] == "beside"]
     if room.main_chart_only:
         others = [enlarged] if enlarged is not None and others else others[:1]
     if room.column is not None and (fitting := how_many_fit(room.column, places=[places[at] for at in others])) < len(
@@ -164,7 +170,8 @@ def _single_pane(cell: QRectF, room: Room, places: Sequence[str], style: Style, 
         cells = _cut(_strip(body, 0.4 if "beside" in wanted else 0.3), len(others), across=True)
     elif others:
         column = QRectF(body)
-        column.setLeft(body.right() - round((0.42 if room.main_chart_only else COLUMN) * body.width()))
+        share = 0.48 if style.on_paper and body.width() <= NARROW else 0.42 if room.main_chart_only else COLUMN
+        column.setLeft(body.right() - round(share * body.width()))
         body.setRight(column.left() - GAP)
         cells = _stacked(column, wanted)
     rects = dict(zip(others, cells, strict=False)) | {index: _strip(body) for index in strips}

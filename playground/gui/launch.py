@@ -31,9 +31,9 @@ def _collect_garbage() -> None:
 
 def _return_memory() -> None:
     """It takes a moment, so never during a drag. glibc would keep all that large arrays have freed."""
-    if QApplication.mouseButtons() == Qt.MouseButton.NoButton:
-        if trim := getattr(ctypes.CDLL(None), "malloc_trim", None) if sys.platform == "linux" else None:
-            trim(0)
+    trim = getattr(ctypes.CDLL(None), "malloc_trim", None) if sys.platform == "linux" else None
+    if trim and QApplication.mouseButtons() == Qt.MouseButton.NoButton:
+        trim(0)
 
 
 @contextmanager

@@ -59,7 +59,7 @@ ALGORITHM = Algorithm(
         Layer("Bounds from ν", on=False, id="shares"),
         Layer("Dual objective", on=False, id="dual-objective"),
     ],
-    example=Example("outliers", params={"nu": 0.15}, layers={"shares": True}),
+    example=Example("moons", {"size": 70, "noise": 0.2}, params={"nu": 0.15}, layers={"shares": True}),
     main_facts=("outliers", "support-vectors"),
     uses_distance=True,
     max_points=2000,

@@ -1,41 +1,88 @@
-"""From a mouse event to the paint that answers it, for every algorithm at its defaults."""
+"""Refitted frames a second, while the mouse moves 60 times a second, for every algorithm at its defaults."""
 
 import time
 
-from tests.benchmarks.common import chosen, data_for, heading, line, milliseconds
+import numpy as np
+from PySide6.QtCore import QPointF
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QSlider
+
+from tests.benchmarks.common import chosen, data_for, heading, line
 from tests.benchmarks.stage import stage
-from tests.gui.driver import pause, wait_until
+from tests.gui.driver import mouse, pause
+
+MOVES = 60
 
 
-def refitted(scene, frame):
-    return None if frame is None or frame.provisional else frame.scene.data
+def rate(window, act):
+    window.painted.clear()
+    start = time.perf_counter()
+    act()
+    return len(window.painted) / (time.perf_counter() - start)
 
 
-def measure(window, algorithm, size):
-    window.show(algorithm.id, data_for(algorithm.task, size))
-    path, single = window.grab(), []
-    for position in path[:9]:
-        ((_, scene),) = moves = window.sweep(window.canvas, [position])
-        wait_until(lambda scene=scene: any(refitted(*paint[1:]) is scene.data for paint in window.paints[-2:]))
-        single += window.delays(moves, refitted)
-    moves = window.sweep(window.canvas, path[9:])
-    released = time.perf_counter()
-    window.let_go(path[-1])
+def dragged(window, widget, path):
+    mouse(QTest.mousePress, widget, path[0])
+    frames = rate(window, lambda: window.sweep(widget, path))
+    mouse(QTest.mouseRelease, widget, path[-1])
     window.settle()
-    pause(0.03)
-    sharp = next(when for when, _, frame in window.paints if frame is window.state.frame) - released
-    return single, window.delays(moves, refitted), window.delays(moves, lambda scene, _: scene.data), [sharp]
+    return frames
+
+
+def point(window):
+    start = window.near_the_middle()
+    return dragged(window, window.canvas, [start + QPointF(step, step % 30) for step in range(MOVES)])
+
+
+def slider(window):
+    """Back and forth over the lower half, in strides long enough to change a whole number."""
+    sliders = [each for each in window.window.settings.findChildren(QSlider) if each.isVisible()]
+    if not sliders:
+        return np.nan
+    path = [QPointF(20 + 25 * abs(move % 8 - 4), 10) for move in range(MOVES)]
+    return dragged(window, sliders[0], path)
+
+
+def playback(window):
+    """At the fastest tick, which allows 40."""
+    if window.state.frame.steps < 45:
+        return np.nan
+    player = window.window.player
+    player.speed = player.step_time * player.speed / 25
+    player.go(0)
+    window.settle()
+    player.toggle()
+    frames = rate(window, lambda: pause(1))
+    player.pause()
+    return frames
+
+
+def presenting(window):
+    window.keys("F5")
+    pause(0.4)
+    window.settle()
+    frames = point(window)
+    window.keys("F5")
+    pause(0.2)
+    return frames
 
 
 def main(ids):
-    heading(
-        "Algorithm", "200: one move", "in motion", "sharp", "point (99%)", "2,000: one move", "in motion", "point (99%)"
-    )
+    trials = {
+        "A point of 200": (point, 200),
+        "A point of 2,000": (point, 2000),
+        "A slider": (slider, 200),
+        "Playback": (playback, 200),
+        "Presenting": (presenting, 200),
+    }
+    heading("Algorithm", *trials)
+    rows = []
     with stage() as window:
         for algorithm in chosen(ids):
-            cells = []
-            for size in (200, 2000):
-                single, moving, point, sharp = measure(window, algorithm, size)
-                cells += [milliseconds(single), milliseconds(moving), *[milliseconds(sharp)] * (size == 200)]
-                cells.append(f"{milliseconds(point)} ({milliseconds(point, 99)})")
-            line(f"`{algorithm.id}`", *cells)
+            rows.append([])
+            for trial, size in trials.values():
+                window.show(algorithm.id, data_for(algorithm.task, min(size, algorithm.max_points)))
+                rows[-1].append(trial(window))
+            line(f"`{algorithm.id}`", *("" if np.isnan(each) else f"{each:.0f}" for each in rows[-1]))
+    for name, summary in (("Median", np.nanmedian), ("Slowest", np.nanmin)):
+        line(name, *(f"{each:.0f}" for each in summary(rows, axis=0)))

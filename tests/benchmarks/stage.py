@@ -5,7 +5,7 @@ import tempfile
 import time
 from contextlib import contextmanager
 
-from PySide6.QtCore import QEventLoop, QPointF, Qt, QTimer
+from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
 
 from playground.draw.application import application
@@ -17,34 +17,30 @@ from tests.gui.driver import Driver, mouse, pause
 class Stage(Driver):
     def __init__(self, window):
         super().__init__(window)
-        self.paints = []
-        """(time, the scene whose points were drawn, the frame)"""
+        self.painted = set()
+        """The frames that have reached the screen."""
         paint = self.canvas.paintEvent
 
         def logged(event):
             paint(event)
-            self.paints.append((time.perf_counter(), self.state.snapshot(), self.state.frame))
+            self.painted.add(self.state.frame)
 
         self.canvas.paintEvent = logged
 
     def show(self, algorithm, data, **params):
         self.state.replace_document(Opened(Scene(data, (Pane(algorithm, params),))))
         self.settle()
-        pause(0.4)
-        self.paints.clear()
+        pause(0.2)
 
     def sweep(self, widget, positions, rate=60):
-        """Move the mouse by the clock. Like a window system, it skips the moves that a busy window missed.
-
-        Returns each move's due time, and the scene after it or after the move that replaced it.
-        """
-        start, moves, loop = time.perf_counter(), [], QEventLoop()
+        """Move the mouse by the clock. Like a window system, it skips the moves that a busy window missed."""
+        start, sent, loop = time.perf_counter(), [0], QEventLoop()
 
         def tick():
             due = min(int((time.perf_counter() - start) * rate) + 1, len(positions))
-            if due > len(moves):
+            if due > sent[-1]:
                 mouse(QTest.mouseMove, widget, positions[due - 1])
-                moves.extend((start + place / rate, self.state.snapshot()) for place in range(len(moves), due))
+                sent.append(due)
             if due == len(positions):
                 loop.quit()
             else:
@@ -54,29 +50,15 @@ class Stage(Driver):
         timer.timeout.connect(tick)
         timer.start(0)
         loop.exec()
-        return moves
 
-    def grab(self):
-        """Press on a point near the middle. Returns a path for it, on which no position comes twice."""
+    def near_the_middle(self):
+        """Where on the canvas a point is."""
         points, span = self.state.data.points, self.state.viewport.bounds.width
         for mark in self.state.pane_frame.marks:
             # A press near a handle would drag that instead.
             for handle in mark.xy if getattr(mark, "handle", None) else ():
                 points = points[abs(points - handle).sum(axis=1) > span / 8]
-        start = self.at(points[abs(points - points.mean(axis=0)).sum(axis=1).argmin()])
-        self.state.set_mode(tool="select")
-        mouse(QTest.mousePress, self.canvas, start)
-        self.settle()
-        return [start + QPointF(4 + step, 4 + step % 30) for step in range(100)]
-
-    def let_go(self, position, widget=None):
-        mouse(QTest.mouseRelease, widget or self.canvas, position)
-
-    def delays(self, moves, shown):
-        """From each move to the first paint for which `shown(scene, frame)` gives that move's points or later ones."""
-        order = {id(scene.data): place for place, (_, scene) in enumerate(moves)}
-        reached = [(when, order.get(id(shown(scene, frame)), -1)) for when, scene, frame in self.paints]
-        return [next(when for when, last in reached if last >= place) - due for place, (due, _) in enumerate(moves)]
+        return self.at(points[abs(points - points.mean(axis=0)).sum(axis=1).argmin()])
 
 
 @contextmanager

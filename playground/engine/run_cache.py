@@ -24,10 +24,11 @@ from playground.core.models import Item
 from playground.core.numbers import is_real
 from playground.engine import diagnostics, overlays, studies
 from playground.engine.code_lines import code_lines
-from playground.engine.compose import BETWEEN_SETTINGS, SampleGrid, compose_pane, view_of
+from playground.engine.compose import SampleGrid, compose_pane, view_of
 from playground.engine.evaluation import Judging
 from playground.engine.frame import Frame, PaneFrame
 from playground.engine.lagging import LaggingCharts, idle_layers, with_charts_of
+from playground.engine.panes import hidden, told_apart
 from playground.engine.printing import new_log, printing_to
 from playground.engine.run import Run
 from playground.engine.scene import Pane, Scene
@@ -35,7 +36,6 @@ from playground.engine.sweeps import sweepable
 from playground.engine.thresholds import Ranked
 
 RESAMPLE, CODE = "resample", "code"
-HIDDEN = "The model is hidden."
 BY_STEP, BY_SETTING = ERROR_BY_STEP.id, ERROR_BY_SETTING.id
 
 
@@ -67,31 +67,6 @@ class _Job:
 def swept_name(algorithm: Algorithm, pane: Pane) -> str:
     names = list(sweepable(algorithm, pane.params))
     return pane.sweep if pane.sweep in names else next(iter(names), "")
-
-
-def _hidden(pane: PaneFrame) -> PaneFrame:
-    """Its charts keep their room, so that the model is revealed just where the class has guessed."""
-    blanks = tuple(Chart("", (), axes=False, place=chart.place, id=chart.key) for chart in pane.charts)
-    return PaneFrame(
-        pane.title, pane.task, pane.settings, HIDDEN, charts=blanks, styled_ids=pane.styled_ids, in_use=pane.in_use
-    )
-
-
-def _told_apart(panes: Sequence[PaneFrame]) -> tuple[PaneFrame, ...]:
-    """Panes of one algorithm are titled by the first settings that tell them apart."""
-
-    def titled(pane: PaneFrame) -> PaneFrame:
-        own = pane.settings.split(BETWEEN_SETTINGS)
-        twins = [other.settings.split(BETWEEN_SETTINGS) for other in panes if other.title == pane.title]
-        rivals, telling = [twin for twin in twins if twin != own and any(twin)], list[str]()
-        for words in filter(None, own):
-            if any(words not in rival for rival in rivals):
-                rivals, telling = [rival for rival in rivals if words in rival], [*telling, words]
-        if not telling:
-            return pane
-        return replace(pane, title=", ".join(telling if len(twins) == len(panes) else [pane.title, *telling]))
-
-    return tuple(map(titled, panes))
 
 
 class RunCache:
@@ -268,13 +243,13 @@ class RunCache:
                     _ = view.field
             sound = [fit for fit in classifiers if not fit[0].problem]
             shared = overlays.disagreement(sound) if len(sound) > 1 else ()
-        panes = _told_apart([self._pane(place, view, shared, diagnose) for place, view in enumerate(views)])
+        panes = told_apart([self._pane(place, view, shared, diagnose) for place, view in enumerate(views)])
         panes = tuple(
             replace(pane, printed="".join(run.printed.copy())) if isinstance(run, Run) and run.printed else pane
             for pane, run in zip(panes, self.runs, strict=True)
         )
         panes = tuple(map(with_charts_of, kept, panes)) or panes
-        panes = tuple(map(_hidden, panes)) if self.scene.hide_model else panes
+        panes = tuple(map(hidden, panes)) if self.scene.hide_model else panes
         panes = tuple(
             self._with_ghost(place, pane, grids[min(place, len(grids) - 1)]) for place, pane in enumerate(panes)
         )

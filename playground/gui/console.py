@@ -55,19 +55,19 @@ class Mirror(QGraphicsView):
         return self.viewportTransform().inverted()[0].map(event.position())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._canvas.press(self._at(event), event, self)
+        self._canvas.mouse.press(self._at(event), event, self)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self._canvas.double_click(self._at(event), event, self)
+        self._canvas.mouse.double_click(self._at(event), event, self)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._canvas.hover(self._at(event), self)
+        self._canvas.mouse.hover(self._at(event), self)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self._canvas.release()
+        self._canvas.mouse.release()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self._canvas.turn_wheel(self._at(event), event)
+        self._canvas.mouse.turn_wheel(self._at(event), event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         event.ignore()

@@ -66,15 +66,15 @@ class Window(QMainWindow):
         self.canvas = Canvas(state, self.player, self.compute.worker.may_run)
         self.documents, self.exporter = Documents(self, state), Exporter(self, state, self.compute.worker)
         self.coding, self.learning = Coding(self, state), Learning(self, state, self.player, self.compute.worker)
-        self.canvas.guessing = self.learning.gesture
+        self.canvas.mouse.guessing = self.learning.gesture
         self.editor, self.galleries = Editor(self, state, self.canvas), Galleries(self, state, self.documents)
         self.autosave = Autosave(state, self.documents)
         self.menus = Menus(self)
         self.builder: Builder | None = None
         self._lay_out()
 
-        self.canvas.hovered.connect(self._show_position)
-        self.canvas.point_opened.connect(self.editor.type_point, Qt.ConnectionType.QueuedConnection)
+        self.canvas.mouse.hovered.connect(self._show_position)
+        self.canvas.mouse.point_opened.connect(self.editor.type_point, Qt.ConnectionType.QueuedConnection)
         self._titling = Throttle(state, self._retitle, 300)
         state.changed.connect(self._titling.ask)
         state.mode_changed.connect(self._on_mode)
@@ -239,7 +239,7 @@ class Window(QMainWindow):
 
     def _escape(self) -> None:
         state = self.state
-        if self.canvas.cancel_gesture():
+        if self.canvas.mouse.cancel_gesture():
             return
         if state.blank:
             state.set_mode(blank=False)

@@ -117,7 +117,7 @@ def test_the_pointer_edits_nothing(start):
     user.drag((-4, 4), (0, 0))
     user.click((2, 3), RIGHT)
     mouse(QTest.mouseMove, user.canvas, user.at((1, -2)))
-    assert user.state.snapshot() == before and user.canvas._pointer.isVisible()
+    assert user.state.snapshot() == before and user.canvas.mouse._pointer.isVisible()
 
 
 def test_with_two_screens_the_presenter_keeps_the_controls_the_notes_and_the_next_stage(start, monkeypatch):

@@ -58,6 +58,22 @@ def log_density_planes(
     return np.subtract(of_x[:, None, :], planes, out=planes)
 
 
+def log_density_factors(
+    xs: Array, ys: Array, means: Array, covariances: Array, log_weights: Array
+) -> tuple[Array, Array] | None:
+    """(k, len(ys), 3) and (k, 3, len(xs)), whose product is `log_density_planes`. None if that would lose digits."""
+    across, slope, up = (factor[..., None] for factor in _factors(covariances))
+    dx = xs - means[:, :1]
+    u, v = (ys - means[:, 1:]) / up, slope * dx / up
+    of_x = (log_peaks(covariances) + log_weights)[..., None] - ((dx / across) ** 2 + v * v) / 2
+    of_y = -u * u / 2
+    if not of_x.min() + of_y.min() > -1e8:
+        return None
+    left, right = np.ones((len(means), len(ys), 3)), np.ones((len(means), 3, len(xs)))
+    left[..., 0], left[..., 1], right[:, 1], right[:, 2] = of_y, u, v, of_x
+    return left, right
+
+
 def normal_log_densities(values: Array, means: Array, variances: Array) -> Array:
     """(k, m) log densities of m numbers under k Gaussians on a line."""
     means, variances = means[:, None], variances[:, None]

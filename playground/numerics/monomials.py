@@ -22,8 +22,9 @@ def powers_up_to(degree: int, terms: str = "all") -> Powers:
 def centre_and_spread(points: Array) -> tuple[Array, Array]:
     """The mean and deviation of each axis. An axis that does not vary gets a spread that is safe to divide by."""
     axes = np.ascontiguousarray(points.T)
-    centre, spread = axes.mean(axis=1), axes.std(axis=1)
-    flat = np.ptp(axes, axis=1) <= 1e-14 * np.abs(centre)
+    centre = axes.sum(axis=1) / len(points)
+    spread = np.sqrt(np.square(axes - centre[:, None]).sum(axis=1) / len(points))
+    flat = axes.max(axis=1) - axes.min(axis=1) <= 1e-14 * np.abs(centre)
     return np.where(flat, points[0], centre), np.maximum(np.where(flat, np.abs(centre) + 1, spread), 1e-15)
 
 

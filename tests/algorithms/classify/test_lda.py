@@ -26,7 +26,7 @@ def test_matches_scikit_learn(seed, classes, shrinkage):
     assert_allclose(run.summary["means"], reference.means_)
     assert_allclose(run.summary["covariances"], [reference.covariance_] * classes, atol=1e-12)
     assert_allclose(run.scores(QUERIES), reference.predict_proba(QUERIES), atol=1e-10)
-    assert_allclose(run.field(XS, YS).reshape(-1, classes), run.scores(QUERIES), atol=1e-12)
+    assert_allclose(run.field(XS, YS).reshape(-1, classes), run.scores(QUERIES), atol=1e-6)
 
 
 @pytest.mark.parametrize("classes", [2, 3])

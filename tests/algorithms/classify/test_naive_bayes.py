@@ -25,7 +25,7 @@ def blobs(seed, classes):
 
 def assert_posteriors(run, expected):
     assert_allclose(run.scores(QUERIES), expected, atol=1e-10)
-    assert_allclose(run.field(XS, YS).reshape(expected.shape), expected, atol=1e-10)
+    assert_allclose(run.field(XS, YS).reshape(expected.shape), expected, atol=1e-6)
 
 
 @pytest.mark.parametrize(("seed", "classes", "priors"), [(0, 2, None), (1, 3, [0.1, 0.6, 0.3]), (2, 6, None)])

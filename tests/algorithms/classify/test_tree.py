@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -39,11 +41,13 @@ def test_it_matches_scikit_learn(seed, classes, depth, least, criterion):
     st.sampled_from(["gini", "entropy"]),
     st.sampled_from([1, 1, 3, 50]),
     st.sampled_from([2, None]),
+    st.sampled_from([0, 100]),
 )
-def test_the_fast_path_takes_the_plain_steps(seed, ticks, criterion, least, depth):
+def test_the_fast_path_takes_the_plain_steps(seed, ticks, criterion, least, depth, few):
     rng = np.random.default_rng(seed)
     data = Dataset(rng.integers(ticks, size=(40, 2)), rng.integers(3, size=40))
-    plain, fast = both_ways(ALGORITHM, data, {"criterion": criterion, "min_leaf": least, "max_depth": depth})
+    with patch.multiple(ALGORITHM.fast.fit.__module__, FEW=few, LONG=10):
+        plain, fast = both_ways(ALGORITHM, data, {"criterion": criterion, "min_leaf": least, "max_depth": depth})
     assert fast.took_fast_path
     for ours, theirs in zip(plain.steps, fast.steps, strict=True):
         assert (ours.kind, ours.caption) == (theirs.kind, theirs.caption)

@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -105,9 +107,29 @@ def test_thousands_of_points_get_a_sample_of_spokes():
     st.sampled_from(["random", "kmeans++"]),
     st.integers(1, 3),
     st.integers(0, 99),
+    st.sampled_from([0, 1000]),
 )
-def test_the_fast_path_takes_the_plain_steps(size, k, init, restarts, seed):
+def test_the_fast_path_takes_the_plain_steps(size, k, init, restarts, seed, few):
     values = {"k": k, "init": init, "restarts": restarts}
-    plain, fast = both_ways(ALGORITHM, blobs(size, seed=seed), values, seed)
+    with patch.multiple(ALGORITHM.fast.fit.__module__, FEW=few):
+        plain, fast = both_ways(ALGORITHM, blobs(size, seed=seed), values, seed)
     assert fast.took_fast_path and [step.caption for step in plain.steps] == [step.caption for step in fast.steps]
     assert_allclose([step.model.mu for step in plain.steps], [step.model.mu for step in fast.steps])
+    for ours, theirs in zip(plain.steps, fast.steps, strict=True):
+        assert_array_equal(ours.model.c, theirs.model.c)
+        assert ours.metrics == pytest.approx(theirs.metrics) and ours.converged == theirs.converged
+
+
+@pytest.mark.parametrize("rounds", [1, 500])
+def test_the_fast_path_keeps_ties_empty_clusters_and_the_limit_on_rounds(rounds):
+    data = Dataset(grid_points(np.arange(5.0), np.arange(4.0)))
+    values = {"k": 4, "init": "manual", "centres": ((2, 0), (0, 0), (50, 50), (0, 2))}
+    with (
+        patch.multiple(ALGORITHM.fit.__module__, MAX_ROUNDS=rounds),
+        patch.multiple(ALGORITHM.fast.fit.__module__, MAX_ROUNDS=rounds),
+    ):
+        plain, fast = both_ways(ALGORITHM, data, values)
+    for ours, theirs in zip(plain.steps, fast.steps, strict=True):
+        assert (ours.kind, ours.converged) == (theirs.kind, theirs.converged)
+        assert_array_equal(ours.model.c, theirs.model.c)
+        assert_array_equal(ours.model.mu, theirs.model.mu)

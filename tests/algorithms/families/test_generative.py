@@ -93,7 +93,8 @@ def test_the_fast_field_has_the_plain_scores_at_every_step(name, model, classes,
     assert runs[0].steps
     for step in runs[0].steps:
         for asked in [step.model] if name == "bayes" else [step.model, LogJoint(step.model)]:
-            np.testing.assert_allclose(*(run.field_of(asked, xs, ys) for run in runs), atol=1e-9)
+            plain, fast = (run.field_of(asked, xs, ys) for run in runs)
+            np.testing.assert_allclose(plain, fast, atol=1e-6 if fast.dtype == np.float32 else 1e-9)
 
 
 def test_the_contour_is_named_for_the_posterior_that_it_traces():

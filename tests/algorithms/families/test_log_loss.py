@@ -88,3 +88,13 @@ def test_fast_descent_takes_the_plain_steps(name, solver, penalty, standardise, 
     plain, fast = both_ways(registry.find(name), scattered(seed), values, seed)
     assert fast.took_fast_path and [step.caption for step in plain.steps] == [step.caption for step in fast.steps]
     assert_allclose(*([step.model.theta for step in run.steps] for run in (plain, fast)), atol=1e-9)
+
+
+@given(st.integers(1, 3), st.sampled_from([0, 0.5]), st.sampled_from([0, 1, 9]), st.integers(0, 99))
+def test_fast_newton_takes_the_plain_steps(degree, penalty, gap, seed):
+    labels = np.arange(60) % 2
+    data = Dataset(np.random.default_rng(seed).normal(size=(60, 2)) + gap * labels[:, None], labels)
+    plain, fast = both_ways(registry.find("logistic"), data, {"degree": degree, "penalty": penalty})
+    assert fast.took_fast_path and plain.model.ending == fast.model.ending
+    assert_allclose(*([step.metrics["loss"] for step in run.steps] for run in (plain, fast)), rtol=1e-6)
+    assert_allclose(plain.scores(data.points), fast.scores(data.points), atol=1e-6)

@@ -36,7 +36,9 @@ def test_the_votes_at_points_and_on_a_grid_are_those_of_walking_each_tree(xs, ys
 
 
 @pytest.mark.parametrize(("xs", "ys"), GRIDS)
-def test_the_leaf_field_holds_the_answer_of_each_leaf(xs, ys):
+@pytest.mark.parametrize("few", [0, 1000])
+def test_the_leaf_field_holds_the_answer_of_each_leaf(xs, ys, few, monkeypatch):
+    monkeypatch.setattr("playground.algorithms.families.trees.grids.FEW_NODES", few)
     tree = grown(0, 1)
     expected = tree.value[tree.leaves_at(grid_points(xs, ys))[0]]
     assert_array_equal(leaf_field(tree, tree.value, xs, ys).reshape(-1, 4), expected)

@@ -1,7 +1,5 @@
 """LDA on a grid. The squared terms cancel, which leaves a part for x plus a part for y."""
 
-import numpy as np
-
 from playground.algorithms.classify.lda.fit import LDA
 from playground.algorithms.families.generative.discriminants import whitening
 from playground.algorithms.families.generative.fast import gaussian_field, separable_field
@@ -12,7 +10,7 @@ from playground.core import Array
 def field(model: object, xs: Array, ys: Array) -> Array:
     if not isinstance(model, LDA):
         return gaussian_field(model, xs, ys)
-    centre, whiten = model.mu.mean(axis=0), whitening(model.Sigma)
+    centre, whiten = model.mu.sum(axis=0) / len(model.mu), whitening(model.Sigma)
     white = (model.mu - centre) @ whiten.T
-    slopes, offsets = white @ whiten, log(model.prior) - np.sum(white**2, axis=1) / 2
+    slopes, offsets = white @ whiten, log(model.prior) - (white**2).sum(axis=1) / 2
     return separable_field(slopes[:, :1] * (xs - centre[0]) + offsets[:, None], slopes[:, 1:] * (ys - centre[1]))

@@ -15,7 +15,7 @@ ALGORITHM = Algorithm(
     fit=fit.fit,
     key_function="gradient",
     picture=picture,
-    fast=fast.fast_path(fit.Logistic, baseline=True),
+    fast=fast.fast_path(fit.Logistic, fit.fit, baseline=True),
     idea="A weighted sum of the features gives the logit, or log-odds, and the sigmoid turns it into the hypothesis "
     "h(x), a probability. The decision boundary is where the logit is 0. The weights maximise the likelihood, which "
     "minimises the cross-entropy J; some books sum it, where this is a mean. It is discriminative: it models p(y|x), "

@@ -15,7 +15,7 @@ ALGORITHM = Algorithm(
     fit=fit.fit,
     key_function="gradient",
     picture=picture,
-    fast=fast.fast_path(fit.Softmax, baseline=False),
+    fast=fast.fast_path(fit.Softmax, fit.fit, baseline=False),
     idea="Each class has its own weighted sum of the features, its logit. Their exponentials, divided by the total, "
     "are the probabilities, and the weights minimise the cross-entropy J, which makes the labels most likely. It is "
     "the GLM of a categorical y. At degree 1 a class wins where its plane is the highest, so every region is convex.",

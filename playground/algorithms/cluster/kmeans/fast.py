@@ -1,4 +1,7 @@
-"""k-means on many points, and its scores on a grid."""
+"""k-means in fewer calls or on many points, and its scores on a grid."""
+
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -11,17 +14,75 @@ from playground.algorithms.families.clustering.fast import (
 from playground.algorithms.families.clustering.fit import best_start
 from playground.core import Array, Dataset, Step, Steps
 
+FEW = 20_000
+"""Up to this many pairs of a point and a centroid, measuring them all is quickest, and a whole run is brief."""
+
+
+class _Rounds(NamedTuple):
+    """A whole run: the centroids and the clusters of each assignment, and each step's inertia."""
+
+    mu: Array
+    c: Array
+    inertias: list[float]
+    converged: bool
+
 
 def needed(data: Dataset, params: Params) -> bool:
-    return len(data) * params.restarts > 1000
+    return len(data) * params.restarts > 160
 
 
 def fit(data: Dataset, params: Params, rng: Generator) -> Steps[Clusters]:
-    X, assign = data.points, NearestCentres(data.points)
-    mu, picks = yield from best_start(data, params, rng, _end_only)
+    X, is_few = data.points, len(data) * params.k <= FEW
+
+    @lru_cache(maxsize=1)
+    def rounds_from(start: bytes) -> _Rounds:
+        return _rounds(X, np.frombuffer(start).reshape(-1, 2))
+
+    def end_of_few(X: Array, mu: Array) -> Steps[Clusters]:
+        run = rounds_from(mu.tobytes())
+        yield Step(Clusters(run.mu[-1], run.c[-1]), metrics={"inertia": run.inertias[-1]})
+
+    mu, picks = yield from best_start(data, params, rng, end_of_few if is_few else _end_only)
     for j in range(1, params.k) if params.init == "kmeans++" else ():
         yield Step(Clusters(mu, picked=picks[:j]), kind="pick")
     yield Step(Clusters(mu), kind="start")
+    # Numbering the clusters took a run already, which differs from this one only in their numbers.
+    yield from _renumbered(rounds_from(mu[picks].astype(float).tobytes()), picks) if is_few else _lloyd(X, mu)
+
+
+def _rounds(X: Array, mu: Array) -> _Rounds:
+    k, terms = len(mu), np.ones((3, len(X)))
+    terms[:2] = X.T
+    # A cluster has three bins, so that one count gives its sum of x, its sum of y and its size.
+    axes, amounts, bins = terms[:2, None], terms.ravel(), np.array([[0], [k], [2 * k]])
+    centres, clusters, last = [mu.T], list[Array](), b""
+    while len(clusters) < MAX_ROUNDS:
+        order = np.lexsort(centres[-1][::-1])
+        gaps = axes - centres[-1].take(order, axis=1)[:, :, None]
+        gaps *= gaps
+        c = order.take((gaps[0] + gaps[1]).argmin(axis=0))
+        if last == (last := c.tobytes()):
+            break
+        sums = np.bincount((c + bins).ravel(), amounts, 3 * k).reshape(3, k)
+        centres.append(np.divide(sums[:2], sums[2], out=centres[-1].copy(), where=sums[2] > 0))
+        clusters.append(c)
+    mus, cs = np.array(centres).transpose(0, 2, 1).copy(), np.array(clusters)
+    own = cs + np.arange(0, k * len(cs), k)[:, None]
+    # Each assignment is costed with the centroids before the move, and with those after it.
+    gaps = mus.reshape(-1, 2).take(own[:, None] + bins[:2], axis=0).reshape(2 * len(cs), -1) - X.ravel()
+    return _Rounds(mus, cs, np.vecdot(gaps, gaps).tolist(), len(cs) < MAX_ROUNDS)
+
+
+def _renumbered(run: _Rounds, numbers: Array) -> Steps[Clusters]:
+    mu, c = list(run.mu.take(numbers.argsort(), axis=1)), list(numbers.astype(np.int8).take(run.c))
+    for index, inertia in enumerate(run.inertias):
+        kind = "move" if index % 2 else "assign"
+        yield Step(Clusters(mu[(index + 1) // 2], c[index // 2]), kind=kind, metrics={"inertia": inertia})
+    yield Step(Clusters(mu[-1], c[-1]), kind="end", metrics={"inertia": inertia}, converged=run.converged)
+
+
+def _lloyd(X: Array, mu: Array) -> Steps[Clusters]:
+    assign = NearestCentres(X)
     c = np.full(len(X), -1)
     for _ in range(MAX_ROUNDS):
         before, c = c, assign(mu)
@@ -48,4 +109,7 @@ def field(model: Clusters, xs: Array, ys: Array) -> Array:
     across, up = -((xs - model.mu[:, :1]) ** 2), -((ys - model.mu[:, 1:]) ** 2)
     # The time goes into writing the answer, so single precision halves it, where its range allows.
     kind = np.float32 if 1e-25 < -(across.min() + up.min()) < 1e35 else np.float64
-    return np.moveaxis(up.astype(kind)[:, :, None] + across.astype(kind)[:, None, :], 0, -1)
+    with np.errstate():  # which also restores the buffer's size
+        # NumPy would copy the operands into buffers several rows long, which is slower than adding row by row.
+        np.setbufsize(256)
+        return (up.astype(kind)[:, :, None] + across.astype(kind)[:, None, :]).transpose(1, 2, 0)

@@ -97,5 +97,7 @@ def thinned(data: Dataset) -> Dataset:
 
 def whitening(covariance: Array) -> Array:
     """W such that W Σ Wᵀ = I."""
-    deviations = np.sqrt(np.diag(covariance))
-    return np.linalg.inv(np.linalg.cholesky(covariance / np.outer(deviations, deviations))) / deviations
+    (xx, xy), (_, yy) = covariance
+    slope = xy / xx
+    up = np.sqrt(yy - slope * xy)  # the deviation of y given x
+    return np.array([[1 / np.sqrt(xx), 0], [-slope / up, 1 / up]])

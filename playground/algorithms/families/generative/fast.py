@@ -7,8 +7,9 @@ import numpy as np
 from playground.algorithms.families.generative.fit import log
 from playground.algorithms.families.generative.picture import LogJoint
 from playground.core import Array
-from playground.numerics.gaussians import log_density_planes
+from playground.numerics.gaussians import log_density_factors, log_density_planes
 from playground.numerics.softmax import softmax_in_place
+from playground.numerics.softmax_grids import softmax_of_products, softmax_of_sums
 
 BAND = 32
 """Rows that are worked at once, so that they stay in the processor's cache."""
@@ -16,7 +17,10 @@ BAND = 32
 
 def gaussian_field(asked: Any, xs: Array, ys: Array) -> Array:
     model = asked.model if isinstance(asked, LogJoint) else asked
-    planes = log_density_planes(xs, ys, model.mu, model.Sigma, log(model.prior))
+    gaussians = model.mu, model.Sigma, log(model.prior)
+    if model is asked and (factors := log_density_factors(xs, ys, *gaussians)):
+        return softmax_of_products(*factors)
+    planes = log_density_planes(xs, ys, *gaussians)
     return _posterior_field(planes) if model is asked else np.moveaxis(planes, 0, -1)
 
 
@@ -39,6 +43,8 @@ def _sigmoid_in_place(planes: Array) -> None:
 
 def separable_field(across: Array, up: Array) -> Array:
     """For planes that are a part for x, (k, columns), plus a part for y, (k, rows)."""
+    if (field := softmax_of_sums(across, up)) is not None:
+        return field
     across, up = across - across.max(axis=0), up - up.max(axis=0)
     if across.min() + up.min() < -700:
         return _posterior_field(up[:, :, None] + across[:, None, :])

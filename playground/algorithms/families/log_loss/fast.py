@@ -1,15 +1,20 @@
-"""Long descents, and the probabilities on a grid."""
+"""Long descents, Newton's method for two classes, and the probabilities on a grid."""
+
+from collections.abc import Callable
 
 import numpy as np
 from numpy.random import Generator
 
 from playground.algorithms.families.log_loss import Params
+from playground.algorithms.families.log_loss.objective import solved
 from playground.algorithms.families.log_loss.training import Trained, batches, prepare
 from playground.core import Array, Dataset, FastPath, Steps
-from playground.numerics.softmax import softmax_in_place
+from playground.numerics.softmax_grids import softmax_of_products, softmax_of_sums
 
 
-def fast_path(model: type[Trained], baseline: bool) -> FastPath:
+def fast_path(
+    model: type[Trained], plain: Callable[[Dataset, Params, Generator], Steps[Trained]], baseline: bool
+) -> FastPath:
     def descend(data: Dataset, params: Params, rng: Generator) -> Steps[Trained]:
         """Descent never needs the last digits of a tiny error, so it does without their safeguards."""
         run = yield from prepare(data, params, model, baseline)
@@ -29,25 +34,41 @@ def fast_path(model: type[Trained], baseline: bool) -> FastPath:
             if run.over:
                 return
 
-    return FastPath(field=field, fit=descend, needed=needed)
+    def newton(data: Dataset, params: Params) -> Steps[Trained]:
+        """With two classes and a baseline, only one row of θ moves."""
+        run = yield from prepare(data, params, model, baseline)
+        theta, A, L = run.loss.origin().theta, run.loss.against, run.loss.L
+        shares = A / len(data)
+        yield run.start(theta)
+        while not run.over:
+            odds = np.exp(np.minimum(np.maximum(theta[1] @ A, -600), 600))  # against each point's own class
+            right = 1 / (1 + odds)
+            wrong = odds * right
+            g, d = np.zeros((2, *theta.shape))
+            g[1] = shares @ wrong + theta[1] @ L
+            d[1] = solved((shares * (wrong * right)) @ A.T + L, g[1])
+            alpha = yield from run.line_search(g, d)
+            theta = theta - alpha * d
+            yield run.step(theta, alpha, slice(None))
 
+    def fit(data: Dataset, params: Params, rng: Generator) -> Steps[Trained]:
+        if params.solver != "newton":
+            return descend(data, params, rng)
+        return newton(data, params) if baseline and len(data.classes) == 2 else plain(data, params, rng)
 
-def needed(data: Dataset, params: Params) -> bool:
-    return params.solver != "newton" and (params.iterations is None or params.iterations > 200)
+    def needed(data: Dataset, params: Params) -> bool:
+        if params.solver == "newton":
+            return baseline and len(data.classes) == 2 and len(data) > 160
+        return params.iterations is None or params.iterations > 200
+
+    return FastPath(field=field, fit=fit, needed=needed)
 
 
 def field(model: Trained, xs: Array, ys: Array) -> Array:
-    """The terms may cancel, so they are summed in double precision, in bands that stay in the cache."""
-    two = len(model.theta) == 2
-    planes = np.empty((len(model.theta), len(ys), len(xs)), dtype=np.float32 if two else float)
-    up, across = model.phi.factors(model.theta[:1] - model.theta[1:] if two else model.theta, xs, ys)
-    with np.errstate(over="ignore"):
-        for start in range(0, len(ys), 64):
-            band = planes[:, start : start + 64]
-            band[int(two) :] = up[:, start : start + 64] @ across
-            if two:
-                np.divide(1, 1 + np.exp(band[1]), out=band[1])
-                np.subtract(1, band[1], out=band[0])
-            else:
-                softmax_in_place(band)
-    return np.moveaxis(planes, 0, -1)
+    phi, theta = model.phi, model.theta
+    if phi.degree == 1:
+        x, y = (xs - phi.centre[0]) / phi.scale[0], (ys - phi.centre[1]) / phi.scale[1]
+        if (shares := softmax_of_sums(theta[:, :1] + theta[:, 1:2] * x, theta[:, 2:] * y)) is not None:
+            return shares
+    up, across = phi.factors(theta, xs, ys)
+    return softmax_of_products(up, across[None])

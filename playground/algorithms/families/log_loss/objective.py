@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -12,6 +13,8 @@ from playground.core import Array, Dataset
 from playground.numerics.monomials import Monomials, Powers
 
 Scaling: TypeAlias = Literal["none", "standard", "white"]
+FEW = 500
+"""Up to this many points, one call that is slow for each point beats several quick ones."""
 
 
 class Position(NamedTuple):
@@ -51,7 +54,8 @@ class LogLoss:
         """`standard` centres and scales each feature. `white` also decorrelates them, which Newton's steps ignore."""
         basis = Monomials.plain(powers) if scaling == "none" else Monomials.around(data.points, powers)
         features, to_basis = basis.at(data.points), np.eye(len(powers))
-        ridge = math.sqrt(penalty / len(data)) * basis.expansion[:, 1:]
+        # Without a penalty the ridge has no columns, which spares every product with it.
+        ridge = math.sqrt(penalty / len(data)) * basis.expansion[:, 1:] if penalty else to_basis[:, :0]
         yield None
         if scaling != "none":
             to_basis[1:, 0] = -features[1:].mean(axis=1)
@@ -72,8 +76,17 @@ class LogLoss:
         return Position(np.zeros((len(self.Y), len(self.Phi))), chance, chance)
 
     def at(self, theta: Array) -> Position:
-        data_loss, weights = cross_entropy(theta @ self.Phi, self.Y), theta @ self.ridge
+        if len(theta) == 2 and self.Phi.shape[1] <= FEW:
+            data_loss = float(np.logaddexp(0, (theta[1] - theta[0]) @ self.against).sum()) / self.Phi.shape[1]
+        else:
+            data_loss = cross_entropy(theta @ self.Phi, self.Y)
+        weights = theta @ self.ridge
         return Position(theta, data_loss, data_loss + float(np.vdot(weights, weights)) / 2)
+
+    @cached_property
+    def against(self) -> Array:
+        """Of two classes, the features signed so that θ gives the log-odds against each point's own."""
+        return self.Phi * (self.Y[0] - self.Y[1])
 
     def safe_rate(self, stochastic: bool) -> float:
         """One over a bound on the curvature, so that a batch step cannot raise the loss. SGD gets less."""
@@ -87,17 +100,27 @@ class LogLoss:
             # Adding one vector to every row of θ changes no probability. So solve for the differences from the
             # first row, under the penalty that they bear once the rows are centred.
             H = H - self.L[:, None, :] / len(H)
-        gradient = g[1:].ravel()
-        matrix = H[1:, :, 1:].reshape(len(gradient), -1)
-        matrix = matrix + np.diag(1e-14 * matrix.diagonal() + 1e-300)
-        direction = np.zeros_like(g)
-        direction[1:] = np.linalg.solve(matrix, gradient).reshape(len(H) - 1, -1)
+        direction = np.zeros(g.shape)
+        direction[1:] = solved(H[1:, :, 1:], g[1:].ravel()).reshape(len(H) - 1, -1)
         return direction if self.baseline else direction - direction.mean(axis=0)
+
+
+def solved(curvature: Array, gradient: Array) -> Array:
+    """H⁻¹g, with the diagonal raised by a hair so that a flat direction cannot make H singular."""
+    matrix = curvature.flatten()
+    diagonal = matrix[:: len(gradient) + 1]
+    diagonal += 1e-14 * diagonal + 1e-300
+    return np.linalg.solve(matrix.reshape(len(gradient), -1), gradient)
 
 
 def _whitening(features: Array, ridge: Array) -> Work[Array]:
     """Combinations of the features that are orthonormal, penalty included. Redundant ones are left out."""
     size = features.shape[1]
+    if not ridge.size:
+        # The Gram matrix squares the condition number, so it serves only features that are far from redundant.
+        squares, axes = np.linalg.eigh(features @ features.T / size)
+        if squares[0] > 1e-4 * squares[-1]:
+            return (axes / np.sqrt(squares)).T
     triangle: Any = 2 * math.sqrt(size) * ridge.T
     for start in range(0, size, 4096):
         triangle = np.linalg.qr(np.vstack([triangle, features[:, start : start + 4096].T]), mode="r")

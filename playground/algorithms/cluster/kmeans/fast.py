@@ -9,13 +9,10 @@ from numpy.random import Generator
 from playground.algorithms.cluster.kmeans import MAX_ROUNDS, Params
 from playground.algorithms.cluster.kmeans.fit import Clusters
 from playground.algorithms.families.clustering.fast import (
-    NearestCentres, cluster_means, nearest_centres, settled_centres, summed_squares,
+    FEW, NearestCentres, cluster_means, every_round, nearest_centres, settled_centres, summed_squares,
 )  # fmt: skip
 from playground.algorithms.families.clustering.fit import best_start
 from playground.core import Array, Dataset, Step, Steps
-
-FEW = 20_000
-"""Up to this many pairs of a point and a centroid, measuring them all is quickest, and a whole run is brief."""
 
 
 class _Rounds(NamedTuple):
@@ -51,25 +48,12 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps[Clusters]:
 
 
 def _rounds(X: Array, mu: Array) -> _Rounds:
-    k, terms = len(mu), np.ones((3, len(X)))
-    terms[:2] = X.T
-    # A cluster has three bins, so that one count gives its sum of x, its sum of y and its size.
-    axes, amounts, bins = terms[:2, None], terms.ravel(), np.array([[0], [k], [2 * k]])
-    centres, clusters, last = [mu.T], list[Array](), b""
-    while len(clusters) < MAX_ROUNDS:
-        order = np.lexsort(centres[-1][::-1])
-        gaps = axes - centres[-1].take(order, axis=1)[:, :, None]
-        gaps *= gaps
-        c = order.take((gaps[0] + gaps[1]).argmin(axis=0))
-        if last == (last := c.tobytes()):
-            break
-        sums = np.bincount((c + bins).ravel(), amounts, 3 * k).reshape(3, k)
-        centres.append(np.divide(sums[:2], sums[2], out=centres[-1].copy(), where=sums[2] > 0))
-        clusters.append(c)
-    mus, cs = np.array(centres).transpose(0, 2, 1).copy(), np.array(clusters)
-    own = cs + np.arange(0, k * len(cs), k)[:, None]
+    mus, cs = every_round(X, mu, MAX_ROUNDS)
+    own: Array = cs + len(mu) * np.arange(len(cs))[:, None]
     # Each assignment is costed with the centroids before the move, and with those after it.
-    gaps = mus.reshape(-1, 2).take(own[:, None] + bins[:2], axis=0).reshape(2 * len(cs), -1) - X.ravel()
+    gaps = (
+        mus.reshape(-1, 2).take(own[:, None] + np.array([[0], [len(mu)]]), axis=0).reshape(2 * len(cs), -1) - X.ravel()
+    )
     return _Rounds(mus, cs, np.vecdot(gaps, gaps).tolist(), len(cs) < MAX_ROUNDS)
 
 

@@ -20,6 +20,8 @@ def require_places(points: Array, k: int, kind: str = "different points") -> Non
 
 
 def ring_of_starts(data: Dataset, params: Any) -> Array:
-    """Places for the user to drag from."""
+    """Places for the user to drag from. Only a start by hand has a use for them."""
+    if params.init != "manual":
+        return np.zeros((params.k, 2))
     box, angles = Bounds.around(data.points), 2 * np.pi * np.arange(params.k) / params.k
     return box.centre + np.array([box.width * np.cos(angles), box.height * np.sin(angles)]).T / 4

@@ -8,6 +8,8 @@ from playground.core import Array
 from playground.numerics.distances import squared_distances
 
 BLOCK = 8192
+FEW = 20_000
+"""Up to this many pairs of a point and a centre, measuring them all is quickest, and a whole run is brief."""
 WORTH_BOUNDING = 8000
 """With fewer distances than this, measuring them all is quicker than working out which matter."""
 
@@ -76,8 +78,30 @@ def cluster_means(points: Array, centres: Array, nearest: Array) -> Array:
     return centres + sums.view(float).reshape(-1, 2) / np.maximum(sizes, 1)[:, None]
 
 
+def every_round(points: Array, start: Array, rounds: int) -> tuple[Array, Array]:
+    """Lloyd's algorithm in few calls: the centres at the start and after each move, and the clusters before each."""
+    k, terms = len(start), np.ones((3, len(points)))
+    terms[:2] = points.T
+    # A cluster has three bins, so that one count gives its sum of x, its sum of y and its size.
+    axes, amounts, bins = terms[:2, None], terms.ravel(), np.array([[0], [k], [2 * k]])
+    centres, clusters, last = [start.T], list[Array](), b""
+    while len(clusters) < rounds:
+        order = np.lexsort(centres[-1][::-1])
+        gaps = axes - centres[-1].take(order, axis=1)[:, :, None]
+        gaps *= gaps
+        c = order.take((gaps[0] + gaps[1]).argmin(axis=0))
+        if last == (last := c.tobytes()):
+            break
+        sums = np.bincount((c + bins).ravel(), amounts, 3 * k).reshape(3, k)
+        centres.append(np.divide(sums[:2], sums[2], out=centres[-1].copy(), where=sums[2] > 0))
+        clusters.append(c)
+    return np.array(centres).transpose(0, 2, 1).copy(), np.array(clusters)
+
+
 def settled_centres(points: Array, centres: Array, rounds: int) -> Generator[None, None, Array]:
     """Where Lloyd's algorithm ends, without its steps. Each round's work is only on the points that switch."""
+    if len(points) * len(centres) <= FEW:
+        return every_round(points, centres, rounds)[0][-1]
     assign = NearestCentres(points)
     nearest = assign(centres)
     centres, sizes = cluster_means(points, centres, nearest), np.bincount(nearest, minlength=len(centres))

@@ -12,6 +12,7 @@ from playground.algorithms.families.smo import TOLERANCE
 from playground.algorithms.families.smo.fit import Machine, step
 from playground.algorithms.families.smo.gram import Gram, RbfGram
 from playground.algorithms.families.smo.optimum import meets_kkt_conditions, polished, solve_by_newton, support, weights
+from playground.algorithms.families.smo.warm import carried_over
 from playground.core import Array, Dataset, Steps, worth_showing
 from playground.core.view import in_blocks
 
@@ -20,7 +21,7 @@ MANY = 500
 MAX_RADIUS = 17
 """In widths σ from the mean. Within it, an expanded square is accurate, and its exponential does not underflow."""
 
-FEW, BLOCK = 30, 512
+BLOCK = 512
 
 Row = Callable[[int], Array]
 
@@ -58,21 +59,7 @@ def warm(data: Dataset, params: Params, rng: Generator, earlier: SVM) -> Steps[S
     cold, old = start.model.machines, earlier.machines
     if len(cold) != len(old) or not all(np.array_equal(new.y, was.y) for new, was in zip(cold, old, strict=True)):
         return None
-    return _solved(list(map(_carried_over, old, cold)), lambda t: False)
-
-
-def _carried_over(old: Machine, m: Machine) -> Machine:
-    K, scale = m.K, m.C / old.C
-    alpha = np.where(old.alpha == old.C, m.C, np.minimum(old.alpha * scale, m.C))
-    signed, moved = alpha * m.y, np.flatnonzero((K.X != old.K.X).any(axis=1)).tolist()
-    if not isinstance(K, RbfGram):
-        sums = K.features @ (signed @ K.features)
-    elif K.k == old.K.k and len(moved) <= FEW:
-        sums = (old.E + old.t) * scale + sum(signed[i] * (K[i] - old.K[i]) for i in moved)
-        sums[moved] = [K[i] @ signed for i in moved]
-    else:
-        sums = in_blocks(lambda X: K.k(X, K.X[alpha > 0]) @ signed[alpha > 0], K.X, BLOCK)
-    return replace(m, alpha=alpha, E=sums - m.t)
+    return _solved(list(map(carried_over, old, cold)), lambda t: False)
 
 
 class _Scored(SVM):

@@ -34,7 +34,7 @@ ALGORITHM = Algorithm(
     fit=fit.fit,
     key_function="offset",
     picture=picture,
-    fast=FastPath(field=fast.field),
+    fast=FastPath(field=fast.field, warm=fast.warm),
     idea="Draws a boundary round the usual points, without labels. In the kernel's feature space it is the hyperplane "
     "that parts the points from the origin with the widest margin, leaving at most a share ν of them on the wrong "
     "side. Only the support vectors, on the boundary or outside it, count in the score, which is not a density.",

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from playground.algorithms.families.smo import KERNELS
-from playground.core import REGRESS, Algorithm, Example, Formula, Layer, choice, integer, real, width
+from playground.core import REGRESS, Algorithm, Example, FastPath, Formula, Layer, choice, integer, real, width
 from playground.numerics.distances import rounded, spread
 
 
@@ -40,7 +40,7 @@ class Params:
     )
 
 
-from . import fit, picture
+from . import fast, fit, picture
 
 ALGORITHM = Algorithm(
     id="svr",
@@ -51,6 +51,7 @@ ALGORITHM = Algorithm(
     fit=fit.fit,
     key_function="edges",
     picture=picture,
+    fast=FastPath(warm=fast.warm),
     idea="Lays a tube of half-height ε along the points, with ‖w‖ as small as it can, and charges C for each unit by "
     "which a point lies outside. Points inside the tube cost nothing and have no say. Those on its edges or outside "
     "are the support vectors: α pulls the curve up, α* pulls it down, and neither can exceed C.",

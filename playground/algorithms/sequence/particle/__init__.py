@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from playground.algorithms.families.chains.picture import ORDER
 from playground.algorithms.families.tracking import LEVEL, VELOCITY, Tracking
-from playground.core import SEQUENCE, Algorithm, Example, Formula, Layer, flag, integer
+from playground.core import SEQUENCE, Algorithm, Example, FastPath, Formula, Layer, flag, integer
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Params(Tracking):
     )
 
 
-from . import fit, picture
+from . import fast, fit, picture
 
 ALGORITHM = Algorithm(
     id="particle",
@@ -28,6 +28,7 @@ ALGORITHM = Algorithm(
     fit=fit.fit,
     key_function="weigh",
     picture=picture,
+    fast=FastPath(warm=fast.warm),
     idea="Sequential Monte Carlo holds the belief as a cloud of guesses, the particles. Move each by the motion "
     "model, weigh it by the likelihood of the observation, and resample in proportion to the weights. This is the "
     "bootstrap filter, which needs neither linear motion nor Gaussian noise. The model here has both, so the Kalman "

@@ -1,0 +1,55 @@
+"""A drag's quicker fit ends where the plain fit does."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+import playground
+from playground.conformance import frame_of
+from playground.engine.run import Run
+
+MOONS, SINE = playground.dataset("moons", size=45), playground.dataset("sine", size=45)
+
+
+def warm_and_cold(name, data, values, change, before=None):
+    points = data.points.copy()
+    points[3] += 0.8
+    cold = playground.fit(name, data.changed(points=points), **values | change)
+    warm = Run.of(cold.identity)
+    warm.earlier_model = playground.fit(name, before or data, **values).model
+    frame_of(warm.finish())
+    return warm, cold
+
+
+@pytest.mark.parametrize("change", [{}, {"sigma": 0.5}, {"nu": 0.4}, {"nu": 1}])
+def test_the_one_class_svm_starts_warm_while_its_constraints_are_the_same(change):
+    warm, cold = warm_and_cold("one-class-svm", MOONS, {"nu": 0.2, "sigma": 1.0}, change)
+    assert warm.is_warm == ("nu" not in change)
+    assert_allclose(warm.score_samples(MOONS.points), cold.score_samples(MOONS.points), atol=1e-3)
+    assert warm.model.rho == pytest.approx(cold.model.rho, abs=1e-3)
+
+
+@pytest.mark.parametrize("kernel", ["rbf", "linear", "polynomial"])
+@pytest.mark.parametrize("change", [{}, {"C": 30}, {"C": 0.05}, {"sigma": 0.7}, {"epsilon": 0.6}, {"kernel": "rbf"}])
+def test_a_warm_svr_reaches_the_cold_ones_optimum(kernel, change):
+    warm, cold = warm_and_cold("svr", SINE, {"kernel": kernel, "sigma": 1.5, "C": 1, "epsilon": 0.2}, change)
+    assert warm.is_warm and warm.steps[-1].converged
+    assert_allclose(warm.predict(SINE.x), cold.predict(SINE.x), atol=0.02)
+
+
+@pytest.mark.parametrize(("name", "data"), [("svr", SINE), ("one-class-svm", MOONS)])
+def test_another_number_of_points_starts_cold(name, data):
+    assert not warm_and_cold(name, data, {}, {}, before=data.select(np.arange(40)))[0].is_warm
+
+
+@pytest.mark.parametrize("resampling", [True, False])
+@pytest.mark.parametrize("values", [{"motion": "level", "observe": "y"}, {"motion": "velocity"}, {"particles": 1}])
+def test_the_particle_filter_skips_to_the_same_last_step(values, resampling):
+    runs = warm_and_cold("particle", playground.dataset("track", size=40), values | {"resampling": resampling}, {})
+    warm, cold = (run.steps[-1] for run in runs)
+    assert runs[0].is_warm and (warm.kind, warm.iteration, warm.caption) == (cold.kind, cold.iteration, cold.caption)
+    assert_array_equal(warm.model.parents, cold.model.parents)
+    for part in ("x", "v", "w"):
+        assert_allclose(getattr(warm.model, part), getattr(cold.model, part), atol=1e-12)
+    for name, value in runs[1].summary.items():
+        assert_allclose(runs[0].summary[name], value)

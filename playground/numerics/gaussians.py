@@ -24,6 +24,20 @@ def is_singular(covariances: Array) -> Array:
     return ~((xx > 0) & (xx * yy - xy * xy > FLAT * xx * yy))
 
 
+def whitening(covariance: Array) -> Array:
+    """W such that W Σ Wᵀ = I."""
+    across, slope, up = _factors(covariance)
+    return np.array([[1 / across, 0], [-slope / up, 1 / up]])
+
+
+def fisher_direction(between: Array, within: Array) -> tuple[Array, float]:
+    """The unit vector along which the scatter between classes is largest for that within them, and that ratio."""
+    whiten = whitening(within)
+    ratios, directions = np.linalg.eigh(whiten @ between @ whiten.T)
+    axis = directions[:, -1] @ whiten
+    return axis / np.hypot(*axis), float(ratios[-1])
+
+
 def squared_mahalanobis(points: Array, means: Array, covariances: Array) -> Array:
     """(m, k) values of (x − μ)ᵀ Σ⁻¹ (x − μ)."""
     across, slope, up = (factor[..., None] for factor in _factors(covariances))

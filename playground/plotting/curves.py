@@ -23,10 +23,24 @@ def near_view(view: View, y: Array) -> Array:
     return np.clip(y, view.bounds.bottom - reach, view.bounds.top + reach)
 
 
+def graph(view: View, x: Array, y: Array) -> Array:
+    return np.c_[x, near_view(view, y)]
+
+
+def band(view: View, x: Array, mean: Array, deviation: Array) -> Array:
+    """The polygon within two standard deviations of the mean."""
+    return np.r_[graph(view, x, mean + 2 * deviation), graph(view, x, mean - 2 * deviation)[::-1]]
+
+
+def across_view(view: View) -> Array:
+    """The x at which a curve is sampled."""
+    return np.linspace(view.bounds.left, view.bounds.right, CURVE_SAMPLES)
+
+
 def curve(view: View, function: Function) -> Array:
     """The function's graph across the view."""
-    x = np.linspace(view.bounds.left, view.bounds.right, CURVE_SAMPLES)
-    return np.c_[x, near_view(view, function(x))]
+    x = across_view(view)
+    return graph(view, x, function(x))
 
 
 def some_points(view: View, most: int) -> Array:

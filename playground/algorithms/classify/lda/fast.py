@@ -1,7 +1,7 @@
 """LDA on a grid. The squared terms cancel, which leaves a part for x plus a part for y."""
 
 from playground.algorithms.classify.lda.fit import LDA
-from playground.algorithms.families.generative.discriminants import whitening
+from playground.numerics.gaussians import whitening
 from playground.algorithms.families.generative.fast import gaussian_field, separable_field
 from playground.algorithms.families.generative.fit import log
 from playground.core import Array

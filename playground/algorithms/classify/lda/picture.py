@@ -5,13 +5,13 @@ import numpy as np
 from playground.algorithms.classify.lda import Params
 from playground.algorithms.classify.lda.fit import LDA
 from playground.algorithms.families.generative.discriminants import (
-    ENTRIES, draw_gaussians, entries, means_caption, probe, summary, thinned, whitening,
+    ENTRIES, draw_gaussians, entries, means_caption, probe, summary, thinned,
 )  # fmt: skip
 from playground.algorithms.families.generative.picture import listed
 from playground.core import (
     Areas, Array, Chart, Dataset, Drawing, Fact, Lines, Mark, Points, Step, Table, View, Working, number,
 )  # fmt: skip
-from playground.numerics.gaussians import normal_log_densities
+from playground.numerics.gaussians import fisher_direction, normal_log_densities, whitening
 from playground.plotting import ellipse, line_across, segments
 
 __all__ = ["caption", "draw", "probe", "summary"]
@@ -51,7 +51,10 @@ def _explain(model: LDA, view: View) -> Drawing:
 
 def _projection(model: LDA, view: View) -> Drawing:
     centre = np.average(model.mu, axis=0, weights=view.data.class_counts)
-    axis = _fisher_axis(model.mu, model.Sigma, view.data.class_counts)
+    apart = model.mu - centre
+    best, ratio = fisher_direction((apart.T * view.data.class_counts) @ apart / len(view.data), model.Sigma)
+    # It points from the first class towards the last. Means that coincide have no axis.
+    axis = None if ratio < 1e-18 else best if best @ (apart[-1] - apart[0]) >= 0 else -best
     marks: list[Mark] = []
     if axis is not None:
         normal = np.array([-axis[1], axis[0]])
@@ -80,14 +83,3 @@ def _densities(model: LDA, centre: Array, axis: Array, along: Array, labels: Arr
         marks += [Lines(curve, "plain", group)]
     rug = -heights.max() * (0.08 + 0.3 * labels / max(len(means), 3))
     return [*marks, Points(np.c_[along, rug], "dot", labels)]
-
-
-def _fisher_axis(means: Array, covariance: Array, sizes: Array) -> Array | None:
-    """The unit vector along which the means lie furthest apart for the classes' spread; None if they coincide."""
-    whiten = whitening(covariance)
-    apart = (means - np.average(means, axis=0, weights=sizes)) @ whiten.T
-    if np.abs(apart).max() < 1e-9:
-        return None
-    best = np.linalg.eigh((apart.T * sizes) @ apart)[1][:, -1]
-    axis = whiten.T @ (best if best @ (apart[-1] - apart[0]) >= 0 else -best)
-    return axis / np.hypot(*axis)

@@ -5,9 +5,10 @@ import numpy as np
 from playground.algorithms.classify.qda import Params
 from playground.algorithms.classify.qda.fit import QDA
 from playground.algorithms.families.generative.discriminants import (
-    ENTRIES, draw_gaussians, entries, means_caption, probe, summary, whitening,
+    ENTRIES, draw_gaussians, entries, means_caption, probe, summary,
 )  # fmt: skip
 from playground.algorithms.families.generative.picture import class_table, listed
+from playground.numerics.gaussians import whitening
 from playground.core import Array, Dataset, Drawing, Fact, Step, View, Working
 
 __all__ = ["caption", "draw", "probe", "summary"]

@@ -93,11 +93,3 @@ def entries(covariance: Array) -> list[str]:
 def thinned(data: Dataset) -> Dataset:
     """Few enough points to draw a line from each."""
     return data.select(np.arange(0, len(data), -(-len(data) // MAX_SPOKES)))
-
-
-def whitening(covariance: Array) -> Array:
-    """W such that W Σ Wᵀ = I."""
-    (xx, xy), (_, yy) = covariance
-    slope = xy / xx
-    up = np.sqrt(yy - slope * xy)  # the deviation of y given x
-    return np.array([[1 / np.sqrt(xx), 0], [-slope / up, 1 / up]])

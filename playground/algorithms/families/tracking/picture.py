@@ -9,7 +9,7 @@ from playground.algorithms.families.chains.picture import order_placed
 from playground.algorithms.families.tracking import WIDTHS, Tracking, suggested_process_sigma, suggested_sigma
 from playground.core import Array, Chart, Dataset, Drawing, Mark, Offer, Points, PointStyle, View, number
 from playground.plotting import circle
-from playground.plotting.curves import bells, near_view
+from playground.plotting.curves import bells
 
 BELL_PIXELS = 30
 """The height of a bell as wide as the sensor's noise."""
@@ -30,12 +30,6 @@ def outline(view: View, mean: Array, deviation: float, x: float) -> Array:
         return circle(mean, min(2 * deviation, 100 * max(view.bounds.width, view.bounds.height)))
     peak = BELL_PIXELS * view.params.sigma / max(deviation, view.params.sigma / 3)
     return bells(view, np.array([x]), mean, deviation, peak * view.pixel[0])[0]
-
-
-def band(view: View, means: Array, deviations: Array, x: Array) -> Array:
-    """Two deviations to each side of a time series."""
-    edges = np.r_[means[:, 0] + 2 * deviations, (means[:, 0] - 2 * deviations)[::-1]]
-    return np.c_[np.r_[x, x[::-1]], near_view(view, edges)]
 
 
 def over_time(view: View, title: str, marks: Sequence[Mark], top: float, id: str) -> Chart:

@@ -15,7 +15,7 @@ from playground.core import (
     count, number, subscript,
 )  # fmt: skip
 from playground.plotting import curve, ellipse, line_across
-from playground.plotting.curves import bells, near_view
+from playground.plotting.curves import across_view, band, bells, near_view
 
 SAMPLES = 5
 RADIUS = math.sqrt(-2 * math.log(0.05))
@@ -46,9 +46,11 @@ def summary(model: Belief, data: Dataset, params: Params) -> dict[str, Any]:
 
 def draw(model: Belief, view: View) -> Drawing:
     data, params, seen = view.data, view.params, view.step.iteration
-    noisy = band(view, model, params.noise)
+    x = across_view(view)
+    mean, deviation = model.predict(x), model.deviation(x)
+    noisy = band(view, x, mean, np.hypot(deviation, params.noise))
     yield Areas(noisy, "accent", opacity=0.1, layer="predictive-band", legend="95% of new points", glide="noisy")
-    yield Areas(band(view, model, 0), "outlined", layer="band", legend="95% band for the curve", glide="band")
+    yield Areas(band(view, x, mean, deviation), "outlined", layer="band", legend="95% band for the curve", glide="band")
     thetas = model.sample(view.rng(), SAMPLES)
     for place, theta in enumerate(thetas):
         graph, legend = curve(view, Polynomial(theta)), "" if place else "Samples of θ"
@@ -83,15 +85,6 @@ def probe(model: Belief, at: Array, view: View) -> Drawing:
         f"With 95% probability, a new point here is at {within}.",
     ]
     yield Working("At the probe", lines, answer=f"y = {within}")
-
-
-def band(view: View, model: Belief, noise: float) -> Array:
-    """The polygon within two standard deviations of the mean."""
-
-    def edge(side: int) -> Array:
-        return curve(view, lambda x: model.predict(x) + side * np.hypot(model.deviation(x), noise))
-
-    return np.r_[edge(2), edge(-2)[::-1]]
 
 
 def weights_working(model: Belief, before: Belief | None) -> Working:

@@ -13,7 +13,7 @@ from playground.core import (
     number, point_normals,
 )  # fmt: skip
 from playground.numerics.distances import spread
-from playground.plotting.curves import CURVE_SAMPLES, bells, bracketed, near_view, some_points
+from playground.plotting.curves import CURVE_SAMPLES, band, bells, bracketed, graph, some_points
 
 MAX_TABLE_ROWS = 4
 WAVES = 96
@@ -115,15 +115,6 @@ def ticks(view: View, length: float) -> Array:
         return x
     spikes = some_points(view, CURVE_SAMPLES)[:, 0]
     return np.union1d(x, spikes[(x[0] < spikes) & (spikes < x[-1])])
-
-
-def graph(view: View, x: Array, y: Array) -> Array:
-    return np.c_[x, near_view(view, y)]
-
-
-def band(view: View, x: Array, mean: Array, deviation: Array) -> Array:
-    """The polygon within two standard deviations of the mean."""
-    return np.r_[graph(view, x, mean + 2 * deviation), graph(view, x, mean - 2 * deviation)[::-1]]
 
 
 def give_or_take(mean: float, deviation: float) -> str:

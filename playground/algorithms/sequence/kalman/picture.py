@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from playground.algorithms.families.tracking.picture import band, ending, observed, outline, over_time, placed, worded
+from playground.algorithms.families.tracking.picture import ending, observed, outline, over_time, placed, worded
 from playground.algorithms.sequence.kalman import Params
 from playground.algorithms.sequence.kalman.fit import Belief, Gaussian, Track, backward, predict, update
+from playground.plotting.curves import band
 from playground.core import (
     Areas, Array, Chart, Dataset, Drawing, Fact, Lines, Mark, Points, Step, View, Working, number, percent,
 )  # fmt: skip
@@ -120,7 +121,7 @@ def probe(model: Belief, at: Array, view: View) -> Drawing:
 
 def _estimates(view: View, means: Array, deviations: Array, x: Array, legend: str) -> Drawing:
     if means.shape[1] == 1:
-        yield Areas(band(view, means, deviations, x), "accent", opacity=0.12, layer="band", legend="± 2 s.d.")
+        yield Areas(band(view, x, means[:, 0], deviations), "accent", opacity=0.12, layer="band", legend="± 2 s.d.")
     elif view.shows("earlier"):
         every = -(-len(view.data) // MAX_CIRCLES)
         yield Lines(means[::every, None] + 2 * deviations[::every, None, None] * circle(0, 1), "faint", layer="earlier")

@@ -6,7 +6,7 @@ from playground.algorithms.families.components.fit import covariance, mean
 from playground.algorithms.families.components.picture import line_through
 from playground.algorithms.transform.pca.fit import Axes
 from playground.core import Array, Dataset, Drawing, Fact, Lines, View, number
-from playground.numerics.gaussians import is_singular
+from playground.numerics.gaussians import fisher_direction, is_singular
 
 LEAST_SQUARES, FISHER = 2, 3
 
@@ -44,9 +44,8 @@ def fisher(axes: Axes, view: View) -> Drawing:
     ratio = (axes.u @ between @ axes.u) / (axes.u @ within @ axes.u)
     yield Fact("Between ÷ within classes", number(round(ratio, 4)), id="separation", number=float(ratio))
     if view.shows("fisher") and between.any():
-        ratios, directions = np.linalg.eig(np.linalg.solve(within, between))
-        best = directions[:, ratios.real.argmax()].real
+        best, largest = fisher_direction(between, within)
         yield Lines(
             line_through(view, axes.mu, best * axes.s), "plain", FISHER, weight=1.6, legend="Fisher's direction"
         )
-        yield Fact.of("fisher", "On Fisher's direction", ratios.real.max())
+        yield Fact.of("fisher", "On Fisher's direction", largest)

@@ -5,7 +5,7 @@ import pytest
 from pptx import Presentation
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMenu
 
 import playground
 from playground.library.lessons import lesson
@@ -29,8 +29,9 @@ def option(user, *path):
     menu.popup(QPoint(20, 20))
     for text in path:
         (action,) = [each for each in menu.actions() if each.text().startswith(text)]
-        if action.menu():
-            (menu := action.menu()).popup(QPoint(20, 20))
+        # In PySide6 6.8, action.menu() deletes the action.
+        for inner in [each for each in menu.findChildren(QMenu) if each.title() == action.text()][-1:]:
+            (menu := inner).popup(QPoint(20, 20))
     QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
     user.window.builder.options.hide()
     user.settle()

@@ -38,7 +38,7 @@ def test_a_file_is_dropped_and_cells_are_pasted(start, tmp_path):
     content.setUrls([QUrl.fromLocalFile(str(file))])
     at = user.canvas.mapTo(user.window, QPoint(200, 200))
     for event in (
-        QDragEnterEvent(QPointF(at), copy, content, LEFT, PLAIN),
+        QDragEnterEvent(at, copy, content, LEFT, PLAIN),
         QDropEvent(QPointF(at), copy, content, LEFT, PLAIN),
     ):
         QApplication.sendEvent(user.window.windowHandle(), event)

@@ -50,17 +50,18 @@ def softmax_of_products(up: Array, across: Array) -> Array:
                 np.exp(odds.clip(LOWEST, np.inf, out=odds), out=odds)
                 _two_shares(np.add(odds, 1, out=odds), planes[0, band])
     else:
-        for band in bands:
-            scores, shares = up[:, band] @ across, planes[:, band]
-            scores -= scores.max(axis=0)
-            shares[...] = scores.clip(LOWEST, 0, out=scores)
-            np.exp(shares, out=shares)
-            shares /= shares.sum(axis=0)
+        with np.errstate(over="ignore"):
+            for band in bands:
+                scores = up[:, band] @ across
+                scores -= scores.max(axis=0)
+                shares = scores.astype(np.float32)
+                np.exp(shares.clip(LOWEST, 0, out=shares), out=shares)
+                np.divide(shares, shares.sum(axis=0), out=planes[:, band])
     return planes.transpose(1, 2, 0)
 
 
 def _planes(count: int, rows: int, columns: int) -> tuple[Array, list[slice]]:
-    height = max(1, 2 * BAND // (count * columns))
+    height = max(1, BAND // ((1 if count == 2 else count) * columns))
     return np.empty((count, rows, columns), np.float32), [slice(row, row + height) for row in range(0, rows, height)]
 
 

@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -122,10 +124,12 @@ def test_the_field_is_the_scores():
     st.sampled_from(["kmeans", "random"]),
     st.integers(1, 2),
     st.integers(0, 99),
+    st.sampled_from([0, 1000]),
 )
-def test_the_fast_path_takes_the_plain_steps(size, k, kind, init, restarts, seed):
+def test_the_fast_path_takes_the_plain_steps(size, k, kind, init, restarts, seed, few):
     values = {"k": k, "covariance": kind, "init": init, "restarts": restarts}
-    plain, fast = both_ways(ALGORITHM, tilted(size, seed=seed), values, seed)
+    with patch.multiple(ALGORITHM.fast.fit.__module__, FEW=few):
+        plain, fast = both_ways(ALGORITHM, tilted(size, seed=seed), values, seed)
     assert fast.took_fast_path
     for ours, theirs in zip(plain.steps, fast.steps, strict=True):
         assert (ours.kind, ours.caption, ours.converged) == (theirs.kind, theirs.caption, theirs.converged)

@@ -49,7 +49,7 @@ ALGORITHM = Algorithm(
     fit=fit.fit,
     key_function="update_pair",
     picture=picture,
-    fast=FastPath(field=fast.field, fit=fast.fit, needed=lambda data, params: len(data) >= fast.MANY, warm=fast.warm),
+    fast=FastPath(field=fast.field, fit=fast.fit, needed=lambda data, params: len(data) > 160, warm=fast.warm),
     idea="Finds the hyperplane with the maximum margin, the widest street between two classes, and charges C times "
     "the hinge loss ξ of each point that strays into the margin or beyond. Only the support vectors matter: delete "
     "any other point and the decision boundary stays put. With more classes, each gets a machine against the rest, "

@@ -1,5 +1,7 @@
 """EM with one pass for both the responsibilities and the likelihood, and its scores on a grid."""
 
+import math
+
 import numpy as np
 
 from playground.algorithms.cluster.em import MAX_ROUNDS, Params, require_width
@@ -28,16 +30,34 @@ def fit(data: Dataset, params: Params, rng: np.random.Generator) -> Steps[Mixtur
 
 def _em(X: Array, mu: Array, shape: Shape, tol: float) -> Steps[Mixture]:
     theta, ell = Mixture(*first_guess(X, mu, shape)), -np.inf
-    refit = _m_step if len(X) * len(mu) <= FEW else m_step
+    weigh, refit = (_e_step, _m_step) if len(X) * len(mu) <= FEW else (_e_step_of_many, m_step)
     for turn in range(MAX_ROUNDS + 1):
-        w, logs = softmax_and_log_total(theta.log_joint(X), axis=1)
-        before, ell = ell, float(logs.sum())
+        before, (w, ell) = ell, weigh(X, theta)
         yield Step(theta, kind="m-step" if turn else "start", metrics={"likelihood": ell})
         if (settled := ell - before < tol * len(X)) or turn == MAX_ROUNDS:
             break
         yield Step(theta, kind="e-step", metrics={"likelihood": ell})
         theta = refit(X, w, theta, shape)
     yield Step(theta, kind="end", metrics={"likelihood": ell}, converged=settled and not theta.collapsed.any())
+
+
+def _e_step_of_many(X: Array, theta: Mixture) -> tuple[Array, float]:
+    """The responsibilities and the log-likelihood."""
+    w, logs = softmax_and_log_total(theta.log_joint(X), axis=1)
+    return w, float(logs.sum())
+
+
+def _e_step(X: Array, theta: Mixture) -> tuple[Array, float]:
+    """Each component's few numbers are quicker in plain Python. As in `gaussians`, it is p(x) p(y | x)."""
+    whiteners, peaks = list[float](), list[float]()
+    for phi, ((xx, xy), (_, yy)) in zip(theta.phi.tolist(), theta.Sigma.tolist(), strict=True):
+        across, up = math.sqrt(2 * xx), math.sqrt(2 * (yy - xy / xx * xy))
+        whiteners += 1 / across, 0, -xy / xx / up, 1 / up
+        peaks.append(math.log(phi) - math.log(math.pi * across * up))
+    white = np.array(whiteners).reshape(-1, 2, 2) @ (X.T - theta.mu[:, :, None])
+    white *= white
+    w, logs = softmax_and_log_total(np.array(peaks)[:, None] - (white[:, 0] + white[:, 1]))
+    return w.T, float(logs.sum())
 
 
 def _m_step(X: Array, w: Array, old: Mixture, shape: Shape) -> Mixture:

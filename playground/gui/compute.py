@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
@@ -124,9 +125,13 @@ class Compute(QObject):
             )
             outcome = Frame(request.scene, (broken,) * len(request.scene.panes))
         for place, pane in enumerate(outcome.panes):
-            is_shown_in_code = _is_users_error(outcome.scene, place, pane) and self._state.showing_code
-            if pane.fault and pane.fault not in self._reported and not is_shown_in_code:
+            if not pane.fault or pane.fault in self._reported:
+                continue
+            if not _is_users_error(outcome.scene, place, pane):
                 self._state.failed.emit(pane.fault)
+            elif not self._state.showing_code:
+                show = partial(self._state.set_mode, page="code")
+                self._state.noticed.emit(f"Your code raised {type(pane.fault).__name__}.", {"Show the line": show})
         self._reported = [pane.fault for pane in outcome.panes]
         if request.serial >= self._oldest_wanted and self._state.era == self._era:
             self._waiting_since = self._waiting_since if outcome.provisional and not request.draft else None

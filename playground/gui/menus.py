@@ -244,7 +244,7 @@ class Menus:
         add("&Lessons…", window.galleries.lessons, "Ctrl+L", id="lessons")
         add(
             "&Build or edit a lesson",
-            partial(teaching.toggle_building, state),
+            window.toggle_builder,
             "Ctrl+B",
             ticked=lambda: state.content.building,
         )

@@ -179,6 +179,12 @@ class Window(QMainWindow):
     def _show_position(self, at: tuple[float, float] | None) -> None:
         self._position.setText("x {}    y {}".format(*map(worded, at, self.state.data.scales)) if at else "")
 
+    def toggle_builder(self) -> None:
+        """Whoever opens an empty stage starts by typing, and those keys must not act as shortcuts."""
+        teaching.toggle_building(state := self.state)
+        if self.builder and state.content.building and state.stage and not state.stage.words:
+            self.builder.fields["words"].setFocus()
+
     def toggle_side_panel(self) -> None:
         self.side_panel_wanted = not self.side_panel.isVisible()
         self.state.set_mode(page=MECHANISM if self.state.page == "code" else self.state.page)

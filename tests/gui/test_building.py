@@ -99,9 +99,15 @@ def test_typing_adding_duplicating_and_moving_are_each_undone(start):
     assert user.state.lesson is None and not builder.isVisible()
 
 
+def test_a_new_lesson_is_ready_for_its_first_words(start):
+    user = start()
+    user.keys("Ctrl+B", "T", "A")
+    assert user.state.stage.words.lower() == "ta"
+
+
 def test_what_is_on_screen_is_the_stage_but_presenting_it_changes_nothing(start):
     user = start("kmeans", k=2)
-    user.keys("Ctrl+B", "Home", "Right", "+", "P")
+    user.keys("Ctrl+B", "Esc", "Home", "Right", "+", "P")
     user.click((4, -3))
     user.keys("M")
     stage = user.state.stage
@@ -114,7 +120,7 @@ def test_what_is_on_screen_is_the_stage_but_presenting_it_changes_nothing(start)
 
 def test_a_stage_chooses_its_controls_and_tool_keeps_the_axes_shows_a_ghost_and_carries_on(start):
     user = start("linear")
-    user.keys("Ctrl+B", "Ctrl+M")
+    user.keys("Ctrl+B", "Esc", "Ctrl+M")
     user.keys("Esc")
     user.type("Degree", "2")
     user.keys("+")

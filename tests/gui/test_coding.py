@@ -38,6 +38,15 @@ def centroid(user):
     return next(mark.xy for mark in user.settle().marks if getattr(mark, "role", "") == "centre")[0]
 
 
+def test_an_error_in_the_users_code_points_to_the_code_tab_and_is_no_fault_of_ours(coder):
+    coder.press("Write it yourself")
+    coder.keys("Ctrl+Return", "Ctrl+1")
+    coder.click((0, 0))
+    assert coder.settle() and coder.notice == "Your code raised NotImplementedError."
+    coder.press("Show the line")
+    wait_until(lambda: "Line" in coder.code.outcome.text())
+
+
 def test_a_copy_that_is_typed_over_stays_open_and_can_start_again(coder):
     coder.press("Write it yourself")
     fresh = coder.code.source.toPlainText()

@@ -25,5 +25,6 @@ class About(QDialog):
         (close := button("Close", self.accept, "primary")).setDefault(True)
         words = column(label("Model Playground", "strong"), label(CREDITS, wrap=True), self.details, spacing=10)
         body = row(column(picture, None), words, spacing=18)
+        body.setStretchFactor(words, 1)
         self.setLayout(column(body, row(None, folder, close), margins=(20, 16), spacing=14))
-        self.setMinimumWidth(520)
+        self.resize(560, self.heightForWidth(560))

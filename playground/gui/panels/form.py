@@ -32,7 +32,11 @@ def _applying(state: State, names: Iterable[str]) -> list[str]:
 def main_settings(state: State) -> list[str]:
     assert state.algorithm
     plain = [name for name, parameter in state.algorithm.parameters.items() if not isinstance(parameter, Grid)]
-    return _applying(state, state.algorithm.main_settings or plain)[:MAIN_SETTINGS]
+    names = _applying(state, state.algorithm.main_settings or plain)
+    # What a stage asks the user to move must be in sight.
+    wanted = [name for name in _applying(state, state.stage.controls or ()) if name in plain] if state.stage else []
+    shown = [*dict.fromkeys([*wanted, *names])][:MAIN_SETTINGS]
+    return sorted(shown, key=lambda name: names.index(name) if name in names else len(names))
 
 
 def other_settings(state: State) -> list[str]:

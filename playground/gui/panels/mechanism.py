@@ -38,7 +38,7 @@ class Scores(QWidget):
             chosen = [by_id[key] for key in stage.scores or () if key in by_id] if stage else []
             self.facts = chosen if chosen or (stage and stage.scores == ()) else frame.main_facts
         rows = len(stage.scores) if stage and stage.scores is not None else 2
-        self.setFixedHeight(round(self._state.scale * (ROW * rows if self._in_rows else SIDE_BY_SIDE)))
+        self.setFixedHeight(round(self._state.scale * (ROW * rows if self._in_rows else SIDE_BY_SIDE * bool(rows))))
         if self.facts != facts:
             self.setAccessibleDescription(" ".join(f"{fact.label}: {fact.value}." for fact in self.facts))
             self.update()
@@ -107,7 +107,7 @@ class Details(QScrollArea):
         unfolded = self.fold.isChecked() and not state.presenting
         self.rest.show_notes(facts if unfolded else (), others if unfolded else (), state)
 
-        offers = [offer for offer in frame.offers if not frame.problem]
+        offers = [offer for offer in frame.offers if not frame.problem and self._is_allowed(offer)]
         ratio = edits.scale_ratio(state.data) if algorithm and algorithm.uses_distance else 1
         self.advice.setVisible(ratio >= UNEQUAL_AXES)
         if ratio >= UNEQUAL_AXES:
@@ -122,6 +122,15 @@ class Details(QScrollArea):
                 made.show()
         self._offers = offers
         self.resized.emit()
+
+    def _is_allowed(self, offer: Offer) -> bool:
+        """By the question in hand."""
+        state = self._state
+        return not (
+            state.lesson
+            and offer.params
+            and state.objection(state.scene.with_pane(state.pane_index, params={**state.pane.params, **offer.params}))
+        )
 
     def _accept(self, place: int) -> None:
         self._state.attempt(partial(self._state.accept, self._offers[place]))

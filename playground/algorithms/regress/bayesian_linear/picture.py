@@ -82,7 +82,7 @@ def probe(model: Belief, at: Array, view: View) -> Drawing:
         *Equation(Polynomial(model.m), view.data.x).working(x[0], "Mean"),
         f"Variance = φᵀSφ + σ² = {number(doubt**2)} + {number(sigma**2)} = {number(total**2)}",
         "The first part is doubt about θ, and the second is noise.",
-        f"With 95% probability, a new point here is at {within}.",
+        f"A new point here is at {within} (2 standard deviations), with about 95% probability.",
     ]
     yield Working("At the probe", lines, answer=f"y = {within}")
 

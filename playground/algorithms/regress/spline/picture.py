@@ -132,6 +132,8 @@ def colour(j: int) -> int:
 def probe(model: Spline, at: Array, view: View) -> Drawing:
     x, theta = at[:1], model.theta
     (values,), (answer,) = model.basis.weighted(x, np.eye(len(theta))), model.predict(x)
+    if isinstance(model.basis, NaturalSplines):  # as their chart scales them
+        values, theta = values * np.sqrt(len(view.data)), theta / np.sqrt(len(view.data))
     used, terms = np.flatnonzero(values), theta * values
     listed, rest = used[:MAX_TABLE_ROWS].tolist(), used[MAX_TABLE_ROWS:]
     rows = [(f"B{subscript(j + 1)}", number(values[j]), number(theta[j]), number(terms[j], 4)) for j in listed]

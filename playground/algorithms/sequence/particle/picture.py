@@ -56,7 +56,7 @@ def draw(model: Cloud, view: View) -> Drawing:
     sizes = np.c_[1 + np.arange(seen), model.past.effective[:seen]]
     marks: list[Mark] = [Lines(sizes, "plain", PARTICLES), Points(sizes[-1:], "dot", PARTICLES, size=1.4)]
     yield over_time(view, "Effective sample size, after weighing", marks, N, "effective")
-    yield Fact.of("effective", "Effective sample size", 1 / model.w.dot(model.w))
+    yield Fact.of("effective", "Effective size, as weighed", model.past.effective[seen - 1] if seen else N)
     yield Fact.of("gap", "RMS gap to Kalman", np.sqrt(np.mean(np.sum((means - exact_means) ** 2, axis=1))))
     if kind == "weigh":
         yield Working(f"Weigh at time {t + 1:,}", _weighing(model.x, model.w, z[t], view.params.sigma))

@@ -16,7 +16,7 @@ class Params:
         help="Turn for as long as the coordinates grow less Gaussian, or set the angle yourself.",
     )
     angle: float = real(
-        0.0, low=-90, high=90, label="Angle θ",
+        0.0, low=-90, high=90, label="Your angle",
         help="Degrees from the principal components to your axes. The climb starts there.",
     )  # fmt: skip
 

@@ -145,7 +145,8 @@ def _grip(axes: Axes, view: View) -> Drawing:
         yield Lines(segments(axes.mu, view.params.axis), "ghost", weight=0.7, layer="grip")
     handle = Handle("axis", {"solver": "hand"} if view.index else {})
     name = "Grip" if by_hand else "Start"
-    yield Points(view.params.axis, "grip", handle=handle, layer="grip", legend=name, hint="drag it")
+    hint = "drag to turn by hand" if view.index and not by_hand else "drag it"
+    yield Points(view.params.axis, "grip", handle=handle, layer="grip", legend=name, hint=hint)
 
 
 def _on_right_angles(axes: Axes, view: View) -> Drawing:

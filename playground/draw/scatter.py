@@ -25,7 +25,7 @@ def paths(painter: QPainter, looks: list[Symbol], kinds: Array, pixels: Array) -
             painter.drawPath(shape.translated(x, y))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=320)
 def sprite(look: Symbol, scale: float) -> QPixmap:
     side = 2 * math.ceil(((1.3 if look.shape == "mistake" else 0.82) * look.diameter + look.edge_width + 1) * scale)
     pixmap = QPixmap(side, side)

@@ -31,10 +31,16 @@ def split(algorithm: Algorithm, data: Dataset, parts: Array) -> Split:
     usable = data.labels >= 0 if algorithm.task.fits_classes else np.ones(len(data), dtype=bool)
     parts = parts * bool(algorithm.task.scoring)
     whole = data.changed()  # numbers the rows afresh
-    train, validation, test = (whole.select(usable & (parts == part)) for part in (TRAINING, VALIDATION, TEST))
+    if usable.all() and (parts == TRAINING).all():
+        train, validation = whole, whole.select(~usable)
+        test = validation
+    else:
+        train, validation, test = (whole.select(usable & (parts == part)) for part in (TRAINING, VALIDATION, TEST))
     if not algorithm.task.fits_classes:
         return Split(train, validation, test, None)
     present = np.flatnonzero(train.class_counts)
+    if len(present) == len(data.classes):
+        return Split(train, validation, test, present)
     names = [data.classes[index] for index in present]
     return Split(
         train.changed(labels=np.searchsorted(present, train.labels), classes=names, rows=train.rows),

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer
+from PySide6.QtGui import QPixmapCache
 from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
@@ -63,6 +64,7 @@ def open_window(opened: Opened, returns_points: bool = False) -> Window:
     QApplication.setStyle("Fusion")
     QApplication.setApplicationName("Model Playground")
     QApplication.setDesktopFileName("model-playground")
+    QPixmapCache.setCacheLimit(3000)  # kB: the figure keeps its own pictures, so this holds only icons
     window = Window(opened, returns_points)
     if isinstance(running := QApplication.instance(), Application):
         running.file_opened.connect(window.open_named, Qt.ConnectionType.QueuedConnection)

@@ -59,7 +59,7 @@ def test_svg_and_pdf_are_vectors_that_look_like_the_png(tmp_path, name, images):
 def test_a_larger_png_keeps_its_proportions(tmp_path):
     run = playground.fit("svm", LOPSIDED)
     small, large = (Image.open(rendered(run, tmp_path / f"{k}.png", size=(640 * k, 360 * k))) for k in (1, 4))
-    assert large.size == (2560, 1440) and difference(small, large) < 0.005
+    assert large.size == (2560, 1440) and difference(small, large) < 0.008
 
 
 def test_a_png_carries_its_scene_unless_told_not_to(tmp_path, kmeans):

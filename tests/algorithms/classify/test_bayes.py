@@ -12,6 +12,8 @@ from playground.core import Text, grid_points
 # In 2 × 2 cells: bottom left 3 A and 1 B, top left 1 A and 1 B, top right 3 B, bottom right nothing.
 SMALL = Dataset([[0, 0], [1, 0], [0, 1], [0, 4], [1, 1], [1, 3], [4, 4], [3, 4], [4, 3]], "AAAABBBBB")
 CELLS = [[0.5, 0.5], [0.5, 3.5], [3.5, 3.5], [3.5, 0.5]]
+import playground
+from playground.engine.edits import from_symbols
 
 
 def test_with_the_class_shares_the_posterior_is_the_cells_vote():
@@ -70,3 +72,9 @@ def test_samples_fall_in_cells_as_often_as_the_classes_points():
     points = sample(fit("bayes", SMALL, bins=2).model, np.ones(5000, dtype=int), np.random.default_rng(0))
     shares = np.histogram2d(*points.T, bins=2, range=[[0, 4], [0, 4]])[0] / 5000
     assert_allclose(shares, [[0.2, 0.2], [0, 0.6]], atol=0.02)
+
+
+def test_axes_with_different_numbers_of_bins_are_drawn():
+    data = from_symbols("HHTHTTHHT")
+    run = playground.fit("bayes", data, bins=3)
+    assert any(isinstance(mark, Text) for mark in frame_of(run).marks)

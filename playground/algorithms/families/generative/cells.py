@@ -72,7 +72,7 @@ class Cells:
         if np.count_nonzero(shown) > MAX_COUNTS:
             return
         pixel = np.array(self.view.pixel)
-        lowest, highest = np.c_[self.across.edges, self.up.edges][[0, -1]]
+        lowest, highest = np.c_[self.across.edges[[0, -1]], self.up.edges[[0, -1]]]
         obstacles = self.view.data.points[:MAX_OBSTACLES]
         for row, column in np.argwhere(shown.any(axis=-1)):
             groups = np.flatnonzero(shown[row, column])

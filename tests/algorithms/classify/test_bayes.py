@@ -8,12 +8,11 @@ from playground import Dataset, fit
 from playground.algorithms.classify.bayes.picture import sample
 from playground.conformance import frame_of
 from playground.core import Text, grid_points
+from playground.engine.edits import from_symbols
 
 # In 2 × 2 cells: bottom left 3 A and 1 B, top left 1 A and 1 B, top right 3 B, bottom right nothing.
 SMALL = Dataset([[0, 0], [1, 0], [0, 1], [0, 4], [1, 1], [1, 3], [4, 4], [3, 4], [4, 3]], "AAAABBBBB")
 CELLS = [[0.5, 0.5], [0.5, 3.5], [3.5, 3.5], [3.5, 0.5]]
-import playground
-from playground.engine.edits import from_symbols
 
 
 def test_with_the_class_shares_the_posterior_is_the_cells_vote():
@@ -76,5 +75,5 @@ def test_samples_fall_in_cells_as_often_as_the_classes_points():
 
 def test_axes_with_different_numbers_of_bins_are_drawn():
     data = from_symbols("HHTHTTHHT")
-    run = playground.fit("bayes", data, bins=3)
+    run = fit("bayes", data, bins=3)
     assert any(isinstance(mark, Text) for mark in frame_of(run).marks)

@@ -1,5 +1,6 @@
 """Works a window as a user does: with mouse and key events that pass through Qt's own delivery."""
 
+import os
 import time
 
 from PySide6.QtCore import QEvent, QEventLoop, QPoint, QPointF, Qt, QTimer
@@ -18,6 +19,9 @@ def pause(seconds):
     timer.timeout.connect(loop.quit)
     timer.start(round(seconds * 1000))
     loop.exec()
+    if os.name == "nt":
+        # A loop that is cut short leaves messages queued, and Windows holds its timers back until there are none.
+        QApplication.processEvents()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 

@@ -48,7 +48,7 @@ class Compute(QObject):
         self._last: Request | None = None
         self._era, self._oldest_wanted = state.era, 0
         self._reported: list[BaseException | None] = []
-        self._rest = QTimer(self, singleShot=True, interval=REST, timerType=Qt.TimerType.PreciseTimer)
+        self._rest = QTimer(self, singleShot=True, interval=REST)
         self._rest.timeout.connect(self._sharpen)
         self._ready.connect(self._collect, Qt.ConnectionType.QueuedConnection)
         self.worker = Worker(self._ready.emit)

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer
 from PySide6.QtGui import QPixmapCache
@@ -21,6 +22,7 @@ from playground.library.sources import Opened, Source
 
 SWITCH_INTERVAL = 0.001
 """At Python's usual 5 ms, a busy compute thread makes every call into Qt wait that long."""
+_LIBC: Any = ctypes.CDLL(None) if sys.platform == "linux" else None
 
 
 def _collect_garbage() -> None:
@@ -32,9 +34,8 @@ def _collect_garbage() -> None:
 
 def _return_memory() -> None:
     """It takes a moment, so never during a drag. glibc would keep all that large arrays have freed."""
-    trim = getattr(ctypes.CDLL(None), "malloc_trim", None) if sys.platform == "linux" else None
-    if trim and QApplication.mouseButtons() == Qt.MouseButton.NoButton:
-        trim(0)
+    if hasattr(_LIBC, "malloc_trim") and QApplication.mouseButtons() == Qt.MouseButton.NoButton:
+        _LIBC.malloc_trim(0)
 
 
 @contextmanager
@@ -44,7 +45,7 @@ def shared_with_a_thread() -> Iterator[None]:
     gc.disable()
     gc.freeze()
     sys.setswitchinterval(SWITCH_INTERVAL)
-    chores = {QTimer(interval=1000): _collect_garbage, QTimer(interval=5000): _return_memory}
+    chores = {QTimer(interval=1000): _collect_garbage, QTimer(interval=2000): _return_memory}
     for timer, chore in chores.items():
         timer.timeout.connect(chore)
         timer.start()

@@ -198,8 +198,7 @@ class Throttle(QObject):
         """`update` is a method of the object that owns it."""
         super().__init__(update.__self__)
         self._state, self._update, self._wanted = state, update, False
-        # Windows delivers a coarse timer only when no other message is waiting, which under load may be never.
-        self._timer = QTimer(self, singleShot=True, interval=interval, timerType=Qt.TimerType.PreciseTimer)
+        self._timer = QTimer(self, singleShot=True, interval=interval)
         self._timer.timeout.connect(self._catch_up)
 
     def ask(self) -> None:

@@ -1,6 +1,5 @@
 """Works a window as a user does: with mouse and key events that pass through Qt's own delivery."""
 
-import os
 import time
 
 from PySide6.QtCore import QEvent, QEventLoop, QPoint, QPointF, Qt, QTimer
@@ -15,13 +14,11 @@ PLAIN = Qt.KeyboardModifier.NoModifier
 def pause(seconds):
     """Unlike QTest.qWait, an event loop lets the compute thread run at full speed."""
     loop = QEventLoop()
-    timer = QTimer(timerType=Qt.TimerType.PreciseTimer)
+    # A kept traceback can keep it alive. Repeating, it would interrupt every later loop, and starve Windows's timers.
+    timer = QTimer(singleShot=True, timerType=Qt.TimerType.PreciseTimer)
     timer.timeout.connect(loop.quit)
     timer.start(round(seconds * 1000))
     loop.exec()
-    if os.name == "nt":
-        # A loop that is cut short leaves messages queued, and Windows holds its timers back until there are none.
-        QApplication.processEvents()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 

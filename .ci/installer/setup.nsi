@@ -1,8 +1,7 @@
 ; Installs for one user, with no administrator's rights and no network. /S is silent, and /D=FOLDER chooses the place.
-Unicode true
+Target amd64-unicode
 RequestExecutionLevel user
 ManifestDPIAware true
-SetCompressor /SOLID lzma
 !include MUI2.nsh
 
 !define NAME "Model Playground"

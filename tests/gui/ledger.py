@@ -42,7 +42,8 @@ class Ledger:
         # Points placed to answer a question go with the learner's progress, and not into the lesson.
         state = self.user.state
         is_answer = state.stage and state.stage.is_judged and not state.content.building
-        self.made |= self.before - before if makes and not is_answer else set()
+        given = things_in(state.origin.given) if state.origin.given else set()
+        self.made |= self.before - before - given if makes and not is_answer else set()
         # A lesson that is being followed still holds what the user has removed from its stage.
         was_to_save, self.to_save = self.to_save, things_in(self.user.state.to_save())
         self.made -= (before - self.before) | (was_to_save - self.to_save) if removes else set()

@@ -42,6 +42,23 @@ def test_another_number_of_points_starts_cold(name, data):
     assert not warm_and_cold(name, data, {}, {}, before=data.select(np.arange(40)))[0].is_warm
 
 
+def test_the_kernel_density_skips_to_the_same_threshold():
+    warm, cold = warm_and_cold("kde", playground.dataset("outliers", size=900), {"bandwidth": 0.8}, {})
+    assert warm.is_warm and warm.steps[-1].caption == cold.steps[-1].caption
+    assert_allclose(warm.model.log_p, cold.model.log_p, atol=1e-10)
+    assert_array_equal(warm.summary["outliers"], cold.summary["outliers"])
+
+
+@pytest.mark.parametrize("question", ["filter", "smooth"])
+@pytest.mark.parametrize("motion", ["level", "velocity"])
+def test_the_kalman_filter_skips_to_the_same_last_step(motion, question):
+    values = {"motion": motion, "question": question}
+    warm, cold = warm_and_cold("kalman", playground.dataset("track", size=150), values, {})
+    assert warm.is_warm and warm.steps[-1].caption == cold.steps[-1].caption
+    assert_array_equal(warm.model.m, cold.model.m)
+    assert_array_equal(warm.model.P, cold.model.P)
+
+
 @pytest.mark.parametrize("resampling", [True, False])
 @pytest.mark.parametrize("values", [{"motion": "level", "observe": "y"}, {"motion": "velocity"}, {"particles": 1}])
 def test_the_particle_filter_skips_to_the_same_last_step(values, resampling):

@@ -1,5 +1,7 @@
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import cdist
@@ -8,7 +10,7 @@ from sklearn.metrics import adjusted_rand_score
 import playground
 from playground.algorithms.cluster.hierarchical import ALGORITHM
 from playground.algorithms.cluster.hierarchical.dendrogram import Layout
-from playground.conformance import frame_of
+from playground.conformance import both_ways, frame_of
 from playground.core import Dataset, Lines, Points
 from playground.engine.run import Run
 
@@ -33,6 +35,15 @@ def test_merges_and_cuts_match_scipy(method):
         assert set(labels) == set(range(k)) and adjusted_rand_score(labels, fcluster(reference, k, "maxclust")) == 1
     labels = fit(linkage=method, cut=[[1, 0.6]]).summary["labels"]
     assert adjusted_rand_score(labels, fcluster(reference, 0.6, "distance")) == 1
+
+
+@each_linkage
+@settings(max_examples=8)
+@given(seed=st.integers(0, 1000), decimals=st.sampled_from([0, 9]))
+def test_the_fast_fit_makes_the_same_merges_among_ties_too(method, seed, decimals):
+    data = Dataset(np.random.default_rng(seed).normal(0, 2, (40, 2)).round(decimals))
+    plain, fast = both_ways(ALGORITHM, data, {"linkage": method})
+    assert_allclose(fast.summary["merges"], plain.summary["merges"])
 
 
 @each_linkage

@@ -10,6 +10,7 @@ from sklearn.neighbors import KernelDensity
 import playground
 from playground.algorithms.cluster.mean_shift import ALGORITHM
 from playground.algorithms.cluster.mean_shift.fit import shift
+from playground.algorithms.families.kernel_density import kernel_sums
 from playground.conformance import both_ways, frame_of
 from playground.core import Dataset, Text, grid_points
 
@@ -48,6 +49,13 @@ def test_the_fast_fit_takes_the_same_steps(seed, h, offset):
     plain, fast = both_ways(ALGORITHM, data, {"bandwidth": h})
     assert_allclose(*([step.model.Y - offset for step in run.steps] for run in (plain, fast)), atol=1e-7)
     assert_array_equal(plain.summary["labels"], fast.summary["labels"])
+
+
+def test_many_climbers_take_the_same_steps_through_the_grid():
+    data = playground.dataset("blobs", size=400, classes=3)
+    assert kernel_sums(data.points, 1.2, np.ones((400, 3)))
+    plain, fast = both_ways(ALGORITHM, data, {"bandwidth": 1.2})
+    assert_allclose(*([step.model.Y for step in run.steps] for run in (plain, fast)), atol=1e-9)
 
 
 @pytest.mark.parametrize(("h", "reach"), [(0.4, 4), (0.7, 200), (0.01, 4)])

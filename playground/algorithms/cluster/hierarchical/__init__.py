@@ -3,7 +3,19 @@
 from dataclasses import dataclass
 from typing import Any
 
-from playground.core import CLUSTER, Algorithm, Array, Dataset, Example, Formula, Layer, choice, integer, positions
+from playground.core import (
+    CLUSTER,
+    Algorithm,
+    Array,
+    Dataset,
+    Example,
+    FastPath,
+    Formula,
+    Layer,
+    choice,
+    integer,
+    positions,
+)
 from playground.numerics.distances import rounded, spread
 
 
@@ -31,7 +43,7 @@ class Params:
     )  # fmt: skip
 
 
-from . import example, fit, picture
+from . import example, fast, fit, picture
 
 ALGORITHM = Algorithm(
     id="hierarchical",
@@ -42,6 +54,7 @@ ALGORITHM = Algorithm(
     fit=fit.fit,
     key_function="linkage",
     picture=picture,
+    fast=FastPath(fit=fast.fit, needed=fast.needed),
     example=Example(example.points),
     main_settings=("linkage", "cut_by", "k"),
     main_facts=("clusters", "height"),

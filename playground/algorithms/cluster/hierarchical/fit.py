@@ -1,5 +1,6 @@
 """Hierarchical clustering: merge the two closest clusters, then cut."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,9 +12,16 @@ from playground.core import Array, Dataset, Step, Steps
 from playground.numerics.distances import squared_distances
 
 MAX_SCORED = 100  # any further clusters share the last one's score
+Search = Callable[[Array], tuple[int, int]]
 
 
 def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Tree"]:
+    yield from agglomerate(data, params, closest_pair)
+
+
+def agglomerate(
+    data: Dataset, params: Params, closest: Search
+) -> Steps["Tree"]:
     X, n = data.points, len(data)
     if params.cut_by == "k":
         require_places(X, params.k)
@@ -23,7 +31,7 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Tree"]:
     yield Step(Tree(X, Z[:0], n), kind="start")
 
     for t in range(n - 1):
-        a, b = divmod(int(D.argmin()), n)
+        a, b = closest(D)
         if size[a] < size[b]:
             a, b = b, a
         Z[t] = node[a], node[b], D[a, b], size[a] + size[b]
@@ -36,6 +44,10 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Tree"]:
     above = np.count_nonzero(Z[:, 2] > max(params.cut[0, 1], 0))
     k = params.k if params.cut_by == "k" else 1 + int(above)
     yield Step(Tree(X, Z, k), kind="cut")
+
+
+def closest_pair(D: Array) -> tuple[int, int]:
+    return divmod(int(D.argmin()), len(D))
 
 
 def linkage(D: Array, size: Array, a: int, b: int, method: str) -> Array:

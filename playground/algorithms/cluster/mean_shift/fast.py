@@ -5,12 +5,13 @@ from numpy.random import Generator
 
 from playground.algorithms.cluster.mean_shift import Params
 from playground.algorithms.cluster.mean_shift.fit import Climb, find_modes, shift
-from playground.algorithms.families.kernel_density import kernel_factors
+from playground.algorithms.families.kernel_density import kernel_factors, kernel_sums
 from playground.core import Array, Dataset, Steps, grid_points
 from playground.core.view import in_blocks
 
 NODES_PER_BANDWIDTH, MAX_NODES = 5, 500
 DOUBLINGS, EDGE_SHIFTS = 10, 24
+FEW_CLIMBERS = 30
 
 
 def needed(data: Dataset, params: Params) -> bool:
@@ -24,11 +25,15 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps[Climb]:
     offsets = data.points - centre
     scaled = np.ascontiguousarray(offsets.T) / h**2
     own = np.exp(-(offsets**2).sum(axis=1) / (2 * h**2))
-    terms = np.c_[offsets, np.ones(len(data))] * own[:, None]
+    terms = np.c_[offsets, np.ones(len(data))]
+    weighted, by_grid = terms * own[:, None], kernel_sums(offsets, h, terms)
 
     def shifted(climbers: Array) -> Array:
-        exponents = (climbers - centre) @ scaled
-        sums = np.exp(exponents, out=exponents) @ terms
+        if by_grid and len(climbers) > FEW_CLIMBERS:
+            sums = by_grid(climbers - centre)
+        else:
+            exponents = (climbers - centre) @ scaled
+            sums = np.exp(exponents, out=exponents) @ weighted
         return centre + sums[:, :2] / sums[:, 2:]
 
     return find_modes(data.points, h, shifted)

@@ -9,7 +9,7 @@ from playground.algorithms.cluster.mean_shift import Params
 from playground.algorithms.cluster.mean_shift.fast import can_tabulate
 from playground.algorithms.cluster.mean_shift.fit import MAX_SHIFTS, SAME_MODE, Climb
 from playground.algorithms.families.clustering.picture import tag
-from playground.algorithms.families.kernel_density import density_contours, kernel_factors, smooth_grid
+from playground.algorithms.families.kernel_density import density_contours, kernel_factors, kernel_totals, smooth_grid
 from playground.core import (
     Array, Dataset, Drawing, Fact, Lines, Points, PointStyle, Regions, Step, Table, View, Working, count, number,
 )  # fmt: skip
@@ -45,7 +45,7 @@ def draw(model: Climb, view: View) -> Drawing:
     yield PointStyle(groups=colours, sizes=np.full(len(labels), 0.8))
     if view.shows("contours"):
         xs, ys = smooth_grid(view, model.h)
-        peak = view.remember("peak", lambda: Rbf(model.h)(model.X, model.X).sum(axis=1).max())
+        peak = view.remember("peak", lambda: kernel_totals(model.X, model.h).max())
         yield density_contours(xs, ys, np.matmul(*kernel_factors(model.X, model.h, xs, ys)) / peak)
     if view.index:
         yield from _paths(view, colours)

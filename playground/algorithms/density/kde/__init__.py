@@ -25,7 +25,7 @@ ALGORITHM = Algorithm(
     fit=fit.fit,
     key_function="log_kernels",
     picture=picture,
-    fast=FastPath(field=fast.field),
+    fast=FastPath(field=fast.field, warm=fast.warm),
     example=Example(example.points, params={"bandwidth": 0.6}),
     main_settings=("bandwidth", "outliers"),
     main_facts=("outliers", "kernels", "left-out"),

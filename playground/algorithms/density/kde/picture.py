@@ -7,7 +7,7 @@ import numpy as np
 
 from playground.algorithms.density.kde import Params
 from playground.algorithms.density.kde.fit import BLOCK, Density, log_kernels
-from playground.algorithms.families.kernel_density import density_contours, smooth_grid
+from playground.algorithms.families.kernel_density import density_contours, kernel_totals, smooth_grid
 from playground.core import (
     Array, Bounds, Chart, Contours, Dataset, Drawing, Fact, Lines, Mark, Points, PointStyle, Shade, Step, Table, View,
     Working, count, number, percent,
@@ -80,10 +80,14 @@ def draw(model: Density, view: View) -> Drawing:
 
 def _left_out(model: Density) -> float:
     """The mean log density at each point, by the kernels of all the others."""
-    total = 0.0
-    for start in range(0, model.n, BLOCK):
-        logs = log_kernels(model.X[start : start + BLOCK], model.X, model.h)
-        np.fill_diagonal(logs[:, start:], -np.inf)
+    others = kernel_totals(model.X, model.h) - 1
+    # Taking away a lonely point's own kernel leaves only rounding, so its sum is made again without it.
+    lonely = np.flatnonzero(others < 1e-3)
+    total = np.log(np.delete(others, lonely) / (2 * np.pi * model.h**2)).sum()
+    for start in range(0, len(lonely), BLOCK):
+        rows = lonely[start : start + BLOCK]
+        logs = log_kernels(model.X[rows], model.X, model.h)
+        logs[np.arange(len(rows)), rows] = -np.inf
         total += log_sum_exp(logs).sum()
     return total / model.n - np.log(model.n - 1)
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from playground.algorithms.families.chains.picture import ORDER
 from playground.algorithms.families.tracking import LEVEL, VELOCITY, Tracking
-from playground.core import SEQUENCE, Algorithm, Example, Formula, Layer, choice
+from playground.core import SEQUENCE, Algorithm, Example, FastPath, Formula, Layer, choice
 
 SMOOTH = {"question": "smooth"}
 
@@ -18,7 +18,7 @@ class Params(Tracking):
     )
 
 
-from . import fit, picture
+from . import fast, fit, picture
 
 ALGORITHM = Algorithm(
     id="kalman",
@@ -29,6 +29,7 @@ ALGORITHM = Algorithm(
     fit=fit.fit,
     key_function="update",
     picture=picture,
+    fast=FastPath(warm=fast.warm),
     idea="The hidden state is a position, perhaps with a velocity, and the belief about it is a Gaussian with mean m "
     "and covariance P. Predict moves the belief and widens it. Update pulls it towards the observation z by the "
     "Kalman gain K, and narrows it. With linear motion and Gaussian noise, this is Bayes' rule exactly. Both axes "

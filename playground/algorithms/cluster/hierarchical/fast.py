@@ -1,0 +1,26 @@
+"""The closest pair without searching the whole table for each merge."""
+
+import numpy as np
+from numpy.random import Generator
+
+from playground.algorithms.cluster.hierarchical import Params
+from playground.algorithms.cluster.hierarchical.fit import Tree, agglomerate
+from playground.core import Array, Dataset, Steps
+
+
+def needed(data: Dataset, params: Params) -> bool:
+    return len(data) > 250
+
+
+def fit(data: Dataset, params: Params, rng: Generator) -> Steps[Tree]:
+    """Under these linkages a merge never brings a cluster nearer, so a row's old minimum is a floor for its new one."""
+    floors = np.zeros(len(data))
+
+    def closest(D: Array) -> tuple[int, int]:
+        while True:
+            b = int(D[a := int(floors.argmin())].argmin())
+            if D[a, b] <= floors[a]:
+                return a, b
+            floors[a] = D[a, b]
+
+    return agglomerate(data, params, closest)

@@ -30,7 +30,8 @@ def parse_number(cell: str, decimal: str) -> float:
         bare = f"-{bare[1:-1]}"
     if not _PATTERNS[decimal].fullmatch(bare):
         return math.nan
-    return float(bare.replace("," if decimal == "." else ".", "").replace(",", "."))
+    value = float(bare.replace("," if decimal == "." else ".", "").replace(",", "."))
+    return value if math.isfinite(value) else math.nan
 
 
 def is_number(cell: str) -> bool:

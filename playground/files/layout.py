@@ -52,19 +52,19 @@ class _Body:
     has_comments: bool
 
     def rows(self, raw: Iterable[Row], left_out: Counter[str], first_column: int = 0) -> Iterator[Row]:
-        width, heading, held = self.width, self.header[:1], None
+        width, heading, held = self.width, next(iter(self.header), ""), None
         marks = tuple(mark[0] for mark in _COMMENT_MARKS) if self.has_comments else ()
         words: set[str] = set()
         for number, row in enumerate(raw, start=1):
             opening = row[0].strip() if row else ""
             # Most rows are plainly data, and are passed on untouched.
-            if len(row) != width or not opening or opening[0] in marks or [opening] == heading:
+            if len(row) != width or not opening or opening[0] in marks or opening == heading:
                 if (mended := self._mended(tidy(row), number, left_out)) is None:
                     continue
                 row, opening = mended, next(filter(None, mended))
             if held is not None:
                 yield held[first_column:] if first_column else held
-            held, is_total = row, len(opening) < 13 and opening not in words and _TOTAL.fullmatch(opening)
+            held, is_total = row, opening[0].isalpha() and opening not in words and _TOTAL.fullmatch(opening)
             if is_total:
                 words.add(opening)
         if held is not None and is_total and number > 1:
@@ -87,6 +87,8 @@ class _Body:
             left_out["row with too many cells"] += 1
         elif len(row) < self.width - 1 and self.delimiter == " ":
             left_out["row with too few cells"] += 1
+        elif not any(row[: self.width]):
+            left_out["row with cells only beside the table"] += 1
         else:
             return row[: self.width] + [""] * (self.width - len(row))
         return None
@@ -207,7 +209,8 @@ def find_table(source: str, cells: Cells, reading: Reading) -> Table:
     else:
         lower = (row for row in cells.spread(stride) if len(row) == width)
         sample = list(body.rows(chain(raw[start:], lower), Counter(), skipped))
-    names, is_own = column_names(header[skipped:], width - skipped), header[2:3] == [CLASS_HEADING]
+    names = column_names(header[skipped:], width - skipped)
+    is_own = names[2:3] == [CLASS_HEADING]
     has_row_names = len(header) > len(printed) > 0
     counts = next((row for row in top[:start] if row[1:2] == [str(width - 1)] and is_number(row[0])), [])
     return Table(

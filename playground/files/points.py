@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, repeat
 from operator import itemgetter
 
 import numpy as np
@@ -46,7 +46,7 @@ class _Words:
     def read(self, cells: Sequence[str]) -> Array:
         if len(self._places) < MOST_WORDS:
             self._places |= {cell: self._place(cell) for cell in dict.fromkeys(cells) if cell not in self._places}
-        return np.array([self._places.get(cell, UNLABELLED) for cell in cells], dtype=np.int32)
+        return np.fromiter(map(self._places.get, cells, repeat(UNLABELLED)), np.int32)
 
     def used(self, places: Array) -> list[str]:
         names = list(self.names)

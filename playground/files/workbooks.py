@@ -1,61 +1,15 @@
 """Excel's and LibreOffice's workbooks."""
 
 import io
-import re
 import zipfile
-from contextlib import suppress
 from dataclasses import replace
-from xml.etree import ElementTree
 
 from playground.core.errors import FileProblem
 from playground.files.columns import choose, require_few_enough
-from playground.files.disk import unpacked
 from playground.files.layout import TOP_ROWS, find_table, in_memory
 from playground.files.reading import Doubt, Reading
+from playground.files.sheet_extent import require_compact_book, require_compact_sheet
 from playground.files.table import MAX_CELLS, Table
-
-EMPTY_CELLS = 2_000_000
-"""The reader makes room for every cell up to the last, so a sheet may span only this many more than it fills."""
-LARGEST_SHEET = 1_000_000_000
-_FILLED_CELL = re.compile(rb'<(?:\w+:)?c\s(?:[^>]*\s)?r="([A-Z]{1,3})(\d{1,9})"[^>]*(?<!/)>')
-
-
-def _sheet_files(archive: zipfile.ZipFile) -> dict[str, str]:
-    """By the sheets' names. Only an .xlsx has any."""
-    with suppress(KeyError, ElementTree.ParseError):
-        book, links = (
-            ElementTree.fromstring(archive.read(f"xl/{part}")) for part in ("workbook.xml", "_rels/workbook.xml.rels")
-        )
-        targets = {link.get("Id"): "xl/" + link.get("Target", "").removeprefix("/xl/") for link in links}
-        return {
-            sheet.get("name", ""): targets[key]
-            for sheet in book.iterfind(".//{*}sheet")
-            for name, key in sheet.items()
-            if name.endswith("}id")
-        }
-    return {}
-
-
-def _require_compact(source: str, content: bytes, name: str) -> None:
-    if not zipfile.is_zipfile(io.BytesIO(content)):
-        return
-    archive = zipfile.ZipFile(io.BytesIO(content))
-    if (file := _sheet_files(archive).get(name)) not in archive.namelist():
-        return
-    filled, lowest, widest = 0, (0, b""), (0, b"", b"")
-    with archive.open(file or "") as stream:
-        for piece in unpacked(source, stream, LARGEST_SHEET):
-            if cells := _FILLED_CELL.findall(piece):
-                filled += len(cells)
-                lowest = max(lowest, (int(cells[-1][1]), cells[-1][0]))
-                widest = max(widest, *((len(letters), letters, row) for letters, row in dict(cells).items()))
-    columns = sum((letter - 64) * 26**power for power, letter in enumerate(reversed(widest[1])))
-    if lowest[0] * columns > 4 * filled + EMPTY_CELLS:
-        far = dict.fromkeys((f"{lowest[1].decode()}{lowest[0]}", b"".join(widest[1:]).decode()))
-        raise FileProblem(
-            f"The sheet “{name}” of “{source}” reaches to {' and '.join(far)}, far beyond its {filled:,} filled cells. "
-            "Delete the stray cell, or save the table as CSV."
-        )
 
 
 def _cell_text(cell: object) -> str:
@@ -70,10 +24,11 @@ def parse_workbook(source: str, content: bytes, reading: Reading) -> Table:
 
     problems, tables = list[FileProblem](), dict[str, Table]()
     try:
+        require_compact_book(source, content)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         shown = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
         for name in shown:
-            _require_compact(source, content, name)
+            require_compact_sheet(source, content, name)
             sheet = book.get_sheet_by_name(name)
             require_few_enough(source, sheet.height - TOP_ROWS, reading, sheet.height)
             if sheet.height * sheet.width > MAX_CELLS:

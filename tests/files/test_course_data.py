@@ -7,13 +7,15 @@ import json
 import re
 import tracemalloc
 import warnings
+import zipfile
 from datetime import datetime
+from pathlib import Path
 
 import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from scipy.io import savemat
 from sklearn.naive_bayes import CategoricalNB
@@ -247,6 +249,78 @@ def test_labels_come_from_a_second_file_and_stay_with_their_rows(read, tmp_path,
     labels.write_text("1\n0\n")
     assert main(["fit", str(tmp_path / "x.txt"), "--labels", str(labels)]) == 2
     assert "has 4 rows, but “y.txt” has 2 labels" in capsys.readouterr().err
+
+
+CELLS = [
+    "",
+    "",
+    "1",
+    "2",
+    "3.5",
+    "1,5",
+    "1e400",
+    "NA",
+    "x",
+    "class name",
+    "Total",
+    "#",
+    '"',
+    "2020-01-02",
+    "0000-00-00",
+]
+
+
+@settings(max_examples=150)
+@given(st.lists(st.lists(st.sampled_from(CELLS), max_size=5), max_size=7), st.sampled_from(",;\t "))
+@example([["y", "class name"], ["", "2020-08-19", "2020-06-16"]], "\t")
+@example([["1", "1e400"], ["2", "3"], ["3", "NA"], ["4", "5"]], ",")
+def test_any_ragged_table_gives_finite_points_or_is_refused_by_name(tmp_path_factory, rows, mark):
+    with warnings.catch_warnings(action="error", category=RuntimeWarning):
+        try:
+            data, _ = opened(tmp_path_factory.getbasetemp() / "ragged.csv", "\n".join(map(mark.join, rows)))
+        except FileProblem as problem:
+            assert "“" in str(problem)
+        else:
+            assert len(data) and np.isfinite(data.points).all()
+
+
+def ods(path, last_rows=""):
+    cell = '<table:table-cell office:value-type="float" office:value="{}"/>'
+    padding = '<table:table-cell table:number-columns-repeated="16382"/>'
+    rows = "".join(f"<table:table-row>{cell.format(x)}{cell.format(y)}{padding}</table:table-row>" for x, y in POINTS)
+    blank = f'<table:table-row table:number-rows-repeated="{1048575 - len(POINTS)}">{padding}</table:table-row>'
+    sheet = f'<table:table table:name="Birds">{rows}{blank}{last_rows}</table:table>'
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f"<office:spreadsheet>{sheet}</office:spreadsheet>")
+    return path
+
+
+def test_a_far_stray_cell_is_named_in_every_kind_of_workbook_but_blank_padding_is_no_stray(tmp_path):
+    assert playground.load(ods(tmp_path / "a.ods")).points.tolist() == POINTS.tolist()
+    stray = (
+        '<table:table-row><table:table-cell table:number-columns-repeated="77"/>'
+        '<table:table-cell office:value-type="float" office:value="1"/></table:table-row>'
+    )
+    with pytest.raises(FileProblem, match=r"“Birds” .* reaches to BZ1048576,"):
+        playground.load(ods(tmp_path / "a.ods", stray))
+    with pytest.raises(FileProblem, match="reaches to IV65536,"):
+        playground.load(Path(__file__).with_name("stray.xls"))
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.xlsx"])
+@pytest.mark.parametrize("place", [3, 41])
+def test_a_remark_beside_the_table_on_a_row_of_its_own_is_left_out(tmp_path, name, place):
+    rows, book = [["x", "y"], *([x, x * x] for x in range(2, 42))], openpyxl.Workbook()
+    rows.insert(place, ["", "", "", "", "checked"])
+    for row in rows:
+        book.active.append(row)
+    book.save(tmp_path / "a.xlsx")
+    (tmp_path / "a.csv").write_text("\n".join(",".join(map(str, row)) for row in rows))
+    with pytest.warns(playground.PlaygroundWarning, match="Left out 1 row"):
+        data = playground.load(tmp_path / name)
+    assert data.points.tolist() == [[x, x * x] for x in range(2, 42)] and data.axes == ("x", "y")
 
 
 def test_a_small_file_that_would_fill_the_memory_is_refused(read, tmp_path):

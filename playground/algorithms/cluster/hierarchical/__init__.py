@@ -4,18 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from playground.core import (
-    CLUSTER,
-    Algorithm,
-    Array,
-    Dataset,
-    Example,
-    FastPath,
-    Formula,
-    Layer,
-    choice,
-    integer,
-    positions,
-)
+    CLUSTER, Algorithm, Array, Dataset, Example, FastPath, Formula, Layer, choice, integer, positions,
+)  # fmt: skip
 from playground.numerics.distances import rounded, spread
 
 

@@ -45,7 +45,8 @@ def _rmse(predicted: Array, truth: Array) -> float:
 def _rmse_and_r2(part: str, rmse: float, truth: Array) -> Iterator[Fact]:
     if not np.isfinite(rmse):
         return
-    yield Fact.of(f"{part}-rmse", f"{part.capitalize()} RMSE", rmse, digits=4)
+    is_rounding = rmse < 1e-12 * np.ptp(truth)
+    yield Fact(f"{part.capitalize()} RMSE", number(0 if is_rounding else rmse, 4), id=f"{part}-rmse", number=rmse)
     if np.ptp(truth) > 0 and rmse < 1e100 * (deviation := float(truth.std())):
         r2 = 1 - (rmse / deviation) ** 2
         yield Fact(f"{part.capitalize()} R²", number(round(r2, 10), 4), id=f"{part}-r2", number=r2)

@@ -94,7 +94,9 @@ def error_chart(run: Run, curves: Mapping[str, Array], title: str, now: float, *
     if run.algorithm.task.predicts_y and len(errors):
         ceiling = min(ceiling, max(2 * float(run.split.train.y.std()), 3 * float(errors.min())))
     top = 1.08 * min(float(errors.max(initial=0)), ceiling) or 0.1
-    roles: dict[str, Any] = {"training": "plain", "validation": "main", "test": "accent", "cross-validated": "dashed"}
+    roles: dict[str, Any] = {"training": "plain", "validation": "main", "test": "accent"}
+    # The curve to choose by is the bold one.
+    roles["cross-validated"] = "dashed" if "validation" in curves else "main"
     marks: list[Mark] = [Lines(np.array([[now, 0], [now, top]]), "thin")]
     for name, curve in curves.items():
         marks.append(

@@ -32,6 +32,7 @@ from playground.gui.panels.dataset_bar import DatasetBar
 from playground.gui.panels.evaluate import Evaluate
 from playground.gui.panels.explain import Explain
 from playground.gui.panels.lesson_card import LessonCard
+from playground.gui.panels.mechanism import Scores
 from playground.gui.panels.notice import Busy, Mend, Notice
 from playground.gui.panels.settings import Settings
 from playground.gui.panels.toolbar import Toolbar
@@ -104,7 +105,9 @@ class Window(QMainWindow):
             "explain": lambda: Explain(state),
             "evaluate": lambda: Evaluate(state),
             "code": lambda: Code(state, self.coding, self.copy_script, self.documents.replace),
-            "controls": lambda: scrolled(column(self.new_settings(), None, margins=(14, 6)), "paper"),
+            "controls": lambda: scrolled(
+                column(self.new_settings(), Scores(state, in_rows=True), None, margins=(14, 6)), "paper"
+            ),
         }
         self.workspace = Workspace(state, self.player, self.learning, self.canvas, pages)
         self.workspace.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)

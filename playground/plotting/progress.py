@@ -33,5 +33,6 @@ def progress_chart(
             Lines(so_far, "dashed" if place else "accent", legend=legend, weight=1 if place else 0.8),
             Points(so_far[-1:], "dot", size=1.4, glide=f"now {metric}"),
         ]
-    span = (view.steps[0].iteration, max(view.steps[-1].iteration, view.steps[0].iteration + 1))
+    first, length = view.steps[0].iteration, max(view.steps[-1].iteration - view.steps[0].iteration, 1)
+    span = (first, first + 1.03 * length)  # with room for the last dot
     return Chart(title, marks, x_label=x_label, x_range=span, x_whole=True, y_log=log, layer=layer)

@@ -153,3 +153,12 @@ def test_regression_scores_and_the_rand_index_match_scikit_learn():
 def test_a_width_that_the_user_set_outlasts_a_new_test_share():
     scene = tuning.with_values(tuning.settle(Scene(MOONS, (Pane("svm"),))), 0, {"sigma": 0.123})
     assert tuning.with_split(scene, test_share=0.3) == replace(scene, test_share=0.3)
+
+
+@pytest.mark.parametrize("scale", [1e-9, 1, 1e9])
+def test_an_exact_fit_shows_no_error_and_a_small_error_still_shows(scale):
+    def shown(degree):
+        data = playground.Dataset(np.array([[0.1, 0.3], [1.7, 0.9], [2.3, 0.2]]) * (1, scale))
+        return scoring.facts(playground.fit("linear", data, degree=degree))[0].value
+
+    assert shown(2) == "0" != shown(1)

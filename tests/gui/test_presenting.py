@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QSlider
 from playground import Note, Stroke
 from playground.core import Bounds
 from playground.engine.scene import Pane, Scene, Viewport
+from playground.gui.panels.mechanism import Scores
 from playground.lessons.lesson import Lesson, Stage
 from playground.library.sources import Source, of_lesson
 from tests.gui.conftest import BLACKBOARD
@@ -39,6 +40,8 @@ def test_the_stage_pins_its_controls_and_scores_and_all_else_can_be_called_up(st
     user.settle()
     wait_until(lambda: [(fact.id, fact.number) for fact in workspace.pinned.scores.facts] == [("support-vectors", 6)])
     user.press("Controls")
+    scores = user.page("controls").findChild(Scores)
+    assert scores.isVisible() and [fact.id for fact in scores.facts] == ["support-vectors"]
     user.press("Kernel: RBF")
     assert user.state.pane.params["kernel"] == "rbf"
     for text in ("Explain", "Evaluate", "Code"):
@@ -51,6 +54,15 @@ def test_the_stage_pins_its_controls_and_scores_and_all_else_can_be_called_up(st
     assert user.window.grab().toImage().pixelColor(300, 300).name() == "#000000"
     user.keys("PgDown")
     assert not user.window.blank.isVisible() and user.state.stage_index == 0
+
+
+def test_a_stages_score_is_not_listed_again_and_those_that_it_displaces_are(start):
+    user = start(opened=of_lesson(Lesson("Slack", (Stage("", LINEAR, scores=("total-slack",)),))))
+    displaced, details = user.settle().main_facts, user.window.workspace.details
+    if not details.fold.isChecked():
+        click(details.fold)
+    wait_until(lambda: details.rest.facts)
+    assert set(displaced) <= set(details.rest.facts) and "total-slack" not in [fact.id for fact in details.rest.facts]
 
 
 def test_ink_is_drawn_in_axis_units_undone_saved_exported_and_erased(start, tmp_path):

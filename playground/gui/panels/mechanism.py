@@ -19,6 +19,14 @@ SIDE_BY_SIDE, ROW = 50, 25
 """Heights."""
 
 
+def main_scores(state: State) -> Sequence[Fact]:
+    """The stage's choice, or else the algorithm's."""
+    if (frame := state.pane_frame) is None:
+        return ()
+    wanted, by_id = state.stage.scores if state.stage else None, {fact.id: fact for fact in frame.facts}
+    return () if wanted == () else [by_id[key] for key in wanted or () if key in by_id] or frame.main_facts
+
+
 class Scores(QWidget):
     """Large figures: side by side, or for the presenter a row each."""
 
@@ -32,11 +40,9 @@ class Scores(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        frame, stage, facts = self._state.pane_frame, self._state.stage, self.facts
-        if frame:
-            by_id = {fact.id: fact for fact in frame.facts}
-            chosen = [by_id[key] for key in stage.scores or () if key in by_id] if stage else []
-            self.facts = chosen if chosen or (stage and stage.scores == ()) else frame.main_facts
+        stage, facts = self._state.stage, self.facts
+        if self._state.frame:
+            self.facts = main_scores(self._state)
         rows = len(stage.scores) if stage and stage.scores is not None else 2
         self.setFixedHeight(round(self._state.scale * (ROW * rows if self._in_rows else SIDE_BY_SIDE * bool(rows))))
         if self.facts != facts:
@@ -98,7 +104,8 @@ class Details(QScrollArea):
         if frame is None:
             return
         probed, others = frame.workings[: frame.probe_workings], frame.workings[frame.probe_workings :]
-        facts = [fact for fact in frame.facts if fact not in frame.main_facts]
+        large = main_scores(state)
+        facts = [fact for fact in frame.facts if fact not in large]
         self.probe.show_notes((), probed, state)
         self.probe.setVisible(bool(probed))
         if not self._chosen:

@@ -42,6 +42,13 @@ def test_kmeans_takes_a_few_rounds_to_find_the_blobs():
     assert len(run.steps) >= 8 and agreement(run, [45, 45, 45]) > 0.95
 
 
+def test_two_starts_dragged_roughly_into_the_lone_blob_end_at_a_local_minimum():
+    best, rng = example("kmeans").summary["inertia"], np.random.default_rng(0)
+    starts = np.array([[4, 0], [4, 0], [-3, -2]]) + rng.normal(0, 0.5, (20, 3, 2))
+    ends = [example("kmeans", init="manual", centres=each).summary["inertia"] for each in starts]
+    assert np.mean(np.array(ends) > 2 * best) >= 0.8
+
+
 def test_a_medoid_stays_in_its_blob_where_the_mean_is_dragged_out():
     run = example("kmedoids")
     model, points = run.steps[-1].model, run.data.points

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
-from playground import CannotFit, Dataset, PlaygroundError, fit, save
+from playground import CannotFit, Dataset, PlaygroundError, dataset, fit, save
 from playground.algorithms.sequence.hmm import ALGORITHM, learning
 from playground.conformance import assert_sound, awkward, both_ways, frame_of
 from playground.core.registry import find
@@ -287,3 +287,12 @@ def test_where_x_is_time_the_chart_is_a_strip_in_the_data_s_units():
 def test_where_x_is_not_time_the_chart_counts_the_observations():
     chart = frame_of(fit("hmm", UNEVEN.select(np.array([1, 0, 2, 3, 4])))).charts[0]
     assert (chart.place, chart.x_range) == ("below", (0.5, 5.5))
+
+
+def test_a_series_against_time_is_offered_a_fit_to_y_alone():
+    def offers(data, **params):
+        return {offer.id: offer.params for offer in frame_of(fit("hmm", data, source="learn", **params)).offers}
+
+    nile = dataset("nile")
+    assert offers(nile)["observe-y"] == {"observe": "y"}
+    assert "observe-y" not in offers(nile, observe="y") | offers(Dataset(nile.points[:, ::-1]))

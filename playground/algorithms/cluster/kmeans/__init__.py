@@ -72,7 +72,7 @@ ALGORITHM = Algorithm(
         Formula(r"\mu_j = \frac{1}{n_j} \sum_{c_i = j} x_i"),
     ],
     things_to_try=[
-        "Drag two starts into one blob: it can converge with J still high. Restarts are the cure.",
+        "Drag two starts into a blob that stands alone: it can converge with J still high. Restarts are the cure.",
         "Show the elbow: the best J falls with every extra cluster, so look for the bend.",
         "Try moons or rings: the borders are always straight.",
     ],

@@ -1,4 +1,4 @@
-"""Three round blobs, which k-means takes a few rounds to find."""
+"""Three round blobs, which k-means takes a few rounds to find. Two starts in the lone one stay there."""
 
 import numpy as np
 
@@ -8,4 +8,4 @@ from playground.core import Dataset
 
 def points() -> Dataset:
     rng = np.random.default_rng(1)
-    return together(*(blob(rng, 45, centre, 0.8, 0.8) for centre in ((-3.2, -1.3), (0, 1.8), (3.2, -1.3))))
+    return together(*(blob(rng, 45, centre, 0.75, 0.75) for centre in ((4, -0.2), (-3.4, -1.7), (-2, 1.8))))

@@ -55,6 +55,10 @@ def probe(model: Any, at: Array, view: View) -> Drawing:
         yield replace(working, answer=f"If seen next, {stated(name, updated.max())}")
 
 
+def _is_time(x: Array) -> bool:
+    return len(x) >= 10 and bool((np.diff(x) > 0).all())
+
+
 def _in_order_of_x(data: Dataset, rng: np.random.Generator) -> Dataset:
     return data.select(np.argsort(data.x, kind="stable"))
 
@@ -159,6 +163,8 @@ class StepPicture:
             names = [self.names[state] for state in entered.tolist()]
             yield graph_chart(self.hmm.P[np.ix_(entered, entered)], names, entered, view.chart_size, "state-graph")
         yield InUse({"states": len(self.names)})
+        if not isinstance(emissions, Symbols) and view.params.observe == "both" and _is_time(data.x):
+            yield Offer("x looks like time: observe y alone", params={"observe": "y"}, id="observe-y")
         # Values left on "Auto" would follow the new points, and so no longer be the model that drew them.
         kept = self._by_hand() if view.params.source == "manual" else {}
         hmm, labels = self.hmm, self.names

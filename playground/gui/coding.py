@@ -14,7 +14,7 @@ from playground.engine import tuning
 from playground.engine.printing import Printed, new_log, printing_to
 from playground.engine.scene import MAX_PANES, Pane
 from playground.files.disk import read_text, stamp_of, write_text
-from playground.gui import prompts
+from playground.gui import choosing, prompts
 from playground.gui.background import Cancelled, in_background
 from playground.gui.preferences import home
 from playground.gui.state import State
@@ -155,7 +155,7 @@ class Coding(QObject):
         if path := prompts.plugin_to_run(self._window):
             with suppress(Cancelled):
                 algorithm = in_background(self._window, f"Running {path.name}", lambda _: plugins.load_file(path))
-                self._state.choose_algorithm(algorithm.id)
+                choosing.choose_algorithm(self._state, algorithm.id)
                 self._state.refit()
 
     def _show(self, algorithm: Algorithm, draft: Draft) -> None:

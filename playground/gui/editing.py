@@ -12,6 +12,7 @@ from playground.draw.rich_text import bad_formulas
 from playground.engine import edits, tuning
 from playground.engine.markup import escaped, plain
 from playground.files.points_csv import points_text
+from playground.gui import choosing
 from playground.gui.canvas import Canvas
 from playground.gui.fields import typed_number
 from playground.gui.prompts import Questions, answer
@@ -171,7 +172,7 @@ class Editor:
         answer(dialog)
 
     def next_class(self, direction: int) -> None:
-        self._state.choose_class((self._state.label + direction) % max(len(self._state.data.classes), 1))
+        choosing.choose_class(self._state, (self._state.label + direction) % max(len(self._state.data.classes), 1))
 
     def remove_class(self) -> None:
         if self._state.data.classes:

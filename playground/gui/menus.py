@@ -10,7 +10,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu
 
 from playground.engine.scene import Viewport
-from playground.gui import homework, teaching
+from playground.gui import choosing, homework, teaching
 from playground.gui.documents import recent_files
 from playground.gui.styling import THEMES
 from playground.gui.tools import TOOLS
@@ -145,7 +145,7 @@ class Menus:
             self._add(
                 classes,
                 f"Class {index + 1}",
-                partial(state.choose_class, index),
+                partial(choosing.choose_class, state, index),
                 str((index + 1) % 10),
                 ticked=partial(self._is, "label", index),
             )
@@ -178,8 +178,8 @@ class Menus:
     def _model(self, menu: QMenu) -> None:
         state, player, add = self._state, self._window.player, partial(self._add, menu)
         add("&Algorithms…", self._window.galleries.algorithms, "Ctrl+G")
-        add("Next algorithm", partial(state.step_algorithm, 1), "Ctrl+]")
-        add("Previous algorithm", partial(state.step_algorithm, -1), "Ctrl+[")
+        add("Next algorithm", partial(choosing.step_algorithm, state, 1), "Ctrl+]")
+        add("Previous algorithm", partial(choosing.step_algorithm, state, -1), "Ctrl+[")
         add("Load its &example", self._window.documents.open_example)
         add("R&un a plug-in…", self._window.coding.ask_for_plugin)
         menu.addSeparator()
@@ -195,14 +195,20 @@ class Menus:
             add(f"{text} ({key})" if ON_MAC else f"{text}\t{key}", command)
         menu.addSeparator()
         add("Pr&obe at…", self._window.editor.type_probe, "Shift+P")
-        add("New &seed", state.new_seed, "R")
+        add("New &seed", partial(choosing.new_seed, state), "R")
         add(
             "&Hide the model",
             lambda: state.edit(replace(state.scene, hide_model=not state.scene.hide_model)),
             "M",
             ticked=lambda: state.scene.hide_model,
         )
-        add("&Compare", state.toggle_compare, "Ctrl+K", id="compare", ticked=lambda: len(state.scene.panes) > 1)
+        add(
+            "&Compare",
+            partial(choosing.toggle_compare, state),
+            "Ctrl+K",
+            id="compare",
+            ticked=lambda: len(state.scene.panes) > 1,
+        )
 
     def _view(self, menu: QMenu) -> None:
         window, state, editor, add = self._window, self._state, self._window.editor, partial(self._add, menu)

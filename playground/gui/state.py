@@ -1,23 +1,23 @@
 """The one object that owns what can change. Panels call it and listen to it."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from playground.core import Algorithm, Array, Dataset, Mark, Offer, PlaygroundError, Task, registry
+from playground.core import Algorithm, Array, Dataset, Mark, PlaygroundError, Task, registry
 from playground.draw.theme import LIGHT
-from playground.engine import edits, tuning
+from playground.engine import tuning
 from playground.engine.compose import SampleGrid
 from playground.engine.frame import Frame, PaneFrame
-from playground.engine.scene import MAX_SEED, Pane, Scene, Viewport
+from playground.engine.scene import Pane, Scene, Viewport
 from playground.gui.document import Content, Document, Origin, ready
 from playground.gui.history import History
 from playground.lessons.lesson import Lesson, Stage
-from playground.library.sources import Opened, next_example
+from playground.library.sources import Opened
 
 MECHANISM = "mechanism"
 """The side column's page that shows the charts."""
@@ -337,60 +337,6 @@ class State(QObject):
 
     def fit_view(self) -> None:
         self.look(viewport=Viewport.around(self.data, self.scene.panes))
-
-    def set_values(self, values: Mapping[str, Any], final: bool = True) -> None:
-        (self.edit if final else self.preview)(tuning.with_values(self.scene, self.pane_index, values))
-
-    def set_layer(self, layer: str, on: bool) -> None:
-        self.edit(self.scene.with_pane(self.pane_index, layers={**self.pane.layers, layer: on}))
-
-    def choose_algorithm(self, name: str) -> None:
-        self.commit()
-        if name == self.pane.algorithm:
-            return
-        self.step, document = None, self.document
-        own = document.unsaved or document.path or self.lesson
-        if self.origin.opened.is_example and len(self.scene.panes) == 1 and not (own or self.presenting):
-            self.take_points(next_example(self.scene, registry.find(name)))
-        else:
-            self.edit(tuning.with_algorithm(self.scene, self.pane_index, name))
-
-    def step_algorithm(self, direction: int) -> None:
-        ids = [each.id for each in registry.algorithms()]
-        place = ids.index(self.pane.algorithm) if self.pane.algorithm in ids else -direction
-        self.choose_algorithm(ids[(place + direction) % len(ids)])
-
-    def toggle_compare(self) -> None:
-        if len(self.scene.panes) == 1:
-            self.add_pane()
-        else:
-            self.edit(tuning.with_only_pane(self.scene, 0))
-
-    def add_pane(self) -> None:
-        self.edit(tuning.with_another_pane(self.scene))
-        self.look(pane_index=len(self.scene.panes) - 1)
-
-    def choose_class(self, label: int) -> None:
-        """The class of new points, and of the selected ones. Asking for one past the last makes it."""
-        label = min(label, len(self.data.classes))
-        self.edit_data(edits.relabelled(edits.with_classes(self.data, label + 1), self.selected_rows, label))
-        self.set_mode(label=label)
-
-    def new_seed(self) -> None:
-        self.edit(tuning.with_split(self.scene, seed=(self.scene.seed + 1) % (MAX_SEED + 1)))
-
-    def accept(self, offer: Offer) -> None:
-        scene = self.scene
-        if offer.edit:
-            data = offer.edit(self.data, self.rng())
-            span, view = np.ptp(data.points, axis=0) if len(data) else np.zeros(2), self.viewport.bounds
-            in_view = len(data) and view.contains(data.points).mean() > 0.5 and span[0] > view.width / 20
-            scene = (
-                replace(scene, data=data)
-                if in_view and data.axes == self.data.axes
-                else tuning.with_rescaled_data(scene, data)
-            )
-        self.edit(tuning.with_values(scene, self.pane_index, offer.params))
 
     def rng(self) -> np.random.Generator:
         """For edits such as spraying, whose results are kept in the scene."""

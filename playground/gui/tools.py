@@ -16,6 +16,7 @@ from playground.draw.ink import touches
 from playground.engine import edits, tuning
 from playground.engine.ink import Ink
 from playground.engine.scene import Pane, Viewport
+from playground.gui import choosing
 from playground.gui.state import State
 
 REACH, BRUSH, SPRAY_GAP, CLICK = 9.0, 26.0, 7.0, 4.0
@@ -222,4 +223,4 @@ class PlotGestures:
                 continue
             places = np.array(mark.xy, dtype=float)
             places[index] = self.on_grid(places[[index]] + self.at(position) - self.at(start))[0]
-            self.state.set_values({**mark.handle.sets, mark.handle.parameter: places}, final=False)
+            choosing.set_values(self.state, {**mark.handle.sets, mark.handle.parameter: places}, final=False)

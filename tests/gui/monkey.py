@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDia
 
 from playground.core import registry
 from playground.export.options import ExportOptions
+from playground.gui import choosing
 from playground.gui.dialogs.export import ExportDialog
 from playground.gui.dialogs.gallery import Gallery
 from playground.gui.exporting import remember_options
@@ -196,7 +197,7 @@ class Monkey:
         if self.user.state.presenting:
             self.user.keys("Esc")
         algorithm = self.random.choice(registry.algorithms())
-        self.user.state.choose_algorithm(algorithm.id)
+        choosing.choose_algorithm(self.user.state, algorithm.id)
 
     def resize(self):
         self.window.resize(self.random.randrange(900, 1500), self.random.randrange(600, 950))

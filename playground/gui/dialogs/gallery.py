@@ -15,7 +15,7 @@ from playground.core.tasks import TASKS
 from playground.draw.theme import Theme
 from playground.engine.markup import plain, with_figures
 from playground.engine.scene import Scene
-from playground.gui import progress
+from playground.gui import choosing, progress
 from playground.gui.dialogs.slices import Slices
 from playground.gui.documents import OWN_LESSONS, Documents, recent_files
 from playground.gui.prompts import place_before_the_user
@@ -198,7 +198,7 @@ class Galleries:
 
     def algorithms(self) -> None:
         if name := self._pick("Algorithms", algorithm_cards()):
-            self._state.choose_algorithm(name)
+            choosing.choose_algorithm(self._state, name)
 
     def datasets(self) -> None:
         if name := self._pick("Datasets", dataset_cards()):

@@ -17,6 +17,7 @@ from playground.engine.holdout import FOLDS, MAX_SHARE
 from playground.engine.run_cache import swept_name
 from playground.engine.scene import Scene
 from playground.engine.sweeps import sweepable, tidy
+from playground.gui import choosing
 from playground.gui.fields import Entry, NumberField, typed_number
 from playground.gui.flow import Flow
 from playground.gui.readout import Readout
@@ -150,7 +151,9 @@ class Evaluate(QFrame):
         )
         self.scores, self.matrix = Readout("Scores"), Readout("Confusion matrix")
         self.others = [ChartView(state, "Chart") for _ in range(2)]
-        self.in_figure = {layer.id: switch(layer.name, partial(state.set_layer, layer.id)) for layer in EVALUATION}
+        self.in_figure = {
+            layer.id: switch(layer.name, partial(choosing.set_layer, state, layer.id)) for layer in EVALUATION
+        }
         chips = Flow()
         for part in (label("In the figure", "beside-chips"), *self.in_figure.values()):
             chips.addWidget(part)
@@ -200,7 +203,7 @@ class Evaluate(QFrame):
         if (algorithm := self._state.algorithm) and (
             parameter := sweepable(algorithm, self._state.pane.params).get(str(self.swept.value))
         ):
-            self._state.set_values({parameter.name: tidy(parameter, value)})
+            choosing.set_values(self._state, {parameter.name: tidy(parameter, value)})
 
     def _refresh(self) -> None:
         state, algorithm, frame = self._state, self._state.algorithm, self._state.pane_frame

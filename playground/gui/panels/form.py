@@ -12,6 +12,7 @@ from playground.core.parameters import Choice, Grid, Number, Parameter, Probabil
 from playground.core.settings import resolve, with_defaults
 from playground.engine.sweeps import slider_ends
 from playground.engine.tuning import training_points
+from playground.gui import choosing
 from playground.gui.fields import GridField, NumberField
 from playground.gui.state import State
 from playground.gui.widgets import Dropdown, Segments, Throttle, check_box, clear, column, framed, label
@@ -119,8 +120,10 @@ class Form(QWidget):
             return
         parameter = algorithm.parameters[name]
         try:
-            self._state.set_values(
-                {name: value[0] if isinstance(parameter, Probabilities) and not parameter.rows else value}, final
+            choosing.set_values(
+                self._state,
+                {name: value[0] if isinstance(parameter, Probabilities) and not parameter.rows else value},
+                final,
             )
         except PlaygroundError as error:
             self._refuse(str(error))

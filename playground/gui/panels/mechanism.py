@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 from playground.core import STANDARDISE, Fact, Offer, number
 from playground.draw.text import elided, text_width, write, write_fitted
 from playground.engine import edits
+from playground.gui import choosing
 from playground.gui.readout import Readout
 from playground.gui.state import State
 from playground.gui.widgets import Fold, Throttle, button, clear, column, framed, label, row, with_properties
@@ -140,4 +141,4 @@ class Details(QScrollArea):
         )
 
     def _accept(self, place: int) -> None:
-        self._state.attempt(partial(self._state.accept, self._offers[place]))
+        self._state.attempt(partial(choosing.accept, self._state, self._offers[place]))

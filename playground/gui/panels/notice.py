@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QApplication, QFrame, QWidget
 
 from playground.core import PlaygroundError
-from playground.gui import log
+from playground.gui import choosing, log
 from playground.gui.icons import icon
 from playground.gui.state import State
 from playground.gui.widgets import button, clear, label, row
@@ -125,7 +125,7 @@ class Mend(Floating):
 
     def _accept(self) -> None:
         if (frame := self._state.pane_frame) and frame.offers:
-            self._state.attempt(partial(self._state.accept, frame.offers[0]))
+            self._state.attempt(partial(choosing.accept, self._state, frame.offers[0]))
 
 
 class Busy(Floating):

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
-from playground.gui import teaching
+from playground.gui import choosing, teaching
 from playground.gui.panels.form import Form, pinned_settings
 from playground.gui.panels.lesson_card import LessonControls
 from playground.gui.panels.mechanism import Scores
@@ -43,7 +43,9 @@ class PresenterBar(QFrame):
         self.classes, self.controls = ClassChips(state), LessonControls(state)
         self.timeline, self.counter = Timeline(state, player, compact=True), label(kind="muted")
         self.pages = {page: button(text, partial(self._call_up, page), "tool") for page, text in CALLED_UP.items()}
-        self.pages["compare"] = button("Compare", state.toggle_compare, "tool", "Set another algorithm beside it")
+        self.pages["compare"] = button(
+            "Compare", partial(choosing.toggle_compare, state), "tool", "Set another algorithm beside it"
+        )
         leave = button("Exit", partial(teaching.present, state, False), "flat", "Leave the presenter mode (Esc)")
         parts = (self.tools, self.classes, *self.pages.values(), self.timeline, self.counter, self.controls, leave)
         layout = row(*parts, margins=(8, 1), spacing=4)

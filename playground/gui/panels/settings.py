@@ -10,6 +10,7 @@ from playground.core import registry
 from playground.core.layers import EVALUATION
 from playground.engine import tuning
 from playground.engine.scene import MAX_PANES
+from playground.gui import choosing
 from playground.gui.flow import Flow
 from playground.gui.icons import icon
 from playground.gui.panels.form import Form, main_settings, other_settings
@@ -28,8 +29,8 @@ class Picker(QFrame):
         self.name.setAccessibleName("Algorithm")
         self.name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._arrows = {
-            "back": button("", partial(state.step_algorithm, -1), "small", "The previous algorithm"),
-            "forward": button("", partial(state.step_algorithm, 1), "small", "The next algorithm"),
+            "back": button("", partial(choosing.step_algorithm, state, -1), "small", "The previous algorithm"),
+            "forward": button("", partial(choosing.step_algorithm, state, 1), "small", "The next algorithm"),
             "gallery": button("", open_gallery, "small", "All the algorithms"),
         }
         self.setLayout(
@@ -52,7 +53,7 @@ class Settings(QFrame):
         self.picker = Picker(state, open_gallery)
         self.panes = Segments("Pane", {index: str(index + 1) for index in range(MAX_PANES)}, MAX_PANES)
         self.panes.chosen.connect(lambda index: state.look(pane_index=index))
-        self._another = button("Add", state.add_pane, "flat", "Compare one more algorithm")
+        self._another = button("Add", partial(choosing.add_pane, state), "flat", "Compare one more algorithm")
         fewer = button(
             "Close", lambda: state.edit(tuning.without_pane(state.scene, state.pane_index)), "flat", "Close this pane"
         )
@@ -64,7 +65,7 @@ class Settings(QFrame):
             "flat",
             "Back to the defaults for these points",
         )
-        self._seed = button("New seed", state.new_seed, "flat")
+        self._seed = button("New seed", partial(choosing.new_seed, state), "flat")
         self.more = Fold(state, "More settings", framed(column(self.others, row(reset, self._seed, None), spacing=6)))
         example = button("Example", load_example, "flat", "Load points and settings that show this algorithm's point")
         self.switches: dict[str, QPushButton] = {}
@@ -97,7 +98,9 @@ class Settings(QFrame):
 
         names = {layer.id: layer.name for layer in algorithm.all_layers.values()} if algorithm else {}
         wanted: dict[str, tuple[bool, Callable[[bool], None]]] = {
-            names[key]: (on, partial(state.set_layer, key)) for key, on in layers.items() if key not in IN_EVALUATE
+            names[key]: (on, partial(choosing.set_layer, state, key))
+            for key, on in layers.items()
+            if key not in IN_EVALUATE
         }
         if sum(bool(found and found.task.fits_classes) for found in map(registry.lookup, ids)) > 1:
             wanted["Disagreement"] = scene.disagreement, lambda on: state.edit(replace(state.scene, disagreement=on))

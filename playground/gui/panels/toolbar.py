@@ -9,7 +9,7 @@ from PySide6.QtGui import QAction, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QScrollArea, QSizePolicy, QWidget
 
 from playground.core.dataset import MAX_CLASSES
-from playground.gui import icons
+from playground.gui import choosing, icons
 from playground.gui.state import State
 from playground.gui.tools import TOOLS
 from playground.gui.widgets import button, clear, framed, literal, row
@@ -41,7 +41,7 @@ class ClassChips(QScrollArea):
             self._built_for = wanted
             clear(self._row)
             self.chips = [self._chip(index, name, short=wanted[-1]) for index, name in enumerate(classes)]
-            more = button("+", lambda: state.choose_class(len(state.data.classes)), "chip", "Add a class")
+            more = button("+", lambda: choosing.choose_class(state, len(state.data.classes)), "chip", "Add a class")
             more.setAccessibleName("Add a class")
             more.setEnabled(len(classes) < MAX_CLASSES)
             for chip in (*self.chips, more):
@@ -62,7 +62,10 @@ class ClassChips(QScrollArea):
         key = f" Key {(index + 1) % 10}." if index < 10 else ""
         text = "" if short else name if len(name) <= 12 else f"{name[:10]}…"
         chip = button(
-            "", partial(self._state.choose_class, index), "chip", f"<p>{escape(name)}.{key} Right-click to rename.</p>"
+            "",
+            partial(choosing.choose_class, self._state, index),
+            "chip",
+            f"<p>{escape(name)}.{key} Right-click to rename.</p>",
         )
         chip.setText(literal(text))
         chip.setAccessibleName(f"Class {name}")

@@ -129,6 +129,10 @@ class Driver:
         def ask():
             # A window manager may pass over a request, so it is made again.
             if not (active := self.window.isActiveWindow()):
+                # An open list blocks it, and with no display a menu that has closed can keep the focus.
+                for other in (QApplication.activePopupWidget(), QApplication.activeWindow()):
+                    if other and other.windowType() == Qt.WindowType.Popup:
+                        other.hide()
                 self.window.activateWindow()
             return active
 

@@ -151,8 +151,6 @@ class Monkey:
         key = self.random.choice([*keys, *["Space", "Left", "Right", "Esc", "Ctrl+Z", "Ctrl+B", "F", "A"] * 3])
         self.note(keys.get(key, key))
         self.removes |= isinstance(self.window.focusWidget(), TextArea)
-        if (other := QApplication.activeWindow()) not in (None, self.window):
-            other.hide()  # a menu that has closed, but kept the focus
         self.user.keys(key)
 
     def write(self):

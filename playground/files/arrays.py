@@ -2,10 +2,10 @@
 
 import io
 import json
-import math
+import subprocess
+import sys
 import tokenize
 import zipfile
-import zlib
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -14,19 +14,22 @@ import numpy as np
 
 from playground.core import Array
 from playground.core.errors import FileProblem
+from playground.files import matlab_child
 from playground.files.columns import holds_classes
+from playground.files.disk import BROKEN_ARCHIVE
 from playground.files.table import MAX_CELLS, Table, table_of
 
 _LABELS = ("y", "label", "labels", "class", "classes", "target", "targets", "t", "y_train", "train_y")
-_DAMAGE = (
-    ValueError, TypeError, OSError, EOFError, IndexError, KeyError, MemoryError, SyntaxError, tokenize.TokenError,
-    zlib.error, zipfile.BadZipFile,
-)  # fmt: skip
+_DAMAGE = (TypeError, LookupError, MemoryError, SyntaxError, tokenize.TokenError, *BROKEN_ARCHIVE)
 
 
 def _require_small(source: str, cells: int) -> None:
     if cells > MAX_CELLS:
-        raise FileProblem(f"“{source}” has more than {MAX_CELLS:,} cells. Save only the columns that you need.")
+        raise _too_large(source)
+
+
+def _too_large(source: str) -> FileProblem:
+    return FileProblem(f"“{source}” has more than {MAX_CELLS:,} cells. Save only the columns that you need.")
 
 
 def parse_numpy(source: str, content: bytes) -> Table:
@@ -44,15 +47,17 @@ def parse_numpy(source: str, content: bytes) -> Table:
 
 
 def parse_matlab(source: str, content: bytes) -> Table:
-    from scipy.io import loadmat, matlab, whosmat
-
-    try:
-        _require_small(source, sum(math.prod(shape) for _, shape, _ in whosmat(io.BytesIO(content))))
-        return _of_arrays(source, loadmat(io.BytesIO(content), squeeze_me=True))
-    except NotImplementedError as error:
-        raise FileProblem(f"“{source}” is in MATLAB's format 7.3. Save it again with save(…, '-v7').") from error
-    except (*_DAMAGE, matlab.MatReadError) as error:
-        raise FileProblem(f"“{source}” is damaged ({error}). Save it again.") from error
+    command = [sys.executable, "-P", matlab_child.__file__, str(MAX_CELLS)]
+    done = subprocess.run(command, input=content, capture_output=True)
+    if done.returncode == matlab_child.TOO_LARGE:
+        raise _too_large(source)
+    if done.returncode == matlab_child.TOO_NEW:
+        raise FileProblem(f"“{source}” is in MATLAB's format 7.3. Save it again with save(…, '-v7').")
+    if done.returncode:
+        *_, cause = ["its reader crashed", *done.stderr.decode(errors="replace").splitlines()]
+        raise FileProblem(f"“{source}” is damaged ({cause[:200]}). Save it again.")
+    names, *arrays = np.load(io.BytesIO(done.stdout), allow_pickle=False).values()
+    return _of_arrays(source, dict(zip(names.tolist(), arrays, strict=True)))
 
 
 def _columns(name: str, array: Array, length: int) -> dict[str, Array]:
@@ -74,12 +79,6 @@ def _length(array: Array) -> int:
 def _of_arrays(source: str, variables: Mapping[str, Any]) -> Table:
     """The arrays that are as long as the largest one are its neighbours in the table."""
     given = {name: array for name, array in variables.items() if isinstance(array, np.ndarray) and array.size}
-    # MATLAB keeps a list of words as cells.
-    given |= {
-        name: array.astype(str)
-        for name, array in given.items()
-        if array.dtype == object and all(isinstance(each, str) for each in array.flat)
-    }
     arrays = {
         name: array
         for name, array in given.items()

@@ -3,6 +3,7 @@
 import codecs
 import csv
 import io
+import logging
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -19,6 +20,7 @@ from playground.files.reading import Reading
 from playground.files.table import Table
 
 USUAL_ENCODINGS = ["utf-8", "windows-1252"]
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # `encoding_of` gives its own message
 _SPACED_CELL = re.compile(r'"([^"]*)"|(\S+)')
 _RUN_TOGETHER = re.compile(r"[-+]?[\d.]+[ \t;]+(?!\d{3}(?!\d))[-+]?[\d.]+([ \t;].*)?")
 

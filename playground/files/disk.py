@@ -4,6 +4,8 @@ import hashlib
 import io
 import os
 import shutil
+import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import decode_source
@@ -35,6 +37,10 @@ def read_text(path: Path) -> str:
         return decode_source(read_bytes(path)).lstrip("\ufeff")
     except (SyntaxError, UnicodeError) as error:
         raise FileProblem(f"“{path.name}” is not UTF-8. Save it as that.") from error
+
+
+BROKEN_ARCHIVE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
+"""What unpacking a damaged file may raise."""
 
 
 def unpacked(source: str, stream: IO[bytes] | io.BufferedIOBase, limit: int) -> Iterator[bytes]:

@@ -3,7 +3,6 @@
 import gzip
 import io
 import re
-import zlib
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -14,7 +13,7 @@ from playground.engine.scene import Scene
 from playground.files import arrays
 from playground.files.columns import with_labels, with_row_numbers_if_needed
 from playground.files.delimited import encoding_of, parse_text
-from playground.files.disk import MAX_BYTES, read_bytes, unpacked
+from playground.files.disk import BROKEN_ARCHIVE, MAX_BYTES, read_bytes, unpacked
 from playground.files.reading import Reading
 from playground.files.scenes import LESSON_SUFFIX, SCENE_SUFFIX, from_json
 from playground.files.table import Table
@@ -54,7 +53,7 @@ def _content(path: Path) -> bytes:
         return content
     try:
         return b"".join(unpacked(path.name, gzip.GzipFile(fileobj=io.BytesIO(content)), MAX_BYTES))
-    except (OSError, EOFError, zlib.error) as error:
+    except BROKEN_ARCHIVE as error:
         raise FileProblem(f"“{path.name}” cannot be unpacked ({error}). Fetch it again.") from error
 
 

@@ -1,11 +1,11 @@
 """Excel's and LibreOffice's workbooks."""
 
 import io
-import zipfile
 from dataclasses import replace
 
 from playground.core.errors import FileProblem
 from playground.files.columns import choose, require_few_enough
+from playground.files.disk import BROKEN_ARCHIVE
 from playground.files.layout import TOP_ROWS, find_table, in_memory
 from playground.files.reading import Doubt, Reading
 from playground.files.sheet_extent import require_compact_book, require_compact_sheet
@@ -45,7 +45,7 @@ def parse_workbook(source: str, content: bytes, reading: Reading) -> Table:
                 tables = {name: table}
                 break
             tables[name] = table
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except (CalamineError, *BROKEN_ARCHIVE) as error:
         raise FileProblem(
             f"“{source}” cannot be read as a workbook ({error}). Save it again as .xlsx or CSV."
         ) from error

@@ -9,6 +9,7 @@ import tracemalloc
 import warnings
 import zipfile
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -295,6 +296,34 @@ def ods(path, last_rows=""):
         archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
         archive.writestr("content.xml", f"<office:spreadsheet>{sheet}</office:spreadsheet>")
     return path
+
+
+def test_a_matlab_file_that_crashes_scipy_is_refused_and_so_is_the_newest_format(read):
+    savemat(stream := io.BytesIO(), {"X": POINTS})
+    content = stream.getvalue()
+    with pytest.raises(FileProblem, match=r"“a\.mat” is damaged"):
+        read(content[:177] + b"\x40" + content[178:], "a.mat")  # an unknown type of number
+    with pytest.raises(FileProblem, match=r"format 7\.3"):
+        read(content[:124] + b"\0\2" + content[126:], "a.mat")
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "ods", "npz"])
+def test_an_archive_with_any_byte_changed_gives_its_points_or_is_refused(read, tmp_path, kind):
+    file, rng = tmp_path / f"clean.{kind}", np.random.default_rng(0)
+    {
+        "xlsx": pd.DataFrame(POINTS, columns=["x", "y"]).to_excel,
+        "ods": ods,
+        "npz": partial(np.savez_compressed, X=POINTS),
+    }[kind](file)
+    clean, refusals = playground.load(file), 0
+    for _ in range(100):
+        content = bytearray(file.read_bytes())
+        content[rng.integers(4, len(content))] ^= 0x55
+        try:
+            assert read(bytes(content), f"a.{kind}")[0].points.shape == clean.points.shape
+        except FileProblem:
+            refusals += 1
+    assert refusals
 
 
 def test_a_far_stray_cell_is_named_in_every_kind_of_workbook_but_blank_padding_is_no_stray(tmp_path):

@@ -23,6 +23,7 @@ from playground.library.sources import Opened, Source
 SWITCH_INTERVAL = 0.001
 """At Python's usual 5 ms, a busy compute thread makes every call into Qt wait that long."""
 _LIBC: Any = ctypes.CDLL(None) if sys.platform == "linux" else None
+_M_ARENA_MAX = -8
 
 
 def _collect_garbage() -> None:
@@ -45,6 +46,9 @@ def shared_with_a_thread() -> Iterator[None]:
     gc.disable()
     gc.freeze()
     sys.setswitchinterval(SWITCH_INTERVAL)
+    if hasattr(_LIBC, "mallopt"):
+        # A thread's own arena would keep up to 64 MB that `malloc_trim` does not return.
+        _LIBC.mallopt(_M_ARENA_MAX, 1)
     chores = {QTimer(interval=1000): _collect_garbage, QTimer(interval=2000): _return_memory}
     for timer, chore in chores.items():
         timer.timeout.connect(chore)

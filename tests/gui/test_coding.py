@@ -1,3 +1,4 @@
+import sys
 import threading
 
 import numpy as np
@@ -111,8 +112,10 @@ def test_code_that_hangs_can_be_stopped_and_holds_up_no_other_algorithm(coder, h
     coder.press("Edit a copy")
     retype(coder, "mu = mu.copy()", hang)
     wait_until(coder.window.busy.isVisible)
+    hurried = sys.getswitchinterval()
     coder.press("Stop")
     assert "You stopped" in coder.settle().problem and not coder.window.busy.isVisible()
+    assert hurried < sys.getswitchinterval() / 10
     coder.keys("Ctrl+Return", "Ctrl+1")
     wait_until(coder.window.busy.isVisible)
     coder.pick("classify", "Support vector machine")

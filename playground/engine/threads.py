@@ -15,8 +15,17 @@ class Interrupted(BaseException):
 
 def interrupt(thread: threading.Thread) -> None:
     """It ends at its next line of Python. One that sleeps, or is deep in NumPy, does so when it gets back."""
-    if thread.is_alive() and thread.ident:
-        ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread.ident), ctypes.py_object(Interrupted))
+    if not (thread.is_alive() and thread.ident):
+        return
+    raise_in, error = ctypes.pythonapi.PyThreadState_SetAsyncExc, ctypes.py_object(Interrupted)
+    raise_in(ctypes.c_ulong(thread.ident), error)
+    # Until some thread takes such an exception, Python 3.11 holds up every traced thread. So this one takes one.
+    try:
+        raise_in(ctypes.c_ulong(threading.get_ident()), error)
+        while True:
+            pass
+    except Interrupted:
+        pass
 
 
 class Errand(Generic[Result]):

@@ -112,21 +112,21 @@ class NoteEditor(TextArea):
             self.hide()
             self.deleteLater()
 
-    def _finish(self, keep: bool) -> None:
+    def _finish(self) -> None:
         if self._open:
             self._close()
-            (self._state.commit if keep else self._state.cancel)()
-            if keep and (flaw := next(bad_formulas(self.toPlainText()), "")):
+            self._state.commit()
+            if flaw := next(bad_formulas(self.toPlainText()), ""):
                 self._state.noticed.emit(flaw, {})
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
         if event.key() == Qt.Key.Key_Escape or (is_enter and not event.modifiers() & Qt.KeyboardModifier.ShiftModifier):
-            self._finish(keep=is_enter)
+            self._finish()
         else:
             super().keyPressEvent(event)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
         if event.reason() != Qt.FocusReason.PopupFocusReason:
-            self._finish(keep=True)
+            self._finish()

@@ -62,7 +62,7 @@ class Monkey:
                 if popup := QApplication.activePopupWidget():
                     QTest.keyClick(popup, Qt.Key.Key_Escape)
                 assert not self.user.faults, self.log
-                assert not self.ledger.lost(makes, self.removes), self.log
+                assert not (lost := self.ledger.lost(makes, self.removes)), (lost, self.log)
         finally:
             watch.stop()
 

@@ -65,6 +65,17 @@ def test_a_stages_score_is_not_listed_again_and_those_that_it_displaces_are(star
     assert set(displaced) <= set(details.rest.facts) and "total-slack" not in [fact.id for fact in details.rest.facts]
 
 
+def test_escape_ends_a_note_and_keeps_it_until_it_is_undone(start):
+    user = start()
+    user.keys("F5", "N")
+    user.click((0, 4))
+    QTest.keyClicks(QApplication.focusWidget(), "a stray")
+    user.keys("Esc")
+    assert user.state.presenting and [note.text for note in user.state.content.scene.ink] == ["a stray"]
+    user.keys("Ctrl+Z")
+    assert not user.state.scene.ink
+
+
 def test_ink_is_drawn_in_axis_units_undone_saved_exported_and_erased(start, tmp_path):
     user = start()
     user.keys("D")
@@ -109,11 +120,11 @@ def test_ink_follows_the_points_into_other_units(start):
     assert user.state.scene.ink[0].path[1] == near(tuple(user.state.data.points[3]))
 
 
-def test_a_note_is_abandoned_with_escape_and_kept_by_a_save(start, tmp_path):
+def test_an_empty_note_leaves_nothing_and_one_being_typed_is_kept_by_a_save(start, tmp_path):
     user = start()
     user.keys("N")
     user.click((0, 4))
-    user.keys("A", "Esc")
+    user.keys("Esc")
     assert not user.state.scene.ink and not user.state.can_undo
     user.click((0, 4))
     user.keys("M", "E")

@@ -97,3 +97,9 @@ def test_a_new_position_takes_the_nearest_points_cluster():
 
 def test_a_cut_between_equal_heights_says_so():
     assert "close call" in fit([[0, 0], [1, 0], [2, 0]], linkage="single", k=2).steps[-1].caption
+
+
+@pytest.mark.parametrize(("n", "numbered"), [(15, 15), (16, 0)])
+def test_the_numbers_switch_names_the_most_points_that_it_numbers(n, numbered):
+    assert ALGORITHM.all_layers["Numbers, up to 15 points"].id == "numbers"
+    assert sum(mark.layer == "numbers" for mark in frame_of(fit(POINTS[:n])).marks) == numbered

@@ -33,7 +33,7 @@ class Params:
     )  # fmt: skip
 
 
-from . import example, fast, fit, picture
+from . import dendrogram, example, fast, fit, picture
 
 ALGORITHM = Algorithm(
     id="hierarchical",
@@ -63,7 +63,11 @@ ALGORITHM = Algorithm(
         "With single linkage, draw a trail of points between two clusters: they chain into one.",
         "Step back to a late merge, and change the linkage to see which distance decides it.",
     ],
-    layers=[Layer("Dendrogram", id="dendrogram"), Layer("Links", id="links"), Layer("Point numbers", id="numbers")],
+    layers=[
+        Layer("Dendrogram", id="dendrogram"),
+        Layer("Links", id="links"),
+        Layer(f"Numbers, up to {dendrogram.MAX_NUMBERED} points", id="numbers"),
+    ],
     uses_distance=True,
     max_points=1000,
 )

@@ -2,6 +2,7 @@
 
 import io
 import warnings
+from collections.abc import Mapping
 from dataclasses import replace
 from html import escape
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Any
 from playground.core import CLASSIFY, Algorithm, Array, Dataset, PlaygroundError, registry
 from playground.core.errors import PlaygroundWarning
 from playground.core.settings import implied, require_shapes
+from playground.core.standardise import SETTING, unlike_axes
 from playground.draw.application import application
 from playground.engine import evaluation
 from playground.engine import run as engine
@@ -112,7 +114,15 @@ def fit(algorithm: Any, data: Dataset, *, seed: int = 0, test_share: float = 0.0
     require_shapes(chosen, run.values, run.split.train)
     if problem := run.finish().problem:
         raise problem
+    warn_of_unlike_axes(chosen, run.values, run.split.train)
     return run
+
+
+def warn_of_unlike_axes(algorithm: Algorithm, values: Mapping[str, Any], data: Dataset) -> None:
+    """A script gets the textbook's plain distance, unless it says otherwise."""
+    if algorithm.can_standardise and SETTING not in values and (unlike := unlike_axes(data)):
+        remedy = "Set standardise to true to measure in standard deviations, or to false to keep the plain distance."
+        warnings.warn(f"{unlike} {remedy}", PlaygroundWarning, stacklevel=3)
 
 
 def load_plugin(path: File) -> Algorithm:

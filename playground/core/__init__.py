@@ -21,7 +21,7 @@ from playground.core.models import (
     Transformer,
 )
 from playground.core.notes import Fact, InUse, Table, Working
-from playground.core.standardise import STANDARDISE
+from playground.core.standardise import STANDARDISE, standardising
 from playground.core.step import Step, Steps, worth_showing
 from playground.core.tasks import CLASSIFY, CLUSTER, DENSITY, REGRESS, SEQUENCE, TRANSFORM, Task
 from playground.core.view import View, grid_points
@@ -35,6 +35,6 @@ __all__ = [
     "Regions", "Regressor", "SequenceModel", "Shade", "Step", "Steps", "Table", "Task", "Text",
     "Transformer", "View", "Working",
     "bootstrap_counts", "choice", "count", "flag", "grid_points", "integer", "number", "percent", "point_normals",
-    "point_order", "point_uniforms", "positions", "probabilities", "real", "subscript", "superscript", "width",
-    "worth_showing",
+    "point_order", "point_uniforms", "positions", "probabilities", "real", "standardising", "subscript",
+    "superscript", "width", "worth_showing",
 ]  # fmt: skip

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from typing import Any, Generic
+from typing import Any, Generic, Literal
 
 from numpy.random import Generator
 
@@ -13,6 +13,7 @@ from playground.core.example import Example
 from playground.core.layers import Layer
 from playground.core.models import OwnPicture, Picture
 from playground.core.parameters import Parameter, When
+from playground.core.standardise import SETTING
 from playground.core.step import Model, Steps
 from playground.core.tasks import Task, task_named
 
@@ -72,7 +73,9 @@ class Algorithm(Generic[Model]):
     probabilities: bool = False
     """Its scores are probabilities or vote shares that sum to 1."""
     uses_distance: bool = False
-    """It is misled by axes of very different scale."""
+    """It is misled by axes of very different scale. With a `standardising` parameter, it can be spared that."""
+    invariant_to: Sequence[Literal["shift", "scale", "stretch"]] = ("shift", "scale")
+    """The changes of units that its fit, at the defaults, moves along with. A stretch scales each axis differently."""
     min_points: int = 1
     max_points: int = MAX_POINTS
     snap: Callable[[Array, Any], Array] | None = None
@@ -105,6 +108,10 @@ class Algorithm(Generic[Model]):
         """The id that each way of naming a layer stands for."""
         layers = self.all_layers.values()
         return {key: layer.id for layer in layers for key in (*layer.formerly, layer.name, layer.id)}
+
+    @property
+    def can_standardise(self) -> bool:
+        return self.uses_distance and SETTING in self.parameters
 
     @property
     def source_file(self) -> str:

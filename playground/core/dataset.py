@@ -1,6 +1,7 @@
 """The points on the canvas, as an immutable value."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -10,11 +11,13 @@ from numpy.typing import ArrayLike
 from playground.core.arrays import Array
 from playground.core.errors import PlaygroundError
 from playground.core.scales import DATES, MAX_CATEGORIES, Scale, decimal_years, in_order
+from playground.core.units import AXIS_UNITS, Units
 
 MAX_POINTS = 200_000
 MAX_CLASSES = 20
 MAX_COORDINATE = 1e15
 UNLABELLED = -1
+_UNIT = re.compile(r"\s+[(\[][^()\[\]]*[)\]]$")
 
 
 class Dataset:
@@ -23,7 +26,8 @@ class Dataset:
     `points` is (n, 2). `labels` is (n,) indices into `classes`, with -1 for an unlabelled point. `ids` name the
     points through edits, so that random draws stay with them. `rows` are the row numbers in the dataset that
     this one was selected from. `axes` are the two axis names, and `scales` say whether each axis stands for
-    numbers (None), "dates", or categories (their names).
+    numbers (None), "dates", or categories (their names). `units` lead back to the axes from points that a model
+    is given in standard units.
     """
 
     points: Array
@@ -33,6 +37,7 @@ class Dataset:
     rows: Array
     axes: tuple[str, str]
     scales: tuple[Scale, Scale]
+    units: Units = AXIS_UNITS
 
     def __init__(
         self,
@@ -148,6 +153,14 @@ class Dataset:
         """A copy with other `points`, `labels` (as indices), `classes`, `axes`, `ids` or `scales`."""
         parts = {name: getattr(self, name) for name in ("points", "labels", "classes", "axes", "ids", "scales")}
         return Dataset.indexed(**(parts | changes))
+
+    def in_standard_units(self) -> "Dataset":
+        """The axes are named so, and lose their units: "mass (g)" becomes "mass, standardised"."""
+        units = Units.standard_for(self.points)
+        names = [f"{_UNIT.sub('', name.removesuffix(', standardised'))}, standardised" for name in self.axes]
+        data = self.changed(points=units.measured(self.points), axes=names, scales=(None, None), rows=self.rows)
+        vars(data)["units"] = units
+        return data
 
     def select(self, rows: Array) -> "Dataset":
         """The points at these row numbers or under this mask, which remember where they came from."""

@@ -38,7 +38,11 @@ class Parameter:
     auto: FromData | None = None
     """Works out the value when none is given."""
     settles: bool = False
-    """The window fixes the `auto` value when data is loaded, so that moving one point changes nothing else."""
+    """The window holds the `auto` value still while it suits the points, so that moving one changes nothing else."""
+    follows: Sequence[str] = ()
+    """The other parameters after whose change a held value is chosen again."""
+    stays: bool = False
+    """It is drawn on an empty plot, and from then on counts as placed by hand."""
     none: str = ""
     """What None means, if it is allowed: "Auto", "No limit"."""
     has_control: bool = True
@@ -51,6 +55,10 @@ class Parameter:
             return self._convert(value)
         except (TypeError, ValueError, OverflowError):
             raise PlaygroundError(f"“{self.name}” must be {self.describe()}, not {str(value)[:80]}.") from None
+
+    def suits(self, held: Any, fresh: Any, data: Dataset) -> bool:
+        """Whether a value that was chosen earlier is near enough to the one that would be chosen now."""
+        return bool(held == fresh)
 
     def _convert(self, value: Any) -> Any:
         raise NotImplementedError
@@ -67,6 +75,13 @@ class Number(Parameter):
     log: bool = False
     slider: tuple[float, float] | None = None
     """The slider's ends, if narrower than what can be typed. With `auto`, they are multiples of its value."""
+    unit: FromData | None = None
+    """What the slider's ends are multiples of instead, where `auto` is costly or may lie at an extreme."""
+    tolerance: float = 1.25
+    """The factor by which a held value may differ from a fresh one, and still suit the points."""
+
+    def suits(self, held: Any, fresh: Any, data: Dataset) -> bool:
+        return bool(held <= fresh * self.tolerance and fresh <= held * self.tolerance)
 
     def _convert(self, value: Any) -> float:
         amount = float(value)
@@ -119,6 +134,15 @@ class Grid(Parameter):
 
 @dataclass(frozen=True, kw_only=True)
 class Positions(Grid):
+    in_chart: bool = False
+    """Its coordinates are those of a chart, and not of the plot."""
+
+    def suits(self, held: Any, fresh: Any, data: Dataset) -> bool:
+        if np.shape(held) != np.shape(fresh):
+            return False
+        scale = np.abs(fresh) if self.in_chart else data.points.std(axis=0)
+        return bool((np.abs(np.subtract(held, fresh)) <= scale / 5).all())
+
     def _convert(self, value: Any) -> tuple[Any, ...]:
         array = np.array(value, dtype=float)
         if array.ndim != 2 or array.shape[1] != 2 or not 0 < len(array) <= MAX_CLASSES:

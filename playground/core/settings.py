@@ -9,7 +9,8 @@ import numpy as np
 from playground.core.algorithm import Algorithm
 from playground.core.dataset import Dataset
 from playground.core.errors import PlaygroundError, unknown
-from playground.core.parameters import Grid, allowed, applies, as_tuples
+from playground.core.parameters import Grid, Parameter, Positions, allowed, applies, as_tuples
+from playground.core.standardise import SETTING
 
 Values = Mapping[str, Any]
 
@@ -25,33 +26,46 @@ def with_defaults(algorithm: Algorithm, values: Values) -> dict[str, Any]:
     return {name: values.get(name, parameter.default) for name, parameter in algorithm.parameters.items()}
 
 
+def as_measured(algorithm: Algorithm, values: Values, data: Dataset) -> Dataset:
+    """The points as the fit gets them: in standard units, if it is asked to measure in those."""
+    asked = algorithm.can_standardise and values.get(SETTING)
+    if asked and applies(algorithm.parameters[SETTING].when, with_defaults(algorithm, values)):
+        return data.in_standard_units()
+    return data
+
+
+def is_on_plot(parameter: Parameter) -> bool:
+    """Then its value is in axis units, whatever the fit measures in."""
+    return isinstance(parameter, Positions) and not parameter.in_chart
+
+
 def resolve(algorithm: Algorithm, values: Values, data: Dataset) -> Any:
     """The `Params`, with automatic values worked out from `data`, and arrays adapted to the size it needs."""
-    params = algorithm.params(**checked(algorithm, values))
+    params, measured = algorithm.params(**checked(algorithm, values)), as_measured(algorithm, values, data)
     for name, parameter in algorithm.parameters.items():
         value = getattr(params, name)
         if isinstance(parameter, Grid) and parameter.auto:
-            auto = np.array(parameter.auto(data, params), dtype=float)
+            auto = np.array(parameter.auto(data if is_on_plot(parameter) else measured, params), dtype=float)
             value = auto if value is None else np.array(value)
             if value.shape != auto.shape:
                 value = parameter.adapted(value, auto)
             value.setflags(write=False)
         elif value is None and parameter.auto:
-            value = parameter.auto(data, params)
+            value = parameter.auto(measured, params)
         else:
             continue
         params = replace(params, **{name: value})
     return params
 
 
-def settled(algorithm: Algorithm, values: Values, data: Dataset) -> dict[str, Any]:
-    """The values, with the widths and positions that are in use fixed at what `data` suggests now."""
-    result, params = dict(values), resolve(algorithm, values, data)
+def suggested(algorithm: Algorithm, values: Values, data: Dataset) -> dict[str, Any]:
+    """What `data` suggests for the widths and positions that are in use and not among the values."""
+    params, found = resolve(algorithm, values, data), {}
     for name, parameter in algorithm.parameters.items():
-        if parameter.settles and applies(parameter.when, vars(params)):
+        if parameter.settles and values.get(name) is None and applies(parameter.when, vars(params)):
             value = getattr(params, name)
-            result[name] = as_tuples(value) if isinstance(parameter, Grid) else parameter.checked(value)
-    return result
+            found[name] = as_tuples(value) if isinstance(parameter, Grid) else parameter.checked(value)
+    return found
 
 
 def implied(algorithm: Algorithm, values: Values) -> dict[str, Any]:

@@ -1,22 +1,46 @@
-"""Axes with mean 0 and deviation 1."""
+"""Axes with mean 0 and deviation 1: as an edit of the points, and as a setting of models that measure distance."""
 
-import re
+from typing import Any
 
 import numpy as np
 
 from playground.core.dataset import Dataset
+from playground.core.declare import flag
 from playground.core.errors import Offer
+from playground.core.wording import number
 
-_UNIT = re.compile(r"\s+[(\[][^()\[\]]*[)\]]$")
+SETTING = "standardise"
+UNLIKE = 8
+"""How many times wider one axis spreads than the other when the other hardly counts in a distance."""
 
 
 def standardised(data: Dataset) -> Dataset:
-    """The axes are named so, and lose their units: "mass (g)" becomes "mass, standardised"."""
-    if not len(data):
-        return data
-    deviation = np.where(np.ptp(data.points, axis=0) > 0, data.points.std(axis=0), 1)
-    names = [f"{_UNIT.sub('', name.removesuffix(', standardised'))}, standardised" for name in data.axes]
-    return data.changed(points=(data.points - data.points.mean(axis=0)) / deviation, axes=names, scales=(None, None))
+    """The standard units become the axes' own."""
+    return data.in_standard_units().changed() if len(data) else data
 
 
 STANDARDISE = Offer("Standardise the axes", lambda data, rng: standardised(data), id="standardise")
+MEASURE_IN_DEVIATIONS = Offer("Standardise", params={SETTING: True}, id=STANDARDISE.id)
+
+
+def standardising(**options: Any) -> Any:
+    """Declares `standardise`, for an algorithm that `uses_distance`. The engine does the rest."""
+    return flag(
+        False,
+        label="Standardise",
+        help="Measure each axis in its own standard deviations, so that its units play no part. Widths and "
+        "distances are then in deviations too.",
+        **options,
+    )
+
+
+def unlike_axes(data: Dataset) -> str:
+    """A sentence, if one axis hardly counts in a plain distance."""
+    if len(data) < 3 or not np.ptp(data.points, axis=0).all():
+        return ""
+    (narrow, slight), (wide, large) = sorted(zip(data.points.std(axis=0).tolist(), data.axes, strict=True))
+    if not 0 < UNLIKE * narrow <= wide:
+        return ""
+    return (
+        f"“{large}” spreads {number(wide / narrow, 2)} times wider than “{slight}”, which hardly counts in a distance."
+    )

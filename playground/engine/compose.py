@@ -29,6 +29,7 @@ from playground.engine.evaluation import Judging
 from playground.engine.frame import PaneFrame
 from playground.engine.run import Run
 from playground.engine.scoring import agreement, scored
+from playground.engine.standard_units import measured_view, offer_on_axes, on_axes
 from playground.engine.thresholds import Ranked, at_threshold
 from playground.engine.tracing import traced
 
@@ -76,10 +77,11 @@ def compose_pane(
     empty = PaneFrame(run.algorithm.name, run.algorithm.task)
     if view is None:
         mend = getattr(run.problem, "mend", None)
-        return replace(empty, problem=str(run.problem or ""), offers=(mend,) if mend else ())
+        return replace(empty, problem=str(run.problem or ""), offers=(offer_on_axes(mend, run),) if mend else ())
 
     model, picture, scores = view.step.model, run.algorithm.picture, list(scored(run, view.index, judging))
-    drawn: Iterable[Item] = picture.draw(model, view)
+    measured = measured_view(view, run)
+    drawn: Iterable[Item] = (on_axes(item, run) for item in picture.draw(model, measured))
     if run.algorithm.task.fits_classes:
         drawn = drawn if judging.threshold is None else at_threshold(drawn, run, view, judging)
     items = [*scores, *drawn, *extras]
@@ -87,7 +89,7 @@ def compose_pane(
         items += agreement(view.data, next(iter(_only(PointStyle, items)), None))
     probe_workings: tuple[Working, ...] = ()
     if probe is not None:
-        probed = list(picture.probe(model, np.array(probe), view))
+        probed = [on_axes(item, run) for item in picture.probe(model, run.units.measured(np.array(probe)), measured)]
         probe_workings = _only(Working, probed)
         items = [*probe_workings, *items, *(item for item in probed if not isinstance(item, Working))]
     items = [_in_scene_groups(item, run) for item in items if _shown(item, view)]
@@ -126,7 +128,7 @@ def compose_pane(
 def _at_threshold(run: Run, view: View, probe: tuple[float, float] | None, judging: Judging) -> str:
     if probe is None or judging.threshold is None or not run.algorithm.task.fits_classes:
         return ""
-    scores = run.for_every_class(view.step.model.scores(np.array([probe])))
+    scores = run.for_every_class(run.asked(view.step.model.scores, np.array([probe])))
     score, group = scores[0, judging.positive_class(run)], judging.decided(run, scores)[0]
     return f"{number(score)} {'≥' if score >= judging.threshold else '<'} threshold: {run.data.classes[group][:20]}"
 
@@ -149,7 +151,7 @@ def _answer(run: Run, view: View, probe: tuple[float, float] | None) -> str:
     name = run.data.classes[group][:20] if task.fits_classes else f"cluster {group + 1}"
     if not run.algorithm.probabilities:
         return f"Predicts {name}"
-    share = float(view.step.model.scores(np.array([probe])).max())
+    share = float(run.asked(view.step.model.scores, np.array([probe])).max())
     return f"P({name}) {'> 0.99' if 0.995 <= share < 1 else f'= {share:.2f}'}"
 
 

@@ -75,13 +75,14 @@ def errors_by_setting(run: Run, name: str) -> Iterator[dict[str, Array] | None]:
     yield {part: np.array(curve, dtype=float).reshape(-1, 2) for part, curve in curves.items()}
 
 
-def resampled_models(run: Run) -> Iterator[list[Any] | None]:
+def resampled_models(run: Run) -> Iterator[list[tuple[Run, Any]] | None]:
     train, models = run.split.train, []
     for counts in bootstrap_counts(train.ids, np.random.default_rng([run.seed, 4]), RESAMPLES):
         rows = np.repeat(np.arange(len(train)), counts)
         other = yield from refit(run, train.select(rows).changed(ids=np.arange(len(rows))), {})
         if not other.problem:
-            models.append(other.model)
+            del other.steps[:-1]
+            models.append((other, other.model))
     yield models
 
 

@@ -69,14 +69,6 @@ def unlabelled(data: Dataset) -> Dataset:
     return relabelled(data, np.arange(len(data)), -1)
 
 
-def scale_ratio(data: Dataset) -> float:
-    """How many times wider the points spread along one axis than along the other."""
-    if len(data) < 10 or not (np.ptp(data.x) and np.ptp(data.y)):
-        return 1.0
-    narrow, wide = sorted([float(data.x.std()), float(data.y.std())])
-    return wide / narrow if narrow else 1.0
-
-
 def with_other_base(data: Dataset, base: Dataset, other: Dataset) -> Dataset | None:
     """`data` is `base` with points added and names changed. The same is done to `other`; None if more was done."""
     kept, own = (data.select(rows) for rows in (np.arange(len(data)) < len(base), np.arange(len(data)) >= len(base)))

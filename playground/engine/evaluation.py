@@ -51,7 +51,11 @@ class Judging:
 def scores_of(run: Run, part: Dataset, step: int = -1) -> Array:
     """A column for each class of the dataset."""
     model = run.steps[step].model
-    own = model.score_points(part) if hasattr(model, "score_points") else run.asked(model.scores, part.points)
+    own = (
+        model.score_points(run.measured(part))
+        if hasattr(model, "score_points")
+        else run.asked(model.scores, part.points)
+    )
     return np.clip(run.for_every_class(own).astype(float), -LARGEST, LARGEST)
 
 
@@ -60,7 +64,7 @@ def evidence_for(run: Run, part: Dataset, step: int, positive: int, scores: Arra
     model, classes = run.steps[step].model, run.split.classes
     if not (hasattr(model, "logits") and classes is not None and positive in classes):
         return scores[:, positive]
-    logits, column = np.clip(model.logits(part.points), -LARGEST, LARGEST), classes.tolist().index(positive)
+    logits, column = np.clip(run.asked(model.logits, part.points), -LARGEST, LARGEST), classes.tolist().index(positive)
     return logits[:, column] - np.logaddexp.reduce(np.delete(logits, column, axis=1), axis=1)
 
 

@@ -12,9 +12,9 @@ from playground.engine.run import Run
 from playground.engine.tracing import traced
 
 
-def ghosts(run: Run, models: Sequence[Any], xs: Array, ys: Array, **look: Any) -> Iterator[Mark]:
-    """The boundary or the curve of each model, faintly."""
-    for model in models:
+def ghosts(fits: Sequence[tuple[Run, Any]], xs: Array, ys: Array, **look: Any) -> Iterator[Mark]:
+    """The boundary or the curve of each run's model, faintly."""
+    for run, model in fits:
         if run.algorithm.task.predicts_y:
             with np.errstate(over="ignore", invalid="ignore"):
                 line = Lines(np.c_[xs, model.predict(xs)])

@@ -1,6 +1,7 @@
 """A fit and the steps that it has taken so far."""
 
 from collections.abc import Callable, Hashable, Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from playground.core import Algorithm, Array, CannotFit, Dataset, PlaygroundError, Step, Steps, registry
-from playground.core.settings import resolve
+from playground.core.settings import as_measured, is_on_plot, resolve
 from playground.core.view import grid_points, in_blocks
 from playground.engine.holdout import Holdout
 from playground.engine.printing import new_log
@@ -52,6 +53,9 @@ class Run:
         self.test_share = self.holdout.test_share
         parts = self.holdout.parts(data, seed, algorithm.task.fits_classes) if parts is None else parts
         self.split = split(algorithm, data, parts)
+        self.fitted = as_measured(algorithm, values, self.split.train)
+        """The training points as the algorithm gets them. Its models, and `params`, are in their units."""
+        self.units = self.fitted.units
         self.params: Any = None
         self.steps: list[Step] = []
         self.done = False
@@ -98,9 +102,10 @@ class Run:
         self.done, self.problem, self.steps = True, problem, []
 
     def _start(self) -> Steps:
-        train = self.split.train
         require_fittable(self.algorithm, self.data, self.split)
-        self.params = resolve(self.algorithm, self.values, train)
+        train, params = self.fitted, resolve(self.algorithm, self.values, self.split.train)
+        places = [name for name, parameter in self.algorithm.parameters.items() if is_on_plot(parameter)]
+        self.params = replace(params, **{name: self.units.measured(getattr(params, name)) for name in places})
         fit, rng = self.algorithm.fit_for(train, self.params), np.random.default_rng(self.seed)
         self.took_fast_path = fit is not self.algorithm.fit
         warm, earlier, self.earlier_model = self.algorithm.fast.warm, self.earlier_model, None
@@ -119,9 +124,9 @@ class Run:
         parts["line"] = _current_line(self._generator)
         if is_worded_later:
             del parts["caption"]
-            parts["_wording"] = self.algorithm.picture.caption, self._newest, self.split.train, self.params
+            parts["_wording"] = self.algorithm.picture.caption, self._newest, self.fitted, self.params
         elif captioned and not step.caption:
-            parts["caption"] = self.algorithm.picture.caption(done, self._newest, self.split.train, self.params)
+            parts["caption"] = self.algorithm.picture.caption(done, self._newest, self.fitted, self.params)
         self._newest = done
         return done
 
@@ -152,7 +157,7 @@ class Run:
     @property
     def summary(self) -> dict[str, Any]:
         """The final model's facts, in axis units."""
-        facts = self.algorithm.picture.summary(self.model, self.split.train, self.params)
+        facts = self.algorithm.picture.summary(self.model, self.fitted, self.params)
         converged = self.steps[-1].converged
         return ({} if converged is None else {"converged": converged}) | facts
 
@@ -181,9 +186,14 @@ class Run:
         """As `predict`, for points of the dataset, of which a model may know more than the position."""
         model = self.model if step == -1 else self.steps[step].model
         if hasattr(model, "predict_points"):
-            groups = model.predict_points(part)
+            groups = model.predict_points(self.measured(part))
             return groups if self.split.classes is None else self.split.classes[groups]
         return self.predict(part.x if self.algorithm.task.predicts_y else part.points, step)
+
+    def measured(self, part: Dataset) -> Dataset:
+        """Points of the dataset, in the units of the fit."""
+        is_plain = self.fitted is self.split.train
+        return part if is_plain else part.changed(points=self.units.measured(part.points), rows=part.rows)
 
     def truth(self, part: Dataset) -> Array:
         """What `predict_rows` should give."""
@@ -218,14 +228,22 @@ class Run:
         return self.for_every_class(scores[up, across])
 
     def field_of(self, model: Any, xs: Array, ys: Array) -> Array:
+        return self.measured_field(model, *self.units.measured_grid(xs, ys))
+
+    def measured_field(self, model: Any, xs: Array, ys: Array) -> Array:
+        """On a grid that is in the units of the fit."""
         if self.algorithm.fast.field:
             return self.algorithm.fast.field(model, xs, ys)
         if hasattr(model, "field"):
             return model.field(xs, ys)
         answer = model.score_samples if self.algorithm.task.finds_outliers else model.scores
-        return self.asked(answer, grid_points(xs, ys)).reshape(len(ys), len(xs), -1)
+        return self._in_blocks(answer, grid_points(xs, ys)).reshape(len(ys), len(xs), -1)
 
     def asked(self, answer: Callable[[Array], Array], queries: Array) -> Array:
+        """A model's answers to queries in axis units."""
+        return self._in_blocks(answer, self.units.measured(queries))
+
+    def _in_blocks(self, answer: Callable[[Array], Array], queries: Array) -> Array:
         # A fast model copes with any number, and may have work to do for each call.
         size = max(PAIRS // max(len(self.split.train), 1), 2048)
         return in_blocks(answer, queries, max(size, 65_536) if self.took_fast_path else size)

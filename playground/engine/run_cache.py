@@ -203,7 +203,7 @@ class RunCache:
             want(CODE, partial(code_lines, run))
         for layer in run.algorithm.layers:
             if layer.study and layer.id in shown:
-                want(layer.id, partial(layer.study, run.split.train, run.params, np.random.default_rng(run.seed)))
+                want(layer.id, partial(layer.study, run.fitted, run.params, np.random.default_rng(run.seed)))
         if self.scene.resample and run.algorithm.task.has_outline:
             want(RESAMPLE, partial(diagnostics.resampled_models, run))
         if run.algorithm.task.scoring:
@@ -262,7 +262,7 @@ class RunCache:
         last = len(run.steps) - 1
         model = run.steps[last if self.scene.ghost.step is None else min(self.scene.ghost.step, last)].model
         with self._contained(run):
-            (line,) = overlays.ghosts(run, [model], *grid.axes(), weight=1.5, legend="The earlier model")
+            (line,) = overlays.ghosts([(run, model)], *grid.axes(), weight=1.5, legend="The earlier model")
             return replace(frame, marks=(line, *frame.marks))
         return frame
 
@@ -291,7 +291,7 @@ class RunCache:
         charts = self._error_charts(run, pane, view, results)
         extras: list[Item] = list(
             overlays.ghosts(
-                run, results.get(RESAMPLE, ()), view.xs[::3], view.ys[::3], weight=0.7, legend="Fit to a resample"
+                results.get(RESAMPLE, ()), view.xs[::3], view.ys[::3], weight=0.7, legend="Fit to a resample"
             )
         )
         extras += shared if run.algorithm.task.fits_classes else []

@@ -1,6 +1,6 @@
 """Everything that is on screen, as one immutable value."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -29,6 +29,23 @@ class Pane:
     layers: Mapping[str, bool] = field(default_factory=dict)
     sweep: str = ""
     """The hyperparameter that the error is charted against. With none named, the first that can be."""
+    automatic: frozenset[str] = frozenset()
+    """Those of the `params` that were chosen to suit the points. Nobody set them, so they may be chosen again."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "automatic", frozenset(self.automatic) & frozenset(self.params))
+
+    @property
+    def own_params(self) -> dict[str, Any]:
+        """Those that a person set."""
+        return {name: value for name, value in self.params.items() if name not in self.automatic}
+
+    def with_values(self, values: Mapping[str, Any], automatic: bool = False) -> "Pane":
+        names = self.automatic.union(values) if automatic else self.automatic.difference(values)
+        return replace(self, params={**self.params, **values}, automatic=names)
+
+    def without(self, names: Container[str]) -> "Pane":
+        return replace(self, params={name: value for name, value in self.params.items() if name not in names})
 
     @property
     def name(self) -> str:
@@ -80,6 +97,21 @@ class Viewport:
         needed = 2.1 * np.abs(strays - self.bounds.centre).max(axis=0)
         factors = np.maximum(np.minimum(needed, (shown.width, shown.height)) / size, 1)
         return replace(self, bounds=self.bounds.scaled(*factors.tolist()))
+
+    def including(self, points: Array) -> "Viewport":
+        """Grown just enough to show these too, with a margin. The axes part scales if they have become unlike."""
+        if self.bounds.contains(points).all():
+            return self
+        left, right, bottom, top = self.bounds
+        around = Bounds.around(np.vstack([points, [[left, bottom], [right, top]]]), margin=0.06)
+        (low_x, low_y), (high_x, high_y) = points.min(axis=0), points.max(axis=0)
+        bounds = Bounds(
+            around.left if low_x < left else left,
+            around.right if high_x > right else right,
+            around.bottom if low_y < bottom else bottom,
+            around.top if high_y > top else top,
+        )
+        return Viewport(bounds, self.equal and 1 / 4 <= bounds.width / bounds.height <= 4)
 
     def on(self, width: float, height: float) -> Bounds:
         return self.bounds.with_aspect(width, height) if self.equal else self.bounds
@@ -150,8 +182,10 @@ class Scene:
         return Holdout(self.test_share, self.validation_share, self.stratify, self.fold)
 
     def with_pane(self, index: int, **changes: Any) -> "Scene":
-        changed = replace(self.panes[index], **changes)
-        return replace(self, panes=(*self.panes[:index], changed, *self.panes[index + 1 :]))
+        return self.replacing(index, replace(self.panes[index], **changes))
+
+    def replacing(self, index: int, pane: Pane) -> "Scene":
+        return replace(self, panes=(*self.panes[:index], pane, *self.panes[index + 1 :]))
 
     @property
     def axis_titles(self) -> tuple[str, ...]:

@@ -7,8 +7,8 @@ from dataclasses import astuple, replace
 from playground.core import Array, registry
 from playground.core.parameters import Grid, applies
 from playground.core.settings import resolve
+from playground.engine.automatic import training_points
 from playground.engine.scene import Pane, Scene
-from playground.engine.tuning import training_points
 
 
 def _listed(values: Array) -> str:

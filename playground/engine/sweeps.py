@@ -7,7 +7,7 @@ import numpy as np
 
 from playground.core import Algorithm, Dataset
 from playground.core.parameters import Number, applies
-from playground.core.settings import resolve, with_defaults
+from playground.core.settings import as_measured, resolve, with_defaults
 
 
 def sweepable(algorithm: Algorithm, values: Mapping[str, Any]) -> dict[str, Number]:
@@ -24,7 +24,11 @@ def slider_ends(algorithm: Algorithm, name: str, values: Mapping[str, Any], data
     assert isinstance(parameter, Number)
     if parameter.slider is None:
         return parameter.low, parameter.high
-    unit = getattr(resolve(algorithm, {**values, name: None}, data), name) if parameter.auto else 1
+    unit = 1.0
+    if parameter.unit:
+        unit = parameter.unit(as_measured(algorithm, values, data), resolve(algorithm, values, data))
+    elif parameter.auto:
+        unit = getattr(resolve(algorithm, {**values, name: None}, data), name)
     return max(parameter.slider[0] * unit, parameter.low), min(parameter.slider[1] * unit, parameter.high)
 
 

@@ -8,32 +8,33 @@ import numpy as np
 
 from playground.core import CLASSIFY, Dataset, registry
 from playground.core.parameters import Grid, Number
-from playground.core.settings import checked, settled, with_defaults
+from playground.core.settings import checked, with_defaults
+from playground.core.standardise import SETTING
+from playground.engine.automatic import settle, with_set_values, with_units_advised
 from playground.engine.ink import following
 from playground.engine.scene import Pane, Scene
-from playground.engine.training import split
-
-
-def training_points(scene: Scene, index: int) -> Dataset:
-    algorithm = registry.find(scene.panes[index].algorithm)
-    return split(algorithm, scene.data, scene.holdout.parts(scene.data, scene.seed, algorithm.task.fits_classes)).train
-
-
-def settle(scene: Scene) -> Scene:
-    """Fix the widths and positions that are still automatic, from the training points alone."""
-    for index, pane in enumerate(scene.panes):
-        algorithm = registry.lookup(pane.algorithm)
-        open_ones = algorithm and any(
-            parameter.settles and pane.params.get(name) is None for name, parameter in algorithm.parameters.items()
-        )
-        if algorithm and open_ones and len(train := training_points(scene, index)) > 1:
-            scene = scene.with_pane(index, params=settled(algorithm, pane.params, train))
-    return scene
 
 
 def with_values(scene: Scene, index: int, values: Mapping[str, Any]) -> Scene:
+    algorithm = registry.find(scene.panes[index].algorithm)
+    return settle(scene.replacing(index, with_set_values(scene.panes[index], algorithm, checked(algorithm, values))))
+
+
+def with_default_values(scene: Scene, index: int) -> Scene:
+    return _arrived(scene.with_pane(index, params={}), index)
+
+
+def _arrived(scene: Scene, index: int) -> Scene:
+    """The pane meets these points, which may not be those that it was left with."""
     pane = scene.panes[index]
-    return settle(scene.with_pane(index, params={**pane.params, **checked(registry.find(pane.algorithm), values)}))
+    return settle(with_units_advised(scene.replacing(index, pane.without(pane.automatic)), index))
+
+
+def with_units_for_window(scene: Scene) -> Scene:
+    """For points that come with no settings of their own."""
+    for index in range(len(scene.panes)):
+        scene = with_units_advised(scene, index)
+    return scene
 
 
 def with_algorithm(scene: Scene, index: int, name: str) -> Scene:
@@ -43,8 +44,9 @@ def with_algorithm(scene: Scene, index: int, name: str) -> Scene:
         return scene
     remembered = {**scene.remembered, leaving.algorithm: leaving}
     arriving = remembered.pop(name, Pane(name))
-    panes = (*scene.panes[:index], arriving, *scene.panes[index + 1 :])
-    return settle(replace(scene, panes=panes, remembered=remembered, enlarged="", threshold=None))
+    return _arrived(
+        replace(scene.replacing(index, arriving), remembered=remembered, enlarged="", threshold=None), index
+    )
 
 
 def with_another_pane(scene: Scene) -> Scene:
@@ -52,7 +54,7 @@ def with_another_pane(scene: Scene) -> Scene:
     last, shown = registry.lookup(scene.panes[-1].algorithm), [pane.algorithm for pane in scene.panes]
     peers = [each.id for each in registry.algorithms() if each.task == (last.task if last else CLASSIFY)]
     name = next((peer for peer in peers if peer not in shown), shown[-1])
-    return settle(replace(scene, panes=(*scene.panes, scene.remembered.get(name, Pane(name)))))
+    return _arrived(replace(scene, panes=(*scene.panes, scene.remembered.get(name, Pane(name)))), len(scene.panes))
 
 
 def without_pane(scene: Scene, index: int) -> Scene:
@@ -70,7 +72,7 @@ def with_new_data(scene: Scene, data: Dataset) -> Scene:
     remembered = {name: unsettled(pane) for name, pane in scene.remembered.items()}
     fresh = replace(scene, data=data, panes=tuple(map(unsettled, scene.panes)), remembered=remembered, viewport=None)
     fresh = replace(fresh, ink=(), axis_markup=("", ""), ghost=None, positive="", threshold=None, true_curve=None)
-    return settle(replace(fresh, viewport=fresh.shown_viewport))
+    return settle(with_units_for_window(replace(fresh, viewport=fresh.shown_viewport)))
 
 
 def with_rescaled_data(scene: Scene, data: Dataset) -> Scene:
@@ -80,25 +82,12 @@ def with_rescaled_data(scene: Scene, data: Dataset) -> Scene:
     )
 
 
-def with_split(scene: Scene, **changes: Any) -> Scene:
-    """A width that was chosen from the old training points is chosen again, so that no test point has a say in it."""
-    changed = replace(scene, **changes)
-    for index, pane in enumerate(scene.panes):
-        untouched = settle(scene.with_pane(index, params=unsettled(pane, arrays=False).params)).panes[index]
-        if untouched.params == pane.params:
-            changed = changed.with_pane(index, params=unsettled(pane, arrays=False).params)
-    return settle(changed)
-
-
-def unsettled(pane: Pane, arrays: bool = True) -> Pane:
+def unsettled(pane: Pane) -> Pane:
+    """Without the values that belong to one set of points, whoever chose them."""
     if (algorithm := registry.lookup(pane.algorithm)) is None:
         return pane
-    tied = {
-        name
-        for name, parameter in algorithm.parameters.items()
-        if (arrays if isinstance(parameter, Grid) else parameter.settles)
-    }
-    return replace(pane, params={name: value for name, value in pane.params.items() if name not in tied})
+    tied = {name for name, each in algorithm.parameters.items() if isinstance(each, Grid) or each.settles}
+    return pane.without(tied | {SETTING} if algorithm.can_standardise else tied)
 
 
 def part_way(start: Scene, end: Scene, share: float) -> Scene:

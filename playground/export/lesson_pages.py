@@ -10,7 +10,7 @@ from playground.core import number, registry
 from playground.core.parameters import Choice, applies
 from playground.core.settings import with_defaults
 from playground.draw.figure import Banner
-from playground.engine import tuning
+from playground.engine import automatic, tuning
 from playground.engine.markup import escaped
 from playground.engine.sweeps import slider_ends, spaced, sweepable
 from playground.export.contents import Page, thinned
@@ -75,7 +75,7 @@ def stages(lesson: Lesson) -> list[Page]:
 
 def _sampled(page: Page, stage: Stage) -> Iterator[tuple[str, str, dict[str, Any]]]:
     """Each pinned control's name and label, and its values by their words, the stage's own among them."""
-    scene = tuning.settle(page.scene)
+    scene = automatic.settle(page.scene)
     algorithm, given = registry.find(scene.panes[0].algorithm), scene.panes[0].params
     values, numbers = with_defaults(algorithm, given), sweepable(algorithm, given)
     pinned = [
@@ -89,7 +89,7 @@ def _sampled(page: Page, stage: Stage) -> Iterator[tuple[str, str, dict[str, Any
         if isinstance(parameter, Choice):
             yield name, parameter.label, {words: value for value, words in parameter.options.items()}
             continue
-        ends = slider_ends(algorithm, name, given, tuning.training_points(scene, 0))
+        ends = slider_ends(algorithm, name, given, automatic.training_points(scene, 0))
         solved = stage.question and stage.question.solved and stage.question.solved.panes[0].params.get(name)
         some = {*spaced(numbers[name], *ends, SAMPLED_VALUES[len(pinned)]), own, solved or own} - {None}
         options = {number(value): value for value in [*sorted(some), *([] if own is None else [own])]}
@@ -104,7 +104,7 @@ def live_stages(lesson: Lesson, renderer: Renderer) -> list[Page]:
         page = _revealed(opening, stage)
         if (page.scene, page.step) != (opening.scene, opening.step):
             pages.append(replace(opening, is_asking=True))
-        scene = tuning.settle(replace(page.scene, viewport=page.scene.shown_viewport))
+        scene = automatic.settle(replace(page.scene, viewport=page.scene.shown_viewport))
         if controls := list(_sampled(page, stage)):
             own = with_defaults(registry.find(scene.panes[0].algorithm), scene.panes[0].params)
             for chosen in product(*(options.items() for *_, options in controls)):

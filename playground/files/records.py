@@ -8,7 +8,7 @@ from typing import Any
 
 from playground.core.errors import FileProblem, PlaygroundError, unknown
 
-VERSION = 2
+VERSION = 3
 
 
 @contextmanager

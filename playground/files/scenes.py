@@ -14,6 +14,7 @@ from playground.core.errors import FileProblem
 from playground.core.settings import checked
 from playground.core.true_curves import TrueCurve
 from playground.engine import tuning
+from playground.engine.automatic import may_be_automatic, settle
 from playground.engine.ink import Ink, Note, Stroke
 from playground.engine.markup import escaped
 from playground.engine.scene import Pane, Scene, Viewport
@@ -96,7 +97,8 @@ def _is_plain(value: object) -> bool:
 
 def _pane_record(pane: Pane) -> dict[str, Any]:
     params = {name: value for name, value in pane.params.items() if _is_plain(value)}
-    return {"algorithm": pane.algorithm, "params": params, "layers": dict(pane.layers), "sweep": pane.sweep}
+    more = {"automatic": sorted(pane.automatic), "layers": dict(pane.layers), "sweep": pane.sweep}
+    return {"algorithm": pane.algorithm, "params": params, **more}
 
 
 def from_json(source: str, text: str | bytes, built_in: Callable[..., Dataset]) -> Scene | Lesson:
@@ -131,9 +133,7 @@ def _lesson(record: dict[str, Any], built_in: Callable[..., Dataset], version: i
 def _solved(stage: dict[str, Any], built_in: Callable[..., Dataset], given: dict[str, Any]) -> Scene:
     """It needs to hold only what differs from its stage. `params` stands for changes to the first pane's."""
     scene = read_scene(stage | given, built_in)
-    return (
-        tuning.with_values(tuning.settle(scene), 0, changes) if (changes := typed(given, "params", dict, {})) else scene
-    )
+    return tuning.with_values(settle(scene), 0, changes) if (changes := typed(given, "params", dict, {})) else scene
 
 
 def _markup(text: str, version: int) -> str:
@@ -215,4 +215,10 @@ def _pane(record: Any) -> Pane:
     # The settings of an algorithm that is not installed are kept as they are, for when it is.
     algorithm = registry.lookup(name)
     pane = Pane(name, params, {layer: typed(layers, layer, bool) for layer in layers}, typed(record, "sweep", str, ""))
-    return replace(pane, params=checked(algorithm, params)).with_layers(algorithm, {}) if algorithm else pane
+    # Before version 3 a file did not say who chose a value, so all of its values count as set.
+    automatic = frozenset(texts(record, "automatic", []))
+    if algorithm is None:
+        return replace(pane, automatic=automatic)
+    params = checked(algorithm, params)
+    automatic &= {name for name in params if params[name] is not None and may_be_automatic(algorithm, name)}
+    return replace(pane, params=params, automatic=automatic).with_layers(algorithm, {})

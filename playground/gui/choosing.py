@@ -59,7 +59,7 @@ def choose_class(state: State, label: int) -> None:
 
 
 def new_seed(state: State) -> None:
-    state.edit(tuning.with_split(state.scene, seed=(state.scene.seed + 1) % (MAX_SEED + 1)))
+    state.edit(replace(state.scene, seed=(state.scene.seed + 1) % (MAX_SEED + 1)))
 
 
 def accept(state: State, offer: Offer) -> None:

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 from playground.core import Algorithm, PlaygroundError, registry
 from playground.engine import tuning
 from playground.engine.printing import Printed, new_log, printing_to
-from playground.engine.scene import MAX_PANES, Pane
+from playground.engine.scene import MAX_PANES
 from playground.files.disk import read_text, stamp_of, write_text
 from playground.gui import choosing, prompts
 from playground.gui.background import Cancelled, in_background
@@ -185,7 +185,7 @@ class Coding(QObject):
         if draft and (own := self._place_of(draft.id)) is not None:
             scene, other = state.scene, self._place_of(draft.original)
             if on and other is None and len(scene.panes) < MAX_PANES:
-                pane = Pane(draft.original, scene.panes[own].params, scene.panes[own].layers)
+                pane = replace(scene.panes[own], algorithm=draft.original)
                 state.edit(replace(scene, panes=(*scene.panes, pane)))
             elif not on and other is not None:
                 state.edit(tuning.without_pane(scene, other))

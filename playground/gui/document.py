@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from playground.core import Dataset
-from playground.engine import tuning
+from playground.engine import automatic
 from playground.engine.scene import Scene
 from playground.gui.history import History
 from playground.lessons.following import Following
@@ -17,7 +17,7 @@ from playground.library.sources import Opened
 
 def ready(scene: Scene) -> Scene:
     """With its view and its widths fixed, as the window keeps them."""
-    return tuning.settle(replace(scene, viewport=scene.shown_viewport))
+    return automatic.settle(replace(scene, viewport=scene.shown_viewport))
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 
 from playground.core import Algorithm, Array, Dataset, Mark, PlaygroundError, Task, registry
 from playground.draw.theme import LIGHT
-from playground.engine import tuning
+from playground.engine import automatic
 from playground.engine.compose import SampleGrid
 from playground.engine.frame import Frame, PaneFrame
 from playground.engine.scene import Pane, Scene, Viewport
@@ -199,7 +199,7 @@ class State(QObject):
         if self._refuses(scene):
             return
         before, self._preview, content = self.scene, None, self.content
-        scene = tuning.settle(scene)
+        scene = automatic.follow(content.scene, scene)
         if origin or scene != content.scene:
             if (
                 self.lesson

@@ -13,7 +13,7 @@ from playground.core.parameters import applies
 from playground.core.settings import resolve, with_defaults
 from playground.draw.geometry import Plot
 from playground.draw.ink import touches
-from playground.engine import edits, tuning
+from playground.engine import automatic, edits
 from playground.engine.ink import Ink
 from playground.engine.scene import Pane, Viewport
 from playground.gui import choosing
@@ -105,7 +105,9 @@ class PlotGestures:
         for index, pane in enumerate(scene.panes):
             algorithm = registry.lookup(pane.algorithm)
             if algorithm and algorithm.snap:
-                points = algorithm.snap(points, resolve(algorithm, pane.params, tuning.training_points(scene, index)))
+                points = algorithm.snap(
+                    points, resolve(algorithm, pane.params, automatic.training_points(scene, index))
+                )
         return points
 
     def at(self, position: QPointF) -> Array:

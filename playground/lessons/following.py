@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from playground.engine.automatic import follow
 from playground.engine.scene import Pane, Scene
 from playground.lessons.lesson import Lesson
 
@@ -19,8 +20,8 @@ def _carried_pane(pane: Pane, base: Pane, changed: Pane) -> Pane:
     if not pane.algorithm == base.algorithm == changed.algorithm:
         return pane
     shared = [name for name in {*base.params, *changed.params} if pane.params.get(name) == base.params.get(name)]
-    own = {name: value for name, value in pane.params.items() if name not in shared}
-    return replace(pane, params=own | {name: changed.params[name] for name in shared if name in changed.params})
+    taken = changed.without(changed.params.keys() - shared)
+    return pane.without(shared).with_values(taken.params, automatic=True).with_values(taken.own_params)
 
 
 def carried(scene: Scene, base: Scene, changed: Scene) -> Scene:
@@ -30,7 +31,7 @@ def carried(scene: Scene, base: Scene, changed: Scene) -> Scene:
     if "data" in shared and scene.viewport == base.viewport:
         shared.append("viewport")
     parts = {name: getattr(changed, name) for name in shared}
-    return replace(scene, panes=(*panes, *scene.panes[len(panes) :]), **parts)
+    return follow(scene, replace(scene, panes=(*panes, *scene.panes[len(panes) :]), **parts))
 
 
 @dataclass(frozen=True)

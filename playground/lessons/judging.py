@@ -8,7 +8,7 @@ from functools import cached_property
 
 from playground.core import Array, Fact, PlaygroundError, number
 from playground.core.wording import percent
-from playground.engine import tuning
+from playground.engine import automatic
 from playground.engine.compose import SampleGrid
 from playground.engine.frame import PaneFrame
 from playground.engine.markup import escaped
@@ -68,7 +68,7 @@ class Judge:
         """`pulse` is called often during a fit, and may raise to end it."""
         assert stage.question
         self.question, self._pulse, self._cache = stage.question, pulse, RunCache(runs)
-        self.start = tuning.settle(stage.scene)
+        self.start = automatic.settle(stage.scene)
 
     def frame(self, scene: Scene, step: int | None, cell: float = 25) -> PaneFrame:
         self._cache.open(scene := rules.to_judge(self.start, scene))

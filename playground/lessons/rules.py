@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from playground.core import registry
 from playground.core.settings import with_defaults
-from playground.engine import tuning
+from playground.engine import automatic
 from playground.engine.scene import Scene
 from playground.lessons.questions import FREEDOMS, Question
 
@@ -27,9 +27,10 @@ def changes(start: Scene, now: Scene) -> Iterator[str]:
     if other.algorithm == own.algorithm and (algorithm := registry.lookup(own.algorithm)):
         before, after = (with_defaults(algorithm, pane.params) for pane in (own, other))
         for name, parameter in algorithm.parameters.items():
-            # A width is fixed once there are points to choose it from, and again when the split changes.
-            follows = parameter.settles and (before[name] is None or (now.seed != start.seed and now.holdout.holds_any))
-            if before[name] != after[name] and not follows:
+            # Answers from before version 3 do not say which values followed the points, or a new split.
+            may_follow = before[name] is None or (now.seed != start.seed and now.holdout.holds_any)
+            follows = name in own.automatic and (name in other.automatic or after[name] is None)
+            if before[name] != after[name] and not (follows or (parameter.settles and may_follow)):
                 yield name
 
 
@@ -51,10 +52,10 @@ def to_judge(start: Scene, now: Scene) -> Scene:
     """The first pane of the learner's fit, with the stage's own step, view and layers."""
     pane = now.panes[0]
     if pane.algorithm == start.panes[0].algorithm:
-        pane = replace(start.panes[0], params=pane.params)
+        pane = replace(start.panes[0], params=pane.params, automatic=pane.automatic)
     judged = replace(now, panes=(pane,), viewport=start.shown_viewport, step=start.step, probe=start.probe)
     bare = replace(judged, remembered={}, ink=(), ghost=None, hide_model=False, resample=False, sealed=start.sealed)
-    return tuning.settle(bare)
+    return automatic.settle(bare)
 
 
 def with_fit_of(scene: Scene, other: Scene) -> Scene:

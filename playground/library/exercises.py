@@ -10,7 +10,7 @@ import numpy as np
 from playground.core import Algorithm, Dataset, FastPath, count, registry
 from playground.core.parameters import Choice, Flag
 from playground.core.view import grid_points
-from playground.engine import tuning
+from playground.engine import automatic, tuning
 from playground.engine.printing import new_log, printing_to
 from playground.engine.run import Run
 from playground.engine.scene import Pane, Scene
@@ -117,7 +117,7 @@ def compare(copy: Algorithm) -> Comparison:
     at_the_start: Comparison | None = None
     plain = replace(original, fast=FastPath())
     for name, scene in _trials(original):
-        pane = (scene := tuning.settle(scene)).panes[0]
+        pane = (scene := automatic.settle(scene)).panes[0]
         mine, theirs = (Run(each, scene.data, pane.params, scene.seed) for each in (copy, plain))
         theirs.advance()
         if theirs.problem:

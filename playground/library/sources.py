@@ -22,6 +22,7 @@ from playground.core import (
 from playground.core.scales import DATES
 from playground.core.settings import implied, require_shapes
 from playground.engine import tuning
+from playground.engine.automatic import with_set_values
 from playground.engine.markup import plain
 from playground.engine.run import Run
 from playground.engine.scene import Pane, Scene
@@ -224,4 +225,4 @@ def with_params(scene: Scene, params: Mapping[str, Any]) -> Scene:
     algorithm = registry.find(scene.panes[0].algorithm)
     values = {**scene.panes[0].params, **implied(algorithm, params)}
     require_shapes(algorithm, values, Run(algorithm, scene.data, values, scene.seed, holdout=scene.holdout).split.train)
-    return scene.with_pane(0, params=values)
+    return scene.replacing(0, with_set_values(scene.panes[0], algorithm, implied(algorithm, params)))

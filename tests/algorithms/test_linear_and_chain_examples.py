@@ -5,7 +5,7 @@ import pytest
 
 from playground import fit
 from playground.algorithms.sequence.hmm.example import LEVELS, STATES
-from playground.conformance import frame_of
+from playground.conformance.soundness import frame_of
 from playground.core.registry import find
 from playground.library.sources import of_example
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import playground
-from playground.conformance import typical
+from playground.conformance.soundness import typical
 from playground.core import registry
 from playground.engine.code_lines import code_lines
 from playground.engine.code_listing import Listing

@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import playground
-from playground.conformance import frame_of
+from playground.conformance.soundness import frame_of
 from playground.engine.run import Run
 
 MOONS, SINE = playground.dataset("moons", size=45), playground.dataset("sine", size=45)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import playground
-from playground.conformance import typical
+from playground.conformance.soundness import typical
 from playground.core import registry
 from playground.engine import edits
 from playground.engine.compose import SampleGrid

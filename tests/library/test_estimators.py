@@ -17,7 +17,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 import playground
 from playground import PlaygroundError
-from playground.conformance import frame_of
+from playground.conformance.soundness import frame_of
 from playground.engine.script import as_python
 
 DATA = playground.dataset("blobs", size=45)

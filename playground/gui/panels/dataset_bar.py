@@ -7,7 +7,8 @@ from typing import Any
 from PySide6.QtWidgets import QFrame
 
 from playground.core import Dataset
-from playground.engine import edits, tuning
+from playground.engine import edits
+from playground.engine.scene import Viewport
 from playground.gui.document import Origin
 from playground.gui.fields import NumberField
 from playground.gui.state import State
@@ -67,11 +68,9 @@ class DatasetBar(QFrame):
         elif not final:
             state.preview(replace(state.scene, data=data))
         else:
-            scene = tuning.settle(replace(state.scene, data=data))
+            scene = replace(state.scene, data=data)
             if not state.viewport.bounds.contains(data.points).all():
-                scene = replace(
-                    tuning.with_new_data(scene, data), ink=scene.ink, axis_markup=scene.axis_markup, ghost=scene.ghost
-                )
+                scene = replace(scene, viewport=Viewport.around(data, scene.panes))
             scene = replace(scene, true_curve=true_curve(origin.opened.dataset, **settings))
             state.edit(scene, replace(origin, given=replace(scene, data=fresh, ink=()), settings=settings))
 

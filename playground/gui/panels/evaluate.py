@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
@@ -11,7 +12,6 @@ from playground.core import Array, Chart, Points, Table, Working, number
 from playground.core.layers import EVALUATION
 from playground.core.parameters import Number
 from playground.draw.chart import chart_plot, paint_chart
-from playground.engine import tuning
 from playground.engine.diagnostics import RESAMPLES
 from playground.engine.holdout import FOLDS, MAX_SHARE
 from playground.engine.run_cache import swept_name
@@ -190,9 +190,9 @@ class Evaluate(QFrame):
     def hideEvent(self, event: object) -> None:
         self._state.look(diagnosing=False)
 
-    def _split(self, name: str, value: object, final: bool = True) -> None:
+    def _split(self, name: str, value: Any, final: bool = True) -> None:
         state = self._state
-        state.attempt(lambda: (state.edit if final else state.preview)(tuning.with_split(state.scene, **{name: value})))
+        state.attempt(lambda: (state.edit if final else state.preview)(replace(state.scene, **{name: value})))
         self._later.ask()
 
     def _type_threshold(self, text: str) -> None:

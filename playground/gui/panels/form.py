@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QCheckBox, QScrollArea, QWidget
 from playground.core import Algorithm, Dataset, PlaygroundError
 from playground.core.parameters import Choice, Grid, Number, Parameter, Probabilities, applies
 from playground.core.settings import resolve, with_defaults
+from playground.engine.automatic import training_points
 from playground.engine.sweeps import slider_ends
-from playground.engine.tuning import training_points
 from playground.gui import choosing
 from playground.gui.fields import GridField, NumberField
 from playground.gui.state import State

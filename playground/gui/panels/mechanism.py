@@ -7,15 +7,14 @@ from PySide6.QtCore import QRectF, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from playground.core import STANDARDISE, Fact, Offer, number
+from playground.core import STANDARDISE, Fact, Offer
+from playground.core.standardise import MEASURE_IN_DEVIATIONS, SETTING, unlike_axes
 from playground.draw.text import elided, text_width, write, write_fitted
-from playground.engine import edits
 from playground.gui import choosing
 from playground.gui.readout import Readout
 from playground.gui.state import State
 from playground.gui.widgets import Fold, Throttle, button, clear, column, framed, label, row, with_properties
 
-UNEQUAL_AXES = 8
 SIDE_BY_SIDE, ROW = 50, 25
 """Heights."""
 
@@ -116,13 +115,12 @@ class Details(QScrollArea):
         self.rest.show_notes(facts if unfolded else (), others if unfolded else (), state)
 
         offers = [offer for offer in frame.offers if not frame.problem and self._is_allowed(offer)]
-        ratio = edits.scale_ratio(state.data) if algorithm and algorithm.uses_distance else 1
-        self.advice.setVisible(ratio >= UNEQUAL_AXES)
-        if ratio >= UNEQUAL_AXES:
-            self.advice.setText(
-                f"One axis spreads {number(ratio, 2)} times wider, so distances all but ignore the other."
-            )
-            offers = [STANDARDISE, *(offer for offer in offers if offer.id != STANDARDISE.id)]
+        is_plain = algorithm and algorithm.uses_distance and not state.pane.params.get(SETTING)
+        self.advice.setText(unlike := unlike_axes(state.data) if is_plain and not state.viewport.equal else "")
+        self.advice.setVisible(bool(unlike))
+        if algorithm and unlike:
+            mend = MEASURE_IN_DEVIATIONS if algorithm.can_standardise else STANDARDISE
+            offers = [mend, *(offer for offer in offers if offer.id != mend.id)]
         if [offer.label for offer in offers] != [offer.label for offer in self._offers]:
             clear(self._buttons)
             for place, offer in enumerate(offers):

@@ -61,7 +61,7 @@ class Settings(QFrame):
         self.main, self.others = Form(state, main_settings), Form(state, other_settings)
         reset = button(
             "Reset",
-            lambda: state.edit(state.scene.with_pane(state.pane_index, params={})),
+            lambda: state.edit(tuning.with_default_values(state.scene, state.pane_index)),
             "flat",
             "Back to the defaults for these points",
         )

@@ -6,7 +6,7 @@ from sklearn.preprocessing import KBinsDiscretizer
 
 from playground import Dataset, fit
 from playground.algorithms.classify.bayes.picture import sample
-from playground.conformance import frame_of
+from playground.conformance.soundness import frame_of
 from playground.core import Text, grid_points
 from playground.engine.edits import from_symbols
 

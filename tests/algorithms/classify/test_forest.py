@@ -10,7 +10,7 @@ from sklearn.tree import DecisionTreeClassifier
 from playground import Dataset, dataset, fit
 from playground.algorithms.classify.forest import ALGORITHM, fast
 from playground.algorithms.families.trees.table import joined
-from playground.conformance import both_ways, frame_of
+from playground.conformance.soundness import both_ways, frame_of
 
 
 def blobs(seed, classes, size=200):

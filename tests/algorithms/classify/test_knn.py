@@ -12,7 +12,7 @@ from playground.algorithms.classify.knn.curse import curse_of_dimension
 from playground.algorithms.classify.knn.fast import indexed
 from playground.algorithms.classify.knn.fit import Neighbours
 from playground.algorithms.classify.knn.space import NORMS
-from playground.conformance import both_ways, frame_of
+from playground.conformance.soundness import both_ways, frame_of
 from playground.core import Bounds, Table, grid_points, point_normals
 from playground.engine.compose import SampleGrid, compose_pane, view_of
 from playground.engine.scoring import error

@@ -5,7 +5,7 @@ from sklearn.datasets import make_blobs
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from playground import Dataset, fit
-from playground.conformance import frame_of
+from playground.conformance.soundness import frame_of
 from playground.core import CannotFit, grid_points
 
 XS, YS = np.linspace(-6, 6, 13), np.linspace(-5, 7, 11)

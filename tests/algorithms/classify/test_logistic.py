@@ -6,7 +6,7 @@ from sklearn.preprocessing import PolynomialFeatures
 from statsmodels.discrete.discrete_model import MNLogit
 
 from playground import CannotFit, Dataset, fit
-from playground.conformance import frame_of
+from playground.conformance.soundness import frame_of
 from playground.core import Text, grid_points
 
 

@@ -13,7 +13,7 @@ from playground.algorithms.classify.mlp.fit import Network, backpropagate, cross
 from playground.algorithms.classify.mlp.one_example import short
 from playground.algorithms.classify.mlp.picture import dead_units
 from playground.algorithms.classify.mlp.training import dropout_masks
-from playground.conformance import frame_of
+from playground.conformance.soundness import frame_of
 from playground.core import Areas, Bounds, Chart, Dataset, Lines, Points, Table, Text
 from playground.engine.compose import SampleGrid, view_of
 

@@ -7,7 +7,7 @@ from sklearn.preprocessing import KBinsDiscretizer
 
 from playground import Dataset, fit
 from playground.algorithms.classify.naive_bayes.picture import sample
-from playground.conformance import assert_sound, awkward, frame_of
+from playground.conformance.soundness import assert_sound, awkward, frame_of
 from playground.core import CannotFit, grid_points, registry
 from playground.engine.run import Run
 

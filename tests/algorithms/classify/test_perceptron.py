@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.linear_model import Perceptron
 
 from playground import Dataset, dataset, fit
-from playground.conformance import frame_of
+from playground.conformance.soundness import frame_of
 
 
 def corners(seed, classes=2, noise=0.5, size=200):

@@ -8,7 +8,7 @@ from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 from playground import Dataset, fit
 from playground.algorithms.classify.qda.picture import boundary_shape
 from playground.algorithms.families.generative.discriminants import sample
-from playground.conformance import frame_of
+from playground.conformance.soundness import frame_of
 from playground.core import CannotFit, grid_points, number
 from playground.core.wording import from_log
 

@@ -15,7 +15,7 @@ from sklearn.svm import SVC
 from playground import CannotFit, Dataset, fit
 from playground.algorithms.classify.svm.picture import largest_alpha
 from playground.algorithms.families.smo import TOLERANCE, gram, interior_point
-from playground.conformance import both_ways, frame_of
+from playground.conformance.soundness import both_ways, frame_of
 from playground.core import Table, grid_points, registry
 
 KERNELS = {
@@ -167,7 +167,7 @@ def test_powers_that_rounding_would_ruin_are_refused_with_a_mend():
 
 def test_the_opening_example_does_not_wait_for_scipy():
     script = (
-        "import sys, playground; from playground.conformance import both_ways, frame_of;"
+        "import sys, playground; from playground.conformance.soundness import both_ways, frame_of;"
         "frame_of(playground.fit('svm', playground.dataset('moons'), C=1000)); sys.exit('scipy' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0

@@ -14,7 +14,7 @@ from playground.algorithms.classify.tree.diagram import tree_diagram
 from playground.algorithms.classify.tree.picture import path_to
 from playground.algorithms.families.trees.diagram import MAX_QUESTIONS, MAX_ROWS, Layout
 from playground.algorithms.families.trees.picture import Questions
-from playground.conformance import both_ways, frame_of
+from playground.conformance.soundness import both_ways, frame_of
 from playground.core import Lines, Points, Text
 
 BY_HAND = Dataset(np.c_[np.arange(6), np.zeros(6)], list("AAABBA"))

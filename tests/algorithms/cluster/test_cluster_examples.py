@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from playground import fit
-from playground.conformance import frame_of
+from playground.conformance.soundness import frame_of
 from playground.core import Table, registry
 from playground.engine.scoring import adjusted_rand_index
 from playground.library.sources import of_example

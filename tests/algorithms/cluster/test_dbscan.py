@@ -9,7 +9,7 @@ from sklearn.metrics import adjusted_rand_score
 import playground
 from playground.algorithms.cluster.dbscan import ALGORITHM
 from playground.algorithms.cluster.dbscan.picture import depth_in_discs
-from playground.conformance import both_ways, frame_of
+from playground.conformance.soundness import both_ways, frame_of
 from playground.core import Areas, Bounds, Dataset, grid_points, number
 from playground.engine.compose import SampleGrid, compose_pane, view_of
 

@@ -10,7 +10,7 @@ from sklearn.mixture import GaussianMixture
 
 from playground import CannotFit, Dataset, fit
 from playground.algorithms.cluster.em import ALGORITHM
-from playground.conformance import both_ways, frame_of
+from playground.conformance.soundness import both_ways, frame_of
 from playground.core import Text, grid_points
 
 KINDS = {"full": "full", "diagonal": "diag", "spherical": "spherical", "tied": "tied"}

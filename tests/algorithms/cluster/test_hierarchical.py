@@ -10,7 +10,7 @@ from sklearn.metrics import adjusted_rand_score
 import playground
 from playground.algorithms.cluster.hierarchical import ALGORITHM
 from playground.algorithms.cluster.hierarchical.dendrogram import Layout
-from playground.conformance import both_ways, frame_of
+from playground.conformance.soundness import both_ways, frame_of
 from playground.core import Dataset, Lines, Points
 from playground.engine.run import Run
 

@@ -12,7 +12,7 @@ from playground import CannotFit, Dataset, fit
 from playground.algorithms.cluster.kmeans import ALGORITHM
 from playground.algorithms.families.clustering import fast as lloyds
 from playground.algorithms.families.clustering.picture import MAX_SPOKES
-from playground.conformance import both_ways, frame_of
+from playground.conformance.soundness import both_ways, frame_of
 from playground.core import Lines, Text, grid_points
 
 

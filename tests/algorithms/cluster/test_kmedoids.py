@@ -10,7 +10,7 @@ from sklearn.datasets import make_blobs
 from playground import CannotFit, Dataset, fit
 from playground.algorithms.cluster.kmedoids import ALGORITHM
 from playground.algorithms.cluster.kmedoids.fast import find_medoid
-from playground.conformance import both_ways, frame_of
+from playground.conformance.soundness import both_ways, frame_of
 from playground.core import grid_points
 
 METRICS = ["euclidean", "manhattan", "hamming"]

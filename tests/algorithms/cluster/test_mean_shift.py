@@ -11,7 +11,7 @@ import playground
 from playground.algorithms.cluster.mean_shift import ALGORITHM
 from playground.algorithms.cluster.mean_shift.fit import shift
 from playground.algorithms.families.kernel_density import kernel_sums
-from playground.conformance import both_ways, frame_of
+from playground.conformance.soundness import both_ways, frame_of
 from playground.core import Dataset, Text, grid_points
 
 DATA = playground.dataset("blobs", size=45, classes=3)

@@ -5,7 +5,7 @@ from scipy.stats import multivariate_normal
 from sklearn.neighbors import KernelDensity
 
 import playground
-from playground.conformance import frame_of
+from playground.conformance.soundness import frame_of
 from playground.core import Dataset, Table, grid_points
 
 DATA = playground.dataset("outliers", size=240)

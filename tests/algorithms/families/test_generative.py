@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from playground import Dataset, fit
 from playground.algorithms.families.generative.picture import LogJoint, verdict
-from playground.conformance import both_ways, typical
+from playground.conformance.soundness import both_ways, typical
 from playground.core import Areas, Bounds, Text, registry
 from playground.core.wording import from_log
 from playground.engine.compose import SampleGrid, compose_pane, view_of

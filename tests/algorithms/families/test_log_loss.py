@@ -11,7 +11,7 @@ from playground.algorithms.classify.softmax import fit as softmax
 from playground.algorithms.families.log_loss.fit import cross_entropy, error, hessian
 from playground.algorithms.families.log_loss.minimum import finished, separation
 from playground.algorithms.families.log_loss.objective import LogLoss
-from playground.conformance import both_ways
+from playground.conformance.soundness import both_ways
 from playground.core import grid_points, registry
 from playground.numerics.monomials import Monomials, powers_up_to
 

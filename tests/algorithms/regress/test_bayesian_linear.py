@@ -9,7 +9,7 @@ from sklearn.linear_model import Ridge
 from playground import Dataset, PlaygroundError, dataset, fit
 from playground.algorithms.regress.bayesian_linear import evidence_by_degree
 from playground.algorithms.regress.bayesian_linear.picture import outline
-from playground.conformance import frame_of
+from playground.conformance.soundness import frame_of
 from playground.core import STANDARDISE
 from playground.numerics.gaussians import squared_mahalanobis
 

@@ -7,7 +7,7 @@ from sklearn.linear_model import ElasticNet, LassoLars, Ridge
 
 from playground import Dataset, fit
 from playground.algorithms.regress.elastic_net.picture import path_study
-from playground.conformance import both_ways, frame_of
+from playground.conformance.soundness import both_ways, frame_of
 from playground.core import registry
 
 

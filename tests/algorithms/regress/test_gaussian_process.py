@@ -11,7 +11,7 @@ from playground.algorithms.regress.gaussian_process import ALGORITHM, likelihood
 from playground.algorithms.regress.gaussian_process.fast import InBasis, InPanels
 from playground.algorithms.regress.gaussian_process.fit import Posterior, Prior
 from playground.algorithms.regress.gaussian_process.picture import samples, waves
-from playground.conformance import assert_sound, both_ways, frame_of
+from playground.conformance.soundness import assert_sound, both_ways, frame_of
 
 QUERIES = np.linspace(-12, 12, 97)
 

@@ -8,7 +8,7 @@ from scipy.optimize import linprog
 from playground import CannotFit, Dataset, fit
 from playground.algorithms.regress.glm.families import has_no_maximum
 from playground.algorithms.regress.glm.picture import mean_working, parts_working
-from playground.conformance import assert_sound, awkward, frame_of
+from playground.conformance.soundness import assert_sound, awkward, frame_of
 from playground.core import number, registry
 from playground.engine.run import Run
 

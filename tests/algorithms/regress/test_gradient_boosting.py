@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.ensemble import GradientBoostingRegressor
 
 from playground import Dataset, dataset, fit
-from playground.conformance import frame_of
+from playground.conformance.soundness import frame_of
 from playground.core import Lines, Points
 
 BY_HAND = Dataset([[0, 1], [1, 3], [2, 8], [3, 12]])

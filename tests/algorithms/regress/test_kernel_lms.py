@@ -10,7 +10,7 @@ from sklearn.metrics.pairwise import rbf_kernel
 
 from playground import Dataset, dataset, fit
 from playground.algorithms.regress.kernel_lms import ALGORITHM
-from playground.conformance import both_ways, frame_of
+from playground.conformance.soundness import both_ways, frame_of
 from playground.core import Bounds, number
 
 QUERIES = np.linspace(-2.5, 2.5, 11)

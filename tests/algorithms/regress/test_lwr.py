@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose
 from playground import Dataset, fit
 from playground.algorithms.regress.lwr import ALGORITHM
 from playground.algorithms.regress.lwr.fit import LocalLines
-from playground.conformance import assert_sound, both_ways, frame_of
+from playground.conformance.soundness import assert_sound, both_ways, frame_of
 
 
 def wave(seed=0, size=50):

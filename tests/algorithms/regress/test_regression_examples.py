@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from playground import Dataset, fit
-from playground.conformance import frame_of
+from playground.conformance.soundness import frame_of
 from playground.core import Text, number, registry
 from playground.library.sources import of_example
 

@@ -5,7 +5,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 from playground import Dataset, dataset, fit
 from playground.algorithms.regress.regression_tree.fit import rss_after
-from playground.conformance import frame_of
+from playground.conformance.soundness import frame_of
 from playground.core import Text
 
 DATA, QUERIES = dataset("sine", size=60), np.linspace(-5, 5, 101)

@@ -5,7 +5,7 @@ from scipy.interpolate import BSpline, CubicSpline, make_lsq_spline, make_smooth
 
 from playground import Dataset, PlaygroundError, dataset, fit
 from playground.algorithms.regress.spline.fit import b_splines
-from playground.conformance import frame_of
+from playground.conformance.soundness import frame_of
 
 X, Y = (POINTS := (SINE := dataset("sine", size=50)).points[SINE.x.argsort()]).T
 DATA, INSIDE, WIDE = Dataset(POINTS), np.linspace(X[0], X[-1], 41), np.linspace(-6, 6, 41)

@@ -7,7 +7,7 @@ from scipy.optimize import linprog
 from sklearn.svm import SVR
 
 from playground import Dataset, dataset, fit
-from playground.conformance import frame_of
+from playground.conformance.soundness import frame_of
 
 SINE = dataset("sine")
 KERNELS = {

@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from playground import CannotFit, Dataset, PlaygroundError, dataset, fit, save
 from playground.algorithms.sequence.hmm import ALGORITHM, learning
-from playground.conformance import assert_sound, awkward, both_ways, frame_of
+from playground.conformance.soundness import assert_sound, awkward, both_ways, frame_of
 from playground.core.registry import find
 from playground.engine.code_lines import code_lines
 from playground.engine.run import Run

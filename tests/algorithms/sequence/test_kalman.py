@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.stats import multivariate_normal
 
 import playground
-from playground.conformance import frame_of
+from playground.conformance.soundness import frame_of
 from playground.core import Dataset, registry
 from playground.engine.edits import from_symbols
 from playground.engine.run import Run

@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from playground import CannotFit, Dataset, dataset, fit
-from playground.conformance import frame_of
+from playground.conformance.soundness import frame_of
 from playground.core import Bounds
 from playground.engine.compose import SampleGrid, compose_pane, view_of
 

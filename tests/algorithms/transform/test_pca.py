@@ -6,7 +6,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.preprocessing import StandardScaler
 
 import playground
-from playground.conformance import frame_of
+from playground.conformance.soundness import frame_of
 from playground.core import Bounds, Dataset, PlaygroundError, Text
 from playground.engine.compose import SampleGrid, compose_pane, view_of
 

@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.metrics import adjusted_rand_score
 
 from playground.algorithms.cluster.kmeans.fit import cost
-from playground.conformance import frame_of
+from playground.conformance.soundness import frame_of
 from playground.core import Bounds, Lines, Points
 from playground.engine.compose import SampleGrid
 from playground.engine.run_cache import RunCache

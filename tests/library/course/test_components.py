@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import playground
-from playground.conformance import frame_of
+from playground.conformance.soundness import frame_of
 from playground.core import Dataset
 from playground.lessons.judging import Judge
 from playground.lessons.questions import Answer

@@ -3,7 +3,7 @@ from numpy.testing import assert_allclose
 
 from playground import fit
 from playground.algorithms.regress.gaussian_process import likelihood_by_length
-from playground.conformance import frame_of
+from playground.conformance.soundness import frame_of
 from playground.engine.run_cache import RunCache
 from playground.library.lessons import lesson
 

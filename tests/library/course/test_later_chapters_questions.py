@@ -11,7 +11,7 @@ from scipy.stats import multivariate_normal
 import playground
 from playground.algorithms.classify.mlp.fit import Network, backpropagate, forward
 from playground.algorithms.families.trees.table import joined
-from playground.conformance import frame_of
+from playground.conformance.soundness import frame_of
 from playground.engine.run_cache import RunCache
 from playground.engine.tuning import with_values
 from playground.lessons.judging import Judge

@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.ndimage import label
 from scipy.spatial import Delaunay
 
-from playground.conformance import frame_of
+from playground.conformance.soundness import frame_of
 from playground.engine.edits import removed
 from playground.engine.run_cache import RunCache
 from playground.library.lessons import lesson

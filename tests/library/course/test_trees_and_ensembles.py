@@ -8,7 +8,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from playground import dataset, fit
 from playground.algorithms.families.trees.table import joined
-from playground.conformance import frame_of
+from playground.conformance.soundness import frame_of
 from playground.engine.run_cache import RunCache
 from playground.engine.scoring import error
 from playground.library.lessons import lesson

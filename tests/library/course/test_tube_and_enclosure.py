@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from playground import fit
-from playground.conformance import frame_of
+from playground.conformance.soundness import frame_of
 from playground.library.lessons import lesson
 
 TUBE, ENCLOSURE = "support-vector-regression", "one-class-svm"

@@ -68,4 +68,5 @@ ALGORITHM = Algorithm(
     main_settings=("rounds", "max_depth"),
     main_facts=("training-accuracy", "weighted-error", "rounds"),
     probabilities=True,
+    invariant_to=("shift", "scale", "stretch"),
 )

@@ -57,4 +57,5 @@ ALGORITHM = Algorithm(
     main_settings=("bins", "smoothing", "priors"),
     main_facts=("training-accuracy", "empty-cells"),
     probabilities=True,
+    invariant_to=("shift", "scale", "stretch"),
 )

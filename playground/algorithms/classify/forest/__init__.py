@@ -56,4 +56,5 @@ ALGORITHM = Algorithm(
     main_settings=("trees", "max_depth"),
     main_facts=("training-accuracy", "out-of-bag-error"),
     probabilities=True,
+    invariant_to=("shift", "scale", "stretch"),
 )

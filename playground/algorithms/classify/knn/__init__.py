@@ -2,7 +2,18 @@
 
 from dataclasses import dataclass
 
-from playground.core import CLASSIFY, REGIONS, Algorithm, CannotFit, Dataset, Example, FastPath, Formula, Layer
+from playground.core import (
+    CLASSIFY,
+    REGIONS,
+    Algorithm,
+    CannotFit,
+    Dataset,
+    Example,
+    FastPath,
+    Formula,
+    Layer,
+    standardising,
+)
 from playground.core import Offer, choice, integer
 
 MAX_POINTS_WITH_NOISE = 5000
@@ -37,6 +48,7 @@ class Params:
         label="Noise dimensions",
         help="Give each point this many hidden coordinates, which are random and about as spread out as x₁ and x₂.",
     )
+    standardise: bool = standardising()
 
 
 def require_enough_points(data: Dataset, params: Params) -> None:

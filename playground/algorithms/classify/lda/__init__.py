@@ -73,4 +73,5 @@ ALGORITHM = Algorithm(
     main_settings=("priors", "shrinkage"),
     main_facts=("training-accuracy",),
     probabilities=True,
+    invariant_to=("shift", "scale", "stretch"),
 )

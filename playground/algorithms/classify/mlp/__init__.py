@@ -124,4 +124,5 @@ ALGORITHM = Algorithm(
     main_settings=("units", "layers", "activation"),
     main_facts=("training-accuracy", "loss"),
     probabilities=True,
+    invariant_to=("shift", "scale", "stretch"),
 )

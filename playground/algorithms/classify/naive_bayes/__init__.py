@@ -119,4 +119,5 @@ ALGORITHM = Algorithm(
     main_facts=("training-accuracy",),
     probabilities=True,
     snap=lambda points, params: np.maximum(np.round(points), 0) if params.model == "multinomial" else points,
+    invariant_to=("shift", "scale", "stretch"),
 )

@@ -80,4 +80,5 @@ ALGORITHM = Algorithm(
     main_settings=("priors", "shrinkage"),
     main_facts=("training-accuracy", "boundary"),
     probabilities=True,
+    invariant_to=("shift", "scale", "stretch"),
 )

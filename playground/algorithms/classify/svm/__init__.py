@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from playground.algorithms.families.smo import KERNELS
 from playground.core import (
-    CLASSIFY, REGIONS, Algorithm, Example, FastPath, Formula, Layer, choice, integer, real, width,
+    CLASSIFY, REGIONS, Algorithm, Example, FastPath, Formula, Layer, choice, integer, real, standardising, width,
 )  # fmt: skip
 from playground.numerics.distances import half_spread
 
@@ -36,6 +36,7 @@ class Params:
     degree: int = integer(
         2, low=1, high=10, when={"kernel": "polynomial"}, label="Degree d", help="The highest power in the boundary."
     )
+    standardise: bool = standardising()
 
 
 from . import fast, fit, picture

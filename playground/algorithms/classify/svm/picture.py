@@ -48,7 +48,9 @@ def summary(model: SVM, data: Dataset, params: Params) -> dict[str, Any]:
         "dual_objective": [machine.W for machine in machines],
     }
     if _is_linear(machines[0]):
-        each["coefficients"] = [np.r_[_intercept(machine), _normal(machine)] for machine in machines]
+        slopes = [_normal(machine) / data.units.deviation for machine in machines]
+        each["intercept"] = [b - w @ data.units.centre for b, w in zip(each["intercept"], slopes, strict=True)]
+        each["coefficients"] = list(np.column_stack([each["intercept"], slopes]))
         each["margin_width"] = [_margin_width(machine) for machine in machines]
     rows = {"support": data.rows[alpha > 0], "at_bound": data.rows[alpha == params.C]}
     return rows | {key: np.array(values) if len(values) > 1 else values[0] for key, values in each.items()}

@@ -53,4 +53,5 @@ ALGORITHM = Algorithm(
     main_settings=("max_depth", "criterion"),
     main_facts=("training-accuracy", "leaves"),
     probabilities=True,
+    invariant_to=("shift", "scale", "stretch"),
 )

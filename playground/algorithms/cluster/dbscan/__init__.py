@@ -16,6 +16,7 @@ from playground.core import (
     Layer,
     integer,
     point_order,
+    standardising,
     width,
 )
 from playground.numerics.distances import rounded, spread
@@ -50,6 +51,7 @@ class Params:
         label="Min. points m", help="How many points a core point has within ε, itself included.",
     )  # fmt: skip
     eps: float = width(usual_eps, slider=(1 / 8, 8), label="Radius ε", help="Points this close are neighbours.")
+    standardise: bool = standardising()
 
 
 from . import example, fast, fit, picture

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from playground.algorithms.cluster.dbscan import Params, usual_eps
+from playground.algorithms.cluster.dbscan import Params
 from playground.algorithms.cluster.dbscan.fit import NOISE, Clusters, neighbours
 from playground.core import (
     Areas, Array, Chart, Dataset, Drawing, Fact, Lines, Mark, Offer, Points, PointStyle, Step, Table, Text, View,
@@ -72,7 +72,7 @@ def draw(model: Clusters, view: View) -> Drawing:
     if reached.any():
         yield _working(model, clusters)
     elif finished and len(points) >= view.params.min_points:
-        yield Offer("Choose ε from the data", params={"eps": usual_eps(view.data, view.params)}, id="choose-eps")
+        yield Offer("Choose ε from the data", params={"eps": None}, id="choose-eps")
 
 
 def _working(model: Clusters, clusters: Array) -> Working:

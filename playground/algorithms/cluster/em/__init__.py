@@ -94,4 +94,5 @@ ALGORITHM = Algorithm(
         Layer("Spread over restarts", on=False, study=STUDIES.over_restarts, id="restarts"),
     ],
     probabilities=True,
+    invariant_to=("shift", "scale", "stretch"),
 )

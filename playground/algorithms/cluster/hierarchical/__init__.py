@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from playground.core import (
-    CLUSTER, Algorithm, Array, Dataset, Example, FastPath, Formula, Layer, choice, integer, positions,
+    CLUSTER, Algorithm, Array, Dataset, Example, FastPath, Formula, Layer, choice, integer, positions, standardising,
 )  # fmt: skip
 from playground.numerics.distances import rounded, spread
 
@@ -28,9 +28,10 @@ class Params:
     )
     k: int = integer(3, low=1, high=20, when={"cut_by": "k"}, label="Clusters k", help="How many the cut leaves.")
     cut: Array = positions(
-        usual_cut, settles=True, when={"cut_by": "height"},
+        usual_cut, settles=True, in_chart=True, follows=("linkage", "standardise"), when={"cut_by": "height"},
         label="Cut", help="The grip's place in the dendrogram. Its y is the height of the cut.",
     )  # fmt: skip
+    standardise: bool = standardising()
 
 
 from . import dendrogram, example, fast, fit, picture

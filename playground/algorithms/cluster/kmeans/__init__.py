@@ -16,6 +16,7 @@ from playground.core import (
     choice,
     integer,
     positions,
+    standardising,
 )
 
 MAX_ROUNDS = 500
@@ -45,6 +46,7 @@ class Params:
         label="Restarts",
         help="Run from this many starts, and show the run that ends lowest.",
     )
+    standardise: bool = standardising()
 
 
 from . import example, fast, fit, picture

@@ -55,7 +55,7 @@ def _empty(model: Clusters) -> list[int]:
 
 def summary(model: Clusters, data: Dataset, params: Params) -> dict[str, Any]:
     inertia = 0.0 if model.c is None else cost(data.points, model.c, model.mu)
-    return {"centres": model.mu, "inertia": _above_rounding(inertia, model, data)}
+    return {"centres": data.units.on_axes(model.mu), "inertia": _above_rounding(inertia, model, data)}
 
 
 def draw(model: Clusters, view: View) -> Drawing:
@@ -83,7 +83,7 @@ def _explain(model: Clusters, c: Array, view: View) -> Drawing:
     squares = (points - model.mu.take(c, axis=0)) ** 2 @ np.ones(2)
     yield Fact.of("inertia", "Objective J", _above_rounding(view.step.metrics["inertia"], model, view.data), digits=4)
     yield Fact.of("round", "Round", _round(view.step, view.params) - bool(view.step.converged))
-    lines: list[str | Table] = [cluster_table(("Centroid", "Part of J"), model.mu, c, squares)]
+    lines: list[str | Table] = [cluster_table(("Centroid", "Part of J"), view.data.units.on_axes(model.mu), c, squares)]
     if empty := _empty(model):
         lines.append("A centroid that is nearest to no point has no mean to move to, so it stays where it is.")
         yield from (tag(view, model.mu[group], "no points", group) for group in empty)

@@ -15,6 +15,7 @@ from playground.core import (
     Offer,
     choice,
     integer,
+    standardising,
 )
 
 MAX_PAM_POINTS = 5000
@@ -36,6 +37,7 @@ class Params:
     restarts: int = integer(
         1, low=1, high=50, label="Restarts", help="Run from this many starts, and show the run that ends lowest."
     )
+    standardise: bool = standardising(when={"metric": ("euclidean", "manhattan")})
 
 
 def require_few_for_pam(size: int, params: Params) -> None:

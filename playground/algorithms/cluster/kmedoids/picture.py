@@ -61,7 +61,7 @@ def draw(model: Medoids, view: View) -> Drawing:
     yield from _medoid_marks(view, centres)
     yield Fact.of("cost", "Cost", view.step.metrics["cost"], digits=4)
     costs = model.costs(comparable(points, model.metric))
-    table = cluster_table(("Medoid", "Cost"), model.centres, model.c, costs)
+    table = cluster_table(("Medoid", "Cost"), view.data.units.on_axes(model.centres), model.c, costs)
     yield Working("The clusters", [table, TIES] if model.metric == "hamming" else [table])
 
 

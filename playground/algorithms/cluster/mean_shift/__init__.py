@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 
 from playground.algorithms.families.kernel_density import bandwidth_setting
-from playground.core import CLUSTER, Algorithm, Example, FastPath, Formula, Layer
+from playground.core import CLUSTER, Algorithm, Example, FastPath, Formula, Layer, standardising
 
 
 @dataclass(frozen=True)
 class Params:
     bandwidth: float = bandwidth_setting()
+    standardise: bool = standardising()
 
 
 from . import example, fast, fit, picture

@@ -34,7 +34,7 @@ def caption(step: Step[Climb], before: Step[Climb] | None, data: Dataset, params
 
 
 def summary(model: Climb, data: Dataset, params: Params) -> dict[str, Any]:
-    return {"bandwidth": model.h, "modes": model.modes, "labels": model.mode_at(model.Y)}
+    return {"bandwidth": model.h, "modes": data.units.on_axes(model.modes), "labels": model.mode_at(model.Y)}
 
 
 def draw(model: Climb, view: View) -> Drawing:

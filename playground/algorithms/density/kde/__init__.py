@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from playground.algorithms.families.kernel_density import bandwidth_setting
-from playground.core import DENSITY, Algorithm, Example, FastPath, Formula, Layer, real
+from playground.core import DENSITY, Algorithm, Example, FastPath, Formula, Layer, real, standardising
 
 
 @dataclass(frozen=True)
@@ -12,6 +12,7 @@ class Params:
     outliers: float = real(
         0.05, low=0, high=0.5, label="Share of outliers", help="The share of the points to fall below the threshold."
     )
+    standardise: bool = standardising()
 
 
 from . import example, fast, fit, picture

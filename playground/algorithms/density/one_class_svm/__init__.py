@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from playground.core import DENSITY, Algorithm, Example, FastPath, Formula, Layer, real, width
+from playground.core import DENSITY, Algorithm, Example, FastPath, Formula, Layer, real, standardising, width
 from playground.numerics.distances import half_spread
 
 
@@ -21,6 +21,7 @@ class Params:
         label="Width σ",
         help="How far a point's influence reaches, in axis units. scikit-learn's gamma is γ = 1/2σ².",
     )
+    standardise: bool = standardising()
 
 
 from . import fast, fit, picture

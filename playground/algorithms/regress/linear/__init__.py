@@ -52,7 +52,7 @@ class Params:
         help="Descend on features of mean 0 and deviation 1. The best curve is the same, but far easier to reach.",
     )  # fmt: skip
     start: Array = positions(
-        lambda data, params: np.zeros((1, 2)), when=DESCENT | {"degree": 1},
+        lambda data, params: np.zeros((1, 2)), in_chart=True, when=DESCENT | {"degree": 1},
         label="Starting θ", help="Drag it in the chart of contours, whose coordinates it is in.",
     )  # fmt: skip
     own_line: bool = flag(False, when={"degree": 1}, label="Your own line", help="Drag a line, and compare its cost.")

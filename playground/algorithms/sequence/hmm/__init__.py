@@ -62,12 +62,13 @@ class Params:
         when=BY_HAND, label="Start", help="The distribution of the first state.",
     )  # fmt: skip
     means: Array = positions(
-        hand_set.suggested_means, sized_by="states", settles=True, when=BY_HAND | GAUSSIAN,
-        label="Means", help="Drag them on the canvas.",
+        hand_set.suggested_means, sized_by="states", settles=True, stays=True, follows=("observe",),
+        when=BY_HAND | GAUSSIAN, label="Means", help="Drag them on the canvas.",
     )  # fmt: skip
     sigma: float = width(
-        hand_set.suggested_sigma, when=BY_HAND | GAUSSIAN, label="Noise σ", help="Every state's standard deviation."
-    )
+        hand_set.suggested_sigma, stays=True, follows=("observe",), when=BY_HAND | GAUSSIAN,
+        label="Noise σ", help="Every state's standard deviation.",
+    )  # fmt: skip
     emissions: Array = probabilities(
         hand_set.suggested_emissions, rows=state_names, columns=lambda data, params: data.classes or ("symbol",),
         sized_by="states", when=BY_HAND | CATEGORICAL, label="Emissions", help="Each state's chance of each symbol.",

@@ -58,4 +58,5 @@ ALGORITHM = Algorithm(
         Layer("J by angle", on=False, id="by-angle"),
     ],
     min_points=3,
+    invariant_to=("shift", "scale", "stretch"),
 )

@@ -1,10 +1,9 @@
-"""The checks that every algorithm must pass, built in or not. Each takes an `Algorithm` and asserts."""
+"""Checks that an algorithm survives awkward data and extreme settings, and keeps to the contract."""
 
 import itertools
 import pickle
 import re
-import traceback
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -26,33 +25,14 @@ from playground.core import (
 )
 from playground.core.models import OwnPicture
 from playground.core.parameters import Choice, Flag, Number, allowed
-from playground.core.settings import resolve
 from playground.engine.compose import SampleGrid, compose_pane, view_of
 from playground.engine.frame import PaneFrame
 from playground.engine.run import Run
 from playground.engine.scene import Pane
+from playground.engine.sweeps import slider_ends
 
-CHECKS: list[Callable[[Algorithm], None]] = []
 ADVANCES = 150
 """How far the fits at extreme settings are followed."""
-
-
-def _check(function: Callable[[Algorithm], None]) -> Callable[[Algorithm], None]:
-    CHECKS.append(function)
-    return function
-
-
-def report(algorithm: Algorithm) -> bool:
-    """Print how each check went, and return whether all passed."""
-    failures = 0
-    for check in CHECKS:
-        try:
-            check(algorithm)
-            print(f"passed  {check.__name__}")
-        except Exception:
-            failures += 1
-            print(f"FAILED  {check.__name__}\n{traceback.format_exc(limit=-3)}")
-    return not failures
 
 
 def typical(algorithm: Algorithm, size: int = 42, classes: int = 3) -> Dataset:
@@ -158,14 +138,13 @@ def _choices(algorithm: Algorithm) -> Iterator[dict[str, Any]]:
         if isinstance(parameter, Choice | Flag):
             for option in parameter.options if isinstance(parameter, Choice) else (True, False):
                 if option != parameter.default:
-                    yield _enabling(parameter.when) | {name: option}
+                    yield enabling(parameter.when) | {name: option}
 
 
-def _enabling(when: Mapping[str, Any]) -> dict[str, Any]:
+def enabling(when: Mapping[str, Any]) -> dict[str, Any]:
     return {name: next(iter(allowed(wanted))) for name, wanted in when.items()}
 
 
-@_check
 def check_declaration(algorithm: Algorithm) -> None:
     assert algorithm.idea and algorithm.formulas and algorithm.things_to_try, "it does not explain itself"
     for parameter in algorithm.parameters.values():
@@ -175,7 +154,6 @@ def check_declaration(algorithm: Algorithm) -> None:
     assert all(part.when.keys() <= algorithm.parameters.keys() for part in conditional)
 
 
-@_check
 def check_typical_fit(algorithm: Algorithm) -> None:
     run = Run(algorithm, typical(algorithm), {}).finish()
     assert run.problem is None, run.problem
@@ -188,7 +166,6 @@ def check_typical_fit(algorithm: Algorithm) -> None:
         assert frame_of(run).workings, "the probe works nothing out"
 
 
-@_check
 def check_replay(algorithm: Algorithm) -> None:
     """A step is never changed after it is yielded, and the seed alone decides the run."""
     first, second = (Run(algorithm, typical(algorithm), {}, seed=3) for _ in range(2))
@@ -208,7 +185,6 @@ def _fingerprint(run: Run, index: int) -> bytes:
     return pickle.dumps((drawn, repr(frame.facts)))
 
 
-@_check
 def check_layers_and_charts(algorithm: Algorithm) -> None:
     """Layers are declared, and the same charts stay in place for the whole run."""
     for values in _choices(algorithm):
@@ -228,7 +204,6 @@ def check_layers_and_charts(algorithm: Algorithm) -> None:
         assert len(places) == 1, f"the charts come and go with {values}"
 
 
-@_check
 def check_field(algorithm: Algorithm) -> None:
     """The fast path gives the plain one's winners, or its outliers."""
     if not (algorithm.task.scores_positions or algorithm.task.finds_outliers):
@@ -256,7 +231,6 @@ def both_ways(algorithm: Algorithm, data: Dataset, values: Mapping[str, Any], se
     return plain, fast
 
 
-@_check
 def check_awkward_data(algorithm: Algorithm) -> None:
     """Each kind of awkward data at the defaults, and at two of the other choices in turn."""
     others = itertools.cycle(list(_choices(algorithm))[1:] or [{}])
@@ -265,24 +239,21 @@ def check_awkward_data(algorithm: Algorithm) -> None:
             assert_sound(Run(algorithm, data, values), what)
 
 
-@_check
 def check_slider_ends(algorithm: Algorithm) -> None:
     data = typical(algorithm, 24)
     for name, parameter in algorithm.parameters.items():
         if isinstance(parameter, Number):
             ends = {parameter.low, parameter.high}
             if parameter.slider:
-                unit = getattr(resolve(algorithm, {}, data), name) if parameter.auto else 1
-                ends |= {end * unit for end in parameter.slider}
+                ends |= set(slider_ends(algorithm, name, {}, data))
             for end in sorted(ends):
-                assert_sound(Run(algorithm, data, _enabling(parameter.when) | {name: end}), "a slider's end")
+                assert_sound(Run(algorithm, data, enabling(parameter.when) | {name: end}), "a slider's end")
 
 
-@_check
 def check_studies(algorithm: Algorithm) -> None:
     for layer in algorithm.layers:
         for data in (typical(algorithm, 24), awkward(algorithm)["identical points"]) if layer.study else ():
-            run = Run(algorithm, data, _enabling(layer.when)).finish()
+            run = Run(algorithm, data, enabling(layer.when)).finish()
             if layer.study and not run.problem:
                 *_, chart = layer.study(run.split.train, run.params, np.random.default_rng(0))
                 assert chart is not None and chart.marks

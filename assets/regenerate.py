@@ -47,7 +47,7 @@ def main() -> None:
     )
     for name, (source, stage) in GALLERY.items():
         scene = replace(lesson(source).stages[stage - 1].scene, hide_model=False)
-        playground.render(scene, HERE / f"{name}.png", (880, 495), embed_scene=False)
+        playground.render(scene, HERE / f"{name}.png", (880, 495))
 
 
 if __name__ == "__main__":

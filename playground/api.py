@@ -19,6 +19,7 @@ from playground.engine.holdout import Holdout
 from playground.engine.run_cache import RunCache
 from playground.engine.scene import Pane, Scene
 from playground.engine.training import require_fittable
+from playground.engine.tuning import with_units_for_window
 from playground.export.options import ExportOptions
 from playground.files.points_csv import write_points
 from playground.files.scenes import SCENE_SUFFIX, write_document
@@ -59,7 +60,7 @@ class Run(engine.Run):
         from playground.export.renderer import Renderer
         from playground.export.stills import png_bytes
 
-        renderer = Renderer(ExportOptions(size=(960, 540), embed_scene=False), RunCache([self]))
+        renderer = Renderer(ExportOptions(size=(960, 540)), RunCache([self]))
         renderer.fit(self.scene)
         return png_bytes(renderer, renderer.frame(None))
 
@@ -162,7 +163,9 @@ def show(data: Dataset | engine.Run | None = None, *algorithms: Any, seed: int =
         panes = tuple(Pane(algorithm.id) for algorithm in chosen)
         points = dataset((chosen[0].task if chosen else CLASSIFY).dataset) if given is None else given
         scene = replace(Scene(points, panes) if panes else scene_for(points), seed=seed)
-    opened = Opened(with_params(scene, params), notes=tuple(plugins.load_installed()), is_example=data is None)
+    scene = with_params(scene, params)
+    scene = scene if isinstance(data, engine.Run) else with_units_for_window(scene)
+    opened = Opened(scene, notes=tuple(plugins.load_installed()), is_example=data is None)
     application(window=True)
     from playground.gui.launch import launch
 

@@ -48,7 +48,7 @@ def _fit(options: argparse.Namespace) -> None:
         seed=scene.seed,
         **{name: value for name, value in vars(scene.holdout).items() if value} | dict(pane.params),
     )
-    print(listing.summary_json(run) if options.json else listing.summary_text(run))
+    print((listing.summary_json if options.json else listing.summary_text)(run, scene.sealed))
 
 
 def _render_course(options: argparse.Namespace) -> None:
@@ -74,6 +74,9 @@ def _render(options: argparse.Namespace) -> None:
         _render_course(options)
         return
     opened = _open(options)
+    if opened.table:
+        pane = opened.scene.panes[0]
+        api.warn_of_unlike_axes(registry.find(pane.algorithm), pane.params, opened.scene.data)
     if not all(isinstance(on, bool) for _, on in options.layer):
         raise PlaygroundError("A layer is switched with NAME=true or NAME=false.")
     narrowing = (

@@ -87,15 +87,15 @@ def _plain(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def summary_json(run: Run) -> str:
-    parts = [name for name in ("train", "validation", "test") if len(getattr(run.split, name))]
+def summary_json(run: Run, sealed: bool) -> str:
+    parts = [name for name in ("train", "validation", *["test"] * (not sealed)) if len(getattr(run.split, name))]
     scores = {"evaluation": {name: evaluate(run, name) for name in parts}} if run.algorithm.task.scoring else {}
     return json.dumps(_plain(run.summary | scores))
 
 
-def summary_text(run: Run) -> str:
+def summary_text(run: Run, sealed: bool) -> str:
     lines = [f"{run.algorithm.name} on {len(run.split.train):,} points", run.steps[-1].caption]
-    lines += [f"{fact.label}: {fact.value}" for fact in facts(run)]
+    lines += [f"{fact.label}: {fact.value}" for fact in facts(run, sealed)]
     with np.printoptions(precision=6, threshold=200, linewidth=110):
         for name, value in run.summary.items():
             lines.append(f"{name}:\n{value}" if "\n" in str(value) else f"{name}: {value}")

@@ -45,8 +45,10 @@ class PaneFrame:
     """What the algorithm raised, if that is the problem."""
     printed: str = ""
     """By a plug-in."""
-    step_charts: tuple[Chart, ...] = ()
-    """Diagnostics for the side panel, which arrive after the picture."""
+    is_diagnosed: bool = False
+    """It has the diagnostics for the side panel, which follow. They arrive after the picture."""
+    roc_chart: Chart | None = None
+    step_chart: Chart | None = None
     sweep_chart: Chart | None = None
     confusion: Array | None = None
     """Counts of (true class, predicted class), with a last column for "undecided"."""

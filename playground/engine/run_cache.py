@@ -309,11 +309,10 @@ class RunCache:
             frame = replace(frame, caption=f"Still fitting… {frame.caption}")
         if not (diagnose and run.done and place == self._diagnosed and run.algorithm.task.scoring):
             return frame
-        step_charts = [charts[BY_STEP]] if BY_STEP in charts else []
         if run.algorithm.task.fits_classes:
-            step_charts.insert(0, (ranked := Ranked(run, view.index, judging)).chart(ROC.id))
-            frame = replace(frame, confusion=ranked.confusion, judged_part=judging.part(run)[0])
-        return replace(frame, step_charts=tuple(step_charts), sweep_chart=charts.get(BY_SETTING))
+            ranked, part = Ranked(run, view.index, judging), judging.part(run)[0]
+            frame = replace(frame, roc_chart=ranked.chart(ROC.id), confusion=ranked.confusion, judged_part=part)
+        return replace(frame, is_diagnosed=True, step_chart=charts.get(BY_STEP), sweep_chart=charts.get(BY_SETTING))
 
     def _error_charts(self, run: Run, pane: Pane, view: View, results: dict[str, Any]) -> dict[str, Chart]:
         charts = {}

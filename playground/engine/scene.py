@@ -98,21 +98,6 @@ class Viewport:
         factors = np.maximum(np.minimum(needed, (shown.width, shown.height)) / size, 1)
         return replace(self, bounds=self.bounds.scaled(*factors.tolist()))
 
-    def including(self, points: Array) -> "Viewport":
-        """Grown just enough to show these too, with a margin. The axes part scales if they have become unlike."""
-        if self.bounds.contains(points).all():
-            return self
-        left, right, bottom, top = self.bounds
-        around = Bounds.around(np.vstack([points, [[left, bottom], [right, top]]]), margin=0.06)
-        (low_x, low_y), (high_x, high_y) = points.min(axis=0), points.max(axis=0)
-        bounds = Bounds(
-            around.left if low_x < left else left,
-            around.right if high_x > right else right,
-            around.bottom if low_y < bottom else bottom,
-            around.top if high_y > top else top,
-        )
-        return Viewport(bounds, self.equal and 1 / 4 <= bounds.width / bounds.height <= 4)
-
     def on(self, width: float, height: float) -> Bounds:
         return self.bounds.with_aspect(width, height) if self.equal else self.bounds
 

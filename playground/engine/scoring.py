@@ -56,6 +56,6 @@ def adjusted_rand_index(first: Array, second: Array) -> float:
     return 1.0 if most == expected else (both - expected) / (most - expected)
 
 
-def facts(run: Run) -> list[Fact]:
+def facts(run: Run, sealed: bool = False) -> list[Fact]:
     """The finished fit's scores."""
-    return [item for item in scored(run, -1, Judging()) if isinstance(item, Fact)]
+    return [item for item in scored(run, -1, Judging(sealed)) if isinstance(item, Fact)]

@@ -14,6 +14,8 @@ from playground.engine.automatic import settle, with_set_values, with_units_advi
 from playground.engine.ink import following
 from playground.engine.scene import Pane, Scene
 
+_SETTINGS = ("seed", "test_share", "validation_share", "fold", "sealed", "resample", "disagreement", "enlarged")
+
 
 def with_values(scene: Scene, index: int, values: Mapping[str, Any]) -> Scene:
     algorithm = registry.find(scene.panes[index].algorithm)
@@ -73,6 +75,25 @@ def with_new_data(scene: Scene, data: Dataset) -> Scene:
     fresh = replace(scene, data=data, panes=tuple(map(unsettled, scene.panes)), remembered=remembered, viewport=None)
     fresh = replace(fresh, ink=(), axis_markup=("", ""), ghost=None, positive="", threshold=None, true_curve=None)
     return settle(with_units_for_window(replace(fresh, viewport=fresh.shown_viewport)))
+
+
+def without_settings_of(scene: Scene, lent: Scene) -> Scene:
+    """The algorithms, with only those settings that the user has changed since the scene was `lent`."""
+    theirs = {pane.algorithm: pane for pane in (*lent.remembered.values(), *reversed(lent.panes))}
+
+    def own(pane: Pane) -> Pane:
+        if (other := theirs.get(pane.algorithm)) is None:
+            return pane
+        layers = {key: on for key, on in pane.layers.items() if on != other.layers.get(key)}
+        pane = replace(pane, layers=layers, sweep="" if pane.sweep == other.sweep else pane.sweep)
+        return pane.without({name for name, value in other.params.items() if pane.params.get(name) == value})
+
+    plain = Scene(scene.data, scene.panes)
+    changes = {name: getattr(plain, name) for name in _SETTINGS if getattr(scene, name) == getattr(lent, name)}
+    # The panes that a lesson compares are its own doing too.
+    panes = scene.panes[:1] if len(lent.panes) > 1 else scene.panes
+    remembered = {name: own(pane) for name, pane in scene.remembered.items()}
+    return replace(scene, panes=tuple(map(own, panes)), remembered=remembered, **changes)
 
 
 def with_rescaled_data(scene: Scene, data: Dataset) -> Scene:

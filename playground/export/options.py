@@ -48,8 +48,8 @@ class ExportOptions:
     legend: bool = True
     axes: bool = True
     charts: bool = True
-    embed_scene: bool = True
-    """A PNG carries its scene, data included, so that opening it restores the playground."""
+    embed_scene: bool = False
+    """A PNG, a deck or a page then carries its scene, with every point, so that opening it restores the playground."""
     title_text: str = ""
     """The user's own, as markup. A text given as the `title` or the `caption` comes here."""
     caption_text: str = ""

@@ -94,6 +94,9 @@ class Autosave(QObject):
             return
         work = state.to_save() if document.unsaved or state.in_gesture else None
         path = str(document.path.absolute()) if document.path else ""
+        if (marked_up := state.marked_up) and (work or marked_up != document.copied):
+            # It comes back as a copy, so that saving it cannot overwrite the lesson itself.
+            work, path = marked_up, ""
         where = (
             {"name": document.name, "path": path, "stamp": document.stamp, "stage": state.stage_index} if work else {}
         )

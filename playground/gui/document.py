@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from playground.core import Dataset
-from playground.engine import automatic
+from playground.engine import automatic, tuning
 from playground.engine.scene import Scene
 from playground.gui.history import History
 from playground.lessons.following import Following
@@ -70,7 +70,13 @@ class Content:
         return replace(moved, origin=Origin(Opened(moved.scene), None))
 
     def to_save(self) -> Scene | Lesson:
-        return self.held if isinstance(self.held, Scene) else self.held.written_in()
+        """A lesson as its author made it."""
+        return self.held if isinstance(self.held, Scene) else self.held.lesson
+
+    @property
+    def marked_up(self) -> Lesson | None:
+        """The lesson with what was done while following or presenting it, if that includes points or ink."""
+        return self.held.written_in() if isinstance(self.held, Following) and self.held.holds_work else None
 
     def datasets(self) -> list[Dataset]:
         return [self.scene.data, *(stage.scene.data for stage in (self.lesson.stages if self.lesson else ()))]
@@ -88,11 +94,14 @@ class Document:
         else:
             # A saved scene or a script keeps the split that it has.
             is_new = not (opened.stamp or opened.scene.holdout.holds_any)
-            scene = ready(replace(opened.scene, step=None, probe=None, stratify=opened.scene.stratify or is_new))
+            scene = tuning.with_units_for_window(opened.scene) if opened.table or opened.dataset else opened.scene
+            scene = ready(replace(scene, step=None, probe=None, stratify=opened.scene.stratify or is_new))
             content = Content(scene, Origin(opened, None if opened.is_unsaved else scene))
         self.history = History(content, Content.datasets)
         self._saved: Scene | Lesson | None = None if opened.is_unsaved else content.lesson or content.scene
         self._file_holds_lesson = opened.lesson is not None
+        self.copied: Lesson | None = None
+        """The marked-up lesson that was last saved as a copy."""
         self.is_only_copy = opened.is_unsaved
         """Even its first state is nowhere else, so undo must not go back past it."""
 
@@ -107,27 +116,28 @@ class Document:
 
     @property
     def holds_work(self) -> bool:
-        """Whether anything that the user made is in no file."""
-        held = self.content.held
-        if isinstance(held, Following):
-            return held.lesson != self._saved or held.holds_work
-        return held != self._saved if self.path else self.content.origin.is_edited(held)
+        """Whether the scene or the lesson itself holds anything that the user made and that is in no file."""
+        held = self.content.to_save()
+        return held != self._saved if self.path or isinstance(held, Lesson) else self.content.origin.is_edited(held)
+
+    @property
+    def is_built_in(self) -> bool:
+        """It is one of the course's lessons, as it came. Nothing that is done there can change a file."""
+        return bool(self.content.lesson) and not (self.path or self.holds_work)
+
+    @property
+    def holds_markup(self) -> bool:
+        """Whether points or ink were added to the user's own lesson while it was followed, and are in no file."""
+        return not self.is_built_in and self.content.marked_up not in (None, self.copied)
 
     @property
     def unsaved(self) -> bool:
         """Settings count too, where they were found for the user's own data. On built-in points they are only tried."""
         content, opened = self.content, self.content.origin.opened
         own_data = not (self.path or content.lesson or opened.is_example or opened.dataset or opened.is_left_over)
-        return self.holds_work or (own_data and content.scene != content.origin.given)
+        return self.holds_work or self.holds_markup or (own_data and content.scene != content.origin.given)
 
     def saved_as(self, path: Path, stamp: str) -> None:
         content = self.content
-        if isinstance(content.held, Following):
-            written = Following(content.held.written_in())
-            # The stage stays as it is on screen, with its model revealed.
-            content = replace(
-                content, held=written if content.building else written.with_scene(content.stage, content.scene)
-            )
-            self.history.amend(content)
         self._path, self.name, self.stamp, self._saved = path, path.name, stamp, content.lesson or content.scene
         self._file_holds_lesson, self.is_only_copy = content.lesson is not None, False

@@ -10,25 +10,27 @@ from pathlib import Path
 from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QWidget
 
-from playground.core import Bounds, Dataset, PlaygroundError
+from playground.core import Dataset, PlaygroundError
 from playground.core.errors import FileProblem
 from playground.engine import tuning
 from playground.engine.markup import plain
 from playground.engine.run import Run
-from playground.engine.scene import Viewport
 from playground.files.disk import MAX_BYTES, stamp_of
 from playground.files.points_csv import write_points
 from playground.files.reading import Choices, Doubt
 from playground.files.scenes import LESSON_SUFFIX, SCENE_SUFFIX, write_document
-from playground.gui import prompts
+from playground.gui import prompts, teaching
 from playground.gui.background import Cancelled, in_background
 from playground.gui.preferences import recall, remember
 from playground.gui.state import State
+from playground.lessons.following import Following
 from playground.lessons.lesson import Lesson
 from playground.library.sources import Opened, Source, example_in, of_dataset, of_lesson, onto
 
 RECENT_FILES, OWN_LESSONS = 10, 60
 NO_TABLES = (SCENE_SUFFIX, LESSON_SUFFIX, ".png")
+COPY, KEEP, LEAVE_OUT = "Save a copy…", "Put them in the lesson", "Leave them out"
+CHANGES_QUESTION = "The changes made while following or presenting are not part of the lesson. Keep them?"
 _LABELS_FILE = re.compile(r"(?i)label|target|(^|[\W_\d])y($|[\W_])")
 
 
@@ -53,11 +55,42 @@ class Documents:
         """A lecture moves from demo to demo, so a moved slider alone is no reason to ask, if it stays moved."""
         state = self._state
         state.commit()
-        if not (state.document.holds_work if settings_come_along else state.document.unsaved):
-            return True
-        question = f"Save the {'lesson' if state.lesson else 'scene'} first?"
-        chosen = prompts.choice(self._window, question, ["Save", "Discard"])
-        return self.save() if chosen == "Save" else chosen is not None
+        document = state.document
+        if document.holds_work or (document.unsaved and not (settings_come_along or state.lesson)):
+            question = f"Save the {'lesson' if state.lesson else 'scene'} first?"
+            chosen = prompts.choice(self._window, question, ["Save", "Discard"])
+            if chosen != "Save" or not self._save_itself():
+                return chosen == "Discard"
+        return not document.holds_markup or self._settle_changes([COPY, "Discard"])
+
+    def _settle_changes(self, answers: list[str]) -> bool:
+        """Asks what becomes of the changes that lie over a lesson. Returns False if the user cancels."""
+        chosen = prompts.choice(self._window, CHANGES_QUESTION, answers)
+        if chosen == KEEP:
+            teaching.keep_changes(self._state)
+        return self._save_copy() if chosen == COPY else chosen is not None
+
+    def _save_copy(self) -> bool:
+        document, held = self._state.document, self._state.content.held
+        assert isinstance(held, Following)
+        if path := prompts.file_to_save(self._window, "Save a copy", f"{self.stem} copy", LESSON_SUFFIX):
+            write_document(path, copy := held.written_in())
+            document.copied = copy
+            note_recent(path, is_lesson=True)
+            self._state.set_mode()
+        return path is not None
+
+    def start_building(self) -> bool:
+        """What was done to a built-in lesson comes along, since the builder works on a copy of it."""
+        state = self._state
+        state.commit()
+        teaching.require_editable(state)
+        if state.document.is_built_in:
+            teaching.keep_changes(state)
+        elif state.document.holds_markup and not self._settle_changes([COPY, KEEP, LEAVE_OUT]):
+            return False
+        teaching.build(state)
+        return True
 
     def replace(self, opened: Opened, whole: bool = False) -> bool:
         """While a lesson is being built, points and scenes go into its stage, unless the `whole` is to be replaced."""
@@ -67,7 +100,7 @@ class Documents:
             if allowed := self._may_give_up_the_stage():
                 state.take_points(onto(state.scene, opened))
         elif allowed := self.may_give_up(settings_come_along=not (opened.lesson or opened.stamp)):
-            state.replace_document(onto(state.scene, opened))
+            state.replace_document(onto(state.own_scene(), opened))
         return allowed
 
     def _may_give_up_the_stage(self) -> bool:
@@ -82,20 +115,21 @@ class Documents:
         state = self._state
         if self.may_give_up(settings_come_along=True):
             scene = replace(state.on_screen(), ghost=None)
-            state.replace_document(Opened(scene, is_left_over=True, is_unsaved=state.document.holds_work))
+            is_work = state.document.holds_work or state.marked_up not in (None, state.document.copied)
+            lent = state.stage.scene if state.stage else None
+            state.replace_document(Opened(scene, is_left_over=True, is_unsaved=is_work, lent=lent))
 
     def new(self) -> None:
-        empty = tuning.with_new_data(self._state.scene, Dataset(classes=("A", "B")))
-        self.replace(
-            Opened(replace(empty, viewport=Viewport(Bounds(-5, 5, -5, 5)), hide_model=False), is_left_over=True),
-            whole=True,
-        )
+        empty = tuning.with_new_data(self._state.own_scene(), Dataset(classes=("A", "B")))
+        self.replace(Opened(replace(empty, hide_model=False, step=None, probe=None), is_left_over=True), whole=True)
 
     def open_dataset(self, name: str) -> None:
         self.replace(of_dataset(name))
 
     def open_example(self) -> None:
-        self._state.attempt(lambda: self.replace(example_in(self._state.scene, self._state.pane_index)))
+        state = self._state
+        scene = state.scene if state.content.building else state.own_scene()
+        state.attempt(lambda: self.replace(example_in(scene, min(state.pane_index, len(scene.panes) - 1))))
 
     def open_lesson(self, lesson: Lesson) -> None:
         self.replace(of_lesson(lesson))
@@ -159,8 +193,21 @@ class Documents:
         return Path(state.document.name).stem or state.pane.algorithm
 
     def save(self, ask: bool = False) -> bool:
-        state, document = self._state, self._state.document
+        """What was done while following a lesson goes into its file only if the user says so."""
+        state = self._state
         state.commit()
+        document, held = state.document, state.content.held
+        if document.is_built_in:
+            teaching.keep_changes(state)
+        elif isinstance(held, Following) and held.written_in() not in (held.lesson, document.copied):
+            if not self._settle_changes([COPY, KEEP, LEAVE_OUT]):
+                return False
+            if not (document.holds_work or ask):
+                return True
+        return self._save_itself(ask)
+
+    def _save_itself(self, ask: bool = False) -> bool:
+        state, document = self._state, self._state.document
         path = None if ask else document.path
         if path and stamp_of(path) not in ("", document.stamp):
             question = f"“{path.name}” has been changed since you opened it, perhaps in another window."

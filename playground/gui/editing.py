@@ -11,6 +11,7 @@ from playground.core.standardise import standardised
 from playground.draw.rich_text import bad_formulas
 from playground.engine import edits, tuning
 from playground.engine.markup import escaped, plain
+from playground.engine.scene import Viewport
 from playground.files.points_csv import points_text
 from playground.gui import choosing
 from playground.gui.canvas import Canvas
@@ -37,10 +38,12 @@ class Editor:
             raise PlaygroundError("No point is selected. Use the Select tool, or press . to go from point to point.")
         return rows
 
-    def _bring_into_view(self, point: Array) -> None:
-        if not self._canvas.figure.panes[0].plot.bounds.contains(point):
-            bounds = self._state.viewport.bounds
-            set_view(self._state, bounds.shifted(*(point - bounds.centre).tolist()))
+    def _view_with(self, point: Array) -> Viewport:
+        """One that shows this place, and all the points that are in view now."""
+        state, shown = self._state, self._canvas.figure.panes[0].plot.bounds
+        if shown.contains(point):
+            return state.viewport
+        return Viewport.around(state.data.select(shown.contains(state.data.points)).added([point]), state.scene.panes)
 
     def select_all(self) -> None:
         self._state.look(selected=self._state.data.ids)
@@ -49,8 +52,7 @@ class Editor:
         data, rows = self._state.data, self._state.selected_rows
         if len(data):
             row = (int(rows[0]) + direction) % len(data) if len(rows) else min(direction, 0)
-            self._state.look(selected=data.ids[[row]])
-            self._bring_into_view(data.points[row])
+            self._state.look(selected=data.ids[[row]], viewport=self._view_with(data.points[row]))
 
     def delete(self) -> None:
         self._state.edit_data(edits.removed(self._state.data, self._selection()))
@@ -58,6 +60,7 @@ class Editor:
 
     def clear(self) -> None:
         self._state.edit(replace(self._state.scene, data=self._state.data.select(np.empty(0, dtype=int)), ink=()))
+        self._state.look(probe=None)
 
     def clear_ink(self) -> None:
         self._state.edit(replace(self._state.scene, ink=()))
@@ -102,13 +105,14 @@ class Editor:
             if not (place.is_integer() and 1 <= place <= last):
                 raise PlaygroundError(f"The place in the order is a whole number from 1 to {last:,}.")
             if row is None:
-                state.edit_data(data.added(point, label, before=int(place) - 1))
+                typed = data.added(point, label, before=int(place) - 1)
             else:
                 rows = np.array([row])
-                state.edit_data(
-                    edits.reordered(edits.relabelled(edits.moved(data, rows, point), rows, label), rows, int(place) - 1)
-                )
-            self._bring_into_view(point[0])
+                typed = edits.relabelled(edits.moved(data, rows, point), rows, label)
+                typed = edits.reordered(typed, rows, int(place) - 1)
+            viewport = self._view_with(point[0])
+            state.edit(replace(state.scene, data=typed, viewport=viewport))
+            state.look(viewport=viewport)
 
         fields: dict[str, str | Dropdown] = {
             "x": x,
@@ -130,8 +134,7 @@ class Editor:
     def type_probe(self) -> None:
         def use(x: str, y: str) -> None:
             point = Dataset([[typed_number(x), typed_number(y)]]).points[0]
-            self._state.look(probe=tuple(point.tolist()))
-            self._bring_into_view(point)
+            self._state.look(probe=tuple(point.tolist()), viewport=self._view_with(point))
 
         x, y = (f"{value:.4g}" for value in self._state.probe or self._state.viewport.bounds.centre)
         self._ask("Probe at", {"x": x, "y": y}, use)
@@ -140,10 +143,10 @@ class Editor:
         state = self._state
 
         def use(text: str) -> None:
-            data, scene = edits.from_symbols(text), state.scene
-            if not (state.algorithm and state.algorithm.task.reads_order):
-                scene = tuning.with_algorithm(scene, state.pane_index, SEQUENCE.first_algorithm)
-            scene = tuning.with_only_pane(scene, state.pane_index)
+            data, scene = edits.from_symbols(text), state.scene if state.content.building else state.own_scene()
+            scene = tuning.with_only_pane(scene, min(state.pane_index, len(scene.panes) - 1))
+            if not ((algorithm := registry.lookup(scene.panes[0].algorithm)) and algorithm.task.reads_order):
+                scene = tuning.with_algorithm(scene, 0, SEQUENCE.first_algorithm)
             scene = tuning.with_values(scene, 0, registry.find(scene.panes[0].algorithm).for_symbols)
             take(Opened(tuning.with_new_data(scene, data), "Typed sequence", is_unsaved=True))
 

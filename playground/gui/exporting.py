@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QEventLoop, Qt
 from PySide6.QtWidgets import QApplication, QProgressDialog, QWidget
@@ -27,18 +28,19 @@ from playground.gui.widgets import with_properties
 
 PATIENCE = 0.4
 """Seconds before the progress is shown."""
+_OF_ONE_FIGURE: dict[str, Any] = {"title_text": "", "caption_text": "", "chart": "", "embed_scene": False}
+"""These are never remembered. Data that was shared once must not go out with the next picture."""
 
 
 def remembered_options() -> ExportOptions:
     try:
-        return ExportOptions(**json.loads(recall("export/options", "{}")))
+        return replace(ExportOptions(**json.loads(recall("export/options", "{}"))), **_OF_ONE_FIGURE)
     except (ValueError, TypeError, PlaygroundError):
         return ExportOptions()
 
 
 def remember_options(options: ExportOptions) -> None:
-    """All but what belongs to one figure."""
-    remember("export/options", json.dumps(asdict(replace(options, title_text="", caption_text="", chart=""))))
+    remember("export/options", json.dumps(asdict(replace(options, **_OF_ONE_FIGURE))))
 
 
 class Exporter:

@@ -130,7 +130,7 @@ class NumberField(QWidget):
         super().__init__(toolTip=parameter.help + (f" Clear the box for “{parameter.none}”." if parameter.none else ""))
         self._parameter, self._stops = parameter, list[float]()
         self.entry, self.slider = Entry(parameter.label, self._typed), Slider(parameter.label)
-        self.entry.setObjectName("wide-value" if parameter.none else "value")
+        self.entry.setObjectName("wide-value" if parameter.none or parameter.auto else "value")
         self.slider.moved.connect(lambda position, final: self.changed.emit(self._stops[position], final))
         self.setLayout(column(row(label(parameter.label, wrap=True), self.entry), self.slider, spacing=1))
         self._ends = (math.nan, math.nan)

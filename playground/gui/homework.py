@@ -30,7 +30,9 @@ def _lesson(window: "Window") -> Lesson:
 def edit_question(window: "Window") -> None:
     from playground.gui.dialogs.question import QuestionDialog
 
-    teaching.build(state := window.state)
+    if not window.documents.start_building():
+        return
+    state = window.state
     stage, scene = state.stage, state.scene
     assert stage
     # The model may be hidden, and its figures with it.
@@ -49,7 +51,8 @@ def edit_question(window: "Window") -> None:
 
 
 def edit_summary(window: "Window") -> None:
-    teaching.build(window.state)
+    if not window.documents.start_building():
+        return
     lesson = _lesson(window)
     fields = {"Aim": lesson.aim, "Recap": lesson.recap}
 

@@ -249,7 +249,7 @@ class Learning(QObject):
         self.changed.emit()
 
     def record_solution(self) -> None:
-        teaching.toggle_building(self._state)
+        teaching.stop_building(self._state)
         self.is_recording = True
         self._follow()
 

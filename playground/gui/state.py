@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 
 from playground.core import Algorithm, Array, Dataset, Mark, PlaygroundError, Task, registry
 from playground.draw.theme import LIGHT
-from playground.engine import automatic
+from playground.engine import automatic, tuning
 from playground.engine.compose import SampleGrid
 from playground.engine.frame import Frame, PaneFrame
 from playground.engine.scene import Pane, Scene, Viewport
@@ -39,6 +39,8 @@ class State(QObject):
     loaded = Signal(object)
     noticed = Signal(str, object)
     """A sentence for the user, and a dict of buttons' actions by their labels."""
+    remarked = Signal(str)
+    """A quiet word, which needs no answer."""
     failed = Signal(object)
     finished = Signal()
     """The user has gone on from a lesson's last stage."""
@@ -168,10 +170,23 @@ class State(QObject):
         viewport = self.viewport.holding(self.data.points, self.grids[0].bounds) if self.grids else self.viewport
         return replace(self.scene, viewport=viewport, step=None if at_end else self.step, probe=self.probe)
 
+    def own_scene(self) -> Scene:
+        """The scene without the settings that a lesson lent it, for the user's own points to start from."""
+        lent = self.stage.scene if self.stage else self.origin.opened.lent
+        return tuning.without_settings_of(self.scene, lent) if lent else self.scene
+
     def to_save(self) -> Scene | Lesson:
         if self.lesson is None:
             return self.on_screen()
-        return (self.content.with_scene(self.snapshot()) if self.in_gesture else self.content).to_save()
+        return self._content_now.to_save()
+
+    @property
+    def marked_up(self) -> Lesson | None:
+        return self._content_now.marked_up if self.lesson else None
+
+    @property
+    def _content_now(self) -> Content:
+        return self.content.with_scene(self.snapshot()) if self.in_gesture else self.content
 
     def _refuses(self, scene: Scene) -> bool:
         if objection := self.objection(scene):
@@ -213,6 +228,8 @@ class State(QObject):
             if self.lesson:
                 scene = replace(scene, step=self.step, probe=self.probe)
             self._push(replace(content.with_scene(scene), origin=origin or content.origin))
+            if remark := next(filter(None, map(automatic.remark, content.scene.panes, scene.panes)), ""):
+                self.remarked.emit(remark)
         self._announce(before)
 
     def _push(self, content: Content, typing: object = None) -> None:

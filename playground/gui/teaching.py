@@ -47,33 +47,42 @@ def present(state: State, on: bool) -> None:
     if on and state.content.building:
         state.change(replace(state.content, building=False), undoable=False)
         state.resumes_building = state.document
-    elif not on and state.resumes_building is state.document and state.lesson:
+    elif not on and state.resumes_building is state.document and state.lesson and not state.marked_up:
         state.presenting = False
-        build(state, only_work=True)
+        build(state)
     state.set_mode(presenting=on, blank=False, page=MECHANISM, resumes_building=state.resumes_building if on else None)
 
 
-def build(state: State, only_work: bool = False) -> None:
-    """Edit the lesson in hand, with what has been done to it, or start one from the scene."""
+def keep_changes(state: State) -> None:
+    """What was done while following the lesson becomes part of it."""
     state.commit()
-    held = state.content.held
+    if isinstance(held := state.content.held, Following) and held.changes:
+        # The stage stays as it is on screen, with its model revealed.
+        kept = Following(held.written_in()).with_scene(state.stage_index, state.scene)
+        state.change(replace(state.content, held=kept))
+
+
+def require_editable(state: State) -> None:
     if state.lesson and state.lesson.is_students_copy:
         raise PlaygroundError("This is the students' copy. To change the lesson, open the teacher's own file.")
+
+
+def build(state: State) -> None:
+    """Edit the lesson in hand, without what has been done while following it, or start one from the scene."""
+    state.commit()
+    require_editable(state)
+    held = state.content.held
     if not isinstance(held, Following):
         first = Following(Lesson("My lesson", (Stage("", ready(state.on_screen())),)))
         state.change(replace(state.content, held=first, building=True))
     elif not state.content.building:
-        built = state.content.at(state.stage_index, Following(held.written_in(only_work)), building=True)
+        built = state.content.at(state.stage_index, Following(held.lesson), building=True)
         state.change(built, undoable=bool(held.changes))
 
 
-def toggle_building(state: State) -> None:
+def stop_building(state: State) -> None:
     state.commit()
-    if state.content.building:
-        state.change(replace(state.content, building=False), undoable=False)
-    else:
-        present(state, False)
-        build(state)
+    state.change(replace(state.content, building=False), undoable=False)
 
 
 def _rewrite(state: State, stages: list[Stage], current: int) -> None:

@@ -46,6 +46,8 @@ from playground.gui.workspace import Workspace
 from playground.library.sources import Opened, Source
 
 SIDE_PANEL = 264
+REMARK_TIME = 6000
+"""Milliseconds."""
 SMALLEST_TEXT, LARGEST_TEXT = 0.8, 1.6
 
 
@@ -80,6 +82,9 @@ class Window(QMainWindow):
         state.changed.connect(self._titling.ask)
         state.mode_changed.connect(self._on_mode)
         state.loaded.connect(self._on_load)
+        self._remark_over = QTimer(self, singleShot=True, interval=REMARK_TIME)
+        self._remark_over.timeout.connect(self._show_hint)
+        state.remarked.connect(self._show_hint)
         state.finished.connect(self.menus.by_id["recap"].trigger)
         QGuiApplication.styleHints().colorSchemeChanged.connect(lambda: self.restyle())
         state.loaded.emit(opened)
@@ -150,9 +155,16 @@ class Window(QMainWindow):
         remember("text size", str(self.state.text_size))
         self.restyle()
 
+    def _show_hint(self, remark: str = "") -> None:
+        """A remark takes the tool's hint's place for a while, so that no control moves under the mouse."""
+        self.hint.setText(remark or ("" if self.state.lesson else TOOLS[self.state.tool].hint))
+        self.hint.setStyleSheet(f"color: {self.state.theme.accent}" if remark else "")
+        if remark:
+            self._remark_over.start()
+
     def _on_mode(self) -> None:
         state = self.state
-        self.hint.setText("" if state.lesson else TOOLS[state.tool].hint)
+        self._show_hint()
         self._retitle()
         for part in self._chrome:
             part.setVisible(not state.presenting)
@@ -184,7 +196,11 @@ class Window(QMainWindow):
 
     def toggle_builder(self) -> None:
         """Whoever opens an empty stage starts by typing, and those keys must not act as shortcuts."""
-        teaching.toggle_building(state := self.state)
+        if (state := self.state).content.building:
+            teaching.stop_building(state)
+        else:
+            teaching.present(state, False)
+            self.documents.start_building()
         if self.builder and state.content.building and state.stage and not state.stage.words:
             self.builder.fields["words"].setFocus()
 

@@ -78,14 +78,13 @@ class Following:
     def holds_work(self) -> bool:
         return any(map(self._is_work, self.changes))
 
-    def written_in(self, only_work: bool = False) -> Lesson:
+    def written_in(self) -> Lesson:
         """The lesson with the changes in its stages. Revealing a model and stepping on are no change to it."""
         lesson = self.lesson
         for index in self.changes:
-            if self._is_work(index) or not only_work:
-                own = lesson.stages[index].scene
-                scene = replace(self.scene(index), hide_model=own.hide_model, step=own.step, ghost=None)
-                # Answering a question must not change where it starts.
-                scene = replace(own, ink=scene.ink) if lesson.stages[index].is_judged else scene
-                lesson = lesson.with_stage(index, scene=scene)
+            own = lesson.stages[index].scene
+            scene = replace(self.scene(index), hide_model=own.hide_model, step=own.step, ghost=None)
+            # Answering a question must not change where it starts.
+            scene = replace(own, ink=scene.ink) if lesson.stages[index].is_judged else scene
+            lesson = lesson.with_stage(index, scene=scene)
         return lesson

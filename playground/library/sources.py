@@ -61,6 +61,8 @@ class Opened:
     """It is in no file and cannot be made again, like a typed sequence or a recovered copy."""
     is_left_over: bool = False
     """It is an empty canvas or a lesson's last picture, on which settings are only tried."""
+    lent: Scene | None = None
+    """The stage that a lesson's last picture came from."""
     is_example: bool = False
     dataset: str = ""
     """The id of a built-in one."""

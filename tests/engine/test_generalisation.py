@@ -10,6 +10,7 @@ import playground
 from playground.core import point_order, registry
 from playground.core.true_curves import TrueCurve
 from playground.engine import diagnostics, edits, evaluation, scoring, studies, tuning
+from playground.engine.automatic import follow, settle
 from playground.engine.compose import SampleGrid
 from playground.engine.holdout import TEST, Holdout, folds_of
 from playground.engine.run_cache import RunCache
@@ -37,7 +38,8 @@ def test_test_points_reach_neither_the_fit_nor_its_defaults(name):
     rows = np.flatnonzero(held_out_points(data, 0.3, 0))
     answers = []
     for each in (data, edits.moved(data, rows, data.points[rows] * 50 + 7)):
-        scene = tuning.with_split(tuning.settle(Scene(each, (Pane(name, QUICK.get(name, {})),))), test_share=0.3)
+        whole = settle(Scene(each, (Pane(name, QUICK.get(name, {})),)))
+        scene = follow(whole, replace(whole, test_share=0.3))
         run = playground.fit(name, each, test_share=0.3, **scene.panes[0].params)
         answers.append(run.predict(data.x) if regress else run.scores(data.points))
     np.testing.assert_array_equal(*answers)
@@ -151,8 +153,8 @@ def test_regression_scores_and_the_rand_index_match_scikit_learn():
 
 
 def test_a_width_that_the_user_set_outlasts_a_new_test_share():
-    scene = tuning.with_values(tuning.settle(Scene(MOONS, (Pane("svm"),))), 0, {"sigma": 0.123})
-    assert tuning.with_split(scene, test_share=0.3) == replace(scene, test_share=0.3)
+    scene = tuning.with_values(settle(Scene(MOONS, (Pane("svm"),))), 0, {"sigma": 0.123})
+    assert follow(scene, replace(scene, test_share=0.3)) == replace(scene, test_share=0.3)
 
 
 @pytest.mark.parametrize("scale", [1e-9, 1, 1e9])

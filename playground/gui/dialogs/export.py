@@ -35,7 +35,6 @@ from playground.gui.widgets import (
     scrolled,
     with_properties,
 )
-from playground.lessons.lesson import Lesson
 
 SIZES: dict[Any, str] = {
     (1920, 1080): "16:9, Full HD", (3840, 2160): "16:9, 4K", (7680, 4320): "16:9, 8K", (1280, 720): "16:9, small",
@@ -86,7 +85,7 @@ class ExportDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Export")
         self._scene, self._pane, self._exporter, self._stem = state.on_screen(), state.pane_index, exporter, stem
-        self._lesson = held if isinstance(held := state.to_save(), Lesson) else None
+        self._lesson = state.lesson
         self.options = remembered_options()
         self._renderer, self.slices, self.preview = exporter.renderer(), Slices(self), Preview()
 
@@ -129,7 +128,7 @@ class ExportDialog(QDialog):
         self.boxes["embed_scene"] = check_box(
             "Keep the scene and its data inside",
             partial(self._switch, "embed_scene"),
-            "Opening the picture then restores the playground.",
+            "Opening the picture then restores the playground. It holds every point and label, also those out of view.",
         )
         grid = QGridLayout()
         for place, part in enumerate(PARTS):

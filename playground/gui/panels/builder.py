@@ -188,7 +188,7 @@ class Builder(QFrame):
             self._remove,
             spacing=2,
         )
-        done = button("Done", partial(teaching.toggle_building, state), tip="Go through it as a student would (Ctrl+B)")
+        done = button("Done", partial(teaching.stop_building, state), tip="Go through it as a student would (Ctrl+B)")
         parts = (
             column(commands, self.stages, spacing=2),
             column(self.fields["title"], self.fields["words"], spacing=4),

@@ -13,6 +13,7 @@ from playground.core.layers import EVALUATION
 from playground.core.parameters import Number
 from playground.draw.chart import chart_plot, paint_chart
 from playground.engine.diagnostics import RESAMPLES
+from playground.engine.frame import PaneFrame
 from playground.engine.holdout import FOLDS, MAX_SHARE
 from playground.engine.run_cache import swept_name
 from playground.engine.scene import Scene
@@ -150,7 +151,8 @@ class Evaluate(QFrame):
             )
         )
         self.scores, self.matrix = Readout("Scores"), Readout("Confusion matrix")
-        self.others = [ChartView(state, "Chart") for _ in range(2)]
+        self.roc, self.by_step = ChartView(state, "ROC curve"), ChartView(state, "Error as the fit goes on")
+        self._diagnosed_era = -1
         self.in_figure = {
             layer.id: switch(layer.name, partial(choosing.set_layer, state, layer.id)) for layer in EVALUATION
         }
@@ -164,7 +166,7 @@ class Evaluate(QFrame):
             folding,
             self.scores,
         )
-        charts = (self._deciding, self.others[0], self.matrix, self._sweep_box, self.others[1])
+        charts = (self._deciding, self.roc, self.matrix, self._sweep_box, self.by_step)
         self._supervised = framed(column(*splitting, *charts, chips, spacing=8))
         self._unsupervised = label(
             "Test scores need a classifier or a regressor. This algorithm's own charts are in the Mechanism tab.",
@@ -235,21 +237,19 @@ class Evaluate(QFrame):
         options = sweepable(algorithm, state.pane.params)
         self.swept.offer({name: parameter.label for name, parameter in options.items()})
         self.swept.show_value(swept_name(algorithm, state.pane))
-        self._sweep_box.setVisible(bool(options) and bool(frame.facts))
+        self._sweep_box.setVisible(bool(options) and not frame.problem)
+        if frame.styled_ids is None and not frame.problem:
+            return
+        self.scores.show_notes(frame.scores, (), state)
+        # While the next diagnostics are on their way, the last ones stay, so that no chart moves under the mouse.
+        if frame.is_diagnosed or frame.problem or self._diagnosed_era != state.era:
+            self._diagnosed_era = state.era
+            self._show_diagnostics(frame, state.frame.scene)
+
+    def _show_diagnostics(self, frame: PaneFrame, scene: Scene) -> None:
+        matrix = [] if frame.confusion is None else [confusion_working(scene, frame.confusion, frame.judged_part)]
+        self.matrix.show_notes((), matrix, self._state)
         self.sweep.show_chart(frame.sweep_chart)
-        self.scores.show_notes(
-            frame.scores,
-            (),
-            state,
-        )
-        matrix = (
-            []
-            if frame.confusion is None
-            else [confusion_working(state.frame.scene, frame.confusion, frame.judged_part)]
-        )
-        self.matrix.show_notes((), matrix, state)
-        for place, view in enumerate(self.others):
-            view.setVisible(place < len(frame.step_charts))
-            if place < len(frame.step_charts):
-                view.show_chart(frame.step_charts[place])
-                view.setAccessibleName(frame.step_charts[place].title)
+        for view, chart in ((self.roc, frame.roc_chart), (self.by_step, frame.step_chart)):
+            view.setVisible(chart is not None)
+            view.show_chart(chart)

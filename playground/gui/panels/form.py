@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QScrollArea, QWidget
 from playground.core import Algorithm, Dataset, PlaygroundError
 from playground.core.parameters import Choice, Grid, Number, Parameter, Probabilities, applies
 from playground.core.settings import resolve, with_defaults
+from playground.core.standardise import SETTING
 from playground.engine.automatic import training_points
 from playground.engine.sweeps import slider_ends
 from playground.gui import choosing
@@ -37,6 +38,11 @@ def main_settings(state: State) -> list[str]:
     # What a stage asks the user to move must be in sight.
     wanted = [name for name in _applying(state, state.stage.controls or ()) if name in plain] if state.stage else []
     shown = [*dict.fromkeys([*wanted, *names])][:MAIN_SETTINGS]
+    # The widths are then in other units, which must not go unseen.
+    if state.algorithm.can_standardise and (
+        state.pane.params.get(SETTING) or state.pane.own_params.get(SETTING) is False
+    ):
+        shown += [name for name in _applying(state, [SETTING]) if name not in shown]
     return sorted(shown, key=lambda name: names.index(name) if name in names else len(names))
 
 
@@ -165,7 +171,9 @@ class Form(QWidget):
         elif isinstance(control, NumberField):
             if parameter.auto:
                 control.set_ends(*slider_ends(algorithm, name, given, train))
-            control.show_value(given.get(name, parameter.default), in_use if value is None else value)
+            control.show_value(
+                self._state.pane.own_params.get(name, parameter.default), in_use if value is None else value
+            )
         elif isinstance(control, QCheckBox):
             control.setChecked(value)
         else:

@@ -115,12 +115,14 @@ class Details(QScrollArea):
         self.rest.show_notes(facts if unfolded else (), others if unfolded else (), state)
 
         offers = [offer for offer in frame.offers if not frame.problem and self._is_allowed(offer)]
-        is_plain = algorithm and algorithm.uses_distance and not state.pane.params.get(SETTING)
-        self.advice.setText(unlike := unlike_axes(state.data) if is_plain and not state.viewport.equal else "")
-        self.advice.setVisible(bool(unlike))
-        if algorithm and unlike:
+        unlike = unlike_axes(state.data) if algorithm and algorithm.uses_distance and not state.viewport.equal else ""
+        if algorithm and algorithm.can_standardise and frame.in_use.get(SETTING):
+            unlike = "Each axis is measured in its own standard deviations, and so are widths and distances."
+        elif algorithm and unlike:
             mend = MEASURE_IN_DEVIATIONS if algorithm.can_standardise else STANDARDISE
             offers = [mend, *(offer for offer in offers if offer.id != mend.id)]
+        self.advice.setText(unlike)
+        self.advice.setVisible(bool(unlike))
         if [offer.label for offer in offers] != [offer.label for offer in self._offers]:
             clear(self._buttons)
             for place, offer in enumerate(offers):

@@ -82,14 +82,15 @@ class PaneFigure:
         top = QRectF(layout.cell.topLeft(), layout.caption.bottomRight())
         model, ruled, heading, points, marks, ink, problem = self._layers
         # A chain that is set by hand is a diagram, whose places measure nothing.
-        self._ticked = style.axes and not (frame.task.reads_order and frame.marks and not len(data))
+        is_diagram = not len(data) and any(getattr(mark, "role", "") == "node" for mark in frame.marks)
+        self.has_axes = style.axes and not is_diagram
         # To a classifier, y is the label.
         self._axes = ("x₁", "x₂") if frame.task.fits_classes and tuple(data.axes) == ("x", "y") else data.axes
         ruled.hole, model.paper, model.coarse = rect.adjusted(2, 2, -2, -2), style.theme.paper, self.hurried
         # A few marks are quicker to paint than a picture of the whole plot is to copy.
         marks.cached = not self._vector and self._dense and not self.hurried
         points.cached = not self._vector and (self._dense or not self.hurried)
-        ruled.show_in(surround, self.plot, self._axes, data.scales, style, self._ticked, scene.axis_titles)
+        ruled.show_in(surround, self.plot, self._axes, data.scales, style, self.has_axes, scene.axis_titles)
         heading.show_in(top, frame.title, frame.caption, frame.settings, style, self.active, self._score)
         model.show_in(rect, frame.marks, self.plot, style, self._dense, self.grid, self.hurried)
         self._show_charts()
@@ -165,7 +166,7 @@ class PaneFigure:
     def _paint_axes(self, painter: QPainter) -> None:
         theme, rect, bounds = self.style.theme, self.plot.rect, self.plot.bounds
         axes.paint_border(painter, self.plot, theme)
-        if self._ticked:
+        if self.has_axes:
             across, up = self.scene.data.scales
             named = (
                 axes.named_ticks(across, *bounds[:2], rect.width()),

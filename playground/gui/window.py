@@ -96,7 +96,11 @@ class Window(QMainWindow):
         state = self.state
         self.toolbar, self.settings = Toolbar(state, self.menus.by_id), self.new_settings()
         self.columns, self.dataset_bar = ColumnChooser(state, self.documents), DatasetBar(state)
-        self.lesson_card = LessonCard(state, lambda: state.attempt(self.documents.leave_lesson))
+        self.lesson_card = LessonCard(
+            state,
+            lambda: state.attempt(self.documents.start_building),
+            lambda: state.attempt(self.documents.leave_lesson),
+        )
         self.hint, self._position = label(kind="caption", wrap=True), label(kind="caption")
         self.side_panel = framed(
             column(

@@ -52,9 +52,11 @@ INKED = replace(
     threshold=0.3,
     true_curve=TrueCurve("sine", 0.5),
 )
-SCENES = {1: FULL, 2: INKED}
+CHOSEN = INKED.replacing(0, replace(INKED.panes[0], automatic=frozenset({"sigma"})))
+SCENES = {1: FULL, 2: INKED, 3: CHOSEN}
 STAGES = {1: {}, 2: {"title": "**Title**", "notes": "Say $x$.", "controls": ("C",), "scores": ("support-vectors",)}}
 STAGES[2] |= {"tool": "probe", "keep_axes": True, "ghost": True, "carry_on": True}
+STAGES[3] = STAGES[2]
 
 
 def saved_lesson(version):

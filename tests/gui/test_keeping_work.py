@@ -69,7 +69,7 @@ def test_points_added_to_a_stage_outlast_next_are_asked_about_and_are_saved_to_t
     user.answering(user.window.close, pressing("Cancel"))
     user.keys("Ctrl+PgUp")
     assert len(user.state.data) == 7
-    user.keys("Ctrl+S")
+    user.answering(lambda: user.keys("Ctrl+S"), *[pressing("Put them in")] * (not building))
     assert sizes(l7) == [7, 6, 6] and len(user.state.data) == 7
     assert [file.name for file in l7.parent.glob("*.lesson")] == ["l7.lesson"]
     user.answering(user.window.close)
@@ -109,10 +109,10 @@ def test_opening_data_into_a_stage_asks_if_its_points_are_nowhere_else(start):
 
 def test_a_file_that_another_window_has_saved_is_not_overwritten_unasked(start, l7, tmp_path):
     first, second = start(opened=Source(l7).open()), start(opened=Source(l7).open())
-    first.activate()
+    first.keys("Ctrl+B")
     first.click((0, 2))
     first.keys("Ctrl+S")
-    second.keys("Ctrl+PgDown")
+    second.keys("Ctrl+B", "Ctrl+PgDown")
     second.click((0, -2))
     second.answering(lambda: second.keys("Ctrl+S"), pressing("Cancel"))
     second.answering(lambda: second.keys("Ctrl+S"), pressing("Save as"), giving_path(tmp_path / "other"))

@@ -48,7 +48,7 @@ class LessonControls(QWidget):
 
 
 class LessonCard(QFrame):
-    def __init__(self, state: State, leave: Callable[[], object]) -> None:
+    def __init__(self, state: State, edit: Callable[[], object], leave: Callable[[], object]) -> None:
         super().__init__()
         self.setObjectName("lesson")
         self._state = state
@@ -56,9 +56,7 @@ class LessonCard(QFrame):
         self.place.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.title, self.words = RichLabel(state, "Stage title", 15, bold=True), RichLabel(state, "Stage words", 13)
         self._text = scrolled(column(self.title, self.words, None, spacing=2), "paper")
-        self._edit = button(
-            "Edit", lambda: teaching.build(state), "flat", "Change this lesson, or a copy of a built-in one (Ctrl+B)"
-        )
+        self._edit = button("Edit", edit, "flat", "Change this lesson, or a copy of a built-in one (Ctrl+B)")
         self.top = row(
             self.place, self._edit, button("Leave", leave, "flat", "Leave the lesson and keep the scene"), spacing=0
         )

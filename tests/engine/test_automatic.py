@@ -1,0 +1,61 @@
+"""Values that nobody set follow the points as a whole, and those that somebody set stay."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy.spatial.distance import pdist
+
+import playground
+from playground import Dataset
+from playground.conformance.sense import clicked
+from playground.core import registry
+from playground.engine import edits, tuning
+from playground.engine.automatic import follow, remark, settle
+from playground.engine.scene import Pane, Scene
+
+TIGHT = [[-3, -2], [-2.9, -2.1], [-3.1, -1.9]]
+FAR = [[2, 2], [3, 2.5], [2.5, 1], [3.5, 1.5], [2, 3], [3, 3.5], [4, 2.5]]
+TEN = Dataset(TIGHT + FAR, list("AAABBBBBBB"))
+MOONS = playground.dataset("moons")
+
+
+def edited(scene, data):
+    return follow(scene, replace(scene, data=data))
+
+
+def sigma(scene):
+    return scene.panes[0].params["sigma"]
+
+
+def test_a_width_that_three_close_clicks_chose_is_chosen_again_with_a_word():
+    early, late = (clicked(registry.find("svm"), TEN.select(np.arange(size))) for size in (3, 10))
+    assert sigma(early) < 0.3 < np.min(pdist(FAR)) < sigma(late)
+    assert sigma(late) == pytest.approx(playground.fit("svm", TEN).params.sigma, rel=0.25)
+    assert "Chosen again" in remark(early.panes[0], late.panes[0]) and not remark(late.panes[0], late.panes[0])
+
+
+def test_one_point_among_many_changes_no_width_however_far_it_is():
+    scene = settle(Scene(MOONS, (Pane("svm"),)))
+    assert sigma(edited(scene, MOONS.added([[400, 400]], 0))) == sigma(scene)
+    assert sigma(edited(scene, edits.moved(MOONS, np.array([0]), np.array([[400.0, 0]])))) == sigma(scene)
+    assert sigma(edited(scene, MOONS.changed(points=10 * MOONS.points))) == pytest.approx(10 * sigma(scene))
+
+
+def test_a_width_that_somebody_set_stays_even_if_it_equals_the_automatic_one():
+    scene = settle(Scene(MOONS, (Pane("svm"),)))
+    held = tuning.with_values(scene, 0, {"sigma": sigma(scene)})
+    assert sigma(edited(held, MOONS.changed(points=10 * MOONS.points))) == sigma(scene)
+    assert tuning.with_default_values(held, 0).panes[0].automatic >= {"sigma"}
+
+
+def test_the_states_drawn_on_an_empty_plot_stay_where_they_are():
+    empty, later = (clicked(registry.find("hmm"), TEN.select(np.arange(size))) for size in (0, 10))
+    assert later.panes[0].own_params == empty.panes[0].own_params != {}
+    assert pdist(later.panes[0].params["means"]) > 3 and later.panes[0].params["sigma"] > 0.5
+
+
+def test_a_lessons_settings_stay_behind_but_those_that_the_user_changed_come_along():
+    lent = Scene(MOONS, (Pane("svm", {"C": 1000.0, "kernel": "linear"}, {"margins": False}),), 7, 0.3, sealed=True)
+    own = tuning.without_settings_of(tuning.with_values(lent, 0, {"C": 2.0}), lent)
+    assert own == Scene(MOONS, (Pane("svm", {"C": 2.0}),))

@@ -125,6 +125,8 @@ class Regions(Mark):
     _: KW_ONLY
     boundary: LineRole | None = "main"
     full_lead: float = 1.0
+    leads: Array | None = None
+    """(len(ys), len(xs)). What `smooth` deepens with, if not the winner's lead in `scores`."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,6 +5,8 @@ Beyond its protocol, a model may have:
 - `predict(points)`, where the answer is not simply the largest score; -1 is "no group"
 - `predict_points(data)` and `score_points(data)`, where it knows more of a dataset's points than their position. A
   sequence model's `predict_points` gives each point's state.
+- `decisions(xs, ys, field)`, where `predict` may overrule the scores: that grid of scores, changed so that the
+  predicted group's is the largest
 - `field(xs, ys)`, a faster `scores` for a regular grid; a density's has one group, its `score_samples`
 """
 

@@ -30,6 +30,11 @@ def in_blocks(answer: Callable[[Array], Array], queries: Array, size: int = 1638
     return np.concatenate([answer(queries[start : start + size]) for start in range(0, len(queries), size)])
 
 
+def decided(model: Any, xs: Array, ys: Array, field: Array) -> Array:
+    """A model's field, in which the group that it predicts has the largest score."""
+    return model.decisions(xs, ys, field) if hasattr(model, "decisions") else field
+
+
 @dataclass(frozen=True, eq=False)
 class View:
     data: Dataset
@@ -73,9 +78,14 @@ class View:
         """The scores of the model on show, on the grid."""
         return self.field_of(self.step.model, self.xs, self.ys)
 
+    @cached_property
+    def decisions(self) -> Array:
+        """The field, as the model on show decides it."""
+        return decided(self.step.model, self.xs, self.ys, self.field)
+
     def regions(self, shading: Literal["flat", "vote", "smooth"] = "flat", **options: Any) -> Regions:
         """The model's decision regions, in the layer `REGIONS`."""
-        return Regions(self.xs, self.ys, self.field, shading, layer=REGIONS.id, **options)
+        return Regions(self.xs, self.ys, self.decisions, shading, layer=REGIONS.id, **options)
 
     def rng(self) -> Generator:
         """A generator that gives the same numbers each time the step is drawn."""

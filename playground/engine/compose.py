@@ -151,7 +151,9 @@ def _answer(run: Run, view: View, probe: tuple[float, float] | None) -> str:
     name = run.data.classes[group][:20] if task.fits_classes else f"cluster {group + 1}"
     if not run.algorithm.probabilities:
         return f"Predicts {name}"
-    share = float(run.asked(view.step.model.scores, np.array([probe])).max())
+    shares = run.for_every_class(run.asked(view.step.model.scores, np.array([probe])))[0]
+    if (share := float(shares[group])) < shares.max() - 1e-6:
+        return f"Predicts {name}, at P = {share:.2f}"
     return f"P({name}) {'> 0.99' if 0.995 <= share < 1 else f'= {share:.2f}'}"
 
 

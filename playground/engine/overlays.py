@@ -8,8 +8,13 @@ import numpy as np
 
 from playground.core import Areas, Array, Fact, Lines, Mark, Regions, View
 from playground.core.contouring import Tracer
+from playground.core.view import decided
 from playground.engine.run import Run
 from playground.engine.tracing import traced
+
+
+def _decisions(run: Run, model: Any, xs: Array, ys: Array) -> Array:
+    return decided(model, xs, ys, run.field_of(model, xs, ys))
 
 
 def ghosts(fits: Sequence[tuple[Run, Any]], xs: Array, ys: Array, **look: Any) -> Iterator[Mark]:
@@ -19,7 +24,7 @@ def ghosts(fits: Sequence[tuple[Run, Any]], xs: Array, ys: Array, **look: Any) -
             with np.errstate(over="ignore", invalid="ignore"):
                 line = Lines(np.c_[xs, model.predict(xs)])
         else:
-            field = run.field_of(model, xs, ys)
+            field = _decisions(run, model, xs, ys)
             if run.algorithm.task.finds_outliers:
                 field = np.dstack([field, np.full_like(field, model.threshold)])
             line = next(part for part in traced(Regions(xs, ys, field)) if isinstance(part, Lines))
@@ -33,7 +38,7 @@ def disagreement(fits: Sequence[tuple[Run, View]]) -> list[Mark | Fact]:
     for run, view in fits:
         assert run.split.classes is not None
         same_grid = np.array_equal(view.xs, first.xs) and np.array_equal(view.ys, first.ys)
-        field = view.field if same_grid else run.field_of(view.step.model, first.xs, first.ys)
+        field = view.decisions if same_grid else _decisions(run, view.step.model, first.xs, first.ys)
         winners.append(run.split.classes[field.argmax(axis=-1)])
     differs = (np.stack(winners) != winners[0]).any(axis=0)
     return [

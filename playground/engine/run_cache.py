@@ -240,7 +240,7 @@ class RunCache:
         if self.scene.disagreement and len(classifiers) > 1:
             for run, view in classifiers:
                 with self._contained(run):
-                    _ = view.field
+                    _ = view.decisions
             sound = [fit for fit in classifiers if not fit[0].problem]
             shared = overlays.disagreement(sound) if len(sound) > 1 else ()
         panes = told_apart([self._pane(place, view, shared, diagnose) for place, view in enumerate(views)])

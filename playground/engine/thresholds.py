@@ -124,7 +124,9 @@ class Ranked:
             marks.append(Areas(outline, "outlined", group, opacity=0.3, legend=name))
         if (level := self._judging.threshold) is None:
             # With no threshold the largest score wins, which for two classes is a threshold all the same.
-            level = 0.5 if probabilities else float(column[self._is_called].min(initial=edges[-1]))
+            chosen = self._scores[np.arange(len(column)), self._predicted]
+            is_overruled = (chosen < self._scores.max(axis=1) - 1e-6)[self._predicted >= 0].any()
+            level = 0.5 if probabilities and not is_overruled else float(column[self._is_called].min(initial=edges[-1]))
         level, places = float(np.clip(level, edges[0], edges[-1])), np.linspace(edges[0], edges[-1], 201)
         marks.append(Lines(np.array([[level, 0], [level, 1.05 * tallest]]), "dashed"))
         marks.append(self._grip((level, 0.5 * tallest), np.c_[places, np.full(201, 0.5 * tallest), places]))

@@ -44,9 +44,8 @@ def _regions(mark: Regions) -> Iterator[Mark]:
         stride = max(1, round(max(lead.shape) / SHADE_SAMPLES))
         samples = np.ix_(*(np.linspace(0, size - 1, -(-size // stride)).round().astype(int) for size in lead.shape))
         bounds = Bounds(mark.xs[0], mark.xs[-1], mark.ys[0], mark.ys[-1])
-        yield Shade(
-            bounds, np.minimum(lead[samples], mark.full_lead) / mark.full_lead, winner[samples], layer=mark.layer
-        )
+        depth = (lead if mark.leads is None else mark.leads)[samples].clip(0, mark.full_lead) / mark.full_lead
+        yield Shade(bounds, depth, winner[samples], layer=mark.layer)
     if mark.boundary:
         yield Lines(_joined(boundaries), mark.boundary, layer=mark.layer, legend=mark.legend, hint=mark.hint)
 

@@ -28,6 +28,7 @@ from playground.core import (
     number,
 )
 from playground.core.marks import LineRole
+from playground.core.view import in_blocks
 
 SCORERS = ("score_samples", "decision_function")
 OUTLIERS = 0.05
@@ -130,23 +131,45 @@ class Grouper(Fitted):
 
     @cached_property
     def has_shares(self) -> bool:
-        return has_probabilities(self.estimator) or (
+        return hasattr(self.estimator, "predict_proba") or (
             hasattr(self.estimator, "predict") and self._answer(self.points[:500]).ndim == 2
         )
 
+    @property
+    def _has_margin(self) -> bool:
+        return self.members is None and self.groups == 2 and hasattr(self.estimator, "decision_function")
+
     def scores(self, points: Array) -> Array:
-        if has_probabilities(self.estimator):
+        if hasattr(self.estimator, "predict_proba"):
             shares = self.ask("predict_proba", points, [self.groups, 1][: 1 + (self.groups == 2)])
             return shares if shares.shape[1] == self.groups else np.c_[1 - shares, shares]
-        if self.members is None and self.groups == 2 and hasattr(self.estimator, "decision_function"):
+        if self._has_margin:
             return self.ask("decision_function", points, [1]) * [-0.5, 0.5]
         answer = self._answer(points) if hasattr(self.estimator, "predict") else self.predict(points)
         return answer if answer.ndim == 2 else (answer[:, None] == np.arange(self.groups)).astype(float)
 
+    def decisions(self, xs: Array, ys: Array, field: Array) -> Array:
+        """`predict` has the last word. Scores are kept where they can be, as they make a boundary smooth."""
+        if not (hasattr(self.estimator, "predict_proba") or self._has_margin):
+            return field
+        winners = in_blocks(self.predict, grid_points(xs, ys)).reshape(field.shape[:2])
+        if not (overruled := winners != field.argmax(axis=2)).any():
+            return field
+        if self.groups == 2 and (shifted := _at_own_threshold(field, winners)) is not None:
+            return shifted
+        return np.where(_with_neighbours(overruled)[..., None], winners[..., None] == np.arange(self.groups), field)
+
+    def _leads(self, view: View) -> Array | None:
+        """How much more probable the predicted group is than any other, where that need not be the likeliest."""
+        if view.decisions is view.field:
+            return None
+        wins = view.decisions.argmax(axis=2)[..., None] == np.arange(self.groups)
+        return np.where(wins, view.field, 0).max(axis=2) - np.where(wins, 0, view.field).max(axis=2)
+
     def draw(self, view: View) -> Drawing:
         # One that cannot place new points has no regions, and drawing some would put words in its mouth.
         if view.shows(REGIONS.id) and hasattr(self.estimator, "predict"):
-            yield view.regions("smooth" if self.has_shares else "flat")
+            yield view.regions("smooth", leads=self._leads(view)) if self.has_shares else view.regions()
         if self.members is not None:
             yield PointStyle(groups=self.members)
             yield Fact.of("clusters", "Clusters", len(set(self.members.tolist()) - {-1}))
@@ -212,6 +235,9 @@ class Detector(Fitted):
         if not hasattr(self.estimator, "score_samples"):
             return 0.0
         own = getattr(self.estimator, "offset_", None)
+        if own is None and hasattr(self.estimator, "decision_function"):
+            # A pipeline hides its detector's offset, which is the difference between the two scores.
+            own = self.score_samples(self.points[:1]) - self.ask("decision_function", self.points[:1], [1])[0]
         return float(np.quantile(self.score_samples(self.points), OUTLIERS) if own is None else np.ravel(own)[0])
 
     def draw(self, view: View) -> Drawing:
@@ -226,6 +252,15 @@ class Detector(Fitted):
         yield Working("At the probe", [f"It scores {score}. Anything under {limit} is an outlier."])
 
 
-def has_probabilities(estimator: Any) -> bool:
-    # An SVC's probabilities come from a second model, and their winner need not be what it predicts.
-    return hasattr(estimator, "predict_proba") and getattr(estimator, "probability", None) is not True
+def _at_own_threshold(field: Array, winners: Array) -> Array | None:
+    """Two groups' scores, shifted to tie where the winner changes, if one threshold on them parts the winners."""
+    lead = field[..., 1] - field[..., 0]
+    below, above = lead[winners == 0], lead[winners == 1]
+    if not (below.size and above.size and below.max() < above.min()):
+        return None
+    return np.dstack([np.full(lead.shape, (below.max() + above.min()) / 2), lead])
+
+
+def _with_neighbours(mask: Array) -> Array:
+    padded = np.pad(mask, 1)
+    return mask | padded[:-2, 1:-1] | padded[2:, 1:-1] | padded[1:-1, :-2] | padded[1:-1, 2:]

@@ -34,7 +34,6 @@ from playground.library.estimator_models import (
     Regressor,
     Transformer,
     blamed,
-    has_probabilities,
 )
 from playground.library.estimator_settings import params_of
 
@@ -169,7 +168,7 @@ def adapt(estimator: Any, task: str | None = None, name: str = "", data: Dataset
         fit=fit,
         idea=(inspect.getdoc(type(estimator)) or "Your own model.").partition("\n\n")[0].replace("\n", " "),
         layers=[REGIONS] if chosen.scores_positions else [],
-        probabilities=chosen.scores_positions and has_probabilities(estimator),
+        probabilities=chosen.scores_positions and hasattr(estimator, "predict_proba"),
         source=source,
     )
     registry.register(algorithm, while_in_use=True)

@@ -7,8 +7,10 @@ from sklearn.compose import make_column_transformer
 from sklearn.decomposition import PCA, KernelPCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.ensemble import IsolationForest, RandomForestClassifier
-from sklearn.linear_model import Ridge
+from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.metrics import roc_auc_score
 from sklearn.mixture import GaussianMixture
+from sklearn.model_selection import FixedThresholdClassifier, TunedThresholdClassifierCV
 from sklearn.neighbors import KernelDensity, LocalOutlierFactor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -18,6 +20,9 @@ from sklearn.tree import DecisionTreeClassifier
 import playground
 from playground import PlaygroundError
 from playground.conformance.soundness import frame_of
+from playground.core import Areas, Bounds, Lines, Shade, grid_points
+from playground.engine import overlays
+from playground.engine.compose import SampleGrid, compose_pane, view_of
 from playground.engine.script import as_python
 
 DATA = playground.dataset("blobs", size=45)
@@ -183,3 +188,78 @@ def test_a_bare_density_flags_a_twentieth_and_one_that_cannot_score_is_refused()
     assert np.sum(playground.fit(KernelDensity(), data).predict(data.points) < 0) == 5
     with pytest.raises(PlaygroundError, match="no score_samples"):
         playground.adapt(LocalOutlierFactor(), task="density")
+
+
+class Contrary(LogisticRegression):
+    """It predicts the next class in the upper half of the plane."""
+
+    def predict(self, points):
+        return (super().predict(points) + (points[:, 1] > 0.5)) % len(self.classes_)
+
+
+RARE = playground.dataset("imbalanced")
+
+
+def viewed(run):
+    return view_of(run, 0, SampleGrid(Bounds.around(run.data.points), cell=8), ["regions"])
+
+
+def boundary(marks):
+    (line,) = (mark.xy for mark in marks if isinstance(mark, Lines))
+    return line[np.isfinite(line[:, 0])]
+
+
+@pytest.mark.filterwarnings("ignore::FutureWarning")
+@pytest.mark.parametrize(
+    ("estimator", "data"),
+    [
+        (FixedThresholdClassifier(LogisticRegression(), threshold=0.1), RARE),
+        (FixedThresholdClassifier(SVC(), threshold=-0.8), RARE),
+        (TunedThresholdClassifierCV(LogisticRegression(), cv=2), RARE),
+        (SVC(probability=True, random_state=0), playground.dataset("iris")),
+        (Contrary(), RARE),
+        (Contrary(), DATA),
+    ],
+    ids=range(6),
+)
+def test_the_regions_are_those_of_predict_where_it_overrules_the_scores(estimator, data):
+    run = playground.fit(estimator, data)
+    view, own = viewed(run), run.summary["estimator"]
+    nodes = grid_points(view.xs, view.ys)
+    predicted = own.predict(nodes)
+    assert (predicted != view.field.argmax(axis=2).ravel()).any()
+    assert view.regions().scores.argmax(axis=2).ravel().tolist() == predicted.tolist() == run.predict(nodes).tolist()
+    assert run.evaluate("train")["accuracy"] == np.mean(own.predict(data.points) == data.labels)
+    ghost = overlays.ghosts([(run, run.model)], view.xs, view.ys)
+    np.testing.assert_array_equal(boundary(ghost), boundary(compose_pane(run, view).marks))
+    if hasattr(own, "predict_proba"):
+        np.testing.assert_allclose(run.scores(nodes), own.predict_proba(nodes))
+
+
+@pytest.mark.parametrize("threshold", [0.1, 0.5, 0.9])
+def test_a_threshold_has_a_smooth_boundary_and_leaves_the_probabilities_alone(threshold):
+    run = playground.fit(FixedThresholdClassifier(LogisticRegression(), threshold=threshold), RARE)
+    marks, shares = compose_pane(run, viewed(run)).marks, run.summary["estimator"].predict_proba
+    np.testing.assert_allclose(shares(boundary(marks))[:, 1], threshold, atol=0.002)
+    assert run.evaluate("train")["auc"] == pytest.approx(roc_auc_score(RARE.labels, shares(RARE.points)[:, 1]))
+    (shade,) = (mark for mark in marks if isinstance(mark, Shade))
+    rare = viewed(run).field[..., 1]
+    np.testing.assert_allclose(shade.strength, np.where(rare >= threshold, 2 * rare - 1, 1 - 2 * rare).clip(0))
+
+
+def test_the_probe_and_the_disagreement_go_by_predict():
+    runs = [playground.fit(FixedThresholdClassifier(LogisticRegression(), threshold=at), RARE) for at in (0.1, 0.9)]
+    view = viewed(runs[0])
+    nodes, rare = grid_points(view.xs, view.ys), view.field[..., 1].ravel()
+    place = tuple(nodes[np.abs(rare - 0.3).argmin()])
+    assert [compose_pane(run, viewed(run), place).probe_answer for run in runs] == [
+        "Predicts B, at P = 0.30",
+        "P(A) = 0.70",
+    ]
+    hatching, share = overlays.disagreement([(run, viewed(run)) for run in runs])
+    assert isinstance(hatching, Areas) and share.number == pytest.approx(np.mean((rare >= 0.1) & (rare < 0.9)))
+
+
+def test_a_detector_in_a_pipeline_flags_what_its_predict_does():
+    run = playground.fit(playground.adapt(make_pipeline(StandardScaler(), OneClassSVM(nu=0.4)), "density"), DATA)
+    assert (run.predict(QUERIES) < 0).tolist() == (run.summary["estimator"].predict(QUERIES) < 0).tolist()

@@ -60,6 +60,17 @@ def test_the_kalman_filter_skips_to_the_same_last_step(motion, question):
 
 
 @pytest.mark.parametrize("resampling", [True, False])
+@pytest.mark.parametrize("motion", ["level", "velocity"])
+@pytest.mark.parametrize("observe", ["both", "y"])
+def test_the_particle_filter_skips_gaps_and_unequal_axes_alike(observe, motion, resampling):
+    time = np.r_[0:10, 9, 12:20, 60:70, 5000]
+    data = playground.Dataset(np.c_[time, 1e6 * np.sin(time / 5)])
+    warm, cold = warm_and_cold("particle", data, {"observe": observe, "motion": motion, "resampling": resampling}, {})
+    assert warm.is_warm and warm.steps[-1].caption == cold.steps[-1].caption
+    assert_allclose(warm.summary["filtered"], cold.summary["filtered"], rtol=1e-6)
+
+
+@pytest.mark.parametrize("resampling", [True, False])
 @pytest.mark.parametrize("values", [{"motion": "level", "observe": "y"}, {"motion": "velocity"}, {"particles": 1}])
 def test_the_particle_filter_skips_to_the_same_last_step(values, resampling):
     runs = warm_and_cold("particle", playground.dataset("track", size=40), values | {"resampling": resampling}, {})

@@ -28,7 +28,8 @@ def joint_covariance(motion, size):
 @pytest.mark.parametrize("observe", ["both", "y"])
 def test_the_answers_are_those_of_conditioning_one_joint_gaussian(motion, observe):
     values = {"motion": motion, "observe": observe, "process_sigma": Q, "sigma": SIGMA, "start_speed": SPEED}
-    summary = playground.fit("kalman", TRACK, **values).summary
+    data = TRACK if observe == "both" else Dataset(np.c_[np.arange(12), TRACK.y])
+    summary = playground.fit("kalman", data, **values).summary
     z, C = TRACK.points[:, int(observe == "y") :], joint_covariance(motion, 12)
     noisy = C + SIGMA**2 * np.eye(12)
     for t in range(12):
@@ -37,7 +38,7 @@ def test_the_answers_are_those_of_conditioning_one_joint_gaussian(motion, observ
             assert_allclose(summary[key][t], z[0] + weights @ (z[seen] - z[0]))
             assert_allclose(summary[f"{key}_deviations"][t] ** 2, C[t, t] - weights @ C[seen, t])
     assert_allclose(summary["log_likelihood"], multivariate_normal(cov=noisy[1:, 1:]).logpdf((z[1:] - z[0]).T).sum())
-    smoothing = playground.fit("kalman", TRACK, question="smooth", **values)
+    smoothing = playground.fit("kalman", data, question="smooth", **values)
     assert_allclose([step.model.m[0] for step in smoothing.steps[::-1]], summary["smoothed"])
 
 

@@ -21,7 +21,10 @@ def test_many_particles_approach_the_kalman_filter_which_is_drawn_beside_them(mo
     )
     assert_allclose(run.summary["filtered"], kalman.summary["filtered"], atol=0.05)
     assert_allclose(run.model.x.std(axis=0), kalman.summary["filtered_deviations"][-1], rtol=0.06)
-    drawn, beliefs = exact(kalman.model.track.z, run.params), [step.model for step in kalman.steps]
+    drawn, beliefs = (
+        exact(kalman.model.track.z, kalman.model.track.times, run.params),
+        [step.model for step in kalman.steps],
+    )
     assert_allclose(np.concatenate(drawn.means)[1:], [belief.m[0] for belief in beliefs])
     assert_allclose(drawn.deviations.ravel()[1:] ** 2, [belief.P[0, 0] for belief in beliefs])
 

@@ -1,42 +1,43 @@
 """What the Kalman and particle filters share: a hidden position that wanders, and is seen through Gaussian noise."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
+from playground.algorithms.families.tracking.model import observations, observed_times, scales, transition
+from playground.algorithms.families.tracking.noises import (
+    NoiseRatio, Noises, suggested_noises, suggested_speed, suggested_x_noise,
+)  # fmt: skip
+from playground.core import Dataset, choice, width
 
-from playground.core import Array, CannotFit, Dataset, choice, width
-from playground.numerics.distances import rounded
+__all__ = ["Tracking", "observations", "observed_times", "scales", "transition"]
 
 LEVEL, VELOCITY = {"motion": "level"}, {"motion": "velocity"}
-WIDTHS = ("process_sigma", "sigma", "start_speed")
+WIDTHS = ("x_noise", "process_sigma", "sigma", "start_speed")
+FOLLOWS = ("motion", "observe", "x_noise")
+Suggest = Callable[[Dataset, Any], Noises]
+X_NOISE = NoiseRatio(
+    auto=suggested_x_noise, settles=True, low=1e-30, high=1e30, log=True, slider=(1 / 20, 20), when={"observe": "both"},
+    label="Noise in x ÷ y", help="The noises are given along y. Along x, they are this many times as large.",
+)  # fmt: skip
 
 
-def observed_axes(params: Any) -> slice:
-    return slice(params.observe == "y", None)
+def process_noise(suggest: Suggest) -> Any:
+    return width(
+        lambda data, params: suggest(data, params).process_sigma,
+        follows=FOLLOWS,
+        label="Process noise q",
+        help="The standard deviation of each step's random change in position, or in velocity, along an axis.",
+    )
 
 
-def _jumps(data: Dataset, params: Any) -> tuple[float, float]:
-    """The usual jump between observations along an axis, and the share of its square that is σ².
-
-    For a random walk the square is q² + 2σ², and neighbouring jumps have covariance −σ². The share is kept within
-    limits that leave both noises large enough to see.
-    """
-    jumps = np.diff(data.points[:, observed_axes(params)], axis=0)
-    if not jumps.size or (square := np.mean(jumps**2)) < 1e-50:
-        return 1.0, 0.25
-    share = -np.sum(jumps[1:] * jumps[:-1]) / jumps.size / square
-    return float(np.sqrt(square)), float(np.clip(share, 0.2, 0.45))
-
-
-def suggested_sigma(data: Dataset, params: Any) -> float:
-    jump, share = _jumps(data, params)
-    return rounded(jump * share**0.5)
-
-
-def suggested_process_sigma(data: Dataset, params: Any) -> float:
-    jump, share = _jumps(data, params)
-    return rounded(jump * (1 - 2 * share) ** 0.5 / (2 if params.motion == "velocity" else 1))
+def sensor_noise(suggest: Suggest) -> Any:
+    return width(
+        lambda data, params: suggest(data, params).sigma,
+        follows=FOLLOWS,
+        label="Sensor noise σ",
+        help="The standard deviation of an observation's error along an axis.",
+    )
 
 
 @dataclass(frozen=True)
@@ -49,28 +50,12 @@ class Tracking:
     observe: str = choice(
         {"both": "x and y", "y": "y alone"},
         label="Observe",
-        help="Use y alone for a time series. Each point is one step in time, however far apart they are in x.",
+        help="Use y alone for a time series. Then x is time, and a gap of several usual steps is as many predictions.",
     )
-    process_sigma: float = width(
-        suggested_process_sigma,
-        label="Process noise q",
-        help="The standard deviation of each step's random change in position, or in velocity, along an axis.",
-    )
-    sigma: float = width(
-        suggested_sigma, label="Sensor noise σ", help="The standard deviation of an observation's error along an axis."
-    )
+    x_noise: float = field(default=X_NOISE.default, metadata={"parameter": X_NOISE})
+    process_sigma: float = process_noise(suggested_noises)
+    sigma: float = sensor_noise(suggested_noises)
     start_speed: float = width(
-        lambda data, params: rounded(_jumps(data, params)[0]), when=VELOCITY,
+        suggested_speed, when=VELOCITY, follows=FOLLOWS,
         label="First velocity ±", help="The first velocity is believed to be 0, with this standard deviation.",
     )  # fmt: skip
-
-
-def observations(data: Dataset, params: Tracking) -> Array:
-    """(times, observed axes)"""
-    axes = observed_axes(params)
-    if any(isinstance(scale, tuple) for scale in list(data.scales)[axes]):
-        raise CannotFit(
-            "This filter tracks measurements, and these are symbols or categories, with no distance between them. "
-            "Choose the hidden Markov model or the Markov chain."
-        )
-    return data.points[:, axes]

@@ -1,18 +1,24 @@
 """A track on the canvas. With y alone, a position is drawn at its observation's x."""
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from playground.algorithms.families.chains.picture import order_placed
-from playground.algorithms.families.tracking import WIDTHS, Tracking, suggested_process_sigma, suggested_sigma
+from playground.algorithms.families.tracking import WIDTHS, Suggest, Tracking, scales, transition
+from playground.algorithms.families.tracking.clock import usual_step, whole_steps
+from playground.algorithms.families.tracking.model import step_in_x
+from playground.algorithms.families.tracking.noises import ratio_of_jumps
 from playground.core import Array, Chart, Dataset, Drawing, Mark, Offer, Points, PointStyle, View, number
 from playground.plotting import circle
 from playground.plotting.curves import bells
 
 BELL_PIXELS = 30
 """The height of a bell as wide as the sensor's noise."""
+IN_A_GAP, IN_ALL_GAPS = 48, 3000
+"""The most times at which a belief is drawn between observations."""
 
 
 def worded(position: Array) -> str:
@@ -25,24 +31,63 @@ def placed(positions: Array, x: Array | float) -> Array:
 
 
 def outline(view: View, mean: Array, deviation: float, x: float) -> Array:
-    """A Gaussian belief: its circle at two deviations, or with y alone its bell, lying on its side."""
+    """A Gaussian belief: its ellipse at two deviations, or with y alone its bell, lying on its side."""
     if len(mean) == 2:
-        return circle(mean, min(2 * deviation, 100 * max(view.bounds.width, view.bounds.height)))
+        reach = 100 * max(view.bounds.width, view.bounds.height)
+        return mean + np.minimum(2 * deviation * scales(view.params), reach) * circle(0, 1)
     peak = BELL_PIXELS * view.params.sigma / max(deviation, view.params.sigma / 3)
     return bells(view, np.array([x]), mean, deviation, peak * view.pixel[0])[0]
 
 
-def over_time(view: View, title: str, marks: Sequence[Mark], top: float, id: str) -> Chart:
-    span = (0.5, len(view.data) + 0.5)
+class Gaps(NamedTuple):
+    """Predictions at times between observations. Each array begins with (gaps, times in a gap)."""
+
+    steps: Array
+    x: Array
+    m: Array
+    P: Array
+
+
+def across_gaps(view: View, times: Array, rows: Array, m: Array, P: Array) -> Gaps:
+    """From the beliefs m and P at these rows to the time of the next row, with both ends."""
+    x, lengths = view.data.x, (times[rows + 1] - times[rows])[:, None]
+    parts = min(lengths.max(), IN_A_GAP, max(IN_ALL_GAPS // len(rows), 2))
+    steps = np.rint(lengths * np.linspace(0, 1, parts + 1))
+    F, Q = transition(view.params, steps)
+    places = x[rows, None] + (x[rows + 1] - x[rows])[:, None] * steps / lengths
+    return Gaps(steps, places, F @ m[:, None], F @ P[:, None] @ F.swapaxes(-1, -2) + Q)
+
+
+def position_deviations(P: Array) -> Array:
+    return np.sqrt(P[..., 0, 0].clip(0))
+
+
+def steps_to(view: View, row: int, x: float) -> int:
+    """From an observation to one more at x. A place that is not ahead stands for the next step."""
+    return max(int(whole_steps(x - view.data.x[row : row + 1], step_in_x(view.data, view.params))[0]), 1)
+
+
+def steps_before(times: Array, t: int) -> int:
+    return int(times[t] - times[t - 1])
+
+
+def along_y(params: Tracking) -> str:
+    """For a deviation, where the axes have different ones."""
+    return " along y" * bool(scales(params)[0] != 1)
+
+
+def over_time(times: Array, title: str, marks: Sequence[Mark], top: float, id: str) -> Chart:
+    span = (0.5, times[-1] + 1.5)
     return Chart(title, marks, x_label="time", x_range=span, y_range=(0, 1.08 * top), x_whole=True, layer=id, id=id)
 
 
 def x_is_time(data: Dataset, params: Tracking) -> bool:
-    """Whether x is being tracked, though it rises as evenly as a clock."""
-    if params.observe == "y" or len(data) < 5:
+    """Whether x is being tracked, though it rises as evenly as a clock, of which some readings may be missing."""
+    if params.observe == "y" or len(data) < 5 or (usual := usual_step(data.x)) <= 0:
         return False
-    gaps = np.diff(data.x)
-    return bool(gaps.min() > 0.85 * gaps.max() > 0 and (np.ptp(gaps) < 1e-6 * gaps[0] or data.scales[0]))
+    steps = np.diff(data.x) / usual
+    is_even = np.abs(steps - steps.round()) < (0.15 if data.scales[0] else 1e-6)
+    return bool(is_even.all() and np.mean(steps.round() == 1) > 0.5)
 
 
 def ending(t: int, data: Dataset, params: Tracking) -> str:
@@ -52,7 +97,7 @@ def ending(t: int, data: Dataset, params: Tracking) -> str:
     return " If x is time, observe y alone." if x_is_time(data, params) else ""
 
 
-def observed(view: View, seen: int, now: int | None) -> Drawing:
+def observed(view: View, seen: int, now: int | None, suggest: Suggest) -> Drawing:
     """The points, of which only the first few have been used, and ways to mend how they are read."""
     data, params = view.data, view.params
     yield PointStyle(faded=np.arange(len(data)) >= seen)
@@ -62,16 +107,19 @@ def observed(view: View, seen: int, now: int | None) -> Drawing:
     afresh: dict[str, Any] = dict.fromkeys(WIDTHS)
     if x_is_time(data, params):
         yield Offer("Observe y alone", params=afresh | {"observe": "y"}, id="observe-y")
-    elif len(data) > 2 and not _noises_suit(data, params):
+    elif len(data) > 2 and not view.remember("noises suit", lambda: _noises_suit(data, params, suggest)):
         yield Offer("Guess q and σ from these points", params=afresh, id="guess-noises")
     if params.observe == "y" and (np.diff(data.x) < 0).any():
         yield Offer("Put the points in order of x", _in_order_of_x, id="order-by-x")
 
 
-def _noises_suit(data: Dataset, params: Tracking) -> bool:
+def _noises_suit(data: Dataset, params: Tracking, suggest: Suggest) -> bool:
     """Too small a q does the most harm: it loses the track."""
-    q, sigma = suggested_process_sigma(data, params), suggested_sigma(data, params)
-    return 2 / 3 < params.process_sigma / q < 3 and 1 / 3 < params.sigma / sigma < 3
+    fresh = replace(params, x_noise=ratio_of_jumps(data))
+    q, sigma = suggest(data, fresh)
+    ratios = scales(params) / scales(fresh)
+    pushes, errors = ratios * params.process_sigma / q, ratios * params.sigma / sigma
+    return bool(((pushes > 2 / 3) & (pushes < 3) & (errors > 1 / 3) & (errors < 3)).all())
 
 
 def _in_order_of_x(data: Dataset, rng: object) -> Dataset:

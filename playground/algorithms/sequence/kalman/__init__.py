@@ -32,9 +32,9 @@ ALGORITHM = Algorithm(
     fast=FastPath(warm=fast.warm),
     idea="The hidden state is a position, perhaps with a velocity, and the belief about it is a Gaussian with mean m "
     "and covariance P. Predict moves the belief and widens it. Update pulls it towards the observation z by the "
-    "Kalman gain K, and narrows it. With linear motion and Gaussian noise, this is Bayes' rule exactly. Both axes "
-    "have the same noise here, so the belief's ellipse is a circle in axis units. The Rauch–Tung–Striebel smoother "
-    "then goes back, to use what came later.",
+    "Kalman gain K, and narrows it. With linear motion and Gaussian noise, this is Bayes' rule exactly. The axes "
+    "share one gain here, as the noises along x are a multiple of those along y. Where x is time, a missing reading "
+    "is a prediction with no update. The Rauch–Tung–Striebel smoother then goes back, to use what came later.",
     formulas=[
         Formula(r"m^- = F m, \quad P^- = F P F^\top + Q"),
         Formula(r"K = P^- H^\top (H P^- H^\top + R)^{-1}"),
@@ -49,6 +49,7 @@ ALGORITHM = Algorithm(
         "Clear the plot and click out a track. Step back and forth: predict swells the belief, and update shrinks it.",
         "Raise σ: the gain falls, and the estimate is smoother but lags. Then give the motion a velocity.",
         "Drag a point far away: the means follow it, but the gain and the uncertainty do not change.",
+        "Observe y alone, and erase a run of points: the band widens across the gap.",
         "Choose Smooth and drag a point: now earlier estimates move too.",
     ],
     layers=[

@@ -2,7 +2,6 @@
 
 from numpy.random import Generator
 
-from playground.algorithms.families.tracking import observations
 from playground.algorithms.sequence.kalman import Params
 from playground.algorithms.sequence.kalman.fit import Belief, Track, backward, forward
 from playground.core import Dataset, Step, Steps
@@ -12,7 +11,7 @@ PAUSE = 256
 
 
 def warm(data: Dataset, params: Params, rng: Generator, earlier: Belief) -> Steps[Belief]:
-    track, taken = Track(observations(data, params), params), 0
+    track, taken = Track(data, params), 0
     for walk in (forward, backward)[: 1 + (params.question == "smooth")]:
         for belief in walk(track):
             last, taken = belief, taken + 1

@@ -1,14 +1,19 @@
-"""A Kalman filter in pictures and words. A deviation is the position's, along one axis."""
+"""A Kalman filter in pictures and words. A deviation is the position's, along y."""
 
 import math
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from playground.algorithms.families.tracking.picture import ending, observed, outline, over_time, placed, worded
+from playground.algorithms.families.tracking import scales, transition
+from playground.algorithms.families.tracking.noises import suggested_noises
+from playground.algorithms.families.tracking.picture import (
+    across_gaps, along_y, ending, observed, outline, over_time, placed, position_deviations, steps_before, steps_to,
+    worded,
+)  # fmt: skip
 from playground.algorithms.sequence.kalman import Params
-from playground.algorithms.sequence.kalman.fit import Belief, Gaussian, Track, backward, predict, update
+from playground.algorithms.sequence.kalman.fit import Belief, Gaussian, Track, backward, inverse, predict, update
 from playground.plotting.curves import band
 from playground.core import (
     Areas, Array, Chart, Dataset, Drawing, Fact, Lines, Mark, Points, Step, View, Working, number, percent,
@@ -41,13 +46,53 @@ def along(beliefs: Mapping[int, Gaussian], times: Iterable[int]) -> tuple[Array,
     return np.array([m[0] for m, _ in chosen]), np.array([deviation(P) for _, P in chosen])
 
 
+def stacked(beliefs: Mapping[int, Gaussian], rows: Array) -> Gaussian:
+    return np.array([beliefs[t][0] for t in rows]), np.array([beliefs[t][1] for t in rows])
+
+
+class Course(NamedTuple):
+    """Beliefs in order of time: at the observations, and across the gaps between them."""
+
+    times: Array
+    x: Array
+    means: Array
+    deviations: Array
+
+
+def course(view: View, track: Track, rows: range, is_smoothed: bool = False, goes_on: bool = False) -> Course:
+    """If it `goes_on`, it also crosses a gap after the last row."""
+    at = slice(rows.start, rows.stop)
+    known = Course(track.times[at], view.data.x[at], *along(track.smoothed if is_smoothed else track.filtered, rows))
+    gaps = np.flatnonzero(np.diff(track.times[rows.start : rows.stop + goes_on]) > 1) + rows.start
+    if not len(gaps):
+        return known
+    steps, x, m, P = across_gaps(view, track.times, gaps, *stacked(track.filtered, gaps))
+    if is_smoothed:
+        ms, Ps = (part[:, None] for part in stacked(track.smoothed, gaps + 1))
+        F, _ = transition(view.params, steps[:, -1:] - steps)
+        J = P @ F.swapaxes(-1, -2) @ inverse(P[:, -1:])
+        m, P = m + J @ (ms - m[:, -1:]), P + J @ (Ps - P[:, -1:]) @ J.swapaxes(-1, -2)
+    inside = (steps > 0) & ((steps < steps[:, -1:]) | (not is_smoothed))
+    between = track.times[gaps, None] + steps, x, m[..., 0, :], position_deviations(P)
+    places = np.repeat(gaps + 1 - rows.start, inside.sum(axis=1))
+    return Course(*(np.insert(old, places, new[inside], axis=0) for old, new in zip(known, between, strict=True)))
+
+
+def _time(model: Belief) -> str:
+    return f"time {model.track.times[model.t] + 1:,}"
+
+
 def caption(step: Step[Belief], before: Step[Belief] | None, data: Dataset, params: Params) -> str:
     track, t, now = step.model.track, step.model.t, deviation(step.model.P)
     if step.kind == "start":
-        return f"Start at the first observation, with the sensor's standard deviation (s.d.), {number(now)}."
+        sensor = f"the sensor's standard deviation (s.d.), {number(now)}{along_y(params)}"
+        return f"Start at the first observation, with {sensor}."
     if step.kind == "predict":
         move = "moves on by its velocity" if params.motion == "velocity" else "stays put"
-        return f"Predict time {t + 1:,}: the mean {move}, and the s.d. becomes {number(now)}."
+        if not (steps := steps_before(track.times, t)):
+            return f"Observation {t + 1:,} is also at {_time(step.model)}, so the belief stays as it is."
+        gap = f", {steps:,} steps on" * (steps > 1)
+        return f"Predict {_time(step.model)}{gap}: the mean {move}, and the s.d. becomes {number(now)}."
     if step.kind == "update":
         share = percent(gain(track.predicted[t][1], track.R))
         pull = f"go {share} of the way to observation {t + 1:,}"
@@ -55,63 +100,65 @@ def caption(step: Step[Belief], before: Step[Belief] | None, data: Dataset, para
     if step.kind == "turn":
         return "Filter to the end first. There, nothing later can change the belief."
     filtered = number(deviation(track.filtered[t][1]))
-    return f"Smooth back to time {t + 1:,}: later observations take the s.d. from {filtered} to {number(now)}."
+    return f"Smooth back to {_time(step.model)}: later observations take the s.d. from {filtered} to {number(now)}."
 
 
 def summary(model: Belief, data: Dataset, params: Params) -> dict[str, Any]:
-    track, times = Track(model.track.z, params), range(len(data))
+    track, times = Track(data, params), range(len(data))
     track.predicted, track.filtered = model.track.predicted, model.track.filtered
     list(backward(track))
     (filtered, filtered_sd), (smoothed, smoothed_sd) = along(track.filtered, times), along(track.smoothed, times)
     return {
         "filtered": filtered, "smoothed": smoothed, "filtered_deviations": filtered_sd,
-        "smoothed_deviations": smoothed_sd, "log_likelihood": log_likelihood(track, len(data)),
+        "smoothed_deviations": smoothed_sd, "log_likelihood": log_likelihood(track, len(data), params),
     }  # fmt: skip
 
 
-def log_likelihood(track: Track, seen: int) -> float:
+def log_likelihood(track: Track, seen: int, params: Params) -> float:
     """Of the observations after the first, each under the prediction made for it."""
     if seen < 2:
         return 0.0
     means, deviations = along(track.predicted, range(1, seen))
-    S = deviations[:, None] ** 2 + track.R
+    S = (deviations[:, None] ** 2 + track.R) * scales(params) ** 2
     return float(-np.sum(np.log(2 * np.pi * S) + (track.z[1:seen] - means) ** 2 / S) / 2)
 
 
 def draw(model: Belief, view: View) -> Drawing:
     track, t, kind, x = model.track, model.t, model.kind, view.data.x
     seen = len(x) if kind in HINDSIGHT else t + (kind != "predict")
-    means, deviations = along(track.filtered, range(seen))
+    filtered = course(view, track, range(seen), goes_on=kind == "predict")
     if kind in HINDSIGHT:
-        smoothed, narrower = along(track.smoothed, range(t, seen))
-        yield Lines(placed(means, x), "dashed", weight=0.8, legend="Filtered")
-        yield from _estimates(view, smoothed, narrower, x[t:], "Smoothed")
-        yield _uncertainty(view, model, deviations, narrower)
+        smoothed = course(view, track, range(t, seen), is_smoothed=True)
+        yield Lines(placed(filtered.means, filtered.x), "dashed", weight=0.8, legend="Filtered")
+        yield from _estimates(view, smoothed, "Smoothed")
+        yield _uncertainty(view, model, filtered, smoothed)
         yield _bells(view, track.filtered[t], "Filtered", None, (model.m, model.P))
     else:
-        yield from _estimates(view, means, deviations, x[:seen], "Filtered")
-        yield _uncertainty(view, model, deviations, None)
+        yield from _estimates(view, filtered, "Filtered")
+        yield _uncertainty(view, model, filtered, None)
         z, after = (None, None) if kind == "predict" else (track.z[t], (model.m, model.P))
         yield _bells(view, track.predicted[t] if t else None, "Predicted", z, after)
     if kind == "update":
         yield from _pull(view, track.predicted[t], track.z[t], x[t], "Predicted")
-        yield _update_working(f"Update at time {t + 1:,}", track.predicted[t], track.z[t], track.R, view)
+        yield _update_working(f"Update at {_time(model)}", track.predicted[t], track.z[t], track.R, view)
         yield Fact.of("gain", "Kalman gain", gain(track.predicted[t][1], track.R))
     elif kind == "predict":
         yield _predict_working(model, view.params)
     elif kind == "smooth" and len(model.P) == 1:
         yield _smooth_working(model, view)
     yield from _belief(view, model)
-    yield from observed(view, seen, None if kind == "predict" else t)
-    yield Fact.of("deviation", "Belief's s.d.", deviation(model.P))
+    yield from observed(view, seen, None if kind == "predict" else t, suggested_noises)
+    yield Fact.of("deviation", "Belief's s.d." + along_y(view.params), deviation(model.P))
     if seen > 1:
-        yield Fact.of("log-likelihood", "Log-likelihood" + " so far" * (seen < len(x)), log_likelihood(track, seen), 4)
+        label = "Log-likelihood" + " so far" * (seen < len(x))
+        yield Fact.of("log-likelihood", label, log_likelihood(track, seen, view.params), 4)
 
 
 def probe(model: Belief, at: Array, view: View) -> Drawing:
     track, z = model.track, at[-model.m.shape[1] :]
-    latest = track.filtered[len(track.z) - 1] if model.kind in HINDSIGHT else (model.m, model.P)
-    prior = latest if model.kind == "predict" else predict(*latest, track.F, track.Q)
+    row = len(track.z) - 1 if model.kind in HINDSIGHT else model.t
+    F, Q = transition(view.params, steps_to(view, row, at[0]))
+    prior = (model.m, model.P) if model.kind == "predict" else predict(*track.filtered[row], F, Q)
     m, P = update(*prior, z, track.R)
     yield from _pull(view, prior, z, at[0], "")
     yield Areas(outline(view, m[0], deviation(P), at[0]), "outlined")
@@ -119,12 +166,14 @@ def probe(model: Belief, at: Array, view: View) -> Drawing:
     yield _update_working("If the probe were observed next", prior, z, track.R, view, f"If next, m = {worded(m[0])}")
 
 
-def _estimates(view: View, means: Array, deviations: Array, x: Array, legend: str) -> Drawing:
+def _estimates(view: View, beliefs: Course, legend: str) -> Drawing:
+    _, x, means, deviations = beliefs
     if means.shape[1] == 1:
         yield Areas(band(view, x, means[:, 0], deviations), "accent", opacity=0.12, layer="band", legend="± 2 s.d.")
     elif view.shows("earlier"):
         every = -(-len(view.data) // MAX_CIRCLES)
-        yield Lines(means[::every, None] + 2 * deviations[::every, None, None] * circle(0, 1), "faint", layer="earlier")
+        ellipse = 2 * scales(view.params) * circle(0, 1)
+        yield Lines(means[::every, None] + deviations[::every, None, None] * ellipse, "faint", layer="earlier")
     yield Lines(placed(means, x), "main", legend=legend)
 
 
@@ -148,24 +197,26 @@ def _pull(view: View, prior: Gaussian, z: Array, x: float, legend: str) -> Drawi
     yield Points(placed(m[:1], x), "dot", PREDICTED, size=1.4)
 
 
-def _uncertainty(view: View, model: Belief, filtered: Array, smoothed: Array | None) -> Chart:
-    track, times = model.track, 1 + np.arange(len(filtered))
-    ahead = np.array([deviation(P) for _, P in track.predicted.values()])
+def _uncertainty(view: View, model: Belief, filtered: Course, smoothed: Course | None) -> Chart:
+    track, now = model.track, np.array([[model.track.times[model.t] + 1, deviation(model.P)]])
+    path = np.c_[filtered.times + 1, filtered.deviations]
     marks: list[Mark]
     if smoothed is None:
-        teeth = np.r_[filtered[0], np.c_[ahead[: len(times) - 1], filtered[1:]].ravel()]
-        path = np.c_[times.repeat(2)[1:], teeth]
-        path = np.r_[path, [[model.t + 1, deviation(model.P)]]]
+        ahead = np.array([deviation(P) for _, P in track.predicted.values()])
+        # The course already holds the prediction at the end of each gap.
+        rows = np.flatnonzero(np.diff(track.times[: model.t + 1]) == 1)
+        teeth = np.c_[track.times[rows + 1] + 1, ahead[rows]]
+        path = np.insert(path, path[:, 0].searchsorted(teeth[:, 0]), teeth, axis=0)
         top = ahead.max(initial=view.params.sigma)
-        marks = [Lines(path, "accent", weight=0.6)]
+        marks = [Lines(np.r_[path, now], "accent", weight=0.6)]
     else:
-        top = filtered.max()
+        top = filtered.deviations.max()
         marks = [
-            Lines(np.c_[times, filtered], "dashed", legend="Filtered"),
-            Lines(np.c_[times[model.t :], smoothed], "accent", weight=0.8, legend="Smoothed"),
+            Lines(path, "dashed", legend="Filtered"),
+            Lines(np.c_[smoothed.times + 1, smoothed.deviations], "accent", weight=0.8, legend="Smoothed"),
         ]
-    marks.append(Points(np.array([[model.t + 1, deviation(model.P)]]), "dot", size=1.4, glide="now"))
-    return over_time(view, "The belief's standard deviation", marks, top, "uncertainty")
+    marks.append(Points(now, "dot", size=1.4, glide="now"))
+    return over_time(track.times, "The belief's standard deviation", marks, top, "uncertainty")
 
 
 def _bells(view: View, prior: Gaussian | None, name: str, z: Array | None, after: Gaussian | None) -> Chart:
@@ -191,6 +242,8 @@ def _bells(view: View, prior: Gaussian | None, name: str, z: Array | None, after
 
 def _predict_working(model: Belief, params: Params) -> Working:
     m, P = model.track.filtered[model.t - 1]
+    if (n := steps_before(model.track.times, model.t)) != 1:
+        return Working(f"Predict {_time(model)}", _several_predictions(model, n, params))
     carried = f"{number(variance(P))} + {number(params.process_sigma)}² = {number(variance(model.P))}"
     lines = [f"m⁻ = m = {worded(m[0])}", f"P⁻ = P + q² = {carried}"]
     if len(m) == 2:
@@ -200,7 +253,24 @@ def _predict_working(model: Belief, params: Params) -> Working:
             f"= {number(variance(P))} + 2 × {bracketed(P[0, 1])} + {number(P[1, 1])} + "
             f"{number(params.process_sigma)}² = {number(variance(model.P))}",
         ]
-    return Working(f"Predict time {model.t + 1:,}", lines)
+    return Working(f"Predict {_time(model)}", lines)
+
+
+def _several_predictions(model: Belief, n: int, params: Params) -> list[str]:
+    (m, P), q, result = model.track.filtered[model.t - 1], number(params.process_sigma), number(variance(model.P))
+    if not n:
+        return ["No time has passed, so m⁻ = m and P⁻ = P."]
+    lines = [f"n = {n:,} predictions, with no update between them"]
+    if len(m) == 1:
+        return [*lines, f"m⁻ = m = {worded(m[0])}", f"P⁻ = P + n q² = {number(variance(P))} + {n:,} × {q}² = {result}"]
+    squares = number(n * (n + 1) * (2 * n + 1) / 6, 4)
+    return [
+        *lines,
+        f"position + n velocity = {worded(m[0])} + {n:,} × {bracketed(m[1, 0], 4)} = {worded(model.m[0])}",
+        "P⁻ = var(position) + 2n cov + n² var(velocity) + (1² + … + n²) q²",
+        f"= {number(variance(P))} + {2 * n:,} × {bracketed(P[0, 1])} + {n:,}² × {number(P[1, 1])} + "
+        f"{squares} × {q}² = {result}",
+    ]
 
 
 def _update_working(title: str, prior: Gaussian, z: Array, R: float, view: View, answer: str = "") -> Working:
@@ -219,7 +289,7 @@ def _smooth_working(model: Belief, view: View) -> Working:
     (m, P), ahead, later = track.filtered[t], variance(track.predicted[t + 1][1]), track.smoothed[t + 1][0]
     J = number(variance(P) / ahead)
     lines = [f"J = P / P⁻ = {number(variance(P))} / {number(ahead)} = {J}"]
-    return Working(f"Smooth time {t + 1:,}", [*lines, *_part_way(view, m[0], J, later[0], model.m[0])])
+    return Working(f"Smooth {_time(model)}", [*lines, *_part_way(view, m[0], J, later[0], model.m[0])])
 
 
 def _part_way(view: View, starts: Array, share: str, goals: Array, ends: Array) -> list[str]:

@@ -3,12 +3,15 @@
 from dataclasses import dataclass
 
 from playground.algorithms.families.chains.picture import ORDER
-from playground.algorithms.families.tracking import LEVEL, VELOCITY, Tracking
+from playground.algorithms.families.tracking import LEVEL, VELOCITY, Tracking, process_noise, sensor_noise
+from playground.algorithms.sequence.particle.noises import noises_within_reach
 from playground.core import SEQUENCE, Algorithm, Example, FastPath, Formula, Layer, flag, integer
 
 
 @dataclass(frozen=True)
 class Params(Tracking):
+    process_sigma: float = process_noise(noises_within_reach)
+    sigma: float = sensor_noise(noises_within_reach)
     particles: int = integer(
         100, low=1, high=10_000, log=True, slider=(1, 2000), label="Particles N", help="How many guesses to keep."
     )
@@ -32,7 +35,8 @@ ALGORITHM = Algorithm(
     idea="Sequential Monte Carlo holds the belief as a cloud of guesses, the particles. Move each by the motion "
     "model, weigh it by the likelihood of the observation, and resample in proportion to the weights. This is the "
     "bootstrap filter, which needs neither linear motion nor Gaussian noise. The model here has both, so the Kalman "
-    "filter gives the exact answer, and the particles approach it as their number grows.",
+    "filter gives the exact answer, and the particles approach it as their number grows. A long gap in time spreads "
+    "the cloud too thin to weigh, so there the particles are steered to the observation, and the weights allow for it.",
     formulas=[
         Formula(r"x_i \leftarrow x_i + N(0, q^2)", LEVEL),
         Formula(r"v_i \leftarrow v_i + N(0, q^2), \quad x_i \leftarrow x_i + v_i", VELOCITY),

@@ -4,28 +4,40 @@ from typing import NamedTuple
 
 import numpy as np
 
-from playground.algorithms.families.tracking import Tracking
+from playground.algorithms.families.tracking import Tracking, transition
 from playground.core import Array
 
 
 class Exact(NamedTuple):
-    """(times, 2, ...) arrays: before each time's observation, and after it."""
+    """(observations, 2, ...) arrays: before each observation, and after it."""
 
-    means: Array
-    deviations: Array
+    m: Array
+    P: Array
+
+    @property
+    def means(self) -> Array:
+        return self.m[:, :, 0]
+
+    @property
+    def deviations(self) -> Array:
+        return np.sqrt(self.P[..., 0, 0].clip(0))
 
 
-def exact(z: Array, params: Tracking) -> Exact:
-    Q, R, has_velocity = params.process_sigma**2, params.sigma**2, params.motion == "velocity"
+def exact(z: Array, times: Array, params: Tracking) -> Exact:
+    R, d, steps = params.sigma**2, 1 + (params.motion == "velocity"), np.diff(times)
+    Q = np.pad(transition(params, steps)[1], [(0, 0), (0, 2 - d), (0, 2 - d)]).reshape(-1, 4)
     # A position is one complex number, so that both axes go at once.
     x, *later = (z @ np.array([1, 1j])[: z.shape[1]]).tolist()
-    v, xx, xv, vv = 0j, R, 0.0, params.start_speed**2 * has_velocity
-    rows = [(x, xx), (x, xx)]
-    for seen in later:
-        x, xx, xv, vv = x + v, xx + 2 * xv + vv + Q, xv + vv + Q * has_velocity, vv + Q * has_velocity
-        rows.append((x, xx))
+    v, xx, xv, vv = 0j, R, 0.0, params.start_speed**2 if d == 2 else 0.0
+    states, spreads = [x, v] * 2, [xx, xv, vv] * 2
+    for seen, n, Qxx, Qxv, Qvv in zip(later, steps.tolist(), *Q.T[[0, 1, 3]].tolist(), strict=True):
+        x, xx, xv, vv = x + n * v, xx + n * (2 * xv + n * vv) + Qxx, xv + n * vv + Qxv, vv + Qvv
+        states += x, v
+        spreads += xx, xv, vv
         S, miss = max(xx, 0) + R, seen - x
         x, v, xx, xv, vv = x + xx / S * miss, v + xv / S * miss, xx * R / S, xv * R / S, vv - xv * xv / S
-        rows.append((x, xx))
-    means, variances = np.array(rows).T.reshape(2, len(z), 2)
-    return Exact(np.stack([means.real, means.imag][: z.shape[1]], axis=-1), np.sqrt(variances.real.clip(0)))
+        states += x, v
+        spreads += xx, xv, vv
+    m = np.array(states).view(float).reshape(-1, 2, 2, 2)
+    P = np.array(spreads).reshape(-1, 2, 3)[..., [[0, 1], [1, 2]]]
+    return Exact(m[:, :, :d, : z.shape[1]], P[..., :d, :d])

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.families.tracking import observations
+from playground.algorithms.families.tracking import observations, observed_times, scales
 from playground.algorithms.sequence.particle import Params
-from playground.algorithms.sequence.particle.fit import Cloud, Estimates
+from playground.algorithms.sequence.particle.fit import Cloud, Estimates, move, steer, too_thin
 from playground.core import Array, Dataset, Step, Steps
 
 PAUSE = 32
@@ -14,23 +14,31 @@ PAUSE = 32
 
 def warm(data: Dataset, params: Params, rng: Generator, earlier: Cloud) -> Steps[Cloud] | None:
     """It draws the same random numbers as `fit.py`, and has no use for the earlier cloud."""
-    return _last_step(observations(data, params), params, rng) if len(data) > 1 else None
+    return _last_step(observations(data, params), observed_times(data, params), params, rng) if len(data) > 1 else None
 
 
-def _last_step(z: Array, params: Params, rng: Generator) -> Steps[Cloud]:
+def _last_step(z: Array, times: Array, params: Params, rng: Generator) -> Steps[Cloud]:
     N, has_velocity = params.particles, params.motion != "level"
-    x = rng.normal(z[0], params.sigma, (N, z.shape[1]))
-    v = rng.normal(0, params.start_speed, x.shape)
-    equal, log_w, past, parents = np.full(N, 1 / N), np.zeros(N), Estimates(), None
-    sharpness, ranks = np.full(z.shape[1], -0.5 / params.sigma**2), np.arange(N, dtype=float)
+    sigma, q = params.sigma * scales(params), params.process_sigma * scales(params)
+    x = z[0] + sigma * rng.standard_normal((N, z.shape[1]))
+    v = params.start_speed * scales(params) * rng.standard_normal(x.shape)
+    equal, log_w, past, parents = np.full(N, 1 / N), np.zeros(N), Estimates(times), None
+    sharpness, ranks, steps = -0.5 / sigma**2, np.arange(N, dtype=float), np.diff(times).tolist()
+    thin, q = too_thin(np.diff(times), params), np.tile(q, (N, 1))
     past.add(x, equal)
-    for t in range(1, len(z)):
-        push = rng.normal(0, params.process_sigma, x.shape)
-        if has_velocity:
-            x += v
-            v += push
-        x += push
-        fits = np.square(x - z[t]).dot(sharpness)
+    for t, n in enumerate(steps, start=1):
+        if thin[t - 1]:
+            x, v, fits = steer((x, v), move(x, v, n, params, rng), z[t], n, params, rng)
+        else:
+            if n == 1:
+                push = q * rng.standard_normal(x.shape)
+                if has_velocity:
+                    x += v
+                    v += push
+                x += push
+            else:
+                x, v = move(x, v, n, params, rng)
+            fits = np.square(x - z[t]).dot(sharpness)
         log_w = fits if params.resampling else log_w + fits
         # The weights stay unscaled, and their total scales the few numbers that are made from them.
         w = np.exp(log_w - log_w.item(log_w.argmax()))
@@ -44,4 +52,5 @@ def _last_step(z: Array, params: Params, rng: Generator) -> Steps[Cloud]:
         if not t % PAUSE:
             yield None
     cloud = Cloud(t, x, v, equal if params.resampling else w / total, past, parents)
-    yield Step(cloud, kind="resample" if params.resampling else "weigh", iteration=t * (2 + params.resampling))
+    kind = "resample" if params.resampling else "steer" if thin[-1] else "weigh"
+    yield Step(cloud, kind=kind, iteration=t * (2 + params.resampling))

@@ -9,27 +9,40 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.families.tracking import observations
+from playground.algorithms.families.tracking import (
+    observations,
+    observed_times,
+    scales,
+    transition,
+)
 from playground.algorithms.sequence.particle import Params
 from playground.core import Array, Dataset, Step, Steps
 
 
 def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Cloud"]:
     z, N = observations(data, params), params.particles
+    times = observed_times(data, params)
+    sigma = params.sigma * scales(params)
     # The first belief is the first observation, with its noise.
-    x = rng.normal(z[0], params.sigma, (N, z.shape[1]))
-    v = rng.normal(0, params.start_speed, x.shape)
+    x = z[0] + sigma * rng.standard_normal((N, z.shape[1]))
+    v = params.start_speed * scales(params) * rng.standard_normal(x.shape)
     equal, zeros = np.full(N, 1 / N), np.zeros(N)
-    w, log_w, past = equal, zeros, Estimates()
+    w, log_w, past = equal, zeros, Estimates(times)
     past.add(x, w)
     yield Step(Cloud(0, x, v, w, past), kind="start")
-    for t in range(1, len(z)):
-        x, v = move(x, v, params, rng)
+    steps = np.diff(times)
+    for t, thin in enumerate(too_thin(steps, params), start=1):
+        before, n = (x, v), int(steps[t - 1])
+        x, v = move(x, v, n, params, rng)
         yield Step(Cloud(t, x, v, w, past), kind="move")
-        log_w = weigh(log_w, x, z[t], params.sigma)
+        if thin:
+            x, v, fits = steer(before, (x, v), z[t], n, params, rng)
+            log_w = log_w + fits
+        else:
+            log_w = weigh(log_w, x, z[t], sigma)
         w = normalised(log_w)
         past.add(x, w)
-        yield Step(Cloud(t, x, v, w, past), kind="weigh")
+        yield Step(Cloud(t, x, v, w, past), kind="steer" if thin else "weigh")
         if params.resampling:
             parents = resample(w, rng)
             x, v = x.take(parents, axis=0), v.take(parents, axis=0)
@@ -38,19 +51,23 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Cloud"]:
 
 
 def move(
-    x: Array, v: Array, params: Params, rng: Generator
+    x: Array, v: Array, n: int, params: Params, rng: Generator
 ) -> tuple[Array, Array]:
-    """Each particle takes a step of its own, drawn from the motion model."""
-    push = rng.normal(0, params.process_sigma, x.shape)
+    """Each particle takes n steps of its own, drawn from the motion model."""
+    q = params.process_sigma * scales(params)
+    push = q * n**0.5 * rng.standard_normal(x.shape)  # the sum of n pushes
     if params.motion == "level":
         return x + push, v
-    return x + v + push, v + push
+    x = x + n * v + (n + 1) / 2 * push
+    if n > 1:  # An early push carries a particle further than a late one.
+        x = x + q * ((n**3 - n) / 12) ** 0.5 * rng.standard_normal(x.shape)
+    return x, v + push
 
 
-def weigh(log_w: Array, x: Array, z: Array, sigma: float) -> Array:
-    """Multiply by the likelihood: log wᵢ − ‖z − xᵢ‖² / 2σ²"""
-    miss = z - x
-    return log_w - np.einsum("ij,ij->i", miss, miss) / (2 * sigma**2)
+def weigh(log_w: Array, x: Array, z: Array, sigma: Array) -> Array:
+    """Multiply by the likelihood: log wᵢ − ‖(z − xᵢ) / σ‖² / 2"""
+    miss = (z - x) / sigma
+    return log_w - np.einsum("ij,ij->i", miss, miss) / 2
 
 
 def normalised(log_w: Array) -> Array:
@@ -69,10 +86,39 @@ def resample(w: Array, rng: Generator) -> Array:
     return w.cumsum()[:-1].searchsorted(places, side="right")
 
 
+def too_thin(steps: Array, params: Params) -> list[bool]:
+    """For each move, whether a gap has spread the cloud too thin to weigh."""
+    Q = transition(params, steps)[1]
+    thin = (steps > 1) & (Q[:, 0, 0] > (5 * params.sigma) ** 2)
+    if params.motion == "velocity":
+        # So long a gap also leaves few good velocities, for a while.
+        for t in np.flatnonzero(steps > 1000):
+            thin[t : t + 10] = True
+    return thin.tolist()
+
+
+def steer(
+    before: tuple[Array, Array], moved: tuple[Array, Array],
+    z: Array, n: int, params: Params, rng: Generator,
+) -> tuple[Array, Array, Array]:  # fmt: skip
+    """Turn each move into one that is drawn given z, by a Kalman update.
+
+    A particle then weighs as much as z is likely from where it set out.
+    """
+    (x, v), Q = moved, transition(params, n)[1]
+    S = Q[0, 0] + params.sigma**2
+    pull = (rng.normal(z, params.sigma, x.shape) - x) / S
+    aim = before[0]
+    if params.motion == "velocity":
+        aim, v = aim + n * before[1], v + Q[1, 0] * pull
+    return x + Q[0, 0] * pull, v, weigh(np.zeros(len(x)), aim, z, S**0.5)
+
+
 class Estimates:
     """At each time so far, Σ wᵢxᵢ and the effective sample size 1 / Σ wᵢ²."""
 
-    def __init__(self) -> None:
+    def __init__(self, times: Array) -> None:
+        self.times = times
         self.means: list[Array] = []
         self.effective: list[float] = []
 

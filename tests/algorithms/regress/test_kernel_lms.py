@@ -114,7 +114,7 @@ def test_it_diverges_above_two_over_the_largest_eigenvalue(share, diverges):
 
 def test_a_crawl_on_years_is_owned_up_to_and_the_mend_works():
     data = wave().changed(points=wave().points * [25, 1] + [1950, 0])
-    run = fit("kernel-lms", data, kernel="polynomial")
+    run = fit("kernel-lms", data, kernel="polynomial", iterations=10**9)
     assert run.summary["converged"] is False
     (mend,) = frame_of(run).offers
     assert fit("kernel-lms", mend.edit(data, None), kernel="polynomial").summary["converged"]

@@ -1,28 +1,28 @@
 """Gaussian process regression."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.random import Generator
 
+from playground.algorithms.families.smoothness.evidence import Scales, likeliest_scales
 from playground.core import REGRESS, Algorithm, Chart, Dataset, Example, FastPath, Formula, Layer, choice, width
 from playground.numerics.distances import rounded, spread
 
 ONE_BY_ONE = 40
+PRIOR = ("kernel", "prior_mean")
 LEAST_NOISE = 1e-4
 """As a share of the amplitude. With less, rounding would leave two close points' covariance singular."""
 
 
-def usual_amplitude(data: Dataset, params: "Params") -> float:
+def likeliest(data: Dataset, params: "Params") -> Scales:
+    """They are chosen together, whichever of them are set, so that setting one moves no other."""
+    return likeliest_scales(data, params.kernel, params.prior_mean == "mean")
+
+
+def usual_height(data: Dataset, params: "Params") -> float:
     return rounded(spread(data.y if params.prior_mean == "mean" else np.r_[data.y, -data.y]))
-
-
-def usual_noise(data: Dataset, params: "Params") -> float:
-    """Given enough points, neighbours differ by little but their noise."""
-    jumps = np.diff(data.y[data.x.argsort()])
-    return rounded(max(spread(data.y) / 10, jumps.std() / math.sqrt(2) if len(data) >= 20 and jumps.any() else 0))
 
 
 @dataclass(frozen=True)
@@ -34,12 +34,19 @@ class Params:
         {"mean": "Mean of y", "zero": "Zero"}, label="Prior mean m", help="What to expect far from every point."
     )
     length_scale: float = width(
-        lambda data, _: rounded(spread(data.x) / 2), label="Length scale ℓ", help="How far along x heights stay alike."
-    )
-    amplitude: float = width(usual_amplitude, label="Amplitude a", help="The prior's standard deviation of a height.")
+        lambda data, params: rounded(likeliest(data, params).length), follows=PRIOR, tolerance=1.5,
+        slider=(1 / 100, 20), unit=lambda data, _: rounded(spread(data.x) / 2), label="Length scale ℓ",
+        help="How far along x heights stay alike. Auto chooses ℓ, a and s together, by the marginal likelihood.",
+    )  # fmt: skip
+    amplitude: float = width(
+        lambda data, params: rounded(likeliest(data, params).amplitude), follows=PRIOR, tolerance=2,
+        unit=usual_height, label="Amplitude a", help="The prior's standard deviation of a height.",
+    )  # fmt: skip
     noise: float = width(
-        usual_noise, slider=(1 / 100, 10), label="Noise s", help="The standard deviation of a point about the curve."
-    )
+        lambda data, params: rounded(likeliest(data, params).noise), follows=PRIOR, tolerance=1.5,
+        slider=(1 / 1000, 3), unit=lambda data, _: rounded(spread(data.y)), label="Noise s",
+        help="The standard deviation of a point about the curve.",
+    )  # fmt: skip
 
 
 def arrivals(total: int) -> Iterator[tuple[int, str]]:
@@ -55,7 +62,8 @@ from . import example, fast, fit, picture
 
 def likelihood_by_length(data: Dataset, params: Params, rng: Generator) -> Iterator[Chart | None]:
     prior = fit.choose_prior(data.y, params)
-    lengths, scores = np.union1d(spread(data.x) * np.geomspace(1 / 40, 10, 41), prior.length), []
+    shortest = np.clip(prior.length / 3, spread(data.x) / 400, spread(data.x) / 40)
+    lengths, scores = np.union1d(np.geomspace(shortest, 10 * spread(data.x), 41), prior.length), []
     for length in lengths:
         posterior = yield from fast.condition_quickly(replace(prior, length=length), data.x, data.y)
         scores.append(posterior.log_likelihood)
@@ -74,7 +82,10 @@ ALGORITHM = Algorithm(
     picture=picture,
     fast=FastPath(fit=fast.fit, needed=lambda data, params: len(data) > ONE_BY_ONE),
     example=Example(
-        example.points, params={"length_scale": 1.2, "noise": 0.15}, layers={"likelihood": True}, equal=False
+        example.points,
+        params={"length_scale": 1.2, "amplitude": 1.7, "noise": 0.15},
+        layers={"likelihood": True},
+        equal=False,
     ),
     main_settings=("length_scale", "noise", "kernel"),
     main_facts=("log-likelihood", "training-rmse"),
@@ -92,7 +103,7 @@ ALGORITHM = Algorithm(
         "Erase a stretch of points: the band swells in the gap.",
         "Drag a point straight up: the mean follows, but the band keeps its width.",
         "Lower the noise until the mean chases every point.",
-        "Show the likelihood, and move ℓ to its peak.",
+        "Show the likelihood, and move ℓ to either side of its peak.",
     ],
     layers=[
         Layer("Band", id="band"),

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from playground.algorithms.families.smoothness.evidence import likeliest_scales
 from playground.core import (
     REGRESS, Algorithm, CannotFit, Dataset, Example, FastPath, Formula, Layer, choice, integer, number, real,
     width,
@@ -13,10 +14,21 @@ from playground.numerics.distances import rounded, spread
 from playground.numerics.kernels import Polynomial, Rbf
 
 MOST_ITERATIONS = 10**9
+MAX_RANK = 1000
 
 
-def default_sigma(data: Dataset, params: "Params") -> float:
+def middling_sigma(data: Dataset, params: "Params") -> float:
     return rounded(spread(data.x) / 4)
+
+
+def usual_sigma(data: Dataset, params: "Params") -> float:
+    """Descent is slow to find a curve's finest detail, so σ is less than a Gaussian process's length scale."""
+    if params.kernel != "rbf":
+        return middling_sigma(data, params)
+    sigma = 0.75 * likeliest_scales(data).length
+    if len(data) > MAX_RANK:  # K has nearly three eigenvalues that matter for each σ along x.
+        sigma = max(sigma, np.median(np.diff(np.sort(data.x)[:: 1 + 3 * len(data) // MAX_RANK])))
+    return rounded(sigma)
 
 
 @dataclass(frozen=True)
@@ -28,10 +40,14 @@ class Params:
         help="The basis function that each point adds to the curve.",
     )
     sigma: float = width(
-        default_sigma,
+        usual_sigma,
+        tolerance=1.5,
+        slider=(1 / 50, 20),
+        unit=middling_sigma,
         when={"kernel": "rbf"},
         label="Width σ",
-        help="How wide each point's basis function is, in units of x. Libraries take γ = 1/2σ².",
+        help="How wide each point's basis function is, in units of x. Auto is three quarters of the length "
+        "scale that a Gaussian process would choose. Libraries take γ = 1/2σ².",
     )
     degree: int = integer(
         3, low=1, high=10, when={"kernel": "polynomial"}, label="Degree d", help="The highest power of x in the curve."
@@ -71,6 +87,16 @@ def too_narrow(sigma: float, points: int) -> CannotFit:
     return CannotFit(f"σ = {number(sigma)} is too narrow for {points:,} points. Widen σ, or take a sample.")
 
 
+def out_of_reach(degree: int) -> CannotFit:
+    problem = f"The powers of x up to {degree} are so unlike in size that descent would never reach the curve."
+    return CannotFit(f"{problem} Standardise the axes, or lower the degree.", STANDARDISE)
+
+
+def too_high() -> CannotFit:
+    problem = "Kernel LMS has no intercept, and y varies so little for its size that descent would never follow it."
+    return CannotFit(f"{problem} Standardise the axes.", STANDARDISE)
+
+
 from . import example, fast, fit, picture
 
 ALGORITHM = Algorithm(
@@ -83,7 +109,7 @@ ALGORITHM = Algorithm(
     key_function="update",
     picture=picture,
     fast=FastPath(fit=fast.fit, needed=lambda data, params: len(data) > 400),
-    example=Example(example.points, equal=False),
+    example=Example(example.points, params={"sigma": 0.64}, equal=False),
     main_settings=("kernel", "sigma", "degree", "iterations"),
     main_facts=("loss", "coefficients"),
     idea="Gradient descent from θ = 0 only ever adds multiples of the points' own features, so it is enough to keep "
@@ -108,5 +134,6 @@ ALGORITHM = Algorithm(
         Layer("Loss", id="loss"),
         Layer("Coefficients", on=False, id="coefficients"),
     ],
+    invariant_to=("scale",),  # It has no intercept, so the height of y = 0 matters.
     max_points=5000,
 )

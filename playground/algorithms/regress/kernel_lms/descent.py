@@ -10,18 +10,19 @@ from functools import cached_property
 
 import numpy as np
 
-from playground.algorithms.regress.kernel_lms import MOST_ITERATIONS, too_narrow
+from playground.algorithms.regress.kernel_lms import MAX_RANK, MOST_ITERATIONS, out_of_reach, too_high, too_narrow
 from playground.core import Array
 from playground.numerics.distances import spread
 from playground.numerics.kernels import Polynomial, Rbf
 
-MAX_RANK = 1000
 SINGLE_STEPS = 20
 PATIENCE = 100
 """Steps before Auto settles for the tolerance. A few points have converged outright by then."""
 LEVEL_SLOPE = 0.01
 SMALL_GAINS = {10: 0.02, 1000: 0.1}
 """The most that so many times the steps may add to R². The long look ahead tells a plateau from the end."""
+OUT_OF_REACH = 0.1
+"""The most R² that the units of the axes may still cost after the last step."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,6 +115,20 @@ class Descent:
 
     def loss_after(self, errors: Array, steps: int) -> float:
         return loss(errors - self.rate * (self.K @ self.K.summed_errors(errors, self.rate, steps)))
+
+    def require_reach(self) -> None:
+        """Refuse points whose units would defeat even the best α and the most steps."""
+        if isinstance(self.k, Polynomial):
+            if self.distance_left(self._left_of(self.y)) ** 2 > OUT_OF_REACH:
+                raise out_of_reach(self.k.degree)
+        elif 2 * loss(self._left_of(np.full(len(self.y), self.y.mean()))) > OUT_OF_REACH * spread(self.y) ** 2:
+            raise too_high()
+
+    def _left_of(self, targets: Array) -> Array:
+        """The errors that the longest descent would leave."""
+        shrinkage = self.K.values / self.K.largest_eigenvalue
+        shares = shrinkage * geometric_sums(shrinkage, MOST_ITERATIONS)
+        return targets - self.K.vectors @ (shares * (targets @ self.K.vectors))
 
     def should_stop(self, errors: Array, taken: int, asked: int | None) -> bool:
         if self.distance_left(errors) < 1e-8 or loss(errors) > 1e4 * loss(self.y):

@@ -18,6 +18,8 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps["KernelSum"]:
     K = yield from kernel_matrix(k, x)  # Kᵢⱼ = k(xᵢ, xⱼ)
     alpha = params.learning_rate or rounded(1 / K.largest_eigenvalue)
     descent = Descent(k, x, y, K, alpha)
+    if params.iterations is None:
+        descent.require_reach()
 
     beta = np.zeros(len(x))
     h, J = KernelSum(beta, y, descent), {"loss": loss(y)}

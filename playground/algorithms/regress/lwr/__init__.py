@@ -2,23 +2,23 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from playground.core import REGRESS, Algorithm, Bounds, Dataset, Example, FastPath, Formula, Layer, width
+from playground.algorithms.regress.lwr.bandwidth import middling_tau, validated_tau
+from playground.core import REGRESS, Algorithm, Example, FastPath, Formula, Layer, width
+from playground.numerics.distances import rounded
 
 QUERIES = 41
 
 
-def usual_tau(data: Dataset, params: "Params") -> float:
-    """A fifth of x's deviation, or more among a few points, where that would merely join the dots."""
-    gaps = np.diff(np.unique(data.x))
-    tau = max(data.x.std() / 5, 0.7 * gaps.mean()) if len(gaps) else Bounds.around(data.points).width / 20
-    return float(f"{max(tau, 1e-28):.2g}")
-
-
 @dataclass(frozen=True)
 class Params:
-    tau: float = width(usual_tau, label="Bandwidth τ", help="How far along x a point's influence reaches.")
+    tau: float = width(
+        lambda data, _: rounded(validated_tau(data)),
+        slider=(1 / 60, 20),
+        unit=lambda data, _: rounded(middling_tau(data)),
+        tolerance=1.5,
+        label="Bandwidth τ",
+        help="How far along x a point's influence reaches. Auto goes by generalised cross-validation.",
+    )
 
 
 from . import fast, fit, picture
@@ -33,7 +33,7 @@ ALGORITHM = Algorithm(
     key_function="weighted_least_squares",
     picture=picture,
     fast=FastPath(fit=fast.fit, needed=lambda data, params: len(data) > 200),
-    example=Example("sine", {"size": 60}, probe=(2.0, -0.6), equal=False),
+    example=Example("sine", {"size": 60}, probe=(2.6, -0.6), equal=False),
     main_settings=("tau",),
     main_facts=("training-rmse", "numbers-kept"),
     idea="To predict at x, fit a straight line in which points near x weigh the most, and read off its height. "

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from playground.algorithms.regress.spline.penalty import likeliest_penalty, middling_penalty
 from playground.core import (
     REGRESS, Algorithm, Array, CannotFit, Dataset, Example, Formula, Layer, choice, integer, positions, real,
 )  # fmt: skip
@@ -14,9 +15,7 @@ ONE_BY_ONE = 8
 
 
 def usual_penalty(data: Dataset, params: "Params") -> float:
-    """About seven degrees of freedom on many evenly spread points, whatever the units."""
-    span = float(np.ptp(data.x)) if len(data) else 0.0
-    return rounded(min(max(len(data), 20) * (span or 1.0) ** 3 / 80_000, 1e100))
+    return rounded(likeliest_penalty(data) if params.method == "smoothing" else middling_penalty(data))
 
 
 def at_quantiles(data: Dataset, params: "Params") -> Array:
@@ -32,16 +31,17 @@ class Params:
         help="A smoothing spline has a knot at every x and a roughness penalty. A regression spline has a few knots.",
     )
     penalty: float = real(
-        None, auto=usual_penalty, settles=True, low=0, high=1e100, log=True, slider=(1e-5, 1e5), when=SMOOTHING,
-        label="Penalty λ", help="The price of roughness, ∫f″², with x in axis units.",
+        None, auto=usual_penalty, settles=True, tolerance=3, low=0, high=1e100, log=True, when=SMOOTHING,
+        slider=(1e-8, 1e5), unit=lambda data, _: rounded(middling_penalty(data)), label="Penalty λ",
+        help="The price of roughness, ∫f″², with x in axis units. Auto goes by the marginal likelihood.",
     )  # fmt: skip
     knots: int = integer(3, low=1, high=20, when=KNOTS, label="Knots", help="How many joins there are between pieces.")
     degree: int = integer(
         3, low=1, high=3, when=KNOTS, label="Degree", help="Of each piece: 1 is straight, 3 is cubic."
     )
     places: Array = positions(
-        at_quantiles, sized_by="knots", when=KNOTS, label="Knots' places",
-        help="Drag them on the canvas. Only their x counts. They start at quantiles of x.",
+        at_quantiles, sized_by="knots", settles=True, when=KNOTS, label="Knots' places",
+        help="Drag them on the canvas. Only their x counts. Until then, they keep near quantiles of x.",
     )  # fmt: skip
 
 

@@ -12,11 +12,13 @@ from playground.algorithms.families.smo import optimum
 from playground.algorithms.families.smo.fit import Machine, maximise, stops
 from playground.algorithms.families.smo.gram import PolynomialGram, gram
 from playground.algorithms.regress.svr import Params
+from playground.algorithms.regress.svr.defaults import require_reach
 from playground.core import Array, Dataset, Steps
 from playground.numerics.distances import spread
 
 
 def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Tube"]:
+    require_reach(data, params)
     X, C = np.r_[data.x, data.x][:, None], params.C
     K = gram(X, params.kernel, params.sigma, params.degree)
     level = float(data.y.mean())  # b is free, so this only lessens rounding

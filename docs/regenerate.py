@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import playground
-from playground.conformance import typical
+from playground.conformance.soundness import typical
 from playground.core import Algorithm, registry
 from playground.core.parameters import Parameter, allowed
 from playground.listing import default_text

@@ -62,11 +62,11 @@ def test_a_larger_png_keeps_its_proportions(tmp_path):
     assert large.size == (2560, 1440) and difference(small, large) < 0.008
 
 
-def test_a_png_carries_its_scene_unless_told_not_to(tmp_path, kmeans):
-    scene = Source(rendered(kmeans, tmp_path / "a.png", step=1)).open().scene
+def test_a_png_carries_its_scene_only_if_asked(tmp_path, kmeans):
+    scene = Source(rendered(kmeans, tmp_path / "a.png", step=1, embed_scene=True)).open().scene
     assert replace(scene, viewport=None) == replace(kmeans.scene, step=1)
     with pytest.raises(PlaygroundError, match="carries no scene"):
-        playground.load(rendered(kmeans, tmp_path / "b.png", embed_scene=False))
+        playground.load(rendered(kmeans, tmp_path / "b.png"))
 
 
 def test_backgrounds_and_parts_can_be_switched(tmp_path):

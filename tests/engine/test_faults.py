@@ -91,7 +91,8 @@ def test_a_plug_in_needs_no_probe_and_its_hint_stays_out_of_exports():
 def test_any_integer_type_will_do(qapp, tmp_path, whole):
     data = playground.dataset("blobs", size=whole(30), seed=whole(1), classes=whole(3))
     run = playground.fit("kmeans", data, k=whole(3), seed=whole(4), test_share=np.float32(0))
-    (file,) = playground.render(run, tmp_path / "a.png", (whole(200), whole(120)), step=whole(2), text_size=whole(1))
+    size = (whole(200), whole(120))
+    (file,) = playground.render(run, tmp_path / "a.png", size, step=whole(2), text_size=whole(1), embed_scene=True)
     scene = Source(file).open().scene
     assert (scene.step, scene.seed, scene.panes[0].params) == (2, 4, {"k": 3})
     assert len(playground.render(run, tmp_path / "b.svg", all_steps=True, max_frames=whole(2))) == 2
@@ -121,5 +122,10 @@ def test_a_deck_counts_steps_as_the_timeline_does(qapp, tmp_path):
 @pytest.mark.parametrize("key", ["Spread over restarts", "restarts"])
 def test_a_layer_answers_to_its_name_and_to_its_id(qapp, tmp_path, key):
     file = str(tmp_path / "a.png")
-    assert main(["render", "--dataset", "blobs", "--layer", f"{key}=true", "-o", file, "--size", "200x120"]) == 0
+    assert (
+        main(
+            ["render", "--dataset", "blobs", "--layer", f"{key}=true", "-o", file, "--size", "200x120", "--embed-scene"]
+        )
+        == 0
+    )
     assert Source(tmp_path / "a.png").open().scene.panes[0].layers == {"restarts": True}

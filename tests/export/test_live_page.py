@@ -63,7 +63,7 @@ def test_a_sweep_of_two_has_a_slider_for_each(visit):
 
 def test_a_lesson_checks_choices_and_numbers_and_offers_the_students_copy(visit, tmp_path):
     stages = [replace(stage, controls=("C",), words=HOSTILE + r" $\alpha$") for stage in homework().stages[:2]]
-    page = visit(lesson := replace(homework(), stages=tuple(stages)))
+    page = visit(lesson := replace(homework(), stages=tuple(stages)), embed_scene=True)
     expect(page.locator("#words")).to_contain_text(HOSTILE)
     page.get_by_role("button", name="All").click()
     expect(page.locator("#feedback")).to_contain_text("Not yet. Far points")

@@ -7,6 +7,8 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QMenu, QScrollArea, QWidget
 
+from playground.library.sources import Source
+
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 PLAIN = Qt.KeyboardModifier.NoModifier
 
@@ -176,6 +178,16 @@ class Driver:
         """From the gallery of algorithms."""
         self.answering(lambda: self.keys("Ctrl+G"), lambda gallery: fill(gallery.search, name, Qt.Key.Key_Return))
         assert (self.state.algorithm.task, self.state.algorithm.name) == (task, name)
+
+    def exported_scene(self, path):
+        """As it comes back from a PNG that was asked to keep it."""
+
+        def keep_the_scene(dialog):
+            click(dialog.boxes["embed_scene"])
+            click(dialog.save)
+
+        self.answering(lambda: self.keys("Ctrl+E"), keep_the_scene, giving_path(path))
+        return Source(path).open().scene
 
     def page(self, name):
         return self.window.workspace.page(name)

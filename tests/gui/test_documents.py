@@ -157,13 +157,15 @@ def test_the_export_dialog_previews_saves_and_remembers(start, tmp_path):
         assert (
             dialog.preview.image.size().toTuple() == (640, 480) and dialog.preview.image.pixelColor(1, 1).value() < 60
         )
+        click(dialog.boxes["embed_scene"])
         click(dialog.save)
 
     user.answering(lambda: user.press("Export…"), configure, giving_path(tmp_path / "slide"))
     assert Image.open(tmp_path / "slide.png").size == (640, 480)
     user.keys("Ctrl+C", "Ctrl+Shift+E", "Ctrl+Shift+E")
     assert QApplication.clipboard().image().size().toTuple() == (640, 480)
-    assert playground.load(tmp_path / "playground-002.png") == BLACKBOARD
+    assert playground.load(tmp_path / "slide.png") == BLACKBOARD
+    assert not Image.open(tmp_path / "playground-002.png").text
 
 
 def test_the_export_dialog_makes_a_figure_for_print_and_a_live_page(start, tmp_path):
@@ -194,8 +196,7 @@ def test_an_export_of_another_shape_keeps_every_point_that_was_in_sight(start, t
     edge = user.canvas.figure.panes[0].plot.bounds.right - 0.2
     assert edge > 5.2
     user.click((edge, 0))
-    user.keys("Ctrl+Shift+E")
-    scene = Source(tmp_path / "playground-001.png").open().scene
+    scene = user.exported_scene(tmp_path / "a.png")
     assert scene.viewport.on(300, 900).contains(scene.data.points).all()
 
 

@@ -41,7 +41,9 @@ def test_ten_clicks_that_begin_with_a_tight_group_give_a_boundary_between_the_gr
             user.click(point)
     run = playground.fit("svm", user.state.data, **user.state.pane.params)
     assert run.predict([[-1.5, -1], [1, 1]]).tolist() == [0, 1] and "Chosen again" in user.window.hint.text()
-    assert user.state.probe is None and any(mark.role == "main" and len(mark.xy) for mark in user.settle().marks)
+    assert user.state.probe is None and any(
+        len(mark.xy) for mark in user.settle().marks if getattr(mark, "role", "") == "main"
+    )
 
 
 def test_the_empty_hidden_markov_model_has_axes_and_its_states_stay(start):

@@ -38,7 +38,7 @@ def test_a_slider_is_one_undo_entry_and_each_algorithm_remembers_its_settings(st
     user.pick("classify", "Support vector machine")
     assert (user.state.pane.params["C"], user.state.pane.params["kernel"]) == (2.5, "linear")
     user.press("Reset")
-    assert set(user.state.pane.params) == {"sigma"}
+    assert "sigma" in user.state.pane.params and not user.state.pane.own_params
 
 
 def test_moving_a_point_leaves_the_settled_width_alone(start):
@@ -148,7 +148,9 @@ def test_unequal_axes_get_the_advice_to_standardise(start):
     data = playground.dataset("moons", size=40)
     user = start("knn", data.changed(points=data.points * [1000, 1]))
     wait_until(user.window.workspace.details.advice.isVisible)
-    user.press("Standardise the axes")
+    click(named(user.window.workspace.details, "Standardise"))
+    assert user.settle().in_use["standardise"] and user.state.data.points.std(axis=0)[0] > 1000
+    user.menu("Standardise the axes")
     np.testing.assert_allclose(user.state.data.points.std(axis=0), 1)
     assert user.state.viewport.bounds.width < 10
 

@@ -98,9 +98,9 @@ def test_ink_is_drawn_in_axis_units_undone_saved_exported_and_erased(start, tmp_
 
     user.keys("+", "Ctrl+Z")
     assert user.state.scene.ink == ink[:2]
-    user.keys("Ctrl+Y", "-", "Ctrl+Shift+E")
+    user.keys("Ctrl+Y", "-")
     user.answering(lambda: user.keys("Ctrl+S"), giving_path(tmp_path / "a"))
-    assert [Source(tmp_path / name).open().scene.ink for name in ("a.playground", "playground-001.png")] == [ink, ink]
+    assert Source(tmp_path / "a.playground").open().scene.ink == user.exported_scene(tmp_path / "a.png").ink == ink
     user.settle()
     assert user.canvas.grab().toImage().pixelColor(user.at((3, -3)).toPoint()).name() == user.state.theme.pen
 

@@ -48,8 +48,7 @@ def test_the_column_is_widened_by_its_edge_and_a_chart_changes_places_with_the_p
     wide, cell = plot_of(user).rect, user.canvas.figure.panes[0].layout.charts[0]
     mouse(QTest.mouseDClick, user.canvas, cell.center())
     assert cell.contains(plot_of(user).rect) and user.canvas.figure.panes[0].layout.charts[0].contains(wide)
-    user.keys("Ctrl+Shift+E")
-    assert Source(tmp_path / "playground-001.png").open().scene.enlarged == user.state.scene.enlarged != ""
+    assert user.exported_scene(tmp_path / "a.png").enlarged == user.state.scene.enlarged != ""
     mouse(QTest.mouseDClick, user.canvas, wide.center())
     assert plot_of(user).rect == wide and user.state.data == BLACKBOARD
 

@@ -33,7 +33,7 @@ def choice(options: Mapping[str, str], default: str | None = None, **more: Any) 
     return _declared(Choice(options=options, default=default or next(iter(options)), **more))
 
 
-def flag(default: bool, **options: Any) -> Any:
+def flag(default: bool | None, **options: Any) -> Any:
     return _declared(Flag(default=default, **options))
 
 

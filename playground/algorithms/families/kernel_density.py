@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from playground.algorithms.families.few_points import by_neighbours
 from playground.core import Array, Contours, Dataset, View, width
 from playground.core.view import in_blocks
 from playground.numerics.distances import rounded, spread
@@ -21,8 +22,12 @@ def scotts_rule(data: Dataset, params: Any) -> float:
     return rounded(spread(data.points) / np.sqrt(2) * max(len(data), 1) ** (-1 / 6))
 
 
+def usual_bandwidth(data: Dataset, params: Any) -> float:
+    return by_neighbours(data.points, 1.0, scotts_rule(data, params))
+
+
 def bandwidth_setting() -> Any:
-    return width(scotts_rule, slider=(1 / 10, 10), label="Bandwidth h", help="The σ of the Gaussian on each point.")
+    return width(usual_bandwidth, slider=(1 / 10, 10), label="Bandwidth h", help="The σ of the Gaussian on each point.")
 
 
 def kernel_factors(points: Array, h: float, xs: Array, ys: Array) -> tuple[Array, Array]:

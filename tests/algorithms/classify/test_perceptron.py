@@ -79,7 +79,9 @@ def test_rings_are_parted_by_a_line_in_the_lift():
 def test_standardising_takes_the_units_out_of_the_axis_names():
     data = dataset("penguins")
     assert all("(mm)" in name for name in data.axes)
-    (offer,) = (offer for offer in frame_of(fit("perceptron", data)).offers if offer.id == "standardise")
+    (offer,) = (
+        offer for offer in frame_of(fit("perceptron", data, standardise=False)).offers if offer.id == "standardise"
+    )
     mended = offer.edit(data, np.random.default_rng(0))
     assert list(mended.axes) == [name.replace(" (mm)", ", standardised") for name in data.axes]
     assert_allclose(mended.points.std(axis=0), 1)

@@ -186,7 +186,8 @@ def test_no_class_has_a_region_before_the_first_step():
 
 def test_a_degree_too_high_for_the_coordinates_is_blamed():
     data = moons(size=40).changed(points=moons(size=40).points * 1e4)
-    assert fit("svm", data, kernel="polynomial", degree=8).steps[-1].caption.endswith("or lower the degree.")
+    with pytest.raises(CannotFit, match="or lower the degree"):
+        fit("svm", data, kernel="polynomial", degree=8)
 
 
 @settings(max_examples=15, deadline=None, derandomize=True)

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -11,6 +13,9 @@ from playground.algorithms.regress.bayesian_linear import evidence_by_degree
 from playground.algorithms.regress.bayesian_linear.picture import outline
 from playground.conformance.soundness import frame_of
 from playground.core import STANDARDISE
+from playground.engine.automatic import follow, settle
+from playground.engine.scene import Pane, Scene
+from playground.engine.tuning import with_values
 from playground.numerics.gaussians import squared_mahalanobis
 
 DATA = dataset("sine", size=70)
@@ -65,7 +70,7 @@ def test_years_are_fitted_accurately_until_their_powers_are_refused():
     run = fit("bayesian-linear", nile, degree=2, prior_sigma=1e8, noise=150)
     assert_allclose(run.predict(nile.x), np.polynomial.Polynomial.fit(nile.x, nile.y, 2)(nile.x), rtol=1e-4)
     with pytest.raises(PlaygroundError, match="rounding") as refusal:
-        fit("bayesian-linear", nile, degree=9)
+        fit("bayesian-linear", nile, degree=9, standardise=False)
     assert refusal.value.mend is STANDARDISE
 
 
@@ -73,3 +78,30 @@ def test_one_point_pins_only_its_own_height():
     model = fitted(Dataset([[1, 1]])).model
     near, far = model.deviation(np.array([1.0, -1.0]))
     assert near < 0.5 and far == pytest.approx(2 * np.sqrt(2))
+
+
+def test_the_standardised_posterior_is_the_textbooks_on_scaled_x_and_centred_y():
+    data = DATA.changed(points=DATA.points * (3, 1) + (20, 50))
+    run = fit("bayesian-linear", data, degree=3, standardise=True, prior_sigma=2, noise=0.5)
+    Z = np.vander(np.interp(data.x, (data.x.min(), data.x.max()), (-1, 1)), 4)
+    prior = multivariate_normal(np.full(len(data), data.y.mean()), 4 * Z @ Z.T + 0.25 * np.eye(len(data)))
+    mean = data.y.mean() + 4 * Z @ Z.T @ np.linalg.solve(prior.cov, data.y - data.y.mean())
+    assert run.summary["log_evidence"] == pytest.approx(prior.logpdf(data.y))
+    Phi = np.vander(data.x, 4, increasing=True)
+    assert_allclose([run.predict(data.x), Phi @ run.summary["coefficients"]], [mean, mean])
+    covariance = Z @ np.linalg.inv(np.eye(4) / 4 + Z.T @ Z / 0.25) @ Z.T
+    assert_allclose(Phi @ run.summary["covariance"] @ Phi.T, covariance, atol=1e-8)
+
+
+def test_the_default_prior_has_about_the_most_evidence():
+    run = fit("bayesian-linear", DATA, degree=9)
+    for factor in (1 / 3, 3):
+        other = fit("bayesian-linear", DATA, degree=9, standardise=True, prior_sigma=factor * run.params.prior_sigma)
+        assert other.summary["log_evidence"] < run.summary["log_evidence"]
+
+
+def test_setting_the_prior_in_the_window_does_not_change_what_it_is_a_prior_on():
+    scene = settle(Scene(dataset("nile"), (Pane("bayesian-linear"),)))
+    scene = with_values(scene, 0, {"prior_sigma": 200})
+    scene = follow(scene, replace(scene, data=scene.data.select(np.arange(40))))
+    assert scene.panes[0].params["standardise"] is True

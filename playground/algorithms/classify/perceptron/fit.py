@@ -26,6 +26,8 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Perceptron"]:
     n, alpha = len(data), params.learning_rate or 1.0
     order = point_order(data.ids, rng) if params.shuffle else np.arange(n)
     phi = Monomials.plain(powers_up_to(params.degree, params.terms))
+    if params.standardise:
+        phi = Monomials.around(data.points, phi.powers)
     Phi, y = phi.at(data.points[order]).T.copy(), data.labels[order]
     verdict = yield from separation(data, phi.powers)
 

@@ -23,9 +23,9 @@ ARROW_SHARE = 0.27
 def caption(step: Step[Perceptron], before: Step[Perceptron] | None, data: Dataset, params: Params) -> str:
     model = step.model
     if step.kind == "end":
-        return _last_words(model, bool(step.converged))
+        return _last_words(model, bool(step.converged), params)
     if model.mistake is None:
-        return "Start from θ = 0, which draws no boundary yet."
+        return f"Start from θ = 0, which draws no boundary yet.{' The features are standardised.' * params.standardise}"
     y = data.labels[model.mistake.row]
     label, guess = shortened(data.classes[y], 10), shortened(data.classes[model.mistake.guess], 10)
     effect = f"{label} gains and {guess} loses"
@@ -35,14 +35,13 @@ def caption(step: Step[Perceptron], before: Step[Perceptron] | None, data: Datas
     return f"{when}: a point of class {label} was taken for {guess}, so {effect}."
 
 
-def _last_words(model: Perceptron, converged: bool) -> str:
+def _last_words(model: Perceptron, converged: bool, params: Params) -> str:
     spent, mistakes = count(model.epoch, "epoch"), count(model.mistakes, "mistake")
     if converged:
         return f"Converged after {mistakes}: every point is on its own side, so nothing moves again."
     if model.verdict == "separable":
-        return (
-            f"Not converged after {spent}, but it will: the classes are separable. Allow more, or standardise the axes."
-        )
+        remedy = "Allow more" if params.standardise else "Allow more, or standardise the axes"
+        return f"Not converged after {spent}, but it will: the classes are separable. {remedy}."
     if model.verdict == "unknown":
         return f"Not converged after {spent} and {mistakes}."
     features = "linearly separable" if model.phi.degree == 1 else "separable with these features"
@@ -51,8 +50,9 @@ def _last_words(model: Perceptron, converged: bool) -> str:
 
 def summary(model: Perceptron, data: Dataset, params: Params) -> dict[str, Any]:
     return {
-        "coefficients": model.theta[1] if len(model.theta) == 2 else model.theta,
+        "coefficients": model.coefficients[1] if len(model.theta) == 2 else model.coefficients,
         "terms": model.phi.names,
+        "standardise": params.standardise,
         "mistakes": model.mistakes,
         "epochs": model.epoch,
         "separable": None if model.verdict == "unknown" else model.verdict == "separable",
@@ -78,7 +78,7 @@ def draw(model: Perceptron, view: View) -> Drawing:
         yield Fact("Separable", "Yes" if model.verdict == "separable" else "No", id="separable")
     centre, spread = centre_and_spread(view.data.points)
     # Far from the origin, the intercept's updates of ±α are tiny beside the others, and learning crawls.
-    if view.steps[-1].converged is False and (np.abs(centre) > 3 * spread).any():
+    if view.steps[-1].converged is False and not view.params.standardise and (np.abs(centre) > 3 * spread).any():
         yield STANDARDISE
 
 
@@ -100,7 +100,8 @@ def probe(model: Perceptron, at: Array, view: View) -> Drawing:
 def _old_boundary(old: Perceptron, view: View) -> Drawing:
     layer, legend = "old-boundary", "Before"
     if len(old.theta) == 2 and old.phi.degree == 1:
-        yield Lines(line_across(view.bounds, old.theta[1, 1:], old.theta[1, 0]), "ghost", layer=layer, legend=legend)
+        weights = old.coefficients[1]
+        yield Lines(line_across(view.bounds, weights[1:], weights[0]), "ghost", layer=layer, legend=legend)
         return
     xs, ys = (np.linspace(axis[0], axis[-1], min(len(axis), 160)) for axis in (view.xs, view.ys))
     planes = old.phi.planes(old.theta, xs, ys)
@@ -114,14 +115,14 @@ def _old_boundary(old: Perceptron, view: View) -> Drawing:
 
 def _weight_arrows(model: Perceptron, view: View) -> Drawing:
     """The weights of x and y as arrows, with the old arrow and the update laid head to tail."""
-    new = model.theta[:, 1:]
-    old = model.mistake.before[:, 1:] if model.mistake else new
+    new = model.theta[:, 1:] / model.phi.scale
+    old = model.mistake.before[:, 1:] / model.phi.scale if model.mistake else new
     longest = np.hypot(*(np.vstack([old, new]) / view.pixel).T).max()
     if not longest:
         return
     scale = ARROW_SHARE * min(view.bounds.width / view.pixel[0], view.bounds.height / view.pixel[1]) / longest
-    two, layer, legend = len(new) == 2, "weight-vector", "Push ±αx"
-    foot = _on_boundary(model.theta[1], view) if two else np.array(view.bounds.centre)
+    two, layer, legend = len(new) == 2, "weight-vector", "Push" if view.params.standardise else "Push ±αx"
+    foot = _on_boundary(model.coefficients[1], view) if two else np.array(view.bounds.centre)
     for group in range(int(two), len(new)):
         tip, old_tip = foot + scale * new[group], foot + scale * old[group]
         if old[group].any() and (old[group] != new[group]).any():
@@ -158,4 +159,6 @@ def _working(model: Perceptron, mistake: Mistake, view: View) -> Working:
             f"{guess} loses what {label} gains:"
         )
     before, after = mistake.before[group], model.theta[group]
-    return Working("This mistake", [words, by_term(model, {"θ": before, change: after - before, "New θ": after})])
+    table = by_term(model, {"θ": before, change: after - before, "New θ": after})
+    scaled = ["These are the weights of the standardised features."] if view.params.standardise else []
+    return Working("This mistake", [words, table, *scaled])

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from playground.algorithms.classify.svm.units import MOST_COST, usual_cost
 from playground.algorithms.families.smo import KERNELS
 from playground.core import (
     CLASSIFY, REGIONS, Algorithm, Example, FastPath, Formula, Layer, choice, integer, real, standardising, width,
@@ -18,14 +19,16 @@ class Params:
         help="How alike two points count as. It decides which shapes the decision boundary can take.",
     )
     C: float = real(
-        1.0,
+        None,
+        auto=usual_cost,
         low=1e-6,
-        high=1e6,
+        high=MOST_COST,
         log=True,
         slider=(0.01, 1e4),
         label="Cost C",
         help="The price of each unit of slack ξ, the hinge loss. A large C makes the margin hard. Books that "
-        "regularise the summed hinge loss with (λ/2)‖w‖² have λ = 1/C.",
+        "regularise the summed hinge loss with (λ/2)‖w‖² have λ = 1/C. Auto is 1, or more where small units would "
+        "leave no boundary.",
     )
     sigma: float = width(
         half_spread,

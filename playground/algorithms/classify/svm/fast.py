@@ -7,6 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from playground.algorithms.classify.svm import Params, fit as plain
+from playground.algorithms.classify.svm.units import unless_lost_to_rounding
 from playground.algorithms.classify.svm.fit import SVM
 from playground.algorithms.families.smo import TOLERANCE
 from playground.algorithms.families.smo.fit import Machine, step
@@ -49,7 +50,7 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps[SVM]:
     start = next(plain.fit(data, params, rng))
     assert start
     yield start
-    yield from _solved(start.model.machines, worth_showing)
+    yield from unless_lost_to_rounding(_solved(start.model.machines, worth_showing), data, params)
 
 
 def warm(data: Dataset, params: Params, rng: Generator, earlier: SVM) -> Steps[SVM] | None:
@@ -59,7 +60,7 @@ def warm(data: Dataset, params: Params, rng: Generator, earlier: SVM) -> Steps[S
     cold, old = start.model.machines, earlier.machines
     if len(cold) != len(old) or not all(np.array_equal(new.y, was.y) for new, was in zip(cold, old, strict=True)):
         return None
-    return _solved(list(map(carried_over, old, cold)), lambda t: False)
+    return unless_lost_to_rounding(_solved(list(map(carried_over, old, cold)), lambda t: False), data, params)
 
 
 class _Scored(SVM):

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.random import Generator
 
 from playground.algorithms.classify.svm import Params
+from playground.algorithms.classify.svm.units import unless_lost_to_rounding
 from playground.algorithms.families.smo import optimum
 from playground.algorithms.families.smo.fit import Machine, maximise, stops
 from playground.algorithms.families.smo.gram import PolynomialGram, gram
@@ -23,7 +24,8 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps["SVM"]:
     ys = [np.where(data.labels == c, 1.0, -1.0) for c in classes]
     # On its margin a point has f(x) = y, so the targets t are the signs y.
     machines = [Machine(K, y, y, C, stops(y, C), alpha, E=-y) for y in ys]
-    yield from maximise(machines, SVM, update_pair)
+    steps = maximise(machines, SVM, update_pair)
+    yield from unless_lost_to_rounding(steps, data, params)
 
 
 def update_pair(

@@ -12,6 +12,7 @@ from playground.algorithms.classify.svm.fit import SVM, f
 from playground.algorithms.families.smo import TOLERANCE
 from playground.algorithms.families.smo.fit import Machine
 from playground.algorithms.families.smo.picture import TERMS_LISTED, ending, kernel_sum, small, support_marks
+from playground.algorithms.classify.svm.units import usual_cost
 from playground.algorithms.classify.svm.hulls import convex_hull
 from playground.algorithms.families.smo.optimum import squared_norm, support, weights
 from playground.core import (
@@ -71,7 +72,7 @@ def draw(model: SVM, view: View) -> Drawing:
     yield from lift(view, model.scores)
     if view.step.converged is None:
         yield from moved_pairs(machines, view)
-    elif not view.step.converged:
+    elif not view.step.converged or usual_cost(view.data, view.params) > max(C, 1):
         yield STANDARDISE
     yield Fact.of("support-vectors", "Support vectors", np.count_nonzero(alpha))
     yield Fact.of("at-bound", "At the bound C", np.count_nonzero(alpha == C))

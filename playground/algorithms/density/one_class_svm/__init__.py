@@ -2,8 +2,13 @@
 
 from dataclasses import dataclass
 
-from playground.core import DENSITY, Algorithm, Example, FastPath, Formula, Layer, real, standardising, width
+from playground.algorithms.families.few_points import by_neighbours
+from playground.core import DENSITY, Algorithm, Dataset, Example, FastPath, Formula, Layer, real, standardising, width
 from playground.numerics.distances import half_spread
+
+
+def usual_width(data: Dataset, params: "Params") -> float:
+    return by_neighbours(data.points, 1.3, half_spread(data, params))
 
 
 @dataclass(frozen=True)
@@ -17,7 +22,7 @@ class Params:
         help="At most this share of the points are left outside, and at least this share are support vectors.",
     )
     sigma: float = width(
-        half_spread,
+        usual_width,
         label="Width σ",
         help="How far a point's influence reaches, in axis units. scikit-learn's gamma is γ = 1/2σ².",
     )

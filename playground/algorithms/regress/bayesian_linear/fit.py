@@ -6,27 +6,29 @@ import numpy as np
 from numpy.linalg import inv, qr, solve
 from numpy.random import Generator
 
-from playground.algorithms.families.polynomials.basis import powers
 from playground.algorithms.regress.bayesian_linear import (
     ONE_BY_ONE, Params, require_workable,
 )  # fmt: skip
+from playground.algorithms.regress.bayesian_linear.prior import Features
 from playground.core import Array, Dataset, Step, Steps
 
 
 def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Belief"]:
     require_workable(data, params)
-    Phi, y = powers(data.x, params.degree), data.y  # rows 1, x, x², …
+    phi = Features.of(data, params)  # 1, x, x², …, with x perhaps scaled
+    Phi, y = phi(data.x), data.y
     d, tau, sigma = params.degree + 1, params.prior_sigma, params.noise
-    m, R = np.zeros(d), np.eye(d) / tau  # θ ~ N(0, τ²I)
-    yield Step(Belief(m, R), kind="prior", iteration=0)
+    m = phi.prior_mean  # 0, or if standardised, (the mean of y, 0, …)
+    R = np.eye(d) / tau  # θ ~ N(m, τ²I)
+    yield Step(Belief(phi, m, R), kind="prior", iteration=0)
 
     n = 0
     while n < len(y):
         new = slice(n, n + 1 if n < ONE_BY_ONE else min(2 * n, len(y)))
         m, R = update(m, R, Phi[new], y[new], sigma)
         n = new.stop
-        yield Step(Belief(m, R), kind="update", iteration=n)
-    yield Step(Belief(m, R), kind="end", iteration=n)
+        yield Step(Belief(phi, m, R), kind="update", iteration=n)
+    yield Step(Belief(phi, m, R), kind="end", iteration=n)
 
 
 def update(
@@ -48,10 +50,11 @@ def log_evidence(
     posterior: "Belief", x: Array, y: Array, params: Params
 ) -> float:
     """log p(y) = log p(y | θ) + log p(θ) − log p(θ | y), at θ = m."""
-    m, tau, sigma = posterior.m, params.prior_sigma, params.noise
+    tau, sigma = params.prior_sigma, params.noise
+    z = (posterior.m - posterior.phi.prior_mean) / tau
     r = (y - posterior.predict(x)) / sigma
     likelihood = -(r @ r + len(y) * np.log(2 * np.pi * sigma**2)) / 2
-    occam = -(m @ m) / tau**2 / 2 - np.log(tau * posterior.R.diagonal()).sum()
+    occam = -(z @ z) / 2 - np.log(tau * posterior.R.diagonal()).sum()
     return float(likelihood + occam)
 
 
@@ -59,6 +62,7 @@ def log_evidence(
 class Belief:
     """θ ~ N(m, S)"""
 
+    phi: Features
     m: Array
     R: Array  # RᵀR = S⁻¹
 
@@ -66,9 +70,6 @@ class Belief:
     def S(self) -> Array:
         root = inv(self.R)
         return root @ root.T
-
-    def phi(self, x: Array) -> Array:
-        return powers(x, len(self.m) - 1)
 
     def predict(self, x: Array) -> Array:
         """mᵀφ(x)"""

@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from playground.algorithms.families.polynomials.basis import Polynomial
-from playground.algorithms.families.polynomials.picture import Equation
+from playground.algorithms.families.polynomials.picture import Equation, signed_sum
 from playground.algorithms.families.trees.picture import digits_for
 from playground.algorithms.regress.bayesian_linear import Params
 from playground.algorithms.regress.bayesian_linear.fit import Belief, log_evidence
@@ -24,6 +23,9 @@ RADIUS = math.sqrt(-2 * math.log(0.05))
 
 def caption(step: Step[Belief], before: Step[Belief] | None, data: Dataset, params: Params) -> str:
     n, shape = step.iteration, "line" if params.degree <= 1 else "curve"
+    if before is None and params.standardise:
+        tau = number(params.prior_sigma)
+        return f"The prior is centred on the level line through the mean of y. Each weight has deviation τ = {tau}."
     if before is None:
         return f"The prior, before any point: each weight has mean 0 and deviation τ = {number(params.prior_sigma)}."
     if step.kind == "end":
@@ -36,11 +38,12 @@ def caption(step: Step[Belief], before: Step[Belief] | None, data: Dataset, para
 
 def summary(model: Belief, data: Dataset, params: Params) -> dict[str, Any]:
     return {
-        "coefficients": model.m,
-        "covariance": model.S,
+        "coefficients": model.phi.polynomial(model.m).in_axis_units,
+        "covariance": model.phi.covariance_in_axis_units(model.S),
         "log_evidence": log_evidence(model, data.x, data.y, params),
         "prior_sigma": params.prior_sigma,
         "noise": params.noise,
+        "standardise": params.standardise,
     }
 
 
@@ -53,7 +56,7 @@ def draw(model: Belief, view: View) -> Drawing:
     yield Areas(band(view, x, mean, deviation), "outlined", layer="band", legend="95% band for the curve", glide="band")
     thetas = model.sample(view.rng(), SAMPLES)
     for place, theta in enumerate(thetas):
-        graph, legend = curve(view, Polynomial(theta)), "" if place else "Samples of θ"
+        graph, legend = curve(view, model.phi.polynomial(theta)), "" if place else "Samples of θ"
         yield Lines(graph, "plain", place + 1, weight=0.8, layer="samples", legend=legend, glide=f"sample {place}")
     yield Lines(curve(view, model.predict), "main", legend="Mean", glide="mean")
     yield PointStyle(faded=np.arange(len(data)) >= seen)
@@ -64,8 +67,8 @@ def draw(model: Belief, view: View) -> Drawing:
         yield Points(newest, "active", legend="Newest point")
     yield Fact.of("points-seen", "Points seen", seen)
     yield Fact.of("log-evidence", "Log evidence", log_evidence(model, data.x[:seen], data.y[:seen], params), 4)
-    yield Equation(Polynomial(model.m), data.x).fact("Mean")
-    yield weights_working(model, before.model if before else None)
+    yield Equation(model.phi.polynomial(model.m), data.x).fact("Mean")
+    yield weights_working(model, before.model if before else None, params)
     if params.degree:
         yield Fact.of("slope-deviation", "Deviation of θ₁", math.sqrt(model.S[1, 1]))
         yield from weight_charts(view, model, before.model if before else None, newest, thetas)
@@ -79,7 +82,7 @@ def probe(model: Belief, at: Array, view: View) -> Drawing:
     yield Points(np.c_[x, near_view(view, mean)], "dot", size=1.6)
     within = f"{number(mean[0], 4)} ± {number(2 * total)}"
     lines = [
-        *Equation(Polynomial(model.m), view.data.x).working(x[0], "Mean"),
+        *Equation(model.phi.polynomial(model.m), view.data.x).working(x[0], "Mean"),
         f"Variance = φᵀSφ + σ² = {number(doubt**2)} + {number(sigma**2)} = {number(total**2)}",
         "The first part is doubt about θ, and the second is noise.",
         f"A new point here is at {within} (2 standard deviations), with about 95% probability.",
@@ -87,7 +90,7 @@ def probe(model: Belief, at: Array, view: View) -> Drawing:
     yield Working("At the probe", lines, answer=f"y = {within}")
 
 
-def weights_working(model: Belief, before: Belief | None) -> Working:
+def weights_working(model: Belief, before: Belief | None, params: Params) -> Working:
     beliefs = {"Before": before, "After": model} if before else {"Now": model}
     columns = [
         [
@@ -97,7 +100,9 @@ def weights_working(model: Belief, before: Belief | None) -> Working:
         for each in beliefs.values()
     ]
     rows = [(f"θ{subscript(j)}", *cells) for j, cells in enumerate(zip(*columns, strict=True))]
-    return Working("Each weight's mean ± deviation", [Table(("", *beliefs), rows)])
+    z = f"({signed_sum(['x', number(-model.phi.centre, 8)])})/{number(model.phi.scale, 4)}"
+    scaled = [f"These are the weights of the powers of z = {z}."] if params.standardise else []
+    return Working("Each weight's mean ± deviation", [*scaled, Table(("", *beliefs), rows)])
 
 
 def outline(belief: Belief) -> Array:
@@ -111,12 +116,13 @@ def weight_charts(view: View, model: Belief, before: Belief | None, newest: Arra
     whole = Bounds.around(np.r_[outline(view.steps[0].model), outline(view.steps[-1].model)], 0.08)
     close = Bounds.around(np.r_[outline(before or model), outline(model)], 0.25)
     title = "Weight space" if straight else f"Weight space: 2 of the {params.degree + 1} weights"
+    of_z = ", in z" if params.standardise else ""
     for layer, name, window in (("weights", title, whole), ("close-up", "Close-up", close)):
         marks: list[Mark] = []
         if straight and len(newest) == 1:
             # With more weights, one point's likelihood is not a function of these two.
-            ((x, y),), wide = newest, window.scaled(2, 2)
-            low, high = (line_across(wide, np.array([1, x]), side * params.noise - y) for side in (-2, 2))
+            phi, y, wide = model.phi(newest[:, 0])[0], newest[0, 1], window.scaled(2, 2)
+            low, high = (line_across(wide, phi, side * params.noise - y) for side in (-2, 2))
             marks.append(Areas(np.r_[low, high[::-1]], "fill", opacity=0.14, legend="Likelihood"))
         if view.index:
             marks.append(Lines(outline(before or view.steps[0].model), "dashed", weight=0.7, legend="Prior"))
@@ -127,7 +133,7 @@ def weight_charts(view: View, model: Belief, before: Belief | None, newest: Arra
             marks.append(Points(thetas[:, :2], "dot", 1 + np.arange(SAMPLES), size=1.2, glide="thetas"))
         yield Chart(
             f"{name}, with 95% ellipses" if straight and layer == "weights" else name, marks,
-            x_label="intercept θ₀", y_label="slope θ₁" if straight else "θ₁",
+            x_label=f"intercept θ₀{of_z}", y_label=("slope θ₁" if straight else "θ₁") + of_z,
             x_range=window[:2], y_range=window[2:], equal=layer == "weights", place="beside", layer=layer, id=layer,
         )  # fmt: skip
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from playground.algorithms.families.polynomials.basis import MAX_DEGREE
+from playground.algorithms.regress.elastic_net.strength import usual_penalty
 from playground.core import REGRESS, Algorithm, Example, FastPath, Formula, Layer, flag, integer, real
 
 SWEEPS = 30
@@ -14,10 +15,12 @@ SINGLE_UPDATES = 24
 class Params:
     degree: int = integer(1, low=1, high=MAX_DEGREE, label="Degree", help="The terms are x, x², … up to this power.")
     penalty: float = real(
-        1.0, low=0, high=1e30, slider=(1e-3, 1e8), log=True,
+        None, low=0, high=1e30, slider=(1e-3, 1e8), log=True, auto=usual_penalty, settles=True,
+        unit=lambda data, params: usual_penalty(data, params) or 1.0, follows=("degree", "mix"),
         label="Regularisation λ",
         help="Ridge adds (λ/2) Σβ² to the summed squared error, and the lasso λ Σ|β|. At 0 this is least squares. "
-        "scikit-learn's alpha is λ/2 in Ridge, and λ/2n in Lasso and ElasticNet.",
+        "scikit-learn's alpha is λ/2 in Ridge, and λ/2n in Lasso and ElasticNet. Auto is 1, or less where the units "
+        "would make that flatten the curve.",
     )  # fmt: skip
     mix: float = real(
         0.5,
@@ -45,6 +48,7 @@ ALGORITHM = Algorithm(
     picture=picture,
     fast=FastPath(fit=fast.fit, needed=lambda data, params: len(data) > 1000),
     example=Example("sine", {"seed": 2}, params={"degree": 6, "penalty": 3.0, "mix": 1.0}, equal=False),
+    invariant_to=(),
     main_settings=("penalty", "mix", "degree"),
     main_facts=("terms-in-use", "training-rmse"),
     idea="Least squares with regularisation: a penalty on the size of the coefficients. Ridge (L2) charges λ/2 times "

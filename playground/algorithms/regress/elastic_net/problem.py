@@ -1,12 +1,16 @@
 """The elastic net's objective on the plain powers of x, and an exact solver for when coordinate descent crawls."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from playground.algorithms.families.polynomials.basis import (
     Basis, Polynomial, centre_and_scale, expansion, powers, require_finite_powers,
 )  # fmt: skip
-from playground.algorithms.regress.elastic_net import Params
 from playground.core import Array, Dataset
+
+if TYPE_CHECKING:
+    from playground.algorithms.regress.elastic_net import Params
 
 MAX_CHANGES = 200
 
@@ -18,7 +22,7 @@ class Problem:
     the inner products of the n-row columns in at most degree + 1 rows.
     """
 
-    def __init__(self, data: Dataset, params: Params) -> None:
+    def __init__(self, data: Dataset, params: "Params") -> None:
         x, y, degree, standardise = data.x, data.y, params.degree, params.standardise
         self.basis = basis = Basis(x, degree)
         self.beta_0 = centre_and_scale(y)[0]

@@ -19,6 +19,12 @@ def a_poor_guess(data: Dataset, params: "Params") -> Array:
     return box.centre + np.array([[-0.3, 0.0], [0.3, 0.0]]) * box.width
 
 
+def usual_start(data: Dataset, params: "Params") -> Array:
+    """θ = 0, or the mean of y where that is so far off that LMS would spend its updates on getting there."""
+    is_far = params.solver == "sgd" and len(data) and abs(data.y.mean()) > 10 * data.y.std() > 0
+    return np.array([[data.y.mean() if is_far else 0.0, 0.0]])
+
+
 def likeliest_sigma(data: Dataset, params: "Params") -> float:
     if not len(data):
         return 1.0
@@ -52,7 +58,7 @@ class Params:
         help="Descend on features of mean 0 and deviation 1. The best curve is the same, but far easier to reach.",
     )  # fmt: skip
     start: Array = positions(
-        lambda data, params: np.zeros((1, 2)), in_chart=True, when=DESCENT | {"degree": 1},
+        usual_start, in_chart=True, when=DESCENT | {"degree": 1},
         label="Starting θ", help="Drag it in the chart of contours, whose coordinates it is in.",
     )  # fmt: skip
     own_line: bool = flag(False, when={"degree": 1}, label="Your own line", help="Drag a line, and compare its cost.")

@@ -134,8 +134,9 @@ def _descent_notes(h: Hypothesis, view: View, descent: Descent) -> Drawing:
         swings = [curve(view, step.model.predict) for step in view.history[:12]]
         yield Lines(np.array(swings), "ghost", legend="First steps")
         yield Offer("Use a safe α", params={"learning_rate": None}, id="safe-learning-rate")
-    if h.surface.start.any():
-        yield Offer("Start from θ = 0", params={"start": None}, id="start-from-zero")
+    if (h.surface.start != h.surface.usual_start).any():
+        start = "the mean of y" if h.surface.usual_start.any() else "θ = 0"
+        yield Offer(f"Start from {start}", params={"start": None}, id="start-from-zero")
 
 
 def _update(h: Hypothesis, before: Array, rate: float, points: Array) -> Working:

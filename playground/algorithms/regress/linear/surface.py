@@ -7,7 +7,7 @@ import numpy as np
 from playground.algorithms.families.polynomials.basis import (
     Basis, Polynomial, centre_and_scale, powers, require_finite_powers,
 )  # fmt: skip
-from playground.algorithms.regress.linear import Params
+from playground.algorithms.regress.linear import Params, usual_start
 from playground.core import Array, Dataset
 
 
@@ -77,7 +77,8 @@ class CostSurface:
         self.svd = np.linalg.svd(self.A, full_matrices=False)
         self.curvatures = self.svd[1] ** 2
         """The eigenvalues of J's Hessian, largest first, without those that are exactly 0."""
-        self.start = np.zeros(params.degree + 1)
+        self.usual_start = np.r_[usual_start(data, params)[0, 0], np.zeros(params.degree)]
+        self.start = self.usual_start
         if params.solver != "normal" and params.degree == 1:
             self.start = np.array(params.start[0])
         elif guess := own_line(params):

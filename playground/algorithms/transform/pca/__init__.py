@@ -34,8 +34,9 @@ class Params:
         help="Multiply by the covariance until the axis stops turning, or turn it yourself by its grip.",
     )
     axis: Array = positions(
-        a_poor_guess, label="Your axis", help="It runs from the mean through this grip. Power iteration starts there."
-    )
+        a_poor_guess, settles=True, label="Your axis",
+        help="It runs from the mean through this grip. Power iteration starts there.",
+    )  # fmt: skip
     components: int = integer(1, low=1, high=2, label="Components", help="How many coordinates each point keeps.")
     standardise: bool = flag(
         False, label="Standardise", help="First divide each feature by its deviation, so that units play no part."

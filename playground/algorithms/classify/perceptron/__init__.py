@@ -22,7 +22,8 @@ def would_crawl(data: Dataset, params: "Params") -> bool:
         return False
     if np.linalg.cond(Monomials.around(data.points, powers_up_to(1)).expansion) < (100 if params.degree == 1 else 30):
         return False
-    rows = np.random.default_rng(0).permutation(np.lexsort((data.labels, data.y, data.x)))[:TRIAL]
+    # Sorted first, so that the order of the rows plays no part.
+    rows = np.random.default_rng(0).permutation(np.argsort(data.x + np.pi * data.y)[:: len(data) // TRIAL + 1])
     Phi, y = Monomials.plain(powers_up_to(params.degree, params.terms)).at(data.points[rows]).T, data.labels[rows]
     theta, i = np.zeros((len(data.classes), Phi.shape[1])), -1
     for _ in range(TRIAL):

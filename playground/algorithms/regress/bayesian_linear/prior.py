@@ -67,6 +67,6 @@ def usual_prior(data: Dataset, params: Any) -> float:
     # With the prior as further rows, R's diagonal holds the posterior's determinant, and then the misfit.
     rows = np.linalg.qr(np.c_[phi(data.x), y] / sigma, mode="r")
     stacked = np.array([np.r_[rows, np.eye(size, size + 1) / tau] for tau in taus])
-    diagonals = np.abs(np.linalg.qr(stacked, mode="r").diagonal(axis1=1, axis2=2))
+    diagonals = np.abs(np.diagonal(np.linalg.qr(stacked, mode="r"), axis1=1, axis2=2))
     surprise = diagonals[:, -1] ** 2 / 2 + np.log(taus[:, None] * diagonals[:, :-1]).sum(axis=1)
     return min(rounded(float(taus[surprise.argmin()])), 1e30)

@@ -107,7 +107,7 @@ class Algorithm(Generic[Model]):
     def layer_ids(self) -> Mapping[str, str]:
         """The id that each way of naming a layer stands for."""
         layers = self.all_layers.values()
-        return {key: layer.id for layer in layers for key in (*layer.formerly, layer.name, layer.id)}
+        return {key: layer.id for layer in layers for key in (layer.name, layer.id)}
 
     @property
     def can_standardise(self) -> bool:

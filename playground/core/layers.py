@@ -1,6 +1,6 @@
 """The parts of a picture that can be switched on and off."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal, TypeAlias
 
@@ -28,8 +28,6 @@ class Layer:
     _: KW_ONLY
     id: str = ""
     """What marks, scenes and scripts call it, however its name is reworded. They may give the name instead."""
-    formerly: Sequence[str] = ()
-    """Names that it had in earlier releases."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "id", self.id or default_id(self.name))

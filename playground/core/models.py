@@ -11,7 +11,6 @@ Beyond its protocol, a model may have:
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar
 
 from playground.core.arrays import Array
@@ -86,20 +85,10 @@ class OwnPicture:
         return step.caption
 
     def draw(self, model: Any, view: "View", /) -> Drawing:
-        return map(_with_hint, model.draw(view))
+        return model.draw(view)
 
     def probe(self, model: Any, at: Array, view: "View", /) -> Drawing:
-        return map(_with_hint, model.probe(at, view) if hasattr(model, "probe") else ())
+        return model.probe(at, view) if hasattr(model, "probe") else iter(())
 
     def summary(self, model: Any, data: Dataset, params: Any, /) -> dict[str, Any]:
         return model.summary()
-
-
-def _with_hint(item: Item) -> Item:
-    """A plug-in may write the hint into the legend's entry: "Start (drag it)"."""
-    if isinstance(item, Chart):
-        return replace(item, marks=[_with_hint(mark) for mark in item.marks])  # type: ignore[misc]
-    if isinstance(item, Mark) and " (drag" in item.legend:
-        legend, _, hint = item.legend.partition(" (drag")
-        return replace(item, legend=legend, hint=f"drag{hint.removesuffix(')')}")
-    return item

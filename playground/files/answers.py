@@ -27,8 +27,8 @@ def read_answers(path: Path) -> Sheet:
     with reading(path.name):
         if (record := parsed(read_bytes(path))).get("format") != ANSWERS_FORMAT:
             raise FileProblem(f"“{path.name}” is not an answers file. Those come from Teach ▸ Recap and hand in.")
-        version_of(path.name, record)
-        answers = {key: _answer(each) for key, each in typed(record, "answers", dict).items()}
+        version = version_of(path.name, record)
+        answers = {key: _answer(each, version) for key, each in typed(record, "answers", dict).items()}
         name, finished = typed(record, "name", str, ""), typed(record, "finished", bool, False)
         return Sheet(typed(record, "lesson", str), name, answers, finished)
 
@@ -37,7 +37,7 @@ def _no_dataset(name: str, **_: Any) -> NoReturn:
     raise ValueError("a scene does not list its points")
 
 
-def _answer(record: Any) -> Answer:
+def _answer(record: Any, version: int) -> Answer:
     strokes, scene = typed(record, "guess", list, []), typed(record, "scene", dict, None)
     if not all(strokes) or sum(map(len, strokes)) > MAX_GUESS:
         raise ValueError(f"a guess has an empty stroke, or more than {MAX_GUESS:,} places")
@@ -45,7 +45,7 @@ def _answer(record: Any) -> Answer:
         typed(record, "choice", int, None),
         finite(record, "number", None),
         tuple(tuple(position(place, "A guess's place") for place in stroke) for stroke in strokes),
-        scene and read_scene(scene, _no_dataset),
+        scene and read_scene(scene, _no_dataset, version),
         typed(record, "text", str, ""),
         min(max(typed(record, "tries", int, 1), 0), 1_000_000),
         *(typed(record, key, bool, False) for key in ("saw_solution", "is_unchecked", "seemed_right")),

@@ -16,9 +16,9 @@ from playground.core.true_curves import TrueCurve
 from playground.engine import tuning
 from playground.engine.automatic import may_be_automatic, settle
 from playground.engine.ink import Ink, Note, Stroke
-from playground.engine.markup import escaped
 from playground.engine.scene import Pane, Scene, Viewport
 from playground.files.disk import MAX_BYTES, write_text
+from playground.files.migrations import scene_from, text_from
 from playground.files.questions import question_record, read_question
 from playground.files.records import VERSION, finite, one_of, parsed, reading, texts, typed, version_of, whole_numbers
 from playground.lessons.lesson import MAX_STAGES, MAX_TEXT, TOOL_IDS, Lesson, Stage
@@ -110,7 +110,7 @@ def from_json(source: str, text: str | bytes, built_in: Callable[..., Dataset]) 
         if kind not in (SCENE_FORMAT, LESSON_FORMAT):
             raise FileProblem(f"“{source}” is JSON, but not a scene or a lesson. To bring in data, save it as CSV.")
         version = version_of(source, record)
-        return read_scene(record, built_in) if kind == SCENE_FORMAT else _lesson(record, built_in, version)
+        return read_scene(record, built_in, version) if kind == SCENE_FORMAT else _lesson(record, built_in, version)
 
 
 def _lesson(record: dict[str, Any], built_in: Callable[..., Dataset], version: int) -> Lesson:
@@ -119,37 +119,34 @@ def _lesson(record: dict[str, Any], built_in: Callable[..., Dataset], version: i
         raise PlaygroundError(f"A lesson has 1 to {MAX_STAGES} stages.")
     for stage in record["stages"]:
         given = typed(stage, "scene", dict)
-        stages.append(_stage(stage, read_scene(carried | given, built_in), version))
+        stages.append(_stage(stage, read_scene(carried | given, built_in, version), version))
         carried |= {key: given[key] for key in _CARRIED if key in given}
         if (asked := typed(stage, "question", dict, None)) is not None:
             taken = [each.question.id for each in stages if each.question]
-            question = read_question(asked, partial(_solved, carried, built_in), taken)
+            question = read_question(asked, partial(_solved, carried, built_in, version), taken)
             stages[-1] = replace(stages[-1], question=question)
     more = {key: typed(record, key, str, "") for key in ("recap", "aim", "chapter")}
     more["is_students_copy"] = typed(record, "is_students_copy", bool, False)
-    return Lesson(_markup(typed(record, "title", str), version), tuple(stages), **more)
+    return Lesson(text_from(version, typed(record, "title", str)), tuple(stages), **more)
 
 
-def _solved(stage: dict[str, Any], built_in: Callable[..., Dataset], given: dict[str, Any]) -> Scene:
+def _solved(stage: dict[str, Any], built_in: Callable[..., Dataset], version: int, given: dict[str, Any]) -> Scene:
     """It needs to hold only what differs from its stage. `params` stands for changes to the first pane's."""
-    scene = read_scene(stage | given, built_in)
+    scene = read_scene(stage | given, built_in, version)
     return tuning.with_values(settle(scene), 0, changes) if (changes := typed(given, "params", dict, {})) else scene
 
 
-def _markup(text: str, version: int) -> str:
-    """Version 1 had no markup, so all of its text stays as it was typed."""
-    return escaped(text) if version < 2 else text
-
-
 def _stage(record: dict[str, Any], scene: Scene, version: int) -> Stage:
-    parts: dict[str, Any] = {key: _markup(typed(record, key, str, ""), version) for key in ("words", "title", "notes")}
+    parts: dict[str, Any] = {
+        key: text_from(version, typed(record, key, str, "")) for key in ("words", "title", "notes")
+    }
     parts |= {key: tuple(texts(record, key, [])) for key in ("controls", "scores") if record.get(key) is not None}
     parts |= {key: typed(record, key, bool, False) for key in ("keep_axes", "ghost", "carry_on")}
     return Stage(scene=scene, tool=one_of(record, "tool", TOOL_IDS, ""), **parts)
 
 
-def read_scene(record: dict[str, Any], built_in: Callable[..., Dataset]) -> Scene:
-    curve = typed(record, "true_curve", dict, None)
+def read_scene(record: dict[str, Any], built_in: Callable[..., Dataset], version: int) -> Scene:
+    curve, ghost, view = (typed(record, key, dict, None) for key in ("true_curve", "ghost", "view"))
     scene = Scene(
         _data(typed(record, "data", dict), built_in),
         tuple(_pane(pane) for pane in typed(record, "panes", list)),
@@ -166,14 +163,13 @@ def read_scene(record: dict[str, Any], built_in: Callable[..., Dataset]) -> Scen
         positive=typed(record, "positive", str, ""),
         threshold=finite(record, "threshold", None),
         true_curve=None if curve is None else TrueCurve(typed(curve, "name", str), finite(curve, "sigma")),
-        ghost=((ghost := typed(record, "ghost", dict, None)) and read_scene(ghost | {"ghost": None}, built_in)) or None,
+        ghost=read_scene(ghost | {"ghost": None}, built_in, version) if ghost else None,
         **{name: typed(record, name, bool, False) for name in _SWITCHES},
     )
-    if (view := typed(record, "view", dict, None)) is None:
-        return scene
-    return replace(
-        scene, viewport=Viewport(Bounds(*map(float, typed(view, "bounds", list))), typed(view, "equal", bool, True))
-    )
+    if view is not None:
+        bounds = Bounds(*map(float, typed(view, "bounds", list)))
+        scene = replace(scene, viewport=Viewport(bounds, typed(view, "equal", bool, True)))
+    return scene_from(version, scene)
 
 
 def _ink(record: Any) -> Ink:

@@ -35,7 +35,7 @@ class Leftmost:
 
     def draw(self, view):
         yield view.regions()
-        yield Points(np.zeros((1, 2)), "grip", legend="Start (drag it)")
+        yield Points(np.zeros((1, 2)), "grip", legend="Start", hint="drag it")
 
     def summary(self):
         return {}

@@ -156,3 +156,23 @@ def test_the_scratch_folder_is_no_more_private_than_any_other(tmp_path):
     (tmp_path / "plain").mkdir()
     with staging(tmp_path / "a.txt") as scratch:
         assert scratch.parent.stat().st_mode == (tmp_path / "plain").stat().st_mode
+
+
+def old_scene(data, pane):
+    record = json.loads(to_json(Scene(data, (Pane("knn"),)))) | {"version": 2, "panes": [pane]}
+    return from_json("old", json.dumps(record), playground.dataset)
+
+
+def test_an_old_scene_keeps_a_default_that_would_now_be_chosen_otherwise():
+    data, linear = playground.dataset("tilted"), {"algorithm": "svm", "params": {"kernel": "linear"}}
+    assert old_scene(data, linear).panes[0].params == {"kernel": "linear"}
+    assert old_scene(data.changed(points=data.points * 1e-6), linear).panes[0].params == {"kernel": "linear", "C": 1}
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "name"),
+    [("adaboost", "Says"), ("svm", "Street width"), ("kernel-lms", "Bumps"), ("lda", "90% contour")],
+)
+def test_an_old_scene_keeps_a_layer_that_has_been_renamed(algorithm, name):
+    (layer,) = old_scene(FULL.data, {"algorithm": algorithm, "layers": {name: True}}).panes[0].layers
+    assert layer in registry.find(algorithm).layer_ids.values()

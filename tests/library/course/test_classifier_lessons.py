@@ -57,7 +57,7 @@ class Shown:
 
     def resamples(self, place=0):
         assert self.scene.resample
-        return list(resampled_models(self.runs[place]))[-1]
+        return [model for _, model in list(resampled_models(self.runs[place]))[-1]]
 
     def swing(self, place=0):
         """The share of the view in which a fit to a resample differs from the fit to all the points."""

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from playground.core.parameters import applies
+from playground.engine.automatic import settle
 from playground.engine.compose import SampleGrid
 from playground.engine.markup import with_figures
 from playground.engine.run_cache import RunCache
@@ -35,7 +36,7 @@ def test_every_stage_names_what_its_own_scene_offers(name):
         assert {*(stage.scores or ()), *re.findall(r"\{\{(.+?)\}\}", stage.words)} <= panes[0].values.keys()
         assert all(stage.tool == tool for call, tool in TOOL_CALLED_FOR.items() if re.search(call, stage.words))
         # The claims are tested on the stage's own scene, so that must be the one which opens.
-        assert replace(scene, ghost=stage.scene.ghost) == stage.scene
+        assert settle(replace(scene, ghost=stage.scene.ghost)) == settle(stage.scene)
         for pane in panes if scene.ghost else ():
             (ghost,) = (mark for mark in pane.marks if mark.legend == "The earlier model")
             assert np.isfinite(ghost.xy).any()

@@ -62,7 +62,7 @@ ALGORITHM = Algorithm(
         Layer("Its misses", on=False, id="misclassified"),
         Layer("Earlier cuts", on=False, id="earlier-cuts"),
         Layer("Error curve", id="error-curve"),
-        Layer("Estimator weights", on=False, id="estimator-weights", formerly=("Says",)),
+        Layer("Estimator weights", on=False, id="estimator-weights"),
     ],
     example=Example("moons", {"seed": 5}),
     main_settings=("rounds", "max_depth"),

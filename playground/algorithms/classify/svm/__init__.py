@@ -79,7 +79,7 @@ ALGORITHM = Algorithm(
         Layer("Margins", id="margins"),
         Layer("Support vectors", id="support-vectors"),
         Layer("Convex hulls", when={"kernel": "linear"}, id="convex-hulls"),
-        Layer("Margin width", on=False, when={"kernel": "linear"}, id="margin-width", formerly=("Street width",)),
+        Layer("Margin width", on=False, when={"kernel": "linear"}, id="margin-width"),
         Layer("Slack", on=False, id="slack"),
         Layer("Each against the rest", on=False, id="one-against-rest"),
         Layer("Lift", on=False, when={"kernel": "polynomial", "degree": 2}, id="lift"),

@@ -8,7 +8,7 @@ LAYERS = (Layer("Bayes' rule", on=False, id="bayes-rule"), Layer("Samples", on=F
 GAUSSIAN_LAYERS = (
     REGIONS,
     Layer("Ellipses", id="ellipses"),
-    Layer("Posterior 0.9", on=False, id="contour", formerly=("90% contour",)),
+    Layer("Posterior 0.9", on=False, id="contour"),
     *LAYERS,
 )
 

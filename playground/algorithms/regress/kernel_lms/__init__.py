@@ -127,7 +127,7 @@ ALGORITHM = Algorithm(
         "With RBF, ask for a million iterations: J creeps down as the curve starts to chase the noise.",
     ],
     layers=[
-        Layer("Basis functions", when={"kernel": "rbf"}, id="basis-functions", formerly=("Bumps",)),
+        Layer("Basis functions", when={"kernel": "rbf"}, id="basis-functions"),
         Layer("Each point's term", on=False, when={"kernel": "polynomial"}, id="terms"),
         Layer("Explicit features", on=False, when={"kernel": "polynomial"}, id="explicit-features"),
         Layer("Residuals", on=False, id="residuals"),

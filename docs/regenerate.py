@@ -4,10 +4,10 @@ import re
 from pathlib import Path
 
 import playground
+from playground.cli.listing import default_text
 from playground.conformance.soundness import typical
 from playground.core import Algorithm, registry
 from playground.core.parameters import Parameter, allowed
-from playground.listing import default_text
 
 PAGE = Path(__file__).with_name("algorithms.md")
 

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import settings
 
 from playground.core import registry
-from playground.library import plugins
+from playground.plugins import loading
 
 settings.register_profile("quick", max_examples=25, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
@@ -28,4 +28,4 @@ def no_outside_algorithms():
     yield
     registry._added.clear()
     registry._kept.clear()
-    plugins.FILES.clear()
+    loading.FILES.clear()

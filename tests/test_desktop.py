@@ -6,7 +6,8 @@ import subprocess
 import pytest
 from PIL import Image
 
-from playground import PlaygroundError, desktop
+from playground import PlaygroundError
+from playground.cli import desktop
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="Windows has an installer")
 

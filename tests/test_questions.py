@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from playground import FileProblem, dataset
 from playground.cli import main
-from playground.engine import tuning
+from playground.engine import pane_edits
 from playground.files.answers import read_answers, write_answers
 from playground.files.scenes import from_json, to_json, write_document
 from playground.lessons.checking import flaws
@@ -32,7 +32,7 @@ GOOD = {
     "q3": Answer(guess=(((0, -5), (0, 5)),)),
     "q4": clicks((-1, 0), (1, 0)),
     "q5": clicks((7 / 3, 0), (-7 / 3, 0)),
-    "q6": Answer(scene=tuning.with_values(GOAL, 0, {"k": 2})),
+    "q6": Answer(scene=pane_edits.with_values(GOAL, 0, {"k": 2})),
     "q7": Answer(text="=Because"),
 }
 

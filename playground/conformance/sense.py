@@ -10,9 +10,9 @@ from playground.conformance.soundness import enabling
 from playground.core import STANDARDISE, Algorithm, Array, Bounds, Dataset
 from playground.core.standardise import SETTING
 from playground.engine.automatic import follow, settle
+from playground.engine.evaluation.scoring import adjusted_rand_index
 from playground.engine.run import Run
 from playground.engine.scene import Pane, Scene, Viewport
-from playground.engine.scoring import adjusted_rand_index
 
 SIZE = 24
 UNITS: dict[str, dict[str, tuple[Any, Any]]] = {

@@ -8,6 +8,7 @@ from playground.core.declare import choice, flag, integer, positions, probabilit
 from playground.core.draws import bootstrap_counts, point_normals, point_order, point_uniforms
 from playground.core.errors import CannotFit, Offer, PlaygroundError
 from playground.core.example import Example
+from playground.core.exercise import Exercise
 from playground.core.layers import REGIONS, Layer
 from playground.core.marks import Areas, Chart, Contours, Handle, Lines, Mark, Points, PointStyle, Regions, Shade, Text
 from playground.core.models import (
@@ -30,7 +31,7 @@ from playground.core.wording import count, number, percent, subscript, superscri
 __all__ = [
     "CLASSIFY", "CLUSTER", "DENSITY", "REGIONS", "REGRESS", "SEQUENCE", "STANDARDISE", "TRANSFORM", "Algorithm",
     "Areas", "Array", "Bounds", "CannotFit", "Chart", "Classifier", "Clusterer", "Contours", "Dataset", "DensityModel",
-    "Drawing", "Example", "Fact", "FastPath", "Formula",
+    "Drawing", "Example", "Exercise", "Fact", "FastPath", "Formula",
     "Handle", "InUse", "Layer", "Lines", "Mark", "Offer", "Picture", "PlaygroundError", "PointStyle", "Points",
     "Regions", "Regressor", "SequenceModel", "Shade", "Step", "Steps", "Table", "Task", "Text",
     "Transformer", "View", "Working",

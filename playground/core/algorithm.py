@@ -10,6 +10,7 @@ from numpy.random import Generator
 from playground.core.arrays import Array
 from playground.core.dataset import MAX_POINTS, Dataset
 from playground.core.example import Example
+from playground.core.exercise import Exercise
 from playground.core.layers import Layer
 from playground.core.models import OwnPicture, Picture
 from playground.core.parameters import Parameter, When
@@ -56,6 +57,9 @@ class Algorithm(Generic[Model]):
     """`(data, params, rng)`, a generator."""
     key_function: str = ""
     """The function in `fit`'s file that a learner is asked to write."""
+    exercise: Exercise | None = None
+    check: Callable[[Dataset, Any], object] = lambda data, params: None
+    """`(data, params)`: raises `CannotFit` before the fit starts, so that `fit` holds nothing but the algorithm."""
     picture: Picture[Model] = field(default_factory=OwnPicture)
     fast: FastPath = field(default_factory=FastPath)
     order: int = 1000

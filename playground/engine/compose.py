@@ -25,13 +25,13 @@ from playground.core.layers import BY_THRESHOLD, EVALUATION
 from playground.core.models import Item
 from playground.core.numbers import is_real
 from playground.core.parameters import Choice, Flag, Number, applies
-from playground.engine.evaluation import Judging
+from playground.engine.contours import traced
+from playground.engine.evaluation.measures import Judging
+from playground.engine.evaluation.scoring import agreement, scored
+from playground.engine.evaluation.thresholds import Ranked, at_threshold
 from playground.engine.frame import PaneFrame
 from playground.engine.run import Run
-from playground.engine.scoring import agreement, scored
 from playground.engine.standard_units import measured_view, offer_on_axes, on_axes
-from playground.engine.thresholds import Ranked, at_threshold
-from playground.engine.tracing import traced
 
 T = TypeVar("T")
 BETWEEN_SETTINGS = "  ·  "

@@ -9,8 +9,8 @@ import numpy as np
 from playground.core import Areas, Array, Fact, Lines, Mark, Regions, View
 from playground.core.contouring import Tracer
 from playground.core.view import decided
+from playground.engine.contours import traced
 from playground.engine.run import Run
-from playground.engine.tracing import traced
 
 
 def _decisions(run: Run, model: Any, xs: Array, ys: Array) -> Array:

@@ -106,6 +106,7 @@ class Run:
         train, params = self.fitted, resolve(self.algorithm, self.values, self.split.train)
         places = [name for name, parameter in self.algorithm.parameters.items() if is_on_plot(parameter)]
         self.params = replace(params, **{name: self.units.measured(getattr(params, name)) for name in places})
+        self.algorithm.check(train, self.params)
         fit, rng = self.algorithm.fit_for(train, self.params), np.random.default_rng(self.seed)
         self.took_fast_path = fit is not self.algorithm.fit
         warm, earlier, self.earlier_model = self.algorithm.fast.warm, self.earlier_model, None

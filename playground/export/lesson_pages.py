@@ -10,7 +10,7 @@ from playground.core import number, registry
 from playground.core.parameters import Choice, applies
 from playground.core.settings import with_defaults
 from playground.draw.figure import Banner
-from playground.engine import automatic, tuning
+from playground.engine import automatic, pane_edits
 from playground.engine.markup import escaped
 from playground.engine.sweeps import slider_ends, spaced, sweepable
 from playground.export.contents import Page, thinned
@@ -111,7 +111,9 @@ def live_stages(lesson: Lesson, renderer: Renderer) -> list[Page]:
                 values = {name: value for (name, *_), (_, value) in zip(controls, chosen, strict=True)}
                 settings = tuple((label, words) for (_, label, _), (words, _) in zip(controls, chosen, strict=True))
                 opens = all(own[name] == value for name, value in values.items())
-                pages.append(replace(page, scene=tuning.with_values(scene, 0, values), settings=settings, opens=opens))
+                pages.append(
+                    replace(page, scene=pane_edits.with_values(scene, 0, values), settings=settings, opens=opens)
+                )
             continue
         renderer.fit(scene)
         last = renderer.cache.step_count - 1

@@ -14,10 +14,10 @@ from playground.draw.figure import Banner, Figure
 from playground.draw.layout import Style
 from playground.draw.theme import DARK, LIGHT, PRINT
 from playground.engine.compose import SampleGrid
+from playground.engine.compute.run_cache import RunCache
+from playground.engine.compute.threads import Errand
 from playground.engine.frame import Frame
-from playground.engine.run_cache import RunCache
 from playground.engine.scene import Scene
-from playground.engine.threads import Errand
 from playground.export.options import PARTS, ExportOptions
 
 THEMES = {"light": LIGHT, "transparent": LIGHT, "dark": DARK, "print": PRINT}

@@ -14,7 +14,7 @@ _RENAMED_LAYERS = {
     "Bumps": "basis-functions",
     "90% contour": "contour",
 }
-_FIXED_DEFAULTS = {
+_FIXED_DEFAULTS: dict[str, dict[str, object]] = {
     "svm": {"C": 1.0},
     "elastic-net": {"penalty": 1.0},
     "perceptron": {"standardise": False},

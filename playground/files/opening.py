@@ -10,14 +10,14 @@ from pathlib import Path
 from playground.core import Dataset
 from playground.core.errors import FileProblem
 from playground.engine.scene import Scene
-from playground.files import arrays
-from playground.files.columns import with_labels, with_row_numbers_if_needed
-from playground.files.delimited import encoding_of, parse_text
 from playground.files.disk import BROKEN_ARCHIVE, MAX_BYTES, read_bytes, unpacked
-from playground.files.reading import Reading
 from playground.files.scenes import LESSON_SUFFIX, SCENE_SUFFIX, from_json
-from playground.files.table import Table
-from playground.files.workbooks import parse_workbook
+from playground.files.tables import arrays
+from playground.files.tables.columns import with_labels, with_row_numbers_if_needed
+from playground.files.tables.delimited import encoding_of, parse_text
+from playground.files.tables.reading import Reading
+from playground.files.tables.table import Table
+from playground.files.tables.workbooks import parse_workbook
 from playground.lessons.lesson import Lesson
 
 PNG_KEY = "model-playground-scene"

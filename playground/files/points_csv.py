@@ -9,9 +9,9 @@ import numpy as np
 from playground.core import Array, Dataset, PlaygroundError
 from playground.core.scales import DATES, Scale, worded
 from playground.engine.run import Run
-from playground.files.cells import as_heading, as_text
 from playground.files.disk import write_text
-from playground.files.table import CLASS_HEADING
+from playground.files.tables.cells import as_heading, as_text
+from playground.files.tables.table import CLASS_HEADING
 
 
 def predictions(run: Run) -> list[object]:

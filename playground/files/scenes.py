@@ -13,7 +13,7 @@ from playground.core import Bounds, Dataset, PlaygroundError, registry
 from playground.core.errors import FileProblem
 from playground.core.settings import checked
 from playground.core.true_curves import TrueCurve
-from playground.engine import tuning
+from playground.engine import pane_edits
 from playground.engine.automatic import may_be_automatic, settle
 from playground.engine.ink import Ink, Note, Stroke
 from playground.engine.scene import Pane, Scene, Viewport
@@ -133,7 +133,7 @@ def _lesson(record: dict[str, Any], built_in: Callable[..., Dataset], version: i
 def _solved(stage: dict[str, Any], built_in: Callable[..., Dataset], version: int, given: dict[str, Any]) -> Scene:
     """It needs to hold only what differs from its stage. `params` stands for changes to the first pane's."""
     scene = read_scene(stage | given, built_in, version)
-    return tuning.with_values(settle(scene), 0, changes) if (changes := typed(given, "params", dict, {})) else scene
+    return pane_edits.with_values(settle(scene), 0, changes) if (changes := typed(given, "params", dict, {})) else scene
 
 
 def _stage(record: dict[str, Any], scene: Scene, version: int) -> Stage:

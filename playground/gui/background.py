@@ -8,7 +8,7 @@ from typing import TypeVar
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
-from playground.engine.threads import Errand
+from playground.engine.compute.threads import Errand
 from playground.gui.widgets import label, with_properties
 
 Result = TypeVar("Result")

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from playground.core import Offer, registry
-from playground.engine import edits, tuning
+from playground.engine import pane_edits, point_edits
 from playground.engine.scene import MAX_SEED
 from playground.gui.state import State
 from playground.library.sources import next_example
 
 
 def set_values(state: State, values: Mapping[str, Any], final: bool = True) -> None:
-    (state.edit if final else state.preview)(tuning.with_values(state.scene, state.pane_index, values))
+    (state.edit if final else state.preview)(pane_edits.with_values(state.scene, state.pane_index, values))
 
 
 def set_layer(state: State, layer: str, on: bool) -> None:
@@ -30,7 +30,7 @@ def choose_algorithm(state: State, name: str) -> None:
     if state.origin.opened.is_example and len(state.scene.panes) == 1 and not (own or state.presenting):
         state.take_points(next_example(state.scene, registry.find(name)))
     else:
-        state.edit(tuning.with_algorithm(state.scene, state.pane_index, name))
+        state.edit(pane_edits.with_algorithm(state.scene, state.pane_index, name))
 
 
 def step_algorithm(state: State, direction: int) -> None:
@@ -43,18 +43,18 @@ def toggle_compare(state: State) -> None:
     if len(state.scene.panes) == 1:
         add_pane(state)
     else:
-        state.edit(tuning.with_only_pane(state.scene, 0))
+        state.edit(pane_edits.with_only_pane(state.scene, 0))
 
 
 def add_pane(state: State) -> None:
-    state.edit(tuning.with_another_pane(state.scene))
+    state.edit(pane_edits.with_another_pane(state.scene))
     state.look(pane_index=len(state.scene.panes) - 1)
 
 
 def choose_class(state: State, label: int) -> None:
     """The class of new points, and of the selected ones. Asking for one past the last makes it."""
     label = min(label, len(state.data.classes))
-    state.edit_data(edits.relabelled(edits.with_classes(state.data, label + 1), state.selected_rows, label))
+    state.edit_data(point_edits.relabelled(point_edits.with_classes(state.data, label + 1), state.selected_rows, label))
     state.set_mode(label=label)
 
 
@@ -71,6 +71,6 @@ def accept(state: State, offer: Offer) -> None:
         scene = (
             replace(scene, data=data)
             if in_view and data.axes == state.data.axes
-            else tuning.with_rescaled_data(scene, data)
+            else pane_edits.with_rescaled_data(scene, data)
         )
-    state.edit(tuning.with_values(scene, state.pane_index, offer.params))
+    state.edit(pane_edits.with_values(scene, state.pane_index, offer.params))

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from playground.core import Algorithm, PlaygroundError, registry
-from playground.engine import tuning
+from playground.engine import pane_edits
 from playground.engine.printing import Printed, new_log, printing_to
 from playground.engine.scene import MAX_PANES
 from playground.files.disk import read_text, stamp_of, write_text
@@ -18,9 +18,9 @@ from playground.gui import choosing, prompts
 from playground.gui.background import Cancelled, in_background
 from playground.gui.preferences import home
 from playground.gui.state import State
-from playground.library import plugins
-from playground.library.copies import id_for, source_of_copy
-from playground.library.exercises import Comparison, compare
+from playground.plugins import loading
+from playground.plugins.copies import id_for, source_of_copy
+from playground.plugins.exercises import Comparison, compare
 
 AUTOSAVE, WATCH = 600, 500
 """Milliseconds."""
@@ -80,7 +80,7 @@ class Coding(QObject):
         if self._opened and name in (self._opened.original, self._opened.id):
             return self._opened
         is_own = re.fullmatch(r"my-[a-z0-9-]{1,60}", name) and _own_file(name).is_file()
-        if path := plugins.FILES.get(name) or (_own_file(name) if is_own else None):
+        if path := loading.FILES.get(name) or (_own_file(name) if is_own else None):
             try:
                 return self._draft_at(path, name)
             except PlaygroundError:
@@ -125,7 +125,7 @@ class Coding(QObject):
             draft.stamp = stamp
             draft.text, draft.is_saved = read_text(draft.path), True
             self.changed.emit()
-            if plugins.FILES.get(self._state.pane.algorithm) == draft.path:
+            if loading.FILES.get(self._state.pane.algorithm) == draft.path:
                 self.run()
 
     def run(self) -> None:
@@ -136,7 +136,7 @@ class Coding(QObject):
 
         def load(_: object) -> Algorithm:
             with printing_to(draft.printed):
-                return plugins.load_file(draft.path)
+                return loading.load_file(draft.path)
 
         try:
             algorithm = in_background(self._window, "Running your code", load)
@@ -154,7 +154,7 @@ class Coding(QObject):
     def ask_for_plugin(self) -> None:
         if path := prompts.plugin_to_run(self._window):
             with suppress(Cancelled):
-                algorithm = in_background(self._window, f"Running {path.name}", lambda _: plugins.load_file(path))
+                algorithm = in_background(self._window, f"Running {path.name}", lambda _: loading.load_file(path))
                 choosing.choose_algorithm(self._state, algorithm.id)
                 self._state.refit()
 
@@ -188,7 +188,7 @@ class Coding(QObject):
                 pane = replace(scene.panes[own], algorithm=draft.original)
                 state.edit(replace(scene, panes=(*scene.panes, pane)))
             elif not on and other is not None:
-                state.edit(tuning.without_pane(scene, other))
+                state.edit(pane_edits.without_pane(scene, other))
         self.changed.emit()
 
     def fresh_text(self) -> str:
@@ -201,5 +201,7 @@ class Coding(QObject):
         if draft and (own := self._place_of(draft.id)) is not None:
             is_beside = self._place_of(draft.original) is not None
             scene = state.scene
-            state.edit(tuning.without_pane(scene, own) if is_beside else scene.with_pane(own, algorithm=draft.original))
+            state.edit(
+                pane_edits.without_pane(scene, own) if is_beside else scene.with_pane(own, algorithm=draft.original)
+            )
         self.changed.emit()

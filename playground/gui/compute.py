@@ -7,12 +7,12 @@ from functools import partial
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from playground.core import Dataset
+from playground.engine.compute.policy import Request
+from playground.engine.compute.worker import Worker
 from playground.engine.frame import Frame, PaneFrame
-from playground.engine.policy import Request
 from playground.engine.scene import Scene
-from playground.engine.worker import Worker
 from playground.gui.state import State
-from playground.library import plugins
+from playground.plugins import loading
 
 REST = 70
 """Milliseconds without a movement, after which a draft is drawn again sharply."""
@@ -35,7 +35,7 @@ def _bridged(before: Frame | None, frame: Frame) -> Frame:
 
 
 def _is_users_error(scene: Scene, place: int, pane: PaneFrame) -> bool:
-    return pane.fault is not None and scene.panes[place].algorithm in plugins.FILES
+    return pane.fault is not None and scene.panes[place].algorithm in loading.FILES
 
 
 class Compute(QObject):

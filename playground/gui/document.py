@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from playground.core import Dataset
-from playground.engine import automatic, tuning
+from playground.engine import automatic, pane_edits
 from playground.engine.scene import Scene
 from playground.gui.history import History
 from playground.lessons.following import Following
@@ -94,7 +94,7 @@ class Document:
         else:
             # A saved scene or a script keeps the split that it has.
             is_new = not (opened.stamp or opened.scene.holdout.holds_any)
-            scene = tuning.with_units_for_window(opened.scene) if opened.table or opened.dataset else opened.scene
+            scene = pane_edits.with_units_for_window(opened.scene) if opened.table or opened.dataset else opened.scene
             scene = ready(replace(scene, step=None, probe=None, stratify=opened.scene.stratify or is_new))
             content = Content(scene, Origin(opened, None if opened.is_unsaved else scene))
         self.history = History(content, Content.datasets)

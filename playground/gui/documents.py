@@ -12,13 +12,13 @@ from PySide6.QtWidgets import QWidget
 
 from playground.core import Dataset, PlaygroundError
 from playground.core.errors import FileProblem
-from playground.engine import tuning
+from playground.engine import pane_edits
 from playground.engine.markup import plain
 from playground.engine.run import Run
 from playground.files.disk import MAX_BYTES, stamp_of
 from playground.files.points_csv import write_points
-from playground.files.reading import Choices, Doubt
 from playground.files.scenes import LESSON_SUFFIX, SCENE_SUFFIX, write_document
+from playground.files.tables.reading import Choices, Doubt
 from playground.gui import prompts, teaching
 from playground.gui.background import Cancelled, in_background
 from playground.gui.preferences import recall, remember
@@ -120,7 +120,7 @@ class Documents:
             state.replace_document(Opened(scene, is_left_over=True, is_unsaved=is_work, lent=lent))
 
     def new(self) -> None:
-        empty = tuning.with_new_data(self._state.own_scene(), Dataset(classes=("A", "B")))
+        empty = pane_edits.with_new_data(self._state.own_scene(), Dataset(classes=("A", "B")))
         self.replace(Opened(replace(empty, hide_model=False, step=None, probe=None), is_left_over=True), whole=True)
 
     def open_dataset(self, name: str) -> None:

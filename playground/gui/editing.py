@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from playground.core import SEQUENCE, Array, Dataset, PlaygroundError, registry
 from playground.core.standardise import standardised
 from playground.draw.rich_text import bad_formulas
-from playground.engine import edits, tuning
+from playground.engine import pane_edits, point_edits
 from playground.engine.markup import escaped, plain
 from playground.engine.scene import Viewport
 from playground.files.points_csv import points_text
@@ -55,7 +55,7 @@ class Editor:
             self._state.look(selected=data.ids[[row]], viewport=self._view_with(data.points[row]))
 
     def delete(self) -> None:
-        self._state.edit_data(edits.removed(self._state.data, self._selection()))
+        self._state.edit_data(point_edits.removed(self._state.data, self._selection()))
         self._state.look(selected=self._state.selected[:0])
 
     def clear(self) -> None:
@@ -75,11 +75,11 @@ class Editor:
             state.look(probe=tuple(Dataset([state.probe + shift]).points[0].tolist()))
             return
         rows, gestures = self._selection(), PlotGestures(state, self._canvas.figure.panes[0].plot, self._canvas.grid)
-        state.edit_data(edits.moved(state.data, rows, gestures.placed(state.data.points[rows] + shift)))
+        state.edit_data(point_edits.moved(state.data, rows, gestures.placed(state.data.points[rows] + shift)))
 
     def reorder(self, direction: int) -> None:
         rows = self._selection()
-        self._state.edit_data(edits.reordered(self._state.data, rows, int(rows[0]) + direction))
+        self._state.edit_data(point_edits.reordered(self._state.data, rows, int(rows[0]) + direction))
 
     def copy_points(self) -> None:
         data, rows = self._state.data, self._state.selected_rows
@@ -108,8 +108,8 @@ class Editor:
                 typed = data.added(point, label, before=int(place) - 1)
             else:
                 rows = np.array([row])
-                typed = edits.relabelled(edits.moved(data, rows, point), rows, label)
-                typed = edits.reordered(typed, rows, int(place) - 1)
+                typed = point_edits.relabelled(point_edits.moved(data, rows, point), rows, label)
+                typed = point_edits.reordered(typed, rows, int(place) - 1)
             viewport = self._view_with(point[0])
             state.edit(replace(state.scene, data=typed, viewport=viewport))
             state.look(viewport=viewport)
@@ -143,12 +143,12 @@ class Editor:
         state = self._state
 
         def use(text: str) -> None:
-            data, scene = edits.from_symbols(text), state.scene if state.content.building else state.own_scene()
-            scene = tuning.with_only_pane(scene, min(state.pane_index, len(scene.panes) - 1))
+            data, scene = point_edits.from_symbols(text), state.scene if state.content.building else state.own_scene()
+            scene = pane_edits.with_only_pane(scene, min(state.pane_index, len(scene.panes) - 1))
             if not ((algorithm := registry.lookup(scene.panes[0].algorithm)) and algorithm.task.reads_order):
-                scene = tuning.with_algorithm(scene, 0, SEQUENCE.first_algorithm)
-            scene = tuning.with_values(scene, 0, registry.find(scene.panes[0].algorithm).for_symbols)
-            take(Opened(tuning.with_new_data(scene, data), "Typed sequence", is_unsaved=True))
+                scene = pane_edits.with_algorithm(scene, 0, SEQUENCE.first_algorithm)
+            scene = pane_edits.with_values(scene, 0, registry.find(scene.panes[0].algorithm).for_symbols)
+            take(Opened(pane_edits.with_new_data(scene, data), "Typed sequence", is_unsaved=True))
 
         self._ask(
             "Type a sequence", {"Symbols": ""}, use, "Single letters, such as HHTHT, or words, such as sun sun rain."
@@ -179,20 +179,20 @@ class Editor:
 
     def remove_class(self) -> None:
         if self._state.data.classes:
-            self._state.edit_data(edits.without_class(self._state.data, self._state.label))
+            self._state.edit_data(point_edits.without_class(self._state.data, self._state.label))
 
     def jitter(self) -> None:
-        self._state.edit_data(edits.jittered(self._state.data, self._state.rng()))
+        self._state.edit_data(point_edits.jittered(self._state.data, self._state.rng()))
 
     def flip(self) -> None:
-        self._state.edit_data(edits.flipped(self._state.data, self._state.rng()))
+        self._state.edit_data(point_edits.flipped(self._state.data, self._state.rng()))
 
     def hide_labels(self) -> None:
-        self._state.edit_data(edits.unlabelled(self._state.data))
+        self._state.edit_data(point_edits.unlabelled(self._state.data))
 
     def standardise(self) -> None:
         self._state.look(probe=None)
-        self._state.edit(tuning.with_rescaled_data(self._state.scene, standardised(self._state.data)))
+        self._state.edit(pane_edits.with_rescaled_data(self._state.scene, standardised(self._state.data)))
 
     def zoom(self, factor: float) -> None:
         set_view(self._state, self._state.viewport.bounds.scaled(factor, factor))

@@ -13,9 +13,9 @@ from PySide6.QtCore import QEventLoop, Qt
 from PySide6.QtWidgets import QApplication, QProgressDialog, QWidget
 
 from playground.core import PlaygroundError, count
+from playground.engine.compute.run_cache import RunCache
+from playground.engine.compute.worker import Worker
 from playground.engine.run import Run
-from playground.engine.run_cache import RunCache
-from playground.engine.worker import Worker
 from playground.export import contents
 from playground.export.options import ExportOptions
 from playground.export.renderer import Renderer

@@ -99,7 +99,7 @@ def recap(window: "Window") -> None:
 
 
 def mark(window: "Window") -> None:
-    from playground.files.marks import Marker, answers_files, write_marks
+    from playground.files.mark_sheet import Marker, answers_files, write_marks
 
     marker = Marker(_lesson(window))
     if not (folder := prompts.folder_to_open(window, "The folder of answers")):

@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QWidget
 
 from playground.core import Array, PlaygroundError
 from playground.draw.geometry import Plot
-from playground.engine import tuning
+from playground.engine import pane_edits
+from playground.engine.compute.worker import Worker
 from playground.engine.ink import Position
 from playground.engine.markup import escaped
 from playground.engine.scene import Scene
-from playground.engine.worker import Worker
 from playground.gui import progress, teaching
 from playground.gui.background import Cancelled, in_background
 from playground.gui.player import Player
@@ -212,7 +212,7 @@ class Learning(QObject):
 
     def _move_to_solution(self, share: float) -> None:
         if self._way and share < 1:
-            self._state.preview(tuning.part_way(*self._way, share))
+            self._state.preview(pane_edits.part_way(*self._way, share))
         elif self._way:
             self._state.edit(self._way[1])
 

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 
 from playground.core import Algorithm, Array, Dataset, Mark, PlaygroundError, Task, registry
 from playground.draw.theme import LIGHT
-from playground.engine import automatic, tuning
+from playground.engine import automatic, pane_edits
 from playground.engine.compose import SampleGrid
 from playground.engine.frame import Frame, PaneFrame
 from playground.engine.scene import Pane, Scene, Viewport
@@ -173,7 +173,7 @@ class State(QObject):
     def own_scene(self) -> Scene:
         """The scene without the settings that a lesson lent it, for the user's own points to start from."""
         lent = self.stage.scene if self.stage else self.origin.opened.lent
-        return tuning.without_settings_of(self.scene, lent) if lent else self.scene
+        return pane_edits.without_settings_of(self.scene, lent) if lent else self.scene
 
     def to_save(self) -> Scene | Lesson:
         if self.lesson is None:

@@ -13,7 +13,7 @@ from playground.core.parameters import applies
 from playground.core.settings import resolve, with_defaults
 from playground.draw.geometry import Plot
 from playground.draw.ink import touches
-from playground.engine import automatic, edits
+from playground.engine import automatic, point_edits
 from playground.engine.ink import Ink
 from playground.engine.scene import Pane, Viewport
 from playground.gui import choosing
@@ -114,12 +114,12 @@ class PlotGestures:
         return np.array([self.plot.to_data(position)])
 
     def _is_time_series(self, data: Dataset) -> bool:
-        return any(map(_reads_x_as_time, self.state.scene.panes)) and edits.runs_in_time(data)
+        return any(map(_reads_x_as_time, self.state.scene.panes)) and point_edits.runs_in_time(data)
 
     def _add(self, points: Array) -> None:
         state, points = self.state, self.placed(points)
         # Unlabelled data stays so, until the user makes a class or a classifier needs one.
-        data = edits.with_classes(state.data, 1) if any(task.fits_classes for task in state.tasks) else state.data
+        data = point_edits.with_classes(state.data, 1) if any(task.fits_classes for task in state.tasks) else state.data
         label = state.label if data.classes and state.uses_classes else UNLABELLED
         if self._is_time_series(data):
             for point in points:
@@ -142,7 +142,7 @@ class PlotGestures:
         while (position := (yield)) is not None:
             if dragging := dragging or (position - start).manhattanLength() > CLICK / 2:
                 shift = self.on_grid(data.points[[held]] + self.at(position) - self.at(start)) - data.points[held]
-                moved = edits.moved(data, rows, self.placed(data.points[rows] + shift))
+                moved = point_edits.moved(data, rows, self.placed(data.points[rows] + shift))
                 self.state.preview_move(moved.select(moved.x.argsort(kind="stable")) if keeps_time else moved)
 
     def spray(self, start: QPointF) -> Gesture:
@@ -167,7 +167,7 @@ class PlotGestures:
             way, scene = [last + (position - last) * share for share in shares], self.state.scene
             distances = np.min([gaps(self.plot, scene.data.points, each) for each in way], axis=0)
             if not ink_only and len(rows := np.flatnonzero(distances <= BRUSH)):
-                self.state.preview(scene := replace(scene, data=edits.removed(scene.data, rows)))
+                self.state.preview(scene := replace(scene, data=point_edits.removed(scene.data, rows)))
             if touched := self._ink_at(way, BRUSH):
                 self.state.preview(replace(scene, ink=tuple(each for each in scene.ink if each not in touched)))
             last, position = position, (yield)
@@ -211,7 +211,7 @@ class PlotGestures:
         if touched := self._ink_at([start], CLICK):
             self.state.edit(replace(scene, ink=tuple(each for each in scene.ink if each is not touched[-1])))
         elif (row := nearest(self.plot, scene.data.points, start)) is not None:
-            self.state.edit_data(edits.removed(scene.data, np.array([row])))
+            self.state.edit_data(point_edits.removed(scene.data, np.array([row])))
 
     def drag_threshold(self, stops: Array, position: QPointF) -> None:
         threshold = stops[gaps(self.plot, stops[:, :2], position).argmin(), 2]

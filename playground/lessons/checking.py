@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from playground.core import PlaygroundError, registry
+from playground.engine.compute.run_cache import RunCache
 from playground.engine.markup import plain
 from playground.engine.run import Run
-from playground.engine.run_cache import RunCache
 from playground.lessons import guesses
 from playground.lessons.following import Following
 from playground.lessons.judging import Judge

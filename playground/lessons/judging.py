@@ -10,10 +10,10 @@ from playground.core import Array, Fact, PlaygroundError, number
 from playground.core.wording import percent
 from playground.engine import automatic
 from playground.engine.compose import SampleGrid
+from playground.engine.compute.run_cache import RunCache
 from playground.engine.frame import PaneFrame
 from playground.engine.markup import escaped
 from playground.engine.run import Run
-from playground.engine.run_cache import RunCache
 from playground.engine.scene import Scene
 from playground.lessons import guesses, rules
 from playground.lessons.lesson import Stage

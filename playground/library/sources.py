@@ -21,17 +21,17 @@ from playground.core import (
 )
 from playground.core.scales import DATES
 from playground.core.settings import implied, require_shapes
-from playground.engine import tuning
+from playground.engine import pane_edits
 from playground.engine.automatic import with_set_values
 from playground.engine.markup import plain
 from playground.engine.run import Run
 from playground.engine.scene import Pane, Scene
-from playground.files.columns import Columns, choose, is_sequence_of_states
 from playground.files.disk import stamp_of
 from playground.files.opening import read_any, read_table
-from playground.files.points import to_dataset
-from playground.files.reading import Progress, Reading
-from playground.files.table import Table
+from playground.files.tables.columns import Columns, choose, is_sequence_of_states
+from playground.files.tables.points import to_dataset
+from playground.files.tables.reading import Progress, Reading
+from playground.files.tables.table import Table
 from playground.lessons.following import Following
 from playground.lessons.lesson import Lesson
 from playground.library.datasets import DATASETS, dataset, true_curve
@@ -163,7 +163,7 @@ def next_example(current: Scene, algorithm: Algorithm) -> Opened:
         leaving = replace(
             leaving, params={name: value for name, value in leaving.params.items() if value != given.get(name)}
         )
-    remembered = {**current.remembered, leaving.algorithm: tuning.unsettled(leaving)}
+    remembered = {**current.remembered, leaving.algorithm: pane_edits.unsettled(leaving)}
     opened, kept = of_example(algorithm), remembered.pop(algorithm.id, Pane(algorithm.id))
     pane = opened.scene.panes[0]
     pane = replace(kept, params={**pane.params, **kept.params}, layers={**pane.layers, **kept.layers})
@@ -174,7 +174,7 @@ def next_example(current: Scene, algorithm: Algorithm) -> Opened:
 def example_in(current: Scene, index: int) -> Opened:
     """One pane's example, beside the other panes."""
     opened = of_example(registry.find(current.panes[index].algorithm))
-    scene = tuning.with_new_data(current, opened.scene.data)
+    scene = pane_edits.with_new_data(current, opened.scene.data)
     panes = (*scene.panes[:index], opened.scene.panes[0], *scene.panes[index + 1 :])
     return replace(opened, scene=replace(opened.scene, panes=panes, remembered=scene.remembered))
 
@@ -199,8 +199,8 @@ def onto(current: Scene, opened: Opened) -> Opened:
 
     scene = replace(current, hide_model=False, step=None, probe=None)
     if not all(map(suits, scene.panes)):
-        scene = tuning.with_algorithm(tuning.with_only_pane(scene, 0), 0, offered)
-    return replace(opened, scene=replace(tuning.with_new_data(scene, data), true_curve=opened.scene.true_curve))
+        scene = pane_edits.with_algorithm(pane_edits.with_only_pane(scene, 0), 0, offered)
+    return replace(opened, scene=replace(pane_edits.with_new_data(scene, data), true_curve=opened.scene.true_curve))
 
 
 def _of_table(table: Table, source: Source, progress: Progress) -> Opened:

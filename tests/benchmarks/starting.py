@@ -12,7 +12,7 @@ from tests.benchmarks.common import data_for, heading, line, milliseconds
 
 PLAYGROUND = """
 import sys
-from playground import cli
+from playground.cli import commands
 from playground.gui.canvas import Canvas
 
 paint = Canvas.paintEvent
@@ -21,7 +21,7 @@ def announced(self, event):
     if self._state.frame and not self._state.frame.provisional:
         print(flush=True)
 Canvas.paintEvent = announced
-cli.main(sys.argv[1:])
+commands.main(sys.argv[1:])
 """
 EMPTY_PLOT = """
 import pyqtgraph

@@ -10,7 +10,7 @@ import playground
 from playground import Dataset
 from playground.conformance.sense import clicked
 from playground.core import registry
-from playground.engine import edits, tuning
+from playground.engine import pane_edits, point_edits
 from playground.engine.automatic import follow, remark, settle
 from playground.engine.scene import Pane, Scene
 
@@ -38,15 +38,15 @@ def test_a_width_that_three_close_clicks_chose_is_chosen_again_with_a_word():
 def test_one_point_among_many_changes_no_width_however_far_it_is():
     scene = settle(Scene(MOONS, (Pane("svm"),)))
     assert sigma(edited(scene, MOONS.added([[400, 400]], 0))) == sigma(scene)
-    assert sigma(edited(scene, edits.moved(MOONS, np.array([0]), np.array([[400.0, 0]])))) == sigma(scene)
+    assert sigma(edited(scene, point_edits.moved(MOONS, np.array([0]), np.array([[400.0, 0]])))) == sigma(scene)
     assert sigma(edited(scene, MOONS.changed(points=10 * MOONS.points))) == pytest.approx(10 * sigma(scene))
 
 
 def test_a_width_that_somebody_set_stays_even_if_it_equals_the_automatic_one():
     scene = settle(Scene(MOONS, (Pane("svm"),)))
-    held = tuning.with_values(scene, 0, {"sigma": sigma(scene)})
+    held = pane_edits.with_values(scene, 0, {"sigma": sigma(scene)})
     assert sigma(edited(held, MOONS.changed(points=10 * MOONS.points))) == sigma(scene)
-    assert tuning.with_default_values(held, 0).panes[0].automatic >= {"sigma"}
+    assert pane_edits.with_default_values(held, 0).panes[0].automatic >= {"sigma"}
 
 
 def test_the_states_drawn_on_an_empty_plot_stay_where_they_are():
@@ -57,5 +57,5 @@ def test_the_states_drawn_on_an_empty_plot_stay_where_they_are():
 
 def test_a_lessons_settings_stay_behind_but_those_that_the_user_changed_come_along():
     lent = Scene(MOONS, (Pane("svm", {"C": 1000.0, "kernel": "linear"}, {"margins": False}),), 7, 0.3, sealed=True)
-    own = tuning.without_settings_of(tuning.with_values(lent, 0, {"C": 2.0}), lent)
+    own = pane_edits.without_settings_of(pane_edits.with_values(lent, 0, {"C": 2.0}), lent)
     assert own == Scene(MOONS, (Pane("svm", {"C": 2.0}),))

@@ -16,8 +16,8 @@ from playground.draw.dots import dots_of
 from playground.draw.legend import mark_entries
 from playground.draw.theme import LIGHT
 from playground.engine.compose import SampleGrid
+from playground.engine.compute.run_cache import RunCache
 from playground.engine.frame import PaneFrame
-from playground.engine.run_cache import RunCache
 from playground.engine.scene import Pane, Scene
 from playground.library.sources import Source
 

@@ -9,11 +9,12 @@ from sklearn.neighbors import KNeighborsClassifier
 import playground
 from playground.core import point_order, registry
 from playground.core.true_curves import TrueCurve
-from playground.engine import diagnostics, edits, evaluation, scoring, studies, tuning
+from playground.engine import pane_edits, point_edits
 from playground.engine.automatic import follow, settle
 from playground.engine.compose import SampleGrid
+from playground.engine.compute.run_cache import RunCache
+from playground.engine.evaluation import diagnostics, measures, scoring, studies
 from playground.engine.holdout import TEST, Holdout, folds_of
-from playground.engine.run_cache import RunCache
 from playground.engine.scene import Pane, Scene
 
 MOONS = playground.dataset("moons", size=60, noise=0.7)
@@ -37,7 +38,7 @@ def test_test_points_reach_neither_the_fit_nor_its_defaults(name):
     data = playground.dataset("sine", size=30) if regress else MOONS
     rows = np.flatnonzero(held_out_points(data, 0.3, 0))
     answers = []
-    for each in (data, edits.moved(data, rows, data.points[rows] * 50 + 7)):
+    for each in (data, point_edits.moved(data, rows, data.points[rows] * 50 + 7)):
         whole = settle(Scene(each, (Pane(name, QUICK.get(name, {})),)))
         scene = follow(whole, replace(whole, test_share=0.3))
         run = playground.fit(name, each, test_share=0.3, **scene.panes[0].params)
@@ -47,7 +48,7 @@ def test_test_points_reach_neither_the_fit_nor_its_defaults(name):
 
 def test_an_edit_moves_no_other_point_into_or_out_of_the_test_share():
     before = held_out_points(MOONS, 0.3, 5)
-    edited = edits.removed(MOONS, [0, 1]).added([[0, 0]], 0)
+    edited = point_edits.removed(MOONS, [0, 1]).added([[0, 0]], 0)
     assert held_out_points(edited, 0.3, 5)[:-1].tolist() == before[2:].tolist()
     assert before.mean() == pytest.approx(0.3, abs=0.03)
 
@@ -66,7 +67,7 @@ def test_evaluate_matches_scikit_learn_for_all_classes_and_for_one_at_a_threshol
     assert [got["precision"], got["recall"], got["f1"]] == pytest.approx(expected)
     assert got["auc"] == pytest.approx(metrics.roc_auc_score(truth == 1, column))
     rates = metrics.roc_curve(truth == 1, column, drop_intermediate=False)[:2]
-    np.testing.assert_allclose(evaluation.roc_curve(truth == 1, column), np.c_[rates])
+    np.testing.assert_allclose(measures.roc_curve(truth == 1, column), np.c_[rates])
 
 
 def test_the_roc_ranks_by_the_classs_own_score_so_a_middle_class_under_a_line_is_near_chance():
@@ -75,7 +76,7 @@ def test_the_roc_ranks_by_the_classs_own_score_so_a_middle_class_under_a_line_is
 
 def test_probabilities_that_have_rounded_to_0_or_1_are_ranked_by_their_log_odds():
     data = playground.Dataset([[-1, 0], [1, 0], [-900, 0], [-800, 0], [800, 0], [900, 0]], [0, 1, 0, 0, 0, 1])
-    run = playground.api.Run(
+    run = playground.api.fitting.Run(
         registry.find("logistic"), data, {"penalty": 0.1}, parts=np.array([0, 0, 2, 2, 2, 2])
     ).finish()
     assert len(np.unique(run.scores(data.points[4:])[:, 1])) == 1 and run.evaluate("test")["auc"] == 1
@@ -153,7 +154,7 @@ def test_regression_scores_and_the_rand_index_match_scikit_learn():
 
 
 def test_a_width_that_the_user_set_outlasts_a_new_test_share():
-    scene = tuning.with_values(settle(Scene(MOONS, (Pane("svm"),))), 0, {"sigma": 0.123})
+    scene = pane_edits.with_values(settle(Scene(MOONS, (Pane("svm"),))), 0, {"sigma": 0.123})
     assert follow(scene, replace(scene, test_share=0.3)) == replace(scene, test_share=0.3)
 
 

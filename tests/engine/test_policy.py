@@ -9,10 +9,10 @@ import pytest
 import playground
 from playground.conformance.soundness import typical
 from playground.core import registry
-from playground.engine import edits
+from playground.engine import point_edits
 from playground.engine.compose import SampleGrid
-from playground.engine.policy import GRACE, Request, serve
-from playground.engine.run_cache import RunCache
+from playground.engine.compute.policy import GRACE, Request, serve
+from playground.engine.compute.run_cache import RunCache
 from playground.engine.scene import Pane, Scene
 
 DATA = playground.dataset("moons", size=30)
@@ -61,7 +61,7 @@ def test_diagnostics_come_after_the_picture_and_are_dropped_first():
 
 
 def dragged(scene, x):
-    return replace(scene, data=edits.moved(scene.data, np.array([0]), np.array([[x, 0.0]])))
+    return replace(scene, data=point_edits.moved(scene.data, np.array([0]), np.array([[x, 0.0]])))
 
 
 def settled(scene):

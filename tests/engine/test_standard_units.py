@@ -8,9 +8,9 @@ import pytest
 import playground
 from playground import Dataset, PlaygroundWarning
 from playground.core import Bounds, Points, registry
-from playground.engine import tuning
+from playground.engine import pane_edits
 from playground.engine.compose import SampleGrid
-from playground.engine.run_cache import RunCache
+from playground.engine.compute.run_cache import RunCache
 from playground.engine.scene import Pane, Scene
 
 BY_DISTANCE = [each.id for each in registry.algorithms() if each.can_standardise]
@@ -56,4 +56,7 @@ def test_a_script_gets_the_plain_distance_and_a_warning_and_the_window_standardi
         playground.fit("knn", RAW, standardise=False)
         playground.fit("knn", UNIT)
     scene = Scene(Dataset(), (Pane("knn"),))
-    assert [tuning.with_new_data(scene, data).panes[0].params["standardise"] for data in (RAW, UNIT)] == [True, False]
+    assert [pane_edits.with_new_data(scene, data).panes[0].params["standardise"] for data in (RAW, UNIT)] == [
+        True,
+        False,
+    ]

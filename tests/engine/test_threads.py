@@ -1,8 +1,8 @@
 import threading
 
 import playground
-from playground.engine.code_lines import code_lines
-from playground.engine.threads import Errand, Interrupted
+from playground.engine.compute.code_lines import code_lines
+from playground.engine.compute.threads import Errand, Interrupted
 
 
 def test_a_stopped_sleeper_holds_up_no_tracing_and_ends_when_it_wakes():

@@ -26,7 +26,7 @@ from playground import Dataset, FileProblem, PlaygroundWarning
 from playground.cli import main
 from playground.draw.axes import date_ticks
 from playground.draw.dots import stacks_of
-from playground.files.pairs import best_pairs
+from playground.files.tables.pairs import best_pairs
 from playground.library.sources import Source
 
 

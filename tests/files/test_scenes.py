@@ -12,7 +12,7 @@ import playground
 from playground import Dataset, FileProblem
 from playground.core import Bounds, registry
 from playground.core.true_curves import TrueCurve
-from playground.engine import tuning
+from playground.engine import pane_edits
 from playground.engine.ink import Note, Stroke
 from playground.engine.markup import spans, with_figures
 from playground.engine.scene import Pane, Scene, Viewport
@@ -90,7 +90,7 @@ def scenes(draw):
     data = Dataset([row[:2] for row in rows], [row[2] for row in rows])
     names = draw(st.lists(st.sampled_from([each.id for each in registry.algorithms()]), min_size=1, max_size=4))
     scene = Scene(data, tuple(map(Pane, names)), draw(st.integers(0, 2**32 - 1)), draw(st.floats(0, 0.9)))
-    return tuning.with_new_data(scene, data)
+    return pane_edits.with_new_data(scene, data)
 
 
 @given(scenes())

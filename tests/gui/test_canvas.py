@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 import playground
 from playground import Dataset
 from playground.core import Bounds, Points
-from playground.engine.run_cache import RunCache
+from playground.engine.compute.run_cache import RunCache
 from playground.engine.scene import Viewport
 from tests.gui.conftest import BLACKBOARD
 from tests.gui.driver import LEFT, PLAIN, RIGHT, choose, drag, fill, mouse, pause, press_button, wait_until

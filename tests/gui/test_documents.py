@@ -52,7 +52,7 @@ def test_a_file_is_dropped_and_cells_are_pasted(start, tmp_path):
 
 
 def test_too_many_rows_get_the_offer_of_a_sample(start, tmp_path, monkeypatch):
-    monkeypatch.setattr("playground.files.columns.MAX_POINTS", 5000)
+    monkeypatch.setattr("playground.files.tables.columns.MAX_POINTS", 5000)
     (file := tmp_path / "long.csv").write_text("".join(f"{row % 97}.5,{row % 89}\n" for row in range(6000)))
     user = start("linear")
     user.answering(lambda: user.keys("Ctrl+O"), giving_path(file))

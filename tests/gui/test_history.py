@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 import playground
 from playground.core import STANDARDISE
-from playground.engine import edits
+from playground.engine import point_edits
 from playground.engine.run import MAX_STEPS
 from playground.engine.scene import Pane, Scene
 from playground.files.scenes import to_json
@@ -13,12 +13,12 @@ from playground.gui.history import History
 
 EDITS = [
     lambda data, rng: data.added(rng.normal(size=(2, 2)), 0),
-    lambda data, rng: edits.removed(data, [0]),
-    lambda data, rng: edits.moved(data, [1], rng.normal(size=(1, 2))),
-    lambda data, rng: edits.reordered(data, [2], 0),
-    lambda data, rng: edits.relabelled(data, [3], -1),
-    edits.jittered,
-    edits.flipped,
+    lambda data, rng: point_edits.removed(data, [0]),
+    lambda data, rng: point_edits.moved(data, [1], rng.normal(size=(1, 2))),
+    lambda data, rng: point_edits.reordered(data, [2], 0),
+    lambda data, rng: point_edits.relabelled(data, [3], -1),
+    point_edits.jittered,
+    point_edits.flipped,
     STANDARDISE.edit,
 ]
 
@@ -49,7 +49,7 @@ def test_undo_restores_each_scene_as_it_was_written_down_and_redo_returns(chosen
 def undos(size, edits_made):
     past = History(scene_of(playground.dataset("moons", size=size)), lambda scene: [scene.data])
     for place in range(edits_made):
-        past.push(scene_of(edits.moved(past.now.data, [0], [[place, 0]])))
+        past.push(scene_of(point_edits.moved(past.now.data, [0], [[place, 0]])))
     count = 0
     while past.can_undo:
         past.undo()

@@ -10,8 +10,8 @@ import playground
 from playground.cli import main
 from playground.core import registry
 from playground.gui.window import Window
-from playground.library import plugins
 from playground.library.sources import Source
+from playground.plugins import loading
 from tests.gui.conftest import BLACKBOARD
 from tests.gui.driver import Driver
 from tests.test_docs import blocks
@@ -69,9 +69,9 @@ def test_check_fails_a_plug_in_that_ignores_its_seed(plugin, capsys):
 
 def test_an_entry_point_is_loaded(plugin, monkeypatch):
     monkeypatch.syspath_prepend(plugin.parent)
-    entries = [EntryPoint(name, name, plugins.ENTRY_POINTS) for name in ("absent", "mine")]
-    monkeypatch.setattr(plugins, "entry_points", lambda group: entries)
-    (problem,) = plugins.load_installed.__wrapped__()
+    entries = [EntryPoint(name, name, loading.ENTRY_POINTS) for name in ("absent", "mine")]
+    monkeypatch.setattr(loading, "entry_points", lambda group: entries)
+    (problem,) = loading.load_installed.__wrapped__()
     assert "“absent” was skipped" in problem and playground.fit("nearest-mean", BLACKBOARD).steps
     del sys.modules["mine"]
 

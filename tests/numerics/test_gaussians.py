@@ -6,7 +6,7 @@ from scipy.stats import multivariate_normal, norm
 
 from playground.core import grid_points
 from playground.numerics import gaussians
-from playground.numerics.softmax import softmax_and_log_total
+from playground.numerics.exponentials import softmax_and_log_total
 
 
 def mixture(seed, k=4):

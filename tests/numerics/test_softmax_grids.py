@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from playground.numerics.softmax import softmax
+from playground.numerics.exponentials import softmax
 from playground.numerics.softmax_grids import softmax_of_products, softmax_of_sums
 
 

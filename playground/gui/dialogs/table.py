@@ -21,10 +21,10 @@ from PySide6.QtWidgets import (
 from playground.core import PlaygroundError, percent
 from playground.draw.theme import Theme
 from playground.engine.scene import Viewport
-from playground.files.columns import choose
-from playground.files.pairs import best_pairs
-from playground.files.reading import DATE_ORDERS
-from playground.files.table import Table
+from playground.files.tables.columns import choose
+from playground.files.tables.pairs import best_pairs
+from playground.files.tables.reading import DATE_ORDERS
+from playground.files.tables.table import Table
 from playground.gui import prompts
 from playground.gui.background import Cancelled, in_background
 from playground.gui.dialogs.slices import Slices

@@ -9,14 +9,14 @@ from PySide6.QtWidgets import QFrame, QPushButton
 
 from playground.core import registry
 from playground.draw.theme import DARK, tint
-from playground.engine.code_listing import Listing
 from playground.gui.coding import Coding, Draft
 from playground.gui.panels.source_view import SourceView
 from playground.gui.state import State
 from playground.gui.texts import TextArea
 from playground.gui.widgets import button, check_box, column, label, row, with_properties
-from playground.library import plugins
 from playground.library.sources import Opened
+from playground.plugins import loading
+from playground.plugins.code_listing import Listing
 
 COLUMNS = 79
 MARGIN = 10
@@ -94,7 +94,7 @@ class Code(QFrame):
         if not self.isVisible():
             return
         self._show_text(draft)
-        is_running = bool(draft) and plugins.FILES.get(state.pane.algorithm) == (draft and draft.path)
+        is_running = bool(draft) and loading.FILES.get(state.pane.algorithm) == (draft and draft.path)
         own = frame if frame and (is_running or not draft) else None
         for part in self._for_built_in:
             part.setVisible(not draft and registry.is_built_in(state.pane.algorithm))
@@ -117,7 +117,7 @@ class Code(QFrame):
         self.output.setVisible(bool(printed))
 
         error = draft and (draft.error or (own and own.fault))
-        line, words = plugins.where_and_what(error, draft.path) if draft and error else (None, "")
+        line, words = loading.where_and_what(error, draft.path) if draft and error else (None, "")
         comparison = draft and draft.comparison
         self.outcome.setText(f"{f'Line {line}: ' * bool(line)}{words}" or (comparison.words if comparison else ""))
         self.outcome.setVisible(bool(self.outcome.text()))

@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtWidgets import QFrame
 
 from playground.core import Dataset
-from playground.engine import edits
+from playground.engine import point_edits
 from playground.engine.scene import Viewport
 from playground.gui.document import Origin
 from playground.gui.fields import NumberField
@@ -58,7 +58,7 @@ class DatasetBar(QFrame):
         state, origin = self._state, self._state.origin
         settings, old = {**origin.settings, name: value}, state.content.scene.data
         fresh, given = dataset(origin.opened.dataset, **settings), origin.given.data if origin.given else Dataset()
-        data = fresh if may_discard else edits.with_other_base(old, given, fresh)
+        data = fresh if may_discard else point_edits.with_other_base(old, given, fresh)
         self.fields[name].show_value(value)
         if data is None:
             if final:

@@ -12,10 +12,10 @@ from playground.core import Array, Chart, Points, Table, Working, number
 from playground.core.layers import EVALUATION
 from playground.core.parameters import Number
 from playground.draw.chart import chart_plot, paint_chart
-from playground.engine.diagnostics import RESAMPLES
+from playground.engine.compute.run_cache import swept_name
+from playground.engine.evaluation.diagnostics import RESAMPLES
 from playground.engine.frame import PaneFrame
 from playground.engine.holdout import FOLDS, MAX_SHARE
-from playground.engine.run_cache import swept_name
 from playground.engine.scene import Scene
 from playground.engine.sweeps import sweepable, tidy
 from playground.gui import choosing

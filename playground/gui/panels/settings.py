@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy
 
 from playground.core import registry
 from playground.core.layers import EVALUATION
-from playground.engine import tuning
+from playground.engine import pane_edits
 from playground.engine.scene import MAX_PANES
 from playground.gui import choosing
 from playground.gui.flow import Flow
@@ -55,13 +55,16 @@ class Settings(QFrame):
         self.panes.chosen.connect(lambda index: state.look(pane_index=index))
         self._another = button("Add", partial(choosing.add_pane, state), "flat", "Compare one more algorithm")
         fewer = button(
-            "Close", lambda: state.edit(tuning.without_pane(state.scene, state.pane_index)), "flat", "Close this pane"
+            "Close",
+            lambda: state.edit(pane_edits.without_pane(state.scene, state.pane_index)),
+            "flat",
+            "Close this pane",
         )
         self._pane_row = framed(row(label("Pane"), self.panes, self._another, fewer, spacing=4))
         self.main, self.others = Form(state, main_settings), Form(state, other_settings)
         reset = button(
             "Reset",
-            lambda: state.edit(tuning.with_default_values(state.scene, state.pane_index)),
+            lambda: state.edit(pane_edits.with_default_values(state.scene, state.pane_index)),
             "flat",
             "Back to the defaults for these points",
         )

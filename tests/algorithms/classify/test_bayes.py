@@ -8,7 +8,7 @@ from playground import Dataset, fit
 from playground.algorithms.classify.bayes.picture import sample
 from playground.conformance.soundness import frame_of
 from playground.core import Text, grid_points
-from playground.engine.edits import from_symbols
+from playground.engine.point_edits import from_symbols
 
 # In 2 × 2 cells: bottom left 3 A and 1 B, top left 1 A and 1 B, top right 3 B, bottom right nothing.
 SMALL = Dataset([[0, 0], [1, 0], [0, 1], [0, 4], [1, 1], [1, 3], [4, 4], [3, 4], [4, 3]], "AAAABBBBB")

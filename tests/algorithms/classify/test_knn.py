@@ -15,7 +15,7 @@ from playground.algorithms.classify.knn.space import NORMS
 from playground.conformance.soundness import both_ways, frame_of
 from playground.core import Bounds, Table, grid_points, point_normals
 from playground.engine.compose import SampleGrid, compose_pane, view_of
-from playground.engine.scoring import error
+from playground.engine.evaluation.scoring import error
 
 METRICS = list(NORMS)
 

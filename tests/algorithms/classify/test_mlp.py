@@ -6,11 +6,11 @@ from sklearn.metrics import log_loss
 from sklearn.neural_network import MLPClassifier
 
 import playground
-from playground.algorithms.classify.mlp import BLOCK, Params
 from playground.algorithms.classify.mlp.architecture import ACTIVATIONS, Architecture
 from playground.algorithms.classify.mlp.diagram import Diagram
 from playground.algorithms.classify.mlp.fit import Network, backpropagate, cross_entropy, forward
 from playground.algorithms.classify.mlp.one_example import short
+from playground.algorithms.classify.mlp.params import BLOCK, Params
 from playground.algorithms.classify.mlp.picture import dead_units
 from playground.algorithms.classify.mlp.training import dropout_masks
 from playground.conformance.soundness import frame_of

@@ -6,7 +6,7 @@ import pytest
 from playground import fit
 from playground.conformance.soundness import frame_of
 from playground.core import Table, registry
-from playground.engine.scoring import adjusted_rand_index
+from playground.engine.evaluation.scoring import adjusted_rand_index
 from playground.library.sources import of_example
 
 each_clusterer = pytest.mark.parametrize("name", ["kmeans", "kmedoids", "em", "dbscan"])

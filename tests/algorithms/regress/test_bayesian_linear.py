@@ -14,8 +14,8 @@ from playground.algorithms.regress.bayesian_linear.picture import outline
 from playground.conformance.soundness import frame_of
 from playground.core import STANDARDISE
 from playground.engine.automatic import follow, settle
+from playground.engine.pane_edits import with_values
 from playground.engine.scene import Pane, Scene
-from playground.engine.tuning import with_values
 from playground.numerics.gaussians import squared_mahalanobis
 
 DATA = dataset("sine", size=70)

@@ -6,7 +6,7 @@ from scipy.stats import multivariate_normal
 import playground
 from playground.conformance.soundness import frame_of
 from playground.core import Dataset, registry
-from playground.engine.edits import from_symbols
+from playground.engine.point_edits import from_symbols
 from playground.engine.run import Run
 from playground.files.points_csv import points_text
 

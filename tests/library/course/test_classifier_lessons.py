@@ -11,9 +11,9 @@ from scipy.spatial import Delaunay
 
 from playground.core import Areas, Lines, Points, grid_points
 from playground.engine.compose import SampleGrid
-from playground.engine.diagnostics import resampled_models
-from playground.engine.run_cache import RunCache
-from playground.engine.scoring import error
+from playground.engine.compute.run_cache import RunCache
+from playground.engine.evaluation.diagnostics import resampled_models
+from playground.engine.evaluation.scoring import error
 from playground.library.lessons import lesson
 
 LESSONS = (

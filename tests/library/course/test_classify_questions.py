@@ -11,10 +11,10 @@ from scipy.stats import multivariate_normal
 
 from playground import dataset
 from playground.core import Points
-from playground.engine import tuning
+from playground.engine import pane_edits
 from playground.engine.compose import SampleGrid
-from playground.engine.run_cache import RunCache
-from playground.engine.scoring import error
+from playground.engine.compute.run_cache import RunCache
+from playground.engine.evaluation.scoring import error
 from playground.lessons.judging import Judge
 from playground.lessons.questions import Answer
 from playground.library.lessons import lesson
@@ -29,7 +29,7 @@ class Asked:
         (self.stage,) = (stage for stage in lesson(name).stages if stage.question and stage.question.id == key)
         self.question, self.data = self.stage.question, self.stage.scene.data
         self.right = next((option.text for option in self.question.options if option.right), None)
-        self.scene = replace(tuning.with_values(self.stage.scene, 0, params), hide_model=False, resample=False)
+        self.scene = replace(pane_edits.with_values(self.stage.scene, 0, params), hide_model=False, resample=False)
         self.cache = fitted(self.scene)
         self.runs, self.run = self.cache.runs, self.cache.runs[0]
 

@@ -7,7 +7,7 @@ from playground.algorithms.cluster.kmeans.fit import cost
 from playground.conformance.soundness import frame_of
 from playground.core import Bounds, Lines, Points
 from playground.engine.compose import SampleGrid
-from playground.engine.run_cache import RunCache
+from playground.engine.compute.run_cache import RunCache
 from playground.library.lessons import lesson
 
 

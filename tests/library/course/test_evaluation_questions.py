@@ -7,8 +7,8 @@ import pytest
 from pytest import approx
 
 from playground import fit
+from playground.engine.evaluation.studies import GRID, decomposed
 from playground.engine.holdout import TEST, TRAINING, VALIDATION
-from playground.engine.studies import GRID, decomposed
 from playground.lessons.judging import Judge
 from playground.lessons.questions import Answer
 from playground.library.lessons import lesson

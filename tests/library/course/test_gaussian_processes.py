@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose
 from playground import fit
 from playground.algorithms.regress.gaussian_process import likelihood_by_length
 from playground.conformance.soundness import frame_of
-from playground.engine.run_cache import RunCache
+from playground.engine.compute.run_cache import RunCache
 from playground.library.lessons import lesson
 
 

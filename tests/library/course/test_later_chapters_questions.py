@@ -12,8 +12,8 @@ import playground
 from playground.algorithms.classify.mlp.fit import Network, backpropagate, forward
 from playground.algorithms.families.trees.table import joined
 from playground.conformance.soundness import frame_of
-from playground.engine.run_cache import RunCache
-from playground.engine.tuning import with_values
+from playground.engine.compute.run_cache import RunCache
+from playground.engine.pane_edits import with_values
 from playground.lessons.judging import Judge
 from playground.lessons.questions import Answer
 from playground.library.lessons import lesson

@@ -7,7 +7,7 @@ from sklearn.metrics import adjusted_rand_score
 import playground
 from playground.conformance.soundness import frame_of
 from playground.core import grid_points
-from playground.engine.run_cache import RunCache
+from playground.engine.compute.run_cache import RunCache
 from playground.library.lessons import lesson
 
 GRID = grid_points(np.linspace(-4, 4, 25), np.linspace(-4, 4, 25))

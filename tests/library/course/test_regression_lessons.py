@@ -9,8 +9,8 @@ from numpy.testing import assert_allclose
 
 from playground.core import Areas
 from playground.engine.compose import SampleGrid
-from playground.engine.run_cache import RunCache
-from playground.engine.scoring import error
+from playground.engine.compute.run_cache import RunCache
+from playground.engine.evaluation.scoring import error
 from playground.library.lessons import lesson
 
 WAVE_X = np.linspace(-3.5, 3.5, 50)

@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 
 from playground import fit
 from playground.algorithms.regress.glm.families import FAMILIES
-from playground.engine import tuning
+from playground.engine import pane_edits
 from playground.lessons.judging import Judge
 from playground.lessons.questions import Answer
 from playground.library.lessons import lesson, lesson_ids
@@ -36,7 +36,7 @@ class Asked:
 
     def met_by(self, name, *values):
         judge = Judge(self.stage)
-        scenes = (tuning.with_values(judge.start, 0, {name: value}) for value in values)
+        scenes = (pane_edits.with_values(judge.start, 0, {name: value}) for value in values)
         return [judge.verdict(Answer(scene=scene)).right for scene in scenes]
 
 

@@ -6,8 +6,8 @@ from numpy.testing import assert_allclose
 
 from playground import Dataset, fit
 from playground.core import registry
+from playground.engine.pane_edits import with_values
 from playground.engine.run import Run
-from playground.engine.tuning import with_values
 from playground.lessons.judging import Judge
 from playground.lessons.questions import Answer
 from playground.library.lessons import lesson

@@ -9,8 +9,8 @@ import pytest
 from playground.core.parameters import applies
 from playground.engine.automatic import settle
 from playground.engine.compose import SampleGrid
+from playground.engine.compute.run_cache import RunCache
 from playground.engine.markup import with_figures
-from playground.engine.run_cache import RunCache
 from playground.lessons.following import Following
 from playground.library.lessons import lesson, lesson_ids
 

@@ -7,8 +7,8 @@ from scipy.ndimage import label
 from scipy.spatial import Delaunay
 
 from playground.conformance.soundness import frame_of
-from playground.engine.edits import removed
-from playground.engine.run_cache import RunCache
+from playground.engine.compute.run_cache import RunCache
+from playground.engine.point_edits import removed
 from playground.library.lessons import lesson
 
 

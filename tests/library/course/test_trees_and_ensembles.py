@@ -9,8 +9,8 @@ from sklearn.tree import DecisionTreeClassifier
 from playground import dataset, fit
 from playground.algorithms.families.trees.table import joined
 from playground.conformance.soundness import frame_of
-from playground.engine.run_cache import RunCache
-from playground.engine.scoring import error
+from playground.engine.compute.run_cache import RunCache
+from playground.engine.evaluation.scoring import error
 from playground.library.lessons import lesson
 
 

@@ -6,9 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.classify.adaboost import (
-    Params, no_better_than_chance,
-)  # fmt: skip
+from playground.algorithms.classify.adaboost.params import Params, no_better_than_chance  # fmt: skip
 from playground.algorithms.classify.adaboost.weak import WeakLearner
 from playground.algorithms.families.trees.table import Trees
 from playground.core import Array, Dataset, Step, Steps

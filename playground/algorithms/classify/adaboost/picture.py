@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from playground.algorithms.classify.adaboost import Params
+from playground.algorithms.classify.adaboost.params import Params
 from playground.algorithms.classify.adaboost.fit import Ensemble
 from playground.algorithms.families.trees.picture import (
     Questions, clear_spot, cut_lines, own_boundary, sharp_regions, tally, winner_name,

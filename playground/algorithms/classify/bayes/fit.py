@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.classify.bayes import Params
+from playground.algorithms.classify.bayes.params import Params
 from playground.algorithms.families.generative.bins import Bins
 from playground.algorithms.families.generative.fit import (
     log,

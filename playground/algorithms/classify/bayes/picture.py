@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.classify.bayes import Params
+from playground.algorithms.classify.bayes.params import Params
 from playground.algorithms.classify.bayes.fit import Bayes
 from playground.algorithms.families.generative.cells import Cells
 from playground.algorithms.families.generative.fit import log

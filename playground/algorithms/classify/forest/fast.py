@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.classify.forest import Params
+from playground.algorithms.classify.forest.params import Params
 from playground.algorithms.classify.forest.fit import Forest, grower
 from playground.algorithms.families.trees.grids import vote_field
 from playground.algorithms.families.trees.growing import SortedPoints

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from playground.algorithms.classify.forest import Params
+from playground.algorithms.classify.forest.params import Params
 from playground.algorithms.classify.forest.fit import Forest
 from playground.algorithms.classify.forest.tiles import tiles
 from playground.algorithms.families.trees.picture import cut_lines, own_boundary, sharp_regions, tally, winner_name

@@ -7,7 +7,8 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.classify.knn import Params, fast
+from playground.algorithms.classify.knn import fast
+from playground.algorithms.classify.knn.params import Params
 from playground.core import Chart, Dataset, Lines, Points, point_order
 
 STUDY_POINTS = 1000

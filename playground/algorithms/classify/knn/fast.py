@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.classify.knn import Params, require_enough_points
+from playground.algorithms.classify.knn.params import Params, require_enough_points
 from playground.algorithms.classify.knn.fit import Neighbours
 from playground.algorithms.classify.knn.leave_one_out import leave_one_out
 from playground.algorithms.classify.knn.refinement import refined_field

@@ -5,7 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.classify.knn import Params, require_enough_points
+from playground.algorithms.classify.knn.params import (
+    Params,
+    require_enough_points,
+)
 from playground.algorithms.classify.knn.leave_one_out import leave_one_out
 from playground.algorithms.classify.knn.space import TOUCHING, Space
 from playground.core import Array, Dataset, Step, Steps

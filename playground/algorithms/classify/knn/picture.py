@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from playground.algorithms.classify.knn import Params
+from playground.algorithms.classify.knn.params import Params
 from playground.algorithms.classify.knn.fast import MANY_VOTERS, indexed
 from playground.algorithms.classify.knn.fit import Neighbours
 from playground.algorithms.classify.knn.refinement import antialiased

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.classify.lda import (
+from playground.algorithms.classify.lda.params import (
     Params,
     require_spread,
     require_width,
@@ -13,7 +13,7 @@ from playground.algorithms.classify.lda import (
 from playground.algorithms.families.generative.fit import log, mean
 from playground.core import Array, Dataset, Step, Steps
 from playground.numerics.gaussians import log_densities
-from playground.numerics.softmax import softmax
+from playground.numerics.exponentials import softmax
 
 
 def fit(data: Dataset, params: Params, rng: Generator) -> Steps["LDA"]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from playground.algorithms.classify.lda import Params
+from playground.algorithms.classify.lda.params import Params
 from playground.algorithms.classify.lda.fit import LDA
 from playground.algorithms.families.generative.discriminants import (
     ENTRIES, draw_gaussians, entries, means_caption, probe, summary, thinned,

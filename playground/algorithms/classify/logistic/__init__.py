@@ -3,7 +3,6 @@
 from playground.algorithms.families.log_loss import Params, fast
 from playground.algorithms.families.log_loss.layers import layers
 from playground.core import CLASSIFY, Algorithm, Example, Formula, Layer
-
 from . import fit, picture
 
 ALGORITHM = Algorithm(

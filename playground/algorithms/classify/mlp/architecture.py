@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.classify.mlp import MAX_UNITS, Params
+from playground.algorithms.classify.mlp.params import MAX_UNITS, Params
 from playground.core import Array, Dataset
 from playground.numerics.distances import spread
 

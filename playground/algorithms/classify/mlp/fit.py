@@ -11,13 +11,14 @@ from functools import cached_property
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.classify.mlp import BLOCK, Params, training
+from playground.algorithms.classify.mlp import training
+from playground.algorithms.classify.mlp.params import BLOCK, Params
 from playground.algorithms.classify.mlp.architecture import (
     ACTIVATIONS, Architecture, pack, sigmoid, softplus,
 )  # fmt: skip
 from playground.algorithms.families.log_loss import Work
 from playground.core import Array, Dataset, Steps, worth_showing
-from playground.numerics.softmax import log_sum_exp, softmax
+from playground.numerics.exponentials import log_sum_exp, softmax
 
 Layers = Sequence[Array]
 

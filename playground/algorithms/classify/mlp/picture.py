@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from playground.algorithms.classify.mlp import BLOCK, Params
+from playground.algorithms.classify.mlp.params import BLOCK, Params
 from playground.algorithms.classify.mlp.diagram import Diagram, first_layer_lines
 from playground.algorithms.classify.mlp.fit import Network
 from playground.algorithms.classify.mlp.one_example import OneExample

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.classify.mlp import Params
+from playground.algorithms.classify.mlp.params import Params
 from playground.core import Array, Step, point_order, point_uniforms
 from playground.numerics.distances import rounded
 

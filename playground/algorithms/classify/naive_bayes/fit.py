@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.classify.naive_bayes import (
+from playground.algorithms.classify.naive_bayes.params import (
     Params,
     require_width,
     require_words,

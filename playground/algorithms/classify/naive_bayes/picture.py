@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from playground.algorithms.families.feature_names import SYMBOLS, feature_names
-from playground.algorithms.classify.naive_bayes import Params
+from playground.algorithms.classify.naive_bayes.params import Params
 from playground.algorithms.classify.naive_bayes.fit import Binned, NaiveBayes, bins_of
 from playground.algorithms.families.generative.cells import Cells
 from playground.algorithms.families.generative.fit import log

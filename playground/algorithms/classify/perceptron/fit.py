@@ -10,7 +10,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.classify.perceptron import Params, may_continue
+from playground.algorithms.classify.perceptron.params import (
+    Params,
+    may_continue,
+)
 from playground.algorithms.families.log_loss import Verdict
 from playground.algorithms.families.log_loss.minimum import separation
 from playground.algorithms.families.polynomial_scores.fit import (

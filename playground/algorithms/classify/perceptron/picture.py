@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from playground.algorithms.classify.perceptron import Params
+from playground.algorithms.classify.perceptron.params import Params
 from playground.algorithms.classify.perceptron.fit import Mistake, Perceptron
 from playground.algorithms.families.polynomial_scores.picture import by_term, lifted, products
 from playground.core import (

@@ -1,52 +1,11 @@
 """Quadratic discriminant analysis."""
 
-from dataclasses import dataclass
-
-from playground.algorithms.families.generative import GAUSSIAN_LAYERS, class_priors
+from playground.algorithms.families.generative import GAUSSIAN_LAYERS
 from playground.algorithms.families.generative.fast import gaussian_field
-from playground.core import (
-    CLASSIFY, Algorithm, Array, CannotFit, Dataset, Example, FastPath, Formula, Offer, choice, count, real,
-)  # fmt: skip
-from playground.numerics.gaussians import is_singular
-
-
-@dataclass(frozen=True)
-class Params:
-    estimate: str = choice(
-        {"mle": "Max. likelihood", "unbiased": "Unbiased"},
-        label="Estimate",
-        help="Divide a class's scatter by its number of points, or by one less.",
-    )
-    shrinkage: float = real(
-        0.0,
-        low=0,
-        high=1,
-        label="Shrinkage γ",
-        help="Blend each covariance with a round one of the same mean variance. A class on a single spot borrows "
-        "the pooled variance.",
-    )
-    priors: Array = class_priors()
-
-
-def require_spread(variance: float) -> None:
-    if not variance:
-        raise CannotFit("No class has any spread to measure. Give each class three points or more, not in a line.")
-
-
-def require_width(covariances: Array, data: Dataset) -> None:
-    flat = is_singular(covariances)
-    if flat.any():
-        group = int(flat.argmax())
-        size = int(data.class_counts[group])
-        cause = f"has only {count(size, 'point')}" if size < 3 else "lies on a line"
-        raise CannotFit(
-            f"Class “{data.classes[group]}” {cause}, so its covariance is singular: its ellipse has no width. "
-            "Raise the shrinkage, or spread more points round it.",
-            Offer("Set shrinkage to 0.1", params={"shrinkage": 0.1}, id="shrink"),
-        )
-
+from playground.core import CLASSIFY, Algorithm, Example, FastPath, Formula
 
 from . import example, fit, picture
+from .params import Params
 
 ALGORITHM = Algorithm(
     id="qda",

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from playground.algorithms.classify.qda import Params
+from playground.algorithms.classify.qda.params import Params
 from playground.algorithms.classify.qda.fit import QDA
 from playground.algorithms.families.generative.discriminants import (
     ENTRIES, draw_gaussians, entries, means_caption, probe, summary,

@@ -13,7 +13,7 @@ from numpy.random import Generator
 from playground.algorithms.families.log_loss import Params, training
 from playground.algorithms.families.log_loss.fit import error, hessian
 from playground.core import Array, Dataset, Steps
-from playground.numerics.softmax import softmax
+from playground.numerics.exponentials import softmax
 
 
 def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Softmax"]:

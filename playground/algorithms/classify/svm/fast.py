@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.classify.svm import Params, fit as plain
+from playground.algorithms.classify.svm import fit as plain
+from playground.algorithms.classify.svm.params import Params
 from playground.algorithms.classify.svm.units import unless_lost_to_rounding
 from playground.algorithms.classify.svm.fit import SVM
 from playground.algorithms.families.smo import TOLERANCE

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.classify.svm import Params
+from playground.algorithms.classify.svm.params import Params
 from playground.algorithms.classify.svm.units import unless_lost_to_rounding
 from playground.algorithms.families.smo import optimum
 from playground.algorithms.families.smo.fit import Machine, maximise, stops

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms.families.feature_names import feature_names
-from playground.algorithms.classify.svm import Params
+from playground.algorithms.classify.svm.params import Params
 from playground.algorithms.classify.svm.fit import SVM, f
 from playground.algorithms.families.smo import TOLERANCE
 from playground.algorithms.families.smo.fit import Machine

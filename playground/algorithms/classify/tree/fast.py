@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.classify.tree import Params
+from playground.algorithms.classify.tree.params import Params
 from playground.algorithms.classify.tree.fit import TIE, Impurity, Tree, entropy, gain, gini, shares
 from playground.algorithms.classify.tree.picture import split_caption
 from playground.algorithms.families.trees.picture import Questions

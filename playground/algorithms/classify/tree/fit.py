@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.classify.tree import Params
+from playground.algorithms.classify.tree.params import Params
 from playground.algorithms.families.trees.table import Trees, halfway
 from playground.core import Array, Dataset, Step, Steps
 

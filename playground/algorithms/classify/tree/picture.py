@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms.families.feature_names import feature_names
-from playground.algorithms.classify.tree import Params
+from playground.algorithms.classify.tree.params import Params
 from playground.algorithms.classify.tree.diagram import tree_diagram
 from playground.algorithms.classify.tree.fit import TIE, Tree, every_split
 from playground.algorithms.families.trees.picture import (

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playground.algorithms.cluster.dbscan import Params, kd_tree
+from playground.algorithms.cluster.dbscan.params import Params, kd_tree
 from playground.algorithms.cluster.dbscan.fit import NOISE, SLACK, Clusters
 from playground.core import Array, Dataset, Step, Steps, grid_points
 from playground.numerics.distances import squared_distances

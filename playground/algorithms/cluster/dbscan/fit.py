@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.cluster.dbscan import Params
+from playground.algorithms.cluster.dbscan.params import Params
 from playground.core import Array, Dataset, Step, Steps
 from playground.numerics.distances import squared_distances
 

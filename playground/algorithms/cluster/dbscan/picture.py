@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from playground.algorithms.cluster.dbscan import Params
+from playground.algorithms.cluster.dbscan.params import Params
 from playground.algorithms.cluster.dbscan.fit import NOISE, Clusters, neighbours
 from playground.core import (
     Areas, Array, Chart, Dataset, Drawing, Fact, Lines, Mark, Offer, Points, PointStyle, Step, Table, Text, View,

@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
-from playground.algorithms.cluster.em import MAX_ROUNDS, Params, require_width
+from playground.algorithms.cluster.em.params import MAX_ROUNDS, Params, require_width
 from playground.algorithms.cluster.em.covariances import Shape
 from playground.algorithms.cluster.em.fit import EMPTY, Mixture, m_step
 from playground.algorithms.cluster.em.starts import best_start, first_guess
 from playground.core import Array, Dataset, Step, Steps
 from playground.numerics.gaussians import log_density_factors, log_density_planes
-from playground.numerics.softmax import softmax_and_log_total, softmax_in_place
+from playground.numerics.exponentials import softmax_and_log_total, softmax_in_place
 from playground.numerics.softmax_grids import softmax_of_products
 
 FEW = 20_000

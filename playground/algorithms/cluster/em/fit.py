@@ -5,12 +5,16 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.cluster.em import MAX_ROUNDS, Params, require_width
+from playground.algorithms.cluster.em.params import (
+    MAX_ROUNDS,
+    Params,
+    require_width,
+)
 from playground.algorithms.cluster.em.covariances import Shape
 from playground.algorithms.cluster.em.starts import best_start, first_guess
 from playground.core import Array, Dataset, Step, Steps
 from playground.numerics.gaussians import log_densities
-from playground.numerics.softmax import log_sum_exp, softmax
+from playground.numerics.exponentials import log_sum_exp, softmax
 
 EMPTY = 1e-8  # with less of a point than this, a component stays as it is
 TINY = np.exp(-600)  # the least weight, so that log φ is finite

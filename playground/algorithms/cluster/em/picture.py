@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from playground.algorithms.cluster.em import MAX_ROUNDS, Params
+from playground.algorithms.cluster.em.params import MAX_ROUNDS, Params
 from playground.algorithms.cluster.em.fit import EMPTY, Mixture, log_likelihood
 from playground.algorithms.families.clustering.picture import PROBE_ROWS, best_of, markers, tag, trails
 from playground.core import (
@@ -14,7 +14,7 @@ from playground.core import (
 from playground.core.view import in_blocks
 from playground.core.wording import from_log
 from playground.numerics.gaussians import is_singular
-from playground.numerics.softmax import log_sum_exp
+from playground.numerics.exponentials import log_sum_exp
 from playground.plotting import ellipse, progress_chart
 
 STARTS = {"kmeans": "placed by a short run of k-means", "random": "on random points", "manual": "placed by hand"}

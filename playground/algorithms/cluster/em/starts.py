@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator
 
 import numpy as np
 
-from playground.algorithms.cluster.em import Params
+from playground.algorithms.cluster.em.params import Params
 from playground.algorithms.cluster.em.covariances import Shape
 from playground.algorithms.families.clustering import require_places
 from playground.algorithms.families.clustering.fast import nearest_centres, offsets, settled_centres, summed_squares

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.cluster.hierarchical import Params
+from playground.algorithms.cluster.hierarchical.params import Params
 from playground.algorithms.cluster.hierarchical.fit import Tree, agglomerate
 from playground.core import Array, Dataset, Steps
 

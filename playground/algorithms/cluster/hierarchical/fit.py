@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.cluster.hierarchical import Params
+from playground.algorithms.cluster.hierarchical.params import Params
 from playground.algorithms.families.clustering import require_places
 from playground.core import Array, Dataset, Step, Steps
 from playground.numerics.distances import squared_distances

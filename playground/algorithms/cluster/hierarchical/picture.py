@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from playground.algorithms.cluster.hierarchical import Params
+from playground.algorithms.cluster.hierarchical.params import Params
 from playground.algorithms.cluster.hierarchical.dendrogram import MAX_NUMBERED, Layout, chart, cut_height
 from playground.algorithms.cluster.hierarchical.fit import Tree
 from playground.core import (

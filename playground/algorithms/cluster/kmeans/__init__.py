@@ -1,55 +1,10 @@
 """k-means."""
 
-from dataclasses import dataclass
-
-from playground.algorithms.families.clustering import ring_of_starts
 from playground.algorithms.families.clustering.studies import Studies
-from playground.core import (
-    CLUSTER,
-    REGIONS,
-    Algorithm,
-    Array,
-    Example,
-    FastPath,
-    Formula,
-    Layer,
-    choice,
-    integer,
-    positions,
-    standardising,
-)
-
-MAX_ROUNDS = 500
-
-
-@dataclass(frozen=True)
-class Params:
-    k: int = integer(3, low=1, high=20, label="Clusters k", help="How many centroids to place.")
-    init: str = choice(
-        {"random": "Random", "kmeans++": "k-means++", "manual": "By hand"},
-        label="Start",
-        help="Random points, points spread apart by k-means++, or centroids that you drag into place.",
-    )
-    centres: Array = positions(
-        ring_of_starts,
-        sized_by="k",
-        settles=True,
-        when={"init": "manual"},
-        label="Starting centroids",
-        help="Drag them on the canvas.",
-    )
-    restarts: int = integer(
-        1,
-        low=1,
-        high=50,
-        when={"init": ("random", "kmeans++")},
-        label="Restarts",
-        help="Run from this many starts, and show the run that ends lowest.",
-    )
-    standardise: bool = standardising()
-
+from playground.core import CLUSTER, REGIONS, Algorithm, Example, Exercise, FastPath, Formula, Layer
 
 from . import example, fast, fit, picture
+from .params import Params
 
 STUDIES = Studies(fast.fit, lambda step, *_: step.metrics["inertia"], "J", {"init": "kmeans++", "restarts": 8}, 5000)
 
@@ -61,6 +16,11 @@ ALGORITHM = Algorithm(
     params=Params,
     fit=fit.fit,
     key_function="move",
+    exercise=Exercise(
+        {"X": "(n, 2): the points", "c": "(n,): each point's cluster, from 0 to k − 1", "mu": "(k, 2): the centroids"},
+        "(k, 2): the new centroids, in a new array",
+        {"X": [[0.0, 0], [2, 0], [5, 5]], "c": [0, 0, 1], "mu": [[0.0, 1], [4, 4], [9, 9]]},
+    ),
     picture=picture,
     fast=FastPath(field=fast.field, fit=fast.fit, needed=fast.needed, early=lambda params: True),
     example=Example(example.points),

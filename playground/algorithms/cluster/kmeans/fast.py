@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.cluster.kmeans import MAX_ROUNDS, Params
+from playground.algorithms.cluster.kmeans.params import MAX_ROUNDS, Params
 from playground.algorithms.cluster.kmeans.fit import Clusters
 from playground.algorithms.families.clustering.fast import (
     FEW, NearestCentres, cluster_means, every_round, nearest_centres, settled_centres, summed_squares,

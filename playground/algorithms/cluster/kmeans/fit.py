@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.cluster.kmeans import MAX_ROUNDS, Params
+from playground.algorithms.cluster.kmeans.params import MAX_ROUNDS, Params
 from playground.algorithms.families.clustering.fit import best_start
 from playground.core import Array, Dataset, Step, Steps
 from playground.numerics.distances import squared_distances

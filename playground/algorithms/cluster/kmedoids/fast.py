@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from playground.algorithms.cluster.kmedoids import Params
+from playground.algorithms.cluster.kmedoids.params import Params
 from playground.algorithms.cluster.kmedoids.fit import (
     TIE, Medoids, assign, best_swap, comparable, d, medoid, pairwise, step, tie_break,
 )  # fmt: skip

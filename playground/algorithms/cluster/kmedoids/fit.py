@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.cluster.kmedoids import Params
+from playground.algorithms.cluster.kmedoids.params import Params
 from playground.algorithms.cluster.kmedoids.starts import best_start
 from playground.core import Array, Dataset, Step, Steps
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from playground.algorithms.cluster.kmedoids import Params
+from playground.algorithms.cluster.kmedoids.params import Params
 from playground.algorithms.cluster.kmedoids.fit import TIE, Medoids, comparable, pairwise
 from playground.algorithms.families.clustering.picture import (
     TINT, best_of, cluster_table, distance_table, spokes, trails, voronoi_regions,

@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator
 
 import numpy as np
 
-from playground.algorithms.cluster.kmedoids import Params, require_few_for_pam
+from playground.algorithms.cluster.kmedoids.params import Params, require_few_for_pam
 from playground.algorithms.families.clustering import require_places
 from playground.algorithms.families.clustering.fit import best_restart, oldest_first, random_rows
 from playground.core import Array, point_uniforms

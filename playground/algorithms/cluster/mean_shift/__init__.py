@@ -1,18 +1,9 @@
 """Mean shift."""
 
-from dataclasses import dataclass
-
-from playground.algorithms.families.kernel_density import bandwidth_setting
-from playground.core import CLUSTER, Algorithm, Example, FastPath, Formula, Layer, standardising
-
-
-@dataclass(frozen=True)
-class Params:
-    bandwidth: float = bandwidth_setting()
-    standardise: bool = standardising()
-
+from playground.core import CLUSTER, Algorithm, Example, FastPath, Formula, Layer
 
 from . import example, fast, fit, picture
+from .params import Params
 
 ALGORITHM = Algorithm(
     id="mean-shift",

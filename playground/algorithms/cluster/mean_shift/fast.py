@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.cluster.mean_shift import Params
+from playground.algorithms.cluster.mean_shift.params import Params
 from playground.algorithms.cluster.mean_shift.fit import Climb, find_modes, shift
 from playground.algorithms.families.kernel_density import kernel_factors, kernel_sums
 from playground.core import Array, Dataset, Steps, grid_points

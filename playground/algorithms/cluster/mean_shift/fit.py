@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.cluster.mean_shift import Params
+from playground.algorithms.cluster.mean_shift.params import Params
 from playground.core import Array, Dataset, Step, Steps, worth_showing
 from playground.numerics.distances import squared_distances
-from playground.numerics.softmax import softmax
+from playground.numerics.exponentials import softmax
 
 AT_REST = 1e-4  # in bandwidths: a shorter shift ends a climb
 SAME_MODE = 0.5  # in bandwidths: climbs that end this close share a mode

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from playground.algorithms.cluster.mean_shift import Params
+from playground.algorithms.cluster.mean_shift.params import Params
 from playground.algorithms.cluster.mean_shift.fast import can_tabulate
 from playground.algorithms.cluster.mean_shift.fit import MAX_SHIFTS, SAME_MODE, Climb
 from playground.algorithms.families.clustering.picture import tag

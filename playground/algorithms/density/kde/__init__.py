@@ -1,21 +1,9 @@
 """Kernel density estimation."""
 
-from dataclasses import dataclass
-
-from playground.algorithms.families.kernel_density import bandwidth_setting
-from playground.core import DENSITY, Algorithm, Example, FastPath, Formula, Layer, real, standardising
-
-
-@dataclass(frozen=True)
-class Params:
-    bandwidth: float = bandwidth_setting()
-    outliers: float = real(
-        0.05, low=0, high=0.5, label="Share of outliers", help="The share of the points to fall below the threshold."
-    )
-    standardise: bool = standardising()
-
+from playground.core import DENSITY, Algorithm, Example, FastPath, Formula, Layer
 
 from . import example, fast, fit, picture
+from .params import Params
 
 ALGORITHM = Algorithm(
     id="kde",

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.density.kde import Params
+from playground.algorithms.density.kde.params import Params
 from playground.algorithms.density.kde.fit import Density
 from playground.algorithms.families.kernel_density import kernel_factors, kernel_sums
 from playground.core import Array, Dataset, Step, Steps

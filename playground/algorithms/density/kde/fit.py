@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.density.kde import Params
+from playground.algorithms.density.kde.params import Params
 from playground.core import Array, Dataset, Step, Steps, worth_showing
 from playground.numerics.distances import squared_distances
-from playground.numerics.softmax import log_sum_exp
+from playground.numerics.exponentials import log_sum_exp
 
 BLOCK = 200  # points scored at a time
 

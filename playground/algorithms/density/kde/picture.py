@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from playground.algorithms.density.kde import Params
+from playground.algorithms.density.kde.params import Params
 from playground.algorithms.density.kde.fit import BLOCK, Density, log_kernels
 from playground.algorithms.families.kernel_density import density_contours, kernel_totals, smooth_grid
 from playground.core import (
@@ -13,7 +13,7 @@ from playground.core import (
     Working, count, number, percent,
 )  # fmt: skip
 from playground.core.wording import from_log
-from playground.numerics.softmax import log_sum_exp
+from playground.numerics.exponentials import log_sum_exp
 from playground.plotting import circle, segments, shortened
 
 MAX_CIRCLES, MAX_BUMPS, MAX_ROWS, SLICE_SAMPLES = 300, 40, 5, 160

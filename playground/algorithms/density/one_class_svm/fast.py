@@ -2,7 +2,7 @@
 
 from numpy.random import Generator
 
-from playground.algorithms.density.one_class_svm import Params
+from playground.algorithms.density.one_class_svm.params import Params
 from playground.algorithms.density.one_class_svm.fit import Enclosure, fit, offset
 from playground.algorithms.families.smo.fit import maximise
 from playground.algorithms.families.smo.warm import carried_over

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.density.one_class_svm import Params
+from playground.algorithms.density.one_class_svm.params import Params
 from playground.algorithms.families.smo import optimum
 from playground.algorithms.families.smo.fit import Machine, maximise, stops
 from playground.algorithms.families.smo.gram import RbfGram

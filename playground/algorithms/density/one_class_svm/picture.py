@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from playground.algorithms.density.one_class_svm import Params
+from playground.algorithms.density.one_class_svm.params import Params
 from playground.algorithms.density.one_class_svm.fit import Enclosure
 from playground.algorithms.families.smo.picture import ending, kernel_sum, small, support_marks
 from playground.core import (

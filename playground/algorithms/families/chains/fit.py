@@ -5,7 +5,7 @@ from bisect import bisect_right
 import numpy as np
 
 from playground.core import Array
-from playground.numerics.softmax import softmax
+from playground.numerics.exponentials import softmax
 
 
 def walk(start: Array, P: Array, u: Array) -> Array:

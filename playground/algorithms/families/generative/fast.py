@@ -8,7 +8,7 @@ from playground.algorithms.families.generative.fit import log
 from playground.algorithms.families.generative.picture import LogJoint
 from playground.core import Array
 from playground.numerics.gaussians import log_density_factors, log_density_planes
-from playground.numerics.softmax import softmax_in_place
+from playground.numerics.exponentials import softmax_in_place
 from playground.numerics.softmax_grids import softmax_of_products, softmax_of_sums
 
 BAND = 32

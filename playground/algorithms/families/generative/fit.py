@@ -3,7 +3,7 @@
 import numpy as np
 
 from playground.core import Array
-from playground.numerics.softmax import softmax
+from playground.numerics.exponentials import softmax
 
 UNDECIDED = -1
 TIE = 1e-11  # logs this close differ only by rounding

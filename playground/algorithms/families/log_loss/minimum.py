@@ -7,7 +7,7 @@ from playground.algorithms.families.log_loss.fit import error, hessian
 from playground.algorithms.families.log_loss.objective import LogLoss, Position
 from playground.core import Array, Dataset
 from playground.numerics.monomials import Powers
-from playground.numerics.softmax import softmax
+from playground.numerics.exponentials import softmax
 
 NEWTON_LIMIT = 200
 SHORTEST_STRIDE = 2.0**-40

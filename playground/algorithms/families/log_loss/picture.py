@@ -13,7 +13,7 @@ from playground.core import (
     REGIONS, Array, Contours, Dataset, Drawing, Fact, InUse, Offer, Points, Regions, Step, Table, Text, View, Working,
     count, number,
 )  # fmt: skip
-from playground.numerics.softmax import log_sum_exp, softmax
+from playground.numerics.exponentials import log_sum_exp, softmax
 from playground.plotting import progress_chart, shortened
 
 CONTOUR_SAMPLES = 110

@@ -1,56 +1,15 @@
 """Bayesian linear regression."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.families.polynomials.basis import MAX_DEGREE
-from playground.algorithms.regress.bayesian_linear.prior import Features, usual_noise, usual_prior
-from playground.core import (
-    REGRESS, STANDARDISE, Algorithm, CannotFit, Chart, Dataset, Example, Formula, Layer, flag, integer, width,
-)  # fmt: skip
-
-ONE_BY_ONE = 30
-HAS_SLOPE = {"degree": range(1, MAX_DEGREE + 1)}
-
-
-@dataclass(frozen=True)
-class Params:
-    degree: int = integer(
-        1, low=0, high=MAX_DEGREE, slider=(0, 9), label="Degree", help="The highest power of x among the features."
-    )
-    standardise: bool = flag(
-        None, label="Standardise", auto=lambda data, params: params.prior_sigma is None, settles=True,
-        help="Take powers of z, which is x scaled to run from −1 to 1, and centre the prior on the mean of y, so that "
-        "units play no part. Unless it is set, it is off if τ is given at the start, and otherwise on.",
-    )  # fmt: skip
-    prior_sigma: float = width(
-        usual_prior, slider=(1 / 100, 10), follows=("degree",), tolerance=2, label="Prior τ",
-        help="The prior's standard deviation of each weight, the intercept too.",
-    )  # fmt: skip
-    noise: float = width(
-        usual_noise, slider=(1 / 10, 20), follows=("degree",), label="Noise σ",
-        help="The standard deviation of a point about the curve. It is taken as known.",
-    )  # fmt: skip
-
-
-def is_workable(data: Dataset, params: Params) -> bool:
-    """Whether the prior outlasts rounding when a point is set against it."""
-    largest = float(np.abs(Features.of(data, params)(data.x)).max())
-    return largest * params.prior_sigma < 1e13 * params.noise
-
-
-def require_workable(data: Dataset, params: Params) -> None:
-    if not is_workable(data, params):
-        problem = "The prior allows heights so far beyond the noise that rounding would spoil the posterior."
-        if params.standardise:
-            raise CannotFit(f"{problem} Lower τ, or raise σ.")
-        raise CannotFit(f"{problem} Standardise the axes, lower the degree or τ, or raise σ.", STANDARDISE)
-
+from playground.core import REGRESS, Algorithm, Chart, Dataset, Example, Formula, Layer
 
 from . import example, fit, picture
+from .params import HAS_SLOPE, Params, is_workable
 
 
 def evidence_by_degree(data: Dataset, params: Params, rng: Generator) -> Iterator[Chart | None]:

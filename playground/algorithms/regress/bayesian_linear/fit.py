@@ -6,9 +6,7 @@ import numpy as np
 from numpy.linalg import inv, qr, solve
 from numpy.random import Generator
 
-from playground.algorithms.regress.bayesian_linear import (
-    ONE_BY_ONE, Params, require_workable,
-)  # fmt: skip
+from playground.algorithms.regress.bayesian_linear.params import ONE_BY_ONE, Params, require_workable  # fmt: skip
 from playground.algorithms.regress.bayesian_linear.prior import Features
 from playground.core import Array, Dataset, Step, Steps
 

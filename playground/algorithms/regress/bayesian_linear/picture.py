@@ -7,7 +7,7 @@ import numpy as np
 
 from playground.algorithms.families.polynomials.picture import Equation, signed_sum
 from playground.algorithms.families.trees.picture import digits_for
-from playground.algorithms.regress.bayesian_linear import Params
+from playground.algorithms.regress.bayesian_linear.params import Params
 from playground.algorithms.regress.bayesian_linear.fit import Belief, log_evidence
 from playground.core import (
     Areas, Array, Bounds, Chart, Dataset, Drawing, Fact, Lines, Mark, Points, PointStyle, Step, Table, View, Working,

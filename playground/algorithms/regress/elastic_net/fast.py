@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.regress.elastic_net import Params
+from playground.algorithms.regress.elastic_net.params import Params
 from playground.algorithms.regress.elastic_net.fit import ElasticNet, coordinate_descent
 from playground.algorithms.regress.elastic_net.problem import Problem
 from playground.core import Array, Dataset, Steps

@@ -7,9 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from playground.algorithms.families.polynomials.basis import Polynomial
-from playground.algorithms.regress.elastic_net import (
-    SINGLE_UPDATES, SWEEPS, Params,
-)  # fmt: skip
+from playground.algorithms.regress.elastic_net.params import SINGLE_UPDATES, SWEEPS, Params  # fmt: skip
 from playground.algorithms.regress.elastic_net.problem import Problem, penalty
 from playground.core import Array, Dataset, Step, Steps
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from playground.algorithms.families.polynomials.picture import Equation, power, why_not_unique
-from playground.algorithms.regress.elastic_net import SINGLE_UPDATES, SWEEPS, Params
+from playground.algorithms.regress.elastic_net.params import SINGLE_UPDATES, SWEEPS, Params
 from playground.algorithms.regress.elastic_net.fit import ElasticNet, soft_threshold
 from playground.algorithms.regress.elastic_net.problem import Problem, penalty
 from playground.core import (

@@ -10,7 +10,7 @@ from playground.algorithms.families.polynomials.basis import (
 from playground.core import Array, Dataset
 
 if TYPE_CHECKING:
-    from playground.algorithms.regress.elastic_net import Params
+    from playground.algorithms.regress.elastic_net.params import Params
 
 MAX_CHANGES = 200
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from playground.algorithms.regress.gaussian_process import ONE_BY_ONE, Params, arrivals
+from playground.algorithms.regress.gaussian_process.params import ONE_BY_ONE, Params, arrivals
 from playground.algorithms.regress.gaussian_process.fit import Posterior, Prior, choose_prior
 from playground.core import Array, Dataset, Step, Steps
 from playground.core.view import in_blocks

@@ -6,9 +6,7 @@ import numpy as np
 from numpy.linalg import cholesky, solve
 from numpy.random import Generator
 
-from playground.algorithms.regress.gaussian_process import (
-    LEAST_NOISE, Params, arrivals,
-)  # fmt: skip
+from playground.algorithms.regress.gaussian_process.params import LEAST_NOISE, Params, arrivals  # fmt: skip
 from playground.core import Array, Dataset, Step, Steps
 
 

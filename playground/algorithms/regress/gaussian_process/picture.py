@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.regress.gaussian_process import Params
+from playground.algorithms.regress.gaussian_process.params import Params
 from playground.algorithms.regress.gaussian_process.fit import Posterior, Prior
 from playground.core import (
     Areas, Array, Chart, Dataset, Drawing, Fact, Lines, Points, PointStyle, Step, Table, View, Working, count,

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from playground.algorithms.families.polynomials.basis import Basis, Polynomial
-from playground.algorithms.regress.glm import Params, require_allowed
+from playground.algorithms.regress.glm.params import Params, require_allowed
 from playground.algorithms.regress.glm.families import (
     FAMILIES, Family, has_no_maximum,
 )  # fmt: skip

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms.families.polynomials.picture import Equation, sample_places, why_not_unique
-from playground.algorithms.regress.glm import Params
+from playground.algorithms.regress.glm.params import Params
 from playground.algorithms.regress.glm.families import FAMILIES, has_no_maximum, poisson_probabilities
 from playground.algorithms.regress.glm.fit import GLM
 from playground.core import (

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from playground.algorithms.families.trees.table import allowed_cuts, halfway
-from playground.algorithms.regress.gradient_boosting import Params
+from playground.algorithms.regress.gradient_boosting.params import Params
 from playground.core import Array, Dataset, Step, Steps
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms.families.trees.picture import digits_for, stairs
-from playground.algorithms.regress.gradient_boosting import Params
+from playground.algorithms.regress.gradient_boosting.params import Params
 from playground.algorithms.regress.gradient_boosting.fit import Ensemble, Staircase, loss
 from playground.core import (
     Array, Chart, Dataset, Drawing, Fact, Lines, Mark, Points, Step, Table, View, Working, count, number,

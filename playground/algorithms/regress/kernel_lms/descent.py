@@ -10,7 +10,13 @@ from functools import cached_property
 
 import numpy as np
 
-from playground.algorithms.regress.kernel_lms import MAX_RANK, MOST_ITERATIONS, out_of_reach, too_high, too_narrow
+from playground.algorithms.regress.kernel_lms.params import (
+    MAX_RANK,
+    MOST_ITERATIONS,
+    out_of_reach,
+    too_high,
+    too_narrow,
+)
 from playground.core import Array
 from playground.numerics.distances import spread
 from playground.numerics.kernels import Polynomial, Rbf

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.regress.kernel_lms import Params
+from playground.algorithms.regress.kernel_lms.params import Params
 from playground.algorithms.regress.kernel_lms.fit import KernelSum, fit as plain_fit
 from playground.core import Array, Dataset, Steps
 from playground.core.view import in_blocks

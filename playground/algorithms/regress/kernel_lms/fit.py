@@ -5,7 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.regress.kernel_lms import Params, chosen_kernel
+from playground.algorithms.regress.kernel_lms.params import (
+    Params,
+    chosen_kernel,
+)
 from playground.algorithms.regress.kernel_lms.descent import (
     Descent, KernelMatrix, kernel_matrix, loss, strides,
 )  # fmt: skip

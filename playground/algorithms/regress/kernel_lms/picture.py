@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from playground.algorithms.regress.kernel_lms import MOST_ITERATIONS, Params
+from playground.algorithms.regress.kernel_lms.params import MOST_ITERATIONS, Params
 from playground.algorithms.regress.kernel_lms.descent import descent_on_features, loss
 from playground.algorithms.regress.kernel_lms.fit import KernelSum
 from playground.core import (

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.regress.linear import MOST_ITERATIONS, MOST_UPDATES, USUAL_UPDATES, Params
+from playground.algorithms.regress.linear.params import MOST_ITERATIONS, MOST_UPDATES, USUAL_UPDATES, Params
 from playground.algorithms.regress.linear.surface import CostSurface
 from playground.core import Array, point_uniforms
 

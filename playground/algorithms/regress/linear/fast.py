@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.regress.linear import Params
+from playground.algorithms.regress.linear.params import Params
 from playground.algorithms.regress.linear.descent import Descent, milestones
 from playground.algorithms.regress.linear.fit import Hypothesis, lms
 from playground.algorithms.regress.linear.surface import CostSurface

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.regress.linear import MOST_UPDATES, Params
+from playground.algorithms.regress.linear.params import MOST_UPDATES, Params
 from playground.algorithms.regress.linear.descent import Descent, batches
 from playground.algorithms.regress.linear.surface import CostSurface, Features
 from playground.core import Array, Dataset, Step, Steps

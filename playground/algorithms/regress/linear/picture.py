@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms.families.polynomials.picture import Equation, sample_places, why_not_unique
-from playground.algorithms.regress.linear import Params, charts
+from playground.algorithms.regress.linear import charts
+from playground.algorithms.regress.linear.params import Params
 from playground.algorithms.regress.linear.charts import YOURS, theta_name
 from playground.algorithms.regress.linear.descent import Descent
 from playground.algorithms.regress.linear.fit import Hypothesis, gradient

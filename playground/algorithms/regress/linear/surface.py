@@ -7,7 +7,7 @@ import numpy as np
 from playground.algorithms.families.polynomials.basis import (
     Basis, Polynomial, centre_and_scale, powers, require_finite_powers,
 )  # fmt: skip
-from playground.algorithms.regress.linear import Params, usual_start
+from playground.algorithms.regress.linear.params import Params, usual_start
 from playground.core import Array, Dataset
 
 

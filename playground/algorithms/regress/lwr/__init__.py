@@ -1,27 +1,9 @@
 """Locally weighted regression."""
 
-from dataclasses import dataclass
-
-from playground.algorithms.regress.lwr.bandwidth import middling_tau, validated_tau
-from playground.core import REGRESS, Algorithm, Example, FastPath, Formula, Layer, width
-from playground.numerics.distances import rounded
-
-QUERIES = 41
-
-
-@dataclass(frozen=True)
-class Params:
-    tau: float = width(
-        lambda data, _: rounded(validated_tau(data)),
-        slider=(1 / 60, 20),
-        unit=lambda data, _: rounded(middling_tau(data)),
-        tolerance=1.5,
-        label="Bandwidth τ",
-        help="How far along x a point's influence reaches. Auto goes by generalised cross-validation.",
-    )
-
+from playground.core import REGRESS, Algorithm, Example, FastPath, Formula, Layer
 
 from . import fast, fit, picture
+from .params import Params
 
 ALGORITHM = Algorithm(
     id="lwr",

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.polynomial import chebyshev
 from numpy.random import Generator
 
-from playground.algorithms.regress.lwr import Params
+from playground.algorithms.regress.lwr.params import Params
 from playground.algorithms.regress.lwr.fit import LocalLines, fit as plain_fit
 from playground.algorithms.regress.lwr.stability import NEGLIGIBLE
 from playground.core import Array, Dataset, Steps

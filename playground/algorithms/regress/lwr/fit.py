@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.regress.lwr import QUERIES, Params
+from playground.algorithms.regress.lwr.params import QUERIES, Params
 from playground.algorithms.regress.lwr.stability import stabilised
 from playground.core import Array, Dataset, Step, Steps
 

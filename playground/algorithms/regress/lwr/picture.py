@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from playground.algorithms.regress.lwr import Params
+from playground.algorithms.regress.lwr.params import Params
 from playground.algorithms.regress.lwr.fit import LocalLines
 from playground.algorithms.regress.lwr.stability import stabilised
 from playground.core import Areas, Array, Dataset, Drawing, Fact, Lines, Points, PointStyle, Step, Table, Text, View

@@ -1,18 +1,9 @@
 """Regression tree."""
 
-from dataclasses import dataclass
-
-from playground.algorithms.families.trees import depth_limit, least_leaf_size
 from playground.core import REGRESS, Algorithm, Example, Formula, Layer
 
-
-@dataclass(frozen=True)
-class Params:
-    max_depth: int | None = depth_limit(3)
-    min_leaf: int = least_leaf_size()
-
-
 from . import fit, picture
+from .params import Params
 
 ALGORITHM = Algorithm(
     id="regression-tree",

@@ -9,7 +9,7 @@ from numpy.random import Generator
 from playground.algorithms.families.trees.table import (
     Trees, allowed_cuts, halfway,
 )  # fmt: skip
-from playground.algorithms.regress.regression_tree import Params
+from playground.algorithms.regress.regression_tree.params import Params
 from playground.core import Array, Dataset, Step, Steps
 
 SIZE, MEAN, RSS = range(3)  # what each node records of its points

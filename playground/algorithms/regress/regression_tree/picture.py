@@ -9,7 +9,7 @@ import numpy as np
 from playground.algorithms.families.trees.diagram import diagram
 from playground.algorithms.families.trees.picture import MAX_NAME, Questions, digits_for, stairs
 from playground.algorithms.families.trees.table import Trees, allowed_cuts, halfway
-from playground.algorithms.regress.regression_tree import Params
+from playground.algorithms.regress.regression_tree.params import Params
 from playground.algorithms.regress.regression_tree.fit import MEAN, RSS, SIZE, Tree, rss_after
 from playground.core import (
     Areas, Array, Chart, Dataset, Drawing, Fact, Lines, Mark, Points, PointStyle, Step, Table, View, Working, count,

@@ -6,9 +6,7 @@ import numpy as np
 from numpy.linalg import eigh, lstsq, qr, solve
 from numpy.random import Generator
 
-from playground.algorithms.regress.spline import (
-    ONE_BY_ONE, Params, require_two_places,
-)  # fmt: skip
+from playground.algorithms.regress.spline.params import ONE_BY_ONE, Params, require_two_places  # fmt: skip
 from playground.core import Array, Dataset, Step, Steps
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms.families.trees.picture import digits_for
-from playground.algorithms.regress.spline import ONE_BY_ONE, Params
+from playground.algorithms.regress.spline.params import ONE_BY_ONE, Params
 from playground.algorithms.regress.spline.fit import BSplines, NaturalSplines, Spline
 from playground.core import (
     Areas, Array, Chart, Dataset, Drawing, Fact, Handle, Lines, Mark, Points, Step, Table, View, Working, count, number,

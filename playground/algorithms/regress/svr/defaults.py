@@ -10,7 +10,7 @@ from playground.numerics.distances import rounded, spread
 from playground.numerics.kernels import Polynomial
 
 if TYPE_CHECKING:
-    from playground.algorithms.regress.svr import Params
+    from playground.algorithms.regress.svr.params import Params
 
 HIGHEST_C = 1e30
 MOST_COST = 10

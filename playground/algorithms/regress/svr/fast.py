@@ -4,7 +4,7 @@ from numpy.random import Generator
 
 from playground.algorithms.families.smo.fit import maximise
 from playground.algorithms.families.smo.warm import carried_over
-from playground.algorithms.regress.svr import Params
+from playground.algorithms.regress.svr.params import Params
 from playground.algorithms.regress.svr.fit import Tube, fit
 from playground.core import Dataset, Steps
 

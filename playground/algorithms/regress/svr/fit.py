@@ -11,7 +11,7 @@ from numpy.random import Generator
 from playground.algorithms.families.smo import optimum
 from playground.algorithms.families.smo.fit import Machine, maximise, stops
 from playground.algorithms.families.smo.gram import PolynomialGram, gram
-from playground.algorithms.regress.svr import Params
+from playground.algorithms.regress.svr.params import Params
 from playground.algorithms.regress.svr.defaults import require_reach
 from playground.core import Array, Dataset, Steps
 from playground.numerics.distances import spread

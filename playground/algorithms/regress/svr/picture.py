@@ -8,7 +8,7 @@ from playground.algorithms.families.smo import TOLERANCE
 from playground.algorithms.families.smo.gram import PolynomialGram
 from playground.algorithms.families.smo.optimum import squared_norm, weights
 from playground.algorithms.families.smo.picture import ending, kernel_sum, small, support_marks
-from playground.algorithms.regress.svr import Params
+from playground.algorithms.regress.svr.params import Params
 from playground.algorithms.regress.svr.fit import Tube
 from playground.core import (
     STANDARDISE, Areas, Array, Chart, Dataset, Drawing, Fact, Lines, Points, Step, Table, View, Working, number,

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from playground.algorithms.sequence.hmm import Params, state_names
+from playground.algorithms.sequence.hmm.params import Params, state_names
 from playground.core import Array, Dataset, Step, count, number
 
 

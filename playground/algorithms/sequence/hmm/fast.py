@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from playground.algorithms.families.chains.fit import expected_moves
-from playground.algorithms.sequence.hmm import Params, observations, require_possible
+from playground.algorithms.sequence.hmm.params import Params, observations, require_possible
 from playground.algorithms.sequence.hmm.fit import Belief, m_step
 from playground.algorithms.sequence.hmm.learning import Rounds, given_parameters, learn
 from playground.algorithms.sequence.hmm.trellis import Hmm, Trellis, levelled, shown, times

@@ -14,9 +14,7 @@ from numpy.random import Generator
 from playground.algorithms.families.chains.fit import (
     expected_moves, row_shares,
 )  # fmt: skip
-from playground.algorithms.sequence.hmm import (
-    Params, observations, require_possible,
-)  # fmt: skip
+from playground.algorithms.sequence.hmm.params import Params, observations, require_possible  # fmt: skip
 from playground.algorithms.sequence.hmm.learning import (
     Round, Rounds, given_parameters, learn,
 )  # fmt: skip

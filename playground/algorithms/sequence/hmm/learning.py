@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from playground.algorithms.families.chains.fit import count_moves, row_shares
-from playground.algorithms.sequence.hmm import Params
+from playground.algorithms.sequence.hmm.params import Params
 from playground.algorithms.sequence.hmm.emissions import Gaussians, Symbols, axis_units
 from playground.algorithms.sequence.hmm.hand_set import SAMPLE, nearest_mean, observed_axes, sticky
 from playground.algorithms.sequence.hmm.trellis import Hmm, Trellis

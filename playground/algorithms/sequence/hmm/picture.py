@@ -8,7 +8,8 @@ import numpy as np
 
 from playground.algorithms.families.chains.picture import order_placed
 from playground.algorithms.families.chains.state_graph import graph_chart, stated
-from playground.algorithms.sequence.hmm import Params, named_after_classes, state_names, workings
+from playground.algorithms.sequence.hmm import workings
+from playground.algorithms.sequence.hmm.params import Params, named_after_classes, state_names
 from playground.algorithms.sequence.hmm.captions import caption as caption
 from playground.algorithms.sequence.hmm.charts import TimeAxis, comparison, emission_bars, over_time, stacked, trellis
 from playground.algorithms.sequence.hmm.emissions import Gaussians, Symbols

@@ -12,7 +12,7 @@ import numpy as np
 from playground.algorithms.families.chains.fit import logs
 from playground.algorithms.sequence.hmm.emissions import Emissions
 from playground.core import Array
-from playground.numerics.softmax import log_sum_exp
+from playground.numerics.exponentials import log_sum_exp
 
 MAX_TIMES = 300
 Pass: TypeAlias = Iterator[tuple[str, int]]

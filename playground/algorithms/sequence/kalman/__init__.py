@@ -1,24 +1,11 @@
 """Kalman filter: the points, in the order placed, are noisy observations of something that moves."""
 
-from dataclasses import dataclass
-
 from playground.algorithms.families.chains.picture import ORDER
-from playground.algorithms.families.tracking import LEVEL, VELOCITY, Tracking
-from playground.core import SEQUENCE, Algorithm, Example, FastPath, Formula, Layer, choice
-
-SMOOTH = {"question": "smooth"}
-
-
-@dataclass(frozen=True)
-class Params(Tracking):
-    question: str = choice(
-        {"filter": "Filter", "smooth": "Smooth"},
-        label="Question",
-        help="Each position given the observations so far, or given all of them.",
-    )
-
+from playground.algorithms.families.tracking import LEVEL, VELOCITY
+from playground.core import SEQUENCE, Algorithm, Example, FastPath, Formula, Layer
 
 from . import fast, fit, picture
+from .params import SMOOTH, Params
 
 ALGORITHM = Algorithm(
     id="kalman",

@@ -2,7 +2,7 @@
 
 from numpy.random import Generator
 
-from playground.algorithms.sequence.kalman import Params
+from playground.algorithms.sequence.kalman.params import Params
 from playground.algorithms.sequence.kalman.fit import Belief, Track, backward, forward
 from playground.core import Dataset, Step, Steps
 

@@ -20,7 +20,7 @@ from playground.algorithms.families.tracking import (
     observed_times,
     transition,
 )
-from playground.algorithms.sequence.kalman import Params
+from playground.algorithms.sequence.kalman.params import Params
 from playground.core import Array, Dataset, Step, Steps
 
 Gaussian = tuple[Array, Array]

@@ -12,7 +12,7 @@ from playground.algorithms.families.tracking.picture import (
     across_gaps, along_y, ending, observed, outline, over_time, placed, position_deviations, steps_before, steps_to,
     worded,
 )  # fmt: skip
-from playground.algorithms.sequence.kalman import Params
+from playground.algorithms.sequence.kalman.params import Params
 from playground.algorithms.sequence.kalman.fit import Belief, Gaussian, Track, backward, inverse, predict, update
 from playground.plotting.curves import band
 from playground.core import (

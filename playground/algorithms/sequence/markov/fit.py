@@ -9,7 +9,7 @@ from numpy.random import Generator
 from playground.algorithms.families.chains.fit import (
     count_moves, row_shares, walk,
 )  # fmt: skip
-from playground.algorithms.sequence.markov import (
+from playground.algorithms.sequence.markov.params import (
     CLOSE, FEWEST_MOVES, MOST_MOVES, Params, require_moves, state_groups,
     state_names,
 )  # fmt: skip

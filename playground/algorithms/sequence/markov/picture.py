@@ -7,7 +7,7 @@ import numpy as np
 
 from playground.algorithms.families.chains.picture import SHARE_TICKS, inflow, order_placed
 from playground.algorithms.families.chains.state_graph import Graph, on_canvas, stated
-from playground.algorithms.sequence.markov import BY_HAND, CLOSE, Params, state_groups
+from playground.algorithms.sequence.markov.params import BY_HAND, CLOSE, Params, state_groups
 from playground.algorithms.sequence.markov.fit import Chain, Walk
 from playground.algorithms.sequence.markov.structure import Structure, distance, structure_of
 from playground.core import (

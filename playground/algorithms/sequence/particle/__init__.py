@@ -1,26 +1,11 @@
 """Particle filter: the belief about something that moves is a cloud of weighted guesses."""
 
-from dataclasses import dataclass
-
 from playground.algorithms.families.chains.picture import ORDER
-from playground.algorithms.families.tracking import LEVEL, VELOCITY, Tracking, process_noise, sensor_noise
-from playground.algorithms.sequence.particle.noises import noises_within_reach
-from playground.core import SEQUENCE, Algorithm, Example, FastPath, Formula, Layer, flag, integer
-
-
-@dataclass(frozen=True)
-class Params(Tracking):
-    process_sigma: float = process_noise(noises_within_reach)
-    sigma: float = sensor_noise(noises_within_reach)
-    particles: int = integer(
-        100, low=1, high=10_000, log=True, slider=(1, 2000), label="Particles N", help="How many guesses to keep."
-    )
-    resampling: bool = flag(
-        True, label="Resample", help="After each weighing, copy the heavy particles and drop the light ones."
-    )
-
+from playground.algorithms.families.tracking import LEVEL, VELOCITY
+from playground.core import SEQUENCE, Algorithm, Example, FastPath, Formula, Layer
 
 from . import fast, fit, picture
+from .params import Params
 
 ALGORITHM = Algorithm(
     id="particle",

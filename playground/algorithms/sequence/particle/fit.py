@@ -15,7 +15,7 @@ from playground.algorithms.families.tracking import (
     scales,
     transition,
 )
-from playground.algorithms.sequence.particle import Params
+from playground.algorithms.sequence.particle.params import Params
 from playground.core import Array, Dataset, Step, Steps
 
 

@@ -8,7 +8,7 @@ from playground.algorithms.families.tracking import observations, scales
 from playground.algorithms.families.tracking.picture import (
     across_gaps, ending, observed, outline, over_time, placed, position_deviations, steps_before, steps_to, worded,
 )  # fmt: skip
-from playground.algorithms.sequence.particle import Params
+from playground.algorithms.sequence.particle.params import Params
 from playground.algorithms.sequence.particle.exact import Exact, exact
 from playground.algorithms.sequence.particle.fit import Cloud, move, normalised, steer, too_thin, weigh
 from playground.algorithms.sequence.particle.noises import noises_within_reach

@@ -1,27 +1,9 @@
 """Independent component analysis."""
 
-from dataclasses import dataclass
-from functools import partial
-
-from playground.core import TRANSFORM, Algorithm, CannotFit, Example, Formula, Layer, choice, real
-
-OnALine = partial(CannotFit, "The points lie on one line, so there are not two sources to find. Add one off the line.")
-
-
-@dataclass(frozen=True)
-class Params:
-    solver: str = choice(
-        {"climb": "Climb", "hand": "By hand"},
-        label="Find the rotation",
-        help="Turn for as long as the coordinates grow less Gaussian, or set the angle yourself.",
-    )
-    angle: float = real(
-        0.0, low=-90, high=90, label="Your angle",
-        help="Degrees from the principal components to your axes. The climb starts there.",
-    )  # fmt: skip
-
+from playground.core import TRANSFORM, Algorithm, Example, Formula, Layer
 
 from . import fit, picture
+from .params import Params
 
 ALGORITHM = Algorithm(
     id="ica",

@@ -11,7 +11,7 @@ from playground.algorithms.families.components.fit import (
     mean,
     with_perpendicular,
 )
-from playground.algorithms.transform.ica import OnALine, Params
+from playground.algorithms.transform.ica.params import OnALine, Params
 from playground.core import Array, Dataset, Step, Steps
 from playground.numerics.gaussians import is_singular
 

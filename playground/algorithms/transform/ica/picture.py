@@ -11,7 +11,7 @@ from playground.algorithms.families.components.picture import (
     pair,
     weighted_sum,
 )
-from playground.algorithms.transform.ica import Params
+from playground.algorithms.transform.ica.params import Params
 from playground.algorithms.transform.ica.fit import Unmixing, kurtosis, non_gaussianity, whitening
 from playground.core import (
     Areas, Array, Chart, Dataset, Drawing, Fact, Lines, Mark, Points, Step, Table, Text, View, Working, count,

@@ -12,7 +12,7 @@ from playground.algorithms.families.components.fit import (
     mean,
     with_perpendicular,
 )
-from playground.algorithms.transform.pca import (
+from playground.algorithms.transform.pca.params import (
     MAX_STEPS,
     CannotWhiten,
     NoSpread,

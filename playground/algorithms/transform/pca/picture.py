@@ -11,7 +11,8 @@ from playground.algorithms.families.components.picture import (
     pair,
     weighted_sum,
 )
-from playground.algorithms.transform.pca import Params, rivals
+from playground.algorithms.transform.pca import rivals
+from playground.algorithms.transform.pca.params import Params
 from playground.algorithms.transform.pca.fit import Axes
 from playground.core import (
     STANDARDISE, Array, Chart, Dataset, Drawing, Fact, Handle, Lines, Mark, Offer, Points, Step, Table, Text, View,

@@ -1,0 +1,133 @@
+"""What the command line accepts."""
+
+import argparse
+import json
+import re
+from pathlib import Path
+from typing import Any, NoReturn
+
+from playground.core import PlaygroundError
+from playground.export.options import BACKGROUNDS, PARTS, size_on_paper
+from playground.files.tables.reading import DATE_ORDERS
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise PlaygroundError(f"{message[0].upper()}{message[1:]}. See `{self.prog} --help`.")
+
+
+def _value(text: str) -> Any:
+    words = {"true": True, "false": False, "none": None, "auto": None}
+    try:
+        return words[text.lower()] if text.lower() in words else json.loads(text)
+    except ValueError:
+        return text
+
+
+def _assignment(text: str) -> tuple[str, Any]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"write NAME=VALUE, not “{text}”")
+    return name.strip(), _value(value.strip())
+
+
+def _size(text: str) -> tuple[int, int] | str:
+    if size_on_paper(text):
+        return text
+    if not (found := re.fullmatch(r"(\d+)[xX×](\d+)", text)):
+        raise argparse.ArgumentTypeError(f"write WIDTHxHEIGHT, such as 1920x1080 or 12x8cm, not “{text}”")
+    return int(found[1]), int(found[2])
+
+
+def _numbers(text: str) -> list[float]:
+    try:
+        return [float(part) for part in text.split(",")]
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"write numbers with commas between them, not “{text}”") from None
+
+
+def _add_source(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", nargs="?", type=Path, metavar="FILE", help="a data file, a scene, a lesson or an exported PNG")
+    add("--dataset", metavar="ID", help="a built-in dataset")
+    add("--lesson", metavar="ID", help="a built-in lesson")
+    add("--stage", type=int, metavar="N", help="the lesson's stage, from 1")
+    add("-a", "--algorithm", metavar="ID")
+    add("-p", "--param", type=_assignment, action="append", default=[], metavar="NAME=VALUE", help="repeatable")
+    add("--x", metavar="COLUMN")
+    add("--y", metavar="COLUMN")
+    add("--label", metavar="COLUMN", help='"" for none')
+    add("--decimal", metavar="MARK", help="the decimal mark, where the file leaves it in doubt")
+    add("--labels", type=Path, metavar="FILE", help="a second file, with a label for each row")
+    add("--dates", choices=DATE_ORDERS, help="the order of a date such as 03/04/2020")
+    add("--encoding", metavar="NAME", help="if it is not UTF-8, UTF-16 or Windows-1252")
+    add("--header", type=int, metavar="ROW", help="the header's row, from 1; 0 for none")
+    add("--row-names", action=argparse.BooleanOptionalAction, help="whether each row starts with an unheaded name")
+    add("--sample", type=int, metavar="N", help="keep N rows, chosen at random")
+    add("--seed", type=int, metavar="N")
+    add("--test-share", type=float, metavar="SHARE", help="hold out this share of the points, such as 0.3")
+    add("--validation-share", type=float, metavar="SHARE", help="hold out these too, to choose settings on")
+    add("--stratify", action=argparse.BooleanOptionalAction, help="take the same share of each class")
+
+
+def _add_export(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("-o", "--output", type=Path, required=True, metavar="OUT", help=".png .svg .pdf .gif .pptx .mp4 or .html")
+    add("--course", action="store_true", help="every built-in lesson as a live page, in the folder OUT")
+    add("--worksheet", action="store_true", help="a lesson as a PDF to fill in, and its key")
+    add("--title-text", default="", metavar="TEXT", help="your own title; $…$ is mathematics")
+    add("--caption-text", default="", metavar="TEXT")
+    add("--chart", default="", metavar="ID", help="that chart alone")
+    add("--font-size", type=float, default=argparse.SUPPRESS, metavar="POINTS", help="for a size on paper")
+    add("--dpi", type=float, default=argparse.SUPPRESS, help="for a PNG with a size on paper")
+    add("--size", type=_size, default=(1920, 1080), metavar="WxH")
+    add("--step", type=int, metavar="N", help="one step, from 0; -1 is the last")
+    add("--all-steps", action="store_true", help="numbered files, or the pages of a PDF")
+    add("--max-frames", type=int, default=60, metavar="N", help="longer runs are thinned to this")
+    add("--sweep", metavar="NAME[,NAME]", help="one frame for each value of a hyperparameter, or of two")
+    add("--values", type=_numbers, metavar="A,B,…", help="the values of the sweep")
+    add("--layer", type=_assignment, action="append", default=[], metavar="NAME=true|false")
+    add("--probe", type=_numbers, metavar="X,Y")
+    add("--background", choices=BACKGROUNDS, default="light")
+    add("--text-size", type=float, default=1.0, metavar="FACTOR")
+    for part in (*PARTS, "embed_scene"):
+        add(f"--{part.replace('_', '-')}", action=argparse.BooleanOptionalAction, default=argparse.SUPPRESS)
+
+
+def parser_of(command: str) -> argparse.ArgumentParser:
+    descriptions = {
+        "": "Open the window. The other commands are `playground list`, `fit`, `render`, `check`, `mark`, `copy` "
+        "and `desktop`.",
+        "desktop": "Add the playground to Applications or to the desktop's menu, with its icon and file types.",
+        "list": "List the algorithms with their parameters, the datasets and the lessons.",
+        "fit": "Fit an algorithm and print the summary.",
+        "render": "Export a picture, an animation or a deck. It needs no display.",
+        "check": "Prove a lesson's questions solvable, or run the conformance suite on an algorithm.",
+        "mark": "Mark students' answers files into a spreadsheet, fitting each scene again.",
+        "copy": "Write an algorithm's code as a plug-in to edit. It keeps the built-in's form and picture.",
+    }
+    parser = _Parser(prog=f"playground {command}".strip(), description=descriptions[command], allow_abbrev=False)
+    parser.add_argument("--plugin", type=Path, action="append", default=[], metavar="FILE.py", help="load an algorithm")
+    if command == "check":
+        parser.add_argument("subject", nargs="?", metavar="FILE.lesson|FILE.py|ID")
+        parser.add_argument("--lesson", metavar="ID", help="a built-in lesson")
+    elif command == "mark":
+        parser.add_argument("subject", metavar="LESSON", help="its file, or a built-in lesson's id")
+        parser.add_argument("answers", nargs="+", type=Path, metavar="ANSWERS", help="files, or folders of them")
+        parser.add_argument("-o", "--output", type=Path, required=True, metavar="MARKS.csv")
+    elif command == "copy":
+        parser.add_argument("subject", metavar="ID")
+        parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE.py")
+        parser.add_argument("--exercise", action="store_true", help="blank its key function, for `check` to compare")
+    elif command == "desktop":
+        parser.add_argument("--remove", action="store_true", help="take it out again")
+    elif command != "list":
+        _add_source(parser)
+    if command in ("list", "fit"):
+        parser.add_argument("--json", action="store_true")
+    if not command:
+        parser.add_argument("--version", action="store_true", help="print the version")
+        parser.add_argument("--no-terminal", action="store_true", help="show any problem in a window")
+    if command == "render":
+        _add_export(parser)
+    return parser

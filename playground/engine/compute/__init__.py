@@ -1,0 +1,1 @@
+"""The compute thread, its rules, and the runs that it keeps."""

@@ -1,0 +1,148 @@
+"""The compute thread, with a one-slot inbox and a one-slot outbox. No Qt runs on it.
+
+A thread that is stuck in a user's code is given up, and another takes its place.
+"""
+
+import threading
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from playground.core import PlaygroundError, registry
+from playground.engine.compute.policy import Request, serve
+from playground.engine.compute.run_cache import RunCache, fit_wanted
+from playground.engine.compute.threads import Interrupted, interrupt
+from playground.engine.frame import Frame
+from playground.engine.run import Run
+
+PATIENCE = 0.05
+"""Seconds that the thread waits for the window, which may be hidden or busy."""
+STUCK = 0.6
+"""Seconds without a pause, after which code whose answer nobody wants is given up."""
+STOPPED = "You stopped this fit. Change a setting, a point or your code to fit again."
+
+
+class Result(NamedTuple):
+    request: Request
+    outcome: Frame | BaseException
+
+
+class Worker:
+    def __init__(self, notify: Callable[[], None]) -> None:
+        """`notify` is called on the compute thread when the outbox has something new."""
+        self._notify = notify
+        self._changed = threading.Condition()
+        self._inbox: Request | None = None
+        self._serving: Request | None = None
+        self._outbox: Result | None = None
+        self._stopping, self._paused_at = False, 0.0
+        self.may_run = threading.Event()
+        """The window clears this while it paints, so that the thread does not fight it for the interpreter."""
+        self.may_run.set()
+        self._start(())
+
+    def _start(self, runs: Sequence[Run]) -> None:
+        self._cache = RunCache(runs, keeps_prints=True)
+        self._thread = threading.Thread(target=self._loop, name="compute", daemon=True)
+        self._thread.start()
+
+    def submit(self, request: Request) -> None:
+        with self._changed:
+            self._inbox = request
+            self._changed.notify_all()
+
+    def take(self) -> Result | None:
+        with self._changed:
+            result, self._outbox = self._outbox, None
+        return result
+
+    @property
+    def idle(self) -> bool:
+        with self._changed:
+            return self._serving is None and self._inbox is None and self._outbox is None
+
+    @property
+    def finished_runs(self) -> list[Run]:
+        return self._cache.finished
+
+    @property
+    def silence(self) -> float:
+        """Seconds since the work in hand last paused."""
+        return time.monotonic() - self._paused_at if self._serving else 0.0
+
+    def give_up_if_stuck(self) -> None:
+        with self._changed:
+            run, wanted = self._cache.busy_with, self._inbox
+            if run and wanted and self.silence > STUCK and not registry.is_built_in(run.algorithm.id):
+                is_wanted = run.identity in (fit_wanted(wanted.scene, pane) for pane in wanted.scene.panes)
+                if not is_wanted:
+                    self._replace_thread([each for each in self.finished_runs if each is not run])
+
+    def stop_fit(self) -> None:
+        """The other panes go on."""
+        with self._changed:
+            running = [run for run in self._cache.fitted if not run.done]
+            run = self._cache.busy_with or next(iter(running), None)
+            if self._serving and run:
+                stopped = Run.of(run.identity)
+                stopped.printed = run.printed
+                stopped.fail(PlaygroundError(STOPPED))
+                self._replace_thread([stopped, *(each for each in self.finished_runs if each is not run)])
+
+    def _replace_thread(self, runs: Sequence[Run]) -> None:
+        interrupt(self._thread)
+        self._inbox, self._serving = self._inbox or self._serving, None
+        self._start(runs)
+
+    def stop(self) -> None:
+        with self._changed:
+            self._stopping = True
+            self._changed.notify_all()
+        self.may_run.set()
+        self._thread.join(timeout=0.5)
+        interrupt(self._thread)
+
+    @property
+    def _is_dismissed(self) -> bool:
+        return self._stopping or threading.current_thread() is not self._thread
+
+    def _loop(self) -> None:
+        with suppress(Interrupted):
+            while request := self._next_request():
+                self._serve(request)
+
+    def _serve(self, request: Request) -> None:
+        try:
+            for frame in serve(self._cache, request, lambda: self._inbox is not None, time.perf_counter):
+                if self._is_dismissed:
+                    return
+                self._paused_at = time.monotonic()
+                if frame is not None:
+                    self._publish(Result(request, frame))
+                if not self.may_run.is_set():
+                    self.may_run.wait(timeout=PATIENCE)
+        except (Exception, SystemExit) as error:
+            if not self._is_dismissed:
+                self._cache = RunCache(keeps_prints=True)
+                self._publish(Result(request, error))
+
+    def _next_request(self) -> Request | None:
+        # Starting at once would fit points that are a whole paint out of date.
+        self.may_run.wait(timeout=PATIENCE)
+        with self._changed:
+            if self._is_dismissed:
+                return None
+            self._serving = None
+            self._changed.wait_for(lambda: self._inbox is not None or self._stopping)
+            if not self._stopping:
+                self._serving, self._inbox, self._paused_at = self._inbox, None, time.monotonic()
+            return self._serving
+
+    def _publish(self, result: Result) -> None:
+        with self._changed:
+            if not self._is_dismissed:
+                self._outbox = result
+                if result.request.draft:
+                    self.may_run.clear()
+                self._notify()

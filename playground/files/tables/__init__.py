@@ -1,0 +1,1 @@
+"""Reads points out of other programs' tables."""

@@ -1,0 +1,1 @@
+"""The user's own code: plug-in files, editable copies, exercises and estimators."""

@@ -9,9 +9,9 @@ from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtGui import QIcon
 
 import playground
-from playground.draw.application import application
 from playground.library.lessons import lesson
 from playground.library.sources import Source
+from playground.qt.application import application
 
 HERE = Path(__file__).parent
 GALLERY = {

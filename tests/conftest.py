@@ -17,7 +17,7 @@ settings.load_profile("quick")
 
 @pytest.fixture(scope="session")
 def qapp_cls():
-    from playground.draw.qt import Application
+    from playground.qt.binding import Application
 
     return Application
 

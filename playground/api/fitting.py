@@ -13,7 +13,6 @@ from playground.core import CLASSIFY, Algorithm, Array, Dataset, PlaygroundError
 from playground.core.errors import PlaygroundWarning
 from playground.core.settings import implied, require_shapes
 from playground.core.standardise import SETTING, unlike_axes
-from playground.draw.application import application
 from playground.engine import run as engine
 from playground.engine.compute.run_cache import RunCache
 from playground.engine.evaluation import measures
@@ -28,6 +27,7 @@ from playground.library.datasets import dataset
 from playground.library.sources import Opened, Source, scene_for, with_params
 from playground.plugins import loading
 from playground.plugins.estimators import adapt
+from playground.qt.application import application
 
 
 class Embedded:

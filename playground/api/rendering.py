@@ -14,13 +14,13 @@ from playground.core import Bounds, PlaygroundError, count, registry
 from playground.core.errors import PlaygroundWarning, unknown
 from playground.core.numbers import is_whole
 from playground.core.true_curves import TrueCurve
-from playground.draw.application import application
 from playground.engine import run as engine
 from playground.engine.compute.run_cache import RunCache
 from playground.engine.ink import Note, Stroke
 from playground.engine.scene import Scene, Viewport
 from playground.export.options import ANIMATED, FORMATS, ExportOptions, export_format
 from playground.lessons.lesson import Lesson
+from playground.qt.application import application
 
 if TYPE_CHECKING:
     from playground.export.contents import Page

@@ -16,7 +16,6 @@ from playground.api import fitting
 from playground.cli import listing
 from playground.cli.arguments import parser_of
 from playground.core import Algorithm, PlaygroundError, count, registry
-from playground.draw.application import application
 from playground.export.options import ExportOptions
 from playground.files.disk import read_bytes, write_text
 from playground.files.scenes import LESSON_SUFFIX
@@ -25,6 +24,7 @@ from playground.library import lessons
 from playground.library.sources import Opened, Source
 from playground.plugins import loading
 from playground.plugins.copies import id_for, source_of_copy
+from playground.qt.application import application
 
 
 def _source(options: argparse.Namespace) -> Source:
@@ -233,7 +233,7 @@ def _tell_without_terminal(problem: str, in_window: bool) -> None:
         log.write(problem)
         if in_window:
             application(window=True)
-            from playground.gui.prompts import tell
+            from playground.gui.widgets.prompts import tell
 
             tell(problem)
 

@@ -19,7 +19,11 @@ def standardised(data: Dataset) -> Dataset:
     return data.in_standard_units().changed() if len(data) else data
 
 
-STANDARDISE = Offer("Standardise the axes", lambda data, rng: standardised(data), id="standardise")
+def _standardising_edit(data: Dataset, rng: object) -> Dataset:
+    return standardised(data)
+
+
+STANDARDISE = Offer("Standardise the axes", _standardising_edit, id="standardise")
 MEASURE_IN_DEVIATIONS = Offer("Standardise", params={SETTING: True}, id=STANDARDISE.id)
 
 

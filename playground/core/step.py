@@ -23,8 +23,6 @@ class Step(Generic[Model]):
     """Numbers to chart over the run, such as the loss."""
     converged: bool | None = None
     """On the last step of a fit that could fail to converge, whether it did. The caption says so too."""
-    line: int = 0
-    """The line of the algorithm's file that yielded it, filled in by the run."""
 
 
 Steps: TypeAlias = Iterator[Step[Model] | None]

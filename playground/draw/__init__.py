@@ -1,1 +1,1 @@
-"""The one figure that draws frames, on screen and into files."""
+"""Lays out a frame and paints it on a Surface, with no Qt."""

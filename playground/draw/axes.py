@@ -4,14 +4,12 @@ import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from PySide6.QtCore import QLineF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
 
 from playground.core import number, superscript
 from playground.core.scales import DATES, MONTHS, Scale, decimal_years, moment_of
 from playground.draw.geometry import Plot
-from playground.draw.rich_text import fitted
-from playground.draw.text import elided, text_width, write
+from playground.draw.surface import Pen, Surface
+from playground.draw.text import fitted_block, write
 from playground.draw.theme import Theme
 
 SIZE = 12
@@ -100,7 +98,7 @@ def named_ticks(scale: Scale, low: float, high: float, pixels: float) -> dict[fl
 
 
 def paint_axes(
-    painter: QPainter,
+    surface: Surface,
     plot: Plot,
     theme: Theme,
     names: tuple[str, str],
@@ -109,9 +107,9 @@ def paint_axes(
     markup: Sequence[str] = ("", ""),
 ) -> None:
     rect, (left, right, bottom, top) = plot.rect, plot.bounds
-    across, x_note = (log_ticks if plot.x_log else linear_ticks)(left, right, max(rect.width() / 62, 3), x_whole)
+    across, x_note = (log_ticks if plot.x_log else linear_ticks)(left, right, max(rect.width / 62, 3), x_whole)
     up, y_note = (log_ticks if plot.y_log else linear_ticks)(
-        bottom, top, max(rect.height() / (62 if rect.height() > 260 else 30), 3)
+        bottom, top, max(rect.height / (62 if rect.height > 260 else 30), 3)
     )
     if fixed[0] is not None:
         across, x_note = dict(fixed[0]), ""
@@ -121,59 +119,46 @@ def paint_axes(
     if fixed[0] and len(across) > 1:
         # Long names are cut short, rather than left out.
         gap = np.abs(np.diff(plot.to_pixels([[value, 1] for value in sorted(across)])[:, 0])).min()
-        across = {value: elided(label, max(gap - 6, 60), SIZE) for value, label in across.items()}
+        across = {value: surface.elided(label, max(gap - 6, 60), SIZE) for value, label in across.items()}
     ticks, reached = [], -np.inf
     for value, label in sorted(across.items()):
-        x, half = float(plot.to_pixels([value, 1])[0]), text_width(label, SIZE) / 2
-        if rect.left() - 1 <= x <= rect.right() + 1 and x - half > reached:
-            ticks.append(QLineF(x, rect.bottom(), x, rect.bottom() + 4))
-            write(painter, min(x, rect.right() + 12 - half), rect.bottom() + 13, label, theme.muted, SIZE, align=0.5)
+        x, half = float(plot.to_pixels([value, 1])[0]), surface.width(label, SIZE) / 2
+        if rect.left - 1 <= x <= rect.right + 1 and x - half > reached:
+            ticks.append((x, rect.bottom, x, rect.bottom + 4))
+            write(surface, min(x, rect.right + 12 - half), rect.bottom + 13, label, theme.muted, SIZE, align=0.5)
             reached = x + half + 4
     reached, widest, room = np.inf, 0.0, LEFT - (16 if names[1] or y_note else 6)
-    gap = np.abs(np.diff(plot.to_pixels([[1, value] for value in sorted(up) or [1]])[:, 1])).min(initial=rect.height())
-    upright = bool(fixed[1]) and gap > room + 20 and max(text_width(label, SIZE) for label in up.values()) > room
+    gap = np.abs(np.diff(plot.to_pixels([[1, value] for value in sorted(up) or [1]])[:, 1])).min(initial=rect.height)
+    upright = bool(fixed[1]) and gap > room + 20 and max(surface.width(label, SIZE) for label in up.values()) > room
     for value, label in sorted(up.items()):
         y = float(plot.to_pixels([1, value])[1])
-        if rect.top() - 1 <= y <= min(rect.bottom() + 1, reached):
-            ticks.append(QLineF(rect.left() - 4, y, rect.left(), y))
+        if rect.top - 1 <= y <= min(rect.bottom + 1, reached):
+            ticks.append((rect.left - 4, y, rect.left, y))
             if upright:
-                _write_upright(painter, rect.left() - 13, y, elided(label, gap - 6, SIZE), theme)
+                with surface.moved(rect.left - 13, y, turn=-90):
+                    write(surface, 0, 0, surface.elided(label, gap - 6, SIZE), theme.muted, SIZE, align=0.5)
             else:
-                label = elided(label, room, SIZE)
-                write(painter, rect.left() - 6, y, label, theme.muted, SIZE, align=1)
-            reached, widest = y - SIZE, max(widest, SIZE + 4 if upright else text_width(label, SIZE))
-    painter.setPen(QPen(QColor(theme.muted), 1))
-    painter.drawLines(ticks)
+                label = surface.elided(label, room, SIZE)
+                write(surface, rect.left - 6, y, label, theme.muted, SIZE, align=1)
+            reached, widest = y - SIZE, max(widest, SIZE + 4 if upright else surface.width(label, SIZE))
+    surface.segments(ticks, Pen(theme.muted))
 
-    _write_name(painter, rect.center().x(), rect.bottom() + 30, names[0], x_note, rect.width(), markup[0], theme)
-    painter.save()
-    painter.translate(rect.left() - min(widest + 20, LEFT - 2), rect.center().y())
-    painter.rotate(-90)
-    _write_name(painter, 0, 0, names[1], y_note, rect.height() + 30, markup[1], theme)
-    painter.restore()
-
-
-def _write_upright(painter: QPainter, x: float, y: float, text: str, theme: Theme) -> None:
-    painter.save()
-    painter.translate(x, y)
-    painter.rotate(-90)
-    write(painter, 0, 0, text, theme.muted, SIZE, align=0.5)
-    painter.restore()
+    _write_name(surface, rect.centre[0], rect.bottom + 30, names[0], x_note, rect.width, markup[0], theme)
+    with surface.moved(rect.left - min(widest + 20, LEFT - 2), rect.centre[1], turn=-90):
+        _write_name(surface, 0, 0, names[1], y_note, rect.height + 30, markup[1], theme)
 
 
 def _write_name(
-    painter: QPainter, x: float, y: float, name: str, note: str, room: float, markup: str, theme: Theme
+    surface: Surface, x: float, y: float, name: str, note: str, room: float, markup: str, theme: Theme
 ) -> None:
     tail = f"  ({note})" if note else ""
     if markup:
-        block = fitted(markup + tail, room, 22, SIZE, align=0.5)
-        block.paint(painter, x, y - block.height / 2, theme.ink)
+        block = fitted_block(surface, markup + tail, room, 22, SIZE, align=0.5)
+        surface.write_block(block, x, y - block.height / 2, theme.ink)
     else:
-        name = (elided(name, room - text_width(tail, SIZE), SIZE) + tail).strip()
-        write(painter, x, y, name, theme.ink, SIZE, align=0.5)
+        name = (surface.elided(name, room - surface.width(tail, SIZE), SIZE) + tail).strip()
+        write(surface, x, y, name, theme.ink, SIZE, align=0.5)
 
 
-def paint_border(painter: QPainter, plot: Plot, theme: Theme) -> None:
-    painter.setPen(QPen(QColor(theme.rule), 1))
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.drawRect(plot.rect.adjusted(-0.5, -0.5, 0.5, 0.5))
+def paint_border(surface: Surface, plot: Plot, theme: Theme) -> None:
+    surface.box(plot.rect.grown(0.5), Pen(theme.rule))

@@ -3,35 +3,32 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QGraphicsScene
 
 from playground.core import Array, Bounds, Chart, Mark, Points, Text
 from playground.draw import axes
-from playground.draw.figure_layer import FigureLayer
 from playground.draw.geometry import Plot
+from playground.draw.layers import Stack
 from playground.draw.legend import ROW, mark_entries, names_width, paint_row, paint_strip
 from playground.draw.mark_painter import MarkPainter
 from playground.draw.print_style import direct_labels
+from playground.draw.rect import NOWHERE, Rect
+from playground.draw.surface import Ruler, Surface
 from playground.draw.symbols import crowding
-from playground.draw.text import text_width, write_fitted
+from playground.draw.text import write_fitted
 from playground.draw.theme import LIGHT, Theme
 
 TITLE = 28.0
 
 
-def chart_plot(chart: Chart, cell: QRectF) -> Plot:
+def chart_plot(ruler: Ruler, chart: Chart, cell: Rect) -> Plot:
     below = (axes.BOTTOM if chart.x_label else axes.BOTTOM - 10) if chart.axes else 4
-    rect = cell.adjusted(axes.LEFT if chart.axes else 4, TITLE + _legend_height(chart, cell), 0, -below)
-    rect = QRectF(rect.left(), rect.top(), max(rect.width(), 10), max(rect.height(), 10))
+    rect = cell.adjusted(axes.LEFT if chart.axes else 4, TITLE + _legend_height(ruler, chart, cell), 0, -below)
+    rect = Rect(rect.left, rect.top, max(rect.width, 10), max(rect.height, 10))
     placed = [np.reshape(mark.xy, (-1, 2)) for mark in chart.marks if hasattr(mark, "xy")]
     xy = np.concatenate([np.empty((0, 2)), *placed])
     across = _range(xy[:, 0], chart.x_range, chart.x_log, 0.02)
     bounds = Bounds(*across, *_range(xy[:, 1], chart.y_range, chart.y_log, 0.08))
-    return Plot(
-        rect, bounds.with_aspect(rect.width(), rect.height()) if chart.equal else bounds, chart.x_log, chart.y_log
-    )
+    return Plot(rect, bounds.with_aspect(rect.width, rect.height) if chart.equal else bounds, chart.x_log, chart.y_log)
 
 
 def _range(values: Array, given: tuple[float, float] | None, log: bool, margin: float) -> tuple[float, float]:
@@ -47,50 +44,44 @@ def _range(values: Array, given: tuple[float, float] | None, log: bool, margin: 
     return low - reach, min(high + reach, 307) if log else high + reach
 
 
-def _indent(chart: Chart, cell: QRectF) -> float:
-    return axes.LEFT if chart.axes and cell.width() > 420 else 8
+def _indent(chart: Chart, cell: Rect) -> float:
+    return axes.LEFT if chart.axes and cell.width > 420 else 8
 
 
-def _legend_height(chart: Chart, cell: QRectF) -> float:
+def _legend_height(ruler: Ruler, chart: Chart, cell: Rect) -> float:
     """Nothing, if it fits beside the title. Marks that are empty count too, so that the plot stays put."""
-    width = names_width({f"{mark.legend}{mark.hint}" for mark in chart.marks if mark.legend})
-    if not width or _indent(chart, cell) + text_width(chart.title, 13, True) + width + 24 <= cell.width():
+    width = names_width(ruler, {f"{mark.legend}{mark.hint}" for mark in chart.marks if mark.legend})
+    if not width or _indent(chart, cell) + ruler.width(chart.title, 13, True) + width + 24 <= cell.width:
         return 0
-    return (ROW - 2) * min(math.ceil(0.85 * width / cell.width()), 3)
+    return (ROW - 2) * min(math.ceil(0.85 * width / cell.width), 3)
 
 
-def paint_chart(painter: QPainter, chart: Chart, cell: QRectF, theme: Theme, vector: bool = False) -> None:
-    plot = chart_plot(chart, cell)
-    _paint_surround(painter, chart, cell, plot, theme, vector)
-    _paint_marks(painter, chart, plot, theme, vector)
+def paint_chart(surface: Surface, chart: Chart, cell: Rect, theme: Theme) -> None:
+    plot = chart_plot(surface, chart, cell)
+    _paint_surround(surface, chart, cell, plot, theme)
+    with surface.clipped(plot.rect):
+        _paint_marks(surface, chart, plot, theme)
 
 
-def _paint_surround(painter: QPainter, chart: Chart, cell: QRectF, plot: Plot, theme: Theme, vector: bool) -> None:
-    indent, entries = _indent(chart, cell), mark_entries(tuple(chart.marks), vector)
-    band = QRectF(cell.left() + indent, cell.top(), cell.width() - indent, TITLE - 2)
-    write_fitted(painter, band, chart.title, theme.ink, 13, True)
+def _paint_surround(surface: Surface, chart: Chart, cell: Rect, plot: Plot, theme: Theme) -> None:
+    indent, entries = _indent(chart, cell), mark_entries(tuple(chart.marks), surface.vector)
+    band = Rect(cell.left + indent, cell.top, cell.width - indent, TITLE - 2)
+    write_fitted(surface, band, chart.title, theme.ink, 13, True)
     if chart.axes:
-        axes.paint_border(painter, plot, theme)
+        axes.paint_border(surface, plot, theme)
         names, ticks = (chart.x_label, chart.y_label), (chart.x_ticks, chart.y_ticks)
-        axes.paint_axes(painter, plot, theme, names, ticks, chart.x_whole)
-    if height := _legend_height(chart, cell):
-        painter.save()
-        paint_strip(painter, entries, QRectF(cell.left(), cell.top() + TITLE - 4, cell.width(), height + 2), theme)
-        painter.restore()
+        axes.paint_axes(surface, plot, theme, names, ticks, chart.x_whole)
+    if height := _legend_height(surface, chart, cell):
+        paint_strip(surface, entries, Rect(cell.left, cell.top + TITLE - 4, cell.width, height + 2), theme)
     else:
-        paint_row(painter, entries, cell.right(), cell.top() + TITLE / 2 - 1, theme)
+        paint_row(surface, entries, cell.right, cell.top + TITLE / 2 - 1, theme)
 
 
-def _paint_marks(
-    painter: QPainter, chart: Chart, plot: Plot, theme: Theme, vector: bool, hurried: bool = False
-) -> None:
-    painter.save()
-    painter.setClipRect(plot.rect)
+def _paint_marks(surface: Surface, chart: Chart, plot: Plot, theme: Theme, hurried: bool = False) -> None:
     most = max((len(mark.xy) for mark in chart.marks if isinstance(mark, Points)), default=0)
     labels = direct_labels(chart.marks, plot) if theme.is_print else ()
     marks = sorted([*chart.marks, *labels], key=lambda mark: isinstance(mark, Text))
-    MarkPainter(painter, plot, theme, vector, crowding(most), hurried).paint(marks)
-    painter.restore()
+    MarkPainter(surface, plot, theme, crowding(most), hurried).paint(marks)
 
 
 def _contents(mark: Mark) -> list[object]:
@@ -101,32 +92,30 @@ def _contents(mark: Mark) -> list[object]:
 class ChartFigure:
     """A chart in the figure. Its axes and its marks are each painted again only when they have changed."""
 
-    def __init__(self, canvas: QGraphicsScene, vector: bool) -> None:
-        self._vector = vector
-        self._surround = FigureLayer(canvas, self._paint_surround, cached=not vector)
-        self._marks = FigureLayer(canvas, self._paint_marks, cached=not vector)
-        self.chart, self.cell, self._theme = Chart("", ()), QRectF(), LIGHT
+    def __init__(self, stack: Stack) -> None:
+        self._stack, self._surround, self._marks = stack, stack.add(self._paint_surround), stack.add(self._paint_marks)
+        self.chart, self.cell, self._theme = Chart("", ()), NOWHERE, LIGHT
         self._hurried = self._was_hurried = False
 
-    def show(self, chart: Chart, cell: QRectF, theme: Theme, hurried: bool = False) -> None:
+    def show(self, chart: Chart, cell: Rect, theme: Theme, hurried: bool = False) -> None:
         self._hurried = hurried
         if self._was_hurried and not hurried:
-            self._marks.repaint(self._marks.boundingRect())
-        if cell == self.cell and (cell.isEmpty() or (chart is self.chart and theme is self._theme)):
+            self._marks.repaint(self._marks.rect)
+        if cell == self.cell and (cell.is_empty or (chart is self.chart and theme is self._theme)):
             return
         self.chart, self.cell, self._theme = chart, cell, theme
-        if cell.isEmpty():
+        if cell.is_empty:
             self._surround.show_in(cell)
             self._marks.show_in(cell)
             return
-        self.plot = chart_plot(chart, cell)
-        entries, rest = mark_entries(tuple(chart.marks), self._vector), vars(chart) | {"marks": None}
+        self.plot = chart_plot(self._stack.ruler, chart, cell)
+        entries, rest = mark_entries(tuple(chart.marks), self._stack.is_exported), vars(chart) | {"marks": None}
         self._surround.show_in(cell.adjusted(-6, 0, 12, 2), rest, self.plot, entries, theme)
         self._marks.show_in(self.plot.rect, list(map(_contents, chart.marks)), self.plot, theme)
 
-    def _paint_surround(self, painter: QPainter) -> None:
-        _paint_surround(painter, self.chart, self.cell, self.plot, self._theme, self._vector)
+    def _paint_surround(self, surface: Surface) -> None:
+        _paint_surround(surface, self.chart, self.cell, self.plot, self._theme)
 
-    def _paint_marks(self, painter: QPainter) -> None:
+    def _paint_marks(self, surface: Surface) -> None:
         self._was_hurried = self._hurried
-        _paint_marks(painter, self.chart, self.plot, self._theme, self._vector, self._hurried)
+        _paint_marks(surface, self.chart, self.plot, self._theme, self._hurried)

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from PySide6.QtGui import QPainter
 
 from playground.core import Array, Dataset
 from playground.draw.geometry import Plot
 from playground.draw.legend import Entries
+from playground.draw.mark_painter import stamp
+from playground.draw.surface import Surface
 from playground.draw.symbols import Symbol, symbol
-from playground.draw.text import text_width, write
+from playground.draw.text import write
 from playground.draw.theme import Theme, mixed
 from playground.engine.frame import PaneFrame
 from playground.engine.holdout import TEST, VALIDATION
@@ -100,7 +101,7 @@ def stacks_of(data: Dataset) -> Stacks:
     }
 
 
-def paint_stacks(painter: QPainter, stacks: Stacks, plot: Plot, theme: Theme, by_class: bool) -> None:
+def paint_stacks(surface: Surface, stacks: Stacks, plot: Plot, theme: Theme, by_class: bool) -> None:
     """One marker hides the others, so each class is counted under it."""
     for place, counts in stacks.items():
         x, y = plot.to_pixels(place).tolist()
@@ -108,12 +109,12 @@ def paint_stacks(painter: QPainter, stacks: Stacks, plot: Plot, theme: Theme, by
         parts = (
             {group: f"{size:,}" for group, size in counts.items()} if is_mixed else {-1: f"×{sum(counts.values()):,}"}
         )
-        left = x - sum(text_width(text, 12, True) + 15 * is_mixed for text in parts.values()) / 2 + 2 * is_mixed
+        left = x - sum(surface.width(text, 12, True) + 15 * is_mixed for text in parts.values()) / 2 + 2 * is_mixed
         for group, text in parts.items():
             if is_mixed:
-                symbol(theme, "data", group, 0.7).paint(painter, left + 4, y + 17)
-            write(painter, left + 10 * is_mixed, y + 17, text, theme.ink, 12, bold=True)
-            left += text_width(text, 12, True) + 15
+                stamp(surface, symbol(theme, "data", group, 0.7), left + 4, y + 17)
+            write(surface, left + 10 * is_mixed, y + 17, text, theme.ink, 12, bold=True)
+            left += surface.width(text, 12, True) + 15
 
 
 def _matched(ids: Array, styled: Array) -> tuple[Array | slice, Array | slice]:

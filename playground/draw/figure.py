@@ -1,21 +1,18 @@
 """The figure: the one thing that draws frames, on screen and into every kind of file."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
-
-import pyqtgraph as pg
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QGraphicsScene
 
 from playground.core import Chart
 from playground.core.errors import unknown
 from playground.draw.chart import paint_chart
-from playground.draw.figure_layer import FigureLayer
+from playground.draw.layers import FigureLayer, Painting, Stack
 from playground.draw.layout import Room, Style, lay_out
 from playground.draw.legend import ROW, Entries, in_rows, merged, paint_strip, strip_height
 from playground.draw.pane import PaneFigure
-from playground.draw.rich_text import fitted, rich_text, write_rich
+from playground.draw.rect import NOWHERE, Rect
+from playground.draw.surface import Paint, Ruler, Surface
+from playground.draw.text import fitted_block, write_markup
 from playground.engine.compose import SampleGrid
 from playground.engine.frame import PaneFrame
 from playground.engine.markup import with_figures
@@ -33,23 +30,22 @@ class Banner(NamedTuple):
     title: str = ""
     words: str = ""
 
-    def height(self, width: float, small: bool = False) -> float:
+    def height(self, ruler: Ruler, width: float, small: bool = False) -> float:
         size = SMALL_WORDS if small else WORDS_SIZE
-        words = min(rich_text(self.words, width - 34, size).height + 6, TALLEST_WORDS) if self.words else 0
-        return round(4 + self.title_height(width, small) + words) if any(self) else 0
+        words = min(ruler.block(self.words, width - 34, size).height + 6, TALLEST_WORDS) if self.words else 0
+        return round(4 + self.title_height(ruler, width, small) + words) if any(self) else 0
 
-    def title_height(self, width: float, small: bool) -> float:
-        return (rich_text(self.title, width - 34, SMALL_TITLE, True).height + 2 if small else TITLE_BAND) * bool(
-            self.title
-        )
+    def title_height(self, ruler: Ruler, width: float, small: bool) -> float:
+        if not self.title:
+            return 0
+        return ruler.block(self.title, width - 34, SMALL_TITLE, True).height + 2 if small else TITLE_BAND
 
 
 class Figure:
-    def __init__(self, canvas: QGraphicsScene | None = None) -> None:
-        """With a view's scene it draws for the screen. Without one it draws vectors, for `render`."""
-        self._canvas = pg.GraphicsScene() if canvas is None else canvas
-        self._canvas.setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
-        self.all_panes = [PaneFigure(self._canvas, vector=canvas is None) for _ in range(MAX_PANES)]
+    def __init__(self, ruler: Ruler, on_screen: Callable[[Painting], FigureLayer] | None = None) -> None:
+        """`on_screen` makes the layers of a screen, which paints them itself. Any other figure waits for `paint`."""
+        self.ruler, self._stack = ruler, Stack(ruler, on_screen)
+        self.all_panes = [PaneFigure(self._stack) for _ in range(MAX_PANES)]
         self.panes: list[PaneFigure] = []
         self.style = Style()
         self.size = (800.0, 600.0)
@@ -58,8 +54,7 @@ class Figure:
         self.banner = self._filled_banner = Banner()
         self.aside = ""
         """Markup for a column at the right of an export."""
-        self._banner = FigureLayer(self._canvas, self._paint_banner, cached=canvas is not None)
-        self._legend = FigureLayer(self._canvas, self._paint_legend, cached=canvas is not None)
+        self._banner, self._legend = self._stack.add(self._paint_banner), self._stack.add(self._paint_legend)
         self._entries: Entries = []
         self._laid_out_for: tuple[object, ...] = ()
         self._places: dict[tuple[int, str], dict[str, str]] = {}
@@ -75,7 +70,7 @@ class Figure:
             for key, frame in zip(keys, frames, strict=True)
         }
         room, style, charts = self.room or self._whole_room(), self.style, list(self._places[keys[0]])
-        legend = strip_height(scene.data.classes, room.panes.width()) if style.legend else 0
+        legend = strip_height(self.ruler, scene.data.classes, room.panes.width) if style.legend else 0
         enlarged = charts.index(scene.enlarged) if scene.enlarged in charts else None
         places = [list(each.values()) for each in self._places.values()]
         for _ in range(1 + style.on_paper):
@@ -87,65 +82,63 @@ class Figure:
                 pane.show(scene, frame, layout, style)
             self._entries = merged([pane.legend for pane in self.panes])
             # On paper the legend cannot shrink, so it is given the rows that it turns out to need.
-            legend = (4 + ROW * len(in_rows(self._entries, foot.width()))) * style.legend if style.on_paper else 0
+            legend = (
+                (4 + ROW * len(in_rows(self.ruler, self._entries, foot.width))) * style.legend if style.on_paper else 0
+            )
         for pane in self.all_panes[len(frames) :]:
             pane.hide()
         self._legend.show_in(foot, self._entries, style)
         self._filled_banner = Banner(*(with_figures(text, frames[0].values) for text in self.banner))
-        self._banner.show_in(room.banner if any(self.banner) else QRectF(), self._filled_banner, style)
+        self._banner.show_in(room.banner if any(self.banner) else NOWHERE, self._filled_banner, style)
 
     def _whole_room(self) -> Room:
-        (width, height), top = self.size, 4 + self.banner.height(self.size[0], self.style.on_paper)
-        panes = QRectF(0, top, width * (1 - ASIDE * bool(self.aside)), height - top - 2)
-        return Room(QRectF(0, 4, width, top - 4), panes)
+        (width, height), top = self.size, 4 + self.banner.height(self.ruler, self.size[0], self.style.on_paper)
+        panes = Rect(0, top, width * (1 - ASIDE * bool(self.aside)), height - top - 2)
+        return Room(Rect(0, 4, width, top - 4), panes)
 
-    def _paint_banner(self, painter: QPainter) -> None:
-        rect, theme, (title, words) = (
-            self._banner.boundingRect().adjusted(20, 2, -14, 0),
-            self.style.theme,
-            self._filled_banner,
-        )
-        small = self.style.on_paper
+    def _paint_banner(self, surface: Surface) -> None:
+        rect, theme, small = self._banner.rect.adjusted(20, 2, -14, 0), self.style.theme, self.style.on_paper
+        title, words = self._filled_banner
         if title:
-            tall = self._filled_banner.title_height(self.size[0], small)
-            band = QRectF(rect.left(), rect.top(), rect.width(), tall if words else rect.height())
-            write_rich(painter, band, title, theme.ink, SMALL_TITLE if small else TITLE_SIZE, bold=True)
-            rect.setTop(band.bottom())
+            tall = self._filled_banner.title_height(surface, self.size[0], small) if words else rect.height
+            band, rect = rect.split_down(tall)
+            write_markup(surface, band, title, theme.ink, SMALL_TITLE if small else TITLE_SIZE, bold=True)
         if words:
-            write_rich(painter, rect, words, *((theme.ink, SMALL_WORDS) if small else (theme.accent, WORDS_SIZE)))
+            write_markup(surface, rect, words, *((theme.ink, SMALL_WORDS) if small else (theme.accent, WORDS_SIZE)))
 
-    def _paint_legend(self, painter: QPainter) -> None:
-        paint_strip(painter, self._entries, self._legend.boundingRect(), self.style.theme)
+    def _paint_legend(self, surface: Surface) -> None:
+        paint_strip(surface, self._entries, self._legend.rect, self.style.theme)
 
     def grids(self, cell: float) -> tuple[SampleGrid, ...]:
         """What each pane shows now, with a field sample every `cell` logical pixels."""
         return tuple(
             SampleGrid(
                 pane.plot.bounds,
-                pane.plot.rect.width(),
-                pane.plot.rect.height(),
+                pane.plot.rect.width,
+                pane.plot.rect.height,
                 cell,
                 self.size if self.style.only_chart else pane.main_chart_size,
             )
             for pane in self.panes
         )
 
-    def render(self, painter: QPainter) -> None:
-        """Paint at the logical size. The painter's own transform scales it."""
-        rect = QRectF(0, 0, *self.size)
+    def paint(self, surface: Surface) -> None:
+        """At the logical size."""
+        whole, body, theme = Rect(0, 0, *self.size), self._whole_room().panes, self.style.theme
         if not self.style.transparent:
-            painter.fillRect(rect.adjusted(0, 0, 1, 1), self.style.theme.paper)
-        body, theme = self._whole_room().panes, self.style.theme
-        if self.style.only_chart:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            self._paint_banner(painter)
-            paint_chart(painter, self._chart_named(self.style.only_chart), body.adjusted(4, 0, -14, -2), theme, True)
-            return
-        self._canvas.render(painter, rect, rect)
-        if self.aside:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            words = fitted(self.aside, rect.width() - body.right() - 22, body.height() - 20, WORDS_SIZE - 1)
-            words.paint(painter, body.right() + 6, body.top() + 10, theme.ink)
+            surface.box(whole.adjusted(0, 0, 1, 1), paint=Paint(theme.paper))
+        # Always a clip: an SVG writer may keep the last one when a painter goes back to having none.
+        with surface.clipped(whole):
+            if self.style.only_chart:
+                self._paint_banner(surface)
+                paint_chart(surface, self._chart_named(self.style.only_chart), body.adjusted(4, 0, -14, -2), theme)
+                return
+            self._stack.paint(surface)
+            if self.aside:
+                words = fitted_block(
+                    surface, self.aside, whole.width - body.right - 22, body.height - 20, WORDS_SIZE - 1
+                )
+                surface.write_block(words, body.right + 6, body.top + 10, theme.ink)
 
     def _chart_named(self, name: str) -> Chart:
         charts = [chart for pane in self.panes for chart in pane.frame.charts]

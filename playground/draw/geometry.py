@@ -1,4 +1,4 @@
-"""From axis units to logical pixels, and from arrays to Qt paths."""
+"""From axis units to logical pixels, and paths cut down to what shows."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,21 +7,19 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPolygonF
 
 from playground.core import Array, Bounds
+from playground.draw.rect import Pixel, Rect
 
 FAR = 1e7
-"""Qt overflows or hangs on coordinates that are much further out than this."""
+"""A painter may overflow or hang on coordinates that are much further out than this."""
 
 
 @dataclass(frozen=True)
 class Plot:
     """A rectangle of the figure and the part of the plane that it shows."""
 
-    rect: QRectF
+    rect: Rect
     bounds: Bounds
     """On a logarithmic axis, these are the logarithms."""
     x_log: bool = False
@@ -47,18 +45,18 @@ class Plot:
     def _mapping(self) -> list[tuple[Any, ...]]:
         """What to subtract, multiply by and add: for x, for y, and for both at once."""
         rect, bounds = self.rect, self.bounds
-        scales = (rect.width() / bounds.width, -rect.height() / bounds.height)
-        both = np.array([(bounds.left, bounds.bottom), scales, (rect.left(), rect.bottom())], dtype=float)
+        scales = (rect.width / bounds.width, -rect.height / bounds.height)
+        both = np.array([(bounds.left, bounds.bottom), scales, (rect.left, rect.bottom)], dtype=float)
         return [*map(tuple, both.T.tolist()), tuple(both)]
 
-    def to_data(self, position: QPointF) -> tuple[float, float]:
-        x = self.bounds.left + (position.x() - self.rect.left()) / self.rect.width() * self.bounds.width
-        y = self.bounds.bottom + (self.rect.bottom() - position.y()) / self.rect.height() * self.bounds.height
+    def to_data(self, position: Pixel) -> tuple[float, float]:
+        x = self.bounds.left + (float(position[0]) - self.rect.left) / self.rect.width * self.bounds.width
+        y = self.bounds.bottom + (self.rect.bottom - float(position[1])) / self.rect.height * self.bounds.height
         return 10 ** min(x, 300) if self.x_log else x, 10 ** min(y, 300) if self.y_log else y
 
     def shows(self, pixels: Array, margin: float = 0) -> Array:
-        box = self.rect.adjusted(-margin, -margin, margin, margin)
-        return Bounds(box.left(), box.right(), box.top(), box.bottom()).contains(pixels)
+        box = self.rect.grown(margin)
+        return Bounds(box.left, box.right, box.top, box.bottom).contains(pixels)
 
 
 def flattened(xy: Array) -> Array:
@@ -82,9 +80,9 @@ def as_segments(xy: Array) -> Array:
     return pairs[~np.isnan(pairs).any(axis=(1, 2))]
 
 
-def clipped(xy: Array, box: QRectF) -> Array:
-    """The parts of the paths that are inside the box. Qt would dash all the rest too, which can take minutes."""
-    low, high = np.array([box.left(), box.top()]), np.array([box.right(), box.bottom()])
+def clipped(xy: Array, box: Rect) -> Array:
+    """The parts of the paths that are inside the box. A painter would dash all the rest too, which can take minutes."""
+    low, high = np.array([box.left, box.top]), np.array([box.right, box.bottom])
     xy = flattened(xy)
     if not ((xy < low) | (xy > high)).any():
         return xy
@@ -117,7 +115,12 @@ def simplified(path: Array, tolerance: float = 0.08) -> Array:
     return vertices.view(float).reshape(-1, 2)
 
 
-def polygon(path: Array) -> QPolygonF:
-    result = create_qpolygonf(len(path))
-    ndarray_from_qpolygonf(result)[:] = path
-    return result
+def ring_within(ring: Array, box: Rect) -> Array:
+    """The part of a shape that is inside the box, cut against each of its edges in turn."""
+    for axis, edge, inwards in ((0, box.left, 1), (0, box.right, -1), (1, box.top, 1), (1, box.bottom, -1)):
+        if (depth := inwards * (ring[:, axis] - edge)).min(initial=0) < 0:
+            ahead, next_depth = np.roll(ring, -1, axis=0), np.roll(depth, -1)
+            crosses = (depth < 0) != (next_depth < 0)
+            share = depth / np.where(crosses, depth - next_depth, 1)
+            ring = np.stack([ring, ring + share[:, None] * (ahead - ring)], axis=1)[np.c_[depth >= 0, crosses]]
+    return ring

@@ -5,23 +5,21 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPen
-from PySide6.QtWidgets import QGraphicsScene
 
 from playground.core import Areas, Array, Dataset, Lines, Mark, Points, Shade, Text
 from playground.draw import axes
 from playground.draw.chart import ChartFigure
 from playground.draw.dots import Stacks, dots_of, paint_stacks, stacks_of
-from playground.draw.figure_layer import FigureLayer
 from playground.draw.geometry import Plot
 from playground.draw.ink import paint_ink
+from playground.draw.layers import FigureLayer, Stack
 from playground.draw.layout import PaneLayout, Style
 from playground.draw.legend import mark_entries
 from playground.draw.mark_painter import MarkPainter
+from playground.draw.rect import NOWHERE, Rect
+from playground.draw.surface import Paint, Pen, Surface
 from playground.draw.symbols import crowding
-from playground.draw.text import elided, line_height, text_width, wrapped, write, write_fitted
-from playground.draw.theme import tint
+from playground.draw.text import line_height, write, write_fitted
 from playground.engine.compose import SampleGrid
 from playground.engine.frame import PaneFrame
 from playground.engine.scene import Scene, Viewport
@@ -31,16 +29,16 @@ DENSE = 1000
 
 
 @lru_cache(maxsize=8)
-def _plot(rect: tuple[float, float, float, float], viewport: Viewport) -> Plot:
-    return Plot(QRectF(*rect), viewport.on(*rect[2:]))
+def _plot(rect: Rect, viewport: Viewport) -> Plot:
+    return Plot(rect, viewport.on(rect.width, rect.height))
 
 
 class PaneFigure:
-    def __init__(self, canvas: QGraphicsScene, vector: bool) -> None:
-        self._canvas, self._vector = canvas, vector
+    def __init__(self, stack: Stack) -> None:
+        self._stack = stack
         self.charts: list[ChartFigure] = []
         self._layers = [
-            FigureLayer(canvas, draw, cached=not vector)
+            stack.add(draw)
             for draw in (
                 self._paint_model, self._paint_axes, self._paint_heading, self._paint_points, self._paint_marks,
                 self._paint_ink, self._paint_problem,
@@ -60,36 +58,36 @@ class PaneFigure:
 
     def hide(self) -> None:
         for layer in self._layers:
-            layer.show_in(QRectF())
+            layer.show_in(NOWHERE)
         for chart in self.charts:
-            chart.show(chart.chart, QRectF(), self.style.theme)
+            chart.show(chart.chart, NOWHERE, self.style.theme)
 
     def show(self, scene: Scene, frame: PaneFrame, layout: PaneLayout, style: Style) -> None:
         self.scene, self.frame, self.layout, self.style = scene, frame, layout, style
-        rect, data, nothing = layout.plot, scene.data, QRectF()
-        self.plot = _plot(rect.getRect(), scene.shown_viewport)
-        self._crowding, self._dense = crowding(len(data), rect.width() * rect.height()), len(data) > DENSE
-        self._crowding = min(self._crowding, 0.6 if rect.width() < 300 else 0.8) if style.on_paper else self._crowding
+        rect, data = layout.plot, scene.data
+        self.plot = _plot(rect, scene.shown_viewport)
+        self._crowding, self._dense = crowding(len(data), rect.width * rect.height), len(data) > DENSE
+        self._crowding = min(self._crowding, 0.6 if rect.width < 300 else 0.8) if style.on_paper else self._crowding
         who = (data.ids.tobytes(), data.labels.tobytes(), data.classes, scene.holdout, scene.seed)
         # Panning makes new frames from the same arrays. Keeping the frame keeps their ids from being used again.
         arrays = (*map(id, vars(frame.style).values()), id(frame.styled_ids)) if frame.style else ()
         if (key := (who, arrays, frame.task, style.theme, self._crowding)) != self._dots_key:
             self._dots_key, self._dots_frame = key, frame
             self._dots = dots_of(scene, frame, style.theme, self._crowding)
-        self.legend = self._dots.legend + mark_entries(frame.marks, self._vector)
+        self.legend = self._dots.legend + mark_entries(frame.marks, self._stack.is_exported)
 
         surround = rect.adjusted(-axes.LEFT - 6, -8, 14, axes.BOTTOM + 2)
-        top = QRectF(layout.cell.topLeft(), layout.caption.bottomRight())
+        top = Rect.between(layout.cell[:2], (layout.caption.right, layout.caption.bottom))
         model, ruled, heading, points, marks, ink, problem = self._layers
         # A chain that is set by hand is a diagram, whose places measure nothing.
         is_diagram = not len(data) and any(getattr(mark, "role", "") == "node" for mark in frame.marks)
         self.has_axes = style.axes and not is_diagram
         # To a classifier, y is the label.
         self._axes = ("x₁", "x₂") if frame.task.fits_classes and tuple(data.axes) == ("x", "y") else data.axes
-        ruled.hole, model.paper, model.coarse = rect.adjusted(2, 2, -2, -2), style.theme.paper, self.hurried
+        ruled.hole, model.paper, model.coarse = rect.grown(-2), style.theme.paper, self.hurried
         # A few marks are quicker to paint than a picture of the whole plot is to copy.
-        marks.cached = not self._vector and self._dense and not self.hurried
-        points.cached = not self._vector and (self._dense or not self.hurried)
+        marks.is_worth_keeping = self._dense and not self.hurried
+        points.is_worth_keeping = self._dense or not self.hurried
         ruled.show_in(surround, self.plot, self._axes, data.scales, style, self.has_axes, scene.axis_titles)
         heading.show_in(top, frame.title, frame.caption, frame.settings, style, self.active, self._score)
         model.show_in(rect, frame.marks, self.plot, style, self._dense, self.grid, self.hurried)
@@ -97,8 +95,8 @@ class PaneFigure:
         self._show_points(points)
         probe = scene.probe, frame.probe_answer
         marks.show_in(rect, frame.marks, self.plot, style, self._crowding, self._dense, probe, self.hurried)
-        ink.show_in(rect if scene.ink else nothing, scene.ink, self.plot, style)
-        problem.show_in(rect if frame.problem else nothing, frame.problem, style)
+        ink.show_in(rect if scene.ink else NOWHERE, scene.ink, self.plot, style)
+        problem.show_in(rect if frame.problem else NOWHERE, frame.problem, style)
 
     def _show_points(self, layer: FigureLayer) -> None:
         """When one point moves, only the two places are painted again."""
@@ -114,26 +112,25 @@ class PaneFigure:
         if moved.any():
             pixels = self.plot.to_pixels(np.concatenate([before[moved], now[moved]]))
             reach = 14 + max(look.diameter for look in dots.looks)
-            low, high = (pixels.min(axis=0) - reach).tolist(), (pixels.max(axis=0) + reach).tolist()
-            layer.repaint(QRectF(QPointF(*low), QPointF(*high)).intersected(self.plot.rect))
+            layer.repaint(Rect.between(pixels.min(axis=0), pixels.max(axis=0)).grown(reach).overlap(self.plot.rect))
 
     def _show_charts(self) -> None:
         placed = list(zip(self.frame.charts, self.layout.charts, strict=False))
-        self.charts += [ChartFigure(self._canvas, self._vector) for _ in placed[len(self.charts) :]]
+        self.charts += [ChartFigure(self._stack) for _ in placed[len(self.charts) :]]
         for figure in self.charts[len(placed) :]:
-            figure.show(figure.chart, QRectF(), self.style.theme)
+            figure.show(figure.chart, NOWHERE, self.style.theme)
         for figure, (chart, cell) in zip(self.charts, placed, strict=False):
             shown = chart
             if chart.place == "strip":
-                ticks = axes.named_ticks(self.scene.data.scales[0], *self.plot.bounds[:2], self.plot.rect.width())
+                ticks = axes.named_ticks(self.scene.data.scales[0], *self.plot.bounds[:2], self.plot.rect.width)
                 shown = replace(chart, x_range=self.plot.bounds[:2], x_ticks=ticks or chart.x_ticks)
             figure.show(shown, cell, self.style.theme, self.hurried)
 
     @property
     def main_chart_size(self) -> tuple[float, float]:
-        cells = [cell for cell in self.layout.charts if not cell.isEmpty()]
-        largest = max(cells, key=lambda cell: cell.height(), default=None)
-        return (largest.width(), largest.height()) if largest else SampleGrid.chart_size
+        cells = [cell for cell in self.layout.charts if not cell.is_empty]
+        largest = max(cells, key=lambda cell: cell.height, default=None)
+        return (largest.width, largest.height) if largest else SampleGrid.chart_size
 
     @property
     def _score(self) -> str:
@@ -144,45 +141,37 @@ class PaneFigure:
         facts = [fact for fact in self.frame.scores if fact.id in main][-1:] or self.frame.main_facts[:1]
         return "".join(f"{fact.label} {fact.value}" for fact in facts)
 
-    def _mark_painter(self, painter: QPainter) -> MarkPainter:
-        painter.setClipRect(self.plot.rect, Qt.ClipOperation.IntersectClip)
-        return MarkPainter(painter, self.plot, self.style.theme, self._vector, self._crowding, self.hurried)
+    def _mark_painter(self, surface: Surface) -> MarkPainter:
+        return MarkPainter(surface, self.plot, self.style.theme, self._crowding, self.hurried)
 
-    def _paint_grid(self, painter: QPainter) -> None:
+    def _paint_grid(self, surface: Surface) -> None:
         theme, rect, bounds = self.style.theme, self.plot.rect, self.plot.bounds
         if self.grid:
-            xs, ys = (
-                axes.multiples(bounds.left, bounds.right, self.grid[0]),
-                axes.multiples(bounds.bottom, bounds.top, self.grid[1]),
-            )
-            painter.setPen(QPen(tint(theme.rule), 1))
-            painter.drawLines(
-                [QLineF(x, rect.top(), x, rect.bottom()) for x, _ in (self.plot.to_pixels([at, 0]) for at in xs)]
-            )
-            painter.drawLines(
-                [QLineF(rect.left(), y, rect.right(), y) for _, y in (self.plot.to_pixels([0, at]) for at in ys)]
-            )
+            xs = [self.plot.to_pixels([at, 0])[0] for at in axes.multiples(*bounds[:2], self.grid[0])]
+            ys = [self.plot.to_pixels([0, at])[1] for at in axes.multiples(*bounds[2:], self.grid[1])]
+            lines = [(x, rect.top, x, rect.bottom) for x in xs] + [(rect.left, y, rect.right, y) for y in ys]
+            surface.segments(lines, Pen(theme.rule))
 
-    def _paint_axes(self, painter: QPainter) -> None:
+    def _paint_axes(self, surface: Surface) -> None:
         theme, rect, bounds = self.style.theme, self.plot.rect, self.plot.bounds
-        axes.paint_border(painter, self.plot, theme)
+        axes.paint_border(surface, self.plot, theme)
         if self.has_axes:
             across, up = self.scene.data.scales
             named = (
-                axes.named_ticks(across, *bounds[:2], rect.width()),
-                axes.named_ticks(up, *bounds[2:], rect.height()),
+                axes.named_ticks(across, *bounds[:2], rect.width),
+                axes.named_ticks(up, *bounds[2:], rect.height),
             )
-            axes.paint_axes(painter, self.plot, theme, self._axes, named, markup=self.scene.axis_titles)
+            axes.paint_axes(surface, self.plot, theme, self._axes, named, markup=self.scene.axis_titles)
 
-    def _paint_heading(self, painter: QPainter) -> None:
+    def _paint_heading(self, surface: Surface) -> None:
         theme, layout, frame = self.style.theme, self.layout, self.frame
-        titled = layout.title.height() > 0
+        titled = layout.title.height > 0
         if titled:
-            score = elided(self._score, 0.55 * layout.title.width(), 14, True)
-            write(painter, layout.title.right(), layout.title.center().y(), score, theme.ink, 14, True, align=1)
-            band = layout.title.adjusted(0, 0, -text_width(score, 14, True) - 10 * bool(score), 0)
+            score = surface.elided(self._score, 0.55 * layout.title.width, 14, True)
+            write(surface, layout.title.right, layout.title.centre[1], score, theme.ink, 14, True, align=1)
+            band = layout.title.adjusted(0, 0, -surface.width(score, 14, True) - 10 * bool(score), 0)
             write_fitted(
-                painter,
+                surface,
                 band,
                 frame.title,
                 theme.accent if self.active else theme.ink,
@@ -190,10 +179,10 @@ class PaneFigure:
                 True,
             )
         if self.style.hyperparameters:
-            write_fitted(painter, layout.settings, frame.settings, theme.muted, 12)
+            write_fitted(surface, layout.settings, frame.settings, theme.muted, 12)
         if self.style.caption:
             write_fitted(
-                painter,
+                surface,
                 layout.caption,
                 frame.caption,
                 theme.ink,
@@ -201,51 +190,46 @@ class PaneFigure:
                 not (titled or self.style.on_paper),
             )
 
-    def _paint_model(self, painter: QPainter) -> None:
-        self._paint_grid(painter)
+    def _paint_model(self, surface: Surface) -> None:
+        self._paint_grid(surface)
         marks = [mark for mark in self.frame.marks if not self._is_raised(mark)]
-        self._mark_painter(painter).paint(
+        self._mark_painter(surface).paint(
             mark for kind in (Shade, Areas, Lines) for mark in marks if isinstance(mark, kind)
         )
 
     def _is_raised(self, mark: Mark) -> bool:
         return self._dense and isinstance(mark, Lines) and mark.role in ("main", "accent")
 
-    def _paint_points(self, painter: QPainter) -> None:
-        drawer, points = self._mark_painter(painter), self.scene.data.points
+    def _paint_points(self, surface: Surface) -> None:
+        drawer, points = self._mark_painter(surface), self.scene.data.points
         drawer.symbols(self._dots.looks, self._dots.kinds, points)
         drawer.points(Points(points[self.selected], "selected"))  # type: ignore[arg-type]
-        paint_stacks(painter, self._stacks, self.plot, self.style.theme, by_class=not self.frame.task.predicts_y)
+        paint_stacks(surface, self._stacks, self.plot, self.style.theme, by_class=not self.frame.task.predicts_y)
 
-    def _paint_marks(self, painter: QPainter) -> None:
-        drawer, marks = self._mark_painter(painter), self.frame.marks
+    def _paint_marks(self, surface: Surface) -> None:
+        drawer, marks = self._mark_painter(surface), self.frame.marks
         drawer.paint(filter(self._is_raised, marks))
         drawer.paint(mark for mark in marks if isinstance(mark, Points))
         if (probe := self.scene.probe) is not None:
             x, y = self.plot.to_pixels(probe).tolist()
-            self._paint_probe(painter, x, y)
+            self._paint_probe(surface, x, y)
             if answer := self.frame.probe_answer:
-                fits = x + text_width(answer, 12) + 30 < self.plot.rect.right()
+                fits = x + surface.width(answer, 12) + 30 < self.plot.rect.right
                 drawer.text(Text(probe, answer, "boxed", side="right" if fits else "left"), shift=9)
         drawer.paint(mark for mark in marks if isinstance(mark, Text))
 
-    def _paint_ink(self, painter: QPainter) -> None:
-        paint_ink(painter, self.scene.ink, self.plot, self.style.theme, self._vector)
+    def _paint_ink(self, surface: Surface) -> None:
+        paint_ink(surface, self.scene.ink, self.plot, self.style.theme)
 
-    def _paint_probe(self, painter: QPainter, x: float, y: float) -> None:
-        arms = [
-            QLineF(x + 3 * dx, y + 3 * dy, x + 11 * dx, y + 11 * dy) for dx, dy in ((1, 0), (-1, 0), (0, 1), (0, -1))
-        ]
-        for colour, width in ((self.style.theme.paper, 4.5), (self.style.theme.ink, 2)):
-            painter.setPen(QPen(tint(colour), width))
-            painter.drawLines(arms)
+    def _paint_probe(self, surface: Surface, x: float, y: float) -> None:
+        arms = [(x + 3 * dx, y + 3 * dy, x + 11 * dx, y + 11 * dy) for dx, dy in ((1, 0), (-1, 0), (0, 1), (0, -1))]
+        for pen in (Pen(self.style.theme.paper, 4.5), Pen(self.style.theme.ink, 2)):
+            surface.segments(arms, pen)
 
-    def _paint_problem(self, painter: QPainter) -> None:
+    def _paint_problem(self, surface: Surface) -> None:
         theme, rect = self.style.theme, self.plot.rect
-        width = min(rect.width() - 16, 520)
-        lines = wrapped(self.frame.problem, width - 24, 15)
-        box = QRectF(rect.center().x() - width / 2, rect.top() + 12, width, len(lines) * line_height(15) + 20)
-        painter.setPen(QPen(tint(theme.accent), 1))
-        painter.setBrush(tint(theme.wash, 0.95))
-        painter.drawRoundedRect(box, 8, 8)
-        write(painter, box.center().x(), box.center().y(), "\n".join(lines), theme.ink, 15, align=0.5)
+        width = min(rect.width - 16, 520)
+        lines = surface.wrapped(self.frame.problem, width - 24, 15)
+        box = Rect(rect.centre[0] - width / 2, rect.top + 12, width, len(lines) * line_height(15) + 20)
+        surface.box(box, Pen(theme.accent), Paint(theme.wash, 0.95), radius=8)
+        write(surface, *box.centre, "\n".join(lines), theme.ink, 15, align=0.5)

@@ -3,37 +3,22 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPainterPath, QPen
 
-from playground.core import Lines, Mark, Text
+from playground.core import Array, Lines, Mark, Text
 from playground.draw.geometry import Plot
+from playground.draw.rect import Rect
+from playground.draw.surface import Pen, Surface
 
-DASHES: Sequence[list[float]] = (
-    [],
-    [5, 2],
-    [1, 1.6],
-    [6, 1.6, 1, 1.6],
-    [2.5, 2.5],
-    [10, 2.5],
-    [5, 1.5, 1, 1.5, 1, 1.5],
-)
+DASHES = ((), (5, 2), (1, 1.6), (6, 1.6, 1, 1.6), (2.5, 2.5), (10, 2.5), (5, 1.5, 1, 1.5, 1, 1.5))
 ANGLES = ((), (45,), (135,), (0,), (90,), (45, 135), (0, 90), (22,), (112,))
 """Of each group's hatching. The first is left plain."""
 
 
-def hatch(
-    painter: QPainter, shape: QPainterPath, box: QRectF, pen: QPen, angles: Sequence[float], gap: float = 8
-) -> None:
-    centre, reach = box.center(), float(np.hypot(box.width(), box.height())) / 2
+def hatch(surface: Surface, rings: Sequence[Array], box: Rect, pen: Pen, angles: Sequence[float], gap: float) -> None:
+    reach = float(np.hypot(box.width, box.height)) / 2
     for angle in angles:
-        painter.save()
-        painter.setClipPath(shape, Qt.ClipOperation.IntersectClip)
-        painter.setPen(pen)
-        painter.translate(centre)
-        painter.rotate(-angle)
-        painter.drawLines([QLineF(-reach, y, reach, y) for y in np.arange(-reach, reach, gap).tolist()])
-        painter.restore()
+        with surface.clipped(rings), surface.moved(*box.centre, turn=-angle):
+            surface.segments([(-reach, y, reach, y) for y in np.arange(-reach, reach, gap).tolist()], pen)
 
 
 def direct_labels(marks: Sequence[Mark], plot: Plot) -> Iterator[Text]:

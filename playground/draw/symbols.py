@@ -1,15 +1,12 @@
 """The shapes of markers, one for each class, and how each role of point looks."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QBrush, QPainter, QPainterPath, QPen
 
 from playground.core import Array
-from playground.draw.geometry import polygon
-from playground.draw.theme import Theme, mixed, tint
+from playground.draw.theme import Theme, mixed
 
 DIAMETER = 11.0
 NODE_DIAMETER = 40.0
@@ -42,17 +39,6 @@ _OUTLINES = {
 }  # fmt: skip
 
 
-@cache
-def outline(shape: int | str, diameter: float) -> QPainterPath:
-    path = QPainterPath()
-    if shape in _OUTLINES:
-        path.addPolygon(polygon(_OUTLINES[shape] * diameter))
-        path.closeSubpath()
-    else:
-        path.addEllipse(QPointF(), diameter / 2, diameter / 2)
-    return path
-
-
 class Symbol(NamedTuple):
     """A marker's whole look. It is hashable, so that it can name a sprite."""
 
@@ -63,16 +49,10 @@ class Symbol(NamedTuple):
     edge_width: float
     opacity: float = 1.0
 
-    def prepare(self, painter: QPainter) -> QPainterPath:
-        """Set the pen and the brush, and return the outline to draw at the origin."""
-        pen = QPen(tint(self.edge, self.opacity), self.edge_width)
-        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-        painter.setPen(pen)
-        painter.setBrush(QBrush(tint(self.fill, self.opacity)) if self.fill else Qt.BrushStyle.NoBrush)
-        return outline(self.shape, self.diameter)
-
-    def paint(self, painter: QPainter, x: float, y: float) -> None:
-        painter.drawPath(self.prepare(painter).translated(x, y))
+    @property
+    def outline(self) -> Array | None:
+        """Its corners about the origin, or None for a circle."""
+        return _OUTLINES[self.shape] * self.diameter if self.shape in _OUTLINES else None
 
 
 @lru_cache(maxsize=4096)

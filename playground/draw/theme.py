@@ -1,10 +1,8 @@
-"""Colours and type."""
+"""Colours."""
 
+import colorsys
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
-
-from PySide6.QtGui import QColor, QFont, QFontDatabase
 
 # Okabe and Ito's colours come first, then Paul Tol's. No twenty colours suit every eye, so shapes differ as well.
 _GROUPS = (
@@ -40,11 +38,19 @@ class Theme:
         return _legible(self.group(index), self.ink, self.paper)
 
 
+def _parts(colour: str) -> bytes:
+    return bytes.fromhex(colour[1:])
+
+
+def rgb(colour: str) -> int:
+    return int(colour[1:], 16)
+
+
 def contrast(one: str, other: str) -> float:
     """As WCAG defines it, from 1 to 21."""
 
     def luminance(colour: str) -> float:
-        parts = (QColor(colour).redF(), QColor(colour).greenF(), QColor(colour).blueF())
+        parts = [part / 255 for part in _parts(colour)]
         linear = [part / 12.92 if part <= 0.04045 else ((part + 0.055) / 1.055) ** 2.4 for part in parts]
         return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2] + 0.05
 
@@ -52,9 +58,8 @@ def contrast(one: str, other: str) -> float:
 
 
 def mixed(one: str, other: str, share: float) -> str:
-    first, second = QColor(one), QColor(other)
-    pairs = ((first.red(), second.red()), (first.green(), second.green()), (first.blue(), second.blue()))
-    return QColor(*(round(start + share * (end - start)) for start, end in pairs)).name()
+    pairs = zip(_parts(one), _parts(other), strict=True)
+    return "#" + bytes(round(start + share * (end - start)) for start, end in pairs).hex()
 
 
 @cache
@@ -64,8 +69,9 @@ def _legible(colour: str, ink: str, paper: str) -> str:
 
 
 def _lifted(colour: str) -> str:
-    hue, saturation, lightness = QColor(colour).hslHueF(), QColor(colour).hslSaturationF(), QColor(colour).lightnessF()
-    return QColor.fromHslF(hue, saturation, max(lightness, 0.42 + lightness / 4)).name()
+    hue, lightness, saturation = colorsys.rgb_to_hls(*(part / 255 for part in _parts(colour)))
+    lifted = colorsys.hls_to_rgb(hue, max(lightness, 0.42 + lightness / 4), saturation)
+    return "#" + bytes(round(255 * part) for part in lifted).hex()
 
 
 LIGHT = Theme(
@@ -79,28 +85,3 @@ PRINT = Theme(
     "#ffffff", "#f5f5f5", "#000000", "#555555", "#cccccc", "#333333", "#e8e8e8", "#666666",
     tuple(("#000000", "#787878", "#3c3c3c", "#5c5c5c")[at % 4] for at in range(len(_GROUPS))), "#000000", is_print=True,
 )  # fmt: skip
-
-
-def tint(colour: str, opacity: float = 1.0) -> QColor:
-    result = QColor(colour)
-    result.setAlphaF(min(max(opacity, 0.0), 1.0))
-    return result
-
-
-@cache
-def _family() -> str:
-    """The bundled typeface makes a figure the same on every machine, and on one with no fonts at all."""
-    for path in (Path(__file__).parent / "fonts").glob("*.otf"):
-        QFontDatabase.addApplicationFont(str(path))
-    return "Inter"
-
-
-def font(pixels: int, bold: bool = False) -> QFont:
-    result = QFont(_family())
-    result.setPixelSize(pixels)
-    result.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
-    # Hinting would change a label's width with the scale.
-    result.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
-    # Beside a digit the typeface would swap = and − for raised forms, which a PDF cannot give back as text.
-    result.setFeature(QFont.Tag("calt"), 0)
-    return result

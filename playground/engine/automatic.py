@@ -6,6 +6,7 @@ import numpy as np
 
 from playground.core import Algorithm, Dataset, number, registry
 from playground.core.parameters import Grid, Number, applies
+from playground.core.scales import DATES
 from playground.core.settings import suggested, with_defaults
 from playground.core.standardise import SETTING, unlike_axes
 from playground.engine.scene import Pane, Scene
@@ -50,11 +51,17 @@ def _corners(scene: Scene) -> Dataset:
 
 
 def may_be_automatic(algorithm: Algorithm, name: str) -> bool:
-    return algorithm.parameters[name].settles or (name == SETTING and algorithm.can_standardise)
+    return (
+        algorithm.parameters[name].settles
+        or name in algorithm.x_is_time
+        or (name == SETTING and algorithm.can_standardise)
+    )
 
 
 def _held(pane: Pane) -> frozenset[str]:
-    return pane.automatic - {SETTING}
+    """Not those that say how to read the axes, which are advised as the points arrive."""
+    algorithm = registry.lookup(pane.algorithm)
+    return pane.automatic - {SETTING, *(algorithm.x_is_time if algorithm else ())}
 
 
 def _suit(scene: Scene, index: int) -> bool:
@@ -133,6 +140,27 @@ def with_units_advised(scene: Scene, index: int) -> Scene:
     )
 
 
+def _x_counts_time(data: Dataset) -> bool:
+    """It rises in whole numbers of one step, as years, months or readings do, though some may be missing."""
+    if len(gaps := np.diff(data.x)) < 5 or not (gaps > 0).all():
+        return False
+    steps = gaps / np.median(gaps)
+    return data.scales[0] == DATES or bool((np.abs(steps - steps.round()) < 0.02).all())
+
+
+def with_time_advised(scene: Scene, index: int) -> Scene:
+    """A tracker reads x as time where it plainly is, unless the user has said what to observe."""
+    algorithm = registry.lookup((pane := scene.panes[index]).algorithm)
+    if (
+        not (algorithm and algorithm.x_is_time)
+        or pane.params.keys() & algorithm.x_is_time
+        or not _x_counts_time(scene.data)
+    ):
+        return scene
+    values = dict(algorithm.x_is_time)
+    return scene.replacing(index, with_set_values(pane, algorithm, values).with_values(values, automatic=True))
+
+
 def remark(before: Pane, after: Pane) -> str:
     """A quiet word on the values that have been chosen again, if any have."""
     algorithm = registry.lookup(after.algorithm)
@@ -141,6 +169,6 @@ def remark(before: Pane, after: Pane) -> str:
     changed = [
         f"{parameter.label} = {number(after.params[name])}" if isinstance(parameter, Number) else parameter.label
         for name, parameter in algorithm.parameters.items()
-        if name in _held(before) & _held(after) and before.params[name] != after.params[name]
+        if name in before.params.keys() & _held(after) and before.params[name] != after.params[name]
     ]
     return f"Chosen again to suit the points: {', '.join(changed)}." if changed else ""

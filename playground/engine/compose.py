@@ -1,6 +1,6 @@
 """Works out what to draw for one step of one run."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
@@ -15,6 +15,7 @@ from playground.core import (
     InUse,
     Mark,
     Offer,
+    PlaygroundError,
     PointStyle,
     Table,
     View,
@@ -54,7 +55,9 @@ class SampleGrid:
         return np.linspace(left, right, columns), np.linspace(bottom, top, rows)
 
 
-def view_of(run: Run, index: int, grid: SampleGrid, layers: Iterable[str]) -> View:
+def view_of(
+    run: Run, index: int, grid: SampleGrid, layers: Iterable[str], memory: dict[Hashable, Any] | None = None
+) -> View:
     pixel = (grid.bounds.width / grid.width, grid.bounds.height / grid.height)
     xs, ys = grid.axes()
     known = run.algorithm.layer_ids
@@ -62,8 +65,14 @@ def view_of(run: Run, index: int, grid: SampleGrid, layers: Iterable[str]) -> Vi
     shown = frozenset(key for key, layer in known.items() if layer in ids)
     return View(
         run.split.train, run.params, tuple(run.steps), index, grid.bounds, xs, ys, pixel, shown, run.seed,
-        run.memory, grid.chart_size, run.field_of,
+        {} if memory is None else memory, grid.chart_size, run.field_of,
     )  # fmt: skip
+
+
+def no_model(run: Run, problem: PlaygroundError | None) -> PaneFrame:
+    mend = getattr(problem, "mend", None)
+    offers = (offer_on_axes(mend, run),) if mend else ()
+    return PaneFrame(run.algorithm.name, run.algorithm.task, problem=str(problem or ""), offers=offers)
 
 
 def compose_pane(
@@ -74,10 +83,8 @@ def compose_pane(
     judging: Judging = PLAINLY,
 ) -> PaneFrame:
     """The frame of the step in `view`. Without a view, it holds only the reason why there is no model."""
-    empty = PaneFrame(run.algorithm.name, run.algorithm.task)
     if view is None:
-        mend = getattr(run.problem, "mend", None)
-        return replace(empty, problem=str(run.problem or ""), offers=(offer_on_axes(mend, run),) if mend else ())
+        return no_model(run, run.problem)
 
     model, picture, scores = view.step.model, run.algorithm.picture, list(scored(run, view.index, judging))
     measured = measured_view(view, run)
@@ -103,8 +110,9 @@ def compose_pane(
     # Those that the user has called up to evaluate come first, as a short column may not hold them all.
     by_key, called_up = {chart.key: chart for chart in _only(Chart, items)}, [layer.id for layer in EVALUATION]
     charts = sorted(by_key.values(), key=lambda chart: chart.key not in called_up)
-    return replace(
-        empty,
+    return PaneFrame(
+        run.algorithm.name,
+        run.algorithm.task,
         settings=_settings(run, in_use),
         caption=view.step.caption,
         marks=_finished(_only(Mark, items), view),

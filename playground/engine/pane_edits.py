@@ -10,7 +10,7 @@ from playground.core import CLASSIFY, Dataset, registry
 from playground.core.parameters import Grid, Number
 from playground.core.settings import checked, with_defaults
 from playground.core.standardise import SETTING
-from playground.engine.automatic import settle, with_set_values, with_units_advised
+from playground.engine.automatic import settle, with_set_values, with_time_advised, with_units_advised
 from playground.engine.ink import following
 from playground.engine.scene import Pane, Scene
 
@@ -29,13 +29,17 @@ def with_default_values(scene: Scene, index: int) -> Scene:
 def _arrived(scene: Scene, index: int) -> Scene:
     """The pane meets these points, which may not be those that it was left with."""
     pane = scene.panes[index]
-    return settle(with_units_advised(scene.replacing(index, pane.without(pane.automatic)), index))
+    return settle(_advised(scene.replacing(index, pane.without(pane.automatic)), index))
+
+
+def _advised(scene: Scene, index: int) -> Scene:
+    return with_time_advised(with_units_advised(scene, index), index)
 
 
 def with_units_for_window(scene: Scene) -> Scene:
     """For points that come with no settings of their own."""
     for index in range(len(scene.panes)):
-        scene = with_units_advised(scene, index)
+        scene = _advised(scene, index)
     return scene
 
 
@@ -107,7 +111,9 @@ def unsettled(pane: Pane) -> Pane:
     """Without the values that belong to one set of points, whoever chose them."""
     if (algorithm := registry.lookup(pane.algorithm)) is None:
         return pane
-    tied = {name for name, each in algorithm.parameters.items() if isinstance(each, Grid) or each.settles}
+    tied = {
+        name for name, each in algorithm.parameters.items() if isinstance(each, Grid) or each.settles
+    } | pane.automatic
     return pane.without(tied | {SETTING} if algorithm.can_standardise else tied)
 
 

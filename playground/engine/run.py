@@ -1,8 +1,7 @@
 """A fit and the steps that it has taken so far."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,6 @@ from playground.core import Algorithm, Array, CannotFit, Dataset, PlaygroundErro
 from playground.core.settings import as_measured, is_on_plot, resolve
 from playground.core.view import grid_points, in_blocks
 from playground.engine.holdout import Holdout
-from playground.engine.printing import new_log
 from playground.engine.scene import Pane, Scene, check_seed
 from playground.engine.training import require_fittable, split
 
@@ -26,14 +24,17 @@ NO_SCORES = "does not score positions"
 
 
 class _WordedLater(Step[Any]):
-    @cached_property
+    @property
     def caption(self) -> str:
         word, *context = vars(self)["_wording"]
         return word(self, *context)
 
 
 class Run:
-    """The steps of one algorithm on one dataset. Predictions and the summary are those of the last step."""
+    """The steps of one algorithm on one dataset. Predictions and the summary are those of the last step.
+
+    Once it is done it never changes, so any thread may read it.
+    """
 
     def __init__(
         self,
@@ -60,10 +61,9 @@ class Run:
         self.steps: list[Step] = []
         self.done = False
         self.problem: PlaygroundError | None = None
-        self.memory: dict[Hashable, Any] = {}
-        self.took_fast_path, self.printed = False, new_log()
+        self.took_fast_path = False
         self._words_later = registry.is_built_in(algorithm.id)
-        """A caption is then worded when it is first read, which most never are."""
+        """A caption is then worded when it is read, which most never are."""
         self.earlier_model: Any = None
         """Set before it starts, this lets it take its algorithm's `warm` way."""
         self.is_warm = False
@@ -116,13 +116,12 @@ class Run:
         return fit(train, self.params, rng)
 
     def _completed(self, step: Step, captioned: bool) -> Step:
-        """With its count, its line and its caption. This is quicker than `replace`, and steps come in thousands."""
+        """With its count and its caption. This is quicker than `replace`, and steps come in thousands."""
         # A step that is worded later holds the one before it, which must not outlive the thinning of a long run.
         is_worded_later = self._words_later and not step.caption and self._yielded < self._capacity
         done = object.__new__(_WordedLater if is_worded_later else Step)
         (parts := vars(done)).update(vars(step))
         parts["iteration"] = step.iteration if step.iteration >= 0 else self._yielded
-        parts["line"] = _current_line(self._generator)
         if is_worded_later:
             del parts["caption"]
             parts["_wording"] = self.algorithm.picture.caption, self._newest, self.fitted, self.params
@@ -278,15 +277,3 @@ def _numbers(values: ArrayLike, what: str, row_shape: tuple[int, ...]) -> Array:
     if array.shape[1:] != row_shape or not np.isfinite(array).all():
         raise PlaygroundError(f"Give a list of finite {what}; these have the shape {array.shape}.")
     return array
-
-
-def _current_line(generator: Any) -> int:
-    """Where a generator is paused, following `yield from` as long as that stays in the same file."""
-    frame, line = getattr(generator, "gi_frame", None), 0
-    source = frame.f_code.co_filename if frame else ""
-    while frame is not None:
-        if frame.f_code.co_filename == source:
-            line = frame.f_lineno
-        generator = generator.gi_yieldfrom
-        frame = getattr(generator, "gi_frame", None)
-    return line

@@ -42,3 +42,12 @@ def tidy(parameter: Number, value: float) -> float:
     """The nearest allowed value that a person could have typed."""
     near = round(value) if parameter.whole else float(f"{value:.3g}")
     return parameter.checked(min(max(near, parameter.low), parameter.high))
+
+
+def thinned(total: int, most: int) -> list[int]:
+    """Every step of the opening, where most happens, then ever longer strides to the last."""
+    if total <= most:
+        return list(range(total))
+    opening = most // 2
+    later = opening + np.arange(most - opening) + np.geomspace(1, total - most + 1, most - opening) - 1
+    return [*range(opening), *np.round(later[:-1]).astype(int).tolist(), total - 1]

@@ -1,6 +1,7 @@
 """Which points an algorithm is given."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -64,8 +65,12 @@ def require_fittable(algorithm: Algorithm, data: Dataset, parts: Split) -> None:
     if len(train) > (limit := algorithm.max_points):
         raise CannotFit(
             f"{algorithm.name} takes up to {limit:,} points, and there are {len(train):,}. Take a sample.",
-            Offer(f"Keep a sample of {limit:,}", lambda whole, rng: sample(whole, limit, rng), id="sample"),
+            Offer(f"Keep a sample of {limit:,}", partial(_sampled, limit), id="sample"),
         )
+
+
+def _sampled(size: int, data: Dataset, rng: np.random.Generator) -> Dataset:
+    return sample(data, size, rng)
 
 
 def sample(data: Dataset, size: int, rng: np.random.Generator) -> Dataset:

@@ -16,7 +16,7 @@ from playground.engine.frame import Frame
 from playground.engine.markup import escaped
 from playground.engine.run import Run
 from playground.engine.scene import Scene
-from playground.engine.sweeps import slider_ends, spaced, sweepable
+from playground.engine.sweeps import slider_ends, spaced, sweepable, thinned
 from playground.export.renderer import Renderer
 from playground.lessons.lesson import Lesson
 
@@ -44,15 +44,6 @@ class Page:
 
 def still(scene: Scene) -> list[Page]:
     return [Page(scene, scene.step)]
-
-
-def thinned(total: int, most: int) -> list[int]:
-    """Every step of the opening, where most happens, then ever longer strides to the last."""
-    if total <= most:
-        return list(range(total))
-    opening = most // 2
-    later = opening + np.arange(most - opening) + np.geomspace(1, total - most + 1, most - opening) - 1
-    return [*range(opening), *np.round(later[:-1]).astype(int).tolist(), total - 1]
 
 
 def whole_run(scene: Scene, renderer: Renderer, most: int = DEFAULT_FRAMES) -> list[Page]:

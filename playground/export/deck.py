@@ -6,17 +6,18 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QImage
 
 from playground.draw.figure import ASIDE
-from playground.draw.rich_text import shown_spans, write_rich
-from playground.draw.text import printable
+from playground.draw.rect import Rect
+from playground.draw.text import printable, write_markup
 from playground.engine.markup import escaped, plain, with_figures
 from playground.export.contents import Page, page_frames
 from playground.export.options import MIN_SIDE
 from playground.export.renderer import Renderer
 from playground.export.stills import description, png_bytes, to_pillow
+from playground.qt.rich_text import shown_spans
+from playground.qt.surface import painting
 
 SLIDE_HEIGHT = 6_858_000
 """7.5 inches, in PowerPoint's units."""
@@ -27,13 +28,13 @@ POINT, SHARPNESS = 12_700, 3
 
 
 def _picture_of(text: str, width: int, height: int, points: int, bold: bool, colour: str) -> io.BytesIO:
-    rect, stream = QRectF(0, 0, width / POINT, height / POINT), io.BytesIO()
-    image = QImage((rect.size() * SHARPNESS).toSize(), QImage.Format.Format_ARGB32_Premultiplied)
+    rect, stream = Rect(0, 0, width / POINT, height / POINT), io.BytesIO()
+    image = QImage(
+        round(SHARPNESS * rect.width), round(SHARPNESS * rect.height), QImage.Format.Format_ARGB32_Premultiplied
+    )
     image.fill(0)
-    with QPainter(image) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.scale(SHARPNESS, SHARPNESS)
-        write_rich(painter, rect.adjusted(7, 0, -7, 0), text, colour, points, bold)
+    with painting(image, SHARPNESS) as surface:
+        write_markup(surface, rect.adjusted(7, 0, -7, 0), text, colour, points, bold)
     to_pillow(image, alpha=True).save(stream, "PNG")
     return stream
 
@@ -124,6 +125,6 @@ def write_deck(path: Path, renderer: Renderer, pages: Iterable[Page]) -> None:
         picture = slide.shapes.add_picture(
             io.BytesIO(png_bytes(renderer, frame)), 0, round(top * SLIDE_HEIGHT), round(share * width)
         )
-        picture._element.nvPicPr.cNvPr.set("descr", description(frame))
+        picture._element.nvPicPr.cNvPr.set("descr", description(frame, options.caption))
     renderer.use(options)
     deck.save(str(path))

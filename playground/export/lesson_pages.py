@@ -12,8 +12,8 @@ from playground.core.settings import with_defaults
 from playground.draw.figure import Banner
 from playground.engine import automatic, pane_edits
 from playground.engine.markup import escaped
-from playground.engine.sweeps import slider_ends, spaced, sweepable
-from playground.export.contents import Page, thinned
+from playground.engine.sweeps import slider_ends, spaced, sweepable, thinned
+from playground.export.contents import Page
 from playground.export.renderer import Renderer
 from playground.lessons import rules
 from playground.lessons.following import Following

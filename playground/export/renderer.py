@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QImage
 
 from playground.draw.figure import Banner, Figure
 from playground.draw.layout import Style
@@ -19,6 +19,7 @@ from playground.engine.compute.threads import Errand
 from playground.engine.frame import Frame
 from playground.engine.scene import Scene
 from playground.export.options import PARTS, ExportOptions
+from playground.qt.surface import RULER, painting
 
 THEMES = {"light": LIGHT, "transparent": LIGHT, "dark": DARK, "print": PRINT}
 
@@ -33,7 +34,7 @@ class Renderer:
     ) -> None:
         """`pulse` is called often during a fit, and may raise to cancel it. A window's renderer is `threaded`."""
         self.cache, self._pulse, self._threaded = cache or RunCache(), pulse, threaded
-        self.figure = Figure()
+        self.figure = Figure(RULER)
         self.use(options)
 
     def use(self, options: ExportOptions) -> None:
@@ -99,9 +100,8 @@ class Renderer:
         self.show(frame)
         image = QImage(*self.options.pixels, QImage.Format.Format_ARGB32_Premultiplied)
         image.fill(Qt.GlobalColor.transparent)
-        with QPainter(image) as painter:
-            painter.scale(self.options.scale, self.options.scale)
-            self.figure.render(painter)
+        with painting(image, self.options.scale, vector=True) as surface:
+            self.figure.paint(surface)
         return image
 
     def picture(self, scene: Scene) -> QImage:

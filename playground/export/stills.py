@@ -16,6 +16,7 @@ from playground.engine.frame import Frame
 from playground.export.renderer import Renderer
 from playground.files.opening import PNG_KEY
 from playground.files.scenes import to_json
+from playground.qt.surface import QtSurface, painting
 
 DPI = 96
 """At QPdfWriter's usual 1200, lines would be hairs and labels giants."""
@@ -27,16 +28,13 @@ def to_pillow(image: QImage, alpha: bool = False) -> Image.Image:
     return result if alpha else result.convert("RGB")
 
 
-def description(frame: Frame) -> str:
-    """What the picture shows, for someone who cannot see it."""
+def description(frame: Frame, captioned: bool = True) -> str:
+    """What the picture shows, for someone who cannot see it. Without its caption, it gives no result away."""
     data = frame.scene.data
     parts = [f"A plot of {len(data):,} points, {data.axes[1]} against {data.axes[0]}."]
     for pane in frame.panes:
-        parts += [
-            f"{pane.title}.",
-            pane.problem or pane.caption,
-            *(f"{fact.label}: {fact.value}." for fact in pane.facts[:3]),
-        ]
+        results = [pane.caption, *(f"{fact.label}: {fact.value}." for fact in pane.facts[:3])]
+        parts += [f"{pane.title}.", *([pane.problem] if pane.problem else results * captioned)]
     return printable(" ".join(parts))
 
 
@@ -61,9 +59,9 @@ def svg_bytes(renderer: Renderer, frame: Frame) -> bytes:
     generator.setSize((QSizeF(*inches) * DPI).toSize() if inches else QSize(*renderer.options.pixels))
     generator.setViewBox(QRectF(0, 0, *renderer.options.logical_size))
     generator.setTitle(printable(" · ".join(pane.title for pane in frame.panes)))
-    generator.setDescription(description(frame))
-    with QPainter(generator) as painter:
-        renderer.figure.render(painter)
+    generator.setDescription(description(frame, renderer.figure.style.caption))
+    with painting(generator, vector=True) as surface:
+        renderer.figure.paint(surface)
     return bytes(buffer.data().data()).replace(
         b'font-family="Inter"', b'font-family="Inter, Helvetica, Arial, sans-serif"'
     )
@@ -72,8 +70,8 @@ def svg_bytes(renderer: Renderer, frame: Frame) -> bytes:
 @contextmanager
 def pdf_pages(
     stream: BinaryIO, size: tuple[float, float], points: tuple[float, float]
-) -> Iterator[tuple[QPainter, Callable[[], None]]]:
-    """A painter whose page is `size`, and a way to turn the page.
+) -> Iterator[tuple[QtSurface, Callable[[], None]]]:
+    """A surface whose page is `size`, and a way to turn the page.
 
     Qt does not report a full disk, so it writes to a buffer, which is emptied into the file after each page.
     """
@@ -97,16 +95,16 @@ def pdf_pages(
     with QPainter(writer) as painter:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         painter.scale(paper.width() * DPI / 72 / size[0], paper.height() * DPI / 72 / size[1])
-        yield painter, new_page
+        yield QtSurface(painter, vector=True), new_page
     drain()
 
 
 def write_pdf(stream: BinaryIO, renderer: Renderer, frames: Iterable[Frame]) -> None:
     size = renderer.options.logical_size
     width, height = renderer.options.inches or (size[0] / DPI, size[1] / DPI)
-    with pdf_pages(stream, size, (72 * width, 72 * height)) as (painter, new_page):
+    with pdf_pages(stream, size, (72 * width, 72 * height)) as (surface, new_page):
         for place, frame in enumerate(frames):
             if place:
                 new_page()
             renderer.show(frame)
-            renderer.figure.render(painter)
+            renderer.figure.paint(surface)

@@ -4,11 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import BinaryIO
 
-from PySide6.QtCore import QLineF
-from PySide6.QtGui import QPen
-
-from playground.draw.rich_text import rich_text
-from playground.draw.theme import tint
+from playground.draw.surface import Pen
 from playground.engine.markup import with_figures
 from playground.export.contents import Page, page_frames
 from playground.export.renderer import Renderer
@@ -44,37 +40,35 @@ def write_worksheet(stream: BinaryIO, renderer: Renderer, pages: Iterable[Page],
         )
     )
     theme = renderer.figure.style.theme
-    with pdf_pages(stream, (WIDTH, HEIGHT), (595.28, 841.89)) as (painter, new_page):
+    with pdf_pages(stream, (WIDTH, HEIGHT), (595.28, 841.89)) as (surface, new_page):
         for place, (page, frame) in enumerate(page_frames(pages, renderer, with_words=False), start=1):
             assert page.lesson
             if place == 1:
-                (heading := rich_text(page.lesson.title + ": key" * is_key, room, 22, True)).paint(
-                    painter, MARGIN, top, theme.ink
-                )
+                heading = surface.block(page.lesson.title + ": key" * is_key, room, 22, True)
+                surface.write_block(heading, MARGIN, top, theme.ink)
                 top += heading.height + 6
-                rich_text("" if is_key else "Name: " + "_" * 44, room, 13).paint(painter, MARGIN, top, theme.muted)
+                surface.write_block(
+                    surface.block("" if is_key else "Name: " + "_" * 44, room, 13), MARGIN, top, theme.muted
+                )
                 top += 0 if is_key else 32
             question = page.lesson.stages[page.stage].question
             lines = 0 if is_key else LINES_TO_ANSWER[question.kind] if question else 2
             title, words = (with_figures(text, frame.panes[0].values) for text in page.banner)
-            above = [rich_text(f"{place}. {title}", room, 15, True), rich_text(words, room, 13)]
-            below = rich_text(page.aside, room, 13)
+            above = [surface.block(f"{place}. {title}", room, 15, True), surface.block(words, room, 13)]
+            below = surface.block(page.aside, room, 13)
             if top + sum(block.height for block in (*above, below)) + FIGURE + lines * RULED > HEIGHT - MARGIN:
                 new_page()
                 top = MARGIN
             for block in above:
-                block.paint(painter, MARGIN, top, theme.ink)
+                surface.write_block(block, MARGIN, top, theme.ink)
                 top += block.height
-            painter.save()
-            painter.translate(MARGIN, top)
             renderer.show(frame)
-            renderer.figure.render(painter)
-            painter.restore()
-            below.paint(painter, MARGIN, top := top + FIGURE + 2, theme.ink)
+            with surface.moved(MARGIN, top):
+                renderer.figure.paint(surface)
+            surface.write_block(below, MARGIN, top := top + FIGURE + 2, theme.ink)
             top += below.height
-            painter.setPen(QPen(tint(theme.muted, 0.6), 0.6))
             for _ in range(lines):
                 top += RULED
-                painter.drawLine(QLineF(MARGIN, top, WIDTH - MARGIN, top))
+                surface.segments([(MARGIN, top, WIDTH - MARGIN, top)], Pen(theme.muted, 0.6, 0.6))
             top += 22
     renderer.use(options)

@@ -14,11 +14,11 @@ from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
 from playground.core import Dataset
-from playground.draw.qt import Application
 from playground.gui import log
-from playground.gui.documents import note_recent
+from playground.gui.document.recent import note_recent
 from playground.gui.window import Window
 from playground.library.sources import Opened, Source
+from playground.qt.binding import Application
 
 SWITCH_INTERVAL, WHILE_BUSY = 0.001, 0.00002
 """Every call into Qt may wait this long for the compute thread. Code that loops never lets go sooner."""
@@ -97,7 +97,7 @@ def launch(
         if refused:
             QTimer.singleShot(0, window, lambda: window.open(refused))
         sys.excepthook = lambda _, error, __: (
-            window.close() if isinstance(error, KeyboardInterrupt) else state.failed.emit(error)
+            window.close() if isinstance(error, KeyboardInterrupt) else state.messages.report(error)
         )
         try:
             loop.exec()

@@ -3,24 +3,26 @@
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 
-from PySide6.QtCore import QEvent, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QRect, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QFrame, QTabBar, QWidget
 
 from playground.draw.figure import Banner
 from playground.draw.layout import LEAST_CHART, TALLEST, Room, how_many_fit
-from playground.gui.canvas import Canvas
-from playground.gui.learning import Learning
-from playground.gui.panels.code import Code
+from playground.draw.rect import Rect
+from playground.gui.canvas.view import Canvas
+from playground.gui.code.panel import Code
+from playground.gui.lesson.question_card import QuestionCard
 from playground.gui.panels.mechanism import Details, Scores
 from playground.gui.panels.notice import Floating
-from playground.gui.panels.presenter import Pinned, PresenterBar
-from playground.gui.panels.question import QuestionCard
 from playground.gui.panels.timeline import Timeline
-from playground.gui.player import Player
 from playground.gui.preferences import recall, remember
-from playground.gui.state import MECHANISM, State
-from playground.gui.widgets import BY_TAB, button, column, framed, with_properties
+from playground.gui.present.controls import Pinned, PresenterBar
+from playground.gui.widgets.basic import BY_TAB, button, column, framed, with_properties
+from playground.gui.widgets.listening import listen
+from playground.interaction.display import MECHANISM
+from playground.interaction.session import Session
+from playground.qt.surface import RULER
 
 TABS = {MECHANISM: "Mechanism", "explain": "Explain", "evaluate": "Evaluate", "code": "Code"}
 NARROWEST, USUAL_SHARE, WIDEST_SHARE = 290, 0.31, 0.66
@@ -50,16 +52,10 @@ class Divider(QFrame):
 
 
 class Workspace(QWidget):
-    def __init__(
-        self,
-        state: State,
-        player: Player,
-        learning: Learning,
-        canvas: Canvas,
-        pages: Mapping[str, Callable[[], QWidget]],
-    ) -> None:
+    def __init__(self, session: Session, canvas: Canvas, pages: Mapping[str, Callable[[], QWidget]]) -> None:
         """A page is made when it is first shown."""
         super().__init__()
+        state, player = session.state, session.player
         self._state, self._player, self.canvas, self._makers = state, player, canvas, pages
         self.pages: dict[str, QWidget] = {}
         self.tabs = with_properties(
@@ -70,7 +66,7 @@ class Workspace(QWidget):
         self.tabs.currentChanged.connect(self._on_tab)
         self.scores, self.details, self.timeline = Scores(state), Details(state), Timeline(state, player)
         self._head = framed(column(self.tabs, self.scores, margins=(14, 2), spacing=6), "paper")
-        self.question = QuestionCard(state, learning)
+        self.question = QuestionCard(state, session.answering)
         self.question.resized.connect(self.arrange)
         self._more = button("More charts", self._turn_charts, "flat", "The column cannot hold them all at once")
         self._first_chart, self._charts_shown = 0, 1
@@ -89,12 +85,12 @@ class Workspace(QWidget):
             self._share = min(max(0.0, float(recall("column share", str(USUAL_SHARE)))), WIDEST_SHARE)
         self._details_height, self._arranged_for = 0, tuple[object, ...]()
         self.setMinimumSize(480, 300)
-        state.mode_changed.connect(self.arrange)
-        for signal in (state.changed, state.framed, self.details.resized):
-            signal.connect(self._arrange_if_needed)
+        listen(self.arrange, state.display.changed, state.document_changed)
+        listen(self._arrange_if_needed, state.changed, state.framed)
+        self.details.resized.connect(self._arrange_if_needed)
 
     def _on_tab(self, index: int) -> None:
-        self._state.set_mode(page=list(TABS)[index])
+        self._state.display.open_page(list(TABS)[index])
 
     def _widen(self, edge: int) -> None:
         self._share = min(max(1 - edge / self.width(), 0.0), WIDEST_SHARE)
@@ -140,39 +136,42 @@ class Workspace(QWidget):
         state, width, stage = self._state, self.width(), self._state.stage
         if isinstance(page, Code):
             return min(page.wanted_width, width - 320)
-        is_needed = stage and (stage.question or (state.presenting and stage.controls))
+        is_needed = stage and (stage.question or (state.display.presenting and stage.controls))
         if page is None and len(state.scene.panes) > 1 and not is_needed:
             return 0
         share = self._share
-        if state.presenting:
+        if state.display.presenting:
             share = max(
-                share + PRESENTED_SHARE - USUAL_SHARE, READING_SHARE if state.page in ("explain", "evaluate") else 0
+                share + PRESENTED_SHARE - USUAL_SHARE,
+                READING_SHARE if state.display.page in ("explain", "evaluate") else 0,
             )
-        return min(max(round(share * width), round(NARROWEST * state.text_size)), round(WIDEST_SHARE * width))
+        return min(max(round(share * width), round(NARROWEST * state.display.text_size)), round(WIDEST_SHARE * width))
 
     def _banner(self) -> tuple[Banner, int]:
         """It is as tall at every stage, so that the plot stays put."""
         state, zoom = self._state, self.canvas.zoom
-        if not (state.presenting and state.lesson and state.stage):
+        if not (state.display.presenting and state.lesson and state.stage):
             return Banner(), 0
-        tallest = max(Banner(stage.title, stage.words).height(self.width() / zoom) for stage in state.lesson.stages)
+        tallest = max(
+            Banner(stage.title, stage.words).height(RULER, self.width() / zoom) for stage in state.lesson.stages
+        )
         return Banner(state.stage.title, state.stage.words), round(tallest * zoom)
 
     def arrange(self) -> None:
         state, width, height = self._state, self.width(), self.height()
-        if state.presenting and self.pinned is None:
+        if state.display.presenting and self.pinned is None:
             self.pinned, self.bar = Pinned(state), PresenterBar(state, self._player)
             self.pinned.setParent(self)
             self.bar.setParent(self)
-        page = None if state.page == MECHANISM else self.page(state.page)
+        page = None if state.display.page == MECHANISM else self.page(state.display.page)
         banner, top = self._banner()
         places: dict[QWidget, QRect] = {self.canvas: self.rect()}
-        if self.bar and state.presenting and not self.has_console:
+        if self.bar and state.display.presenting and not self.has_console:
             height -= self.bar.sizeHint().height() + 6
             places[self.bar] = QRect(10, height, width - 20, self.bar.sizeHint().height())
         side = QRect(left := width - self._column_width(page), top, width - left, height - top)
         panes = QRect(0, top, left, height - top)
-        if not state.presenting:
+        if not state.display.presenting:
             places[self.timeline] = QRect(0, 0, left, self.timeline.sizeHint().height())
             places[self.timeline].moveBottom(height - 1)
             panes.setBottom(places[self.timeline].top() - 1)
@@ -196,8 +195,8 @@ class Workspace(QWidget):
         for part in (self.divider, *self.findChildren(Floating, options=Qt.FindChildOption.FindDirectChildrenOnly)):
             part.raise_()
 
-        def logical(rect: QRect) -> QRectF:
-            return QRectF(*(round(edge / self.canvas.zoom) for edge in rect.getRect()))  # type: ignore[attr-defined]
+        def logical(rect: QRect) -> Rect:
+            return Rect(*(round(edge / self.canvas.zoom) for edge in rect.getRect()))  # type: ignore[attr-defined]
 
         shares = isinstance(page, Code)
         room = Room(
@@ -213,17 +212,22 @@ class Workspace(QWidget):
         """Returns what is left for the charts."""
         state, rest = self._state, side.adjusted(1, 0, 0, 0)
         self.tabs.blockSignals(True)
-        self.tabs.setCurrentIndex(list(TABS).index(state.page) if state.page in TABS else 0)
+        self.tabs.setCurrentIndex(list(TABS).index(state.display.page) if state.display.page in TABS else 0)
         self.tabs.blockSignals(False)
         self.scores.setVisible(page is None)
-        if not isinstance(page, Code) and not (state.presenting and page):
+        if not isinstance(page, Code) and not (state.display.presenting and page):
             places[self.divider] = QRect(side.left() - 3, side.top(), 7, side.height())
-        if state.stage and state.stage.question and not isinstance(page, Code) and not (state.presenting and page):
+        if (
+            state.stage
+            and state.stage.question
+            and not isinstance(page, Code)
+            and not (state.display.presenting and page)
+        ):
             card = rest.adjusted(8, 4, -8, 0)
             card.setHeight(min(self.question.wanted_height(card.width()), round(QUESTION_SHARE * rest.height())))
             places[self.question] = card
             rest.setTop(card.bottom() + 4)
-        if head := (None if page else self.pinned) if state.presenting else self._head:
+        if head := (None if page else self.pinned) if state.display.presenting else self._head:
             head.ensurePolished()
             tall = head.heightForWidth(rest.width()) if head.hasHeightForWidth() else head.sizeHint().height()
             places[head] = QRect(rest.left(), rest.top(), rest.width(), min(tall, rest.height()))
@@ -236,7 +240,7 @@ class Workspace(QWidget):
         # While the mouse is held, the calculation may grow but never shrinks, so that the charts do not bob.
         wanted = self.details.wanted_height
         self._details_height = max(wanted, self._details_height) if state.draft else wanted
-        most = 0.3 if state.presenting else 0.45
+        most = 0.3 if state.display.presenting else 0.45
         inner.setHeight(max(min(natural, rest.height() - min(self._details_height, round(most * rest.height()))), 0))
         zoom, used = self.canvas.zoom, inner.height()
         if used < min(natural, LEAST_CHART * zoom):
@@ -245,9 +249,9 @@ class Workspace(QWidget):
             inner.setHeight(used := used if used >= 0.8 * LEAST_CHART * zoom else 0)
         if used and (kinds := self._chart_places()):
             tall = self._more.sizeHint().height()
-            if how_many_fit(QRectF(0, 0, inner.width() / zoom, used / zoom), kinds) < len(kinds):
+            if how_many_fit(Rect(0, 0, inner.width() / zoom, used / zoom), kinds) < len(kinds):
                 inner.setHeight(used - tall)
                 places[self._more] = QRect(inner.left(), inner.bottom(), inner.width(), tall)
-            self._charts_shown = how_many_fit(QRectF(0, 0, inner.width() / zoom, inner.height() / zoom), kinds)
+            self._charts_shown = how_many_fit(Rect(0, 0, inner.width() / zoom, inner.height() / zoom), kinds)
         places[self.details] = rest.adjusted(0, used, 0, 0)
         return inner

@@ -47,7 +47,7 @@ def playback(window):
     """At the fastest tick, which allows 40."""
     if window.state.frame.steps < 45:
         return np.nan
-    player = window.window.player
+    player = window.window.session.player
     player.speed = player.step_time * player.speed / 25
     player.go(0)
     window.settle()

@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
 
-from playground.draw.application import application
 from playground.engine.scene import Pane, Scene
 from playground.library.sources import Opened
+from playground.qt.application import application
 from tests.gui.driver import Driver, mouse, pause
 
 

@@ -13,7 +13,7 @@ from tests.benchmarks.common import data_for, heading, line, milliseconds
 PLAYGROUND = """
 import sys
 from playground.cli import commands
-from playground.gui.canvas import Canvas
+from playground.gui.canvas.view import Canvas
 
 paint = Canvas.paintEvent
 def announced(self, event):

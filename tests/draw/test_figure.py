@@ -5,11 +5,11 @@ from hypothesis import strategies as st
 import playground
 from playground.core import registry
 from playground.draw.axes import linear_ticks
-from playground.draw.rich_text import typeset
 from playground.draw.theme import LIGHT
 from playground.engine.scene import Pane, Scene
 from playground.export.options import ExportOptions
 from playground.export.renderer import Renderer
+from playground.qt.rich_text import typeset
 
 MOONS = playground.dataset("moons", size=30)
 
@@ -29,7 +29,7 @@ def test_every_axis_has_two_ticks_or_more_and_no_two_labels_alike(low, span, mos
 def test_a_chart_goes_beside_the_plot_in_a_wide_figure_and_under_it_in_a_tall_one(qapp):
     scene = Scene(playground.dataset("sticky", size=20), (Pane("hmm"),))
     (wide,), (tall,) = ([pane.layout for pane in figure_of(scene, size).panes] for size in ((960, 540), (600, 600)))
-    assert wide.charts[0].left() > wide.plot.right() and tall.charts[0].top() > tall.plot.bottom()
+    assert wide.charts[0].left > wide.plot.right and tall.charts[0].top > tall.plot.bottom
 
 
 @pytest.mark.parametrize(

@@ -59,3 +59,17 @@ def test_a_lessons_settings_stay_behind_but_those_that_the_user_changed_come_alo
     lent = Scene(MOONS, (Pane("svm", {"C": 1000.0, "kernel": "linear"}, {"margins": False}),), 7, 0.3, sealed=True)
     own = pane_edits.without_settings_of(pane_edits.with_values(lent, 0, {"C": 2.0}), lent)
     assert own == Scene(MOONS, (Pane("svm", {"C": 2.0}),))
+
+
+def test_a_tracker_opens_on_a_time_series_with_x_as_time_and_on_a_path_without():
+    years = np.r_[1950:1975, 1995:2000].astype(float)
+    series = pane_edits.with_new_data(Scene(Dataset(), (Pane("kalman"),)), Dataset(np.c_[years, years**2]))
+    assert series.panes[0].params["observe"] == "y" and not series.panes[0].own_params
+    assert edited(series, series.data.added([[2000, 4e6]])).panes[0].params["observe"] == "y"
+    assert "observe" not in pane_edits.with_new_data(series, playground.dataset("track")).panes[0].params
+
+
+def test_a_width_that_cannot_outlast_new_units_is_named():
+    held = pane_edits.with_values(settle(Scene(MOONS, (Pane("svm"),))), 0, {"sigma": 3.0})
+    rescaled = pane_edits.with_rescaled_data(held, MOONS.changed(points=MOONS.points / 1000))
+    assert "σ = 0.00" in remark(held.panes[0], rescaled.panes[0])

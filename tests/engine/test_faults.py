@@ -1,6 +1,9 @@
 """One algorithm's fault is its own, and any kind of integer will do."""
 
+import pickle
+import threading
 import tracemalloc
+from copy import copy
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -16,10 +19,12 @@ from playground.draw.dots import dots_of
 from playground.draw.legend import mark_entries
 from playground.draw.theme import LIGHT
 from playground.engine.compose import SampleGrid
+from playground.engine.compute.policy import Request
 from playground.engine.compute.run_cache import RunCache
+from playground.engine.compute.worker import Worker
 from playground.engine.frame import PaneFrame
 from playground.engine.scene import Pane, Scene
-from playground.library.sources import Source
+from playground.library.sources import Source, of_example
 
 MOONS = playground.dataset("moons", size=30)
 
@@ -129,3 +134,76 @@ def test_a_layer_answers_to_its_name_and_to_its_id(qapp, tmp_path, key):
         == 0
     )
     assert Source(tmp_path / "a.png").open().scene.panes[0].layers == {"restarts": True}
+
+
+class Unusual(BaseException):
+    pass
+
+
+def test_a_diagnostic_that_fails_on_a_subsample_leaves_the_fit_and_says_why():
+    def fit(data, params, rng):
+        assert len(data) == len(MOONS), "too few points"
+        yield from once(data, params, rng)
+
+    once = plug_in().fit
+    plug_in(fit)
+    cache = RunCache()
+    cache.open(Scene(MOONS, (Pane("mine", layers={"folds": True}),), resample=True), diagnosed=0)
+    cache.finish()
+    (pane,) = cache.frame([SampleGrid(Bounds(-5, 5, -5, 5), cell=25)], diagnose=True).panes
+    assert pane.marks and not pane.problem and cache.runs[0].steps and "too few points" in pane.charts[0].marks[0].text
+
+
+def test_drawing_changes_nothing_in_a_finished_run_even_if_it_fails(monkeypatch):
+    def draw(model, view):
+        view.remember("key", list)
+        if view.bounds.left < -9:
+            raise Unusual
+        yield view.regions()
+
+    plug_in()
+    monkeypatch.setattr(Leftmost, "draw", draw)
+    run = playground.fit("mine", MOONS)
+    before, cache = (
+        {name: copy(part) for name, part in vars(run).items() if type(part) in (list, dict, bool)},
+        RunCache([run]),
+    )
+    cache.open(run.scene)
+    wide, near = (cache.frame([SampleGrid(Bounds(left, 5, -5, 5), cell=25)]).panes[0] for left in (-10, -5))
+    assert isinstance(wide.fault, Unusual) and near.marks and not run.problem
+    assert before == {name: vars(run)[name] for name in before}
+
+
+@pytest.mark.parametrize("error", [Unusual, KeyboardInterrupt, GeneratorExit])
+def test_the_compute_thread_outlives_whatever_is_raised_while_composing(error, monkeypatch):
+    def draw(model, view):
+        raise error
+
+    plug_in()
+    monkeypatch.setattr(Leftmost, "draw", draw)
+    worker, outcomes = Worker((ready := threading.Semaphore(0)).release), []
+    for serial, name in enumerate(("mine", "lda")):
+        worker.submit(Request(serial, Scene(MOONS, (Pane(name),)), (SampleGrid(Bounds(-5, 5, -5, 5), cell=25),)))
+        while not ((result := worker.take()) and not getattr(result.outcome, "provisional", False)):
+            assert ready.acquire(timeout=60)
+        outcomes.append(result.outcome)
+    worker.stop()
+    assert isinstance(outcomes[0], error) or isinstance(outcomes[0].panes[0].fault, error)
+    assert outcomes[1].panes[0].marks
+
+
+@pytest.mark.parametrize("algorithm", registry.algorithms(), ids=lambda each: each.id)
+def test_a_frame_is_plain_data_that_pickles(algorithm):
+    scene = of_example(algorithm).scene
+    every_layer = dict.fromkeys((layer.id for layer in algorithm.layers if not layer.study), True)
+    for data in (scene.data, scene.data.select(np.arange(0))):
+        (cache := RunCache()).open(replace(scene, data=data).with_pane(0, layers=every_layer))
+        cache.finish()
+        frame = cache.frame([SampleGrid(scene.viewport.bounds, cell=40)])
+        again = pickle.loads(pickle.dumps(frame))
+        assert (again.scene, again.panes[0].facts, again.panes[0].task) == (
+            frame.scene,
+            frame.panes[0].facts,
+            algorithm.task,
+        )
+        assert [offer.id for offer in again.panes[0].offers] == [offer.id for offer in frame.panes[0].offers]

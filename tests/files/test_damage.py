@@ -11,7 +11,7 @@ import playground
 from playground import FileProblem
 from playground.engine.scene import Scene
 from playground.files.scenes import from_json, to_json
-from playground.gui.document import Document
+from playground.interaction.document import Document
 from playground.library.sources import Opened, of_lesson
 
 FILES = [

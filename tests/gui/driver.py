@@ -120,7 +120,7 @@ class Driver:
     def __init__(self, window):
         self.window, self.state, self.canvas = window, window.state, window.canvas
         self.faults = []
-        self.state.failed.connect(self.faults.append)
+        self.state.messages.failed.connect(self.faults.append)
 
     def settle(self):
         pause(0)

@@ -13,13 +13,13 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDia
 
 from playground.core import registry
 from playground.export.options import ExportOptions
-from playground.gui import choosing
-from playground.gui.dialogs.export import ExportDialog
 from playground.gui.dialogs.gallery import Gallery
-from playground.gui.exporting import remember_options
-from playground.gui.panels.builder import StageStrip
+from playground.gui.document.export_dialog import ExportDialog
+from playground.gui.document.exporter import remember_options
+from playground.gui.lesson.builder import StageStrip
 from playground.gui.preferences import remember
-from playground.gui.texts import TextArea
+from playground.gui.widgets.texts import TextArea
+from playground.interaction.commands.model import choose_algorithm
 from tests.gui import driver
 from tests.gui.driver import LEFT, PLAIN, RIGHT, Driver, pause
 from tests.gui.ledger import Ledger
@@ -192,10 +192,10 @@ class Monkey:
             driver.choose(dropdown, dropdown.itemText(self.random.randrange(dropdown.count())))
 
     def pick_algorithm(self):
-        if self.user.state.presenting:
+        if self.user.state.display.presenting:
             self.user.keys("Esc")
         algorithm = self.random.choice(registry.algorithms())
-        choosing.choose_algorithm(self.user.state, algorithm.id)
+        choose_algorithm(self.user.state, algorithm.id)
 
     def resize(self):
         self.window.resize(self.random.randrange(900, 1500), self.random.randrange(600, 950))
@@ -209,9 +209,9 @@ def resident_megabytes():
 
 
 def main(actions, seed=0):
-    from playground.draw.application import application
     from playground.gui.launch import open_window, shared_with_a_thread
     from playground.library.sources import Source
+    from playground.qt.application import application
 
     application(window=True)
     with tempfile.TemporaryDirectory() as folder, shared_with_a_thread():

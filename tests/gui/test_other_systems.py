@@ -102,7 +102,7 @@ def test_a_macs_menus_take_no_keys_from_controls_and_show_keys_that_it_has(start
     assert len(keys) == len(set(keys))
     user.answering(lambda: user.keys("Ctrl+Shift+R"), pressing("Cancel"))
     user.keys("Ctrl+Shift+F")
-    assert user.state.presenting
+    assert user.state.display.presenting
 
 
 def test_cut_moves_the_selection_to_the_clipboard(start):

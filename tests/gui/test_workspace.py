@@ -31,8 +31,8 @@ def test_the_plot_keeps_its_place_and_its_view_and_nothing_covers_it_whatever_th
         user.press("The next algorithm")
         assert plot_of(user) == first and len(user.state.data) == 57
         figure = user.canvas.figure
-        others = [figure._legend.boundingRect(), *figure.panes[0].layout.charts]
-        assert not any(rect.intersects(first.rect) for rect in others)
+        others = [figure._legend.rect, *figure.panes[0].layout.charts]
+        assert not any(rect.meets(first.rect) for rect in others)
         assert user.window.workspace.timeline.play.isVisible() == (user.state.frame.steps > 1)
         assert scroller.verticalScrollBar().maximum() == 0, user.state.pane.algorithm
         assert user.state.pane_frame.problem or 1 <= len(user.state.pane_frame.main_facts) <= 2
@@ -44,12 +44,13 @@ def test_the_column_is_widened_by_its_edge_and_a_chart_changes_places_with_the_p
     before, divider = plot_of(user).rect, user.window.workspace.divider
     drag(divider, QPointF(3, 200), QPointF(-97, 200), moves=1, release=False)
     mouse(QTest.mouseRelease, divider, QPointF(3, 200))
-    assert plot_of(user).rect.width() == pytest.approx(before.width() - 100, abs=3)
+    assert plot_of(user).rect.width == pytest.approx(before.width - 100, abs=3)
     wide, cell = plot_of(user).rect, user.canvas.figure.panes[0].layout.charts[0]
-    mouse(QTest.mouseDClick, user.canvas, cell.center())
-    assert cell.contains(plot_of(user).rect) and user.canvas.figure.panes[0].layout.charts[0].contains(wide)
+    mouse(QTest.mouseDClick, user.canvas, QPointF(*cell.centre))
+    assert cell.overlap(plot_of(user).rect) == plot_of(user).rect
+    assert user.canvas.figure.panes[0].layout.charts[0].overlap(wide) == wide
     assert user.exported_scene(tmp_path / "a.png").enlarged == user.state.scene.enlarged != ""
-    mouse(QTest.mouseDClick, user.canvas, wide.center())
+    mouse(QTest.mouseDClick, user.canvas, QPointF(*wide.centre))
     assert plot_of(user).rect == wide and user.state.data == BLACKBOARD
 
 
@@ -57,13 +58,13 @@ def test_code_folds_the_side_panel_keeps_the_diagram_in_sight_and_keeps_its_keys
     user = start("tree")
     user.keys("Ctrl+4")
     plot, code = plot_of(user).rect, user.page("code")
-    (diagram,) = [cell for cell in user.canvas.figure.panes[0].layout.charts if not cell.isEmpty()]
-    assert not user.window.side_panel.isVisible() and max(plot.right(), diagram.right()) < code.x()
+    (diagram,) = [cell for cell in user.canvas.figure.panes[0].layout.charts if not cell.is_empty]
+    assert not user.window.side_panel.isVisible() and max(plot.right, diagram.right) < code.x()
     click(code.source.viewport())
-    before = (user.state.snapshot(), user.state.tool)
+    before = (user.state.snapshot(), user.state.hand.tool)
     user.keys("M", "E", "R", "2", "Space", "Home", "Left", "Backspace", "PgUp", "Ctrl+A")
-    assert (user.state.snapshot(), user.state.tool) == before and not len(user.state.selected)
-    assert code.source.textCursor().hasSelection() and not user.window.player.playing
+    assert (user.state.snapshot(), user.state.hand.tool) == before and not len(user.state.selected)
+    assert code.source.textCursor().hasSelection() and not user.window.session.player.playing
 
 
 def test_clear_is_a_button_and_a_hidden_model_says_so(start):
@@ -97,7 +98,7 @@ def test_compared_panes_take_the_column_and_print_their_scores(start):
     user.press("Compare")
     user.settle()
     first, second = user.canvas.figure.panes
-    assert second.plot.rect.right() > user.canvas.width() - 30
+    assert second.plot.rect.right > user.canvas.width() - 30
     accuracy = np.mean(playground.fit("lda", PENGUINS).predict(PENGUINS.points) == PENGUINS.labels)
     assert first._score == f"Training accuracy {accuracy:.1%}" and second._score
 

@@ -1,52 +1,41 @@
 """Turns scenes into frames. It keeps the runs, so that zooming and scrubbing never refit."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any
+from weakref import WeakKeyDictionary
 
-import numpy as np
-
-from playground.core import Algorithm, Chart, PlaygroundError, View, registry
+from playground.core import Chart, PlaygroundError, View, registry
 from playground.core.layers import (
     BIAS_VARIANCE,
     BY_REFITTING,
-    ERROR_BY_SETTING,
-    ERROR_BY_STEP,
-    FOLDS,
-    LEARNING_CURVE,
     ROC,
 )
 from playground.core.models import Item
-from playground.core.numbers import is_real
 from playground.engine import overlays
-from playground.engine.compose import SampleGrid, compose_pane, view_of
-from playground.engine.compute.code_lines import code_lines
+from playground.engine.compose import SampleGrid, compose_pane, no_model, view_of
+from playground.engine.compute.faults import Outcome, contained
 from playground.engine.compute.finishing import hidden, told_apart
+from playground.engine.compute.jobs import (
+    BY_SETTING,
+    BY_STEP,
+    CODE,
+    RESAMPLE,
+    Job,
+    error_charts,
+    failed_chart,
+    jobs_for,
+)
 from playground.engine.compute.lagging import LaggingCharts, idle_layers, with_charts_of
-from playground.engine.evaluation import diagnostics, studies
 from playground.engine.evaluation.measures import Judging
 from playground.engine.evaluation.thresholds import Ranked
 from playground.engine.frame import Frame, PaneFrame
-from playground.engine.printing import new_log, printing_to
+from playground.engine.printing import Printed, new_log
 from playground.engine.run import Run
 from playground.engine.scene import Pane, Scene
-from playground.engine.sweeps import sweepable
-
-RESAMPLE, CODE = "resample", "code"
-BY_STEP, BY_SETTING = ERROR_BY_STEP.id, ERROR_BY_SETTING.id
-
-
-class Fault(PlaygroundError):
-    """An algorithm raised something that was not meant for the user. The exception is its `__cause__`."""
-
-    def __init__(self, run: Run, cause: BaseException) -> None:
-        what = f"{type(cause).__name__}: {str(cause)[:200].rstrip('.')}"
-        super().__init__(f"{run.algorithm.name} ran into a fault ({what}). Your points are safe.")
-        self.__cause__ = cause
 
 
 def fit_wanted(scene: Scene, pane: Pane) -> tuple[Any, ...]:
@@ -55,19 +44,11 @@ def fit_wanted(scene: Scene, pane: Pane) -> tuple[Any, ...]:
 
 
 @dataclass
-class _Job:
-    """Work that is done after the picture, and can be put down and picked up again."""
+class _Notes:
+    """What gathers round a run as it is drawn. Other threads may be reading the run itself, so it cannot hold this."""
 
-    key: tuple[Any, ...]
-    run: Run
-    steps: Iterator[Any]
-    result: Any = None
-    done: bool = False
-
-
-def swept_name(algorithm: Algorithm, pane: Pane) -> str:
-    names = list(sweepable(algorithm, pane.params))
-    return pane.sweep if pane.sweep in names else next(iter(names), "")
+    memory: dict[Hashable, Any] = field(default_factory=dict)
+    printed: Printed = field(default_factory=new_log)
 
 
 class RunCache:
@@ -77,23 +58,24 @@ class RunCache:
         self.runs: list[Run | PlaygroundError] = list(runs)
         """One for each pane; an error where the pane's algorithm is not installed."""
         self._ghosts: list[Run] = []
-        self._jobs: list[dict[str, _Job]] = []
+        self._jobs: list[dict[str, Job]] = []
         self._diagnosed: int | None = None
         self._traced: int | None = None
-        self._old_jobs: list[_Job] = []
+        self._old_jobs: list[Job] = []
+        self._notes = WeakKeyDictionary[Run, _Notes]()
         self.charts = LaggingCharts()
 
+    def notes(self, run: Run) -> _Notes:
+        return self._notes.get(run) or self._notes.setdefault(run, _Notes())
+
     @contextmanager
-    def _contained(self, run: Run, aside: bool = False) -> Iterator[None]:
-        """A fault ends its own run, and the other panes go on. What is printed `aside` is not of the fit on show."""
+    def _contained(self, run: Run, aside: bool = False) -> Iterator[Outcome]:
+        """What is printed `aside` is not of the fit on show."""
+        printed = (new_log() if aside else self.notes(run).printed) if self._keeps_prints else None
         self.busy_with = run
         try:
-            with printing_to((new_log() if aside else run.printed) if self._keeps_prints else None):
-                yield
-        except PlaygroundError as problem:
-            run.fail(problem)
-        except (Exception, SystemExit) as error:
-            run.fail(Fault(run, error))
+            with contained(run.algorithm.name, printed) as outcome:
+                yield outcome
         finally:
             self.busy_with = None
 
@@ -149,77 +131,41 @@ class RunCache:
         """Advance the runs in turn until all are done, each by a step or for `burst` seconds."""
         while unfinished := [run for run in dict.fromkeys((*self.fitted, *self._ghosts)) if not run.done]:
             for run in unfinished:
-                with self._contained(run):
+                with self._contained(run) as outcome:
                     until = time.perf_counter() + burst
                     run.advance()
                     while not run.done and time.perf_counter() < until:
                         run.advance()
+                if outcome.problem:
+                    run.fail(outcome.problem)
             yield None
 
     def studying(self) -> Iterator[bool]:
         """Advance the work that follows the picture. It yields True when there is something new to show."""
         for job in [job for jobs in self._current_jobs() for job in jobs.values()]:
-            while not (job.done or job.run.problem):
-                outcome = job
-                with self._contained(job.run, aside=True):
-                    outcome = next(job.steps, job)
-                if outcome is job:
-                    job.done = True
-                elif outcome is not None:
-                    job.result = outcome
+            while not job.done:
+                found = job
+                with self._contained(job.run, aside=True) as outcome:
+                    found = next(job.steps, job)
+                if found is job:
+                    job.done, job.problem = True, outcome.problem
+                elif found is not None:
+                    job.result = found
                 yield job.done
 
     def finish(self) -> None:
         for _ in chain(self.fitting(), self.studying()):
             pass
 
-    def _current_jobs(self) -> list[dict[str, _Job]]:
+    def _current_jobs(self) -> list[dict[str, Job]]:
         if not self._jobs and all(run.done for run in self.fitted):
             self._jobs = [
-                self._jobs_for(run, index) if isinstance(run, Run) and run.steps else {}
-                for index, run in enumerate(self.runs)
+                jobs_for(run, self.scene, pane, index == self._diagnosed, index == self._traced, self._old_jobs)
+                if isinstance(run, Run) and run.steps
+                else {}
+                for index, (run, pane) in enumerate(zip(self.runs, self.scene.panes, strict=True))
             ]
         return self._jobs or [{} for _ in self.runs]
-
-    def _jobs_for(self, run: Run, index: int) -> dict[str, _Job]:
-        pane, jobs = self.scene.panes[index], {}
-        shown = {name for name, on in pane.offered_layers(run.algorithm).items() if on}
-
-        def want(name: str, start: Callable[[], Iterator[Any]], varied: str = "") -> None:
-            values = {key: value for key, value in run.values.items() if key != varied}
-            key = (
-                name,
-                varied,
-                pane.sweep,
-                run.algorithm,
-                run.data,
-                values,
-                run.seed,
-                run.holdout,
-                self.scene.true_curve,
-            )
-            jobs[name] = next((job for job in self._old_jobs if job.key == key), None) or _Job(key, run, start())
-
-        if index == self._traced:
-            want(CODE, partial(code_lines, run))
-        for layer in run.algorithm.layers:
-            if layer.study and layer.id in shown:
-                want(layer.id, partial(layer.study, run.fitted, run.params, np.random.default_rng(run.seed)))
-        if self.scene.resample and run.algorithm.task.has_outline:
-            want(RESAMPLE, partial(diagnostics.resampled_models, run))
-        if run.algorithm.task.scoring:
-            if BY_STEP in shown or (index == self._diagnosed and len(run.steps) > 1):
-                want(BY_STEP, partial(diagnostics.errors_by_step, run))
-            if (swept := swept_name(run.algorithm, pane)) and (BY_SETTING in shown or index == self._diagnosed):
-                want(BY_SETTING, partial(diagnostics.errors_by_setting, run, swept), swept)
-            for layer, study in (
-                (FOLDS, partial(studies.folds, run)),
-                (LEARNING_CURVE, partial(studies.learning_curve, run)),
-                (BIAS_VARIANCE, partial(studies.bias_and_variance, run, self.scene.true_curve, swept)),
-            ):
-                if layer.id in shown and layer in run.algorithm.all_layers.values():
-                    want(layer.id, study)
-        return jobs
 
     def frame(
         self,
@@ -239,14 +185,17 @@ class RunCache:
         classifiers = [fit for fit in fits if fit[0].algorithm.task.fits_classes]
         shared: Sequence[Item] = ()
         if self.scene.disagreement and len(classifiers) > 1:
+            sound = []
             for run, view in classifiers:
                 with self._contained(run):
                     _ = view.decisions
-            sound = [fit for fit in classifiers if not fit[0].problem]
+                    sound.append((run, view))
             shared = overlays.disagreement(sound) if len(sound) > 1 else ()
         panes = told_apart([self._pane(place, view, shared, diagnose) for place, view in enumerate(views)])
         panes = tuple(
-            replace(pane, printed="".join(run.printed.copy())) if isinstance(run, Run) and run.printed else pane
+            replace(pane, printed="".join(printed))
+            if isinstance(run, Run) and (printed := self.notes(run).printed)
+            else pane
             for pane, run in zip(panes, self.runs, strict=True)
         )
         panes = tuple(map(with_charts_of, kept, panes)) or panes
@@ -272,24 +221,26 @@ class RunCache:
         if not isinstance(run, Run) or not run.steps:
             return None
         layers = self.scene.panes[place].offered_layers(run.algorithm)
-        return view_of(
-            run, min(index, len(run.steps) - 1), grid, (name for name, on in layers.items() if on and name not in idle)
-        )
+        shown = (name for name, on in layers.items() if on and name not in idle)
+        return view_of(run, min(index, len(run.steps) - 1), grid, shown, self.notes(run).memory)
 
     def _pane(self, place: int, view: View | None, shared: Sequence[Item], diagnose: bool) -> PaneFrame:
         run, pane = self.runs[place], self.scene.panes[place]
         if not isinstance(run, Run):
             return PaneFrame(pane.algorithm, problem=str(run))
+        outcome = Outcome(run.problem)
         if view is not None and not run.problem:
-            with self._contained(run):
+            with self._contained(run) as outcome:
                 return self._fitted_pane(place, run, view, shared, diagnose)
-        fault = run.problem.__cause__ if isinstance(run.problem, Fault) else None
-        return replace(compose_pane(run, None), caption="" if run.problem else "Fitting…", fault=fault)
+        return replace(
+            no_model(run, outcome.problem), caption="" if outcome.problem else "Fitting…", fault=outcome.fault
+        )
 
     def _fitted_pane(self, place: int, run: Run, view: View, shared: Sequence[Item], diagnose: bool) -> PaneFrame:
-        pane = self.scene.panes[place]
-        results = {name: job.result for name, job in self._current_jobs()[place].items() if job.result is not None}
-        charts = self._error_charts(run, pane, view, results)
+        pane, jobs = self.scene.panes[place], self._current_jobs()[place]
+        results = {name: job.result for name, job in jobs.items() if job.result is not None}
+        charts = {name: failed_chart(job.problem) for name, job in jobs.items() if job.problem}
+        charts |= error_charts(run, pane, view, results, self.scene.sealed)
         extras: list[Item] = list(
             overlays.ghosts(
                 results.get(RESAMPLE, ()), view.xs[::3], view.ys[::3], weight=0.7, legend="Fit to a resample"
@@ -314,33 +265,3 @@ class RunCache:
             ranked, part = Ranked(run, view.index, judging), judging.part(run)[0]
             frame = replace(frame, roc_chart=ranked.chart(ROC.id), confusion=ranked.confusion, judged_part=part)
         return replace(frame, is_diagnosed=True, step_chart=charts.get(BY_STEP), sweep_chart=charts.get(BY_SETTING))
-
-    def _error_charts(self, run: Run, pane: Pane, view: View, results: dict[str, Any]) -> dict[str, Chart]:
-        charts = {}
-
-        def unsealed(curves: dict[str, Any]) -> dict[str, Any]:
-            return {name: curve for name, curve in curves.items() if not (self.scene.sealed and name == "test")}
-
-        if BY_STEP in results:
-            charts[BY_STEP] = diagnostics.error_chart(
-                run,
-                unsealed(results[BY_STEP]),
-                "Error as the fit goes on",
-                view.step.iteration,
-                x_label="iteration",
-                x_whole=True,
-                x_log=run.steps[-1].iteration > 2 * len(run.steps) + 100,
-            )
-        if BY_SETTING in results:
-            parameter = sweepable(run.algorithm, run.values)[swept_name(run.algorithm, pane)]
-            now = getattr(run.params, parameter.name)
-            charts[BY_SETTING] = diagnostics.error_chart(
-                run,
-                unsealed(results[BY_SETTING]),
-                f"Error against {parameter.label}",
-                now if is_real(now) else np.nan,
-                x_label=parameter.label,
-                x_log=parameter.log,
-                x_whole=parameter.whole,
-            )
-        return charts

@@ -86,9 +86,10 @@ class Worker:
             run = self._cache.busy_with or next(iter(running), None)
             if self._serving and run:
                 stopped = Run.of(run.identity)
-                stopped.printed = run.printed
+                printed = self._cache.notes(run).printed
                 stopped.fail(PlaygroundError(STOPPED))
                 self._replace_thread([stopped, *(each for each in self.finished_runs if each is not run)])
+                self._cache.notes(stopped).printed = printed
 
     def _replace_thread(self, runs: Sequence[Run]) -> None:
         interrupt(self._thread)
@@ -122,7 +123,9 @@ class Worker:
                     self._publish(Result(request, frame))
                 if not self.may_run.is_set():
                     self.may_run.wait(timeout=PATIENCE)
-        except (Exception, SystemExit) as error:
+        except Interrupted:
+            raise
+        except BaseException as error:
             if not self._is_dismissed:
                 self._cache = RunCache(keeps_prints=True)
                 self._publish(Result(request, error))

@@ -12,7 +12,6 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
-from playground.draw.rich_text import formula_svg, shown_spans, typeset
 from playground.draw.text import printable
 from playground.draw.theme import LIGHT, Theme
 from playground.engine.frame import Frame, PaneFrame
@@ -23,6 +22,7 @@ from playground.export.stills import description, svg_bytes
 from playground.files.scenes import LESSON_SUFFIX, SCENE_SUFFIX, to_json
 from playground.lessons.judging import Judge, is_share
 from playground.lessons.lesson import Lesson, Stage
+from playground.qt.rich_text import formula_svg, shown_spans, typeset
 
 LARGER_TYPE = 1.35
 """A page is often read at a phone's width."""

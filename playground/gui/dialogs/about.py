@@ -5,8 +5,8 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QDialog, QLabel, QWidget
 
 from playground.gui import log
-from playground.gui.icons import application_icon
-from playground.gui.widgets import button, column, label, row
+from playground.gui.widgets.basic import button, column, label, row
+from playground.gui.widgets.icons import application_icon
 
 CREDITS = (
     "Built on Qt for Python, under the GNU LGPL version 3, with pyqtgraph, NumPy and SciPy. "

@@ -15,13 +15,16 @@ from playground.core.tasks import TASKS
 from playground.draw.theme import Theme
 from playground.engine.markup import plain, with_figures
 from playground.engine.scene import Scene
-from playground.gui import choosing, progress
-from playground.gui.dialogs.slices import Slices
-from playground.gui.documents import OWN_LESSONS, Documents, recent_files
-from playground.gui.prompts import place_before_the_user
-from playground.gui.state import State
-from playground.gui.thumbnails import Thumbnails
-from playground.gui.widgets import column, label, with_properties
+from playground.files import progress
+from playground.gui.document.opener import Opener
+from playground.gui.document.recent import OWN_LESSONS, recent_files
+from playground.gui.preferences import home
+from playground.gui.widgets.basic import column, label, with_properties
+from playground.gui.widgets.prompts import place_before_the_user
+from playground.gui.widgets.slices import Slices
+from playground.gui.widgets.thumbnails import Thumbnails
+from playground.interaction.commands.model import choose_algorithm
+from playground.interaction.session import Session
 from playground.lessons.lesson import Lesson
 from playground.library.datasets import DATASETS
 from playground.library.lessons import lesson, lesson_ids
@@ -133,7 +136,7 @@ class Gallery(QDialog):
             for item in self._items:
                 item.setIcon(QIcon(blank))
         for card, item in zip(self.cards, self._items, strict=True):
-            done = progress.in_words(card.lesson, progress.kept(card.lesson)) if card.lesson else ""
+            done = progress.in_words(card.lesson, progress.kept(home(), card.lesson)) if card.lesson else ""
             item.setText(f"{card.title}\n{done}".strip())
             item.setSizeHint(THUMBNAIL + QSize(16, (3 if card.lesson else 2) * line + 12))
         self.search.clear()
@@ -183,8 +186,8 @@ class Gallery(QDialog):
 class Galleries:
     """Each is kept, with its pictures, until its cards change."""
 
-    def __init__(self, window: QWidget, state: State, documents: Documents) -> None:
-        self._window, self._state, self._documents = window, state, documents
+    def __init__(self, window: QWidget, session: Session, opener: Opener) -> None:
+        self._window, self._state, self._documents, self._opener = window, session.state, session.documents, opener
         self._made: dict[str, Gallery] = {}
 
     def _pick(self, title: str, cards: list[Card]) -> str | None:
@@ -194,11 +197,11 @@ class Galleries:
             if old:
                 old.deleteLater()
         place_before_the_user(self._made[title])
-        return self._made[title].pick(self._state.theme)
+        return self._made[title].pick(self._state.display.theme)
 
     def algorithms(self) -> None:
         if name := self._pick("Algorithms", algorithm_cards()):
-            choosing.choose_algorithm(self._state, name)
+            choose_algorithm(self._state, name)
 
     def datasets(self) -> None:
         if name := self._pick("Datasets", dataset_cards()):
@@ -209,4 +212,4 @@ class Galleries:
         if name in lesson_ids():
             self._documents.open_lesson(lesson(name))
         elif name:
-            self._documents.open(Source(Path(name)))
+            self._opener.open(Source(Path(name)))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
 
-from playground.gui.widgets import button, column, label, row, scrolled, with_properties
+from playground.gui.widgets.basic import button, column, label, row, scrolled, with_properties
 
 COLUMNS = 3
 

@@ -5,23 +5,24 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame
 
-from playground.gui.documents import Documents
-from playground.gui.state import State
-from playground.gui.widgets import Dropdown, button, label, row
+from playground.gui.document.opener import Opener
+from playground.gui.widgets.basic import Dropdown, button, label, row
+from playground.gui.widgets.listening import listen
+from playground.interaction.state import State
 
 
 class ColumnChooser(QFrame):
-    def __init__(self, state: State, documents: Documents) -> None:
+    def __init__(self, state: State, opener: Opener) -> None:
         super().__init__()
         self.setObjectName("strip")
-        self._state, self._documents = state, documents
+        self._state, self._opener = state, opener
         self._origin: object = None
         lists = self.x_column, self.y_column, self.label_column = [
             Dropdown(f"{name} column") for name in ("x", "y", "Label")
         ]
         layout = row(
             label("x"), lists[0], label("y"), lists[1], label("Label"), lists[2],
-            button("Table…", partial(state.attempt, documents.review_table), tip="Its rows, and the best pairs"),
+            button("Table…", partial(state.messages.attempt, opener.review_table), tip="Its rows, and the best pairs"),
             button("Done", self.hide, "flat", "Data ▸ The table and its columns brings them back"),
             margins=(12, 5),
         )  # fmt: skip
@@ -29,7 +30,7 @@ class ColumnChooser(QFrame):
             layout.setStretchFactor(each, 1)
             each.chosen.connect(self._apply)
         self.setLayout(layout)
-        state.changed.connect(self._on_change)
+        listen(self._on_change, state.changed)
         self._on_change()
 
     def _on_change(self) -> None:
@@ -50,5 +51,5 @@ class ColumnChooser(QFrame):
     def _apply(self) -> None:
         if source := self._state.origin.opened.source:
             x, y, classes = (str(each.value) for each in (self.x_column, self.y_column, self.label_column))
-            self._state.attempt(partial(self._documents.open, replace(source, x=x, y=y, label=classes)))
+            self._state.messages.attempt(partial(self._opener.open, replace(source, x=x, y=y, label=classes)))
             self._refresh()

@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QFrame
 from playground.core import Dataset
 from playground.engine import point_edits
 from playground.engine.scene import Viewport
-from playground.gui.document import Origin
-from playground.gui.fields import NumberField
-from playground.gui.state import State
-from playground.gui.widgets import button, label, row
+from playground.gui.widgets.basic import button, label, row
+from playground.gui.widgets.fields import NumberField
+from playground.gui.widgets.listening import listen
+from playground.interaction.document import Origin
+from playground.interaction.state import State
 from playground.library.datasets import DATASETS, SETTINGS, dataset, true_curve
 from playground.library.sources import Opened
 
@@ -25,15 +26,15 @@ class DatasetBar(QFrame):
         self.fields = {name: NumberField(parameter) for name, parameter in SETTINGS.items()}
         for name, field in self.fields.items():
             field.changed.connect(partial(self._set, name))
-            field.entry.refused.connect(lambda reason: state.noticed.emit(reason, {}))
+            field.entry.refused.connect(state.messages.say)
         self.credit = label(kind="muted", wrap=True)
         layout = row(*self.fields.values(), self.credit, button("Done", self.hide, "flat"), spacing=14, margins=(14, 4))
         for part in (*self.fields.values(), self.credit):
             layout.setStretchFactor(part, 1)
         self.setLayout(layout)
         self.hide()
-        state.loaded.connect(self._show_for)
-        state.changed.connect(self._refresh)
+        listen(self._show_for, state.loaded)
+        listen(self._refresh, state.changed)
 
     def _show_for(self, opened: Opened) -> None:
         self.setVisible(bool(opened.dataset) and not opened.is_example)
@@ -64,7 +65,7 @@ class DatasetBar(QFrame):
             if final:
                 self._refresh()
                 question = "You have edited these points, and new ones would take their place."
-                state.noticed.emit(question, {"Replace them": partial(self._replace, origin, name, value)})
+                state.messages.say(question, {"Replace them": partial(self._replace, origin, name, value)})
         elif not final:
             state.preview(replace(state.scene, data=data))
         else:

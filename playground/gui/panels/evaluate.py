@@ -4,27 +4,23 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from playground.core import Array, Chart, Points, Table, Working, number
 from playground.core.layers import EVALUATION
 from playground.core.parameters import Number
 from playground.draw.chart import chart_plot, paint_chart
-from playground.engine.compute.run_cache import swept_name
+from playground.draw.rect import Rect
+from playground.engine.compute.jobs import swept_name
 from playground.engine.evaluation.diagnostics import RESAMPLES
 from playground.engine.frame import PaneFrame
 from playground.engine.holdout import FOLDS, MAX_SHARE
 from playground.engine.scene import Scene
 from playground.engine.sweeps import sweepable, tidy
-from playground.gui import choosing
-from playground.gui.fields import Entry, NumberField, typed_number
-from playground.gui.flow import Flow
-from playground.gui.readout import Readout
-from playground.gui.state import State
-from playground.gui.tools import PlotGestures
-from playground.gui.widgets import (
+from playground.gui.widgets.basic import (
     Dropdown,
     Part,
     Segments,
@@ -37,6 +33,14 @@ from playground.gui.widgets import (
     scrolled,
     switch,
 )
+from playground.gui.widgets.fields import Entry, NumberField, typed_number
+from playground.gui.widgets.flow import Flow
+from playground.gui.widgets.listening import listen
+from playground.gui.widgets.readout import Readout
+from playground.interaction.commands.model import set_layer, set_values
+from playground.interaction.gestures.points import drag_threshold
+from playground.interaction.state import State
+from playground.qt.surface import RULER, painting
 
 SHARES = {
     f"{part}_share": Number(
@@ -59,33 +63,36 @@ class ChartView(QWidget):
         self.chart: Chart | None = None
 
     def show_chart(self, chart: Chart | None) -> None:
-        self.setFixedHeight(round(220 * self._state.scale))
+        self.setFixedHeight(round(220 * self._state.display.scale))
         if chart is not self.chart:
             self.chart = chart
             self.update()
 
     @property
-    def cell(self) -> QRectF:
-        scale = self._state.scale
-        return QRectF(0, 0, self.width() / scale - 12, self.height() / scale)
+    def cell(self) -> Rect:
+        scale = self._state.display.scale
+        return Rect(0, 0, self.width() / scale - 12, self.height() / scale)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.scale(self._state.scale, self._state.scale)
-            paint_chart(painter, self.chart or Chart("Working it out…", (), axes=False), self.cell, self._state.theme)
+        with painting(self, self._state.display.scale) as surface:
+            paint_chart(
+                surface, self.chart or Chart("Working it out…", (), axes=False), self.cell, self._state.display.theme
+            )
+
+    def _position(self, event: QMouseEvent) -> Array:
+        return np.array(event.position().toTuple()) / self._state.display.scale
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        position = event.position() / self._state.scale
-        if self.chart and (plot := chart_plot(self.chart, self.cell)).rect.contains(position):
+        position = self._position(event)
+        if self.chart and (plot := chart_plot(RULER, self.chart, self.cell)).rect.contains(position):
             self.picked.emit(plot.to_data(position)[0])
             self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         for mark in self.chart.marks if self.chart else ():
             if self.chart and isinstance(mark, Points) and mark.handle and mark.handle.stops is not None:
-                gestures = PlotGestures(self._state, chart_plot(self.chart, self.cell))
-                gestures.drag_threshold(mark.handle.stops, event.position() / self._state.scale)
+                plot = chart_plot(RULER, self.chart, self.cell)
+                drag_threshold(self._state, plot, mark.handle.stops, self._position(event))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._state.commit()
@@ -117,7 +124,7 @@ class Evaluate(QFrame):
         self.shares = {name: NumberField(parameter) for name, parameter in SHARES.items()}
         for name, field in self.shares.items():
             field.changed.connect(partial(self._split, name))
-            field.entry.refused.connect(lambda reason: state.noticed.emit(reason, {}))
+            field.entry.refused.connect(state.messages.say)
         self.sealed = check_box(
             "Seal the test",
             lambda on: state.edit(replace(state.scene, sealed=on)),
@@ -130,7 +137,7 @@ class Evaluate(QFrame):
         self.positive = Dropdown("Positive class")
         self.positive.chosen.connect(lambda name: state.edit(replace(state.scene, positive=name, threshold=None)))
         self.threshold = Entry("Threshold", self._type_threshold)
-        self.threshold.refused.connect(lambda reason: state.noticed.emit(reason, {}))
+        self.threshold.refused.connect(state.messages.say)
         self.threshold.setPlaceholderText("none")
         self._deciding = framed(row(label("Positive"), self.positive, label("Threshold"), self.threshold))
         self.resample = check_box(
@@ -153,9 +160,7 @@ class Evaluate(QFrame):
         self.scores, self.matrix = Readout("Scores"), Readout("Confusion matrix")
         self.roc, self.by_step = ChartView(state, "ROC curve"), ChartView(state, "Error as the fit goes on")
         self._diagnosed_era = -1
-        self.in_figure = {
-            layer.id: switch(layer.name, partial(choosing.set_layer, state, layer.id)) for layer in EVALUATION
-        }
+        self.in_figure = {layer.id: switch(layer.name, partial(set_layer, state, layer.id)) for layer in EVALUATION}
         chips = Flow()
         for part in (label("In the figure", "beside-chips"), *self.in_figure.values()):
             chips.addWidget(part)
@@ -182,19 +187,14 @@ class Evaluate(QFrame):
             )
         )
         self._later = Throttle(state, self._refresh)
-        for signal in (state.changed, state.framed, state.mode_changed):
-            signal.connect(self._later.ask)
+        listen(self._later.ask, state.changed, state.framed, state.display.changed)
 
     def showEvent(self, event: object) -> None:
-        self._state.look(diagnosing=True)
         self._refresh()
-
-    def hideEvent(self, event: object) -> None:
-        self._state.look(diagnosing=False)
 
     def _split(self, name: str, value: Any, final: bool = True) -> None:
         state = self._state
-        state.attempt(lambda: (state.edit if final else state.preview)(replace(state.scene, **{name: value})))
+        state.messages.attempt(lambda: (state.edit if final else state.preview)(replace(state.scene, **{name: value})))
         self._later.ask()
 
     def _type_threshold(self, text: str) -> None:
@@ -205,7 +205,7 @@ class Evaluate(QFrame):
         if (algorithm := self._state.algorithm) and (
             parameter := sweepable(algorithm, self._state.pane.params).get(str(self.swept.value))
         ):
-            choosing.set_values(self._state, {parameter.name: tidy(parameter, value)})
+            set_values(self._state, {parameter.name: tidy(parameter, value)})
 
     def _refresh(self) -> None:
         state, algorithm, frame = self._state, self._state.algorithm, self._state.pane_frame

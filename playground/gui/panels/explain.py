@@ -4,9 +4,10 @@ from PySide6.QtWidgets import QFrame
 
 from playground.core.parameters import applies
 from playground.core.settings import with_defaults
-from playground.gui.formulas import Formulas
-from playground.gui.state import State
-from playground.gui.widgets import column, label, scrolled
+from playground.gui.widgets.basic import column, label, scrolled
+from playground.gui.widgets.formulas import Formulas
+from playground.gui.widgets.listening import listen
+from playground.interaction.state import State
 
 
 class Explain(QFrame):
@@ -18,15 +19,14 @@ class Explain(QFrame):
         self.formulas, self.tries = Formulas(), label(kind="muted", wrap=True)
         parts = (self.title, self.formulas, self.idea, label("Try this", "strong"), self.tries, None)
         self.setLayout(column(scrolled(column(*parts, spacing=9, margins=(14, 6)), "paper")))
-        state.changed.connect(self._refresh)
-        state.mode_changed.connect(self._refresh)
+        listen(self._refresh, state.changed, state.display.changed)
 
     def showEvent(self, event: object) -> None:
         self._refresh()
 
     def _refresh(self) -> None:
         state, algorithm = self._state, self._state.algorithm
-        if not self.isVisible() or self._shown == (shown := (state.pane, state.theme, state.scale)):
+        if not self.isVisible() or self._shown == (shown := (state.pane, state.display.theme, state.display.scale)):
             return
         self._shown = shown
         self.title.setText(state.pane.name)
@@ -34,4 +34,4 @@ class Explain(QFrame):
         self.tries.setText("\n\n".join(algorithm.things_to_try) if algorithm else "")
         values = with_defaults(algorithm, state.pane.params) if algorithm else {}
         formulas = [each.latex for each in algorithm.formulas if applies(each.when, values)] if algorithm else []
-        self.formulas.show_formulas(formulas, state.theme.ink, state.scale)
+        self.formulas.show_formulas(formulas, state.display.theme.ink, state.display.scale)

@@ -13,10 +13,11 @@ from playground.core.settings import resolve, with_defaults
 from playground.core.standardise import SETTING
 from playground.engine.automatic import training_points
 from playground.engine.sweeps import slider_ends
-from playground.gui import choosing
-from playground.gui.fields import GridField, NumberField
-from playground.gui.state import State
-from playground.gui.widgets import Dropdown, Segments, Throttle, check_box, clear, column, framed, label
+from playground.gui.widgets.basic import Dropdown, Segments, Throttle, check_box, clear, column, framed, label
+from playground.gui.widgets.fields import GridField, NumberField
+from playground.gui.widgets.listening import listen
+from playground.interaction.commands.model import set_values
+from playground.interaction.state import State
 
 MAIN_SETTINGS = 3
 
@@ -76,9 +77,9 @@ class Form(QWidget):
         self._resolved: tuple[Any, ...] = ()
         self._grid_shapes: dict[str, tuple[Any, ...]] = {}
         self._later = Throttle(state, self._refresh)
-        state.changed.connect(self._on_change)
-        state.framed.connect(self._on_frame)
-        state.mode_changed.connect(self._refresh)
+        listen(self._on_change, state.changed)
+        listen(self._on_frame, state.framed)
+        listen(self._refresh, state.display.changed, state.document_changed)
 
     def showEvent(self, event: object) -> None:
         self._refresh()
@@ -98,8 +99,8 @@ class Form(QWidget):
         if not self.isVisible():
             return
         self._shown_for = (state.pane, state.pane_index)
-        if self._built_for != (algorithm, state.theme):
-            self._built_for = (algorithm, state.theme)
+        if self._built_for != (algorithm, state.display.theme):
+            self._built_for = (algorithm, state.display.theme)
             clear(self._layout)
             self.controls, self._rows, self._grid_shapes = {}, {}, {}
         if algorithm is None:
@@ -126,7 +127,7 @@ class Form(QWidget):
             return
         parameter = algorithm.parameters[name]
         try:
-            choosing.set_values(
+            set_values(
                 self._state,
                 {name: value[0] if isinstance(parameter, Probabilities) and not parameter.rows else value},
                 final,
@@ -135,7 +136,7 @@ class Form(QWidget):
             self._refuse(str(error))
 
     def _refuse(self, reason: str) -> None:
-        self._state.noticed.emit(reason, {})
+        self._state.messages.say(reason)
 
     def _build(self, parameter: Parameter) -> QWidget:
         setter = partial(self._set, parameter.name)
@@ -198,7 +199,7 @@ class Form(QWidget):
             is_probability = isinstance(parameter, Probabilities)
             grouped = rows != [""] and (is_probability or bool(parameter.sized_by))
             field = self.controls[name] = GridField(
-                parameter.label, rows, columns, is_probability, self._state.theme, range(size * grouped)
+                parameter.label, rows, columns, is_probability, self._state.display.theme, range(size * grouped)
             )
             field.changed.connect(partial(self._set, name))
             field.refused.connect(self._refuse)

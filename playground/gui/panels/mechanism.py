@@ -3,17 +3,20 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import QRectF, Signal
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from playground.core import STANDARDISE, Fact, Offer
 from playground.core.standardise import MEASURE_IN_DEVIATIONS, SETTING, unlike_axes
-from playground.draw.text import elided, text_width, write, write_fitted
-from playground.gui import choosing
-from playground.gui.readout import Readout
-from playground.gui.state import State
-from playground.gui.widgets import Fold, Throttle, button, clear, column, framed, label, row, with_properties
+from playground.draw.rect import Rect
+from playground.draw.text import write, write_fitted
+from playground.gui.widgets.basic import Fold, Throttle, button, clear, column, framed, label, row, with_properties
+from playground.gui.widgets.listening import listen
+from playground.gui.widgets.readout import Readout
+from playground.interaction.commands.model import accept
+from playground.interaction.state import State
+from playground.qt.surface import painting
 
 SIDE_BY_SIDE, ROW = 50, 25
 """Heights."""
@@ -35,8 +38,8 @@ class Scores(QWidget):
         self._state, self._in_rows = state, in_rows
         self.facts: Sequence[Fact] = ()
         self._later = Throttle(state, self._refresh, 100)
-        state.framed.connect(self._later.ask)
-        state.mode_changed.connect(self._refresh)
+        listen(self._later.ask, state.framed)
+        listen(self._refresh, state.display.changed, state.document_changed)
         self._refresh()
 
     def _refresh(self) -> None:
@@ -44,25 +47,26 @@ class Scores(QWidget):
         if self._state.frame:
             self.facts = main_scores(self._state)
         rows = len(stage.scores) if stage and stage.scores is not None else 2
-        self.setFixedHeight(round(self._state.scale * (ROW * rows if self._in_rows else SIDE_BY_SIDE * bool(rows))))
+        self.setFixedHeight(
+            round(self._state.display.scale * (ROW * rows if self._in_rows else SIDE_BY_SIDE * bool(rows)))
+        )
         if self.facts != facts:
             self.setAccessibleDescription(" ".join(f"{fact.label}: {fact.value}." for fact in self.facts))
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, width = self._state.theme, self.width() / self._state.scale
-        with QPainter(self) as painter:
-            painter.scale(self._state.scale, self._state.scale)
+        theme, width = self._state.display.theme, self.width() / self._state.display.scale
+        with painting(self, self._state.display.scale) as surface:
             for place, fact in enumerate(self.facts):
                 if self._in_rows:
-                    value = elided(fact.value, 0.6 * width, 17, True)
-                    write(painter, width, (place + 0.5) * ROW, value, theme.ink, 17, True, align=1)
-                    room = QRectF(0, place * ROW, width - text_width(value, 17, True) - 8, ROW + 1)
-                    write_fitted(painter, room, fact.label, theme.ink, 16)
+                    value = surface.elided(fact.value, 0.6 * width, 17, True)
+                    write(surface, width, (place + 0.5) * ROW, value, theme.ink, 17, True, align=1)
+                    room = Rect(0, place * ROW, width - surface.width(value, 17, True) - 8, ROW + 1)
+                    write_fitted(surface, room, fact.label, theme.ink, 16)
                 else:
-                    left, room = place * width / len(self.facts), QRectF(0, 0, width / len(self.facts) - 8, 18)
-                    write_fitted(painter, room.translated(left, 0), fact.label, theme.muted, 12)
-                    write_fitted(painter, QRectF(left, 17, room.width(), 32), fact.value, theme.ink, 24, True)
+                    left, room = place * width / len(self.facts), Rect(0, 0, width / len(self.facts) - 8, 18)
+                    write_fitted(surface, room.moved(left, 0), fact.label, theme.muted, 12)
+                    write_fitted(surface, Rect(left, 17, room.width, 32), fact.value, theme.ink, 24, True)
 
 
 class Details(QScrollArea):
@@ -87,8 +91,8 @@ class Details(QScrollArea):
         )
         self.setWidget(framed(self._body, "paper"))
         self._later = Throttle(state, self._refresh)
-        for signal in (state.framed, state.mode_changed, self.fold.toggled):
-            signal.connect(self._later.ask)
+        listen(self._later.ask, state.framed, state.display.changed, state.document_changed)
+        self.fold.toggled.connect(self._later.ask)
 
     @property
     def wanted_height(self) -> int:
@@ -110,8 +114,8 @@ class Details(QScrollArea):
         self.probe.setVisible(bool(probed))
         if not self._chosen:
             self.fold.setChecked(not frame.charts)
-        self.fold.setVisible(bool(facts or others) and not state.presenting)
-        unfolded = self.fold.isChecked() and not state.presenting
+        self.fold.setVisible(bool(facts or others) and not state.display.presenting)
+        unfolded = self.fold.isChecked() and not state.display.presenting
         self.rest.show_notes(facts if unfolded else (), others if unfolded else (), state)
 
         offers = [offer for offer in frame.offers if not frame.problem and self._is_allowed(offer)]
@@ -141,4 +145,4 @@ class Details(QScrollArea):
         )
 
     def _accept(self, place: int) -> None:
-        self._state.attempt(partial(choosing.accept, self._state, self._offers[place]))
+        self._state.messages.attempt(partial(accept, self._state, self._offers[place]))

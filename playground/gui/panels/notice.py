@@ -8,10 +8,12 @@ from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QApplication, QFrame, QWidget
 
 from playground.core import PlaygroundError
-from playground.gui import choosing, log
-from playground.gui.icons import icon
-from playground.gui.state import State
-from playground.gui.widgets import button, clear, label, row
+from playground.gui import log
+from playground.gui.widgets.basic import button, clear, label, row
+from playground.gui.widgets.icons import icon
+from playground.gui.widgets.listening import listen
+from playground.interaction.commands.model import accept
+from playground.interaction.state import State
 
 MILLISECONDS_A_LETTER = 70
 
@@ -56,12 +58,12 @@ class Notice(Floating):
         self.setLayout(layout)
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.hide)
-        state.noticed.connect(self.say)
-        state.failed.connect(self.report)
+        listen(self.say, state.messages.said)
+        listen(self.report, state.messages.failed)
         self._stage = state.stage_index
-        state.mode_changed.connect(self._on_mode)
+        listen(self._on_stage, state.document_changed)
 
-    def _on_mode(self) -> None:
+    def _on_stage(self) -> None:
         """A passing remark belongs to its stage."""
         if self._stage != self._state.stage_index and self._timer.isActive():
             self.hide()
@@ -72,7 +74,7 @@ class Notice(Floating):
         if self.is_muted:
             return
         self.text.setText(sentence)
-        self._close.setIcon(icon("close", self._state.theme.muted))
+        self._close.setIcon(icon("close", self._state.display.theme.muted))
         clear(self._buttons)
         for name, action in actions.items():
             self._buttons.addWidget(button(name, partial(self._answer, action)))
@@ -85,7 +87,7 @@ class Notice(Floating):
 
     def _answer(self, action: Callable[[], object]) -> None:
         self.hide()
-        self._state.attempt(action)
+        self._state.messages.attempt(action)
 
     def report(self, error: BaseException) -> None:
         if isinstance(error, PlaygroundError):
@@ -111,8 +113,7 @@ class Mend(Floating):
         self._state = state
         self.button = button("", self._accept, "primary")
         self.setLayout(row(self.button, margins=(4, 4)))
-        state.framed.connect(self._refresh)
-        state.changed.connect(self._refresh)
+        listen(self._refresh, state.framed, state.changed)
 
     def _refresh(self) -> None:
         frame = self._state.pane_frame
@@ -125,7 +126,7 @@ class Mend(Floating):
 
     def _accept(self) -> None:
         if (frame := self._state.pane_frame) and frame.offers:
-            self._state.attempt(partial(choosing.accept, self._state, frame.offers[0]))
+            self._state.messages.attempt(partial(accept, self._state, frame.offers[0]))
 
 
 class Busy(Floating):

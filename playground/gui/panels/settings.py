@@ -10,12 +10,13 @@ from playground.core import registry
 from playground.core.layers import EVALUATION
 from playground.engine import pane_edits
 from playground.engine.scene import MAX_PANES
-from playground.gui import choosing
-from playground.gui.flow import Flow
-from playground.gui.icons import icon
 from playground.gui.panels.form import Form, main_settings, other_settings
-from playground.gui.state import State
-from playground.gui.widgets import Fold, Segments, button, clear, column, framed, label, literal, row, switch
+from playground.gui.widgets.basic import Fold, Segments, button, clear, column, framed, label, literal, row, switch
+from playground.gui.widgets.flow import Flow
+from playground.gui.widgets.icons import icon
+from playground.gui.widgets.listening import listen
+from playground.interaction.commands.model import add_pane, new_seed, set_layer, step_algorithm
+from playground.interaction.state import State
 
 IN_EVALUATE = [layer.id for layer in EVALUATION]
 
@@ -29,8 +30,8 @@ class Picker(QFrame):
         self.name.setAccessibleName("Algorithm")
         self.name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._arrows = {
-            "back": button("", partial(choosing.step_algorithm, state, -1), "small", "The previous algorithm"),
-            "forward": button("", partial(choosing.step_algorithm, state, 1), "small", "The next algorithm"),
+            "back": button("", partial(step_algorithm, state, -1), "small", "The previous algorithm"),
+            "forward": button("", partial(step_algorithm, state, 1), "small", "The next algorithm"),
             "gallery": button("", open_gallery, "small", "All the algorithms"),
         }
         self.setLayout(
@@ -42,7 +43,7 @@ class Picker(QFrame):
         self.task.setText(algorithm.task.name if algorithm else "Not installed")
         self.name.setText(literal(self._state.pane.name))
         for name, each in self._arrows.items():
-            each.setIcon(icon(name, self._state.theme.muted))
+            each.setIcon(icon(name, self._state.display.theme.muted))
 
 
 class Settings(QFrame):
@@ -52,8 +53,8 @@ class Settings(QFrame):
         self._shown: tuple[object, ...] = ()
         self.picker = Picker(state, open_gallery)
         self.panes = Segments("Pane", {index: str(index + 1) for index in range(MAX_PANES)}, MAX_PANES)
-        self.panes.chosen.connect(lambda index: state.look(pane_index=index))
-        self._another = button("Add", partial(choosing.add_pane, state), "flat", "Compare one more algorithm")
+        self.panes.chosen.connect(state.choose_pane)
+        self._another = button("Add", partial(add_pane, state), "flat", "Compare one more algorithm")
         fewer = button(
             "Close",
             lambda: state.edit(pane_edits.without_pane(state.scene, state.pane_index)),
@@ -68,7 +69,7 @@ class Settings(QFrame):
             "flat",
             "Back to the defaults for these points",
         )
-        self._seed = button("New seed", partial(choosing.new_seed, state), "flat")
+        self._seed = button("New seed", partial(new_seed, state), "flat")
         self.more = Fold(state, "More settings", framed(column(self.others, row(reset, self._seed, None), spacing=6)))
         example = button("Example", load_example, "flat", "Load points and settings that show this algorithm's point")
         self.switches: dict[str, QPushButton] = {}
@@ -80,15 +81,16 @@ class Settings(QFrame):
                 framed(self._layers), spacing=7,
             )
         )  # fmt: skip
-        state.changed.connect(self._refresh)
-        state.mode_changed.connect(self._refresh)
+        listen(self._refresh, state.changed, state.display.changed)
         self._refresh()
 
     def _refresh(self) -> None:
         state, scene, algorithm = self._state, self._state.scene, self._state.algorithm
         layers = state.pane.offered_layers(algorithm) if algorithm else {}
         ids = [pane.algorithm for pane in scene.panes]
-        if (shown := (ids, state.pane_index, layers, scene.disagreement, scene.seed, state.theme)) == self._shown:
+        if (
+            shown := (ids, state.pane_index, layers, scene.disagreement, scene.seed, state.display.theme)
+        ) == self._shown:
             return
         self._shown = shown
         self.picker.refresh()
@@ -101,9 +103,7 @@ class Settings(QFrame):
 
         names = {layer.id: layer.name for layer in algorithm.all_layers.values()} if algorithm else {}
         wanted: dict[str, tuple[bool, Callable[[bool], None]]] = {
-            names[key]: (on, partial(choosing.set_layer, state, key))
-            for key, on in layers.items()
-            if key not in IN_EVALUATE
+            names[key]: (on, partial(set_layer, state, key)) for key, on in layers.items() if key not in IN_EVALUATE
         }
         if sum(bool(found and found.task.fits_classes) for found in map(registry.lookup, ids)) > 1:
             wanted["Disagreement"] = scene.disagreement, lambda on: state.edit(replace(state.scene, disagreement=on))

@@ -3,11 +3,12 @@
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
-from playground.gui.fields import Slider
-from playground.gui.icons import icon
-from playground.gui.player import SPEEDS, Player
-from playground.gui.state import State
-from playground.gui.widgets import Dropdown, Throttle, button, label, row
+from playground.gui.widgets.basic import Dropdown, Throttle, button, label, row
+from playground.gui.widgets.fields import Slider
+from playground.gui.widgets.icons import icon
+from playground.gui.widgets.listening import listen
+from playground.interaction.player import SPEEDS, Player
+from playground.interaction.state import State
 
 
 def _keeping_room(policy: QSizePolicy) -> QSizePolicy:
@@ -29,7 +30,7 @@ class Timeline(QFrame):
         self.count = label(kind="muted")
         self.speed = Dropdown("Speed", {speed: f"{speed:g}×" for speed in SPEEDS})
         self.speed.show_value(player.speed)
-        self.speed.chosen.connect(lambda speed: setattr(player, "speed", speed))
+        self.speed.chosen.connect(player.set_speed)
         layout = row(
             self.back,
             self.play,
@@ -48,20 +49,19 @@ class Timeline(QFrame):
             # A model of one step has no timeline, but the plot keeps its size.
             part.setSizePolicy(_keeping_room(part.sizePolicy()))
         self._later = Throttle(state, self._refresh, 100)
-        state.framed.connect(self._on_frame)
-        state.mode_changed.connect(self._restyle)
-        player.toggled.connect(self._restyle)
+        listen(self._on_frame, state.framed)
+        listen(self._restyle, state.display.changed, player.toggled)
         self._restyle()
 
     def _on_frame(self) -> None:
         (self._later.ask if self._state.in_gesture else self._refresh)()
 
     def _restyle(self) -> None:
-        theme = self._state.theme
+        theme = self._state.display.theme
         self.back.setIcon(icon("back", theme.ink))
         self.forward.setIcon(icon("forward", theme.ink))
         self.play.setIcon(icon("pause" if self._player.playing else "play", theme.paper))
-        self.count.setFixedWidth(round(104 * self._state.scale))
+        self.count.setFixedWidth(round(104 * self._state.display.scale))
         self._refresh()
 
     def _refresh(self) -> None:

@@ -9,10 +9,12 @@ from PySide6.QtGui import QAction, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QScrollArea, QSizePolicy, QWidget
 
 from playground.core.dataset import MAX_CLASSES
-from playground.gui import choosing, icons
-from playground.gui.state import State
-from playground.gui.tools import TOOLS
-from playground.gui.widgets import button, clear, framed, literal, row
+from playground.gui.widgets import icons
+from playground.gui.widgets.basic import button, clear, framed, literal, row
+from playground.gui.widgets.listening import listen
+from playground.interaction.commands.points import choose_class
+from playground.interaction.hand import TOOLS
+from playground.interaction.state import State
 
 LABELLED = ("add", "spray", "select", "erase", "probe", "pen")
 LABELLED_FROM = 1240
@@ -30,18 +32,17 @@ class ClassChips(QScrollArea):
         self.setWidget(framed(self._row, "paper"))
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFixedHeight(40)
-        state.changed.connect(self._refresh)
-        state.mode_changed.connect(self._refresh)
+        listen(self._refresh, state.changed, state.hand.changed, state.display.changed)
         self._refresh()
 
     def _refresh(self) -> None:
         state, classes = self._state, self._state.data.classes
         needed = sum(self.fontMetrics().horizontalAdvance(name[:12]) + 46 for name in classes) + 36
-        if self._built_for != (wanted := (classes, state.theme, state.uses_classes, needed > self.width())):
+        if self._built_for != (wanted := (classes, state.display.theme, state.uses_classes, needed > self.width())):
             self._built_for = wanted
             clear(self._row)
             self.chips = [self._chip(index, name, short=wanted[-1]) for index, name in enumerate(classes)]
-            more = button("+", lambda: choosing.choose_class(state, len(state.data.classes)), "chip", "Add a class")
+            more = button("+", lambda: choose_class(state, len(state.data.classes)), "chip", "Add a class")
             more.setAccessibleName("Add a class")
             more.setEnabled(len(classes) < MAX_CLASSES)
             for chip in (*self.chips, more):
@@ -49,9 +50,9 @@ class ClassChips(QScrollArea):
                 chip.setVisible(state.uses_classes)
             self._row.addStretch(1)
         for index, chip in enumerate(self.chips):
-            if chip.isChecked() != (index == state.label):
-                chip.setChecked(index == state.label)
-                if index == state.label:
+            if chip.isChecked() != (index == state.hand.label):
+                chip.setChecked(index == state.hand.label)
+                if index == state.hand.label:
                     self.ensureWidgetVisible(chip)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -63,21 +64,21 @@ class ClassChips(QScrollArea):
         text = "" if short else name if len(name) <= 12 else f"{name[:10]}…"
         chip = button(
             "",
-            partial(choosing.choose_class, self._state, index),
+            partial(choose_class, self._state, index),
             "chip",
             f"<p>{escape(name)}.{key} Right-click to rename.</p>",
         )
         chip.setText(literal(text))
         chip.setAccessibleName(f"Class {name}")
         chip.setCheckable(True)
-        chip.setIcon(icons.group_icon(self._state.theme, index))
+        chip.setIcon(icons.group_icon(self._state.display.theme, index))
         chip.setIconSize(QSize(18, 18))
         chip.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         chip.customContextMenuRequested.connect(partial(self._open_menu, index))
         return chip
 
     def _open_menu(self, index: int, position: QPoint) -> None:
-        self._state.set_mode(label=index)
+        self._state.hand.take_class(index)
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addActions(list(self._menu_actions))
@@ -90,13 +91,13 @@ class ToolButtons(QWidget):
         self._state = state
         self.buttons = {
             name: button(
-                tool.name, partial(state.set_mode, tool=name), "tool", f"{tool.name} ({tool.key}). {tool.hint}"
+                tool.name, partial(state.hand.take_tool, name), "tool", f"{tool.name} ({tool.key}). {tool.hint}"
             )
             for name, tool in ((name, TOOLS[name]) for name in names)
         }
         self.setLayout(row(*self.buttons.values(), spacing=1))
         self.set_labelled(labelled)
-        state.mode_changed.connect(self._refresh)
+        listen(self._refresh, state.hand.changed, state.display.changed)
         self._refresh()
 
     def set_labelled(self, labelled: Sequence[str]) -> None:
@@ -106,8 +107,12 @@ class ToolButtons(QWidget):
     def _refresh(self) -> None:
         for name, each in self.buttons.items():
             each.setCheckable(True)
-            each.setChecked(name == self._state.tool)
-            each.setIcon(icons.icon(name, self._state.theme.accent if each.isChecked() else self._state.theme.ink))
+            each.setChecked(name == self._state.hand.tool)
+            each.setIcon(
+                icons.icon(
+                    name, self._state.display.theme.accent if each.isChecked() else self._state.display.theme.ink
+                )
+            )
 
 
 class Toolbar(QFrame):
@@ -141,15 +146,16 @@ class Toolbar(QFrame):
         self.setLayout(layout)
         self.setMinimumWidth(1)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        state.changed.connect(self._refresh)
-        state.mode_changed.connect(self._restyle)
+        listen(self._refresh, state.changed)
+        listen(self._restyle, state.display.changed)
+        self._restyle()
         self._refresh()
 
     def _refresh(self) -> None:
         self.buttons["compare"].setChecked(len(self._state.scene.panes) > 1)
 
     def _restyle(self) -> None:
-        self.clear.setIcon(icons.icon("clear", self._state.theme.ink))
+        self.clear.setIcon(icons.icon("clear", self._state.display.theme.ink))
 
     def resizeEvent(self, event: object) -> None:
-        self.tools.set_labelled(LABELLED if self.width() >= LABELLED_FROM * self._state.text_size else ())
+        self.tools.set_labelled(LABELLED if self.width() >= LABELLED_FROM * self._state.display.text_size else ())

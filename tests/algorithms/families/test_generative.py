@@ -99,7 +99,7 @@ def test_the_fast_field_has_the_plain_scores_at_every_step(name, model, classes,
 
 def test_the_contour_is_named_for_the_posterior_that_it_traces():
     run = fit("lda", Dataset([(-2, 1), (-1, -1), (0, 0), (0, 1), (1, -1), (2, 0)], "AAABBB"))
-    view = view_of(run, len(run.steps) - 1, SampleGrid(Bounds.around(run.data.points), cell=50), ["90% contour"])
+    view = view_of(run, len(run.steps) - 1, SampleGrid(Bounds.around(run.data.points), cell=50), ["contour"])
     (contour,) = (mark for mark in compose_pane(run, view, None).marks if mark.layer == "contour")
     traced = contour.xy.reshape(-1, 2)
     assert contour.legend == "Posterior = 0.9"

@@ -1,0 +1,42 @@
+"""Keeps what an algorithm raises from reaching further than its own pane."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from playground.core import PlaygroundError
+from playground.engine.compute.threads import Interrupted
+from playground.engine.printing import Printed, printing_to
+
+
+class Fault(PlaygroundError):
+    """An algorithm raised something that was not meant for the user. The exception is its `__cause__`."""
+
+    def __init__(self, name: str, cause: BaseException) -> None:
+        what = f"{type(cause).__name__}: {str(cause)[:200].rstrip('.')}"
+        super().__init__(f"{name} ran into a fault ({what}). Your points are safe.")
+        self.__cause__ = cause
+
+
+@dataclass
+class Outcome:
+    problem: PlaygroundError | None = None
+
+    @property
+    def fault(self) -> BaseException | None:
+        return self.problem.__cause__ if isinstance(self.problem, Fault) else None
+
+
+@contextmanager
+def contained(name: str, printed: Printed | None) -> Iterator[Outcome]:
+    """Whatever the algorithm of that name raises in the block becomes the outcome's problem."""
+    outcome = Outcome()
+    try:
+        with printing_to(printed):
+            yield outcome
+    except PlaygroundError as problem:
+        outcome.problem = problem
+    except (Interrupted, KeyboardInterrupt):
+        raise
+    except BaseException as error:
+        outcome.problem = Fault(name, error)

@@ -1,0 +1,1 @@
+"""The Code tab, and the user's files that it edits."""

@@ -1,0 +1,207 @@
+"""The user's own code: the file that is being edited, its autosave, and running it. Opening it never runs it."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QWidget
+
+from playground.core import Algorithm, PlaygroundError, registry
+from playground.engine import pane_edits
+from playground.engine.printing import Printed, new_log, printing_to
+from playground.engine.scene import MAX_PANES
+from playground.files.disk import read_text, stamp_of, write_text
+from playground.gui.preferences import home
+from playground.gui.widgets import prompts
+from playground.gui.widgets.background import in_background
+from playground.interaction.commands.model import choose_algorithm
+from playground.interaction.front import Cancelled
+from playground.interaction.state import State
+from playground.plugins import loading
+from playground.plugins.copies import id_for, source_of_copy
+from playground.plugins.exercises import Comparison, compare
+
+AUTOSAVE, WATCH = 600, 500
+"""Milliseconds."""
+_EXERCISE = "_exercise"
+
+
+def _own_file(name: str, exercise: bool = False) -> Path:
+    return home() / "code" / f"my_{name.removeprefix('my-').replace('-', '_')}{_EXERCISE * exercise}.py"
+
+
+@dataclass
+class Draft:
+    path: Path
+    text: str
+    stamp: str
+    id: str
+    """Of the algorithm that it defines."""
+    is_saved: bool = True
+    error: BaseException | None = None
+    """From loading it, or from comparing it."""
+    printed: Printed = field(default_factory=new_log)
+    comparison: Comparison | None = None
+    _original: str = ""
+
+    @property
+    def original(self) -> str:
+        """It is remembered, as the line that names it may be typed over."""
+        found = re.search(r'copy_of\(\s*"([\w-]+)"', self.text)
+        self._original = found[1] if found and registry.is_built_in(found[1]) else self._original
+        return self._original
+
+    @property
+    def is_exercise(self) -> bool:
+        return "exercise=True" in self.text or self.path.stem.endswith(_EXERCISE)
+
+
+class Drafts(QObject):
+    changed = Signal()
+
+    def __init__(self, window: QWidget, state: State) -> None:
+        super().__init__(window)
+        self._window, self._state = window, state
+        self._drafts: dict[Path, Draft] = {}
+        self._opened: Draft | None = None
+        """A copy that is being edited while its original is still on show."""
+        self._running = False
+        self._saving = QTimer(self, singleShot=True, interval=AUTOSAVE)
+        self._saving.timeout.connect(partial(state.messages.attempt, self.save))
+        self._watch = QTimer(self, interval=WATCH)
+        self._watch.timeout.connect(partial(state.messages.attempt, self._reload_changed))
+        self._watch.start()
+
+    @property
+    def draft(self) -> Draft | None:
+        """That of the algorithm on show."""
+        name = self._state.pane.algorithm
+        if self._opened and name in (self._opened.original, self._opened.id):
+            return self._opened
+        is_own = re.fullmatch(r"my-[a-z0-9-]{1,60}", name) and _own_file(name).is_file()
+        if path := loading.FILES.get(name) or (_own_file(name) if is_own else None):
+            try:
+                return self._draft_at(path, name)
+            except PlaygroundError:
+                return None
+        return None
+
+    def _draft_at(self, path: Path, name: str) -> Draft:
+        if path not in self._drafts:
+            self._drafts[path] = Draft(path, read_text(path), stamp_of(path), name)
+        return self._drafts[path]
+
+    def edit_copy(self, exercise: bool = False) -> None:
+        """Earlier work on it is taken up again."""
+        path = _own_file(name := self._state.pane.algorithm, exercise)
+        if not path.exists():
+            self._drafts.pop(path, None)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_text(path, source_of_copy(name, path, exercise))
+        self._opened = self._draft_at(path, id_for(path))
+        self.changed.emit()
+
+    def type(self, text: str) -> None:
+        if (draft := self.draft) and text != draft.text:
+            draft.text, draft.is_saved = text, False
+            self._saving.start()
+
+    def save(self) -> None:
+        for draft in self._drafts.values():
+            if not draft.is_saved:
+                write_text(draft.path, draft.text)
+                draft.stamp, draft.is_saved = stamp_of(draft.path), True
+
+    def close(self) -> None:
+        self._watch.stop()
+        self.save()
+
+    def _reload_changed(self) -> None:
+        """What another editor has saved runs only if the user has run that file before."""
+        if self._running or self._state.in_gesture or not (draft := self.draft):
+            return
+        if (stamp := stamp_of(draft.path)) not in ("", draft.stamp):
+            draft.stamp = stamp
+            draft.text, draft.is_saved = read_text(draft.path), True
+            self.changed.emit()
+            if loading.FILES.get(self._state.pane.algorithm) == draft.path:
+                self.run()
+
+    def run(self) -> None:
+        if self._running or not (draft := self.draft):
+            return
+        self.save()
+        draft.error, draft.comparison, draft.printed, self._running = None, None, new_log(), True
+
+        def load(_: object) -> Algorithm:
+            with printing_to(draft.printed):
+                return loading.load_file(draft.path)
+
+        try:
+            algorithm = in_background(self._window, "Running your code", load)
+            self._show(algorithm, draft)
+            if algorithm.key_function and algorithm.copied_from:
+                draft.comparison = in_background(self._window, "Comparing", lambda _: compare(algorithm))
+        except Cancelled:
+            draft.error = PlaygroundError("You stopped it.")
+        except (Exception, SystemExit) as error:
+            draft.error = error
+        finally:
+            self._running = False
+        self.changed.emit()
+
+    def ask_for_plugin(self) -> None:
+        if path := prompts.plugin_to_run(self._window):
+            with suppress(Cancelled):
+                algorithm = in_background(self._window, f"Running {path.name}", lambda _: loading.load_file(path))
+                choose_algorithm(self._state, algorithm.id)
+                self._state.refit()
+
+    def _show(self, algorithm: Algorithm, draft: Draft) -> None:
+        """It takes the place and the settings of the pane that it was edited in."""
+        state, draft.id = self._state, algorithm.id
+        shown = [pane.algorithm for pane in state.scene.panes]
+        if algorithm.id in shown and state.pane.algorithm != algorithm.id:
+            state.choose_pane(shown.index(algorithm.id))
+        params = {name: value for name, value in state.pane.params.items() if name in algorithm.parameters}
+        state.edit(state.scene.with_pane(state.pane_index, algorithm=algorithm.id, params=params))
+        state.refit()
+
+    def _place_of(self, name: str) -> int | None:
+        return next((at for at, pane in enumerate(self._state.scene.panes) if pane.algorithm == name), None)
+
+    @property
+    def is_beside_original(self) -> bool:
+        draft = self.draft
+        return bool(draft) and all(self._place_of(name) is not None for name in (draft.id, draft.original))  # type: ignore[union-attr]
+
+    def set_beside_original(self, on: bool) -> None:
+        state, draft = self._state, self.draft
+        if draft and on and self._place_of(draft.id) is None:
+            self.run()
+        if draft and (own := self._place_of(draft.id)) is not None:
+            scene, other = state.scene, self._place_of(draft.original)
+            if on and other is None and len(scene.panes) < MAX_PANES:
+                pane = replace(scene.panes[own], algorithm=draft.original)
+                state.edit(replace(scene, panes=(*scene.panes, pane)))
+            elif not on and other is not None:
+                state.edit(pane_edits.without_pane(scene, other))
+        self.changed.emit()
+
+    def fresh_text(self) -> str:
+        draft = self.draft
+        assert draft
+        return source_of_copy(draft.original, draft.path, draft.is_exercise)
+
+    def back_to_original(self) -> None:
+        state, draft, self._opened = self._state, self.draft, None
+        if draft and (own := self._place_of(draft.id)) is not None:
+            is_beside = self._place_of(draft.original) is not None
+            scene = state.scene
+            state.edit(
+                pane_edits.without_pane(scene, own) if is_beside else scene.with_pane(own, algorithm=draft.original)
+            )
+        self.changed.emit()

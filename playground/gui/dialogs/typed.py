@@ -1,0 +1,72 @@
+"""The small dialogs in which a point, the probe, a sequence or the names are typed."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QWidget
+
+from playground.engine.markup import escaped
+from playground.gui.widgets.basic import Dropdown
+from playground.gui.widgets.fields import typed_number
+from playground.gui.widgets.prompts import Questions, answer
+from playground.interaction.commands.points import put_point, rename, typed_sequence
+from playground.interaction.commands.view import probe_at
+from playground.interaction.session import Session
+from playground.qt.rich_text import bad_formulas
+
+Fields = dict[str, str | Dropdown]
+
+
+class TypedEntries:
+    def __init__(self, window: QWidget, session: Session) -> None:
+        self._window, self._state, self._documents = window, session.state, session.documents
+
+    def _ask(self, title: str, fields: Fields, use: Callable[..., object], hint: str = "") -> None:
+        self._state.commit()
+        answer(Questions(self._window, title, fields, use, hint))
+
+    def point(self, row: int | None) -> None:
+        """Edit the point in that row, or add one."""
+        state, data = self._state, self._state.data
+        in_hand = state.hand.label if data.classes and state.uses_classes else -1
+        classes = Dropdown("Class", {**dict(enumerate(data.classes)), -1: "(none)"})
+        classes.show_value(in_hand if row is None else int(data.labels[row]))
+        x, y = ("", "") if row is None else (repr(value).removesuffix(".0") for value in data.points[row].tolist())
+
+        def use(x: str, y: str, label: int, place: str) -> None:
+            put_point(state, row, (typed_number(x), typed_number(y)), label, typed_number(place))
+
+        place = str(1 + (len(data) if row is None else row))
+        fields: Fields = {"x": x, "y": y, "Class": classes, "Place in the order": place}
+        title = "Add a point" if row is None else "Edit the point"
+        self._ask(title, fields, use, "The order is time, for the sequence models.")
+
+    def selected_point(self) -> None:
+        rows = self._state.selected_rows
+        self.point(int(rows[0]) if len(rows) == 1 else None)
+
+    def probe(self) -> None:
+        x, y = (f"{value:.4g}" for value in self._state.probe or self._state.viewport.bounds.centre)
+        self._ask("Probe at", {"x": x, "y": y}, lambda *at: probe_at(self._state, list(map(typed_number, at))))
+
+    def sequence(self) -> None:
+        def use(text: str) -> None:
+            self._documents.replace(typed_sequence(self._state, text))
+
+        hint = "Single letters, such as HHTHT, or words, such as sun sun rain."
+        self._ask("Type a sequence", {"Symbols": ""}, use, hint)
+
+    def names(self) -> None:
+        state, data = self._state, self._state.data
+        fields: Fields = {f"Class {place + 1}": name for place, name in enumerate(data.classes)}
+        for axis, title, name in zip("xy", state.scene.axis_titles, data.axes, strict=True):
+            fields[f"{axis} axis"] = title or escaped(name)
+
+        def use(*texts: str) -> None:
+            *classes, x, y = (text.strip() for text in texts)
+            rename(state, classes, x, y)
+            if flaw := next(bad_formulas(f"{x}\n{y}"), ""):
+                state.messages.say(flaw)
+
+        dialog = Questions(self._window, "Rename", fields, use, "An axis's name may hold mathematics, such as $x_1$.")
+        list(dialog.fields.values())[state.hand.label].setFocus()
+        answer(dialog)

@@ -1,0 +1,1 @@
+"""Opening, autosaving and exporting."""

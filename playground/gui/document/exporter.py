@@ -1,0 +1,166 @@
+"""Exports from the window, with progress and a way to cancel."""
+
+import itertools
+import json
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QEventLoop, Qt
+from PySide6.QtWidgets import QApplication, QProgressDialog, QWidget
+
+from playground.core import PlaygroundError, count
+from playground.engine.compute.run_cache import RunCache
+from playground.engine.compute.worker import Worker
+from playground.engine.run import Run
+from playground.engine.script import as_python
+from playground.export import contents
+from playground.export.options import ExportOptions
+from playground.export.renderer import Renderer
+from playground.files.disk import delete
+from playground.files.points_csv import points_text, write_points
+from playground.gui.preferences import recall, remember
+from playground.gui.widgets import prompts
+from playground.gui.widgets.basic import with_properties
+from playground.interaction.front import Cancelled
+from playground.interaction.state import State
+
+PATIENCE = 0.4
+"""Seconds before the progress is shown."""
+_OF_ONE_FIGURE: dict[str, Any] = {"title_text": "", "caption_text": "", "chart": "", "embed_scene": False}
+"""These are never remembered. Data that was shared once must not go out with the next picture."""
+
+
+def remembered_options() -> ExportOptions:
+    try:
+        return replace(ExportOptions(**json.loads(recall("export/options", "{}"))), **_OF_ONE_FIGURE)
+    except (ValueError, TypeError, PlaygroundError):
+        return ExportOptions()
+
+
+def remember_options(options: ExportOptions) -> None:
+    remember("export/options", json.dumps(asdict(replace(options, **_OF_ONE_FIGURE))))
+
+
+class Exporter:
+    def __init__(self, window: QWidget, state: State, worker: Worker) -> None:
+        self._window, self._state, self._worker = window, state, worker
+
+    def renderer(self, cache: RunCache | None = None, pulse: Callable[[], None] = lambda: None) -> Renderer:
+        """It starts from the fits on screen."""
+        return Renderer(remembered_options(), cache or RunCache(self._worker.finished_runs), pulse, threaded=True)
+
+    @contextmanager
+    def _working(self, cache: RunCache | None = None) -> Iterator[tuple[Renderer, Callable[[int, int], None]]]:
+        """Cancelling leaves the block early."""
+        dialog = with_properties(
+            QProgressDialog("Fitting…", "Cancel", 0, 0, self._window, autoClose=False, autoReset=False),
+            windowTitle="Exporting",
+        )
+        dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
+        dialog.reset()  # or it would show itself by its own timer
+        due = time.monotonic() + PATIENCE
+
+        def pulse() -> None:
+            nonlocal due
+            if time.monotonic() > due:
+                due = time.monotonic() + 0.05
+                if not dialog.wasCanceled():
+                    dialog.show()
+                QApplication.processEvents(QEventLoop.ProcessEventsFlag.AllEvents)
+            if dialog.wasCanceled():
+                raise Cancelled
+
+        def progress(done: int, total: int) -> None:
+            dialog.setLabelText(f"Frame {min(done + 1, total)} of {total}")
+            if dialog.isVisible():
+                dialog.setMaximum(total)
+                dialog.setValue(done)
+            pulse()
+
+        try:
+            with suppress(Cancelled):
+                yield self.renderer(cache, pulse), progress
+        finally:
+            dialog.reset()
+            dialog.hide()
+            dialog.deleteLater()
+
+    def write(
+        self,
+        path: Path,
+        pages: Callable[[Renderer], list[contents.Page]],
+        cache: RunCache | None = None,
+        options: ExportOptions | None = None,
+        worksheet: bool = False,
+    ) -> list[Path]:
+        from playground.export.writing import earlier_frames, export, export_worksheet, key_path
+
+        with self._working(cache) as (renderer, progress):
+            renderer.use(options or renderer.options)
+            if worksheet and key_path(path).exists() and not self._ask(f"Replace “{key_path(path).name}” too?"):
+                raise Cancelled
+            earlier = earlier_frames(path, len(wanted := pages(renderer)))
+            if earlier and not self._may_replace(earlier, len(wanted)):
+                raise Cancelled
+            files = (export_worksheet if worksheet else export)(wanted, path, renderer, progress)
+            for stale in set(earlier) - set(files):
+                delete(stale)
+            saved = str(path) if len(files) == 1 else f"{count(len(files), 'file')}, from {files[0]}"
+            self._state.messages.say(f"Saved {saved}")
+            return files
+        self._state.messages.say("The export was cancelled. No file was changed.")
+        return []
+
+    def _may_replace(self, earlier: list[Path], frames: int) -> bool:
+        question = (
+            f"This folder holds {count(len(earlier), 'frame')} of that name, from “{earlier[0].name}” on. "
+            f"Replace them all with the {frames} new ones?"
+        )
+        return self._ask(question)
+
+    def _ask(self, question: str) -> bool:
+        return prompts.choice(QApplication.activeModalWidget() or self._window, question, ["Replace"]) is not None
+
+    def copy(self, options: ExportOptions | None = None) -> None:
+        with self._working() as (renderer, _):
+            renderer.use(options or renderer.options)
+            QApplication.clipboard().setImage(renderer.picture(self._state.on_screen()))
+            self._state.messages.say("Copied the figure, {}×{} pixels.".format(*renderer.options.pixels))
+
+    def save_next(self) -> None:
+        folder, scene = prompts.folder(), self._state.on_screen()
+        numbered = (folder / f"playground-{place:03}.png" for place in itertools.count(1))
+        self.write(next(path for path in numbered if not path.exists()), lambda _: contents.still(scene))
+
+    def finished_run(self) -> Run | None:
+        """The fit of the chosen pane, or None if the wait was cancelled."""
+        with self._working() as (renderer, _):
+            renderer.fit(self._state.scene)
+            run = renderer.cache.runs[self._state.pane_index]
+            if isinstance(run, PlaygroundError):
+                raise run
+            if run.problem:
+                raise run.problem
+            return run
+        return None
+
+    def save_points(self, stem: str, with_predictions: bool = False) -> None:
+        run = self.finished_run() if with_predictions else None
+        if with_predictions and run is None:
+            return
+        if path := prompts.file_to_save(self._window, "Save the points", f"{stem}-points", ".csv"):
+            write_points(path, self._state.data, run)
+            self._state.messages.say(f"Saved {path}")
+
+    def copy_points(self) -> None:
+        data, rows = self._state.data, self._state.selected_rows
+        QApplication.clipboard().setText(points_text(data.select(rows) if len(rows) else data, delimiter="\t"))
+        self._state.messages.say("Copied the points, to paste into a spreadsheet.")
+
+    def copy_script(self) -> None:
+        QApplication.clipboard().setText(as_python(self._state.on_screen()))
+        self._state.messages.say("Copied a script that reproduces this scene.")

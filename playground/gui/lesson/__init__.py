@@ -1,0 +1,1 @@
+"""A lesson's words and questions, its builder and its homework."""

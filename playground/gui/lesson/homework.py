@@ -1,0 +1,113 @@
+"""The commands round questions: writing and checking them, the students' copy, the recap, and marking."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from PySide6.QtWidgets import QWidget
+
+from playground.core import PlaygroundError, count, registry
+from playground.core.errors import FileProblem
+from playground.engine.compute.worker import Worker
+from playground.files.scenes import LESSON_SUFFIX, write_document
+from playground.gui.widgets import prompts
+from playground.gui.widgets.background import in_background
+from playground.interaction.commands.builder import change_lesson, change_stage
+from playground.interaction.front import Cancelled
+from playground.interaction.session import Session
+from playground.lessons.checking import flaws
+from playground.lessons.judging import Judge
+from playground.lessons.lesson import Lesson
+from playground.lessons.questions import Question
+
+FLAWS_SHOWN = 4
+
+
+class Homework:
+    def __init__(self, window: QWidget, session: Session, worker: Worker) -> None:
+        self._window, self._worker = window, worker
+        self._state, self._documents, self._answering = session.state, session.documents, session.answering
+
+    def _lesson(self) -> Lesson:
+        self._state.commit()
+        if not isinstance(held := self._state.to_save(), Lesson):
+            raise PlaygroundError("Open or build a lesson first.")
+        return held
+
+    def edit_question(self) -> None:
+        from playground.gui.lesson.question_dialog import QuestionDialog
+
+        if not self._documents.start_building():
+            return
+        state = self._state
+        stage, scene = state.stage, state.scene
+        assert stage
+        # The model may be hidden, and its figures with it.
+        judge = Judge(replace(stage, question=Question("", "write", "")), self._worker.finished_runs)
+        with suppress(Cancelled):
+            facts = in_background(self._window, "Fitting", lambda _: judge.frame(scene, scene.step)).facts
+            labels = {name: each.label for name, each in registry.find(scene.panes[0].algorithm).parameters.items()}
+            if not prompts.answer(dialog := QuestionDialog(self._window, stage.question, list(facts), labels)):
+                return
+            question = dialog.question
+            if question and question.kind == "predict" and (question.moment == "now" or scene.step is None):
+                scene = replace(scene, hide_model=True)
+            change_stage(state, question=question, scene=replace(stage.scene, hide_model=scene.hide_model))
+            if question and question.kind == "goal" and dialog.record.isChecked():
+                self._answering.record_solution()
+
+    def edit_summary(self) -> None:
+        if not self._documents.start_building():
+            return
+        lesson = self._lesson()
+        fields = {"Aim": lesson.aim, "Recap": lesson.recap}
+
+        def use(aim: str, recap: str) -> None:
+            change_lesson(self._state, aim=aim, recap=recap)
+
+        hint = "The gallery shows the aim, and the lesson ends with the recap."
+        prompts.answer(prompts.Questions(self._window, "Aim and recap", fields, use, hint))
+
+    def _flaws(self, lesson: Lesson) -> str:
+        found = in_background(self._window, "Checking the lesson", lambda _: list(flaws(lesson)))
+        return " ".join(found[:FLAWS_SHOWN]) + f" And {len(found) - FLAWS_SHOWN} more." * (len(found) > FLAWS_SHOWN)
+
+    def check(self) -> None:
+        with suppress(Cancelled):
+            found = self._flaws(self._lesson())
+            self._state.messages.say(found or "Every stage fits, and every question can be solved.")
+
+    def save_for_students(self) -> None:
+        lesson, own = self._lesson(), self._state.document.path
+        with suppress(Cancelled):
+            if (found := self._flaws(lesson)) and not prompts.choice(self._window, found, ["Save all the same"]):
+                return
+            stem = f"{self._documents.stem} for students"
+            if path := prompts.file_to_save(self._window, "Save for students", stem, LESSON_SUFFIX):
+                if own and path.resolve() == own.resolve():
+                    raise FileProblem(
+                        "That is your own copy, whose solutions and notes would be lost. Choose another name."
+                    )
+                write_document(path, lesson.for_students())
+                self._state.messages.say(f"Saved {path}, without the solutions and the speaker's notes.")
+
+    def recap(self) -> None:
+        from playground.gui.lesson.recap import Recap
+
+        if self._state.stage_index + 1 == len(self._lesson().stages):
+            self._answering.keep(finished=True)
+        prompts.answer(dialog := Recap(self._window, self._state, self._answering, self._documents.open_lesson))
+        dialog.then()
+
+    def mark(self) -> None:
+        from playground.files.mark_sheet import Marker, answers_files, write_marks
+
+        marker = Marker(self._lesson())
+        if not (folder := prompts.folder_to_open(self._window, "The folder of answers")):
+            return
+        files = answers_files([folder])
+        if path := prompts.file_to_save(self._window, "Save the marks", f"{self._documents.stem} marks", ".csv"):
+            with suppress(Cancelled):
+                write_marks(
+                    path, in_background(self._window, "Marking", lambda progress: marker.table(files, progress))
+                )
+                self._state.messages.say(f"Saved the marks for {count(len(files), 'file')} in {path}")

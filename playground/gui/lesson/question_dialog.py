@@ -1,0 +1,197 @@
+"""Where an author writes a stage's question."""
+
+import secrets
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QGridLayout, QLineEdit, QWidget
+
+from playground.core import Fact, PlaygroundError
+from playground.gui.widgets.basic import Dropdown, button, check_box, column, framed, label, with_properties
+from playground.gui.widgets.fields import typed_share
+from playground.lessons.judging import is_share
+from playground.lessons.questions import (
+    FREEDOMS,
+    KINDS,
+    MAX_CONDITIONS,
+    MOMENTS,
+    RELATIONS,
+    TARGETS,
+    Condition,
+    Option,
+    Question,
+    require_whole,
+)  # fmt: skip
+
+USUAL_OPTIONS = 5
+
+
+def _line(name: str, text: str = "", hint: str = "") -> QLineEdit:
+    return with_properties(QLineEdit(text, placeholderText=hint), accessibleName=name, cursorPosition=0)
+
+
+def _form(*rows: tuple[str, QWidget]) -> QFormLayout:
+    (form := QFormLayout()).setContentsMargins(0, 0, 0, 0)
+    for name, field in rows:
+        form.addRow(label(name), field)
+    return form
+
+
+def _grid(rows: list[tuple[QWidget, ...]]) -> QGridLayout:
+    (grid := QGridLayout()).setContentsMargins(0, 0, 0, 0)
+    for down, parts in enumerate(rows):
+        for across, part in enumerate(parts):
+            grid.addWidget(part, down, across)
+    return grid
+
+
+class QuestionDialog(QDialog):
+    def __init__(self, parent: QWidget, given: Question | None, facts: list[Fact], parameters: dict[str, str]) -> None:
+        """`parameters` are the labels of those that a learner could be allowed to change."""
+        super().__init__(parent)
+        self.setWindowTitle("Question")
+        self._old = old = given or Question(secrets.token_hex(4), "choose", "")
+        self.question: Question | None = None
+        """Once it is accepted. None takes the question away."""
+        self._facts = {fact.id: fact for fact in facts if fact.number is not None}
+        named = [old.fact, *(each.fact for each in old.conditions)]
+        figures = {key: key for key in named if key} | {
+            key: f"{fact.label} (now {fact.value})" for key, fact in self._facts.items()
+        }
+        self.kind = self._dropdown("Kind", KINDS, old.kind)
+        self.kind.chosen.connect(self._refresh)
+        self.texts = {
+            key: _line(name, getattr(old, key), hint)
+            for key, name, hint in (
+                ("prompt", "Question", "It may hold $x^2$, **bold** and *italics*"),
+                ("hint", "Hint", "Shown on request"),
+                ("solution", "Solution", "Left out of the students' copy"),
+            )
+        }
+        options = [*old.options, *[Option("")] * max(USUAL_OPTIONS - len(old.options), 0)]
+        self.options = [
+            (
+                with_properties(
+                    check_box("Right", bool), checked=option.right, accessibleName=f"Choice {place} is right"
+                ),
+                _line(f"Choice {place}", option.text, f"Choice {place}"),
+                _line(f"Feedback {place}", option.feedback, "Why it is wrong, or right"),
+            )
+            for place, option in enumerate(options, start=1)
+        ]
+        self.fact = self._dropdown("Checked against", {"": "The number below", **figures}, old.fact)
+        self.fact.chosen.connect(self._refresh)
+        self.value = _line("Right number", self._typed(old.value))
+        self.tolerance = _line("Tolerance", self._typed(old.tolerance, old.fact), "Such as 0.05, or 2% for a share")
+        self.target = self._dropdown("The learner is to", TARGETS, old.target)
+        self.moment = self._dropdown("As the model has it", MOMENTS, old.moment)
+        self.pass_mark = _line("Pass mark", f"{100 * old.pass_mark:g}%")
+        conditions = [*old.conditions, *[None] * (MAX_CONDITIONS - len(old.conditions))][: len(old.conditions) + 2]
+        self.conditions = [
+            (
+                self._dropdown(f"Figure {place}", {"": "", **figures}, each.fact if each else ""),
+                self._dropdown(f"Relation {place}", RELATIONS, each.relation if each else "<"),
+                _line(f"Aim {place}", self._typed(each.value, each.fact) if each else ""),
+            )
+            for place, each in enumerate(conditions, start=1)
+        ]
+        freedoms = parameters | {name: words.capitalize() for name, words in FREEDOMS.items()}
+        self.allowed = {
+            name: with_properties(check_box(words, bool), checked=name in old.allowed)
+            for name, words in freedoms.items()
+        }
+        self._lay_out(given is not None)
+
+    def _lay_out(self, can_remove: bool) -> None:
+        boxes = list(self.allowed.values())
+        self._allowing = framed(
+            column(
+                label("The learner may change:"), _grid([tuple(boxes[at : at + 3]) for at in range(0, len(boxes), 3)])
+            )
+        )
+        self.record = with_properties(check_box("Show the solution next, by reaching the goal", bool))
+        self.record.setChecked(self._old.solved is None)
+        (conditions := _grid(list(self.conditions))).setColumnStretch(0, 3)
+        conditions.setColumnMinimumWidth(1, 100)
+        conditions.setColumnStretch(2, 1)
+        number, predict = (
+            _form(*((each.accessibleName(), each) for each in parts))
+            for parts in ((self.fact, self.value, self.tolerance), (self.target, self.moment, self.pass_mark))
+        )
+        self._pages = {
+            "choose": framed(_grid(list(self.options))),
+            "number": framed(number),
+            "predict": framed(predict),
+            "goal": framed(column(conditions, self.record)),
+        }
+        self.reason = label(kind="muted", wrap=True)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        if can_remove:
+            remove = button("Remove", partial(self.done, QDialog.DialogCode.Accepted))
+            buttons.addButton(remove, QDialogButtonBox.ButtonRole.ResetRole)
+        first, last = (
+            _form(*((each.accessibleName(), each) for each in parts))
+            for parts in ((self.kind, self.texts["prompt"]), (self.texts["hint"], self.texts["solution"]))
+        )
+        parts = (first, *self._pages.values(), self._allowing, last, None, self.reason, buttons)
+        self.setLayout(column(*parts, margins=(16, 14), spacing=10))
+        self.resize(660, 520)
+        self.texts["prompt"].setFocus()
+        self._refresh()
+
+    @staticmethod
+    def _dropdown(name: str, options: dict[str, str], value: str) -> Dropdown:
+        (made := Dropdown(name, options)).show_value(value)
+        return made
+
+    def _is_share(self, fact: object) -> bool:
+        return fact in self._facts and is_share(self._facts[str(fact)])
+
+    def _typed(self, value: float | None, fact: str = "") -> str:
+        return "" if value is None else f"{100 * value:.10g}%" if self._is_share(fact) else f"{value:.10g}"
+
+    def _number(self, field: QLineEdit, is_a_share: bool = False) -> float:
+        try:
+            value = typed_share(field.text())
+        except PlaygroundError as problem:
+            raise PlaygroundError(f"{field.accessibleName()}: {problem}") from None
+        return value / 100 if is_a_share and value > 1 else value
+
+    def _refresh(self) -> None:
+        self.reason.clear()
+        for kind, page in self._pages.items():
+            page.setVisible(kind == self.kind.value)
+        self.value.setEnabled(not self.fact.value)
+        self._allowing.setVisible(self.kind.value == "goal" or (self.kind.value == "number" and bool(self.fact.value)))
+
+    def _written(self) -> Question:
+        kind, texts = str(self.kind.value), {key: field.text() for key, field in self.texts.items()}
+        allowed = tuple(name for name, box in self.allowed.items() if box.isChecked())
+        question = replace(self._old, kind=kind, allowed=allowed, **texts)  # type: ignore[arg-type]
+        if kind == "choose":
+            options = (Option(text.text(), why.text(), right.isChecked()) for right, text, why in self.options)
+            return replace(question, options=tuple(option for option in options if option.text.strip()))
+        if kind == "number":
+            fact = str(self.fact.value)
+            tolerance = self._number(self.tolerance, self._is_share(fact)) if self.tolerance.text().strip() else 0.0
+            return replace(question, fact=fact, value=None if fact else self._number(self.value), tolerance=tolerance)
+        if kind == "predict":
+            target, moment = str(self.target.value), str(self.moment.value)
+            return replace(question, target=target, moment=moment, pass_mark=self._number(self.pass_mark, True))
+        conditions = (
+            Condition(str(fact.value), str(relation.value), self._number(aim, self._is_share(fact.value)))
+            for fact, relation, aim in self.conditions
+            if fact.value
+        )
+        return replace(question, conditions=tuple(conditions)) if kind == "goal" else question
+
+    def accept(self) -> None:
+        try:
+            require_whole(question := self._written())
+        except PlaygroundError as problem:
+            self.reason.setText(str(problem))
+        else:
+            self.question = question
+            super().accept()

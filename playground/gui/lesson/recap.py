@@ -1,0 +1,93 @@
+"""The end of a lesson: what to remember, how each question went, handing in, and the next lesson."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
+
+from playground.core import PlaygroundError
+from playground.engine.markup import plain, with_figures
+from playground.files.answers import ANSWERS_SUFFIX, write_answers
+from playground.gui.preferences import recall, remember
+from playground.gui.widgets import prompts
+from playground.gui.widgets.basic import button, column, framed, label, row, scrolled, with_properties
+from playground.gui.widgets.texts import RichLabel
+from playground.interaction.answering import Answering
+from playground.interaction.commands.stages import open_stage
+from playground.interaction.state import State
+from playground.lessons.lesson import Lesson
+from playground.lessons.questions import Answer, Question
+from playground.library.lessons import lesson_after
+
+
+def _outcome(question: Question, answer: Answer | None) -> str:
+    if answer and answer.seemed_right:
+        return "Written" if question.kind == "write" else "✓ Right"
+    if answer and answer.is_unchecked:
+        return "Not checked"
+    return "× Not yet" if answer and answer.tries and question.kind != "write" else "Not answered"
+
+
+class Recap(QDialog):
+    def __init__(
+        self, parent: QWidget, state: State, answering: Answering, open_lesson: Callable[[Lesson], None]
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Recap")
+        self._answering, lesson = answering, state.lesson
+        assert lesson
+        self._title = plain(lesson.title)
+        self.then: Callable[[], object] = lambda: None
+        """What was asked for, to do once it has closed."""
+        title, recap = RichLabel(state, "Title", 17, bold=True), RichLabel(state, "Recap")
+        body = column(title, recap, spacing=8)
+        title.show_text(lesson.title)
+        recap.show_text(lesson.recap or with_figures(lesson.stages[-1].words, {}))
+        for index, stage in enumerate(lesson.stages):
+            if question := stage.question:
+                outcome = _outcome(question, answering.sheet.answers.get(question.id))
+                go = button(outcome, partial(self._leave, partial(open_stage, state, index)), tip="Go there")
+                go.setFixedWidth(round(115 * state.display.scale))
+                body.addLayout(line := row(go, prompt := RichLabel(state, f"Question of stage {index + 1}", 13)))
+                line.setStretchFactor(prompt, 1)
+                line.setAlignment(prompt, Qt.AlignmentFlag.AlignVCenter)
+                prompt.show_text(question.prompt)
+        body.addStretch(1)
+        self.name = QLineEdit(answering.sheet.name or recall("student"), placeholderText="Your name", maxLength=200)
+        self.note = with_properties(label(kind="muted", wrap=True), accessibleName="Note")
+        self.name.setAccessibleName("Your name")
+        handing_in = framed(row(self.name, button("Save answers…", self._save, tip="One file to hand in")))
+        foot = row(button("Start over", self._start_over, "flat"), None, button("Close", self.reject))
+        if following := lesson_after(lesson):
+            words = f"Next: {plain(following.title)}"
+            foot.addWidget(button(words, partial(self._leave, partial(open_lesson, following)), "primary"))
+        self.setLayout(column(scrolled(body, "paper"), handing_in, self.note, foot, margins=(18, 14), spacing=8))
+        handing_in.setVisible(bool(lesson.questions))
+        self.resize(
+            round(600 * state.display.scale), round(min(270 + 44 * len(lesson.questions), 600) * state.display.scale)
+        )
+
+    def _leave(self, then: Callable[[], object]) -> None:
+        self.then = then
+        self.accept()
+
+    def _start_over(self) -> None:
+        if not self._answering.sheet.answers or prompts.choice(self, "Clear your answers to this lesson?", ["Clear"]):
+            self._leave(self._answering.start_over)
+
+    def _save(self) -> None:
+        if not (name := self.name.text().strip()):
+            self.note.setText("Type your name first, so that your teacher knows whose answers these are.")
+            self.name.setFocus()
+            return
+        remember("student", name)
+        self._answering.keep(name=name, lesson=self._title)
+        try:
+            if path := prompts.file_to_save(
+                self, "Save your answers", f"{self._title[:60]} - {name[:60]}", ANSWERS_SUFFIX
+            ):
+                write_answers(path, self._answering.sheet)
+                self.note.setText(f"Saved {path}. Hand that file in.")
+        except PlaygroundError as problem:
+            self.note.setText(str(problem))

@@ -1,0 +1,1 @@
+"""Full screen, on one screen or two."""

@@ -1,0 +1,1 @@
+"""Controls and prompts that the panels share."""

@@ -1,0 +1,285 @@
+"""Answering the question of the stage on screen."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, TypeVar
+
+from psygnal import Signal
+
+from playground.core import Array, Mark, PlaygroundError
+from playground.engine import pane_edits
+from playground.engine.ink import Position
+from playground.engine.markup import escaped
+from playground.engine.scene import Scene
+from playground.files import progress
+from playground.interaction.commands import stages
+from playground.interaction.commands.builder import build, change_stage, stop_building
+from playground.interaction.commands.stages import open_stage, reset_stage, reveal
+from playground.interaction.front import Cancelled, Front
+from playground.interaction.player import Player
+from playground.interaction.state import State
+from playground.lessons import guesses, rules
+from playground.lessons.judging import Judge, Verdict, goal_verdict
+from playground.lessons.questions import MAX_GUESS, Answer, Question, Sheet
+
+Found = TypeVar("Found")
+Guess = tuple[tuple[Position, ...], ...]
+SOLUTION_MOVES, MOVE_TIME = 48, 25
+"""The settings go to a goal's solution in so many moves, of so many milliseconds."""
+
+
+@dataclass
+class Attempt:
+    """What is on screen of one question."""
+
+    guess: Guess = ()
+    choice: int | None = None
+    truth: Array | None = None
+    verdict: Verdict | None = None
+    shows_hint: bool = False
+    solution: Answer | None = None
+
+
+class Answering:
+    changed = Signal()
+    overlay_changed = Signal()
+
+    def __init__(self, state: State, player: Player, front: Front) -> None:
+        self._state, self._player, self._front = state, player, front
+        self.overlay: tuple[Mark, ...] = ()
+        """The learner's guess, and the truth."""
+        self.sheet, self.attempt, self._attempts = Sheet(""), Attempt(), dict[str, Attempt]()
+        self._going_through: object = None
+        self._asked: object = None
+        self.is_recording = False
+        """The author is showing how the goal is reached."""
+        self._way: tuple[Scene, Scene] | None = None
+        state.document_changed.connect(self._follow)
+        state.display.changed.connect(self._follow)
+        state.framed.connect(self._watch_goal)
+        state.loaded.connect(self.offer_to_go_on)
+        self._follow()
+
+    @property
+    def question(self) -> Question | None:
+        return self._state.stage.question if self._state.stage else None
+
+    @property
+    def answer(self) -> Answer | None:
+        return self.sheet.answers.get(self.question.id) if self.question else None
+
+    @property
+    def _is_own(self) -> bool:
+        """What a hall answers, or an author tries, is not kept."""
+        return not (self._state.display.presenting or self._state.content.building or self.is_recording)
+
+    def _follow(self) -> None:
+        state, lesson = self._state, self._state.lesson
+        if (asked := (state.document, state.stage_index, self.question, state.content.building)) != self._asked:
+            self._asked, self._way, self.is_recording = asked, None, False
+        if (
+            going := (state.document, self._is_own, lesson and progress.place_of(self._front.home, lesson))
+        ) != self._going_through:
+            self._going_through, self._attempts = going, {}
+            self.sheet = progress.kept(self._front.home, lesson) if lesson and self._is_own else Sheet("")
+        self.attempt = self._attempts.setdefault(self.question.id, self._resumed()) if self.question else Attempt()
+        self._show()
+
+    def offer_to_go_on(self) -> None:
+        self._follow()
+        state, every = self._state, self._state.lesson.stages if self._state.lesson else ()
+        done = [at for at, stage in enumerate(every) if stage.question and stage.question.id in self.sheet.answers]
+        if done and (last := done[-1]) > state.stage_index:
+            state.messages.say(
+                "Your answers so far have been kept.",
+                {f"Go to stage {last + 1}": partial(open_stage, state, last)},
+            )
+
+    def _resumed(self) -> Attempt:
+        question, answer = self.question, self.answer
+        if not (question and answer and (answer.tries or answer.is_unchecked)) or question.kind in ("write", "goal"):
+            return Attempt()
+        return Attempt(
+            answer.guess, answer.choice, verdict=None if answer.is_unchecked else Verdict(None, answer.seemed_right, "")
+        )
+
+    def _show(self) -> None:
+        question, attempt = self.question, self.attempt
+        is_guessed = question and question.kind == "predict" and (attempt.guess or attempt.truth is not None)
+        overlay = guesses.drawn(attempt.guess, question.target, attempt.truth) if question and is_guessed else ()
+        if overlay or self.overlay:
+            self.overlay = overlay
+            self.overlay_changed.emit()
+        self.changed.emit()
+
+    def keep(self, **changes: Any) -> None:
+        self.sheet = replace(self.sheet, **changes)
+        if self._is_own and self._state.lesson:
+            self._state.messages.attempt(partial(progress.keep, self._front.home, self._state.lesson, self.sheet))
+
+    def _file(self, answer: Answer) -> None:
+        assert self.question
+        self.keep(answers={**self.sheet.answers, self.question.id: answer})
+
+    def start_over(self) -> None:
+        self._attempts = {}
+        self.keep(answers={}, finished=False)
+        stages.start_over(self._state)
+        self._follow()
+
+    def objection(self, scene: Scene) -> str:
+        """Until it is answered. A hall may always ask "what if?"."""
+        stage, question, answer = self._state.stage, self.question, self.answer
+        if not (stage and question and stage.is_judged and self._is_own) or self.attempt.solution:
+            return ""
+        if answer and (answer.seemed_right or (question.kind == "predict" and self.attempt.verdict)):
+            return ""
+        before = rules.objection(question, stage.scene, self._state.content.scene)
+        return "" if before else rules.objection(question, stage.scene, scene)
+
+    def _judged(self, ask: Callable[[Judge], Found]) -> Found | None:
+        assert self._state.stage
+        judge = Judge(self._state.stage, self._front.finished_runs)
+        try:
+            return self._front.wait_for("Checking", partial(ask, judge))
+        except Cancelled:
+            return None
+
+    def give(self, **parts: Any) -> None:
+        state, question, stage = self._state, self.question, self._state.stage
+        assert question and stage
+        state.commit()
+        before, scene = self.answer or Answer(tries=0), state.scene
+        has_peeked = stage.scene.hide_model and not scene.hide_model and not before.seemed_right
+        judged = rules.to_judge(stage.scene, scene) if question.uses_model and question.kind == "number" else None
+        answer = Answer(**parts, scene=judged, tries=before.tries + 1, saw_solution=before.saw_solution or has_peeked)
+        if found := self._judged(lambda judge: (judge.verdict(answer), judge)):
+            self.attempt.verdict, judge = found
+            self.attempt.choice = answer.choice
+            # Reading what the other choices would have said costs nothing.
+            if not (before.seemed_right and question.kind == "choose"):
+                self._file(replace(answer, seemed_right=self.attempt.verdict.right))
+            if question.kind == "predict" or self.attempt.verdict.right:
+                self._reveal(judge)
+            self._show()
+
+    def jot(self, **parts: Any) -> None:
+        """Keep what has been typed or drawn, in case it is never checked."""
+        if not (before := self.answer or Answer(tries=0)).seemed_right:
+            self._file(replace(before, **parts, is_unchecked=True))
+
+    def write(self, text: str) -> None:
+        self._file(Answer(text=text, seemed_right=bool(text.strip())))
+
+    def _reveal(self, judge: Judge) -> None:
+        if self._state.content.building:
+            self.attempt.truth = judge.truth if judge.question.kind == "predict" else None
+            return
+        reveal(self._state)
+        if judge.question.kind == "predict":
+            self.attempt.truth = judge.truth
+            self._state.set_step(judge.step_of_truth)
+
+    def try_again(self) -> None:
+        self.attempt.guess, self.attempt.truth, self.attempt.verdict, self.attempt.solution = (), None, None, None
+        reset_stage(self._state)
+        self._show()
+
+    def show_hint(self) -> None:
+        self.attempt.shows_hint = True
+        self._show()
+
+    def show_solution(self) -> None:
+        question = self.question
+        assert question
+
+        def solve(judge: Judge) -> tuple[Answer, Judge]:
+            _ = judge.truth if question.kind == "predict" else None
+            return judge.model_answer(), judge
+
+        if not (found := self._judged(solve)):
+            return
+        self.attempt.solution, judge = found
+        if not (answer := self.answer or Answer(tries=0)).seemed_right:
+            self._file(replace(answer, saw_solution=True))
+        was_hidden = self._state.scene.hide_model
+        self._reveal(judge)
+        if question.kind == "goal" and question.solved and not self._state.content.building:
+            self._way = self._state.scene, rules.with_fit_of(self._state.scene, question.solved)
+            self._move_to_solution(self._way, 0)
+        elif was_hidden and question.kind != "predict" and self._state.step is None and not self._player.playing:
+            self._player.toggle()
+        self._show()
+
+    def _move_to_solution(self, way: tuple[Scene, Scene], moves: int) -> None:
+        if way is not self._way:
+            return
+        if moves < SOLUTION_MOVES:
+            self._state.preview(pane_edits.part_way(*way, moves / SOLUTION_MOVES))
+            self._front.later(MOVE_TIME, partial(self._move_to_solution, way, moves + 1))
+        else:
+            self._state.edit(way[1])
+
+    def show_my_answer(self) -> None:
+        if self.answer and self.answer.scene:
+            self._state.edit(rules.with_fit_of(self._state.scene, self.answer.scene))
+
+    def click_on(self) -> None:
+        """A clicker's forward shows the answer before it goes on."""
+        state, question = self._state, self.question
+        verdict, kind = self.attempt.verdict, question.kind if question else "write"
+        is_shown = kind == "write" or self.attempt.solution or (verdict and (verdict.right or kind == "predict"))
+        if state.display.presenting and not (is_shown or state.display.blank):
+            (self.check_guess if self.attempt.guess else self.show_solution)()
+        else:
+            stages.click_on(state, self._player)
+
+    def _watch_goal(self) -> None:
+        state, question, stage, frame = self._state, self.question, self._state.stage, self._state.frame
+        if not (question and stage and frame and question.kind == "goal") or frame.provisional:
+            return
+        last = frame.steps - 1
+        if frame.step != (last if stage.scene.step is None else min(stage.scene.step, last)):
+            return
+        objection = "" if self.is_recording else rules.objection(question, stage.scene, frame.scene)
+        verdict = goal_verdict(question, frame.panes[0])
+        self.attempt.verdict = Verdict(0, False, escaped(objection)) if objection else verdict
+        before = self.answer or Answer(tries=0)
+        is_learners = not (objection or state.in_gesture or self.attempt.solution or self.is_recording)
+        if is_learners and not before.seemed_right and any(rules.changes(stage.scene, frame.scene)):
+            scene = rules.to_judge(stage.scene, frame.scene)
+            if (answer := replace(before, scene=scene, tries=1, seemed_right=verdict.right)) != before:
+                self._file(answer)
+        self.changed.emit()
+
+    def record_solution(self) -> None:
+        stop_building(self._state)
+        self.is_recording = True
+        self._follow()
+
+    def keep_solution(self) -> None:
+        """What the author had to change is allowed."""
+        state, question, stage = self._state, self.question, self._state.stage
+        assert question and stage
+        solved, changed = rules.to_judge(stage.scene, state.scene), tuple(rules.changes(stage.scene, state.scene))
+        if rules.SPLIT in changed:
+            raise PlaygroundError("A question cannot let learners change which points are held out. Reset the stage.")
+        build(state)
+        allowed = tuple(dict.fromkeys((*question.allowed, *changed)))
+        change_stage(state, question=replace(question, solved=solved, allowed=allowed))
+
+    @property
+    def is_guessing(self) -> bool:
+        """While a prediction is open, the tools that would edit points draw the guess."""
+        question, state, attempt = self.question, self._state, self.attempt
+        is_open = question and question.kind == "predict" and not (attempt.verdict or attempt.solution)
+        return bool(is_open) and not state.content.building and state.hand.tool in ("add", "spray", "select")
+
+    def guess(self, guess: Guess) -> None:
+        if sum(map(len, guess)) <= MAX_GUESS:
+            self.attempt.guess = guess
+            self._show()
+
+    def check_guess(self) -> None:
+        self.give(guess=self.attempt.guess)

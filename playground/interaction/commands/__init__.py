@@ -1,0 +1,1 @@
+"""The commands of the menus and the panels, as functions of the state."""

@@ -1,0 +1,94 @@
+"""Building a lesson: the commands that change the lesson itself."""
+
+import secrets
+from dataclasses import replace
+from typing import Any
+
+from playground.core import PlaygroundError
+from playground.interaction.document import ready
+from playground.interaction.state import State
+from playground.lessons.following import Following
+from playground.lessons.lesson import MAX_STAGES, Lesson, Stage
+
+
+def keep_changes(state: State) -> None:
+    """What was done while following the lesson becomes part of it."""
+    state.commit()
+    if isinstance(held := state.content.held, Following) and held.changes:
+        # The stage stays as it is on screen, with its model revealed.
+        kept = Following(held.written_in()).with_scene(state.stage_index, state.scene)
+        state.change(replace(state.content, held=kept))
+
+
+def require_editable(state: State) -> None:
+    if state.lesson and state.lesson.is_students_copy:
+        raise PlaygroundError("This is the students' copy. To change the lesson, open the teacher's own file.")
+
+
+def build(state: State) -> None:
+    """Edit the lesson in hand, without what has been done while following it, or start one from the scene."""
+    state.commit()
+    require_editable(state)
+    held = state.content.held
+    if not isinstance(held, Following):
+        first = Following(Lesson("My lesson", (Stage("", ready(state.on_screen())),)))
+        state.change(replace(state.content, held=first, building=True))
+    elif not state.content.building:
+        built = state.content.at(state.stage_index, Following(held.lesson), building=True)
+        state.change(built, undoable=bool(held.changes))
+
+
+def stop_building(state: State) -> None:
+    state.commit()
+    state.change(replace(state.content, building=False), undoable=False)
+
+
+def _rewrite(state: State, stages: list[Stage], current: int) -> None:
+    assert state.lesson
+    if len(stages) > MAX_STAGES:
+        raise PlaygroundError(f"A lesson has up to {MAX_STAGES} stages. Go on in another.")
+    state.change(state.content.at(current, Following(replace(state.lesson, stages=tuple(stages)))))
+
+
+def _stages(state: State) -> list[Stage]:
+    state.commit()
+    return list(state.lesson.stages) if state.lesson else []
+
+
+def add_stage(state: State, duplicate: bool = False) -> None:
+    """After the current one, with its picture. A duplicate has its words and its ink too."""
+    stages, index = _stages(state), state.stage_index
+    scene = replace(state.scene, ghost=None)
+    fresh = Stage(
+        "", replace(scene, ink=(), hide_model=False), controls=stages[index].controls, scores=stages[index].scores
+    )
+    twin = (question := stages[index].question) and replace(question, id=secrets.token_hex(4))
+    stages.insert(index + 1, replace(stages[index], scene=scene, question=twin) if duplicate else fresh)
+    _rewrite(state, stages, index + 1)
+
+
+def remove_stage(state: State) -> None:
+    stages, index = _stages(state), state.stage_index
+    if len(stages) > 1:
+        del stages[index]
+        _rewrite(state, stages, min(index, len(stages) - 1))
+
+
+def move_stage(state: State, start: int, end: int) -> None:
+    stages = _stages(state)
+    if start != end and 0 <= end < len(stages):
+        stages.insert(end, stages.pop(start))
+        _rewrite(state, stages, end)
+
+
+def change_stage(state: State, typed: bool = False, **changes: Any) -> None:
+    state.commit()
+    if state.lesson:
+        held = Following(state.lesson.with_stage(state.stage_index, **changes))
+        state.change(replace(state.content, held=held), typing=(state.stage_index, *changes) if typed else None)
+
+
+def change_lesson(state: State, **changes: Any) -> None:
+    state.commit()
+    if state.lesson:
+        state.change(replace(state.content, held=Following(replace(state.lesson, **changes))), typing=tuple(changes))

@@ -1,0 +1,92 @@
+"""Going through a lesson's stages, alone or in front of a hall."""
+
+from dataclasses import replace
+
+from playground.interaction.commands.builder import build, stop_building
+from playground.interaction.player import Player
+from playground.interaction.state import State
+from playground.lessons.following import Following
+
+
+def open_stage(state: State, index: int) -> None:
+    if state.lesson and 0 <= index < len(state.lesson.stages) and index != state.stage_index:
+        state.commit()
+        # Going on is a step of its own, so that undo shows each edit at the stage where it was made.
+        state.change(state.content.at(index))
+        if state.stage and state.stage.tool:
+            state.hand.take_tool(state.stage.tool)
+
+
+def turn(state: State, stages: int) -> None:
+    open_stage(state, state.stage_index + stages)
+
+
+def go_on(state: State) -> None:
+    if state.lesson and state.stage_index + 1 == len(state.lesson.stages):
+        state.finish_lesson()
+    else:
+        turn(state, 1)
+
+
+def is_changed(state: State) -> bool:
+    return isinstance(held := state.content.held, Following) and state.stage_index in held.changes
+
+
+def reset_stage(state: State) -> None:
+    state.commit()
+    if isinstance(held := state.content.held, Following) and is_changed(state):
+        state.change(state.content.at(state.stage_index, held.without_changes_to(state.stage_index)))
+
+
+def start_over(state: State) -> None:
+    state.commit()
+    if state.lesson:
+        state.change(state.content.at(0, Following(state.lesson)))
+
+
+def present(state: State, on: bool) -> None:
+    """A lesson that is being built is followed meanwhile, so that revealing a model does not rewrite its stage."""
+    state.commit()
+    was_building, resumes = state.content.building, state.display.builds_afterwards is state.document
+    if on and was_building:
+        stop_building(state)
+    state.display.set_presenting(on, state.document if on and (was_building or resumes) else None)
+    if resumes and not on and state.lesson and not state.marked_up:
+        build(state)
+
+
+def reveal(state: State) -> None:
+    state.edit(replace(state.scene, hide_model=False))
+
+
+def click_on(state: State, player: Player) -> None:
+    """A clicker's forward: reveal the model, then go through the steps, then to the next stage."""
+    if state.display.blank:
+        state.display.set_blank(False)
+    elif state.content.building:
+        turn(state, 1)
+    elif state.scene.hide_model:
+        reveal(state)
+    elif state.frame:
+        before, handover = player.position, _step_of_next_stage(state)
+        if not player.stride(1) or (handover is not None and before < handover <= player.position):
+            turn(state, 1)
+
+
+def _step_of_next_stage(state: State) -> int | None:
+    """Where the next stage takes up the same fit, if it does. Its words belong to that step."""
+    if state.lesson is None or state.stage_index + 1 == len(state.lesson.stages):
+        return None
+    now, later = (stage.scene for stage in state.lesson.stages[state.stage_index : state.stage_index + 2])
+    fits = [(each.data, each.seed, [(pane.algorithm, pane.params) for pane in each.panes]) for each in (now, later)]
+    return later.step if fits[0] == fits[1] else None
+
+
+def click_back(state: State, player: Player) -> None:
+    """Back through the steps as far as the one that the stage opened on, then to the stage before."""
+    opening = state.stage.scene.step if state.stage else 0
+    stepped_on = opening is not None and player.position > opening and not state.scene.hide_model
+    if (stepped_on or not state.stage_index) and not state.content.building:
+        player.stride(-1)
+    else:
+        turn(state, -1)

@@ -1,0 +1,67 @@
+"""One user at work: everything behind a front, joined up."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from playground.core import registry
+from playground.draw.figure import Figure
+from playground.draw.layers import FigureLayer, Painting
+from playground.engine.frame import Frame, PaneFrame
+from playground.engine.scene import Scene
+from playground.interaction.answering import Answering
+from playground.interaction.commands.stages import present
+from playground.interaction.display import MECHANISM
+from playground.interaction.documents import Documents
+from playground.interaction.front import Front
+from playground.interaction.gestures.mouse import Mouse
+from playground.interaction.placing import snapping_grid
+from playground.interaction.player import Player
+from playground.interaction.state import State
+from playground.library.sources import Opened
+
+
+class Session:
+    def __init__(
+        self, opened: Opened, front: Front, on_screen: Callable[[Painting], FigureLayer] = FigureLayer
+    ) -> None:
+        self.state = State(opened, self._objection)
+        self.figure, self.player = Figure(front.ruler, on_screen), Player(self.state, front)
+        self.documents, self.answering = Documents(self.state, front), Answering(self.state, self.player, front)
+        self.mouse = Mouse(self.state, self.figure, self.answering)
+
+    def _objection(self, scene: Scene) -> str:
+        return self.answering.objection(scene)
+
+    def show(self, frame: Frame | None, cell: float) -> None:
+        """Puts the points in the figure with this frame, and asks for fields with a sample every `cell` pixels."""
+        state, scene = self.state, self.state.snapshot()
+        panes = frame.panes if frame else [_waiting(pane.algorithm) for pane in scene.panes]
+        if overlay := self.answering.overlay:
+            panes = [replace(panes[0], marks=(*panes[0].marks, *overlay)), *panes[1:]]
+        selected, grid = state.selected_rows, snapping_grid(state)
+        for index, pane in enumerate(self.figure.all_panes):
+            pane.selected, pane.grid, pane.hurried = selected, grid, state.draft
+            pane.active = index == state.pane_index and not state.display.presenting
+        self.figure.show(scene, panes)
+        state.set_grids(self.figure.grids(cell))
+
+    def escape(self) -> None:
+        """Puts away one thing, the most passing first."""
+        state, display = self.state, self.state.display
+        if self.mouse.cancel_gesture():
+            return
+        if display.blank:
+            display.set_blank(False)
+        elif display.presenting and display.page != MECHANISM:
+            display.open_page(MECHANISM)
+        elif display.presenting:
+            present(state, False)
+        elif len(state.selected):
+            state.select([])
+        else:
+            state.set_probe(None)
+
+
+def _waiting(name: str) -> PaneFrame:
+    algorithm = registry.lookup(name)
+    return PaneFrame(algorithm.name, algorithm.task) if algorithm else PaneFrame(name)

@@ -176,9 +176,8 @@ def _check_exercise(algorithm: Algorithm) -> int:
 
     try:
         comparison = compare(algorithm)
-    except Exception as error:
-        line, words = loading.where_and_what(error, Path(algorithm.source_file))
-        print(f"{f'Line {line}: ' * bool(line)}{words}")
+    except (Exception, SystemExit) as raised:
+        print(loading.in_words(raised, Path(algorithm.source_file)).placed)
         return 1
     print(comparison.words)
     return int(comparison.parting is not None)
@@ -238,6 +237,14 @@ def _tell_without_terminal(problem: str, in_window: bool) -> None:
             tell(problem)
 
 
+def _load_plugins(files: Sequence[Path], for_window: bool) -> list[str]:
+    if not (for_window and files):
+        return loading.load_all(files)
+    from playground.plugins.process import stand_in
+
+    return stand_in.load_all(files)
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
     command = words.pop(0) if words and words[0] in _COMMANDS else ""
@@ -245,7 +252,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         options = parser_of(command).parse_args(words)
         options.no_terminal = no_terminal
-        options.skipped = loading.load_all(options.plugin)
+        options.skipped = loading.load_installed() + _load_plugins(options.plugin, for_window=not command)
         for problem in options.skipped:
             print(f"playground: {problem}", file=sys.stderr)
         with warnings.catch_warnings():

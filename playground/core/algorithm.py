@@ -1,9 +1,9 @@
 """An algorithm's declaration: all that the rest of the playground knows of it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from typing import Any, Generic, Literal
+from typing import Any, Generic, Literal, Protocol
 
 from numpy.random import Generator
 
@@ -44,6 +44,14 @@ class FastPath:
     """
     early: Callable[[Any], bool] = lambda params: False
     """Whether each step is a rougher version of the last, so that one may stand in for it during a drag."""
+
+
+class Host(Protocol):
+    def steps_of(self, function: Callable[..., Iterator[Any]], *arguments: Any) -> Iterator[Any]:
+        """Runs `function(algorithm, *arguments)` there, on the real algorithm."""
+
+    def halt(self) -> BaseException:
+        """Ends whatever is running there. The error says at which line that was."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -92,6 +100,8 @@ class Algorithm(Generic[Model]):
     """The file that the Code tab shows, if not that of `fit`."""
     copied_from: str = ""
     """The id of the built-in algorithm of which this is an editable copy."""
+    host: Host | None = None
+    """The other process that its code runs in, if it does."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "task", task_named(self.task))

@@ -1,14 +1,13 @@
-"""A plug-in's `print`, which the window can show beside its code."""
+"""What a plug-in prints, which the window can show beside its code."""
 
-import io
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 Printed: TypeAlias = deque[str]
-KEPT, LONGEST = 200, 2000
+KEPT, LONGEST = 400, 2000
 _target = ContextVar[Printed | None]("printed", default=None)
 
 
@@ -18,7 +17,7 @@ def new_log() -> Printed:
 
 @contextmanager
 def printing_to(log: Printed | None) -> Iterator[None]:
-    """On this thread alone. With None, it goes to the terminal."""
+    """On this thread alone. With None, it is dropped."""
     token = _target.set(log)
     try:
         yield
@@ -26,10 +25,6 @@ def printing_to(log: Printed | None) -> Iterator[None]:
         _target.reset(token)
 
 
-def plugin_print(*values: object, **options: Any) -> None:
-    if (log := _target.get()) is None or options.get("file"):
-        print(*values, **options)
-    else:
-        options["file"] = text = io.StringIO()
-        print(*values, **options)
-        log.append(text.getvalue()[:LONGEST])
+def pass_on(text: str) -> None:
+    if (log := _target.get()) is not None:
+        log.append(text)

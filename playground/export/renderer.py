@@ -1,11 +1,13 @@
 """Takes pictures of scenes, with no window."""
 
+import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import wait
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
+from itertools import takewhile
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
@@ -15,7 +17,7 @@ from playground.draw.layout import Style
 from playground.draw.theme import DARK, LIGHT, PRINT
 from playground.engine.compose import SampleGrid
 from playground.engine.compute.run_cache import RunCache
-from playground.engine.compute.threads import Errand
+from playground.engine.compute.threads import in_a_thread
 from playground.engine.frame import Frame
 from playground.engine.scene import Scene
 from playground.export.options import PARTS, ExportOptions
@@ -63,16 +65,19 @@ class Renderer:
         if not self._threaded:
             yield from (None for _ in work)
             return
-        errand = Errand(lambda: deque(work, maxlen=0))
+        dropped = threading.Event()
+        outcome = in_a_thread(lambda: deque(takewhile(lambda _: not dropped.is_set(), work), maxlen=0))
         try:
             while True:
                 yield None
-                if wait([errand.outcome], timeout=0.015).done:
+                if wait([outcome], timeout=0.015).done:
                     break
-            errand.outcome.result()
+            outcome.result()
         finally:
-            if not errand.outcome.done():
-                errand.stop()
+            if not outcome.done():
+                dropped.set()
+                if not wait([outcome], timeout=0.1).done:
+                    self.cache.halt()
                 # A fit that was broken off cannot be taken up again.
                 self.cache = RunCache(self.cache.finished)
 

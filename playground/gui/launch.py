@@ -20,8 +20,8 @@ from playground.gui.window import Window
 from playground.library.sources import Opened, Source
 from playground.qt.binding import Application
 
-SWITCH_INTERVAL, WHILE_BUSY = 0.001, 0.00002
-"""Every call into Qt may wait this long for the compute thread. Code that loops never lets go sooner."""
+SWITCH_INTERVAL = 0.001
+"""Every call into Qt may wait this long for the compute thread."""
 _LIBC: Any = ctypes.CDLL(None) if sys.platform == "linux" else None
 _M_ARENA_MAX = -8
 
@@ -71,7 +71,6 @@ def open_window(opened: Opened, returns_points: bool = False) -> Window:
     QApplication.setDesktopFileName("model-playground")
     QPixmapCache.setCacheLimit(3000)  # kB: the figure keeps its own pictures, so this holds only icons
     window = Window(opened, returns_points)
-    window.compute.busy_changed.connect(lambda busy: sys.setswitchinterval(WHILE_BUSY if busy else SWITCH_INTERVAL))
     if isinstance(running := QApplication.instance(), Application):
         running.file_opened.connect(window.open_named, Qt.ConnectionType.QueuedConnection)
     window.show()

@@ -58,7 +58,7 @@ class Window(QMainWindow):
         self.appearance = Appearance(self, state.display)
         self.canvas.attach(session)
         self.opener, self.exporter = Opener(self, state, session.documents), Exporter(self, state, worker)
-        self.drafts, self.autosave = Drafts(self, state), Autosave(self, state, session.documents)
+        self.drafts, self.autosave = Drafts(self, state, worker), Autosave(self, state, session.documents)
         self.galleries, self.typed = Galleries(self, session, self.opener), TypedEntries(self, session)
         self.menus = Menus(
             self, session, self.opener, self.exporter, self.autosave, self.galleries, self.typed, self.drafts,

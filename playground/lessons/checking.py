@@ -1,6 +1,6 @@
 """Proves that a lesson's stages fit, and that its questions can be answered but are not answered already."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from playground.core import PlaygroundError, registry
 from playground.engine.compute.run_cache import RunCache
@@ -13,9 +13,10 @@ from playground.lessons.lesson import Lesson, Stage
 from playground.lessons.questions import FREEDOMS, Answer
 
 
-def flaws(lesson: Lesson) -> Iterator[str]:
+def flaws(lesson: Lesson, progress: Callable[[float], None] = lambda share: None) -> Iterator[str]:
     cache, following = RunCache(), Following(lesson)
     for index, stage in enumerate(lesson.stages):
+        progress(index / len(lesson.stages))
         cache.open(scene := following.scene(index))
         for _ in cache.fitting():
             pass

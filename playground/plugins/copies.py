@@ -4,17 +4,15 @@ import ast
 import builtins
 import importlib.util
 import re
-import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-import numpy as np
-
 from playground.core import Algorithm, FastPath, PlaygroundError, registry
-from playground.plugins.gathering import SHARED, WIDTH, definitions_of, gathered
+from playground.plugins.gathering import SHARED, definitions_of, gathered
+from playground.plugins.key_functions import instructions, with_shapes_checked
 
 _FOOTER = """
 
@@ -38,45 +36,6 @@ def id_for(path: Path) -> str:
     return "my-" + (re.sub(r"\W+|_", "-", path.stem.lower()).strip("-").removeprefix("my-") or "copy")
 
 
-def key_function_of(algorithm: Algorithm) -> Any:
-    """The built-in's own, which may be in shared code."""
-    (module,) = (each.module for each in definitions_of(algorithm) if algorithm.key_function in each.names)
-    return getattr(importlib.import_module(module), algorithm.key_function)
-
-
-def example_arguments(algorithm: Algorithm) -> dict[str, Any]:
-    assert algorithm.exercise
-    return {
-        name: np.array(each) if isinstance(each, list) else each for name, each in algorithm.exercise.example.items()
-    }
-
-
-def _as_typed(value: Any) -> str:
-    if isinstance(value, tuple):
-        return ", ".join(map(_as_typed, value))
-    if isinstance(value, np.ndarray | np.generic):
-        return _as_typed(value.tolist())
-    if isinstance(value, list):
-        return f"[{', '.join(map(_as_typed, value))}]"
-    return f"{value:z.4g}" if isinstance(value, float) else repr(value)
-
-
-def _instructions(algorithm: Algorithm) -> list[str]:
-    """The shapes, and an example whose answer the built-in works out."""
-    exercise, given = algorithm.exercise, example_arguments(algorithm)
-    assert exercise
-    lines = [
-        *(f"{name} is {words}" for name, words in exercise.arguments.items()),
-        *(f"{'and' if place else 'Return'} {words}" for place, words in enumerate(exercise.returns.splitlines())),
-        "",
-        "For example, with",
-        *(f"  {name} = {_as_typed(value)}" for name, value in given.items()),
-        f"it returns {_as_typed(key_function_of(algorithm)(**given))}",
-    ]
-    wrapped = (textwrap.wrap(line, WIDTH - 6, subsequent_indent="    ") or [""] for line in lines)
-    return [f"    # {part}".rstrip() + "\n" for parts in wrapped for part in parts]
-
-
 def source_of_copy(name: str, path: Path, exercise: bool = False) -> str:
     """In an exercise, the key function has only its docstring and what it must do."""
     algorithm = _original(name)
@@ -85,7 +44,7 @@ def source_of_copy(name: str, path: Path, exercise: bool = False) -> str:
         key = next(node for node in ast.parse(text).body if getattr(node, "name", "") == algorithm.key_function)
         assert isinstance(key, ast.FunctionDef)
         blank = f'    raise NotImplementedError("Write {key.name}.")\n'
-        lines[key.body[0].end_lineno : key.end_lineno] = [*_instructions(algorithm), blank]
+        lines[key.body[0].end_lineno : key.end_lineno] = [*instructions(algorithm), blank]
     return "".join(lines) + _FOOTER.format(original=name, id=id_for(path), more=", exercise=True" * exercise)
 
 
@@ -113,7 +72,7 @@ def _picture_over(algorithm: Algorithm, names: Mapping[str, Any]) -> Any:
     return load(algorithm.picture.__name__)  # type: ignore[attr-defined]
 
 
-def copy_of(original: str, names: Mapping[str, Any], *, id: str, exercise: bool = False) -> Algorithm:
+def copy_of(original: str, names: dict[str, Any], *, id: str, exercise: bool = False) -> Algorithm:
     """The built-in algorithm, with the `fit` that is among `names`. It takes no fast path.
 
     Layers that fit the built-in again, such as the elbow, are left out: they would say nothing about the copy.
@@ -121,6 +80,8 @@ def copy_of(original: str, names: Mapping[str, Any], *, id: str, exercise: bool 
     algorithm = _original(original)
     if not callable(names.get("fit")):
         raise PlaygroundError("It must define fit(data, params, rng).")
+    if exercise and callable(names.get(algorithm.key_function)):
+        names[algorithm.key_function] = with_shapes_checked(names[algorithm.key_function], algorithm)
     return replace(
         algorithm,
         id=id,

@@ -1,6 +1,8 @@
 """Compares a learner's code with the built-in algorithm, step by step, on several datasets."""
 
+import io
 from collections.abc import Iterator, Mapping
+from contextlib import redirect_stdout
 from dataclasses import dataclass, fields, is_dataclass, replace
 from itertools import zip_longest
 from typing import Any
@@ -11,7 +13,6 @@ from playground.core import Algorithm, Dataset, FastPath, count, registry
 from playground.core.parameters import Choice, Flag
 from playground.core.view import grid_points
 from playground.engine import automatic, pane_edits
-from playground.engine.printing import new_log, printing_to
 from playground.engine.run import Run
 from playground.engine.scene import Pane, Scene
 from playground.engine.training import sample
@@ -111,8 +112,14 @@ def _parting(mine: Run, theirs: Run) -> tuple[int, str] | None:
     return None
 
 
+def _compared(copy: Algorithm) -> Iterator[Comparison]:
+    yield compare(copy)
+
+
 def compare(copy: Algorithm) -> Comparison:
     """What the copy raises is passed on."""
+    if copy.host:
+        return next(filter(None, copy.host.steps_of(_compared)))
     original, tried = registry.find(copy.copied_from), 0
     at_the_start: Comparison | None = None
     plain = replace(original, fast=FastPath())
@@ -123,7 +130,7 @@ def compare(copy: Algorithm) -> Comparison:
         if theirs.problem:
             continue
         mine.advance()
-        with printing_to(new_log()), np.errstate(all="ignore"):
+        with redirect_stdout(io.StringIO()), np.errstate(all="ignore"):
             parting = _parting(mine, theirs)
         if parting and not theirs.problem:
             step, difference = parting

@@ -10,8 +10,9 @@ from playground.engine.compose import SampleGrid
 from playground.engine.compute.run_cache import RunCache
 from playground.library.sources import of_example
 from playground.plugins import loading
-from playground.plugins.copies import key_function_of, source_of_copy
+from playground.plugins.copies import source_of_copy
 from playground.plugins.exercises import compare
+from playground.plugins.key_functions import key_function_of
 
 BUILT_IN = [each for each in registry.algorithms() if registry.is_built_in(each.id)]
 every_algorithm = pytest.mark.parametrize("original", BUILT_IN, ids=lambda each: each.id)
@@ -78,8 +79,8 @@ def test_an_exercise_keeps_the_docstring_and_stops_at_the_blank(original, loaded
     assert blank.__doc__ == key_function_of(original).__doc__
     with pytest.raises(NotImplementedError) as raised:
         compare(exercise)
-    line, words = loading.where_and_what(raised.value, loading.FILES[exercise.id])
-    assert line > blank.__code__.co_firstlineno and original.key_function in words
+    error = loading.in_words(raised.value, loading.FILES[exercise.id])
+    assert error.line > blank.__wrapped__.__code__.co_firstlineno and original.key_function in error.words
 
 
 def test_the_command_writes_a_plug_in_whose_median_is_a_median_and_never_overwrites_work(tmp_path, capsys):

@@ -16,8 +16,9 @@ from playground.conformance.soundness import typical
 from playground.core import registry
 from playground.engine.compute.code_lines import code_lines
 from playground.plugins.code_listing import Listing
-from playground.plugins.copies import example_arguments, key_function_of, source_of_copy
+from playground.plugins.copies import source_of_copy
 from playground.plugins.gathering import definitions_of
+from playground.plugins.key_functions import example_arguments, key_function_of
 
 FILES = sorted(Path(playground.__file__).parent.glob("algorithms/*/*/fit.py"))
 DRAWN = {"Lines", "Points", "Areas", "Text", "Chart", "Fact", "Working", "View"}

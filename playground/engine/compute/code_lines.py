@@ -71,8 +71,19 @@ def _computing(lines: frozenset[Line]) -> frozenset[Line]:
     return frozenset((path, each) for path, line in lines for each in spans[path].get(line, (line,)))
 
 
+def _fitted_and_traced(*identity: Any) -> Iterator[CodeLines | None]:
+    run = Run.of(identity)
+    while not run.done:
+        run.advance(captioned=False)
+        yield None
+    yield from code_lines(run)
+
+
 def code_lines(run: Run) -> Iterator[CodeLines | None]:
     """It yields None wherever it can be dropped."""
+    if run.algorithm.host:
+        yield from run.algorithm.host.steps_of(_fitted_and_traced, *run.identity[1:])
+        return
     own = run.algorithm.source_file
     wanted = lru_cache(maxsize=None)(lambda path: path == own or is_shared_code(path))
     computing = lru_cache(maxsize=None)(_computing)

@@ -153,6 +153,11 @@ class RunCache:
                     job.result = found
                 yield job.done
 
+    def halt(self) -> None:
+        """For another thread to call, if the one at work here may be waiting for a user's code."""
+        if (run := self.busy_with) and run.algorithm.host:
+            run.algorithm.host.halt()
+
     def finish(self) -> None:
         for _ in chain(self.fitting(), self.studying()):
             pass

@@ -1,18 +1,18 @@
 """The compute thread, with a one-slot inbox and a one-slot outbox. No Qt runs on it.
 
-A thread that is stuck in a user's code is given up, and another takes its place.
+A user's code that is stuck has its process ended. An estimator has none, so its thread is left to finish by itself.
+Either way a new thread takes over the finished runs.
 """
 
 import threading
 import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
 from playground.core import PlaygroundError, registry
+from playground.engine.compute.faults import Fault
 from playground.engine.compute.policy import Request, serve
 from playground.engine.compute.run_cache import RunCache, fit_wanted
-from playground.engine.compute.threads import Interrupted, interrupt
 from playground.engine.frame import Frame
 from playground.engine.run import Run
 
@@ -72,12 +72,18 @@ class Worker:
         return time.monotonic() - self._paused_at if self._serving else 0.0
 
     def give_up_if_stuck(self) -> None:
+        """If its answer is no longer wanted."""
         with self._changed:
             run, wanted = self._cache.busy_with, self._inbox
             if run and wanted and self.silence > STUCK and not registry.is_built_in(run.algorithm.id):
                 is_wanted = run.identity in (fit_wanted(wanted.scene, pane) for pane in wanted.scene.panes)
                 if not is_wanted:
-                    self._replace_thread([each for each in self.finished_runs if each is not run])
+                    self._give_up(run)
+
+    def free_the_child(self) -> None:
+        """Stops a user's code that is stuck, since other code is about to be run there."""
+        if (run := self._cache.busy_with) and run.algorithm.host and self.silence > STUCK:
+            self.stop_fit()
 
     def stop_fit(self) -> None:
         """The other panes go on."""
@@ -85,16 +91,17 @@ class Worker:
             running = [run for run in self._cache.fitted if not run.done]
             run = self._cache.busy_with or next(iter(running), None)
             if self._serving and run:
-                stopped = Run.of(run.identity)
-                printed = self._cache.notes(run).printed
-                stopped.fail(PlaygroundError(STOPPED))
-                self._replace_thread([stopped, *(each for each in self.finished_runs if each is not run)])
-                self._cache.notes(stopped).printed = printed
+                self._give_up(run, stopped=True)
 
-    def _replace_thread(self, runs: Sequence[Run]) -> None:
-        interrupt(self._thread)
+    def _give_up(self, run: Run, stopped: bool = False) -> None:
+        host, printed = run.algorithm.host, self._cache.notes(run).printed
+        # Every model that lives in a halted process is gone.
+        kept = [each for each in self.finished_runs if each is not run and not (host and each.algorithm.host)]
+        cause, twin = host and host.halt(), Run.of(run.identity)
+        twin.fail(Fault(run.algorithm.name, cause) if cause else PlaygroundError(STOPPED))
         self._inbox, self._serving = self._inbox or self._serving, None
-        self._start(runs)
+        self._start([twin, *kept] if stopped else kept)
+        self._cache.notes(twin).printed = printed
 
     def stop(self) -> None:
         with self._changed:
@@ -102,16 +109,15 @@ class Worker:
             self._changed.notify_all()
         self.may_run.set()
         self._thread.join(timeout=0.5)
-        interrupt(self._thread)
+        self._cache.halt()
 
     @property
     def _is_dismissed(self) -> bool:
         return self._stopping or threading.current_thread() is not self._thread
 
     def _loop(self) -> None:
-        with suppress(Interrupted):
-            while request := self._next_request():
-                self._serve(request)
+        while request := self._next_request():
+            self._serve(request)
 
     def _serve(self, request: Request) -> None:
         try:
@@ -123,8 +129,6 @@ class Worker:
                     self._publish(Result(request, frame))
                 if not self.may_run.is_set():
                     self.may_run.wait(timeout=PATIENCE)
-        except Interrupted:
-            raise
         except BaseException as error:
             if not self._is_dismissed:
                 self._cache = RunCache(keeps_prints=True)

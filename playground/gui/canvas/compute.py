@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from playground.core import Dataset
+from playground.engine.compute.faults import Halted
 from playground.engine.compute.policy import Request
 from playground.engine.compute.worker import Worker
 from playground.engine.frame import Frame, PaneFrame
@@ -104,6 +105,8 @@ class Compute(QObject):
             data, good = self._good.get(place, (None, pane))
             if pane.styled_ids is not None:
                 self._good[place] = frame.scene.data, pane
+            elif isinstance(pane.fault, Halted):
+                continue
             elif _is_users_error(frame.scene, place, pane) and data is frame.scene.data and good.task == pane.task:
                 panes[place] = replace(good, caption=LAST_GOOD, fault=pane.fault, printed=pane.printed, code_lines=None)
         return replace(frame, panes=tuple(panes))
@@ -132,7 +135,8 @@ class Compute(QObject):
                 self._state.messages.report(pane.fault)
             elif self._state.display.page != CODE:
                 show = partial(self._state.display.open_page, CODE)
-                self._state.messages.say(f"Your code raised {type(pane.fault).__name__}.", {"Show the line": show})
+                brief = getattr(pane.fault, "brief", f"Your code raised {type(pane.fault).__name__}.")
+                self._state.messages.say(brief, {"Show the line": show})
         self._reported = [pane.fault for pane in outcome.panes]
         if request.serial >= self._oldest_wanted and self._state.era == self._era:
             self._waiting_since = self._waiting_since if outcome.provisional and not request.draft else None

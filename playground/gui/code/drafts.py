@@ -1,16 +1,20 @@
 """The user's own code: the file that is being edited, its autosave, and running it. Opening it never runs it."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import count, takewhile
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from playground.core import Algorithm, PlaygroundError, registry
+from playground.core import Algorithm, PlaygroundError
 from playground.engine import pane_edits
+from playground.engine.compute.faults import CodeError
+from playground.engine.compute.worker import Worker
 from playground.engine.printing import Printed, new_log, printing_to
 from playground.engine.scene import MAX_PANES
 from playground.files.disk import read_text, stamp_of, write_text
@@ -18,19 +22,30 @@ from playground.gui.preferences import home
 from playground.gui.widgets import prompts
 from playground.gui.widgets.background import in_background
 from playground.interaction.commands.model import choose_algorithm
-from playground.interaction.front import Cancelled
+from playground.interaction.front import Cancelled, Result
 from playground.interaction.state import State
 from playground.plugins import loading
 from playground.plugins.copies import id_for, source_of_copy
 from playground.plugins.exercises import Comparison, compare
+from playground.plugins.old_copies import is_outdated, original_of
+from playground.plugins.process import connection, stand_in
 
 AUTOSAVE, WATCH = 600, 500
 """Milliseconds."""
 _EXERCISE = "_exercise"
+OUTDATED = (
+    "An earlier release made this copy, so it may no longer run. Fresh copy makes a new one, with yours beside it."
+)
 
 
-def _own_file(name: str, exercise: bool = False) -> Path:
-    return home() / "code" / f"my_{name.removeprefix('my-').replace('-', '_')}{_EXERCISE * exercise}.py"
+def _own_file(name: str, exercise: bool = False, edition: int = 1) -> Path:
+    stem = f"my_{name.removeprefix('my-').replace('-', '_')}{_EXERCISE * exercise}"
+    return home() / "code" / f"{stem}{f'_{edition}' * (edition > 1)}.py"
+
+
+def _editions(name: str, exercise: bool) -> list[Path]:
+    """The user's copies of an algorithm, oldest first. A later one is made when an earlier one no longer runs."""
+    return list(takewhile(Path.exists, (_own_file(name, exercise, edition) for edition in count(1))))
 
 
 @dataclass
@@ -41,30 +56,33 @@ class Draft:
     id: str
     """Of the algorithm that it defines."""
     is_saved: bool = True
-    error: BaseException | None = None
+    ran: str | None = None
+    """The text that was last run. An error or a verdict is about that text, and no other."""
+    error: CodeError | None = None
     """From loading it, or from comparing it."""
     printed: Printed = field(default_factory=new_log)
     comparison: Comparison | None = None
+    earlier: str = ""
+    """The text of the copy that this one has taken over from."""
     _original: str = ""
 
     @property
     def original(self) -> str:
         """It is remembered, as the line that names it may be typed over."""
-        found = re.search(r'copy_of\(\s*"([\w-]+)"', self.text)
-        self._original = found[1] if found and registry.is_built_in(found[1]) else self._original
+        self._original = original_of(self.text) or self._original
         return self._original
 
     @property
     def is_exercise(self) -> bool:
-        return "exercise=True" in self.text or self.path.stem.endswith(_EXERCISE)
+        return "exercise=True" in self.text or _EXERCISE in self.path.stem
 
 
 class Drafts(QObject):
     changed = Signal()
 
-    def __init__(self, window: QWidget, state: State) -> None:
+    def __init__(self, window: QWidget, state: State, worker: Worker) -> None:
         super().__init__(window)
-        self._window, self._state = window, state
+        self._window, self._state, self._worker = window, state, worker
         self._drafts: dict[Path, Draft] = {}
         self._opened: Draft | None = None
         """A copy that is being edited while its original is still on show."""
@@ -96,18 +114,35 @@ class Drafts(QObject):
 
     def edit_copy(self, exercise: bool = False) -> None:
         """Earlier work on it is taken up again."""
-        path = _own_file(name := self._state.pane.algorithm, exercise)
+        name = self._state.pane.algorithm
+        self._open((_editions(name, exercise) or [_own_file(name, exercise)])[-1], name, exercise)
+        if self._opened and is_outdated(self._opened.text):
+            self._opened.error, self._opened.ran = CodeError(OUTDATED), self._opened.text
+            self.changed.emit()
+
+    def make_fresh_copy(self) -> None:
+        """Beside the old one, which is left as it is."""
+        if draft := self.draft:
+            name, exercise = draft.original, draft.is_exercise
+            self.back_to_original()
+            self._open(_own_file(name, exercise, len(_editions(name, exercise)) + 1), name, exercise, draft.text)
+
+    def _open(self, path: Path, name: str, exercise: bool, earlier: str = "") -> None:
+        connection.running_child()
         if not path.exists():
             self._drafts.pop(path, None)
             path.parent.mkdir(parents=True, exist_ok=True)
             write_text(path, source_of_copy(name, path, exercise))
         self._opened = self._draft_at(path, id_for(path))
+        older = [each for each in _editions(name, exercise) if each != path]
+        self._opened.earlier = earlier or (read_text(older[-1]) if older else "")
         self.changed.emit()
 
     def type(self, text: str) -> None:
         if (draft := self.draft) and text != draft.text:
             draft.text, draft.is_saved = text, False
             self._saving.start()
+            self.changed.emit()
 
     def save(self) -> None:
         for draft in self._drafts.values():
@@ -134,30 +169,37 @@ class Drafts(QObject):
         if self._running or not (draft := self.draft):
             return
         self.save()
-        draft.error, draft.comparison, draft.printed, self._running = None, None, new_log(), True
+        draft.ran, draft.error, draft.comparison, draft.printed = draft.text, None, None, new_log()
+        self._running = True
 
-        def load(_: object) -> Algorithm:
+        def load() -> Algorithm:
             with printing_to(draft.printed):
-                return loading.load_file(draft.path)
+                return stand_in.load_file(draft.path)
 
         try:
-            algorithm = in_background(self._window, "Running your code", load)
-            self._show(algorithm, draft)
+            self._worker.free_the_child()
+            self._show(algorithm := self._waiting_for("Running your code", load), draft)
             if algorithm.key_function and algorithm.copied_from:
-                draft.comparison = in_background(self._window, "Comparing", lambda _: compare(algorithm))
-        except Cancelled:
-            draft.error = PlaygroundError("You stopped it.")
-        except (Exception, SystemExit) as error:
-            draft.error = error
+                draft.comparison = self._waiting_for("Comparing", partial(compare, algorithm))
+        except (PlaygroundError, CodeError) as error:
+            draft.error = loading.in_words(error, draft.path)
         finally:
             self._running = False
         self.changed.emit()
 
+    def _waiting_for(self, words: str, work: Callable[[], Result]) -> Result:
+        try:
+            return in_background(self._window, words, lambda _: work())
+        except Cancelled:
+            raise connection.halt() from None
+
     def ask_for_plugin(self) -> None:
         if path := prompts.plugin_to_run(self._window):
-            with suppress(Cancelled):
-                algorithm = in_background(self._window, f"Running {path.name}", lambda _: loading.load_file(path))
-                choose_algorithm(self._state, algorithm.id)
+            with suppress(CodeError):
+                self._worker.free_the_child()
+                choose_algorithm(
+                    self._state, self._waiting_for(f"Running {path.name}", partial(stand_in.load_file, path)).id
+                )
                 self._state.refit()
 
     def _show(self, algorithm: Algorithm, draft: Draft) -> None:

@@ -18,6 +18,7 @@ from playground.interaction.state import State
 from playground.library.sources import Opened
 from playground.plugins import loading
 from playground.plugins.code_listing import Listing
+from playground.plugins.old_copies import is_outdated
 from playground.qt.shapes import tint
 
 COLUMNS = 79
@@ -63,18 +64,28 @@ class Code(QFrame):
         self._beside = check_box(
             "Beside the original", lambda on: state.messages.attempt(lambda: drafts.set_beside_original(on))
         )
+        self._again = command("Start again", self._start_again, "The built-in's code. Ctrl+Z brings yours back")
+        self._fresh = command(
+            "Fresh copy", self._make_fresh_copy, "Today's code in a new file, with yours beside it", ""
+        )
+        self._shows_earlier = check_box("Your earlier copy", lambda _: self._refresh())
+        self.earlier = with_properties(
+            SourceView(lambda row, name: False), accessibleName="Your earlier code", readOnly=True
+        )
         self._for_copy = (
             self._beside,
-            command("Start again", self._start_again, "The built-in's code. Ctrl+Z brings yours back"),
+            self._again,
             command("Close", drafts.back_to_original, "Back to the built-in. Your copy is kept"),
         )
         self._run = command("Run", drafts.run, "Ctrl+Enter", "primary")
         self._show_me = command("Show me", self._show_parting, "Both side by side, at that step", "")
         self.file.setMinimumWidth(40)
         top = row(self.file, None, self.back, self._copy, *self._for_built_in, *self._for_copy, self._run, spacing=3)
-        foot = row(self.outcome, self._show_me)
+        foot = row(self.outcome, self._show_me, self._fresh, self._shows_earlier)
         foot.setStretchFactor(self.outcome, 1)
-        self.setLayout(column(top, self.note, self.source, foot, self.output, margins=(MARGIN, 4), spacing=4))
+        self.setLayout(
+            column(top, self.note, self.source, foot, self.earlier, self.output, margins=(MARGIN, 4), spacing=4)
+        )
         listen(self._refresh, state.framed, state.display.changed)
         drafts.changed.connect(self._refresh)
 
@@ -98,6 +109,11 @@ class Code(QFrame):
             part.setVisible(not draft and registry.is_built_in(state.pane.algorithm))
         for each in self._for_copy:
             each.setVisible(bool(draft and draft.original))
+        is_old = bool(draft and is_outdated(draft.text))
+        self._fresh.setVisible(is_old)
+        self._again.setVisible(self._again.isVisibleTo(self) and not is_old)
+        self._shows_earlier.setVisible(bool(draft and draft.earlier))
+        self.earlier.setVisible(self._shows_earlier.isVisibleTo(self) and self._shows_earlier.isChecked())
         self._beside.setChecked(self._drafts.is_beside_original)
         self._run.setVisible(bool(draft))
         self._copy.setVisible(not draft)
@@ -114,15 +130,16 @@ class Code(QFrame):
             self.output.setPlainText(printed)
         self.output.setVisible(bool(printed))
 
-        error = draft and (draft.error or (own and own.fault))
-        line, words = loading.where_and_what(error, draft.path) if draft and error else (None, "")
-        comparison = draft and draft.comparison
-        self.outcome.setText(f"{f'Line {line}: ' * bool(line)}{words}" or (comparison.words if comparison else ""))
+        is_current = draft and draft.ran in (None, draft.text)
+        raised = draft and is_current and (draft.error or (own and own.fault))
+        error = loading.in_words(raised, draft.path) if draft and raised else None
+        line, comparison = error and error.line, draft.comparison if draft and is_current else None
+        self.outcome.setText(error.placed if error else comparison.words if comparison else "")
         self.outcome.setVisible(bool(self.outcome.text()))
         self._show_me.setVisible(bool(comparison and comparison.parting and not error))
         is_as_run = not draft or self.listing.text.startswith(draft.text)
         lit = self.listing.rows_of(own.code_lines or ()) if own and is_as_run and not error else []
-        if line and error is not self._error:
+        if line and raised is not self._error:
             self.source.light([(line - 1, tint(state.display.theme.pen, 0.22))])
             if not self.source.in_sight(line - 1):
                 self.source.scroll_to(line - 4)
@@ -130,7 +147,7 @@ class Code(QFrame):
             self.source.light((place, QColor(state.display.theme.wash)) for place in lit)
             if lit and not (draft or self._trail or self.source.in_sight(lit[0])):
                 self.source.scroll_to(lit[0])
-        self.lit, self._error = lit, error or None
+        self.lit, self._error = lit, raised or None
 
     def _show_text(self, draft: Draft | None) -> None:
         state, before, self._draft = self._state, self._draft, None
@@ -140,10 +157,12 @@ class Code(QFrame):
                 Listing(state.algorithm),
                 [],
             )
-            self.source.colours.use(dark=state.display.theme is DARK)
+            for view in (self.source, self.earlier):
+                view.colours.use(dark=state.display.theme is DARK)
         if draft is not before or (is_new and not draft):
             self.source.setPlainText(draft.text if draft else self.listing.text)
             self.source.setReadOnly(not draft)
+            self.earlier.setPlainText(draft.earlier if draft else "")
             self.lit, path = [], draft.path if draft else Path(self.listing.path)
             self.file.setText("/".join(path.parts[-1 - (path.name == "fit.py") :]))
             self.file.setToolTip(str(path))
@@ -163,6 +182,11 @@ class Code(QFrame):
         lines = self.source.toPlainText().splitlines()
         for place in [place for place, line in enumerate(lines) if "raise NotImplementedError" in line][:exercise]:
             self.source.select_line(place)
+
+    def _make_fresh_copy(self) -> None:
+        self._drafts.make_fresh_copy()
+        self._shows_earlier.setChecked(True)
+        self._refresh()
 
     def _start_again(self) -> None:
         self.source.rewrite(self._drafts.fresh_text())

@@ -68,7 +68,7 @@ class Homework:
         prompts.answer(prompts.Questions(self._window, "Aim and recap", fields, use, hint))
 
     def _flaws(self, lesson: Lesson) -> str:
-        found = in_background(self._window, "Checking the lesson", lambda _: list(flaws(lesson)))
+        found = in_background(self._window, "Checking the lesson", lambda progress: list(flaws(lesson, progress)))
         return " ".join(found[:FLAWS_SHOWN]) + f" And {len(found) - FLAWS_SHOWN} more." * (len(found) > FLAWS_SHOWN)
 
     def check(self) -> None:

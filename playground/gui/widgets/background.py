@@ -7,7 +7,7 @@ from concurrent.futures import wait
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
-from playground.engine.compute.threads import Errand
+from playground.engine.compute.threads import in_a_thread
 from playground.gui.widgets.basic import label, with_properties
 from playground.interaction.front import Cancelled, Result
 
@@ -17,14 +17,16 @@ TITLE = "Working"
 
 
 def in_background(parent: QWidget, words: str, work: Callable[[Callable[[float], None]], Result]) -> Result:
-    """`work` is given a function to tell its progress to, from 0 to 1. It must not use Qt."""
+    """`work` must not use Qt. It tells its progress, from 0 to 1, to a function that raises once it is cancelled."""
     cancelled, share = threading.Event(), 0.0
 
     def progress(done: float) -> None:
         nonlocal share
+        if cancelled.is_set():
+            raise Cancelled
         share = done
 
-    outcome = (errand := Errand(lambda: work(progress))).outcome
+    outcome = in_a_thread(lambda: work(progress))
     if wait([outcome], PATIENCE).done:
         return outcome.result()
     dialog = with_properties(
@@ -44,6 +46,6 @@ def in_background(parent: QWidget, words: str, work: Callable[[Callable[[float],
     dialog.hide()
     dialog.deleteLater()
     if cancelled.is_set() or not outcome.done():
-        errand.stop()
+        cancelled.set()
         raise Cancelled
     return outcome.result()

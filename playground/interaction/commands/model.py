@@ -34,8 +34,10 @@ def choose_algorithm(state: State, name: str) -> None:
 
 
 def step_algorithm(state: State, direction: int) -> None:
-    ids = [each.id for each in registry.algorithms()]
-    place = ids.index(state.pane.algorithm) if state.pane.algorithm in ids else -direction
+    """A learner's copies are passed over. From one, it steps as from its original."""
+    ids = [each.id for each in registry.algorithms() if not each.copied_from]
+    now = (state.algorithm and state.algorithm.copied_from) or state.pane.algorithm
+    place = ids.index(now) if now in ids else -direction
     choose_algorithm(state, ids[(place + direction) % len(ids)])
 
 

@@ -1,16 +1,19 @@
-import sys
 import threading
 
 import numpy as np
+import psutil
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import playground
 from playground.core import registry
+from playground.gui.preferences import home
 from playground.library.sources import Opened
-from tests.gui.driver import fill, wait_until
+from playground.plugins.process import connection
+from tests.gui.driver import fill, press_button, wait_until
+from tests.plugins.test_process import OLD_COPY
 
 MEAN = "X[c == j].mean(axis=0)"
 
@@ -107,21 +110,89 @@ def test_an_exercise_shows_where_it_parts_from_the_built_in(coder):
     assert "agrees with the built-in" in coder.code.outcome.text()
 
 
-@pytest.mark.parametrize("hang", ["while True: pass", "import time; time.sleep(30)"])
-def test_code_that_hangs_can_be_stopped_and_holds_up_no_other_algorithm(coder, hang):
+def lit_line(user):
+    (lit,) = user.code.source.extraSelections()
+    return lit.cursor.block().text().strip()
+
+
+@pytest.mark.parametrize(
+    "hang", ["while True: pass", "import time; time.sleep(30)", "10**10**10", "while True: exec(STUBBORN)"]
+)
+def test_code_that_hangs_can_be_stopped_at_its_line_and_holds_up_no_other_algorithm(coder, hang):
     coder.press("Edit a copy")
-    retype(coder, "mu = mu.copy()", hang)
-    wait_until(coder.window.busy.isVisible)
-    hurried = sys.getswitchinterval()
+    hang = hang.replace("STUBBORN", repr("try:\n while 1: pass\nexcept: pass"))
+    retype(coder, "mu = mu.copy()", f"print('here'); exec('')\n{hang}")
+    wait_until(lambda: coder.window.busy.isVisible() and connection.running_child()._line())
+    child = psutil.Process(connection.running_child()._process.pid)
     coder.press("Stop")
     assert "You stopped" in coder.settle().problem and not coder.window.busy.isVisible()
-    assert hurried < sys.getswitchinterval() / 10
+    assert lit_line(coder) == hang and coder.code.output.toPlainText() == "here\n"
+    wait_until(lambda: not child.is_running() or child.status() == psutil.STATUS_ZOMBIE)
     coder.keys("Ctrl+Return", "Ctrl+1")
     wait_until(coder.window.busy.isVisible)
     coder.pick("classify", "Support vector machine")
     assert coder.settle().marks
-    if "True" in hang:
-        wait_until(lambda: sum(thread.name == "compute" for thread in threading.enumerate()) == 1)
+    wait_until(lambda: sum(thread.name == "compute" for thread in threading.enumerate()) == 1)
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        ("import os; os._exit(3)", "exit code 3"),
+        ("[b'x' * 10**7 * (1 + each % 2) for each in range(10**6)]", "0.3 GB of memory"),
+    ],
+)
+def test_code_that_ends_its_process_is_named_and_runs_again_once_it_is_mended(coder, monkeypatch, code, words):
+    connection.halt()
+    monkeypatch.setattr(connection, "MEMORY", 300_000_000)
+    coder.press("Edit a copy")
+    retype(coder, "mu = mu.copy()", code)
+    assert words in coder.settle().problem and words in coder.code.outcome.text()
+    retype(coder, code, "mu = mu.copy()", run=False)
+    assert not coder.code.outcome.isVisible()
+    coder.keys("Ctrl+Return")
+    assert centroid(coder) == pytest.approx(coder.state.data.points.mean(axis=0))
+    connection.halt()
+
+
+def test_a_file_that_hangs_as_it_loads_can_be_cancelled(coder):
+    coder.press("Edit a copy")
+    retype(coder, "import numpy as np", "import numpy as np; 10**10**10", run=False)
+    watch = QTimer(interval=20)
+    watch.timeout.connect(
+        lambda: connection.running_child()._line() and press_button(QApplication.activeModalWidget(), "Cancel")
+    )
+    watch.start()
+    coder.keys("Ctrl+Return")
+    watch.stop()
+    assert "You stopped" in coder.code.outcome.text() and "10**10" in lit_line(coder) and coder.settle().marks
+
+
+def test_a_wrong_shape_is_named_at_the_learners_own_function(coder):
+    coder.press("Write it yourself")
+    assert "# it returns [[1, 0], [5, 5], [9, 9]]" in coder.code.source.toPlainText()
+    retype(coder, 'raise NotImplementedError("Write move.")', "return X.mean(axis=0)")
+    assert "move returned shape (2,), but needs (k, 2)" in coder.code.outcome.text()
+    assert lit_line(coder).startswith("def move(")
+
+
+def test_the_arrows_pass_over_a_copy(coder):
+    coder.press("Edit a copy")
+    coder.keys("Ctrl+Return", "Ctrl+1", "Ctrl+]", "Ctrl+[")
+    assert registry.lookup("my-kmeans") and coder.state.pane.algorithm == "kmeans"
+
+
+def test_an_old_copy_opens_whole_and_a_fresh_one_is_made_beside_it(coder):
+    (old := home() / "code" / "my_kmeans.py").parent.mkdir(parents=True)
+    old.write_text(OLD_COPY, "utf-8")
+    coder.press("Edit a copy")
+    coder.keys("Ctrl+Return")
+    assert coder.code.source.toPlainText() == OLD_COPY and "earlier release" in coder.code.outcome.text()
+    coder.press("Fresh copy")
+    assert coder.code.earlier.isVisible() and coder.code.earlier.toPlainText() == OLD_COPY
+    retype(coder, MEAN, "np.median(X[c == j], axis=0)")
+    assert centroid(coder) == pytest.approx(np.median(coder.state.data.points, axis=0))
+    assert old.read_text("utf-8") == OLD_COPY
 
 
 class Counted:

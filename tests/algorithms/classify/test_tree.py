@@ -14,6 +14,7 @@ from playground.algorithms.classify.tree.diagram import tree_diagram
 from playground.algorithms.classify.tree.picture import path_to
 from playground.algorithms.families.trees.diagram import MAX_QUESTIONS, MAX_ROWS, Layout
 from playground.algorithms.families.trees.picture import Questions
+from playground.algorithms.families.trees.table import table
 from playground.conformance.soundness import both_ways, frame_of
 from playground.core import Lines, Points, Text
 
@@ -41,12 +42,11 @@ def test_it_matches_scikit_learn(seed, classes, depth, least, criterion):
     st.sampled_from(["gini", "entropy"]),
     st.sampled_from([1, 1, 3, 50]),
     st.sampled_from([2, None]),
-    st.sampled_from([0, 100]),
 )
-def test_the_fast_path_takes_the_plain_steps(seed, ticks, criterion, least, depth, few):
+def test_the_fast_path_takes_the_plain_steps(seed, ticks, criterion, least, depth):
     rng = np.random.default_rng(seed)
     data = Dataset(rng.integers(ticks, size=(40, 2)), rng.integers(3, size=40))
-    with patch.multiple(ALGORITHM.fast.fit.__module__, FEW=few, LONG=10):
+    with patch.multiple(ALGORITHM.fast.fit.__module__, LONG=10):
         plain, fast = both_ways(ALGORITHM, data, {"criterion": criterion, "min_leaf": least, "max_depth": depth})
     assert fast.took_fast_path
     for ours, theirs in zip(plain.steps, fast.steps, strict=True):
@@ -58,7 +58,7 @@ def test_the_fast_path_takes_the_plain_steps(seed, ticks, criterion, least, dept
 def test_each_step_adds_one_leaf_until_every_point_is_right():
     data = blobs(3, 20, 100)
     run = fit("tree", data)
-    leaves = [len(set(step.model.nodes.leaves_at(data.points)[0])) for step in run.steps]
+    leaves = [len(set(table(step.model.nodes).leaves_at(data.points)[0])) for step in run.steps]
     assert leaves == [*range(1, run.summary["leaves"] + 1), run.summary["leaves"]]
     assert_array_equal(run.predict(data.points), data.labels)
 
@@ -100,7 +100,7 @@ def test_the_last_caption_says_why_leaves_are_still_mixed(data, params, reason):
 
 
 def test_the_probe_never_rounds_an_answer_into_a_falsehood():
-    tree, at = fit("tree", BY_HAND).model.nodes, np.array([2.50001, 0])
+    tree, at = table(fit("tree", BY_HAND).model.nodes), np.array([2.50001, 0])
     assert Questions(BY_HAND).answered(tree, tree.path(at), at).rows[0] == ("x₁ ≤ 2.5", "2.50001", "no")
 
 
@@ -132,7 +132,7 @@ def test_the_boundary_lies_on_the_cuts():
 
 
 def test_the_diagram_of_a_deep_tree_stays_small_and_reaches_any_leaf():
-    tree = fit("tree", blobs(0, 5)).model.nodes
+    tree = table(fit("tree", blobs(0, 5)).model.nodes)
     paths = [path_to(tree, leaf) for leaf in np.flatnonzero(tree.is_leaf()).tolist()]
     assert max(map(len, paths)) > 2 * MAX_ROWS
     for path in paths:
@@ -143,7 +143,7 @@ def test_the_diagram_of_a_deep_tree_stays_small_and_reaches_any_leaf():
 
 
 def test_the_diagram_folds_more_in_a_small_room_and_still_reaches_any_leaf():
-    tree = fit("tree", blobs(0, 5)).model.nodes
+    tree = table(fit("tree", blobs(0, 5)).model.nodes)
     for leaf in np.flatnonzero(tree.is_leaf()).tolist():
         layout = Layout(tree, path_to(tree, leaf), room=(220, 220))
         assert layout.columns <= 5 and layout.rows <= 3 and leaf in layout.places
@@ -166,7 +166,7 @@ def test_leaves_that_are_mixed_for_different_reasons_get_both():
 
 def test_the_lit_path_is_unbroken_where_the_diagram_skips_questions():
     data = blobs(0, 5)
-    tree = fit("tree", data).model.nodes
+    tree = table(fit("tree", data).model.nodes)
     path = path_to(tree, len(tree.axis) - 1)
     marks = tree_diagram(tree, tree, Questions(data), path, lit=path).marks
     lit = [mark.xy.reshape(-1, 2) for mark in marks if isinstance(mark, Lines) and mark.role == "accent"]

@@ -5,8 +5,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.tree import DecisionTreeRegressor
 
-from playground.algorithms.classify.adaboost.weak import WeakLearner
-from playground.algorithms.classify.forest.fit import random_axis
+from playground.algorithms.classify.adaboost.fast import WeakLearner
 from playground.algorithms.classify.tree.fast import Entropy
 from playground.algorithms.families.trees.growing import Gini, Grower, SortedPoints
 
@@ -72,7 +71,7 @@ def test_trees_grown_together_each_fit_their_own_sample(seed, ticks, one_axis):
     rng, points, labels = sample(seed, ticks)
     counts = rng.multinomial(24, np.full(24, 1 / 24), size=3)
     keys = rng.integers(2**64, size=3, dtype=np.uint64) if one_axis else None
-    trees = finished(Grower(SortedPoints(points, labels), counts, Gini(3), seeds=keys, axis_of=random_axis).grow())
+    trees = finished(Grower(SortedPoints(points, labels), counts, Gini(3), seeds=keys).grow())
     for root, times in zip(trees.roots, counts, strict=True):
         assert_greedy(trees, root, points[times > 0], labels[times > 0], times[times > 0], Gini(3), one_axis=one_axis)
 
@@ -88,9 +87,7 @@ def test_the_quick_stump_is_the_best_stump(seed, ticks):
 def test_random_axes_are_fair_and_unrelated():
     rng, points, labels = sample(0, 10**6, 200)
     keys = rng.integers(2**64, size=100, dtype=np.uint64)
-    trees = finished(
-        Grower(SortedPoints(points, labels), np.ones((100, 200)), Gini(3), seeds=keys, axis_of=random_axis).grow()
-    )
+    trees = finished(Grower(SortedPoints(points, labels), np.ones((100, 200)), Gini(3), seeds=keys).grow())
     splits = np.flatnonzero(~trees.is_leaf())[100:]
     assert trees.axis[splits].mean() == pytest.approx(0.5, abs=0.02)
     assert (trees.axis[splits] == trees.axis[trees.parents()[splits]]).mean() == pytest.approx(0.5, abs=0.02)

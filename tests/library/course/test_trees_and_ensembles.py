@@ -7,7 +7,7 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 from playground import dataset, fit
-from playground.algorithms.families.trees.table import joined
+from playground.algorithms.families.trees.table import joined, table
 from playground.conformance.soundness import frame_of
 from playground.engine.compute.run_cache import RunCache
 from playground.engine.evaluation.scoring import error
@@ -25,7 +25,7 @@ def stage(name, index):
 
 
 def splits(model):
-    return np.count_nonzero(~model.nodes.is_leaf())
+    return np.count_nonzero(~table(model.nodes).is_leaf())
 
 
 def best_stump(data):
@@ -43,7 +43,7 @@ def test_the_class_guesses_the_tree_s_first_cut_and_then_sees_the_best_one():
 def test_the_tree_ends_with_five_pure_leaves():
     run, model, _ = stage("trees", 2)
     assert [splits(step.model) for step in run.steps] == [0, 1, 2, 3, 4, 4]
-    assert_array_equal(np.count_nonzero(model.nodes.value[model.nodes.is_leaf()], axis=1), [1] * 5)
+    assert_array_equal(np.count_nonzero(model.nodes.value[table(model.nodes).is_leaf()], axis=1), [1] * 5)
 
 
 def test_a_diagonal_takes_one_line_or_a_staircase():
@@ -60,7 +60,7 @@ def test_the_first_tree_of_the_forest_fences_off_single_points_of_its_sample():
     assert len(model.trees) == 1 and run.params.features == 1
     assert_array_equal(style.faded, drawn == 0)
     assert style.sizes[drawn > 1].min() > style.sizes[drawn <= 1].max()
-    assert np.count_nonzero(np.bincount(model.trees[0].leaves_at(run.data.points[drawn > 0])[0]) == 1) >= 3
+    assert np.count_nonzero(np.bincount(table(model.trees[0]).leaves_at(run.data.points[drawn > 0])[0]) == 1) >= 3
 
 
 def test_two_trees_tie_where_they_disagree():

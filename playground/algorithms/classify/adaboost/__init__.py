@@ -1,6 +1,8 @@
 """AdaBoost."""
 
-from playground.core import CLASSIFY, REGIONS, Algorithm, Example, FastPath, Formula, Layer
+import math
+
+from playground.core import CLASSIFY, REGIONS, Algorithm, Example, Exercise, FastPath, Formula, Layer
 
 from . import fast, fit, picture
 from .params import Params
@@ -13,8 +15,17 @@ ALGORITHM = Algorithm(
     params=Params,
     fit=fit.fit,
     key_function="reweight",
+    exercise=Exercise(
+        {
+            "w": "(n,): each point's weight",
+            "alpha": "a number: the newest tree's estimator weight α, which is ln 3 below",
+            "missed": "(n,): True where that tree is wrong",
+        },
+        "(n,): the new weights, in a new array",
+        {"w": [1.0, 1, 1, 1], "alpha": math.log(3), "missed": [False, False, True, False]},
+    ),
     picture=picture,
-    fast=FastPath(field=fast.field, early=lambda params: True),
+    fast=FastPath(field=fast.field, fit=fast.fit, early=lambda params: True),
     idea="Fit a weak learner, a small tree, to weighted points, then raise the weight of those it misses, so that the "
     "next attends to them. A point's size shows its weight. The trees vote, and the lower a tree's weighted error, "
     "the larger its estimator weight α. This is SAMME, as in scikit-learn. For two classes many books halve α, and "

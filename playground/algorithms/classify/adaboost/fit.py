@@ -1,31 +1,54 @@
 """AdaBoost (SAMME): fit a small tree, weight its misses up, repeat."""
 
 import math
+from collections.abc import Callable, Generator
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.random import Generator
 
-from playground.algorithms.classify.adaboost.params import Params, no_better_than_chance  # fmt: skip
-from playground.algorithms.classify.adaboost.weak import WeakLearner
-from playground.algorithms.families.trees.table import Trees
+from playground.algorithms.classify.adaboost.params import Params
+from playground.algorithms.classify.adaboost.refusals import nothing_to_boost
+from playground.algorithms.families.trees.fit import (
+    Leaf, Nodes, best_split, divide,
+)  # fmt: skip
 from playground.core import Array, Dataset, Step, Steps
 
 
-def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Ensemble"]:
+def small_tree(
+    data: Dataset, w: Array, depth: int
+) -> Generator[None, None, Nodes]:
+    """The weak learner: a decision tree in which point i counts wᵢ times."""
+    Y = np.eye(len(data.classes))[data.labels] * w[:, None]
+    h, leaves = Nodes.leaf(Y.sum(axis=0)), [Leaf(0, data.points, Y)]
+    while leaves:
+        leaf = leaves.pop(0)
+        if leaf.may_split(depth):
+            j, t, best = best_split(leaf.X, leaf.Y, "gini", min_leaf=1)
+            if best > -np.inf:  # or else no cut is allowed
+                h, children = divide(h, leaf, j, t)
+                leaves += children
+            yield None  # a chance to drop the fit
+    return replace(h, value=h.value.argmax(axis=1))  # each leaf's vote
+
+
+def fit(
+    data: Dataset,
+    params: Params,
+    rng: np.random.Generator,
+    weak_learner: Callable = small_tree,
+) -> Steps["Ensemble"]:
     X, y, n, K = data.points, data.labels, len(data), len(data.classes)
-    learner = WeakLearner(X, y, K, params.max_depth)
     w, votes = np.full(n, 1 / n), np.zeros((n, K))
-    trees: tuple[Trees, ...] = ()
+    trees: tuple[Nodes, ...] = ()
     alphas: tuple[float, ...] = ()
     for t in range(1, params.rounds + 1):
-        h = yield from learner.fit(w)  # a decision tree on weighted points
+        h = yield from weak_learner(data, w, params.max_depth)
         guess = h.predict(X)
         missed = guess != y
         epsilon = float(w @ missed)
         if epsilon >= 1 - 1 / K - 1e-12:  # no better than guessing
             if t == 1:
-                raise no_better_than_chance(data, params)
+                raise nothing_to_boost(X, params.max_depth)
             break
 
         alpha = estimator_weight(epsilon, K)
@@ -60,7 +83,7 @@ def reweight(w: Array, alpha: float, missed: Array) -> Array:
 @dataclass(frozen=True)
 class Ensemble:
     K: int
-    trees: tuple[Trees, ...]
+    trees: tuple[Nodes, ...]
     alphas: tuple[float, ...]
     w: Array
     missed: Array  # the points that the newest tree gets wrong

@@ -12,7 +12,7 @@ from playground.algorithms.classify.adaboost.fit import Ensemble
 from playground.algorithms.families.trees.picture import (
     Questions, clear_spot, cut_lines, own_boundary, sharp_regions, tally, winner_name,
 )  # fmt: skip
-from playground.algorithms.families.trees.table import Trees, joined
+from playground.algorithms.families.trees.table import Trees, joined, table
 from playground.core import (
     Areas, Array, Chart, Dataset, Drawing, Fact, Lines, Offer, Points, PointStyle, Step, Text, View, Working, count,
     number, percent,
@@ -64,7 +64,7 @@ def draw(model: Ensemble, view: View) -> Drawing:
             yield Offer(f"Use depth {depth}: a leaf for each class", params={"max_depth": depth}, id="deepen")
         return
 
-    yield from _newest_learner(view, model.trees[-1], kind)
+    yield from _newest_learner(view, table(model.trees[-1]), kind)
     ringed = view.data.points[model.missed]
     yield Points(ringed, "ring", size=0.4 + 0.6 * sizes[model.missed], layer="misclassified", legend="Its miss")
     yield Fact.share("weighted-error", "Weighted error ε", model.epsilon)
@@ -73,7 +73,7 @@ def draw(model: Ensemble, view: View) -> Drawing:
 
 
 def _working(model: Ensemble, data: Dataset, reweighted: bool) -> Working:
-    tree, error, alpha = model.trees[-1], number(model.epsilon), number(model.alphas[-1])
+    tree, error, alpha = table(model.trees[-1]), number(model.epsilon), number(model.alphas[-1])
     lines = [f"ε = the weight of its misses ({np.count_nonzero(model.missed):,}) = {error}"]
     if len(tree.axis) == 3:
         yes, no = (data.classes[group] for group in tree.value[1:])

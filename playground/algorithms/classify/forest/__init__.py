@@ -1,6 +1,6 @@
 """Random forest."""
 
-from playground.core import CLASSIFY, REGIONS, Algorithm, Example, FastPath, Formula, Layer
+from playground.core import CLASSIFY, REGIONS, Algorithm, Example, Exercise, FastPath, Formula, Layer
 
 from . import fast, fit, picture
 from .params import Params
@@ -13,8 +13,16 @@ ALGORITHM = Algorithm(
     params=Params,
     fit=fit.fit,
     key_function="vote",
+    exercise=Exercise(
+        {
+            "votes": "(n, B): the class, from 0 to K − 1, that each tree gives each point",
+            "K": "a number: how many classes there are",
+        },
+        "(n, K): each class's share of each point's votes",
+        {"votes": [[0, 0, 1, 0], [2, 1, 1, 2]], "K": 3},
+    ),
     picture=picture,
-    fast=FastPath(field=fast.field, fit=fast.fit, needed=fast.needed, early=lambda params: True),
+    fast=FastPath(field=fast.field, fit=fast.fit, early=lambda params: True),
     idea="Grow each tree on a bootstrap sample, n points drawn with replacement, and let each split use only a random "
     "feature. The trees overfit in different ways, so their vote has less variance than any one of them. Each leaves "
     "out about 37% of the points, which gives validation for free: the out-of-bag error.",

@@ -6,25 +6,22 @@ import numpy as np
 from numpy.random import Generator
 
 from playground.algorithms.classify.forest.params import Params
-from playground.algorithms.classify.forest.fit import Forest, grower
+from playground.algorithms.classify.forest.fit import Forest, vote
 from playground.algorithms.families.trees.grids import vote_field
-from playground.algorithms.families.trees.growing import SortedPoints
+from playground.algorithms.families.trees.growing import Gini, Grower, SortedPoints
 from playground.algorithms.families.trees.table import PAIRS_AT_ONCE, Trees, joined
 from playground.core import Array, Dataset, Step, Steps, bootstrap_counts
 
 
-def needed(data: Dataset, params: Params) -> bool:
-    return params.trees > 5 or len(data) > 300
-
-
 def fit(data: Dataset, params: Params, rng: Generator) -> Steps[Forest]:
     n, K, points = len(data), len(data.classes), SortedPoints(data.points, data.labels)
-    sample_rng, axis_rng = rng.spawn(2)
+    sample_rng, feature_rng = rng.spawn(2)
     oob_votes, tested, rows = np.zeros((n, K), dtype=int), np.zeros(n, dtype=bool), np.arange(n)
     model = RememberingForest(K, (), rows, 0, 0, data, ())
     while to_come := params.trees - len(model.trees):
         samples = bootstrap_counts(data.ids, sample_rng, min(to_come, max(1, PAIRS_AT_ONCE // n)))
-        grown = yield from grower(points, samples, K, params, axis_rng).grow()
+        seeds = feature_rng.integers(2**64, size=len(samples), dtype=np.uint64) if params.features == 1 else None
+        grown = yield from Grower(points, samples, Gini(K), max_depth=params.max_depth, seeds=seeds).grow()
         for tree, drawn, votes in _ballots(grown, samples, data):
             oob_votes[rows, votes] += drawn == 0
             tested |= drawn == 0
@@ -48,6 +45,9 @@ def _ballots(grown: Trees, samples: Array, data: Dataset) -> list[tuple[Trees, A
 class RememberingForest(Forest):
     data: Dataset
     votes: tuple[Array, ...]
+
+    def scores(self, X: Array) -> Array:
+        return vote(joined(self.trees).votes(X), self.K)
 
     def predict_points(self, data: Dataset) -> Array:
         if data is not self.data:

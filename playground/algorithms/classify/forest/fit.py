@@ -1,60 +1,65 @@
 """Random forest: trees, each grown on its own resample, take a vote."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.random import Generator
 
 from playground.algorithms.classify.forest.params import Params
-from playground.algorithms.families.trees.growing import (
-    Gini,
-    Grower,
-    SortedPoints,
-)
-from playground.algorithms.families.trees.table import Trees, joined
+from playground.algorithms.families.trees.fit import (
+    Leaf, Nodes, best_split, divide,
+)  # fmt: skip
 from playground.core import Array, Dataset, Step, Steps, bootstrap_counts
 
 
 def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Forest"]:
     X, y, K = data.points, data.labels, len(data.classes)
-    points, (sample_rng, axis_rng) = SortedPoints(X, y), rng.spawn(2)
-    trees: tuple[Trees, ...] = ()
+    sample_rng, feature_rng = rng.spawn(2)
+    trees: tuple[Nodes, ...] = ()
     oob_votes = np.zeros((len(X), K), dtype=int)
     for b in range(1, params.trees + 1):
         # How often each point comes up, in n draws with replacement.
-        drawn = bootstrap_counts(data.ids, sample_rng)
-        T = yield from grower(points, drawn, K, params, axis_rng).grow()
-        T = T.voting()  # a leaf votes for its commonest class
+        drawn = bootstrap_counts(data.ids, sample_rng)[0]
+        Y = np.eye(K)[y] * drawn[:, None]  # a point counts once for each draw
+        bag, left_out = drawn > 0, drawn == 0
+
+        # Grow a decision tree on them, but let a split try only some features.
+        seed = int(feature_rng.integers(2**64, dtype=np.uint64))
+        T, leaves = Nodes.leaf(Y.sum(axis=0)), [Leaf(0, X[bag], Y[bag])]
+        while leaves:
+            leaf = leaves.pop(0)
+            if not leaf.may_split(params.max_depth):
+                continue
+            tried = [0, 1] if params.features == 2 else [toss(leaf, seed)]
+            j, t, best = best_split(leaf.X[:, tried], leaf.Y, "gini", 1)
+            if best > -np.inf:  # or else no cut is allowed
+                T, children = divide(T, leaf, tried[j], t)
+                leaves += children
+            yield None  # a chance to drop the fit
+        T = replace(T, value=T.value.argmax(axis=1))  # each leaf's vote
         trees += (T,)
 
-        left_out = drawn[0] == 0
+        # Test each point on the trees that never saw it: out of the bag.
         oob_votes[left_out, T.predict(X[left_out])] += 1
-        forest = Forest(K, trees, drawn[0], *out_of_bag(oob_votes, y))
+        tested = oob_votes.any(axis=1)
+        missed = tested & (oob_votes.argmax(axis=1) != y)
+        forest = Forest(K, trees, drawn, int(tested.sum()), int(missed.sum()))
         yield Step(forest, kind="tree", iteration=b, metrics=forest.errors)
     yield Step(forest, kind="end", iteration=b, metrics=forest.errors)
 
 
-def grower(
-    points: SortedPoints, drawn: Array, K: int, params: Params, rng: Generator
-) -> Grower:
-    """A decision tree for each sample, whose splits try one axis or both."""
-    seeds = rng.integers(2**64, size=len(drawn), dtype=np.uint64)
-    return Grower(
-        points, drawn, Gini(K), max_depth=params.max_depth,
-        seeds=seeds if params.features == 1 else None, axis_of=random_axis,
-    )  # fmt: skip
+def toss(leaf: Leaf, bits: int) -> int:
+    """A random feature, 0 or 1, from the tree's seed and the leaf's path.
 
-
-def random_axis(bits: Array) -> Array:
-    """A coin toss for each node, from its 64 random bits: x₁ or x₂."""
-    return bits >= 2**63
-
-
-def out_of_bag(oob_votes: Array, y: Array) -> tuple[int, int]:
-    """Test points on the trees that never saw them: (tested, missed)."""
-    tested = oob_votes.any(axis=1)
-    missed = tested & (oob_votes.argmax(axis=1) != y)
-    return int(tested.sum()), int(missed.sum())
+    So the other branches keep their features when a point is moved.
+    """
+    for answer in leaf.path:  # stir each answer into the bits (SplitMix64)
+        bits = (bits + 1 + answer) % 2**64
+        bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9 % 2**64
+        bits = (bits ^ bits >> 27) * 0x94D049BB133111EB % 2**64
+        bits ^= bits >> 31
+    j = int(bits >= 2**63)
+    return j if np.ptp(leaf.X[:, j]) else 1 - j  # a constant cannot be cut
 
 
 def vote(votes: Array, K: int) -> Array:
@@ -65,13 +70,14 @@ def vote(votes: Array, K: int) -> Array:
 @dataclass(frozen=True)
 class Forest:
     K: int
-    trees: tuple[Trees, ...]
+    trees: tuple[Nodes, ...]
     drawn: Array  # the newest tree's sample
-    tested: int
-    missed: int
+    tested: int  # how many points some tree has left out
+    missed: int  # how many of them the vote of those trees gets wrong
 
     def scores(self, X: Array) -> Array:
-        return vote(joined(self.trees).votes(X), self.K)
+        votes = np.column_stack([T.predict(X) for T in self.trees])
+        return vote(votes, self.K)
 
     @property
     def oob_error(self) -> float | None:

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from playground.algorithms.families.trees.table import Trees
+from playground.algorithms.families.trees.fit import Nodes
+from playground.algorithms.families.trees.table import Trees, table
 from playground.core import Areas, Array, Chart, Lines, Mark, Points, View
 from playground.plotting import rectangles
 
@@ -13,7 +14,7 @@ GAP = 0.06
 """Between tiles, as a share of a tile's height."""
 
 
-def tiles(trees: Sequence[Trees], view: View, probe: Array | None = None) -> Chart:
+def tiles(trees: Sequence[Nodes], view: View, probe: Array | None = None) -> Chart:
     left, _, bottom, _ = view.bounds
     plane = np.array([view.bounds.width, view.bounds.height])
     pixels = plane / view.pixel
@@ -24,7 +25,7 @@ def tiles(trees: Sequence[Trees], view: View, probe: Array | None = None) -> Cha
     marks: list[Mark] = []
     for place, tree in enumerate(shown):
         corner = pitch * (place % columns, -(place // columns))
-        for group, leaves in _leaves(tree, view):
+        for group, leaves in _leaves(table(tree), view):
             marks.append(Areas(corner + (leaves - (left, bottom)) / plane * size, "fill", group, opacity=0.55))
         marks.append(Lines(corner + rectangles(0, size[0], 0, 1), "thin"))
         if probe is not None and view.bounds.contains(probe[None])[0]:

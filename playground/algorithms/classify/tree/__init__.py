@@ -1,6 +1,6 @@
 """Decision tree."""
 
-from playground.core import CLASSIFY, REGIONS, Algorithm, Example, FastPath, Formula, Layer
+from playground.core import CLASSIFY, REGIONS, Algorithm, Example, Exercise, FastPath, Formula, Layer
 
 from . import fast, fit, picture
 from .params import Params
@@ -13,6 +13,23 @@ ALGORITHM = Algorithm(
     params=Params,
     fit=fit.fit,
     key_function="best_split",
+    exercise=Exercise(
+        {
+            "X": "(n, d): the points in the leaf, where n is 2 or more",
+            "Y": "(n, K): Y[i, k] is 1 if point i is of class k, and otherwise 0",
+            "criterion": 'a text: "gini" or "entropy", to pass to impurity(counts, criterion)',
+            "min_leaf": "a number: the fewest points that each side may have",
+        },
+        "a number: j, the column of X to ask about\n"
+        "a number: t, halfway between two neighbouring values\n"
+        "a number: the gain, or -np.inf if no cut is allowed",
+        {
+            "X": [[0.0, 1], [2, 7], [4, 3], [6, 5]],
+            "Y": [[1.0, 0], [0, 1], [1, 0], [0, 1]],
+            "criterion": "gini",
+            "min_leaf": 1,
+        },
+    ),
     picture=picture,
     fast=FastPath(field=fast.field, fit=fast.fit, needed=fast.needed),
     idea="Ask the yes-or-no question about one feature that most lowers the impurity, then do the same on each side. "

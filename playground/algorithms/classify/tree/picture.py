@@ -8,11 +8,12 @@ import numpy as np
 from playground.algorithms.families.feature_names import feature_names
 from playground.algorithms.classify.tree.params import Params
 from playground.algorithms.classify.tree.diagram import tree_diagram
-from playground.algorithms.classify.tree.fit import TIE, Tree, every_split
+from playground.algorithms.classify.tree.fit import Tree
+from playground.algorithms.families.trees.fit import TIE, every_split, impurity
 from playground.algorithms.families.trees.picture import (
     Questions, clear_spot, cut_lines, sharp_regions, tally, winner_name,
 )  # fmt: skip
-from playground.algorithms.families.trees.table import Trees
+from playground.algorithms.families.trees.table import Trees, table
 from playground.core import (
     Array, Chart, Dataset, Drawing, Fact, Lines, Mark, Points, PointStyle, Step, Table, Text, View, Working, count,
     number,
@@ -23,11 +24,12 @@ MAX_CUTS_CHARTED = 300
 
 
 def caption(step: Step[Tree], before: Step[Tree] | None, data: Dataset, params: Params) -> str:
-    model, tree = step.model, step.model.nodes
+    model, tree = step.model, table(step.model.nodes)
     if model.newest is not None:
         return split_caption(tree, model.newest, model.gain, Questions(data))
     if step.kind == "start":
-        return f"Start with one leaf of {len(data):,} points and impurity {number(model.impurity(tree.value)[0])}."
+        mixing = number(impurity(tree.value, params.criterion)[0])
+        return f"Start with one leaf of {len(data):,} points and impurity {mixing}."
     leaves = count(tree.is_leaf().sum(), "leaf", "leaves")
     mixed = np.flatnonzero(tree.is_leaf() & ((tree.value > 0).sum(axis=1) > 1))
     if not len(mixed):
@@ -50,12 +52,12 @@ def _worded(gain: float) -> str:
 
 
 def summary(model: Tree, data: Dataset, params: Params) -> dict[str, Any]:
-    tree = model.nodes
+    tree = table(model.nodes)
     return {"leaves": int(tree.is_leaf().sum()), "depth": len(path_to(tree, len(tree.axis) - 1)) - 1}
 
 
 def draw(model: Tree, view: View) -> Drawing:
-    tree, whole, questions = model.nodes, view.steps[-1].model.nodes, Questions(view.data)
+    tree, whole, questions = table(model.nodes), table(view.steps[-1].model.nodes), Questions(view.data)
     (nodes, boxes), size = tree.boxes(view.bounds), summary(model, view.data, view.params)
     yield sharp_regions(view, tree, "flat", boundary="main" if size["leaves"] <= 20 else "plain")
     yield Lines(cut_lines(tree, nodes, boxes), "thin", layer="cuts")
@@ -65,14 +67,14 @@ def draw(model: Tree, view: View) -> Drawing:
     path = path_to(tree, model.newest or 0)
     inside = _reaching(tree, path, view.data.points)
     if view.shows("gains"):
-        yield _gain_chart(model, view.data, inside, view.params.min_leaf)
+        yield _gain_chart(view.data, inside, view.params)
     if model.newest is None:
         yield tree_diagram(tree, whole, questions, [], lit=[], room=view.chart_size)
         return
 
     yes = int(tree.child[model.newest])
     yield tree_diagram(tree, whole, questions, [*path, yes], lit=[yes, yes + 1], room=view.chart_size)
-    working = _gain_working(model, tree.value[[model.newest, yes, yes + 1]], view.params.criterion.capitalize())
+    working = _gain_working(model, tree.value[[model.newest, yes, yes + 1]], view.params.criterion)
     yield Working(f"Is {questions.asked(tree, model.newest)}?", working)
     yield PointStyle(faded=~inside, layer="newest-split")
     newest = nodes == model.newest
@@ -81,10 +83,10 @@ def draw(model: Tree, view: View) -> Drawing:
 
 
 def probe(model: Tree, at: Array, view: View) -> Drawing:
-    tree, questions = model.nodes, Questions(view.data)
+    tree, questions = table(model.nodes), Questions(view.data)
     path = tree.path(at)
     yield Lines(rectangles(*tree.boxes_round(at, view.bounds).T), "accent", legend="The probe's leaf")
-    yield tree_diagram(tree, view.steps[-1].model.nodes, questions, path, lit=path, room=view.chart_size)
+    yield tree_diagram(tree, table(view.steps[-1].model.nodes), questions, path, lit=path, room=view.chart_size)
     asked = [questions.answered(tree, path, at)] if len(path) > 1 else []
     counts = tree.value[path[-1]]
     share = f"{counts.max():,.0f}/{counts.sum():,.0f} = {number(counts.max() / counts.sum(), 2)}"
@@ -122,18 +124,18 @@ def _newest_cut(view: View, cut: Array, label: str) -> Drawing:
 
 def _gain_working(model: Tree, counts: Array, criterion: str) -> list[str | Table]:
     sizes = [f"{size:,.0f}" for size in counts.sum(axis=1)]
-    mixed = [number(impurity) for impurity in model.impurity(counts)]
+    mixed = [number(each) for each in impurity(counts, criterion)]
     rows = list(zip(("Before", "Yes", "No"), sizes, mixed, strict=True))
     parts = f"({sizes[1]} × {mixed[1]} + {sizes[2]} × {mixed[2]}) / {sizes[0]}"
-    return [Table(("", "Points", criterion), rows), f"Gain = {mixed[0]} − {parts} = {_worded(model.gain)}"]
+    return [Table(("", "Points", criterion.capitalize()), rows), f"Gain = {mixed[0]} − {parts} = {_worded(model.gain)}"]
 
 
-def _gain_chart(model: Tree, data: Dataset, inside: Array, min_leaf: int) -> Chart:
+def _gain_chart(data: Dataset, inside: Array, params: Params) -> Chart:
     """The gain of each cut through the points under a mask. The axes differ in units, so each is scaled to 0 to 1."""
     marks: list[Mark] = []
     peaks = []
     one_hot = np.eye(len(data.classes))[data.labels[inside]]
-    splits = every_split(data.points[inside], one_hot, model.impurity, min_leaf)
+    splits = every_split(data.points[inside], one_hot, params.criterion, params.min_leaf)
     for axis, (x, gains) in enumerate(zip(*splits, strict=True)):
         curve = np.c_[(x[:-1] + x[1:]) / 2, np.where(gains > TIE, gains, 0)][np.isfinite(gains)]
         if len(curve):

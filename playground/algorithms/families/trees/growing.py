@@ -1,16 +1,17 @@
-"""Grows trees by the best cut along an axis, as CART does: all the leaves of many trees at once, a level at a time.
+"""Grows the trees of `fit.py` faster: all the leaves of many trees at once, a level at a time.
 
 Within a stretch of neighbours that share a target, a cut's merit is convex, so the best cut is at an end of such a
 stretch (Fayyad and Irani, 1992). Only those ends are scored.
 """
 
-from collections.abc import Callable, Generator
+from collections.abc import Generator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from playground.algorithms.families.trees.table import Trees, halfway
+from playground.algorithms.families.trees.fit import TIE, halfway
+from playground.algorithms.families.trees.table import Trees
 from playground.core import Array
 from playground.core.draws import scrambled
 
@@ -77,9 +78,9 @@ class Cuts(NamedTuple):
 class Grower:
     """One tree for each row of `weights`, in which a point of weight 0 takes no part.
 
-    With `seeds`, one for each tree, every leaf tries just the axis that `axis_of` picks from random bits. The seed and
-    the leaf's path decide those, so that moving a point leaves the other branches alone. Without them it tries both.
-    Of the cuts whose gain is within `tie` of the best, the first wins, and x comes before y.
+    With `seeds`, one for each tree, every leaf tries just the axis that the seed and its path decide, as in the
+    forest's `toss`. Without them it tries both.
+    Of the cuts whose gain is within `TIE` of the best, the first wins, and x comes before y.
 
     New nodes go at the end of `trees`, whose first `size` rows are in use, so `trees.pruned` recalls any stage.
     """
@@ -92,12 +93,9 @@ class Grower:
         *,
         max_depth: int | None = None,
         min_leaf: int = 1,
-        tie: float = 0.0,
         seeds: Array | None = None,
-        axis_of: Callable[[Array], Array] = np.zeros_like,
     ) -> None:
         self.points, self.criterion, self.max_depth, self.min_leaf = points, criterion, max_depth, min_leaf
-        self.tie, self.axis_of = tie, axis_of
         count, places = len(weights), 2 * points.size
         # A slot is a place in one tree's copy of the list.
         self._weights = weights.take(points.rows, axis=1).astype(float).ravel()
@@ -116,7 +114,7 @@ class Grower:
         sums = np.add.reduceat(criterion.terms(targets, self._weights[self._slots]), firsts, axis=1)
         room = 2 * len(self._slots)
         axis, threshold, child = np.zeros(room, np.int8), np.empty(room), np.empty(room, int)
-        self.trees = Trees(self._open, axis, threshold, child, np.empty((room, len(sums))))
+        self.trees = Trees(axis, threshold, child, np.empty((room, len(sums))), self._open)
         self.size = self.depth = 0
         self._add_leaves(sums)
         self._keep_open(_mixed(targets, firsts))
@@ -147,7 +145,8 @@ class Grower:
 
         firsts = lanes[:: self._lanes_per_leaf]
         best = np.maximum.reduceat(merit, firsts[:-1])
-        winners = (merit >= (best - self.tie * self._sizes).repeat(firsts[1:] - firsts[:-1])).nonzero()[0]
+        slack = TIE * self.trees.value.take(self._open, axis=0).sum(axis=1)
+        winners = (merit >= (best - slack).repeat(firsts[1:] - firsts[:-1])).nonzero()[0]
         leaves = (best > -np.inf).nonzero()[0]
         return Cuts(leaves, winners[winners.searchsorted(firsts[leaves])], stretches)
 
@@ -222,7 +221,7 @@ class Grower:
         return Stretches(slots, edges, edges.searchsorted(lane_edges), targets, terms)
 
     def _along_random_axes(self, seeds: Array) -> Array:
-        turned = (self.axis_of(seeds) != self._axes).repeat(self._sizes)
+        turned = ((seeds >= 2**63) != self._axes).repeat(self._sizes)
         slots = np.where(turned, self._twins[self._slots], self._slots)
         if self.points.has_ties:
             # A leaf whose points are all level on its axis gets the other one, or it could never become pure.

@@ -1,10 +1,11 @@
-"""Binary trees that cut the plane along its axes, as a table of nodes."""
+"""One tree or many in a table, with what pictures and fast fits ask of it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from playground.algorithms.families.trees.fit import Nodes
 from playground.core import Array, Bounds
 from playground.core.view import in_blocks
 
@@ -13,38 +14,17 @@ PAIRS_AT_ONCE = 1 << 16
 
 
 @dataclass(frozen=True, eq=False)
-class Trees:
-    """One tree or many, with a row for each node.
-
-    A point goes to `child` if its coordinate on `axis` is at most `threshold`, and otherwise to `child + 1`.
-    A leaf is its own child and has an infinite threshold, so a point that has arrived stays there.
-    """
+class Trees(Nodes):
+    """A leaf is its own child and has an infinite threshold, so a point that has arrived stays there."""
 
     roots: Array
-    axis: Array
-    threshold: Array
-    child: Array
-    value: Array
-    """What each node knows of its training points: the weight of each class, say, or just the winner."""
-
-    @classmethod
-    def leaf(cls, value: Array) -> "Trees":
-        return cls(np.array([0]), np.array([0]), np.array([np.inf]), np.array([0]), value[None])
-
-    def split(self, leaf: int, axis: int, threshold: float, values: Sequence[Array]) -> "Trees":
-        """A copy in which a leaf asks a question, and has two new leaves with these values."""
-        size = len(self.axis)
-        added = (self.axis, (0, 0)), (self.threshold, (np.inf, np.inf)), (self.child, (size, size + 1))
-        axes, thresholds, children = map(np.concatenate, added)
-        axes[leaf], thresholds[leaf], children[leaf] = axis, threshold, size
-        return Trees(self.roots, axes, thresholds, children, np.concatenate([self.value, values]))
 
     def pruned(self, size: int) -> "Trees":
         """A copy of the trees as they were when they had this many nodes."""
         split = self.child[:size] < size
         threshold = np.where(split, self.threshold[:size], np.inf)
         child = np.where(split, self.child[:size], np.arange(size))
-        return Trees(self.roots, self.axis[:size].copy(), threshold, child, self.value[:size].copy())
+        return Trees(self.axis[:size].copy(), threshold, child, self.value[:size].copy(), self.roots)
 
     def voting(self) -> "Trees":
         """The same trees, with each node's heaviest class as its value."""
@@ -52,7 +32,7 @@ class Trees:
 
     def each(self) -> list["Trees"]:
         """The trees one by one. They still share the table."""
-        return [Trees(root, self.axis, self.threshold, self.child, self.value) for root in self.roots[:, None]]
+        return [Trees(self.axis, self.threshold, self.child, self.value, root) for root in self.roots[:, None]]
 
     def is_leaf(self, nodes: Array | int | slice = slice(None)) -> Array:
         return self.threshold[nodes] == np.inf
@@ -139,24 +119,18 @@ class Trees:
             boxes = halves.take(kept, axis=0)
 
 
-def joined(parts: Sequence[Trees]) -> Trees:
+def table(nodes: Nodes) -> Trees:
+    if isinstance(nodes, Trees):
+        return nodes
+    return Trees(nodes.axis, nodes.threshold, nodes.child, nodes.value, np.zeros(1, int))
+
+
+def joined(parts: Sequence[Nodes]) -> Trees:
     """All the trees, in order, as one table. A table that several of them share is copied once."""
     tables = {id(part.child): part for part in parts}
-    sizes = np.array([len(table.axis) for table in tables.values()])
+    sizes = np.array([len(each.axis) for each in tables.values()])
     shifts = dict(zip(tables, sizes.cumsum() - sizes, strict=True))
-    columns = [(table.axis, table.threshold, table.child, table.value) for table in tables.values()]
+    columns = [(each.axis, each.threshold, each.child, each.value) for each in tables.values()]
     axis, threshold, child, value = map(np.concatenate, zip(*columns, strict=True))
-    roots = np.array([root + shifts[id(part.child)] for part in parts for root in part.roots.tolist()])
-    return Trees(roots, axis, threshold, child + np.repeat(list(shifts.values()), sizes), value)
-
-
-def halfway(low: Array, high: Array) -> Array:
-    """A threshold that parts two numbers, even if there is no number between them."""
-    middle = (low + high) / 2
-    return np.where(middle < high, middle, low)
-
-
-def allowed_cuts(x: Array, min_leaf: int) -> Array:
-    """Each i at which sorted x may be parted into x[:i] and x[i:]. No cut can part equal values."""
-    i = np.arange(min_leaf, len(x) - min_leaf + 1)
-    return i[x[i - 1] < x[i]]
+    roots = np.array([root + shifts[id(part.child)] for part in parts for root in table(part).roots.tolist()])
+    return Trees(axis, threshold, child + np.repeat(list(shifts.values()), sizes), value, roots)

@@ -1,6 +1,6 @@
 """Gradient boosting."""
 
-from playground.core import REGRESS, Algorithm, Example, FastPath, Formula, Layer
+from playground.core import REGRESS, Algorithm, Example, Exercise, FastPath, Formula, Layer
 
 from . import fit, picture
 from .params import Params
@@ -13,6 +13,17 @@ ALGORITHM = Algorithm(
     params=Params,
     fit=fit.fit,
     key_function="fit_tree",
+    exercise=Exercise(
+        {
+            "x": "(n,): the points' x, in rising order",
+            "r": "(n,): their residuals, y − F(x)",
+            "squared": "a number: True for squared error, where −∂L/∂F is r, and False for absolute, where it is sign(r)",
+            "depth": "a number: how many times each leaf is split in turn",
+            "min_leaf": "a number: the fewest points that a leaf may hold",
+        },
+        "(m,): the cuts, rising, each halfway between two neighbouring x\n(m + 1,): each leaf's height, from left to right",
+        {"x": [0.0, 2, 4, 6], "r": [-5.0, -3, 2, 6], "squared": True, "depth": 1, "min_leaf": 1},
+    ),
     picture=picture,
     fast=FastPath(early=lambda params: True),
     example=Example("sine", {"size": 80, "noise": 0.2}, equal=False),

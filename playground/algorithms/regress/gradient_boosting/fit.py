@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.families.trees.table import allowed_cuts, halfway
+from playground.algorithms.families.trees.fit import allowed_cuts, halfway
 from playground.algorithms.regress.gradient_boosting.params import Params
 from playground.core import Array, Dataset, Step, Steps
 
@@ -14,13 +14,14 @@ from playground.core import Array, Dataset, Step, Steps
 def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Ensemble"]:
     x, y = data.points[data.x.argsort()].T.copy()
     nu, squared = params.learning_rate, params.loss == "squared"
+    depth, min_leaf = params.max_depth, params.min_leaf
     F = Staircase(np.empty(0), np.array([best_constant(y, squared)]))
     r = y - F(x)
     model, L = Ensemble(F), {"loss": loss(r, squared)}
     yield Step(model, kind="start", iteration=0, metrics=L)
 
     for m in range(1, params.rounds + 1):
-        h = fit_tree(x, r, squared, params)
+        h = Staircase(*fit_tree(x, r, squared, depth, min_leaf))
         if np.abs(h.heights).max() <= 1e-14 * np.abs(y).max():
             break  # only rounding is left to fit
         fitted = replace(model, waiting=h)
@@ -43,19 +44,21 @@ def best_constant(r: Array, squared: bool) -> float:
     return r.sum() / len(r) if squared else np.median(r)
 
 
-def fit_tree(x: Array, r: Array, squared: bool, params: Params) -> "Staircase":
-    """Cut by least squares on −∂L/∂F. Give each leaf its best constant."""
+def fit_tree(
+    x: Array, r: Array, squared: bool, depth: int, min_leaf: int
+) -> tuple[Array, Array]:
+    """Cut by least squares on −∂L/∂F. Each leaf gets argmin_γ L(r − γ)."""
     g = r if squared else np.sign(r)  # −∂L/∂F, up to a factor
     ends, negligible = [0, len(x)], 1e-20 * (g @ g)
-    for _ in range(params.max_depth):
+    for _ in range(depth):
         # x is sorted, so a leaf is the run of rows between two ends.
         for a, b in pairwise(ends):
-            i, gain = best_split(x[a:b], g[a:b], params.min_leaf)
+            i, gain = best_split(x[a:b], g[a:b], min_leaf)
             if gain > negligible:
                 ends = sorted([*ends, a + i])
     cuts = np.array(ends[1:-1], dtype=int)
     gamma = [best_constant(r[a:b], squared) for a, b in pairwise(ends)]
-    return Staircase(halfway(x[cuts - 1], x[cuts]), np.array(gamma))
+    return halfway(x[cuts - 1], x[cuts]), np.array(gamma)
 
 
 def best_split(x: Array, g: Array, min_leaf: int) -> tuple[int, float]:
@@ -64,6 +67,7 @@ def best_split(x: Array, g: Array, min_leaf: int) -> tuple[int, float]:
     i = allowed_cuts(x, min_leaf)
     if len(i) == 0:
         return 0, 0.0
+    # The variance falls by n_L n_R (ḡ_L − ḡ_R)² / n², which comes to this.
     gains = (sums[i - 1] - i * (sums[-1] / n)) ** 2 / (i * (n - i))
     return int(i[gains.argmax()]), gains.max()
 

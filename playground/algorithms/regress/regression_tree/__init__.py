@@ -1,6 +1,6 @@
 """Regression tree."""
 
-from playground.core import REGRESS, Algorithm, Example, Formula, Layer
+from playground.core import REGRESS, Algorithm, Example, Exercise, Formula, Layer
 
 from . import fit, picture
 from .params import Params
@@ -13,6 +13,14 @@ ALGORITHM = Algorithm(
     params=Params,
     fit=fit.fit,
     key_function="rss_after",
+    exercise=Exercise(
+        {
+            "y": "(n,): the y of a leaf's points, in order of x",
+            "cuts": "(m,): for each cut, how many points go left of it",
+        },
+        "(m,): the RSS that each cut leaves",
+        {"y": [0.0, 2, 10, 12], "cuts": [1, 2, 3]},
+    ),
     picture=picture,
     example=Example("steps", {"size": 60, "noise": 0.3}, equal=False),
     main_facts=("training-rmse", "leaves"),

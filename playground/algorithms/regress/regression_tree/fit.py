@@ -6,8 +6,8 @@ from heapq import heappop, heappush
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.families.trees.table import (
-    Trees, allowed_cuts, halfway,
+from playground.algorithms.families.trees.fit import (
+    Nodes, allowed_cuts, halfway,
 )  # fmt: skip
 from playground.algorithms.regress.regression_tree.params import Params
 from playground.core import Array, Dataset, Step, Steps
@@ -18,29 +18,29 @@ TIE = 1e-12  # errors within this share differ only by rounding
 
 def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Tree"]:
     x, y = data.points[data.x.argsort()].T
-    nodes = Trees.leaf(record(y))
-    yield Step(Tree(nodes), kind="start")
+    tree = Nodes.leaf(record(y))
+    yield Step(Tree(tree), kind="start")
 
-    # x is sorted, so a leaf's points are the rows from a up to b.
-    new, depth = [(0, 0, len(x))], 0
-    offers: list[tuple[float, int, int, int, int, int]] = []
+    new, depth = [(0, x, y)], 0  # each new leaf, with its points in order of x
+    offers: list[tuple] = []  # the best cut of every leaf, kept as a heap
     while True:
-        for leaf, a, b in new:
-            cuts = allowed_cuts(x[a:b], params.min_leaf)
-            if depth != params.max_depth and len(cuts) and np.ptp(y[a:b]):
-                before, after = nodes.value[leaf, RSS], rss_after(y[a:b], cuts)
+        for leaf, x, y in new:
+            cuts = allowed_cuts(x, params.min_leaf)
+            if depth != params.max_depth and len(cuts) and np.ptp(y):
+                before, after = tree.value[leaf, RSS], rss_after(y, cuts)
                 best = np.argmax(after <= after.min() + TIE * before)
-                change, i = after[best] - before, a + cuts[best]
-                heappush(offers, (change, leaf, a, i, b, depth))
+                change = after[best] - before
+                heappush(offers, (change, leaf, x, y, cuts[best], depth))
         if not offers:
             break
-        change, leaf, a, i, b, depth = heappop(offers)  # the largest fall
+
+        change, leaf, x, y, i, depth = heappop(offers)  # the largest fall
         t = float(halfway(x[i - 1], x[i]))
-        nodes = nodes.split(leaf, 0, t, [record(y[a:i]), record(y[i:b])])
-        yes = int(nodes.child[leaf])
-        new, depth = [(yes, a, i), (yes + 1, i, b)], depth + 1
-        yield Step(Tree(nodes, leaf, -change), kind="split")
-    yield Step(Tree(nodes), kind="end")
+        tree = tree.split(leaf, 0, t, [record(y[:i]), record(y[i:])])
+        yes, depth = int(tree.child[leaf]), depth + 1
+        new = [(yes, x[:i], y[:i]), (yes + 1, x[i:], y[i:])]
+        yield Step(Tree(tree, leaf, -change), kind="split")
+    yield Step(Tree(tree), kind="end")
 
 
 def record(y: Array) -> Array:
@@ -60,13 +60,10 @@ def rss_after(y: Array, cuts: Array) -> Array:
 
 @dataclass(frozen=True)
 class Tree:
-    nodes: Trees  # each node's threshold, first child and record
+    nodes: Nodes  # a node's value is its record
     newest: int | None = None  # the node that has just been split
     fall: float = 0.0  # what that split took off the RSS
 
     def predict(self, x: Array) -> Array:
-        """Walk from the root to a leaf, and give its mean."""
-        nodes, at = self.nodes, np.zeros(len(x), dtype=int)
-        while not nodes.is_leaf(at).all():  # a leaf is its own child
-            at = nodes.child[at] + (x > nodes.threshold[at])  # yes, then no
-        return nodes.value[at, MEAN]
+        """The mean of the leaf that each x falls in."""
+        return self.nodes.predict(x[:, None])[:, MEAN]

@@ -8,7 +8,8 @@ import numpy as np
 
 from playground.algorithms.families.trees.diagram import diagram
 from playground.algorithms.families.trees.picture import MAX_NAME, Questions, digits_for, stairs
-from playground.algorithms.families.trees.table import Trees, allowed_cuts, halfway
+from playground.algorithms.families.trees.fit import allowed_cuts, halfway
+from playground.algorithms.families.trees.table import Trees, table
 from playground.algorithms.regress.regression_tree.params import Params
 from playground.algorithms.regress.regression_tree.fit import MEAN, RSS, SIZE, Tree, rss_after
 from playground.core import (
@@ -33,16 +34,15 @@ def edges_of(tree: Trees) -> Array:
 
 
 def caption(step: Step[Tree], before: Step[Tree] | None, data: Dataset, params: Params) -> str:
-    tree, node = step.model.nodes, step.model.newest
+    tree, node = table(step.model.nodes), step.model.newest
     rss = number(total_rss(tree), 4)
     if before is None:
         mean = number(tree.value[0, MEAN], digits_for(data.y))
         return f"One leaf predicts the mean, {mean}. Its squared error, RSS, is {rss}."
     if node is not None:
         size, asked = tree.value[node, SIZE], questions_of(data).asked(tree, node)
-        return (
-            f"Split {size:,.0f} points at {asked}: RSS goes from {number(total_rss(before.model.nodes), 4)} to {rss}."
-        )
+        earlier = number(total_rss(table(before.model.nodes)), 4)
+        return f"Split {size:,.0f} points at {asked}: RSS goes from {earlier} to {rss}."
     leaves, erring = count(tree.is_leaf().sum(), "leaf", "leaves"), tree.is_leaf() & (tree.value[:, RSS] > 0)
     if not erring.any():
         return f"Done: {leaves}, and every point is fitted exactly."
@@ -62,7 +62,7 @@ def depths(tree: Trees) -> Array:
 
 
 def summary(model: Tree, data: Dataset, params: Params) -> dict[str, Any]:
-    tree, edges = model.nodes, edges_of(model.nodes)
+    tree, edges = table(model.nodes), edges_of(table(model.nodes))
     return {
         "leaves": len(edges) + 1,
         "depth": int(depths(tree).max()),
@@ -73,7 +73,7 @@ def summary(model: Tree, data: Dataset, params: Params) -> dict[str, Any]:
 
 
 def draw(model: Tree, view: View) -> Drawing:
-    tree, node, facts = model.nodes, model.newest, summary(model, view.data, view.params)
+    tree, node, facts = table(model.nodes), model.newest, summary(model, view.data, view.params)
     yield residuals(view, model.predict, layer="residuals", legend="Residual", glide="residuals")
     yield Lines(stairs(view, model.predict, facts["edges"]), "main", legend="Leaf's mean")
     yield Fact.of("leaves", "Leaves", facts["leaves"])
@@ -97,7 +97,7 @@ def draw(model: Tree, view: View) -> Drawing:
 
 
 def probe(model: Tree, at: Array, view: View) -> Drawing:
-    tree = model.nodes
+    tree = table(model.nodes)
     path = tree.path(at)
     size, mean, _ = tree.value[path[-1]]
     yield Areas(rectangles(*tree.boxes_round(at, view.bounds).T), "accent", opacity=0.08, legend="The probe's leaf")
@@ -118,7 +118,7 @@ def tree_chart(view: View, tree: Trees, path: Sequence[int], lit: Sequence[int])
     def leaf(node: int) -> tuple[None, str]:
         return None, f"{number(tree.value[node, MEAN], digits)}\nn = {tree.value[node, SIZE]:,.0f}"
 
-    now, whole = (replace(each, value=each.value[:, [SIZE]]) for each in (tree, view.steps[-1].model.nodes))
+    now, whole = (replace(each, value=each.value[:, [SIZE]]) for each in (tree, table(view.steps[-1].model.nodes)))
     return diagram(now, whole, questions_of(view.data), path, lit, view.chart_size, leaf)
 
 

@@ -6,8 +6,8 @@ from sklearn.ensemble import AdaBoostClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 from playground import Dataset, dataset, fit
-from playground.conformance.soundness import frame_of
-from playground.core import CannotFit
+from playground.conformance.soundness import both_ways, frame_of
+from playground.core import CannotFit, registry
 
 BY_HAND = Dataset(np.c_[np.arange(6), np.zeros(6)], list("AAABBA"))
 XOR = Dataset([[0, 0], [1, 1], [0, 1], [1, 0]], [0, 0, 1, 1])
@@ -90,3 +90,12 @@ def test_a_stall_on_many_classes_says_how_many_are_lost():
     run = fit("adaboost", dataset("moons", classes=4, size=160))
     assert set(run.predict(run.data.points)) == {0, 1, 2}
     assert run.steps[-1].caption.endswith("including all of 1 class.")
+
+
+def test_the_fast_path_takes_the_plain_steps():
+    data = blobs(0, 2)
+    plain, fast = both_ways(registry.find("adaboost"), data, {"rounds": 20})
+    for ours, theirs in zip(plain.steps, fast.steps, strict=True):
+        assert (ours.kind, ours.caption) == (theirs.kind, theirs.caption)
+        assert_allclose(ours.model.w, theirs.model.w)
+    assert_allclose(plain.scores(data.points + 0.5), fast.scores(data.points + 0.5))

@@ -7,10 +7,11 @@ from sklearn.datasets import make_blobs
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.tree import DecisionTreeClassifier
 
-from playground import Dataset, dataset, fit
+from playground import Dataset, dataset, fit, load_plugin
 from playground.algorithms.classify.forest import ALGORITHM, fast
 from playground.algorithms.families.trees.table import joined
 from playground.conformance.soundness import both_ways, frame_of
+from playground.plugins.copies import source_of_copy
 
 
 def blobs(seed, classes, size=200):
@@ -105,3 +106,20 @@ def test_trees_that_may_use_both_axes_are_more_alike():
     votes = [fit("forest", data, features=features).scores(queries(data)) for features in (1, 2)]
     one_axis, both = (np.square(shares).sum(axis=1).mean() for shares in votes)
     assert both > one_axis + 0.03
+
+
+def test_with_both_features_each_tree_is_the_decision_tree_of_its_sample():
+    data = blobs(0, 3, 60)
+    for run in both_ways(ALGORITHM, data, {"trees": 5, "features": 2}):
+        for tree, times in zip(run.model.trees, samples_of(run), strict=True):
+            alone = fit("tree", Dataset(data.points.repeat(times, axis=0), data.labels.repeat(times)))
+            assert_array_equal(tree.predict(queries(data)), alone.predict(queries(data)))
+
+
+@pytest.mark.parametrize("name", ["tree", "forest", "adaboost"])
+def test_another_impurity_in_a_copy_changes_the_regions(name, tmp_path):
+    data, file, fields = blobs(0, 3, 40), tmp_path / "mine.py", []
+    for rule in ("(p**2).sum(axis=-1)", "p.max(axis=-1)"):
+        file.write_text(source_of_copy(name, file).replace("(p**2).sum(axis=-1)", rule), "utf-8")
+        fields.append(fit(load_plugin(file), data).field(*np.linspace(*np.sort(data.points, axis=0)[[0, -1]], 30).T))
+    assert np.mean(fields[0].argmax(axis=2) != fields[1].argmax(axis=2)) > 0.01

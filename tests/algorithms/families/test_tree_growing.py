@@ -5,7 +5,9 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.tree import DecisionTreeRegressor
 
+from playground import Dataset
 from playground.algorithms.classify.adaboost.fast import WeakLearner
+from playground.algorithms.classify.adaboost.fit import small_tree
 from playground.algorithms.classify.tree.fast import Entropy
 from playground.algorithms.families.trees.growing import Gini, Grower, SortedPoints
 
@@ -82,6 +84,14 @@ def test_the_quick_stump_is_the_best_stump(seed, ticks):
     weights = rng.dirichlet(np.full(len(points), 0.5))
     stump = finished(WeakLearner(points, labels, 3, 1).grow(weights))
     assert_greedy(stump, 0, points, labels, weights, Gini(3), depth_left=1)
+
+
+@given(seeds, ticks, st.integers(1, 3))
+def test_the_quick_weak_learner_votes_as_the_plain_one_does(seed, ticks, depth):
+    rng, points, labels = sample(seed, ticks)
+    data, weights = Dataset(points, labels), rng.dirichlet(np.ones(len(points)))
+    quick = finished(WeakLearner(points, data.labels, 3, depth).fit(weights))
+    assert_array_equal(quick.predict(points), finished(small_tree(data, weights, depth)).predict(points))
 
 
 def test_random_axes_are_fair_and_unrelated():

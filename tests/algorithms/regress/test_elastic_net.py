@@ -113,9 +113,23 @@ def test_the_fast_path_takes_the_same_steps(seed, size, degree, penalty, mix, st
     data, values = wave(seed, size), {"degree": degree, "penalty": penalty, "mix": mix, "standardise": standardise}
     plain, fast = both_ways(registry.find("elastic-net"), data, values)
     for one, other in zip(plain.steps, fast.steps, strict=True):
-        assert (one.kind, one.iteration, one.converged) == (other.kind, other.iteration, other.converged)
-        assert_allclose(one.model.beta, other.model.beta, rtol=1e-6, atol=1e-8)
-    assert_allclose(plain.predict(data.x), fast.predict(data.x), atol=1e-7)
+        assert (one.kind, one.iteration) == (other.kind, other.iteration)
+        if one.kind != "skip":
+            assert one.converged == other.converged
+            assert_allclose(one.model.beta, other.model.beta, rtol=1e-6, atol=1e-8)
+            assert_allclose(one.model.predict(data.x), other.model.predict(data.x), atol=1e-7)
+    # The exact solve goes where the plain sweeps lead, though they may give up on the way.
+    assert fast.summary["converged"] and fast.summary["objective"] <= plain.summary["objective"] + 1e-9
+    if plain.summary["converged"]:
+        assert_allclose(plain.predict(data.x), fast.predict(data.x), atol=1e-5)
+
+
+@pytest.mark.parametrize("mix", [0, 0.5, 1])
+def test_the_plain_sweeps_end_at_the_exact_solve_and_are_worded_alike(mix):
+    plain, fast = both_ways(registry.find("elastic-net"), wave(), {"degree": 6, "penalty": 3, "mix": mix})
+    assert plain.steps[-1].kind == "skip" and plain.steps[-1].caption == fast.steps[-1].caption
+    for key in ("coefficients", "penalised_coefficients", "objective"):
+        assert_allclose(plain.summary[key], fast.summary[key], rtol=1e-6, atol=1e-8)
 
 
 def test_ridge_charges_half_of_lambda_as_its_words_say():

@@ -6,8 +6,8 @@ from scipy import stats
 from scipy.optimize import linprog
 
 from playground import CannotFit, Dataset, fit
-from playground.algorithms.regress.glm.families import has_no_maximum
-from playground.algorithms.regress.glm.picture import mean_working, parts_working
+from playground.algorithms.regress.glm.fit import has_no_maximum
+from playground.algorithms.regress.glm.picture import mean_working, parts_working, polynomial
 from playground.conformance.soundness import assert_sound, awkward, frame_of
 from playground.core import number, registry
 from playground.engine.run import Run
@@ -38,7 +38,8 @@ def test_matches_statsmodels(family, degree):
 
 def test_a_step_is_newton_s_in_axis_units():
     data = sample("bernoulli")
-    before, after = (step.model.score.in_axis_units for step in fit("glm", data, family="bernoulli").steps[1:3])
+    models = [step.model for step in fit("glm", data, family="bernoulli").steps[1:3]]
+    before, after = (polynomial(h, h.theta).in_axis_units for h in models)
     design = sm.add_constant(data.x)
     mean = 1 / (1 + np.exp(-design @ before))
     assert_allclose(after - before, np.linalg.solve(design.T * mean * (1 - mean) @ design, design.T @ (data.y - mean)))

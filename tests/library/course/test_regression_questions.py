@@ -8,7 +8,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from playground import fit
-from playground.algorithms.regress.glm.families import FAMILIES
+from playground.algorithms.regress.glm.fit import response
 from playground.engine import pane_edits
 from playground.lessons.judging import Judge
 from playground.lessons.questions import Answer
@@ -177,7 +177,7 @@ def test_each_family_s_parts_make_a_distribution_whose_mean_is_the_response(fami
     chances = b(y) * np.exp(eta * y - a(eta)) * width
     slope = (a(eta + 1e-5) - a(eta - 1e-5)) / 2e-5
     assert chances.sum() == pytest.approx(1)
-    assert_allclose([chances @ y, slope], FAMILIES[family].response(np.array(eta)))
+    assert_allclose([chances @ y, slope], response(np.array(eta), family))
 
 
 def test_the_exponential_family_s_numbers():

@@ -18,7 +18,7 @@ ALGORITHM = Algorithm(
     exercise=Exercise(
         {
             "w": "(n,): each point's weight",
-            "alpha": "a number: the newest tree's estimator weight α, which is ln 3 below",
+            "alpha": "a number: the newest tree's estimator weight α, in the example ln 3",
             "missed": "(n,): True where that tree is wrong",
         },
         "(n,): the new weights, in a new array",

@@ -1,4 +1,7 @@
-"""AdaBoost on points that are sorted once, and its vote on a grid."""
+"""AdaBoost on points that are sorted once, and its vote on a grid.
+
+Where two cuts or two classes tie, rounding decides, and may decide otherwise than in `fit.py`.
+"""
 
 from collections.abc import Generator
 
@@ -6,7 +9,7 @@ import numpy as np
 
 from playground.algorithms.classify.adaboost.fit import Ensemble, fit as boost
 from playground.algorithms.classify.adaboost.params import Params
-from playground.algorithms.families.trees.fit import TIE, halfway
+from playground.algorithms.families.trees.fit import halfway
 from playground.algorithms.families.trees.grids import vote_field
 from playground.algorithms.families.trees.growing import Gini, Grower, SortedPoints
 from playground.algorithms.families.trees.table import Trees, joined
@@ -52,8 +55,7 @@ class WeakLearner:
         whole = np.maximum(running[:, self._first_of_y - 1], running[:, -1])
         left = running.take(self._after, axis=1)
         right = whole[:, None] - left
-        merit = self.criterion.merit(left) + self.criterion.merit(right)
-        best = (merit >= merit.max() - TIE).argmax()
+        best = (self.criterion.merit(left) + self.criterion.merit(right)).argmax()
         axis = np.array([self._after[best] >= self._first_of_y, 0, 0], np.int8)
         threshold = np.array([self._thresholds[best], np.inf, np.inf])
         sums = np.array([whole, left[:, best], right[:, best]])

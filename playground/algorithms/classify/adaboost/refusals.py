@@ -4,7 +4,7 @@ import numpy as np
 
 from playground.core import Array, CannotFit, Offer
 
-MAX_DEPTH = 8
+MAX_DEPTH = 8  # the deepest tree that the side panel allows
 
 
 def nothing_to_boost(X: Array, depth: int) -> CannotFit:

@@ -7,6 +7,7 @@ from numpy.random import Generator
 
 from playground.algorithms.classify.forest.params import Params
 from playground.algorithms.classify.forest.fit import Forest, vote
+from playground.algorithms.families.trees.fit import TIE
 from playground.algorithms.families.trees.grids import vote_field
 from playground.algorithms.families.trees.growing import Gini, Grower, SortedPoints
 from playground.algorithms.families.trees.table import PAIRS_AT_ONCE, Trees, joined
@@ -21,7 +22,7 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps[Forest]:
     while to_come := params.trees - len(model.trees):
         samples = bootstrap_counts(data.ids, sample_rng, min(to_come, max(1, PAIRS_AT_ONCE // n)))
         seeds = feature_rng.integers(2**64, size=len(samples), dtype=np.uint64) if params.features == 1 else None
-        grown = yield from Grower(points, samples, Gini(K), max_depth=params.max_depth, seeds=seeds).grow()
+        grown = yield from Grower(points, samples, Gini(K), max_depth=params.max_depth, tie=TIE, seeds=seeds).grow()
         for tree, drawn, votes in _ballots(grown, samples, data):
             oob_votes[rows, votes] += drawn == 0
             tested |= drawn == 0

@@ -31,7 +31,8 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Forest"]:
             if not leaf.may_split(params.max_depth):
                 continue
             tried = [0, 1] if params.features == 2 else [toss(leaf, seed)]
-            j, t, best = best_split(leaf.X[:, tried], leaf.Y, "gini", 1)
+            columns = leaf.X[:, tried]
+            j, t, best = best_split(columns, leaf.Y, "gini", min_leaf=1)
             if best > -np.inf:  # or else no cut is allowed
                 T, children = divide(T, leaf, tried[j], t)
                 leaves += children

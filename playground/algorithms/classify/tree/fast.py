@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from playground.algorithms.classify.tree.params import Params
 from playground.algorithms.classify.tree.fit import Tree
-from playground.algorithms.families.trees.fit import gain, shares
+from playground.algorithms.families.trees.fit import TIE, gain, shares
 from playground.algorithms.classify.tree.picture import split_caption
 from playground.algorithms.families.trees.picture import Questions
 from playground.algorithms.families.trees.grids import leaf_field
@@ -33,7 +33,7 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Stage"]:
     criterion = Gini if params.criterion == "gini" else Entropy
     grower = Grower(
         SortedPoints(data.points, data.labels), np.ones((1, len(data))), criterion(len(data.classes)),
-        max_depth=params.max_depth, min_leaf=params.min_leaf,
+        max_depth=params.max_depth, min_leaf=params.min_leaf, tie=TIE,
     )  # fmt: skip
     nodes, questions = grower.trees, Questions(data)
     yield Step(Stage(nodes, 1), kind="start")

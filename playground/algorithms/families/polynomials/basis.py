@@ -1,4 +1,7 @@
-"""Polynomials in one variable, held in u = (x − m)/s so that degree 14 works on x near 2,000."""
+"""Polynomials in one variable, held in u = (x − m)/s so that degree 14 works on x near 2,000.
+
+Copies gather from here, so the code is kept to 79 columns.
+"""
 
 import math
 from dataclasses import dataclass
@@ -37,8 +40,10 @@ class Polynomial:
     def about(self, centre: float, scale: float) -> "Polynomial":
         """The same function, in powers of (x − centre)/scale."""
         with np.errstate(over="ignore", invalid="ignore"):
-            change = expansion((centre - self.centre) / self.scale, scale / self.scale, self.degree)
-            return Polynomial(np.nan_to_num(change @ self.coefficients), centre, scale)
+            offset = (centre - self.centre) / self.scale
+            change = expansion(offset, scale / self.scale, self.degree)
+            coefficients = np.nan_to_num(change @ self.coefficients)
+        return Polynomial(coefficients, centre, scale)
 
     @property
     def in_axis_units(self) -> Array:
@@ -48,13 +53,15 @@ class Polynomial:
 
 @cache
 def _binomials(degree: int) -> Array:
-    return np.array([[math.comb(j, i) for j in range(degree + 1)] for i in range(degree + 1)], dtype=float)
+    each = range(degree + 1)
+    return np.array([[math.comb(j, i) for j in each] for i in each], float)
 
 
 def expansion(offset: float, factor: float, degree: int) -> Array:
-    """Column j holds the coefficients of (offset + factor · u)ʲ, in powers of u."""
+    """Column j holds (offset + factor · u)ʲ, in powers of u."""
     power = np.arange(degree + 1)
-    return _binomials(degree) * float(offset) ** np.maximum(power - power[:, None], 0) * float(factor) ** power[:, None]
+    offsets = float(offset) ** np.maximum(power - power[:, None], 0)
+    return _binomials(degree) * offsets * float(factor) ** power[:, None]
 
 
 def powers(u: Array, degree: int) -> Array:
@@ -64,12 +71,14 @@ def powers(u: Array, degree: int) -> Array:
 
 
 def centre_and_scale(x: Array) -> tuple[float, float]:
-    """The mean and the population deviation. Equal values have the scale 1, not their mean's rounding error."""
-    return (float(x.mean()), float(x.std()) or 1.0) if np.ptp(x) else (float(x[0]), 1.0)
+    """The mean and the standard deviation. Equal values have the scale 1."""
+    if np.ptp(x) == 0:
+        return float(x[0]), 1.0
+    return float(x.mean()), float(x.std()) or 1.0
 
 
 def require_finite_powers(x: Array, degree: int) -> None:
-    """A diverging step's cost goes as the fourth power of the features, and must still be a float."""
+    """A diverging step's cost goes as a feature⁴, and must stay finite."""
     largest = float(np.abs(x).max())
     if largest and degree * abs(math.log10(largest)) > 55:
         raise CannotFit(
@@ -78,34 +87,47 @@ def require_finite_powers(x: Array, degree: int) -> None:
         )
 
 
-class Basis:
-    """Polynomials up to a degree, whose values at the data's x are orthonormal columns.
+class Orthonormal:
+    """Mixtures of 1, x, x², … that are orthonormal at the data's x.
 
-    With too few distinct x there are fewer than degree + 1 of them, and the highest powers are left out.
+    They make the same curves as the plain powers, with far less rounding.
+    There are no more of them than there are distinct x.
     """
 
     def __init__(self, x: Array, degree: int) -> None:
-        self.degree = degree
-        self.distinct = len(np.unique(x))
+        self.degree, self.distinct = degree, len(np.unique(x))
         self.centre, self.scale = centre_and_scale(x)
-        U = powers((x - self.centre) / self.scale, min(degree, self.distinct - 1))
+        U = powers(self.u(x), min(degree, self.distinct - 1))
         lengths = np.linalg.norm(U, axis=0)
         lengths[lengths == 0] = 1
         left, sizes, right = np.linalg.svd(U / lengths, full_matrices=False)
-        self.rank = int((sizes > RANK_TOLERANCE * sizes[0]).sum())
-        self.columns: Array = left[:, : self.rank]
-        self._to_powers = np.zeros((degree + 1, self.rank))
-        self._to_powers[: len(lengths)] = right[: self.rank].T / sizes[: self.rank] / lengths[:, None]
+        self.rank = rank = int((sizes > RANK_TOLERANCE * sizes[0]).sum())
+        self.columns: Array = left[:, :rank]  # their values at the data's x
+        self.mixtures = np.zeros((degree + 1, rank))
+        mixtures = right[:rank].T / sizes[:rank] / lengths[:, None]
+        self.mixtures[: len(lengths)] = mixtures
+
+    def u(self, x: Array) -> Array:
+        return (x - self.centre) / self.scale
+
+    def coefficients(self, weights: Array, offset: float) -> Array:
+        """Those of 1, u, u², … in the curve offset + columns @ weights."""
+        coefficients = self.mixtures @ weights
+        coefficients[0] += offset
+        return coefficients
 
     @property
     def unique(self) -> bool:
         """Whether values at the data's x settle every coefficient."""
         return self.rank > self.degree
 
+
+class Basis(Orthonormal):
+    """The same, with its curves as `Polynomial`s."""
+
     def polynomial(self, weights: Array, offset: float = 0.0) -> Polynomial:
         """The polynomial whose values are offset + columns @ weights."""
-        coefficients = self._to_powers @ weights
-        coefficients[0] += offset
+        coefficients = self.coefficients(weights, offset)
         return Polynomial(coefficients, self.centre, self.scale)
 
     def least_squares(self, y: Array) -> Polynomial:

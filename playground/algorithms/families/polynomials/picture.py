@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from playground.algorithms.families.polynomials.basis import Basis, Polynomial
+from playground.algorithms.families.polynomials.basis import Orthonormal, Polynomial
 from playground.core import Array, Fact, Table, View, count, number, subscript, superscript
 
 
@@ -17,7 +17,7 @@ def sample_places(view: View) -> tuple[Array, float]:
     return low + gap * (np.arange(5) + 0.3), 0.55 * gap
 
 
-def why_not_unique(basis: Basis) -> str:
+def why_not_unique(basis: Orthonormal) -> str:
     needed = basis.degree + 1
     if basis.distinct < needed:
         return f"{needed} coefficients need {needed} distinct x values, not {basis.distinct}"

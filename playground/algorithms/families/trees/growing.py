@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from playground.algorithms.families.trees.fit import TIE, halfway
+from playground.algorithms.families.trees.fit import halfway
 from playground.algorithms.families.trees.table import Trees
 from playground.core import Array
 from playground.core.draws import scrambled
@@ -80,7 +80,7 @@ class Grower:
 
     With `seeds`, one for each tree, every leaf tries just the axis that the seed and its path decide, as in the
     forest's `toss`. Without them it tries both.
-    Of the cuts whose gain is within `TIE` of the best, the first wins, and x comes before y.
+    Of the cuts whose gain is within `tie` of the best, the first wins, and x comes before y.
 
     New nodes go at the end of `trees`, whose first `size` rows are in use, so `trees.pruned` recalls any stage.
     """
@@ -93,9 +93,11 @@ class Grower:
         *,
         max_depth: int | None = None,
         min_leaf: int = 1,
+        tie: float = 0.0,
         seeds: Array | None = None,
     ) -> None:
         self.points, self.criterion, self.max_depth, self.min_leaf = points, criterion, max_depth, min_leaf
+        self.tie = tie
         count, places = len(weights), 2 * points.size
         # A slot is a place in one tree's copy of the list.
         self._weights = weights.take(points.rows, axis=1).astype(float).ravel()
@@ -145,8 +147,7 @@ class Grower:
 
         firsts = lanes[:: self._lanes_per_leaf]
         best = np.maximum.reduceat(merit, firsts[:-1])
-        slack = TIE * self.trees.value.take(self._open, axis=0).sum(axis=1)
-        winners = (merit >= (best - slack).repeat(firsts[1:] - firsts[:-1])).nonzero()[0]
+        winners = (merit >= (best - self.tie * self._sizes).repeat(firsts[1:] - firsts[:-1])).nonzero()[0]
         leaves = (best > -np.inf).nonzero()[0]
         return Cuts(leaves, winners[winners.searchsorted(firsts[leaves])], stretches)
 

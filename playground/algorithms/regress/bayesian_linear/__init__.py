@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
-from playground.core import REGRESS, Algorithm, Chart, Dataset, Example, Formula, Layer
+from playground.core import REGRESS, Algorithm, Chart, Dataset, Example, Exercise, Formula, Layer
 
 from . import example, fit, picture
-from .params import HAS_SLOPE, Params, is_workable
+from .params import HAS_SLOPE, Params
+from .refusals import is_workable, require_workable
 
 
 def evidence_by_degree(data: Dataset, params: Params, rng: Generator) -> Iterator[Chart | None]:
@@ -31,6 +32,18 @@ ALGORITHM = Algorithm(
     params=Params,
     fit=fit.fit,
     key_function="update",
+    exercise=Exercise(
+        {
+            "m": "(d,): the mean of θ so far",
+            "R": "(d, d): upper triangular, with RᵀR = S⁻¹",
+            "Phi": "(n, d): φ(x) of each new point",
+            "y": "(n,): their y",
+            "sigma": "a number: the noise σ",
+        },
+        "(d,): the new mean m′\n(d, d): the new R, which is np.linalg.cholesky(S′⁻¹).T",
+        {"m": [0.0, 0], "R": [[1.0, 0], [0, 1]], "Phi": [[1.0, 0], [1, 0], [1, 2]], "y": [0.0, 2, 6], "sigma": 1.0},
+    ),
+    check=require_workable,
     picture=picture,
     example=Example(example.points, params={"prior_sigma": 1, "noise": 0.4}, equal=False),
     main_settings=("prior_sigma", "noise", "degree"),

@@ -6,18 +6,20 @@ import numpy as np
 from numpy.linalg import inv, qr, solve
 from numpy.random import Generator
 
-from playground.algorithms.regress.bayesian_linear.params import ONE_BY_ONE, Params, require_workable  # fmt: skip
-from playground.algorithms.regress.bayesian_linear.prior import Features
+from playground.algorithms.regress.bayesian_linear.features import Features
+from playground.algorithms.regress.bayesian_linear.params import Params
 from playground.core import Array, Dataset, Step, Steps
+
+ONE_BY_ONE = 30  # after this many points, each step doubles the number seen
 
 
 def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Belief"]:
-    require_workable(data, params)
-    phi = Features.of(data, params)  # 1, x, x², …, with x perhaps scaled
+    phi = Features.of(data, params.degree, params.standardise)
     Phi, y = phi(data.x), data.y
     d, tau, sigma = params.degree + 1, params.prior_sigma, params.noise
+    # The prior is θ ~ N(m, S), with S = τ²I. S is held as R, where RᵀR = S⁻¹.
     m = phi.prior_mean  # 0, or if standardised, (the mean of y, 0, …)
-    R = np.eye(d) / tau  # θ ~ N(m, τ²I)
+    R = np.eye(d) / tau
     yield Step(Belief(phi, m, R), kind="prior", iteration=0)
 
     n = 0
@@ -37,11 +39,13 @@ def update(
     S′⁻¹ = S⁻¹ + ΦᵀΦ/σ², and m′ = S′(S⁻¹m + Φᵀy/σ²).
     R is the upper Cholesky factor of the precision: RᵀR = S⁻¹.
     """
-    # These are the normal equations of Aθ ≈ b, which QR solves stably.
+    # AᵀA = S′⁻¹ and Aᵀb = S⁻¹m + Φᵀy/σ², so m′ solves Aθ ≈ b by least squares.
+    # Factoring A = QR′ does that with less rounding than inverting AᵀA.
     A = np.vstack([Phi / sigma, R])
     b = np.concatenate([y / sigma, R @ m])
     Q, R = qr(A)
-    return solve(R, Q.T @ b), R * np.sign(R.diagonal())[:, None]
+    m = solve(R, Q.T @ b)
+    return m, R * np.sign(R.diagonal())[:, None]  # with a positive diagonal
 
 
 def log_evidence(
@@ -75,7 +79,7 @@ class Belief:
 
     def deviation(self, x: Array) -> Array:
         """√(φᵀSφ), of the curve. A new point's variance adds σ²."""
-        return np.hypot.reduce(self.phi(x) @ inv(self.R), axis=1)
+        return np.hypot.reduce(self.phi(x) @ inv(self.R), axis=1)  # ‖φᵀR⁻¹‖
 
     def sample(self, rng: Generator, size: int) -> Array:
         """Rows θ = m + R⁻¹z, where z is standard normal."""

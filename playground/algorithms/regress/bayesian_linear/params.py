@@ -2,15 +2,10 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from playground.algorithms.families.polynomials.basis import MAX_DEGREE
-from playground.algorithms.regress.bayesian_linear.prior import Features, usual_noise, usual_prior
-from playground.core import (
-    STANDARDISE, CannotFit, Dataset, flag, integer, width,
-)  # fmt: skip
+from playground.algorithms.regress.bayesian_linear.prior import usual_noise, usual_prior
+from playground.core import flag, integer, width
 
-ONE_BY_ONE = 30
 HAS_SLOPE = {"degree": range(1, MAX_DEGREE + 1)}
 
 
@@ -32,17 +27,3 @@ class Params:
         usual_noise, slider=(1 / 10, 20), follows=("degree",), label="Noise σ",
         help="The standard deviation of a point about the curve. It is taken as known.",
     )  # fmt: skip
-
-
-def is_workable(data: Dataset, params: Params) -> bool:
-    """Whether the prior outlasts rounding when a point is set against it."""
-    largest = float(np.abs(Features.of(data, params)(data.x)).max())
-    return largest * params.prior_sigma < 1e13 * params.noise
-
-
-def require_workable(data: Dataset, params: Params) -> None:
-    if not is_workable(data, params):
-        problem = "The prior allows heights so far beyond the noise that rounding would spoil the posterior."
-        if params.standardise:
-            raise CannotFit(f"{problem} Lower τ, or raise σ.")
-        raise CannotFit(f"{problem} Standardise the axes, lower the degree or τ, or raise σ.", STANDARDISE)

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from playground.algorithms.families.polynomials.basis import Polynomial, expansion
 from playground.algorithms.families.polynomials.picture import Equation, signed_sum
 from playground.algorithms.families.trees.picture import digits_for
 from playground.algorithms.regress.bayesian_linear.params import Params
@@ -38,13 +39,25 @@ def caption(step: Step[Belief], before: Step[Belief] | None, data: Dataset, para
 
 def summary(model: Belief, data: Dataset, params: Params) -> dict[str, Any]:
     return {
-        "coefficients": model.phi.polynomial(model.m).in_axis_units,
-        "covariance": model.phi.covariance_in_axis_units(model.S),
+        "coefficients": polynomial(model, model.m).in_axis_units,
+        "covariance": covariance_in_axis_units(model),
         "log_evidence": log_evidence(model, data.x, data.y, params),
         "prior_sigma": params.prior_sigma,
         "noise": params.noise,
         "standardise": params.standardise,
     }
+
+
+def polynomial(model: Belief, theta: Array) -> Polynomial:
+    """θᵀφ(x)"""
+    return Polynomial(theta, model.phi.centre, model.phi.scale)
+
+
+def covariance_in_axis_units(model: Belief) -> Array:
+    """Of the coefficients of 1, x, x², …"""
+    with np.errstate(over="ignore", invalid="ignore"):
+        change = expansion(-model.phi.centre / model.phi.scale, 1 / model.phi.scale, model.phi.degree)
+        return np.nan_to_num(change @ model.S @ change.T)
 
 
 def draw(model: Belief, view: View) -> Drawing:
@@ -56,7 +69,7 @@ def draw(model: Belief, view: View) -> Drawing:
     yield Areas(band(view, x, mean, deviation), "outlined", layer="band", legend="95% band for the curve", glide="band")
     thetas = model.sample(view.rng(), SAMPLES)
     for place, theta in enumerate(thetas):
-        graph, legend = curve(view, model.phi.polynomial(theta)), "" if place else "Samples of θ"
+        graph, legend = curve(view, polynomial(model, theta)), "" if place else "Samples of θ"
         yield Lines(graph, "plain", place + 1, weight=0.8, layer="samples", legend=legend, glide=f"sample {place}")
     yield Lines(curve(view, model.predict), "main", legend="Mean", glide="mean")
     yield PointStyle(faded=np.arange(len(data)) >= seen)
@@ -67,7 +80,7 @@ def draw(model: Belief, view: View) -> Drawing:
         yield Points(newest, "active", legend="Newest point")
     yield Fact.of("points-seen", "Points seen", seen)
     yield Fact.of("log-evidence", "Log evidence", log_evidence(model, data.x[:seen], data.y[:seen], params), 4)
-    yield Equation(model.phi.polynomial(model.m), data.x).fact("Mean")
+    yield Equation(polynomial(model, model.m), data.x).fact("Mean")
     yield weights_working(model, before.model if before else None, params)
     if params.degree:
         yield Fact.of("slope-deviation", "Deviation of θ₁", math.sqrt(model.S[1, 1]))
@@ -82,7 +95,7 @@ def probe(model: Belief, at: Array, view: View) -> Drawing:
     yield Points(np.c_[x, near_view(view, mean)], "dot", size=1.6)
     within = f"{number(mean[0], 4)} ± {number(2 * total)}"
     lines = [
-        *Equation(model.phi.polynomial(model.m), view.data.x).working(x[0], "Mean"),
+        *Equation(polynomial(model, model.m), view.data.x).working(x[0], "Mean"),
         f"Variance = φᵀSφ + σ² = {number(doubt**2)} + {number(sigma**2)} = {number(total**2)}",
         "The first part is doubt about θ, and the second is noise.",
         f"A new point here is at {within} (2 standard deviations), with about 95% probability.",

@@ -1,9 +1,16 @@
 """Ridge, the lasso and the elastic net."""
 
-from playground.core import REGRESS, Algorithm, Example, FastPath, Formula, Layer
+from playground.algorithms.families.polynomials.basis import require_finite_powers
+from playground.core import REGRESS, Algorithm, Dataset, Example, Exercise, FastPath, Formula, Layer
 
 from . import fast, fit, picture
 from .params import Params
+
+
+def check(data: Dataset, params: Params) -> None:
+    if not params.standardise:
+        require_finite_powers(data.x, params.degree)
+
 
 ALGORITHM = Algorithm(
     id="elastic-net",
@@ -13,8 +20,19 @@ ALGORITHM = Algorithm(
     params=Params,
     fit=fit.fit,
     key_function="best_coefficient",
+    exercise=Exercise(
+        {
+            "rho": "a number: ρ = 2zᵀr, where r is the residuals without this term",
+            "z": "(n,): the term's value at each point, which may be 0 at all of them",
+            "l1": "a number: λα",
+            "l2": "a number: λ(1 − α)",
+        },
+        "a number: the best βⱼ while the rest are held still, or 0 if the divisor is 0",
+        {"rho": -14.0, "z": [-1.0, 0, 1], "l1": 2.0, "l2": 2.0},
+    ),
+    check=check,
     picture=picture,
-    fast=FastPath(fit=fast.fit, needed=lambda data, params: len(data) > 1000),
+    fast=FastPath(fit=fast.fit),
     example=Example("sine", {"seed": 2}, params={"degree": 6, "penalty": 3.0, "mix": 1.0}, equal=False),
     invariant_to=(),
     main_settings=("penalty", "mix", "degree"),

@@ -6,10 +6,6 @@ from playground.algorithms.families.polynomials.basis import MAX_DEGREE
 from playground.algorithms.regress.elastic_net.strength import usual_penalty
 from playground.core import flag, integer, real
 
-SWEEPS = 30
-SINGLE_UPDATES = 24
-"""After about this many, the timeline shows whole sweeps."""
-
 
 @dataclass(frozen=True)
 class Params:

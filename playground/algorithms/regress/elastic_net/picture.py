@@ -6,10 +6,18 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from playground.algorithms.families.polynomials.basis import Polynomial
 from playground.algorithms.families.polynomials.picture import Equation, power, why_not_unique
-from playground.algorithms.regress.elastic_net.params import SINGLE_UPDATES, SWEEPS, Params
-from playground.algorithms.regress.elastic_net.fit import ElasticNet, soft_threshold
-from playground.algorithms.regress.elastic_net.problem import Problem, penalty
+from playground.algorithms.regress.elastic_net.fast import PreciseNet
+from playground.algorithms.regress.elastic_net.fit import (
+    SWEEPS_SHOWN,
+    UPDATES_SHOWN,
+    ElasticNet,
+    penalty,
+    soft_threshold,
+)
+from playground.algorithms.regress.elastic_net.params import Params
+from playground.algorithms.regress.elastic_net.problem import Problem
 from playground.core import (
     Areas, Array, Chart, Dataset, Drawing, Fact, Lines, Mark, Points, Step, Text, View, Working, count, number,
     subscript,
@@ -24,7 +32,7 @@ _DIRECTIONS = np.c_[np.cos(_ANGLES), np.sin(_ANGLES)]
 def caption(step: Step[ElasticNet], before: Step[ElasticNet] | None, data: Dataset, params: Params) -> str:
     h, sweep, j = step.model, step.iteration // params.degree, (step.iteration - 1) % params.degree
     if before is None:
-        return f"Start with every β at 0: the level line through the mean, {number(h.problem.beta_0, 4)}."
+        return f"Start with every β at 0: the level line through the mean, {number(h.beta_0, 4)}."
     if step.kind == "update":
         name, change = f"β{subscript(j + 1)}", f"from {number(before.model.beta[j])} to {number(h.beta[j])}"
         if h.l1 and not h.beta[j]:
@@ -40,44 +48,55 @@ def caption(step: Step[ElasticNet], before: Step[ElasticNet] | None, data: Datas
     if not step.converged:
         remedy = "Raise λ or lower the degree" if params.standardise else "Standardise, or lower the degree"
         return f"Not converged: the powers of x are too alike. {remedy}."
-    if h.least_squares and not h.problem.basis.unique:
-        return f"Converged to one answer of many: {why_not_unique(h.problem.basis)}."
-    return f"Converged, by an exact solve after {SWEEPS} sweeps: {standing}."
+    if isinstance(h, PreciseNet) and h.least_squares and not h.terms.basis.unique:
+        return f"Converged to one answer of many: {why_not_unique(h.terms.basis)}."
+    return f"Converged, skipping from sweep {SWEEPS_SHOWN} to where the sweeps lead: {standing}."
 
 
 def summary(h: ElasticNet, data: Dataset, params: Params) -> dict[str, Any]:
-    objective = sum(h.error_and_penalty)
-    return {"coefficients": _in_axis_units(h), "penalised_coefficients": h.beta, "objective": objective}
+    objective = float(h.error) + penalty(h.beta, h.l1, h.l2)
+    return {"coefficients": _curve(h)[1], "penalised_coefficients": h.beta, "objective": objective}
 
 
-def _in_axis_units(h: ElasticNet) -> Array:
-    return np.r_[(h.least_squares or h.problem.polynomial(h.beta)).in_axis_units[0], h.problem.slopes(h.beta)]
+def _curve(h: ElasticNet) -> tuple[Polynomial, Array]:
+    """With its coefficients of 1, x, x², …, in which a zero is exact."""
+    if isinstance(h, PreciseNet):
+        return h.polynomial, np.r_[h.polynomial.in_axis_units[0], h.terms.slopes(h.beta)]
+    slopes = h.beta / h.terms.scales
+    polynomial = Polynomial(np.r_[h.beta_0 - slopes @ h.terms.means, slopes], scale=h.terms.unit)
+    return polynomial, polynomial.in_axis_units
 
 
 def _equation(h: ElasticNet, view: View) -> Equation:
-    return Equation(h.least_squares or h.problem.polynomial(h.beta), view.data.x, _in_axis_units(h))
+    polynomial, in_axis_units = _curve(h)
+    return Equation(polynomial, view.data.x, in_axis_units)
+
+
+def _problem(h: ElasticNet, view: View) -> Problem:
+    if isinstance(h, PreciseNet):
+        return h.terms
+    return view.remember("problem", lambda: Problem(view.data, view.params.degree, view.params.standardise))
 
 
 def draw(h: ElasticNet, view: View) -> Drawing:
     if view.shows("least-squares"):
-        free = curve(view, h.problem.unpenalised()[1])
+        free = curve(view, _problem(h, view).unpenalised()[1])
         yield Lines(free, "ghost", layer="least-squares", legend="Least squares, λ = 0")
     yield residuals(view, h.predict, layer="residuals", glide="residuals")
     name = {0: "Ridge", 1: "Lasso"}.get(view.params.mix, "Elastic net")
     yield Lines(curve(view, h.predict), "main", legend=name, glide="curve")
     if len(h.beta) == 2 and view.shows("ellipses"):
-        yield _ellipse_chart(view, h.problem)
+        yield _ellipse_chart(view, _problem(h, view))
     yield _bar_chart(view, h.beta)
     if view.shows("objective"):
         yield progress_chart(view, "Squared error + penalty", "loss", x_label="update", layer="objective")
-    error, price = h.error_and_penalty
-    yield Fact.of("squared-error", "Squared error", error, 5)
-    yield Fact.of("penalty", "Penalty", price, 5)
+    yield Fact.of("squared-error", "Squared error", h.error, 5)
+    yield Fact.of("penalty", "Penalty", penalty(h.beta, h.l1, h.l2), 5)
     used = int(np.count_nonzero(h.beta))
     yield Fact("Terms in use", f"{used} of {len(h.beta)}", id="terms-in-use", number=used)
     yield _equation(h, view).fact("h(x)")
-    if view.step.kind in ("update", "end") and view.step.iteration <= SINGLE_UPDATES:
-        yield _update(h, (view.step.iteration - 1) % len(h.beta), view.params)
+    if view.step.kind in ("update", "end") and view.step.iteration <= UPDATES_SHOWN:
+        yield _update(h, (view.step.iteration - 1) % len(h.beta), view)
 
 
 def probe(h: ElasticNet, at: Array, view: View) -> Drawing:
@@ -86,14 +105,16 @@ def probe(h: ElasticNet, at: Array, view: View) -> Drawing:
     yield Working("At the probe", _equation(h, view).working(at[0], "h(x)"), answer=f"h(x) = {number(y, 4)}")
 
 
-def _update(h: ElasticNet, j: int, params: Params) -> Working:
+def _update(h: ElasticNet, j: int, view: View) -> Working:
+    params = view.params
+    squares = h.terms.squares if isinstance(h, PreciseNet) else (h.terms(view.data.x) ** 2).sum(axis=0)
     shrunk, scaled = number(soft_threshold(h.rho, h.l1), 4), "standardised" if params.standardise else "centred"
     lines = [
         f"z is {power('x', j + 1)}, {scaled}, and r is the residual without it.",
         f"Pull = 2 Σ z r = {number(h.rho, 4)}",
         f"Moved toward 0 by λα = {number(h.l1)}, it is {shrunk}.",
         f"β{subscript(j + 1)} = that ÷ (2 Σ z² + λ(1 − α))",
-        f"= {shrunk} ÷ ({number(2 * h.problem.squares[j], 4)} + {number(h.l2)}) = {number(h.beta[j], 4)}",
+        f"= {shrunk} ÷ ({number(2 * squares[j], 4)} + {number(h.l2)}) = {number(h.beta[j], 4)}",
     ]
     return Working("This update", lines)
 
@@ -129,7 +150,7 @@ def _bar_chart(view: View, beta: Array) -> Chart:
 
 def path_study(data: Dataset, params: Params, rng: Generator) -> Iterator[Chart | None]:
     """Every coefficient against λ, solved from the largest λ down, each from the answer before."""
-    problem = Problem(data, params)
+    problem = Problem(data, params.degree, params.standardise)
     penalties = _penalties(problem, params.penalty, params.mix)
     beta, path = np.zeros(params.degree), []
     for strength in penalties[::-1]:

@@ -1,16 +1,11 @@
 """The elastic net's objective on the plain powers of x, and an exact solver for when coordinate descent crawls."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from playground.algorithms.families.polynomials.basis import (
     Basis, Polynomial, centre_and_scale, expansion, powers, require_finite_powers,
 )  # fmt: skip
 from playground.core import Array, Dataset
-
-if TYPE_CHECKING:
-    from playground.algorithms.regress.elastic_net.params import Params
 
 MAX_CHANGES = 200
 
@@ -22,8 +17,8 @@ class Problem:
     the inner products of the n-row columns in at most degree + 1 rows.
     """
 
-    def __init__(self, data: Dataset, params: "Params") -> None:
-        x, y, degree, standardise = data.x, data.y, params.degree, params.standardise
+    def __init__(self, data: Dataset, degree: int, standardise: bool) -> None:
+        x, y = data.x, data.y
         self.basis = basis = Basis(x, degree)
         self.beta_0 = centre_and_scale(y)[0]
         self.target = basis.columns.T @ (y - self.beta_0)
@@ -47,14 +42,6 @@ class Problem:
         self._in_u = in_u * varies / deviations
         self._deviations = deviations * unit ** np.arange(1.0, degree + 1)
 
-    @property
-    def Z(self) -> Array:
-        """zⱼ at the data's x, in column j."""
-        return self.basis.columns @ self.terms
-
-    def z(self, x: Array) -> Array:
-        return powers((x - self.basis.centre) / self.basis.scale, self.basis.degree) @ self._in_u
-
     def polynomial(self, beta: Array) -> Polynomial:
         coefficients = self._in_u @ beta
         coefficients[0] += self.beta_0
@@ -75,7 +62,7 @@ class Problem:
 
     def objective(self, beta: Array, l1: float, l2: float) -> float:
         """l1 is λα and l2 is λ(1 − α)."""
-        return self.squared_error(beta) + penalty(beta, l1, l2)
+        return self.squared_error(beta) + float(l1 * np.abs(beta).sum() + l2 / 2 * (beta @ beta))
 
     def negative_gradient(self, beta: Array, l2: float) -> Array:
         """Of all but the |β| part."""
@@ -143,7 +130,3 @@ class Problem:
             seen.add(signs.tobytes())
             signs[wanting.argmax()] = np.sign(rho[wanting.argmax()])
         return now / lengths
-
-
-def penalty(beta: Array, l1: float, l2: float) -> float:
-    return float(l1 * np.abs(beta).sum() + l2 / 2 * (beta @ beta))

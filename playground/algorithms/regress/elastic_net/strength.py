@@ -1,6 +1,5 @@
 """The default λ. The penalty depends on the units of x and y, so no one number suits all points."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -18,13 +17,13 @@ def usual_penalty(data: Dataset, params: Any) -> float:
     if len(data) < 2 or not np.ptp(data.points, axis=0).all():
         return 1.0
     try:
-        problem = Problem(data, params)
+        problem = Problem(data, params.degree, params.standardise)
     except CannotFit:
         return 1.0
     missed = _unexplained(problem, 1.0, params.mix)
     if missed <= problem.least / (problem.total or 1) + MOST_LOST:
         return 1.0
-    usual = _unexplained(Problem(data.in_standard_units(), replace(params, standardise=True)), 1.0, params.mix)
+    usual = _unexplained(Problem(data.in_standard_units(), params.degree, True), 1.0, params.mix)
     return 1.0 if missed <= usual + MOST_LOST else _strongest(problem, params.mix, usual + NEAR_ENOUGH)
 
 

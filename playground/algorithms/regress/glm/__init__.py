@@ -1,9 +1,10 @@
 """Generalised linear models."""
 
-from playground.core import REGRESS, Algorithm, Example, Formula, Layer
+from playground.core import REGRESS, Algorithm, Example, Exercise, Formula, Layer
 
 from . import fit, picture
-from .params import GAUSSIAN, BERNOULLI, POISSON, Params, snap
+from .params import GAUSSIAN, BERNOULLI, POISSON, Params
+from .refusals import require_allowed, snap
 
 ALGORITHM = Algorithm(
     id="glm",
@@ -13,6 +14,17 @@ ALGORITHM = Algorithm(
     params=Params,
     fit=fit.fit,
     key_function="newton",
+    exercise=Exercise(
+        {
+            "X": "(n, d): each point's features",
+            "y": "(n,): their y",
+            "mu": "(n,): the mean μ that the model now gives each",
+            "W": "(n,): the variance that it gives each, the diagonal of the matrix W",
+        },
+        "(d,): the gradient ∇ℓ\n(d,): the step to add to θ",
+        {"X": [[1.0, -1], [1, 1]], "y": [2.0, 6], "mu": [1.0, 1], "W": [1.0, 1]},
+    ),
+    check=require_allowed,
     picture=picture,
     snap=snap,
     example=Example("counts", params={"family": "poisson"}, equal=False),

@@ -1,13 +1,15 @@
 """A GLM in pictures and words: the distribution of y at an x, and the response that gives its mean."""
 
+import math
 from typing import Any
 
 import numpy as np
 
+from playground.algorithms.families.polynomials.basis import Polynomial
 from playground.algorithms.families.polynomials.picture import Equation, sample_places, why_not_unique
 from playground.algorithms.regress.glm.params import Params
-from playground.algorithms.regress.glm.families import FAMILIES, has_no_maximum, poisson_probabilities
-from playground.algorithms.regress.glm.fit import GLM
+from playground.algorithms.regress.glm.fit import GLM, has_no_maximum, response
+from playground.algorithms.regress.glm.refusals import nearest_allowed
 from playground.core import (
     Areas, Array, Bounds, Chart, Dataset, Drawing, Fact, Lines, Mark, Points, Step, Table, Text, View, Working, count,
     number, subscript,
@@ -50,7 +52,12 @@ def caption(step: Step[GLM], before: Step[GLM] | None, data: Dataset, params: Pa
 
 def summary(h: GLM, data: Dataset, params: Params) -> dict[str, Any]:
     endless = has_no_maximum(params.family, data.x, data.y, params.degree)
-    return {"coefficients": h.score.in_axis_units, "deviance": h.deviance, "has_maximum": not endless}
+    return {"coefficients": polynomial(h, h.theta).in_axis_units, "deviance": h.deviance, "has_maximum": not endless}
+
+
+def polynomial(h: GLM, theta: Array) -> Polynomial:
+    """The score η(x) that these weights give."""
+    return Polynomial(h.phi.coefficients(theta, h.eta_0), h.phi.centre, h.phi.scale)
 
 
 def draw(h: GLM, view: View) -> Drawing:
@@ -67,11 +74,11 @@ def draw(h: GLM, view: View) -> Drawing:
     yield Fact.of("deviance", "Deviance", h.deviance, 5)
     if name == "gaussian":
         yield Fact.of("sigma", "Likeliest σ", sigma, 4)
-    equation = Equation(h.score, view.data.x)
+    equation = Equation(polynomial(h, h.theta), view.data.x)
     yield equation.fact("Score η")
     if h.before is not None and view.step.converged is None:
         shown = equation.polynomial
-        before = h.phi.polynomial(h.before, h.eta_0).about(shown.centre, shown.scale).coefficients
+        before = polynomial(h, h.before).about(shown.centre, shown.scale).coefficients
         cells = np.c_[before, equation.coefficients - before, equation.coefficients]
         rows = [(f"θ{subscript(j)}", *(number(value, 4) for value in row)) for j, row in enumerate(cells)]
         rule = "The step is (XᵀWX)⁻¹ Xᵀ(y − μ), halved if it overshoots. W holds each point's variance."
@@ -88,11 +95,10 @@ def family_working(name: str) -> Working:
 
 def parts_working(name: str, eta: float, height: float) -> list[str]:
     """The family's parts in numbers, at the allowed y nearest to a height."""
-    family = FAMILIES[name]
-    y = float(family.nearest_allowed(np.array([height]))[0])
+    y = float(nearest_allowed(np.array([height]), name)[0])
     if not max(abs(y), abs(eta)) < LARGEST_WORKED:
         return []
-    log_b, a = family.log_base(y), float(family.log_partition(np.array([eta]))[0])
+    log_b, a = _log_base_and_partition(name, y, eta)
     return [
         f"At y = {number(y)}{', taking σ = 1' if name == 'gaussian' else ''}: "
         f"b(y) = {from_log(log_b)}, T(y) = {number(y)} and a(η) = {number(a, 4)}.",
@@ -100,12 +106,28 @@ def parts_working(name: str, eta: float, height: float) -> list[str]:
     ]
 
 
+def _log_base_and_partition(name: str, y: float, eta: float) -> tuple[float, float]:
+    """log b(y) and a(η)."""
+    if name == "gaussian":
+        return -(y * y + math.log(2 * math.pi)) / 2, eta**2 / 2
+    if name == "bernoulli":
+        return 0.0, float(np.logaddexp(0, eta))
+    return -math.lgamma(y + 1), float(response(np.array(eta), name))
+
+
+def poisson_probabilities(counts: Array, mean: float) -> Array:
+    if mean > 1e7:  # the exact form cancels here, and the Gaussian is as good
+        return np.exp(-((counts - mean) ** 2) / (2 * mean)) / math.sqrt(2 * math.pi * mean)
+    log_factorials = np.array([math.lgamma(each + 1) for each in counts])
+    return np.exp(counts * math.log(max(mean, 1e-300)) - mean - log_factorials)
+
+
 def probe(h: GLM, at: Array, view: View) -> Drawing:
-    eta, mean, sigma = float(h.score(at[0])), h.predict(at[:1]), np.sqrt(h.deviance / len(view.data))
+    eta, mean, sigma = float(h.score(at[:1])[0]), h.predict(at[:1]), np.sqrt(h.deviance / len(view.data))
     yield Areas(_distributions(view, at[:1], mean, sigma, sample_places(view)[1]), "outlined", 1, opacity=0.45)
     yield from prediction(view, at[0], mean[0])
     yield _response_chart(view, eta)
-    score = Equation(h.score, view.data.x).working(at[0], "η")
+    score = Equation(polynomial(h, h.theta), view.data.x).working(at[0], "η")
     lines = [
         *score,
         *parts_working(view.params.family, eta, at[1]),
@@ -164,7 +186,7 @@ def _chance(probability: float) -> str:
 def _response_chart(view: View, probed: float | None = None) -> Chart:
     """The response function, with each point at its score. The curve is fixed; the fit slides the points along η."""
     name, points = view.params.family, some_points(view, 500)
-    response, final = FAMILIES[name].response, view.steps[-1].model.score(points[:, 0])
+    final = view.steps[-1].model.score(points[:, 0])
     low, high = Bounds.around(np.c_[final, final])[:2]
     # Wide enough to show the response's bend, and no wider when the scores run off without end.
     if name == "bernoulli":
@@ -182,10 +204,10 @@ def _response_chart(view: View, probed: float | None = None) -> Chart:
     eta = np.linspace(low, high, 200)
     marks: list[Mark] = [
         Points(placed(view.step.model.score(points[:, 0]), points[:, 1]), "dot", size=0.8, glide="scores"),
-        Lines(placed(eta, response(eta)), "main"),
+        Lines(placed(eta, response(eta, name)), "main"),
     ]
     if probed is not None:
-        marks.append(Points(placed(np.array([probed]), response(np.array([probed]))), "active"))
+        marks.append(Points(placed(np.array([probed]), response(np.array([probed]), name)), "active"))
     return Chart(
         f"{RESPONSE_NAMES[name]} response",
         marks,
@@ -204,7 +226,7 @@ def mean_working(name: str, eta: float, mean: float, sigma: float) -> list[str]:
     if name == "gaussian":
         return [f"μ = η = {number(mean, 4)}", f"y is Gaussian round μ, with σ = {number(sigma)}."]
     if name == "bernoulli":
-        rest = FAMILIES[name].response(np.array([-eta]))[0]
+        rest = response(np.array([-eta]), name)[0]
         chance = f"1 − {number(rest)}" if 0 < rest < 1e-3 else number(mean)
         return [f"μ = 1/(1 + exp(−{bracketed(eta, 4)})) = {chance}", f"So P(y = 1) = {chance}."]
     likeliest = np.floor(mean)

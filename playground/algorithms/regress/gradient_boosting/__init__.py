@@ -17,11 +17,12 @@ ALGORITHM = Algorithm(
         {
             "x": "(n,): the points' x, in rising order",
             "r": "(n,): their residuals, y − F(x)",
-            "squared": "a number: True for squared error, where −∂L/∂F is r, and False for absolute, where it is sign(r)",
+            "squared": "a number: True for squared error, cut on r, and False for absolute, cut on sign(r)",
             "depth": "a number: how many times each leaf is split in turn",
             "min_leaf": "a number: the fewest points that a leaf may hold",
         },
-        "(m,): the cuts, rising, each halfway between two neighbouring x\n(m + 1,): each leaf's height, from left to right",
+        "(m,): the cuts, rising, each halfway between two neighbouring x\n"
+        "(m + 1,): each leaf's height, from left to right",
         {"x": [0.0, 2, 4, 6], "r": [-5.0, -3, 2, 6], "squared": True, "depth": 1, "min_leaf": 1},
     ),
     picture=picture,

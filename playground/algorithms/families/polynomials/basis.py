@@ -81,8 +81,9 @@ def require_finite_powers(x: Array, degree: int) -> None:
     """A diverging step's cost goes as a feature⁴, and must stay finite."""
     largest = float(np.abs(x).max())
     if largest and degree * abs(math.log10(largest)) > 55:
+        cause = "The plain powers of x are too extreme to compute with"
         raise CannotFit(
-            f"The plain powers of x are too extreme to compute with at degree {degree}. Standardise, or lower it.",
+            f"{cause} at degree {degree}. Standardise, or lower it.",
             Offer("Standardise", params={"standardise": True}),
         )
 

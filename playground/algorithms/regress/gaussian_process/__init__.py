@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
-from playground.core import REGRESS, Algorithm, Chart, Dataset, Example, FastPath, Formula, Layer
+from playground.core import REGRESS, Algorithm, Chart, Dataset, Example, Exercise, FastPath, Formula, Layer
 from playground.numerics.distances import spread
 
 from . import example, fast, fit, picture
-from .params import ONE_BY_ONE, Params
+from .params import Params
 
 
 def likelihood_by_length(data: Dataset, params: Params, rng: Generator) -> Iterator[Chart | None]:
@@ -32,8 +32,18 @@ ALGORITHM = Algorithm(
     params=Params,
     fit=fit.fit,
     key_function="condition",
+    exercise=Exercise(
+        {
+            "K": "(n, n): the kernel at each pair of points. At the first step n is 0",
+            "y": "(n,): the points' heights",
+            "m": "a number: the prior mean",
+            "s": "a number: the noise's standard deviation",
+        },
+        "(n, n): L, the lower triangular Cholesky factor of C\n(n,): α",
+        {"K": [[3.0, 2], [2, 4]], "y": [7.0, 0], "m": 1.0, "s": 1.0},
+    ),
     picture=picture,
-    fast=FastPath(fit=fast.fit, needed=lambda data, params: len(data) > ONE_BY_ONE),
+    fast=FastPath(fit=fast.fit, needed=lambda data, params: len(data) > fit.ONE_BY_ONE),
     example=Example(
         example.points,
         params={"length_scale": 1.2, "amplitude": 1.7, "noise": 0.15},

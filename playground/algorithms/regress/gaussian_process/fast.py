@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from playground.algorithms.regress.gaussian_process.params import ONE_BY_ONE, Params, arrivals
-from playground.algorithms.regress.gaussian_process.fit import Posterior, Prior, choose_prior
+from playground.algorithms.regress.gaussian_process.params import Params
+from playground.algorithms.regress.gaussian_process.fit import ONE_BY_ONE, Posterior, Prior, arrivals, choose_prior
 from playground.core import Array, Dataset, Step, Steps
 from playground.core.view import in_blocks
 from playground.numerics.kernels import Rbf

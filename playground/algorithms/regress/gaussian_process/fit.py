@@ -1,35 +1,50 @@
 """Gaussian process: a prior over all curves, conditioned on the points."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.linalg import cholesky, solve
 from numpy.random import Generator
 
-from playground.algorithms.regress.gaussian_process.params import LEAST_NOISE, Params, arrivals  # fmt: skip
+from playground.algorithms.regress.gaussian_process.params import Params
 from playground.core import Array, Dataset, Step, Steps
+
+ONE_BY_ONE = 40
 
 
 def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Posterior"]:
     prior = choose_prior(data.y, params)
     for n, kind in arrivals(len(data)):
-        posterior = condition(prior, data.x[:n], data.y[:n])
+        X, y = data.x[:n], data.y[:n]
+        L, alpha = condition(prior.k(X, X), y, prior.m, prior.s)
+        posterior = Posterior(prior, X, y, L, alpha)
         yield Step(posterior, kind=kind, iteration=n)
     yield Step(posterior, kind="end", iteration=n)
 
 
+def arrivals(total: int) -> Iterator[tuple[int, str]]:
+    """How many points are seen: none, then one more, then twice as many."""
+    n = 0
+    yield n, "prior"
+    while n < total:
+        n = n + 1 if n < ONE_BY_ONE else min(2 * n, total)
+        yield n, "point" if n <= ONE_BY_ONE else "batch"
+
+
 def choose_prior(y: Array, params: Params) -> "Prior":
     m = float(y.mean()) if params.prior_mean == "mean" else 0.0
-    s = max(params.noise, LEAST_NOISE * params.amplitude)
+    # With less noise than this, rounding could leave C singular.
+    s = max(params.noise, 1e-4 * params.amplitude)
     return Prior(params.kernel, params.length_scale, m, params.amplitude, s)
 
 
-def condition(prior: "Prior", X: Array, y: Array) -> "Posterior":
+def condition(K: Array, y: Array, m: float, s: float) -> tuple[Array, Array]:
     """C = K + s²I = LLᵀ, and α = C⁻¹(y − m)"""
-    C = prior.k(X, X) + prior.s**2 * np.eye(len(X))
+    C = K + s**2 * np.eye(len(y))
     L = cholesky(C)
-    alpha = solve(L.T, solve(L, y - prior.m))
-    return Posterior(prior, X, y, L, alpha)
+    alpha = solve(L.T, solve(L, y - m))
+    return L, alpha
 
 
 @dataclass(frozen=True)
@@ -55,8 +70,8 @@ class Posterior:
     prior: Prior
     X: Array  # the points seen so far
     y: Array
-    L: Array
-    alpha: Array
+    L: Array  # C = LLᵀ
+    alpha: Array  # C⁻¹(y − m)
 
     def predict(self, x: Array) -> Array:
         """μ(x) = m + kᵀC⁻¹(y − m)"""
@@ -71,7 +86,7 @@ class Posterior:
         return np.sqrt(np.maximum(self.variance(x), 0))
 
     def smooth(self, x: Array, values: Array) -> Array:
-        """kᵀC⁻¹ values"""
+        """kᵀC⁻¹ values, from which the sampled curves are made."""
         return self.prior.k(x, self.X) @ self.solve(values)
 
     def solve(self, values: Array) -> Array:

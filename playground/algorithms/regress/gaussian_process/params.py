@@ -1,6 +1,5 @@
 """The settings, with their defaults and limits."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,10 +8,7 @@ from playground.algorithms.families.smoothness.evidence import Scales, likeliest
 from playground.core import Dataset, choice, width
 from playground.numerics.distances import rounded, spread
 
-ONE_BY_ONE = 40
 PRIOR = ("kernel", "prior_mean")
-LEAST_NOISE = 1e-4
-"""As a share of the amplitude. With less, rounding would leave two close points' covariance singular."""
 
 
 def likeliest(data: Dataset, params: "Params") -> Scales:
@@ -46,11 +42,3 @@ class Params:
         slider=(1 / 1000, 3), unit=lambda data, _: rounded(spread(data.y)), label="Noise s",
         help="The standard deviation of a point about the curve.",
     )  # fmt: skip
-
-
-def arrivals(total: int) -> Iterator[tuple[int, str]]:
-    """How many points each step has seen: none, then one more at a time, then batches that double."""
-    yield (n := 0), "prior"
-    while n < total:
-        n = n + 1 if n < ONE_BY_ONE else min(2 * n, total)
-        yield n, "point" if n <= ONE_BY_ONE else "batch"

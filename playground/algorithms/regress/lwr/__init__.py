@@ -1,6 +1,6 @@
 """Locally weighted regression."""
 
-from playground.core import REGRESS, Algorithm, Example, FastPath, Formula, Layer
+from playground.core import REGRESS, Algorithm, Example, Exercise, FastPath, Formula, Layer
 
 from . import fast, fit, picture
 from .params import Params
@@ -13,6 +13,15 @@ ALGORITHM = Algorithm(
     params=Params,
     fit=fit.fit,
     key_function="weighted_least_squares",
+    exercise=Exercise(
+        {
+            "X": "(m, n): the points' x, in a row for each of m queries",
+            "y": "(n,): the points' heights",
+            "w": "(m, n): the points' weights for each query",
+        },
+        "(m,): each query's θ₀\n(m,): each query's θ₁, which is 0 if its points all have the same x",
+        {"X": [[0.0, 1, 2], [0, 1, 2]], "y": [0.0, 2, 8], "w": [[1.0, 1, 0], [1, 2, 1]]},
+    ),
     picture=picture,
     fast=FastPath(fit=fast.fit, needed=lambda data, params: len(data) > 200),
     example=Example("sine", {"size": 60}, probe=(2.6, -0.6), equal=False),

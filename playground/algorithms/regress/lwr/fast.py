@@ -7,8 +7,7 @@ from numpy.polynomial import chebyshev
 from numpy.random import Generator
 
 from playground.algorithms.regress.lwr.params import Params
-from playground.algorithms.regress.lwr.fit import LocalLines, fit as plain_fit
-from playground.algorithms.regress.lwr.stability import NEGLIGIBLE
+from playground.algorithms.regress.lwr.fit import NEGLIGIBLE, LocalLines, fit as plain_fit
 from playground.core import Array, Dataset, Steps
 
 NODES = chebyshev.chebpts1(16)

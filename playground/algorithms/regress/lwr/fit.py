@@ -5,9 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.regress.lwr.params import QUERIES, Params
-from playground.algorithms.regress.lwr.stability import stabilised
+from playground.algorithms.regress.lwr.params import Params
 from playground.core import Array, Dataset, Step, Steps
+
+QUERIES = 41
+NEGLIGIBLE = 60.0  # a weight of e⁻⁶⁰ adds nothing to a weight of 1
 
 
 def fit(data: Dataset, params: Params, rng: Generator) -> Steps["LocalLines"]:
@@ -38,7 +40,7 @@ class LocalLines:
     X: Array  # every point's x
     y: Array
     tau: float
-    query: tuple[float, float, float] | None = None  # the sweep's x, h, slope
+    query: tuple[float, float, float] | None = None  # x, h and slope, to draw
 
     def weights(self, X: Array, x: Array) -> Array:
         """wᵢ = exp(−(xᵢ − x)² / 2τ²), with a row for each query x."""
@@ -47,11 +49,32 @@ class LocalLines:
     def lines(self, x: Array) -> tuple[Array, Array]:
         """Each query's own line: its height h(x), and its slope."""
         w = self.weights(self.X, x)
-        # The same problem, made safe from rounding and underflow.
-        X, x, w = stabilised(self.X, x, w, self.tau)
+        # These two lines change no answer. They guard against rounding.
+        X, x = from_nearest(self.X, x)
+        w = rescued(w, X, x, self.tau)
         theta0, theta1 = weighted_least_squares(X, self.y, w)
         return theta0 + theta1 * x, theta1
 
     def predict(self, x: Array) -> Array:
         h, _ = self.lines(x)
         return h
+
+
+def from_nearest(X: Array, x: Array) -> tuple[Array, Array]:
+    """The points and each query, measured from that query's nearest point."""
+    origin = X[np.abs(X - x[:, None]).argmin(axis=1)]
+    return X - origin[:, None], x - origin
+
+
+def rescued(w: Array, X: Array, x: Array, tau: float) -> Array:
+    """Far from the points the weights underflow to 0, so use their logs."""
+    is_faint = ~np.any((w > 1e-100) & (X != 0), axis=1)
+    if not is_faint.any():
+        return w
+    w, X, x = w.copy(), X[is_faint], x[is_faint, None]
+    log_w = X * (2 * x - X) / (2 * tau**2)  # 0 for the nearest, at X = 0
+    # A line needs a second point. Lift the rest together until one shows.
+    second = log_w.max(axis=1, keepdims=True, where=X != 0, initial=-1e300)
+    lifted = log_w - second + np.clip(second, -NEGLIGIBLE, 0)
+    w[is_faint] = np.exp(np.where(X == 0, 0, lifted))
+    return w

@@ -6,8 +6,6 @@ from playground.algorithms.regress.lwr.bandwidth import middling_tau, validated_
 from playground.core import width
 from playground.numerics.distances import rounded
 
-QUERIES = 41
-
 
 @dataclass(frozen=True)
 class Params:

@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms.regress.lwr.params import Params
-from playground.algorithms.regress.lwr.fit import LocalLines
-from playground.algorithms.regress.lwr.stability import stabilised
+from playground.algorithms.regress.lwr.fit import LocalLines, from_nearest, rescued
 from playground.core import Areas, Array, Dataset, Drawing, Fact, Lines, Points, PointStyle, Step, Table, Text, View
 from playground.core import Working, count, number
 from playground.plotting import circle, curves
@@ -51,7 +50,7 @@ def _local_fit(model: LocalLines, query: float, view: View, title: str) -> Drawi
     """The weights round one query, and the line that they give."""
     tau, box, at = model.tau, view.bounds, np.array([query])
     (height,), (slope,) = model.lines(at)
-    *_, (w,) = stabilised(view.data.x, at, model.weights(view.data.x, at), tau)
+    (w,) = rescued(model.weights(view.data.x, at), *from_nearest(view.data.x, at), tau)
     shares = w / w.max()
     yield PointStyle(faded=shares < 0.02, layer="weights")
     heavy = np.flatnonzero(shares >= 0.02)

@@ -1,9 +1,17 @@
 """Regression splines and smoothing splines."""
 
-from playground.core import REGRESS, Algorithm, Example, Formula, Layer
+import numpy as np
+
+from playground.core import REGRESS, Algorithm, CannotFit, Dataset, Example, Exercise, Formula, Layer
 
 from . import fit, picture
 from .params import SMOOTHING, KNOTS, Params
+
+
+def require_two_places(data: Dataset, params: Params) -> None:
+    if np.ptp(data.x) <= max(1e-14 * np.abs(data.x).max(), 1e-30):
+        raise CannotFit("A spline needs points at two different x. Add one to the left or the right.")
+
 
 ALGORITHM = Algorithm(
     id="spline",
@@ -13,6 +21,16 @@ ALGORITHM = Algorithm(
     params=Params,
     fit=fit.fit,
     key_function="b_splines",
+    exercise=Exercise(
+        {
+            "x": "(n,): where to work out the basis functions",
+            "edges": "(k + 2,): the least x of the data, the k knots in order, and the greatest x",
+            "degree": "a number: the degree of each piece",
+        },
+        "(n, k + degree + 1): B, with a column for each basis function",
+        {"x": [0.0, 1, 5], "edges": [0.0, 2, 6], "degree": 1},
+    ),
+    check=require_two_places,
     picture=picture,
     example=Example("sine", {"size": 60, "noise": 0.3}, params={"method": "knots"}, equal=False),
     main_settings=("method", "penalty", "knots", "degree"),

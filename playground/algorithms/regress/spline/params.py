@@ -5,13 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from playground.algorithms.regress.spline.penalty import likeliest_penalty, middling_penalty
-from playground.core import (
-    Array, CannotFit, Dataset, choice, integer, positions, real,
-)  # fmt: skip
+from playground.core import Array, Dataset, choice, integer, positions, real
 from playground.numerics.distances import rounded
 
 SMOOTHING, KNOTS = {"method": "smoothing"}, {"method": "knots"}
-ONE_BY_ONE = 8
 
 
 def usual_penalty(data: Dataset, params: "Params") -> float:
@@ -43,8 +40,3 @@ class Params:
         at_quantiles, sized_by="knots", settles=True, when=KNOTS, label="Knots' places",
         help="Drag them on the canvas. Only their x counts. Until then, they keep near quantiles of x.",
     )  # fmt: skip
-
-
-def require_two_places(x: Array) -> None:
-    if np.ptp(x) <= max(1e-14 * np.abs(x).max(), 1e-30):
-        raise CannotFit("A spline needs points at two different x. Add one to the left or the right.")

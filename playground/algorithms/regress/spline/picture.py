@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms.families.trees.picture import digits_for
-from playground.algorithms.regress.spline.params import ONE_BY_ONE, Params
-from playground.algorithms.regress.spline.fit import BSplines, NaturalSplines, Spline
+from playground.algorithms.regress.spline.params import Params
+from playground.algorithms.regress.spline.fit import ONE_BY_ONE, BSplines, NaturalSplines, Spline
 from playground.core import (
     Areas, Array, Chart, Dataset, Drawing, Fact, Handle, Lines, Mark, Points, Step, Table, View, Working, count, number,
     percent, subscript,
@@ -26,7 +26,7 @@ def caption(step: Step[Spline], before: Step[Spline] | None, data: Dataset, para
         if before is None:
             return "Start with the least-squares line. It has no roughness, so all of it is kept."
         if step.kind == "shrink":
-            kept = percent(shares(basis, params)[size - 1])
+            kept = percent(basis.shares(params.penalty)[size - 1])
             return f"Add basis function {size}. It is rougher, and keeps {kept} of its least-squares weight."
         return f"λ = {number(params.penalty)} shrinks {size:,} basis functions to {freedom}."
     knots, piece = len(basis.edges) - 2, PIECES[basis.degree]
@@ -41,10 +41,6 @@ def caption(step: Step[Spline], before: Step[Spline] | None, data: Dataset, para
         )
     idle = " A knot counts only inside the points' range, and apart from the others." * (knots < params.knots)
     return f"{count(knots + 1, piece)}, joined at {count(knots, 'knot')}: {freedom}.{idle}"
-
-
-def shares(basis: NaturalSplines, params: Params) -> Array:
-    return 1 / (1 + params.penalty * basis.roughness)
 
 
 def summary(model: Spline, data: Dataset, params: Params) -> dict[str, Any]:
@@ -101,7 +97,7 @@ def draw_knots(model: Spline, basis: BSplines, view: View) -> Drawing:
 
 
 def draw_shrinkage(model: Spline, basis: NaturalSplines, view: View) -> Drawing:
-    size, kept = len(model.theta), shares(basis, view.params)
+    size, kept = len(model.theta), basis.shares(view.params.penalty)
     if view.shows("basis"):
         x = np.linspace(view.data.x.min(), view.data.x.max(), 120)
         # At a root mean square of 1, their heights do not depend on the number of points.

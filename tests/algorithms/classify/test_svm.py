@@ -12,11 +12,14 @@ from sklearn.datasets import make_blobs, make_moons
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.svm import SVC
 
-from playground import CannotFit, Dataset, fit
+from playground import CannotFit, Dataset, fit, load_plugin
 from playground.algorithms.classify.svm.picture import largest_alpha
-from playground.algorithms.families.smo import TOLERANCE, gram, interior_point
+from playground.algorithms.families.smo import gram, interior_point
+from playground.algorithms.families.smo.fit import TOLERANCE
 from playground.conformance.soundness import both_ways, frame_of
 from playground.core import Table, grid_points, registry
+from playground.plugins.copies import source_of_copy
+from tests.algorithms.families.smo_steps import assert_same_smo_steps
 
 KERNELS = {
     "linear": ({"kernel": "linear"}, {"kernel": "linear"}),
@@ -205,19 +208,44 @@ def test_the_fast_field_is_the_plain_scores_at_any_step(size, classes, kernel, c
 def test_the_fast_fit_takes_the_plain_steps(size, classes, kernel, cost):
     data = Dataset(moons(size, size).points, np.arange(size) % classes)
     plain, fast = both_ways(registry.find("svm"), data, {"C": cost, **KERNELS[kernel][0]})
-    for ours, theirs in zip(fast.steps, plain.steps, strict=True):
-        assert ours.caption == theirs.caption
-        for one, other in zip(ours.model.machines, theirs.model.machines, strict=True):
-            assert one.move == other.move and np.array_equal([one.alpha, one.E], [other.alpha, other.E])
+    assert_same_smo_steps(plain, fast)
 
 
 @pytest.mark.parametrize(("sigma", "cost", "shift"), [(0.5, 1, 0), (0.2, 0.1, 1e8), (1, 100, 0)])
-def test_the_fast_fit_of_many_points_some_repeated_reaches_the_plain_optimum(sigma, cost, shift):
+def test_the_fast_fit_of_many_points_some_repeated_reaches_the_plain_optimum(sigma, cost, shift, monkeypatch):
     data = moons(size=500).select(np.r_[:500, :20])
     data = Dataset(data.points + shift, data.labels)
-    plain, fast = both_ways(registry.find("svm"), data, {"C": cost, "sigma": sigma})
-    assert fast.summary["converged"]
+    fast = fit("svm", data, C=cost, sigma=sigma)
+    # Nothing polishes the plain answer, so only a finer tolerance brings it as near to the optimum.
+    monkeypatch.setattr("playground.algorithms.families.smo.fit.TOLERANCE", 1e-4)
+    plain, _ = both_ways(registry.find("svm"), data, {"C": cost, "sigma": sigma})
+    assert fast.summary["converged"] and fast.took_fast_path and not plain.took_fast_path
     assert_allclose(fast.scores(data.points), plain.scores(data.points), atol=5e-3)
+
+
+@pytest.mark.parametrize("kernel", KERNELS)
+def test_the_plain_fit_has_the_fast_fits_answer_and_facts(kernel):
+    plain, fast = both_ways(registry.find("svm"), moons(), {"C": 0.3, **KERNELS[kernel][0]})
+    assert plain.summary["converged"] and plain.summary.keys() == fast.summary.keys()
+    for key, value in fast.summary.items():
+        assert_allclose(plain.summary[key], value, atol=0.01)
+    assert_allclose(*([fact.number for fact in frame_of(run).facts] for run in (plain, fast)), rtol=5e-3)
+
+
+def test_a_copy_that_chooses_its_pairs_at_random_takes_other_steps_to_the_same_optimum(tmp_path):
+    text = source_of_copy("svm", file := tmp_path / "mine.py")
+    text = text.replace("= worst_pair(m)", "= RNG.choice(len(m.y), 2, replace=False)")
+    file.write_text(text + "RNG = np.random.default_rng(0)\n", "utf-8")
+    data = moons(size=12)
+    mine, theirs = fit(load_plugin(file), data), fit("svm", data)
+    rings = [
+        [mark.xy.tolist() for mark in frame_of(run, 3).marks if getattr(mark, "role", "") == "active"]
+        for run in (mine, theirs)
+    ]
+    assert rings[0] != rings[1] and mine.steps[-1].iteration > theirs.steps[-1].iteration
+    assert np.diff([step.metrics["dual"] for step in mine.steps]).min() > -1e-12
+    assert mine.summary["converged"]
+    assert_allclose(mine.scores(data.points), theirs.scores(data.points), atol=5e-3)
 
 
 def test_a_slack_line_is_as_long_as_its_legend_says():

@@ -8,7 +8,9 @@ from sklearn.svm import OneClassSVM
 
 from playground import Dataset, dataset, fit
 from playground.algorithms.families.smo.optimum import solve_by_newton
-from playground.core import grid_points
+from playground.conformance.soundness import both_ways
+from playground.core import grid_points, registry
+from tests.algorithms.families.smo_steps import assert_same_smo_steps
 
 POINTS = np.random.default_rng(0).normal(size=(60, 2))
 CLOUD = Dataset(POINTS)
@@ -61,6 +63,13 @@ def test_each_step_moves_weight_to_the_lower_score():
         change = after.model.machine.alpha - before.model.machine.alpha
         gains, loses = before.model.score_samples(POINTS[[change.argmax(), change.argmin()]])
         assert gains < loses and after.metrics["dual"] > before.metrics["dual"]
+
+
+@pytest.mark.parametrize(("nu", "sigma"), [(0.01, 1), (0.11, 0.5), (0.77, 3), (1, 1)])
+def test_the_fast_fit_takes_the_plain_steps(nu, sigma):
+    plain, fast = both_ways(registry.find("one-class-svm"), CLOUD, {"nu": nu, "sigma": sigma})
+    assert_same_smo_steps(plain, fast)
+    assert_allclose(plain.score_samples(POINTS), fast.score_samples(POINTS), atol=2e-3 * plain.model.machine.unit)
 
 
 def test_the_fast_field_is_the_plain_score_at_any_step():

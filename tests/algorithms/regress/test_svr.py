@@ -7,7 +7,9 @@ from scipy.optimize import linprog
 from sklearn.svm import SVR
 
 from playground import Dataset, dataset, fit
-from playground.conformance.soundness import frame_of
+from playground.conformance.soundness import both_ways, frame_of
+from playground.core import registry
+from tests.algorithms.families.smo_steps import assert_same_smo_steps
 
 SINE = dataset("sine")
 KERNELS = {
@@ -32,6 +34,18 @@ def test_matches_scikit_learn(kernel, cost, epsilon):
     assert_array_equal(run.summary["support"], reference.support_)
     assert run.summary["intercept"] == pytest.approx(reference.intercept_[0], abs=5e-3)
     assert facts(run)["primal-objective"] == pytest.approx(run.summary["dual_objective"], rel=2e-3)
+
+
+@pytest.mark.parametrize(("cost", "epsilon"), [(0.05, 0.3), (1, 0), (5, 0.2)])
+@pytest.mark.parametrize("kernel", KERNELS)
+def test_the_fast_fit_takes_the_plain_steps(kernel, cost, epsilon):
+    data = SINE.changed(points=SINE.points / (3, 1))
+    plain, fast = both_ways(registry.find("svr"), data, {"C": cost, "epsilon": epsilon, **KERNELS[kernel][0]})
+    assert_same_smo_steps(plain, fast)
+    assert plain.summary["converged"]
+    assert_allclose(plain.predict(data.x), fast.predict(data.x), atol=5e-3)
+    assert plain.summary["intercept"] == pytest.approx(fast.summary["intercept"], abs=5e-3)
+    assert facts(plain)["primal-objective"] == pytest.approx(facts(fast)["primal-objective"], rel=5e-3)
 
 
 def test_blackboard_example():

@@ -1,9 +1,10 @@
 """Support vector machine."""
 
-from playground.core import CLASSIFY, REGIONS, Algorithm, Example, FastPath, Formula, Layer
+from playground.core import CLASSIFY, REGIONS, Algorithm, Example, Exercise, FastPath, Formula, Layer
 
 from . import fast, fit, picture
 from .params import Params
+from .units import require_usable_powers
 
 ALGORITHM = Algorithm(
     id="svm",
@@ -13,8 +14,22 @@ ALGORITHM = Algorithm(
     params=Params,
     fit=fit.fit,
     key_function="update_pair",
+    exercise=Exercise(
+        {
+            "y": "(n,): each point's class, as +1 or −1",
+            "C": "a number: the most that an α may be",
+            "alpha": "(n,): the α so far",
+            "i": "a number: the index of the pair's first point",
+            "j": "a number: the index of its second",
+            "gap": "a number: Eⱼ − Eᵢ, the difference between their errors",
+            "eta": "a number: η = Kᵢᵢ + Kⱼⱼ − 2Kᵢⱼ, which is above 0",
+        },
+        "(n,): the new α, in a new array. One that reaches 0 or C must equal it exactly\na number: the δ that was used",
+        {"y": [1.0, -1, 1], "C": 5.0, "alpha": [1.0, 3, 2], "i": 0, "j": 1, "gap": 6.0, "eta": 2.0},
+    ),
+    check=require_usable_powers,
     picture=picture,
-    fast=FastPath(field=fast.field, fit=fast.fit, needed=lambda data, params: len(data) > 160, warm=fast.warm),
+    fast=FastPath(field=fast.field, fit=fast.fit, warm=fast.warm),
     idea="Finds the hyperplane with the maximum margin, the widest street between two classes, and charges C times "
     "the hinge loss ξ of each point that strays into the margin or beyond. Only the support vectors matter: delete "
     "any other point and the decision boundary stays put. With more classes, each gets a machine against the rest, "

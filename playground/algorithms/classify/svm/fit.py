@@ -3,50 +3,67 @@
 Maximise W = Σᵢ αᵢ − ½ ΣᵢΣⱼ αᵢαⱼyᵢyⱼKᵢⱼ, with Σᵢ αᵢyᵢ = 0 and 0 ≤ αᵢ ≤ C.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.random import Generator
 
 from playground.algorithms.classify.svm.params import Params
-from playground.algorithms.classify.svm.units import unless_lost_to_rounding
-from playground.algorithms.families.smo import optimum
-from playground.algorithms.families.smo.fit import Machine, maximise, stops
-from playground.algorithms.families.smo.gram import PolynomialGram, gram
-from playground.core import Array, Dataset, Steps
+from playground.algorithms.families.smo.fit import (
+    MAX_STEPS, Kernel, Machine, distances, intercept, meets_kkt_conditions,
+    step, update_pair,
+)  # fmt: skip
+from playground.core import Array, Dataset, Steps, worth_showing
 
 
 def fit(data: Dataset, params: Params, rng: Generator) -> Steps["SVM"]:
-    K = gram(data.points, params.kernel, params.sigma, params.degree)
-    C, alpha = params.C, np.zeros(len(data))
-    # Two classes need one machine. More get one each, against the rest.
+    machines = start(data, params)
+    yield step(SVM(machines), "start", 0, *machines)
+    for turn in range(1, MAX_STEPS):
+        machines = [smo_step(m) for m in machines]
+        if all(m.solved for m in machines):
+            break
+        shown = worth_showing(turn)
+        yield step(SVM(machines), "pair", turn, *machines) if shown else None
+    yield step(SVM(machines), "end", turn, *machines)
+
+
+def start(data: Dataset, params: Params) -> list[Machine]:
+    """Two classes need one machine. More get one each, against the rest."""
+    k = Kernel(params.kernel, params.sigma, params.degree)
+    X, C, alpha = data.points, params.C, np.zeros(len(data))
     classes = [1] if len(data.classes) == 2 else range(len(data.classes))
-    ys = [np.where(data.labels == c, 1.0, -1.0) for c in classes]
+    signs = [np.where(data.labels == c, 1.0, -1.0) for c in classes]
     # On its margin a point has f(x) = y, so the targets t are the signs y.
-    machines = [Machine(K, y, y, C, stops(y, C), alpha, E=-y) for y in ys]
-    steps = maximise(machines, SVM, update_pair)
-    yield from unless_lost_to_rounding(steps, data, params)
+    return [Machine(k, X, y, t=y, C=C, alpha=alpha, E=-y) for y in signs]
 
 
-def update_pair(
-    y: Array, C: float, alpha: Array, i: int, j: int, gap: float, eta: float
-) -> tuple[Array, float]:
-    """αᵢ += yᵢδ and αⱼ −= yⱼδ: δ = (Eⱼ − Eᵢ) / η, clipped to 0 ≤ α ≤ C."""
-    bound_i, bound_j = C if y[i] > 0 else 0, C if y[j] < 0 else 0
-    room_i, room_j = abs(bound_i - alpha[i]), abs(bound_j - alpha[j])
-    delta = min(gap / eta, room_i, room_j)
-    alpha, reach = alpha.copy(), delta * (1 + 1e-12)  # allow for rounding
-    alpha[i] = bound_i if room_i <= reach else alpha[i] + y[i] * delta
-    alpha[j] = bound_j if room_j <= reach else alpha[j] - y[j] * delta
-    return alpha, delta
+def smo_step(m: Machine) -> Machine:
+    """Choose two α, and maximise W over those two alone."""
+    if meets_kkt_conditions(m):
+        return replace(m, solved=True, move=None)
+    i, j = worst_pair(m)
+    gap = m.E[j] - m.E[i]
+    eta = distances(m, i)[j] ** 2  # η = Kᵢᵢ + Kⱼⱼ − 2Kᵢⱼ
+    alpha, delta = update_pair(m.y, m.C, m.alpha, i, j, gap, eta)
+    E = m.E + delta * (m.K(i) - m.K(j))
+    return replace(m, alpha=alpha, E=E, move=(i, j, gap, eta, delta))
+
+
+def worst_pair(m: Machine) -> tuple[int, int]:
+    """i has the lowest error, and j gains most with it: (Eⱼ − Eᵢ)² / 2η.
+
+    Any other pair is safe too. The choice decides how many steps it takes.
+    """
+    i = int(np.where(m.can_rise, m.E, np.inf).argmin())
+    promise = (m.E - m.E[i]) / distances(m, i)
+    j = int(np.where(m.can_fall, promise, -np.inf).argmax())
+    return i, j
 
 
 def f(m: Machine, Z: Array) -> Array:
-    """f(x) = Σᵢ αᵢyᵢ k(xᵢ, x) + b, over the support vectors"""
-    if isinstance(m.K, PolynomialGram):  # w = Σᵢ αᵢyᵢ φ(xᵢ) is short
-        return m.K.phi(Z) @ optimum.weights(m) + m.b
-    k, X, sv = m.K.k, m.K.X, optimum.support(m)
-    return k(Z, X[sv]) @ (m.alpha[sv] * m.y[sv]) + m.b
+    """f(x) = Σᵢ αᵢyᵢ k(xᵢ, x) + b"""
+    return m.kernel_sum(Z) + intercept(m)
 
 
 @dataclass(frozen=True)

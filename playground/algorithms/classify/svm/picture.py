@@ -9,18 +9,18 @@ import numpy as np
 from playground.algorithms.families.feature_names import feature_names
 from playground.algorithms.classify.svm.params import Params
 from playground.algorithms.classify.svm.fit import SVM, f
-from playground.algorithms.families.smo import TOLERANCE
-from playground.algorithms.families.smo.fit import Machine
-from playground.algorithms.families.smo.picture import TERMS_LISTED, ending, kernel_sum, small, support_marks
+from playground.algorithms.families.smo.fit import TOLERANCE, Machine, intercept
+from playground.algorithms.families.smo.gram import FastMachine
+from playground.algorithms.families.smo.picture import (
+    TERMS_LISTED, ending, is_linear, largest_terms, slopes, small, squared_norm, support_marks, textbook_intercept,
+)  # fmt: skip
 from playground.algorithms.classify.svm.units import usual_cost
 from playground.algorithms.classify.svm.hulls import convex_hull
-from playground.algorithms.families.smo.optimum import squared_norm, support, weights
 from playground.core import (
     Areas, Array, Contours, Dataset, Drawing, Fact, Lines, Points, Step, Table, Text, View, Working, number,
 )  # fmt: skip
 from playground.core.standardise import STANDARDISE
 from playground.numerics.distances import squared_distances
-from playground.numerics.kernels import Polynomial
 from playground.plotting import line_across, progress_chart, segments
 from playground.plotting.lift import lift
 
@@ -45,13 +45,13 @@ def summary(model: SVM, data: Dataset, params: Params) -> dict[str, Any]:
     machines, alpha = model.machines, largest_alpha(model)
     each: dict[str, Any] = {
         "alpha": [machine.alpha[alpha > 0] for machine in machines],
-        "intercept": [_intercept(machine) for machine in machines],
+        "intercept": [textbook_intercept(machine) for machine in machines],
         "dual_objective": [machine.W for machine in machines],
     }
-    if _is_linear(machines[0]):
-        slopes = [_normal(machine) / data.units.deviation for machine in machines]
-        each["intercept"] = [b - w @ data.units.centre for b, w in zip(each["intercept"], slopes, strict=True)]
-        each["coefficients"] = list(np.column_stack([each["intercept"], slopes]))
+    if is_linear(machines[0]):
+        normals = [slopes(machine) / data.units.deviation for machine in machines]
+        each["intercept"] = [b - w @ data.units.centre for b, w in zip(each["intercept"], normals, strict=True)]
+        each["coefficients"] = list(np.column_stack([each["intercept"], normals]))
         each["margin_width"] = [_margin_width(machine) for machine in machines]
     rows = {"support": data.rows[alpha > 0], "at_bound": data.rows[alpha == params.C]}
     return rows | {key: np.array(values) if len(values) > 1 else values[0] for key, values in each.items()}
@@ -77,7 +77,7 @@ def draw(model: SVM, view: View) -> Drawing:
     yield Fact.of("support-vectors", "Support vectors", np.count_nonzero(alpha))
     yield Fact.of("at-bound", "At the bound C", np.count_nonzero(alpha == C))
     yield Fact.of("primal-objective", "Primal ½‖w‖² + CΣξ", sum(map(_primal_objective, machines)), 4)
-    if len(machines) == 1 and _is_linear(machine := machines[0]):
+    if len(machines) == 1 and is_linear(machine := machines[0]):
         if view.shows("margin-width"):
             yield from width_label(machine, view)
         width = _margin_width(machine)
@@ -90,30 +90,19 @@ def largest_alpha(model: SVM) -> Array:
     return np.max([machine.alpha for machine in model.machines], axis=0)
 
 
-def _is_linear(machine: Machine) -> bool:
-    return machine.K.k == Polynomial(1)
-
-
 def _has_boundary(machine: Machine) -> bool:
-    return bool(weights(machine).any() if isinstance(machine.K.k, Polynomial) else len(support(machine)))
-
-
-def _normal(machine: Machine) -> Array:
-    return weights(machine)[1:]
+    if isinstance(machine, FastMachine):
+        return bool((machine.signed if machine.k.name == "rbf" else machine.weights).any())
+    return bool(machine.alpha.any() and np.ptp(machine.E + machine.t))
 
 
 def _margin_width(machine: Machine) -> float:
-    return 2 / length if (length := math.hypot(*_normal(machine))) else math.inf
-
-
-def _intercept(machine: Machine) -> float:
-    """b for the kernel as it is written. A polynomial machine's own b goes with its centred features."""
-    return float(f(machine, np.zeros((1, 2)))[0]) if isinstance(machine.K.k, Polynomial) else machine.b
+    return 2 / length if (length := math.hypot(*slopes(machine))) else math.inf
 
 
 def _slack(machine: Machine) -> Array:
     """ξ = 1 − y f(x), where that is more than the solver's tolerance."""
-    slack = -machine.y * (machine.E + machine.b)
+    slack = -machine.y * (machine.E + intercept(machine))
     return np.where(slack > TOLERANCE, slack, 0)
 
 
@@ -141,8 +130,8 @@ def slack_lines(machines: Sequence[Machine], view: View) -> Drawing:
         short = data.points[(data.labels == group) & (_slack(machine) > 0)]
         if not _has_boundary(machine):
             continue
-        if _is_linear(machine):
-            normal, side = _normal(machine), -1 if len(machines) == 1 and group == 0 else 1
+        if is_linear(machine):
+            normal, side = slopes(machine), -1 if len(machines) == 1 and group == 0 else 1
             ends = short + np.outer((side - f(machine, short)) / np.hypot(*normal), normal / np.hypot(*normal))
         elif len(margin := _crossings(view.xs, view.ys, view.field[..., group] - 1)):
             short, margin = short[:MAX_SLACK_LINES], margin[:: 1 + len(margin) // 2000]
@@ -150,7 +139,7 @@ def slack_lines(machines: Sequence[Machine], view: View) -> Drawing:
         else:
             continue
         # ξ is a shortfall in f, and only a linear f turns it into a length.
-        legend = "Slack ξ/‖w‖" if _is_linear(machine) else "Way to the margin"
+        legend = "Slack ξ/‖w‖" if is_linear(machine) else "Way to the margin"
         yield Lines(segments(short, ends), "plain", group, weight=0.6, layer="slack", legend=legend)
 
 
@@ -181,7 +170,7 @@ def hulls(machines: Sequence[Machine], view: View) -> Drawing:
 
 def width_label(machine: Machine, view: View) -> Drawing:
     """A linear margin's width, written on its boundary where that is in view and farthest from the points."""
-    ends = line_across(view.bounds, _normal(machine), _intercept(machine))
+    ends = line_across(view.bounds, slopes(machine), textbook_intercept(machine))
     if not len(ends):
         return
     places, (left, right, bottom, top) = np.linspace(ends[0], ends[1], 80), view.bounds.scaled(0.8, 0.85)
@@ -201,7 +190,7 @@ def moved_pairs(machines: Sequence[Machine], view: View) -> Drawing:
     rows = []
     for index, change in ((i, delta), (j, -delta)):
         before = abs(machine.alpha[index] - machine.y[index] * change)
-        before = before if before > 1e-9 * delta else 0
+        before = before if before > 1e-9 * abs(delta) else 0
         rows.append((str(view.data.rows[index] + 1), number(before), number(machine.alpha[index])))
     best = gap / eta
     yield Working(
@@ -210,7 +199,7 @@ def moved_pairs(machines: Sequence[Machine], view: View) -> Drawing:
             f"The pair's errors differ by {number(gap)}.",
             f"η = kᵢᵢ + kⱼⱼ − 2kᵢⱼ = {number(eta)}",
             f"Best move = difference / η = {number(best)}",
-            *([f"0 ≤ α ≤ C cuts it to {number(delta)}."] if delta < best else []),
+            *([f"0 ≤ α ≤ C cuts it to {number(delta)}."] if abs(delta) < abs(best) else []),
             Table(("Point", "α before", "α after"), rows, view.data.labels[[i, j]].tolist()),
         ],
     )
@@ -221,7 +210,7 @@ def probe(model: SVM, at: Array, view: View) -> Drawing:
     machines, scores = model.machines, model.scores(at[None])[0]
     names, winner = view.data.classes, int(scores.argmax())
     machine = machines[winner % len(machines)]
-    value, b = float(f(machine, at[None])[0]), _intercept(machine)
+    value, b = float(f(machine, at[None])[0]), textbook_intercept(machine)
     lines: list[str | Table] = []
     if len(machines) > 1:
         leaders = np.argsort(-scores, kind="stable")[:TERMS_LISTED].tolist()
@@ -229,8 +218,8 @@ def probe(model: SVM, at: Array, view: View) -> Drawing:
             Table(("Class", "Score f"), [(names[group], number(scores[group])) for group in leaders], leaders),
             f"{names[winner]} has the largest score. Its sum:",
         ]
-    if _is_linear(machine):
-        normal = _normal(machine)
+    if is_linear(machine):
+        normal = slopes(machine)
         rows = [
             (name[:10], *map(number, (w, x, w * x)))
             for name, w, x in zip(feature_names(view.data), normal, at, strict=True)
@@ -241,9 +230,9 @@ def probe(model: SVM, at: Array, view: View) -> Drawing:
     else:
         sv = np.flatnonzero(machine.alpha)
         beta, points = (machine.alpha * machine.y)[sv], view.data.points[sv]
-        similarity = machine.K.k(at[None], points)[0]
+        similarity = machine.k(at, points)
         labels, terms = view.data.labels[sv], beta * similarity
-        top, listed = kernel_sum("αy", beta, similarity, value - b, labels)
+        top, listed = largest_terms("αy", beta, similarity, value - b, labels)
         lines += listed
         for index in top[np.abs(terms[top]) > 0.005]:
             weight = 0.2 + abs(terms[index] / terms[top[0]])

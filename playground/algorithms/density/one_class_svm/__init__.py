@@ -1,6 +1,6 @@
 """One-class support vector machine."""
 
-from playground.core import DENSITY, Algorithm, Example, FastPath, Formula, Layer
+from playground.core import DENSITY, Algorithm, Example, Exercise, FastPath, Formula, Layer
 
 from . import fast, fit, picture
 from .params import Params
@@ -13,8 +13,13 @@ ALGORITHM = Algorithm(
     params=Params,
     fit=fit.fit,
     key_function="offset",
+    exercise=Exercise(
+        {"s": "(n,): each point's score", "nu_n": "a number: ν times n, which is above 0 and at most n"},
+        "a number: ρ",
+        {"s": [9.0, 1, 6, 4, 8], "nu_n": 2.0},
+    ),
     picture=picture,
-    fast=FastPath(field=fast.field, warm=fast.warm),
+    fast=FastPath(field=fast.field, fit=fast.fit, warm=fast.warm),
     idea="Draws a boundary round the usual points, without labels. In the kernel's feature space it is the hyperplane "
     "that parts the points from the origin with the widest margin, leaving at most a share ν of them on the wrong "
     "side. Only the support vectors, on the boundary or outside it, count in the score, which is not a density.",

@@ -1,26 +1,35 @@
-"""The score on a grid, and a warm start during a drag."""
+"""The family's solver, a warm start during a drag, and the score on a grid."""
+
+from dataclasses import replace
 
 from numpy.random import Generator
 
+from playground.algorithms.density.one_class_svm.fit import Enclosure, enclosure, start
 from playground.algorithms.density.one_class_svm.params import Params
-from playground.algorithms.density.one_class_svm.fit import Enclosure, fit, offset
-from playground.algorithms.families.smo.fit import maximise
-from playground.algorithms.families.smo.warm import carried_over
+from playground.algorithms.families.smo.fast import carried_over, maximise, sped_up
 from playground.core import Array, Dataset, Steps
+from playground.numerics.kernels import Rbf
+
+
+def fit(data: Dataset, params: Params, rng: Generator) -> Steps[Enclosure]:
+    plain, nu_n = start(data, params)
+    (m,) = sped_up([plain], total=1)
+    # With ν = 1 every α is at C, and there is no pair to choose.
+    m = replace(m, E=m.gram.sums(m.X, m.alpha), solved=nu_n == len(data))
+    return maximise([m], lambda now: enclosure(now, nu_n))
 
 
 def warm(data: Dataset, params: Params, rng: Generator, earlier: Enclosure) -> Steps[Enclosure] | None:
     """The earlier α still meet the constraints if n and ν are the same."""
-    start = next(fit(data, params, rng))
-    assert start
-    cold, nu_n = start.model.machine, start.model.nu_n
-    if cold.solved or (len(data), nu_n) != (len(earlier.machine.y), earlier.nu_n):
+    plain, nu_n = start(data, params)
+    if nu_n == len(data) or (len(data), nu_n) != (len(earlier.machine.y), earlier.nu_n):
         return None
-    return maximise([carried_over(earlier.machine, cold)], lambda now: Enclosure(now[0], nu_n, offset(now[0].E, nu_n)))
+    m = carried_over(earlier.machine, *sped_up([plain], total=1))
+    return maximise([m], lambda now: enclosure(now, nu_n), every_step=False)
 
 
 def field(model: Enclosure, xs: Array, ys: Array) -> Array:
     """The kernel is an x part times a y part, so the grid is one matrix product."""
-    K, alpha = model.machine.K, model.machine.alpha
-    X = K.X[alpha > 0]
-    return ((K.k(ys[:, None], X[:, 1:]) * alpha[alpha > 0]) @ K.k(X[:, :1], xs[:, None]))[..., None]
+    k, alpha = Rbf(model.machine.k.sigma), model.machine.alpha
+    X = model.machine.X[alpha > 0]
+    return ((k(ys[:, None], X[:, 1:]) * alpha[alpha > 0]) @ k(X[:, :1], xs[:, None]))[..., None]

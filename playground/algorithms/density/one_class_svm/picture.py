@@ -6,7 +6,7 @@ import numpy as np
 
 from playground.algorithms.density.one_class_svm.params import Params
 from playground.algorithms.density.one_class_svm.fit import Enclosure
-from playground.algorithms.families.smo.picture import ending, kernel_sum, small, support_marks
+from playground.algorithms.families.smo.picture import ending, largest_terms, small, support_marks
 from playground.core import (
     Areas, Array, Chart, Contours, Dataset, Drawing, Fact, Lines, Mark, Points, PointStyle, Step, Text, View, Working,
     count, number,
@@ -76,8 +76,8 @@ def shares_chart(outliers: int, nu_n: float, support_vectors: int) -> Chart:
 def probe(model: Enclosure, at: Array, view: View) -> Drawing:
     machine, score, rho = model.machine, float(model.score_samples(at[None])[0]), model.threshold
     alpha, points = machine.alpha[machine.alpha > 0], view.data.points[machine.alpha > 0]
-    similarity = machine.K.k(at[None], points)[0]
-    top, lines = kernel_sum("α", alpha, similarity, score)
+    similarity = machine.k(at, points)
+    top, lines = largest_terms("α", alpha, similarity, score)
     terms = alpha * similarity
     for index in top[terms[top] > 0.005 * rho]:
         yield Lines(segments(at, points[index]), "accent", weight=0.2 + terms[index] / terms[top[0]])

@@ -1,13 +1,17 @@
-"""What the support vector machines share: one dual problem, and its solver."""
+"""What the support vector machines share: one dual problem, and a solver that also copes where SMO crawls."""
 
 import math
+from typing import Any
 
 import numpy as np
 
 from playground.core import STANDARDISE, Array, CannotFit
 
-TOLERANCE = 1e-3
 KERNELS = {"linear": "Linear", "polynomial": "Polynomial", "rbf": "RBF"}
+
+
+def degree_of(params: Any) -> int:
+    return params.degree if params.kernel == "polynomial" else 1
 
 
 def require_accurate_powers(points: Array, degree: int) -> None:

@@ -1,114 +1,123 @@
-"""Sequential minimal optimisation (SMO), for signs y and targets t.
+"""The dual problem that every support vector method solves."""
 
-Maximise W = Σᵢ αᵢyᵢtᵢ − ½ ΣᵢΣⱼ αᵢαⱼyᵢyⱼKᵢⱼ, with Σᵢ αᵢyᵢ fixed and 0 ≤ αᵢ ≤ C.
-"""
-
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from playground.algorithms.families.smo import TOLERANCE, optimum
-from playground.algorithms.families.smo.gram import Gram
-from playground.algorithms.families.smo.interior_point import Solution
-from playground.core import Array, Step, Steps, worth_showing
-from playground.core.step import Model
+from playground.core import Array, Step
 
-Update = Callable[..., tuple[Array, float]]
+MAX_STEPS = 5000
+TOLERANCE = 1e-3
 
 
-def maximise(
-    machines: list["Machine"],
-    model: Callable[[list["Machine"]], Model],
-    update_pair: Update | None = None,
-) -> Steps[Model]:
-    """Take SMO steps in each machine, until no pair of α can raise its W."""
-    yield step(model, machines, "start", 0)
-    patience = machines[0].K.patience
-    for t in range(1, 4 * patience):
-        machines = [m if m.solved else smo(m, update_pair) for m in machines]
-        if solved := all(m.solved for m in machines):
-            break
-        yield step(model, machines, "pair", t) if worth_showing(t) else None
-        if t == patience:  # SMO is crawling: move all the α at once.
-            machines = yield from optimum.solve_by_newton(machines)
-    yield step(model, machines, "end", t, solved)
+@dataclass(frozen=True)
+class Kernel:
+    name: str
+    sigma: float
+    degree: int = 1
 
-
-def smo(m: "Machine", update_pair: Update | None) -> "Machine":
-    """One step: choose two α, and maximise W over those two alone."""
-    K, y, C = m.K, m.y, m.C
-    i, j, eta = choose_pair(K, m.alpha, m.stops, m.E)
-    gap = m.E[j] - m.E[i]
-    if gap <= TOLERANCE * m.unit and optimum.meets_kkt_conditions(m):
-        return optimum.polished(replace(m, solved=True, move=None))
-    if update_pair:
-        alpha, delta = update_pair(y, C, m.alpha, i, j, gap, eta)
-    else:
-        alpha, delta = transfer(m, i, j, gap / eta)
-    E, move = m.E + delta * (K[i] - K[j]), (i, j, gap, eta, delta)
-    return Machine(K, y, m.t, C, m.stops, alpha, E, m.total, m.unit, move)
-
-
-def choose_pair(
-    K: Gram, alpha: Array, stops: tuple[Array, Array], E: Array
-) -> tuple[int, int, float]:
-    """i has the lowest error, and j gains most with it: (Eⱼ − Eᵢ)² / 2η."""
-    can_rise, can_fall = alpha != stops[0], alpha != stops[1]  # of αy
-    i = int(np.where(can_rise, E, np.inf).argmin())
-    # η = Kᵢᵢ + Kⱼⱼ − 2Kᵢⱼ is the squared distance in feature space.
-    distance = K.distances(i)
-    j = int(np.where(can_fall, (E - E[i]) / distance, -np.inf).argmax())
-    return i, j, distance[j] ** 2
-
-
-def transfer(m: "Machine", i: int, j: int, best: float) -> tuple[Array, float]:
-    """αᵢyᵢ rises and αⱼyⱼ falls by the best δ, or until one of them stops."""
-    alpha, ends = m.alpha.copy(), ((i, m.stops[0][i]), (j, m.stops[1][j]))
-    delta = min(best, *[abs(stop - alpha[k]) for k, stop in ends])
-    for (k, stop), change in zip(ends, (delta, -delta), strict=True):
-        arrives = abs(stop - alpha[k]) <= delta * (1 + 1e-12)
-        alpha[k] = stop if arrives else alpha[k] + m.y[k] * change
-    return alpha, delta
-
-
-def step(
-    model: Callable[[list["Machine"]], Model],
-    machines: list["Machine"],
-    kind: str,
-    t: int,
-    solved: bool | None = None,
-) -> Step[Model]:
-    now, W = model(machines), {"dual": sum(m.W for m in machines)}
-    return Step(now, kind=kind, iteration=t, metrics=W, converged=solved)
-
-
-def stops(y: Array, C: float) -> tuple[Array, Array]:
-    """The α at which αy can rise no more, and that at which it cannot fall."""
-    return np.where(y > 0, C, 0), np.where(y > 0, 0, C)
+    def __call__(self, x: Array, z: Array) -> Array:
+        """k(x, z). The last axis of x and of z holds a point's coordinates."""
+        if self.name == "rbf":
+            gamma = 0.5 / self.sigma**2
+            return np.exp(-np.sum(gamma * (x - z) ** 2, axis=-1))
+        dot = np.sum(x * z, axis=-1)
+        return dot if self.name == "linear" else (1 + dot) ** self.degree
 
 
 @dataclass(frozen=True)
 class Machine:
-    K: Gram  # Kᵢⱼ = k(xᵢ, xⱼ)
+    """The dual problem for the signs y and targets t, and an answer so far."""
+
+    k: Kernel
+    X: Array
     y: Array  # +1 or −1
-    t: Array  # what f(xᵢ) equals wherever 0 < αᵢ < C
+    t: Array  # what f(xᵢ) must equal if 0 < αᵢ < C
     C: float
-    stops: tuple[Array, Array]
     alpha: Array
     E: Array  # the errors without the intercept: Eᵢ = Σⱼ αⱼyⱼKᵢⱼ − tᵢ
-    total: float = 0  # Σᵢ αᵢyᵢ
     unit: float = 1  # the size of f, of which the tolerance is a share
-    move: tuple[int, int, float, float, float] | None = None  # the last step
+    # The last step's i, j, gap, η and δ, which the picture shows.
+    move: tuple[int, int, float, float, float] | None = None
     solved: bool = False
-    newton: Solution | None = None  # if Newton's method finished it
+
+    def K(self, i: int) -> Array:
+        """Row i of the kernel matrix: Kᵢⱼ = k(xᵢ, xⱼ)"""
+        return self.k(self.X[i], self.X)
+
+    def kernel_sum(self, Z: Array) -> Array:
+        """Σᵢ αᵢyᵢ k(xᵢ, z) at each z. Only the support vectors count."""
+        sv = self.alpha > 0
+        k = self.k(self.X[sv], Z[:, None])  # a row for each z
+        return k @ (self.alpha * self.y)[sv]
 
     @property
     def W(self) -> float:
+        """The dual objective, Σᵢ αᵢyᵢtᵢ − ½ ΣᵢΣⱼ αᵢαⱼyᵢyⱼKᵢⱼ"""
         return float((self.alpha * self.y) @ (self.t - self.E)) / 2
 
     @property
-    def b(self) -> float:
-        """With Σαy = 0, the intercept of least slack: −Eᵢ if 0 < αᵢ < C."""
-        positives = np.count_nonzero(self.y > 0)
-        return float(np.sort(-self.E)[positives - 1 : positives + 1].mean())
+    def can_rise(self) -> Array:
+        """For each point, whether αy can rise while 0 ≤ α ≤ C."""
+        return np.where(self.y > 0, self.alpha < self.C, self.alpha > 0)
+
+    @property
+    def can_fall(self) -> Array:
+        return np.where(self.y > 0, self.alpha > 0, self.alpha < self.C)
+
+
+def update_pair(
+    y: Array, C: float, alpha: Array, i: int, j: int, gap: float, eta: float
+) -> tuple[Array, float]:
+    """αᵢ += yᵢδ and αⱼ −= yⱼδ, which leaves Σαy as it was.
+
+    The best δ is gap / η. It is cut short if an α would leave 0 ≤ α ≤ C.
+    """
+    # Each α heads for one of its two bounds.
+    bound_i = C if y[i] * gap > 0 else 0
+    bound_j = C if y[j] * gap < 0 else 0
+    room_i, room_j = abs(bound_i - alpha[i]), abs(bound_j - alpha[j])
+    delta = np.sign(gap) * min(abs(gap) / eta, room_i, room_j)
+    # An α that arrives is put exactly on its bound, in spite of rounding.
+    alpha, reach = alpha.copy(), abs(delta) * (1 + 1e-12)
+    alpha[i] = bound_i if room_i <= reach else alpha[i] + y[i] * delta
+    alpha[j] = bound_j if room_j <= reach else alpha[j] - y[j] * delta
+    return alpha, delta
+
+
+def distances(m: Machine, i: int) -> Array:
+    """From xᵢ to each xⱼ in feature space: √η, where η = Kᵢᵢ + Kⱼⱼ − 2Kᵢⱼ."""
+    diagonal = m.k(m.X, m.X)
+    eta = diagonal[i] + diagonal - 2 * m.K(i)
+    nearly_zero = 1e-14 * diagonal.max() + 1e-290  # so that η can divide
+    return np.sqrt(np.maximum(eta, nearly_zero))
+
+
+def violation(m: Machine) -> float:
+    """The largest Eⱼ − Eᵢ, where αᵢyᵢ can rise and αⱼyⱼ can fall."""
+    highest = m.E[m.can_fall].max(initial=-np.inf)
+    lowest = m.E[m.can_rise].min(initial=np.inf)
+    return float(highest - lowest)
+
+
+def meets_kkt_conditions(m: Machine) -> bool:
+    """Whether no pair can raise W, to within the tolerance."""
+    # A small C flattens f, and the tolerance must shrink with f's range.
+    size = min(m.unit, np.ptp(m.E + m.t))
+    return violation(m) <= max(TOLERANCE * size, 1e-9 * m.unit)
+
+
+def intercept(m: Machine) -> float:
+    """The b that gives the least slack. It is −Eᵢ for any 0 < αᵢ < C."""
+    # Each −Eᵢ is the b at which point i's slack starts or stops. The total
+    # is least with as many of them below b as there are points with y = +1.
+    below = np.count_nonzero(m.y > 0)
+    return float(np.sort(-m.E)[below - 1 : below + 1].mean())
+
+
+def step(model: Any, kind: str, turn: int, *machines: Machine) -> Step[Any]:
+    """A place on the timeline, with W for its chart."""
+    W = {"dual": sum(m.W for m in machines)}
+    done = all(m.solved for m in machines) if kind == "end" else None
+    return Step(model, kind=kind, iteration=turn, metrics=W, converged=done)

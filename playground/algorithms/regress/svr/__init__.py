@@ -1,8 +1,9 @@
 """Support vector regression."""
 
-from playground.core import REGRESS, Algorithm, Example, FastPath, Formula, Layer
+from playground.core import REGRESS, Algorithm, Example, Exercise, FastPath, Formula, Layer
 
 from . import fast, fit, picture
+from .defaults import require_usable_x
 from .params import Params
 
 ALGORITHM = Algorithm(
@@ -13,8 +14,14 @@ ALGORITHM = Algorithm(
     params=Params,
     fit=fit.fit,
     key_function="edges",
+    exercise=Exercise(
+        {"y": "(n,): the points' heights", "epsilon": "a number: ε, half the tube's height"},
+        "(2n,): the signs s\n(2n,): the targets t, which are the values of f(xᵢ) that put yᵢ on that edge",
+        {"y": [3.0, 7], "epsilon": 1.0},
+    ),
+    check=require_usable_x,
     picture=picture,
-    fast=FastPath(warm=fast.warm),
+    fast=FastPath(fit=fast.fit, warm=fast.warm),
     idea="Lays a tube of half-height ε along the points, with ‖w‖ as small as it can, and charges C for each unit by "
     "which a point lies outside. Points inside the tube cost nothing and have no say. Those on its edges or outside "
     "are the support vectors: α pulls the curve up, α* pulls it down, and neither can exceed C.",

@@ -4,16 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from playground.algorithms.families.smo import TOLERANCE
-from playground.algorithms.families.smo.gram import PolynomialGram
-from playground.algorithms.families.smo.optimum import squared_norm, weights
-from playground.algorithms.families.smo.picture import ending, kernel_sum, small, support_marks
+from playground.algorithms.families.smo.fit import TOLERANCE, intercept
+from playground.algorithms.families.smo.picture import (
+    ending, is_linear, largest_terms, slopes, small, squared_norm, support_marks, textbook_intercept,
+)  # fmt: skip
 from playground.algorithms.regress.svr.params import Params
 from playground.algorithms.regress.svr.fit import Tube
 from playground.core import (
     STANDARDISE, Areas, Array, Chart, Dataset, Drawing, Fact, Lines, Points, Step, Table, View, Working, number,
 )  # fmt: skip
-from playground.numerics.kernels import Polynomial
 from playground.plotting import curve, prediction, progress_chart, segments
 from playground.plotting.curves import MAX_RESIDUALS, bracketed, near_view
 
@@ -48,7 +47,7 @@ def draw(model: Tube, view: View) -> Drawing:
     yield Lines(np.stack([upper, lower]), "dashed", weight=0.7, layer="tube", legend="Tube f ± ε", glide="edges")
     yield Lines(middle, "main", legend="Curve f", glide="curve")
     # E + t + b is f at the points, less the level.
-    residuals = points[:, 1] - model.level - (machine.E + machine.t + machine.b)[: len(points)]
+    residuals = points[:, 1] - model.level - (machine.E + machine.t + intercept(machine))[: len(points)]
     slack = np.abs(residuals) - epsilon
     slack[slack <= TOLERANCE * machine.unit] = 0
     outside = np.flatnonzero(slack)[:: 1 + len(points) // MAX_RESIDUALS]
@@ -79,13 +78,13 @@ def loss_chart(residuals: Array, slack: Array, epsilon: float) -> Chart:
 def probe(model: Tube, at: Array, view: View) -> Drawing:
     """The sum that gives f at the probe's x, and what a point at the probe would cost."""
     x, epsilon, b = at[:1], view.params.epsilon, _intercept(model)
-    value, k, sv = float(model.predict(x)[0]), model.machine.K.k, np.flatnonzero(model.beta)
+    value, k, sv = float(model.predict(x)[0]), model.machine.k, np.flatnonzero(model.beta)
     yield from prediction(view, x[0], value)
     lines: list[str | Table]
-    if k == Polynomial(1):
-        lines = [f"w × x = {number(weights(model.machine)[1], 4)} × {bracketed(x[0], 4)} = {small(value - b)}"]
+    if is_linear(model.machine):
+        lines = [f"w × x = {number(slopes(model.machine)[0], 4)} × {bracketed(x[0], 4)} = {small(value - b)}"]
     else:
-        _, lines = kernel_sum("β", model.beta[sv], k(x[:, None], view.data.x[sv, None])[0], value - b)
+        _, lines = largest_terms("β", model.beta[sv], k(x, view.data.x[sv, None]), value - b)
     lines.append(f"f = {small(value - b)} {'−' if b < 0 else '+'} {number(abs(b))} (b) = {number(value)}")
     miss = abs(at[1] - value)
     cost = f"so its slack is {number(miss - epsilon)}" if miss > epsilon else "within ε, so it costs nothing"
@@ -93,7 +92,4 @@ def probe(model: Tube, at: Array, view: View) -> Drawing:
 
 
 def _intercept(model: Tube) -> float:
-    """b for the kernel as it is written. A polynomial machine's own b goes with its centred features."""
-    if isinstance(model.machine.K, PolynomialGram):
-        return float(model.predict(np.zeros(1))[0])
-    return model.machine.b + model.level
+    return textbook_intercept(model.machine) + model.level

@@ -1,9 +1,17 @@
 """Independent component analysis."""
 
-from playground.core import TRANSFORM, Algorithm, Example, Formula, Layer
+from playground.algorithms.families.components.fit import covariance, mean
+from playground.core import TRANSFORM, Algorithm, CannotFit, Dataset, Example, Exercise, Formula, Layer
+from playground.numerics import is_singular
 
 from . import fit, picture
 from .params import Params
+
+
+def _check(data: Dataset, params: Params) -> None:
+    if is_singular(covariance(data.points - mean(data.points))):
+        raise CannotFit("The points lie on one line, so there are not two sources to find. Add one off the line.")
+
 
 ALGORITHM = Algorithm(
     id="ica",
@@ -13,6 +21,12 @@ ALGORITHM = Algorithm(
     params=Params,
     fit=fit.fit,
     key_function="kurtosis",
+    exercise=Exercise(
+        {"s": "(n,): one coordinate of each point, with mean 0 and variance 1"},
+        "a number: their excess kurtosis",
+        {"s": [2.0, -2, 0, 0, 0, 0, 0, 0]},
+    ),
+    check=_check,
     picture=picture,
     example=Example("sources", equal=True),
     main_settings=("solver", "angle"),

@@ -6,21 +6,15 @@ import numpy as np
 from numpy.random import Generator
 
 from playground.algorithms.families.components.fit import (
-    covariance,
-    first_eigenvector,
-    mean,
-    with_perpendicular,
-)
-from playground.algorithms.transform.ica.params import OnALine, Params
+    covariance, first_eigenvector, mean, with_perpendicular,
+)  # fmt: skip
+from playground.algorithms.transform.ica.params import Params
 from playground.core import Array, Dataset, Step, Steps
-from playground.numerics.gaussians import is_singular
 
 
 def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Unmixing"]:
     mu = mean(data.points)
     X = data.points - mu
-    if is_singular(covariance(X)):
-        raise OnALine()
     yield Step(Unmixing(mu, np.eye(2)), kind="centre")
 
     V = whitening(X)

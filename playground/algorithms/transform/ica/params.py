@@ -1,11 +1,8 @@
 """The settings, with their defaults and limits."""
 
 from dataclasses import dataclass
-from functools import partial
 
-from playground.core import CannotFit, choice, real
-
-OnALine = partial(CannotFit, "The points lie on one line, so there are not two sources to find. Add one off the line.")
+from playground.core import choice, real
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,16 @@
 """Principal component analysis."""
 
-from playground.core import TRANSFORM, Algorithm, Example, Formula, Layer
+from playground.algorithms.families.components.fit import covariance, mean
+from playground.core import TRANSFORM, Algorithm, CannotFit, Dataset, Example, Exercise, Formula, Layer
 
 from . import fit, picture
 from .params import ONE_AXIS, Params
+
+
+def _check(data: Dataset, params: Params) -> None:
+    if not covariance(data.points - mean(data.points)).any():
+        raise CannotFit("The points are all in one place, so no direction has any variance. Add one elsewhere.")
+
 
 ALGORITHM = Algorithm(
     id="pca",
@@ -13,6 +20,12 @@ ALGORITHM = Algorithm(
     params=Params,
     fit=fit.fit,
     key_function="multiply",
+    exercise=Exercise(
+        {"Sigma": "(2, 2): the covariance of the points", "u": "(2,): the axis, of length 1"},
+        "(2,): the next axis, of length 1",
+        {"Sigma": [[6.0, 3], [3, 4]], "u": [0.0, 1]},
+    ),
+    check=_check,
     picture=picture,
     example=Example("correlated", {"noise": 0.45}, equal=True),
     main_settings=("solver", "components", "whiten", "standardise"),

@@ -7,19 +7,13 @@ from numpy.linalg import norm
 from numpy.random import Generator
 
 from playground.algorithms.families.components.fit import (
-    covariance,
-    first_eigenvector,
-    mean,
-    with_perpendicular,
-)
-from playground.algorithms.transform.pca.params import (
-    MAX_STEPS,
-    CannotWhiten,
-    NoSpread,
-    Params,
-)
-from playground.core import Array, Dataset, Step, Steps
-from playground.numerics.gaussians import is_singular
+    covariance, first_eigenvector, mean, with_perpendicular,
+)  # fmt: skip
+from playground.algorithms.transform.pca.params import Params
+from playground.core import Array, CannotFit, Dataset, Offer, Step, Steps
+from playground.numerics import is_singular
+
+MAX_STEPS = 30
 
 
 def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Axes"]:
@@ -28,17 +22,15 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Axes"]:
     if params.standardise:
         s = np.where(X.any(axis=0), X.std(axis=0), 1)
     Sigma = covariance(X / s)
-    if not Sigma.any():
-        raise NoSpread()
 
-    u = (params.axis[0] - mu) / s
+    u = (params.axis[0] - mu) / s  # from the mean to the grip
     u = u / norm(u) if norm(u) else np.array([1.0, 0.0])
     axes = Axes(mu, s, Sigma, u, params.components)
     yield Step(axes, kind="start")
 
     if params.solver == "power":
         for _ in range(MAX_STEPS):
-            if not norm(Sigma @ u):
+            if norm(Sigma @ u) == 0:  # the points do not vary along u
                 break
             before, u = u, multiply(Sigma, u)
             if norm(u - before) < 0.001:
@@ -51,7 +43,12 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Axes"]:
     if params.whiten:
         deviations = np.sqrt(axes.variances[: axes.k])
         if not deviations.all() or (axes.k == 2 and is_singular(Sigma)):
-            raise CannotWhiten()
+            off = {"whiten": False}
+            raise CannotFit(
+                "The points lie on one line, and a variance of 0 cannot be "
+                "scaled to 1. Add a point off the line.",
+                Offer("Turn whitening off", params=off, id="no-whitening"),
+            )
         yield Step(replace(axes, divisor=deviations), kind="whiten")
 
 

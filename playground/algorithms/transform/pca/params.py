@@ -1,24 +1,12 @@
 """The settings, with their defaults and limits."""
 
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
-from playground.core import (
-    Array, Bounds, CannotFit, Dataset, Offer, choice, flag, integer,
-    positions,
-)  # fmt: skip
+from playground.core import Array, Bounds, Dataset, choice, flag, integer, positions
 
-MAX_STEPS = 30
 ONE_AXIS = {"components": 1}
-
-NoSpread = partial(CannotFit, "The points are all in one place, so no direction has any variance. Add one elsewhere.")
-CannotWhiten = partial(
-    CannotFit,
-    "The points lie on one line, and a variance of 0 cannot be scaled to 1. Add a point off the line.",
-    Offer("Turn whitening off", params={"whiten": False}, id="no-whitening"),
-)
 
 
 def a_poor_guess(data: Dataset, params: "Params") -> Array:

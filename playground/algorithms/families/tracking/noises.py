@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from playground.algorithms.families.tracking.model import observed_axes, observed_times, scales
+from playground.algorithms.families.tracking.fit import observations, observed_times, scales
 from playground.core import Dataset
 from playground.core.parameters import Number
 from playground.numerics.distances import rounded
@@ -50,7 +50,7 @@ def _jumps(data: Dataset, params: Any) -> tuple[float, float]:
     limits that leave both noises large enough to see.
     """
     steps = np.diff(observed_times(data, params)).clip(1)[:, None]
-    jumps = np.diff(data.points[:, observed_axes(params)], axis=0) / scales(params)
+    jumps = np.diff(observations(data, params), axis=0) / scales(params)
     jumps /= steps if params.motion == "velocity" else np.sqrt(steps)
     if not jumps.size or (square := np.mean(jumps**2)) < TINY**2:
         return 1.0, 0.25

@@ -7,9 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from playground.algorithms.families.chains.picture import order_placed
-from playground.algorithms.families.tracking import WIDTHS, Suggest, Tracking, scales, transition
-from playground.algorithms.families.tracking.clock import usual_step, whole_steps
-from playground.algorithms.families.tracking.model import step_in_x
+from playground.algorithms.families.tracking.fit import scales, transition, usual_step, whole_steps
+from playground.algorithms.families.tracking.params import WIDTHS, Suggest, Tracking
 from playground.algorithms.families.tracking.noises import ratio_of_jumps
 from playground.core import Array, Chart, Dataset, Drawing, Mark, Offer, Points, PointStyle, View, number
 from playground.plotting import circle
@@ -64,7 +63,8 @@ def position_deviations(P: Array) -> Array:
 
 def steps_to(view: View, row: int, x: float) -> int:
     """From an observation to one more at x. A place that is not ahead stands for the next step."""
-    return max(int(whole_steps(x - view.data.x[row : row + 1], step_in_x(view.data, view.params))[0]), 1)
+    usual = usual_step(view.data.x) if view.params.observe == "y" else 0.0
+    return max(int(whole_steps(x - view.data.x[row : row + 1], usual)[0]), 1)
 
 
 def steps_before(times: Array, t: int) -> int:

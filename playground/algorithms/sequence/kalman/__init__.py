@@ -1,8 +1,9 @@
 """Kalman filter: the points, in the order placed, are noisy observations of something that moves."""
 
 from playground.algorithms.families.chains.picture import ORDER
-from playground.algorithms.families.tracking import LEVEL, VELOCITY
-from playground.core import SEQUENCE, Algorithm, Example, FastPath, Formula, Layer
+from playground.algorithms.families.tracking.params import LEVEL, VELOCITY
+from playground.algorithms.families.tracking.refusals import check
+from playground.core import SEQUENCE, Algorithm, Example, Exercise, FastPath, Formula, Layer
 
 from . import fast, fit, picture
 from .params import SMOOTH, Params
@@ -15,6 +16,17 @@ ALGORITHM = Algorithm(
     params=Params,
     fit=fit.fit,
     key_function="update",
+    exercise=Exercise(
+        {
+            "m": "(d, a): the predicted mean. Its rows are the position and any velocity, and its columns the axes",
+            "P": "(d, d): the predicted covariance",
+            "z": "(a,): the observed position",
+            "R": "a number: the variance of the observation's error",
+        },
+        "(d, a): the updated mean, in a new array\n(d, d): the updated covariance, in a new array",
+        {"m": [[0.0], [1]], "P": [[4.0, 4], [4, 6]], "z": [6.0], "R": 4.0},
+    ),
+    check=check,
     picture=picture,
     fast=FastPath(warm=fast.warm),
     idea="The hidden state is a position, perhaps with a velocity, and the belief about it is a Gaussian with mean m "

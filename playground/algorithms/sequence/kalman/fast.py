@@ -12,8 +12,8 @@ PAUSE = 256
 
 def warm(data: Dataset, params: Params, rng: Generator, earlier: Belief) -> Steps[Belief]:
     track, taken = Track(data, params), 0
-    for walk in (forward, backward)[: 1 + (params.question == "smooth")]:
-        for belief in walk(track):
+    for walk in (forward(track, params), backward(track))[: 1 + (params.question == "smooth")]:
+        for belief in walk:
             last, taken = belief, taken + 1
             if taken % PAUSE == 0:
                 yield None

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from playground.algorithms.families.tracking import Tracking
+from playground.algorithms.families.tracking.params import Tracking
 from playground.core import choice
 
 SMOOTH = {"question": "smooth"}

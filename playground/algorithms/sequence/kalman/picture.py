@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from playground.algorithms.families.tracking import scales, transition
+from playground.algorithms.families.tracking.fit import scales, transition
 from playground.algorithms.families.tracking.noises import suggested_noises
 from playground.algorithms.families.tracking.picture import (
     across_gaps, along_y, ending, observed, outline, over_time, placed, position_deviations, steps_before, steps_to,

@@ -1,8 +1,9 @@
 """Particle filter: the belief about something that moves is a cloud of weighted guesses."""
 
 from playground.algorithms.families.chains.picture import ORDER
-from playground.algorithms.families.tracking import LEVEL, VELOCITY
-from playground.core import SEQUENCE, Algorithm, Example, FastPath, Formula, Layer
+from playground.algorithms.families.tracking.params import LEVEL, VELOCITY
+from playground.algorithms.families.tracking.refusals import check
+from playground.core import SEQUENCE, Algorithm, Example, Exercise, FastPath, Formula, Layer
 
 from . import fast, fit, picture
 from .params import Params
@@ -15,6 +16,17 @@ ALGORITHM = Algorithm(
     params=Params,
     fit=fit.fit,
     key_function="weigh",
+    exercise=Exercise(
+        {
+            "log_w": "(N,): the log of each particle's weight",
+            "x": "(N, a): each particle's position, on one axis or two",
+            "z": "(a,): the observed position",
+            "sigma": "(a,): the sensor's standard deviation along each axis",
+        },
+        "(N,): the new log weights, in a new array. The weights need not sum to 1",
+        {"log_w": [0.0, 0, -1], "x": [[1.0, 2], [3, 2], [0, 0]], "z": [1.0, 2], "sigma": [1.0, 2]},
+    ),
+    check=check,
     picture=picture,
     fast=FastPath(warm=fast.warm),
     idea="Sequential Monte Carlo holds the belief as a cloud of guesses, the particles. Move each by the motion "

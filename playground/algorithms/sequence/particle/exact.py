@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from playground.algorithms.families.tracking import Tracking, transition
+from playground.algorithms.families.tracking.fit import transition
+from playground.algorithms.families.tracking.params import Tracking
 from playground.core import Array
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.families.tracking import observations, observed_times, scales
+from playground.algorithms.families.tracking.fit import observations, observed_times, scales
 from playground.algorithms.sequence.particle.params import Params
 from playground.algorithms.sequence.particle.fit import Cloud, Estimates, move, steer, too_thin
 from playground.core import Array, Dataset, Step, Steps

@@ -9,51 +9,53 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.families.tracking import (
-    observations,
-    observed_times,
-    scales,
-    transition,
-)
+from playground.algorithms.families.tracking.fit import (
+    observations, observed_times, scales, transition,
+)  # fmt: skip
 from playground.algorithms.sequence.particle.params import Params
 from playground.core import Array, Dataset, Step, Steps
 
 
 def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Cloud"]:
-    z, N = observations(data, params), params.particles
-    times = observed_times(data, params)
-    sigma = params.sigma * scales(params)
+    z, times = observations(data, params), observed_times(data, params)
+    N, sigma = params.particles, params.sigma * scales(params)
     # The first belief is the first observation, with its noise.
     x = z[0] + sigma * rng.standard_normal((N, z.shape[1]))
     v = params.start_speed * scales(params) * rng.standard_normal(x.shape)
-    equal, zeros = np.full(N, 1 / N), np.zeros(N)
-    w, log_w, past = equal, zeros, Estimates(times)
+    w, log_w = np.full(N, 1 / N), np.zeros(N)
+    past = Estimates(times)
     past.add(x, w)
     yield Step(Cloud(0, x, v, w, past), kind="start")
-    steps = np.diff(times)
-    for t, thin in enumerate(too_thin(steps, params), start=1):
-        before, n = (x, v), int(steps[t - 1])
+
+    for t, thin in enumerate(too_thin(np.diff(times), params), start=1):
+        n = int(times[t] - times[t - 1])  # 1, unless readings are missing
+        before = x, v
         x, v = move(x, v, n, params, rng)
         yield Step(Cloud(t, x, v, w, past), kind="move")
-        if thin:
-            x, v, fits = steer(before, (x, v), z[t], n, params, rng)
-            log_w = log_w + fits
+
+        if thin:  # only after a long gap in time
+            x, v, log_likelihoods = steer(before, (x, v), z[t], n, params, rng)
+            log_w = log_w + log_likelihoods
         else:
             log_w = weigh(log_w, x, z[t], sigma)
         w = normalised(log_w)
         past.add(x, w)
         yield Step(Cloud(t, x, v, w, past), kind="steer" if thin else "weigh")
+
         if params.resampling:
             parents = resample(w, rng)
             x, v = x.take(parents, axis=0), v.take(parents, axis=0)
-            w, log_w = equal, zeros
+            w, log_w = np.full(N, 1 / N), np.zeros(N)
             yield Step(Cloud(t, x, v, w, past, parents), kind="resample")
 
 
 def move(
     x: Array, v: Array, n: int, params: Params, rng: Generator
 ) -> tuple[Array, Array]:
-    """Each particle takes n steps of its own, drawn from the motion model."""
+    """Each particle takes n steps of its own, drawn from the motion model.
+
+    One step is x ← x + N(0, q²), or else v ← v + N(0, q²) and x ← x + v.
+    """
     q = params.process_sigma * scales(params)
     push = q * n**0.5 * rng.standard_normal(x.shape)  # the sum of n pushes
     if params.motion == "level":
@@ -66,8 +68,7 @@ def move(
 
 def weigh(log_w: Array, x: Array, z: Array, sigma: Array) -> Array:
     """Multiply by the likelihood: log wᵢ − ‖(z − xᵢ) / σ‖² / 2"""
-    miss = (z - x) / sigma
-    return log_w - np.einsum("ij,ij->i", miss, miss) / 2
+    return log_w - (z - x) ** 2 @ (1 / sigma**2) / 2
 
 
 def normalised(log_w: Array) -> Array:
@@ -106,12 +107,13 @@ def steer(
     A particle then weighs as much as z is likely from where it set out.
     """
     (x, v), Q = moved, transition(params, n)[1]
-    S = Q[0, 0] + params.sigma**2
+    aim = before[0]  # where each particle was expected to arrive
+    S = Q[0, 0] + params.sigma**2  # the variance of z about that aim
     pull = (rng.normal(z, params.sigma, x.shape) - x) / S
-    aim = before[0]
     if params.motion == "velocity":
         aim, v = aim + n * before[1], v + Q[1, 0] * pull
-    return x + Q[0, 0] * pull, v, weigh(np.zeros(len(x)), aim, z, S**0.5)
+    log_likelihoods = weigh(np.zeros(len(x)), aim, z, np.full(len(z), S**0.5))
+    return x + Q[0, 0] * pull, v, log_likelihoods
 
 
 class Estimates:
@@ -130,8 +132,8 @@ class Estimates:
 @dataclass(frozen=True)
 class Cloud:
     t: int
-    x: Array
-    v: Array
-    w: Array
+    x: Array  # the positions, with a row for each particle
+    v: Array  # the velocities, which a random walk does not use
+    w: Array  # the weights, which sum to 1
     past: Estimates
-    parents: Array | None = None
+    parents: Array | None = None  # after resampling, whose copy each one is

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from playground.algorithms.families.tracking import Tracking, observed_times, scales
-from playground.algorithms.families.tracking.model import observed_axes
+from playground.algorithms.families.tracking.fit import observations, observed_times, scales
+from playground.algorithms.families.tracking.params import Tracking
 from playground.algorithms.families.tracking.noises import Noises, as_setting, suggested_noises, suggested_speed
 from playground.algorithms.sequence.particle.exact import exact
 from playground.core import Dataset
@@ -23,7 +23,7 @@ def noises_within_reach(data: Dataset, params: Tracking) -> Noises:
     if len(data) < 2:
         return noises
     tried = replace(params, process_sigma=q, sigma=sigma, start_speed=suggested_speed(data, params))
-    kalman = exact(data.points[:, observed_axes(params)] / scales(params), observed_times(data, params), tried)
+    kalman = exact(observations(data, params) / scales(params), observed_times(data, params), tried)
     updates = np.linalg.norm(kalman.means[:, 1] - kalman.means[:, 0], axis=1) / kalman.deviations[:, 0]
     wider = max(updates.max() / REACH[params.motion], 1)
     return Noises(as_setting(wider * q), as_setting(wider * sigma))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from playground.algorithms.families.tracking import Tracking, process_noise, sensor_noise
+from playground.algorithms.families.tracking.params import Tracking, process_noise, sensor_noise
 from playground.algorithms.sequence.particle.noises import noises_within_reach
 from playground.core import flag, integer
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from playground.algorithms.families.tracking import observations, scales
+from playground.algorithms.families.tracking.fit import observations, scales
 from playground.algorithms.families.tracking.picture import (
     across_gaps, ending, observed, outline, over_time, placed, position_deviations, steps_before, steps_to, worded,
 )  # fmt: skip

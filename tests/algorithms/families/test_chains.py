@@ -6,7 +6,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 from playground.algorithms.families.chains.fit import count_moves, walk
-from playground.algorithms.sequence.markov.structure import long_run, settles, structure_of
+from playground.algorithms.sequence.markov.fit import long_run, settles
+from playground.algorithms.sequence.markov.structure import structure_of
 
 
 def chain_with(possible, rng):
@@ -46,6 +47,21 @@ def test_a_periodic_chain_settles_from_an_even_start():
     there_and_back = np.array([[0, 1, 0], [0.5, 0, 0.5], [0, 1, 0]])
     assert settles(np.array([0.5, 0.5, 0]), there_and_back)
     assert not settles(np.array([0.5, 0, 0.5]), there_and_back)
+
+
+def test_cycles_of_several_lengths_share_out_the_start_that_falls_into_them():
+    # State 0 lingers, then falls into a cycle of 3, 7 or 9 states.
+    transitions, firsts, lengths, chances = np.zeros((20, 20)), [1, 4, 11], [3, 7, 9], np.array([0.5, 0.3, 0.2])
+    transitions[0, [0, *firsts]] = 0.6, *(0.4 * chances)
+    for first, length in zip(firsts, lengths, strict=True):
+        transitions[first : first + length, first : first + length] = np.roll(np.eye(length), 1, axis=1)
+    stationary = np.r_[0, np.repeat(chances / lengths, lengths)]
+    assert_allclose(long_run(np.eye(20)[0], transitions), stationary, atol=1e-14)
+    assert settles(stationary, transitions) and not settles(np.eye(20)[0], transitions)
+
+
+def test_a_chain_that_is_all_but_periodic_settles():
+    assert settles(np.array([1.0, 0]), np.array([[1e-20, 1], [1, 0]]))
 
 
 @pytest.mark.parametrize("bridge", [1e-20, 1e-300])

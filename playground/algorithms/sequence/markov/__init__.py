@@ -1,10 +1,18 @@
 """Markov chain."""
 
+from playground.algorithms.families.chains.fit import count_moves
 from playground.algorithms.families.chains.picture import ORDER
-from playground.core import SEQUENCE, Algorithm, Example, Formula, Layer
+from playground.core import SEQUENCE, Algorithm, CannotFit, Dataset, Example, Exercise, Formula, Layer, Offer
 
 from . import fit, picture
-from .params import Params
+from .params import BY_HAND, Params
+
+
+def _check(data: Dataset, params: Params) -> None:
+    if params.source == "labels" and not count_moves(data.labels, len(data.classes)).any():
+        mend = Offer("Edit the chain by hand", params=BY_HAND)
+        raise CannotFit("There are no moves to count. Add two labelled points in a row, or edit by hand.", mend)
+
 
 ALGORITHM = Algorithm(
     id="markov",
@@ -14,6 +22,12 @@ ALGORITHM = Algorithm(
     params=Params,
     fit=fit.fit,
     key_function="move",
+    exercise=Exercise(
+        {"p": "(K,): the probability of each state now", "P": "(K, K): the transitions, from row to column"},
+        "(K,): the probability of each state after one move",
+        {"p": [0.5, 0.5], "P": [[0.5, 0.5], [1, 0]]},
+    ),
+    check=_check,
     picture=picture,
     for_symbols={"source": "labels"},
     idea="A walker picks its next state by the arrows out of its present one, whatever came before: the Markov "

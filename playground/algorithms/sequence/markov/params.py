@@ -6,14 +6,9 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from playground.core import (
-    Array, CannotFit, Dataset, Offer, choice, integer, probabilities,
-)  # fmt: skip
+from playground.core import Array, Dataset, choice, integer, probabilities
 
 BY_HAND = {"source": "manual"}
-CLOSE = 0.001
-"""Within this total variation of its limit, the distribution has converged."""
-FEWEST_MOVES, MOST_MOVES = 30, 300
 
 
 def state_groups(data: Dataset, params: "Params") -> Array:
@@ -59,9 +54,3 @@ class Params:
         None, low=1, high=900, log=True, none="Auto",
         label="Moves", help="How long to follow the chain. Auto goes on until it converges, from 30 to 300 moves.",
     )  # fmt: skip
-
-
-def require_moves(counts: Array) -> None:
-    if not counts.any():
-        mend = Offer("Edit the chain by hand", params=BY_HAND)
-        raise CannotFit("There are no moves to count. Add two labelled points in a row, or edit by hand.", mend)

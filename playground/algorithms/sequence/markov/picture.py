@@ -7,9 +7,9 @@ import numpy as np
 
 from playground.algorithms.families.chains.picture import SHARE_TICKS, inflow, order_placed
 from playground.algorithms.families.chains.state_graph import Graph, on_canvas, stated
-from playground.algorithms.sequence.markov.params import BY_HAND, CLOSE, Params, state_groups
-from playground.algorithms.sequence.markov.fit import Chain, Walk
-from playground.algorithms.sequence.markov.structure import Structure, distance, structure_of
+from playground.algorithms.sequence.markov.params import BY_HAND, Params, state_groups, state_names
+from playground.algorithms.sequence.markov.fit import CLOSE, Chain, Walk, distance
+from playground.algorithms.sequence.markov.structure import Structure, structure_of
 from playground.core import (
     Areas, Array, Chart, Dataset, Drawing, Fact, InUse, Lines, Mark, Offer, Points, PointStyle, Step, Table, Text, View,
     Working, count,
@@ -28,7 +28,7 @@ def caption(step: Step[Walk], before: Step[Walk] | None, data: Dataset, params: 
     if step.kind == "end":
         return _verdict(chain, step.iteration, gap)
     if step.kind == "move":
-        source, target = (chain.states[state] for state in step.model.visited[-2:])
+        source, target = (state_names(data, params)[state] for state in step.model.visited[-2:])
         walked = f"stays in {target}" if source == target else f"goes from {source} to {target}"
         return f"Move {step.iteration}: the walker {walked}. The distribution is {gap:.3f} from stationary."
     if chain.n is None:
@@ -50,14 +50,14 @@ def _verdict(chain: Chain, moves: int, gap: float) -> str:
 def summary(model: Walk, data: Dataset, params: Params) -> dict[str, Any]:
     chain, structure = model.chain, structure_of(model.chain.P)
     return {
-        "states": list(chain.states), "transitions": chain.P, "distribution": model.distribution,
+        "states": list(state_names(data, params)), "transitions": chain.P, "distribution": model.distribution,
         "stationary": chain.pi, "unique": structure.unique, "irreducible": structure.irreducible,
         "period": structure.period, "periods": structure.periods,
     }  # fmt: skip
 
 
 def _graph(chain: Chain, view: View) -> tuple[Graph, Structure]:
-    names, groups = chain.states, state_groups(view.data, view.params)
+    names, groups = state_names(view.data, view.params), state_groups(view.data, view.params)
     graph = on_canvas(view, names, groups, over_classes=chain.n is not None, footer=FOOTER * view.shows("properties"))
     return graph, view.remember("structure", lambda: structure_of(chain.P))
 

@@ -1,11 +1,10 @@
-"""What a Markov chain does in the long run: its classes, periods and stationary distribution."""
+"""A Markov chain's communicating classes and periods."""
 
 import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from playground.algorithms.families.chains.fit import logs
 from playground.core import Array
 
 
@@ -52,51 +51,3 @@ def structure_of(transitions: Array) -> Structure:
         if reaches[first].sum() == len(members):
             closed.append(members)
     return Structure(reaches, closed, periods.tolist())
-
-
-def long_run(start: Array, transitions: Array) -> Array:
-    """The long-run average of the distribution from this start. It is stationary, and with one closed class unique."""
-    closed = structure_of(transitions).closed
-    arrived, moves = logs(start), logs(transitions)
-    for passing in np.setdiff1d(np.arange(len(start)), np.concatenate(closed)):
-        moves[passing, passing] = -np.inf
-        exits = moves[passing] - np.logaddexp.reduce(moves[passing])
-        arrived, moves = np.logaddexp(arrived, arrived[passing] + exits), _bypassed(moves, passing, exits)
-    shares = np.zeros(len(start))
-    for members in closed:
-        shares[members] = np.exp(arrived[members]).sum() * _stationary(transitions[np.ix_(members, members)])
-    return shares / shares.sum()
-
-
-def _bypassed(moves: Array, state: int, exits: Array) -> Array:
-    """Log transitions in which a move into the state goes straight on to where it would come out."""
-    moves = np.logaddexp(moves, moves[:, state, None] + exits)
-    moves[:, state] = -np.inf
-    return moves
-
-
-def _stationary(transitions: Array) -> Array:
-    """Grassmann, Taksar and Heyman's elimination. It never subtracts, so a bridge of 10⁻²⁰ is no trouble."""
-    moves = logs(transitions)
-    for last in range(len(moves) - 1, 0, -1):
-        moves[:last, last] -= np.logaddexp.reduce(moves[last, :last])
-        moves[:last, :last] = np.logaddexp(moves[:last, :last], moves[:last, last, None] + moves[last, :last])
-    weights = np.zeros(len(moves))
-    for state in range(1, len(moves)):
-        weights[state] = np.logaddexp.reduce(weights[:state] + moves[:state, state])
-    return np.exp(weights - np.logaddexp.reduce(weights))
-
-
-def distance(first: Array, second: Array) -> float:
-    """Total variation: the probability that must be moved to turn one distribution into the other."""
-    return float(np.abs(first - second).sum() / 2)
-
-
-def settles(start: Array, transitions: Array) -> bool:
-    """Whether the distribution has a limit. A periodic chain's has one too, from a start that is evenly spread."""
-    structure = structure_of(transitions)
-    cycle = math.lcm(*(structure.periods[members[0]] for members in structure.closed))
-    if cycle == 1:
-        return True
-    every_cycle = np.linalg.matrix_power(transitions, cycle)
-    return distance(long_run(start, every_cycle), long_run(start, transitions)) < 1e-9

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 from playground import CannotFit, Dataset, PlaygroundError, dataset, fit, save
-from playground.algorithms.sequence.hmm import ALGORITHM, learning
+from playground.algorithms.sequence.hmm import ALGORITHM
 from playground.conformance.soundness import assert_sound, awkward, both_ways, frame_of
 from playground.core.registry import find
 from playground.engine.compute.code_lines import code_lines
@@ -167,7 +167,8 @@ def test_restarts_keep_the_highest():
 def test_learning_owns_up(monkeypatch):
     lonely = sticky(6, states=2).added([[90, 90]])
     assert "has collapsed" in fit("hmm", lonely, source="learn", states=3).steps[-1].caption
-    monkeypatch.setattr(learning, "MAX_ROUNDS", 2)
+    for code in ("fit", "fast"):
+        monkeypatch.setattr(f"playground.algorithms.sequence.hmm.{code}.MAX_ROUNDS", 2)
     run = fit("hmm", sticky(6), source="learn")
     assert run.steps[-1].caption.startswith("Not converged after 2 rounds")
     assert run.summary["converged"] is False
@@ -268,6 +269,11 @@ def test_the_fast_path_takes_the_plain_steps(size, states, question, values, see
     plain, fast = both_ways(ALGORITHM, data, values | {"question": question}, seed)
     assert str(plain.problem) == str(fast.problem)
     assert [(step.kind, step.caption) for step in plain.steps] == [(step.kind, step.caption) for step in fast.steps]
+    for own, other in zip(plain.steps, fast.steps, strict=True):
+        if own.kind == "expect":
+            assert_allclose(other.model.gamma, own.model.gamma, atol=1e-3)
+        elif own.kind not in ("maximise", "done"):
+            assert_allclose(np.exp(other.model.log_row), np.exp(own.model.log_row), atol=1e-8)
     for name, value in ({} if plain.problem else plain.summary).items():
         assert_allclose(fast.summary[name], value, rtol=1e-6, atol=1e-8, err_msg=name)
 

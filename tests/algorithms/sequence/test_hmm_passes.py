@@ -6,29 +6,22 @@ from numpy.testing import assert_allclose
 
 from playground.algorithms.families.chains.fit import logs
 from playground.algorithms.sequence.hmm import fast, fit
-from playground.algorithms.sequence.hmm.emissions import Symbols
-from playground.algorithms.sequence.hmm.fast import by_halving, one_by_one
-from playground.algorithms.sequence.hmm.trellis import Hmm, Trellis, finish
-
-
-def finished(work):
-    while True:
-        try:
-            next(work)
-        except StopIteration as stop:
-            return stop.value
+from playground.algorithms.sequence.hmm.fast import by_halving, one_by_one, path_up_to
+from playground.algorithms.sequence.hmm.model import Hmm, Symbols
+from playground.algorithms.sequence.hmm.refusals import first_impossible
+from playground.algorithms.sequence.hmm.trellis import Trellis
 
 
 def answered(code, hmm, observed):
     tab = Trellis(hmm, observed)
-    finish(code.forward(tab), code.backward(tab), code.viterbi(tab))
+    list(itertools.chain(code.forward(tab), code.backward(tab), code.viterbi(tab)))
     return tab
 
 
 def moves_handed_to_the_m_step(code, hmm, observed, monkeypatch):
     handed = []
     monkeypatch.setattr(code, "m_step", lambda hmm, x, gamma, n: handed.append(n) or hmm)
-    rounds = code.baum_welch(hmm, observed)
+    rounds = code.baum_welch(hmm, observed, "filter", [])
     while not handed:
         next(rounds)
     return handed[0]
@@ -56,7 +49,7 @@ def test_every_answer_agrees_with_enumeration(seed, code, monkeypatch):
     observed = rng.integers(2, size=length)
     prefixes = [enumerated(hmm, observed[: time + 1]) for time in range(length)]
     impossible = next((time for time, (_, joint) in enumerate(prefixes) if not joint.any()), None)
-    assert finished(Trellis(hmm, observed).first_impossible()) == impossible
+    assert first_impossible(hmm.start, hmm.P, hmm.emissions.table, observed) == impossible
     if impossible is not None:
         return
 
@@ -64,12 +57,19 @@ def test_every_answer_agrees_with_enumeration(seed, code, monkeypatch):
     for time, (early_paths, early) in enumerate(prefixes):
         assert_allclose(np.exp(tab.log_q[time]), np.bincount(early_paths[:, -1], early) / early.sum())
         assert_allclose(np.exp(tab.log_gamma[time]), np.bincount(paths[:, time], joint) / joint.sum())
-        assert_allclose(early[(early_paths == tab.path_up_to(time)).all(axis=1)], early.max())
+        assert_allclose(early[(early_paths == path_up_to(tab, time)).all(axis=1)], early.max())
     assert_allclose(tab.log_evidence.sum(), np.log(joint.sum()), atol=1e-12)
     assert_allclose(joint[(paths == tab.path).all(axis=1)], joint.max())
     moves = np.zeros((states, states))
     np.add.at(moves, (paths[:, :-1], paths[:, 1:]), joint[:, None] / joint.sum())
     assert_allclose(moves_handed_to_the_m_step(code, hmm, observed, monkeypatch), moves)
+
+
+def test_a_symbol_that_was_not_seen_is_possible_and_takes_a_move():
+    ring, own_symbol, first = np.roll(np.eye(20), 1, axis=1), np.eye(20), np.eye(20)[0]
+    symbols = np.where(np.arange(50) % 3, np.arange(50) % 20, -1)
+    assert first_impossible(first, ring, own_symbol, symbols) is None
+    assert first_impossible(first, ring, own_symbol, np.delete(symbols, 39)) == 39
 
 
 @pytest.mark.parametrize("add", [np.logaddexp, np.maximum])

@@ -5,7 +5,6 @@ from bisect import bisect_right
 import numpy as np
 
 from playground.core import Array
-from playground.numerics.exponentials import softmax
 
 
 def walk(start: Array, P: Array, u: Array) -> Array:
@@ -29,13 +28,6 @@ def count_moves(s: Array, K: int) -> Array:
     j, k = s[:-1], s[1:]
     known = (j >= 0) & (k >= 0)
     return np.bincount(j[known] * K + k[known], minlength=K * K).reshape(K, K)
-
-
-def expected_moves(log_q: Array, log_P: Array, log_later: Array) -> Array:
-    """nⱼₖ = Σₜ ξₜ(j, k), where ξₜ(j, k) ∝ qₜ(j) Pⱼₖ laterₜ₊₁(k)"""
-    log_xi = log_q.T[:, None, :-1] + log_P[:, :, None] + log_later.T[:, 1:]
-    xi = softmax(log_xi.reshape(log_P.size, -1), axis=0)
-    return xi.sum(axis=1).reshape(log_P.shape)
 
 
 def row_shares(n: Array, otherwise: Array) -> Array:

@@ -1,9 +1,9 @@
 """Hidden Markov model: the points, in the order placed, are noisy observations of a state that cannot be seen."""
 
 from playground.algorithms.families.chains.picture import ORDER
-from playground.core import SEQUENCE, Algorithm, FastPath, Formula, Layer
+from playground.core import SEQUENCE, Algorithm, Exercise, FastPath, Formula, Layer
 
-from . import example, fast, fit, picture
+from . import example, fast, fit, picture, refusals
 from .params import Params
 
 ALGORITHM = Algorithm(
@@ -14,6 +14,15 @@ ALGORITHM = Algorithm(
     params=Params,
     fit=fit.fit,
     key_function="update",
+    exercise=Exercise(
+        {
+            "log_p": "(K,): the log of the predicted belief in each state, up to a constant",
+            "log_b": "(K,): the log of the observation's likelihood under each state",
+        },
+        "(K,): the log of the updated belief, whose exponentials sum to 1",
+        {"log_p": [-1.0, -2], "log_b": [-2.0, -1]},
+    ),
+    check=refusals.check,
     picture=picture,
     fast=FastPath(fit=fast.fit, needed=fast.needed, warm=fast.warm, early=lambda params: params.source == "learn"),
     for_symbols={"emission": "categorical", "source": "manual"},

@@ -12,21 +12,21 @@ from playground.core import Array, Dataset, Step, count, number
 def caption(step: Step[Any], before: Step[Any] | None, data: Dataset, params: Params) -> str:
     if params.source == "learn":
         return _learning(step)
-    tab, t, names = step.model.tab, step.model.t, state_names(data, params)
+    tab, t, row, names = step.model.tab, step.model.t, step.model.log_row, state_names(data, params)
     if not tab.T:
         return "No observations yet: click to add them in order, or sample a sequence."
     if step.kind == "predict":
-        k, cause = tab.log_p[t].argmax(), "the transitions give" if t else "the start gives"
-        belief = np.exp(tab.log_p[t, k])
+        k, cause = row.argmax(), "the transitions give" if t else "the start gives"
+        belief = np.exp(row[k])
         return f"Predict: before observation {t + 1:,}, {cause} state {names[k]} a belief of {belief:.2f}."
     if step.kind == "update":
-        return f"Update: observation {t + 1:,} {_moved(tab.log_p[t], tab.log_q[t], names)}."
+        return f"Update: observation {t + 1:,} {_moved(tab.log_p[t], row, names)}."
     if step.kind == "smooth" and t == tab.T - 1:
         return "Filter to the end first. There, nothing later can change the belief."
     if step.kind == "smooth":
-        return f"Look back to time {t + 1:,}: hindsight {_moved(tab.log_q[t], tab.log_gamma[t], names)}."
+        return f"Look back to time {t + 1:,}: hindsight {_moved(tab.log_q[t], row, names)}."
     if step.kind == "extend":
-        leader = names[tab.log_delta[t].argmax()]
+        leader = names[row.argmax()]
         return f"Time {t + 1:,}: keep only the best path into each state. The one into state {leader} leads."
     if step.kind == "trace":
         return f"Trace back: at time {t + 1:,} the winner is in state {names[tab.path[t]]}."

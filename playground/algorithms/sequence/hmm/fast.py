@@ -2,15 +2,18 @@
 
 from collections.abc import Generator, Iterator
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import numpy as np
 
-from playground.algorithms.families.chains.fit import expected_moves
-from playground.algorithms.sequence.hmm.params import Params, observations, require_possible
-from playground.algorithms.sequence.hmm.fit import Belief, m_step
-from playground.algorithms.sequence.hmm.learning import Rounds, given_parameters, learn
-from playground.algorithms.sequence.hmm.trellis import Hmm, Trellis, levelled, shown, times
+from playground.algorithms.sequence.hmm.fit import MAX_ROUNDS, Belief, m_step
+from playground.algorithms.sequence.hmm.model import Hmm
+from playground.algorithms.sequence.hmm.params import Params
+from playground.algorithms.sequence.hmm.starts import TOLERANCE, best_start, given_model, observations
+from playground.algorithms.sequence.hmm.trellis import Round, Trellis, times_shown
 from playground.core import Array, Dataset, Step, Steps
+from playground.numerics import softmax
 
 FEW_STATES = 5
 """Up to here, multiplying matrices in bulk beats a loop over time, although it is cubic in the states."""
@@ -30,30 +33,33 @@ def needed(data: Dataset, params: Params) -> bool:
 
 
 def fit(data: Dataset, params: Params, rng: np.random.Generator) -> Steps[object]:
-    x, question = observations(data, params), params.question
-    if params.source == "learn":
-        end = yield from learn(data, x, params, rng, baum_welch)
-        yield from backward(end.model)
-        yield from viterbi(end.model)
-        yield replace(end, model=Answered(end.model, question, "done", 0))
-    else:
+    if params.source != "learn":
         yield from _answering(data, params, slice(None))
+        return
+    hmm, ends = yield from best_start(data, params, rng, partial(baum_welch, is_drawn=False))
+    for step in baum_welch(hmm, observations(data, params), params.question, ends):
+        if step and step.kind == "done":
+            yield from backward(step.model.tab)
+            yield from viterbi(step.model.tab)
+            step = replace(step, model=Answered(step.model.tab, params.question))
+        yield step
 
 
 def _answering(data: Dataset, params: Params, wanted: slice) -> Steps[object]:
     x, question = observations(data, params), params.question
-    tab = Trellis(given_parameters(data, x, params), x)
-    yield from require_possible(tab, data, params)
+    tab = Trellis(given_model(data, x, params), x)
     for sweep_over in (forward, backward, viterbi):
         yield from sweep_over(tab)
-    ts = times(tab.T)
+    ts, done = sorted(times_shown(tab.T)), ("done", 0)
     steps = {
-        "filter": [(kind, t) for t in ts for kind in ("predict", "update")],
-        "smooth": [*(("smooth", t) for t in ts[::-1]), ("done", 0)],
-        "viterbi": [*(("extend", t) for t in ts), *(("trace", t) for t in ts[::-1]), ("done", 0)],
+        "filter": [(kind, t) for t in ts for kind in ("predict", "update")] or [done],
+        "smooth": [*(("smooth", t) for t in ts[::-1]), done],
+        "viterbi": [*(("extend", t) for t in ts), *(("trace", t) for t in ts[::-1]), done],
     }
-    for kind, t in list(shown(iter(steps[question]), tab.T))[wanted]:
-        yield Step(Answered(tab, question, kind, t), kind=kind)
+    tables = {"predict": tab.log_p, "update": tab.log_q, "smooth": tab.log_gamma}
+    for kind, t in steps[question][wanted]:
+        row = None if kind == "done" else tables.get(kind, tab.log_delta)[t]
+        yield Step(Answered(tab, question, t, row), kind=kind)
 
 
 def warm(data: Dataset, params: Params, rng: np.random.Generator, earlier: object) -> Steps[object] | None:
@@ -77,21 +83,48 @@ def viterbi(tab: Trellis) -> Iterator[None]:
     for state, into in enumerate(tab.log_P.T):
         tab.came_from[1:, state] = (tab.log_delta[:-1] + into).argmax(axis=1)
         yield None
-    tab.path[:] = tab.path_up_to(tab.T - 1)
+    tab.path[:] = path_up_to(tab, tab.T - 1)
 
 
-def baum_welch(hmm: Hmm, x: Array) -> Rounds:
-    while True:
+def path_up_to(tab: Trellis, last: int) -> Array:
+    """The likeliest path given only the observations so far."""
+    backwards = tab.log_delta[last : last + 1].argmax(axis=1).tolist()
+    for t in range(last, 0, -1):
+        backwards.append(tab.came_from.item(t, backwards[-1]))
+    return np.array(backwards[::-1], dtype=int)
+
+
+def baum_welch(hmm: Hmm, x: Array, question: str, ends: list[float], is_drawn: bool = True) -> Steps[Any]:
+    """A round's γ is only drawn, so it is kept in half precision."""
+    drawn, before = np.zeros((len(x), len(hmm.P)), np.float16), -np.inf
+    for i in range(MAX_ROUNDS + 1):
         yield from forward(tab := Trellis(hmm, x))
-        yield "maximise", tab
+        metrics = {"log-likelihood": (L := float(tab.log_evidence.sum()))}
+        yield Step(Round(hmm, drawn, ends), kind="maximise", iteration=i, metrics=metrics)
+        if (converged := L - before < TOLERANCE * len(x)) or i == MAX_ROUNDS:
+            break
         yield from backward(tab)
-        gamma, later = np.exp(tab.log_gamma), tab.log_b + tab.log_beta
-        n, size = np.zeros(hmm.P.shape), BATCH // hmm.P.size
-        for t in range(0, tab.T, size):
-            n += expected_moves(tab.log_q[t : t + size + 1], tab.log_P, later[t : t + size + 1])
-            yield None
-        yield "expect", tab
-        hmm = m_step(hmm, x, gamma, n)
+        gamma, n = np.exp(tab.log_gamma), (yield from _expected_moves(tab))
+        if is_drawn:
+            drawn = gamma.astype(np.float16)
+        yield Step(Round(hmm, drawn, ends), kind="expect", iteration=i, metrics=metrics)
+        hmm, before = m_step(hmm, x, gamma, n), L
+    yield Step(Belief(tab, question), kind="done", iteration=i, metrics=metrics, converged=converged)
+
+
+def _expected_moves(tab: Trellis) -> Generator[None, None, Array]:
+    log_q, log_P, later = tab.log_q[:-1].T, tab.log_P, (tab.log_b + tab.log_beta)[1:].T
+    n, size = np.zeros(log_P.size), BATCH // log_P.size
+    for t in range(0, tab.T - 1, size):
+        log_xi = log_q[:, None, t : t + size] + log_P[:, :, None] + later[:, t : t + size]
+        n += softmax(log_xi.reshape(log_P.size, -1), axis=0).sum(axis=1)
+        yield None
+    return n.reshape(log_P.shape)
+
+
+def levelled(log_weights: Array, axis: int | tuple[int, int] = 0) -> Array:
+    """Shifted so that the largest is 0, which keeps the digits of the differences. All −∞ stays so."""
+    return log_weights - log_weights.max(axis=axis, initial=-1e300)
 
 
 def _normalised(log_weights: Array) -> Array:

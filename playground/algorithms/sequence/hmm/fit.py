@@ -1,44 +1,46 @@
 """Hidden Markov model: filter, smooth, decode and learn.
 
-Long products underflow, so all is in logs: × is +, and Σ is logsumexp.
-Where only ratios matter, `levelled` scales the largest to 1.
-Each pass fills in its tables of `tab`, which have a row for each time t and
-a column for each state k, and yields what it has just done.
+bₜ(k) is p(xₜ | state k), and Pⱼₖ is the chance of moving from state j to k.
+A pass fills in tables, with a row for each time t and a column for each k.
+Long products underflow, so tables hold logs: × is +, and Σ is `logsumexp`.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.families.chains.fit import (
-    expected_moves, row_shares,
-)  # fmt: skip
-from playground.algorithms.sequence.hmm.params import Params, observations, require_possible  # fmt: skip
-from playground.algorithms.sequence.hmm.learning import (
-    Round, Rounds, given_parameters, learn,
+from playground.algorithms.families.chains.fit import row_shares
+from playground.algorithms.sequence.hmm.model import Hmm
+from playground.algorithms.sequence.hmm.params import Params
+from playground.algorithms.sequence.hmm.starts import (
+    TOLERANCE, best_start, given_model, observations,
 )  # fmt: skip
 from playground.algorithms.sequence.hmm.trellis import (
-    Hmm, Pass, Trellis, finish, levelled, logsumexp, shown,
+    Pass, Round, Trellis, logsumexp, quietly, times_shown,
 )  # fmt: skip
 from playground.core import Array, Dataset, Step, Steps
 
+MAX_ROUNDS = 300
 
-def fit(
-    data: Dataset, params: Params, rng: Generator
-) -> Steps["Belief | Round"]:
+
+def fit(data: Dataset, params: Params, rng: Generator) -> Steps:
     x, question = observations(data, params), params.question
     if params.source == "learn":
-        end = yield from learn(data, x, params, rng, baum_welch)
-        yield replace(end, model=Belief(end.model, question, "done", 0))
+        hmm, ends = yield from best_start(data, params, rng, baum_welch)
+        yield from baum_welch(hmm, x, question, ends)
         return
-    tab = Trellis(given_parameters(data, x, params), x)
-    yield from require_possible(tab, data, params)
+    tab = Trellis(given_model(data, x, params), x)
     if question == "smooth":
-        finish(forward(tab))
-    answer = {"filter": forward, "smooth": backward, "viterbi": viterbi}
-    for kind, t in shown(answer[question](tab), len(x)):
-        yield Step(Belief(tab, question, kind, t), kind=kind)
+        yield from quietly(forward(tab))
+    passes = {"filter": forward, "smooth": backward, "viterbi": viterbi}
+    shown = times_shown(len(x))
+    for kind, t, row in passes[question](tab):
+        if t in shown:
+            yield Step(Belief(tab, question, t, row), kind=kind)
+    if question != "filter" or len(x) == 0:
+        yield Step(Belief(tab, question), kind="done")
 
 
 def forward(tab: Trellis) -> Pass:
@@ -46,9 +48,9 @@ def forward(tab: Trellis) -> Pass:
     log_p, log_q = tab.log_p, tab.log_q
     for t in range(tab.T):
         log_p[t] = predict(log_q[t - 1], tab.log_P) if t else tab.log_start
-        yield "predict", t
+        yield "predict", t, log_p[t]
         log_q[t] = update(log_p[t], tab.log_b[t])
-        yield "update", t
+        yield "update", t, log_q[t]
 
 
 def predict(log_q: Array, log_P: Array) -> Array:
@@ -57,85 +59,92 @@ def predict(log_q: Array, log_P: Array) -> Array:
 
 
 def update(log_p: Array, log_b: Array) -> Array:
-    """Bayes' rule: qₜ(k) ∝ pₜ(k) bₜ(k), where bₜ(k) ∝ p(xₜ | k)"""
-    log_q = log_p + log_b
-    return log_q - logsumexp(log_q)
+    """Bayes' rule: qₜ(k) = pₜ(k) bₜ(k) / Σⱼ pₜ(j) bₜ(j)"""
+    return log_p + log_b - logsumexp(log_p + log_b)
 
 
 def backward(tab: Trellis) -> Pass:
-    """βₜ₋₁(j) = Σₖ Pⱼₖ bₜ(k) βₜ(k), and smoothed γₜ(k) ∝ qₜ(k) βₜ(k)"""
-    log_beta = tab.log_beta
+    """βₜ(j) = Σₖ Pⱼₖ bₜ₊₁(k) βₜ₊₁(k). The smoothed γₜ(k) ∝ qₜ(k) βₜ(k)."""
+    log_beta, log_gamma = tab.log_beta, tab.log_gamma
     for t in reversed(range(tab.T)):
         if t < tab.T - 1:  # the last β is 1
             later = tab.log_b[t + 1] + log_beta[t + 1]
-            log_beta[t] = levelled(logsumexp(tab.log_P + later, axis=1))
-        tab.log_gamma[t] = update(tab.log_q[t], log_beta[t])
-        yield "smooth", t
-    yield "done", 0
+            log_beta[t] = logsumexp(tab.log_P + later, axis=1)
+            log_beta[t] -= log_beta[t].max()  # only the ratios matter
+        log_gamma[t] = update(tab.log_q[t], log_beta[t])
+        yield "smooth", t, log_gamma[t]
 
 
 def viterbi(tab: Trellis) -> Pass:
-    """δₜ(k) = bₜ(k) maxⱼ δₜ₋₁(j) Pⱼₖ. Then follow the best j's back."""
+    """δₜ(k) = bₜ(k) maxⱼ δₜ₋₁(j) Pⱼₖ. Then follow each best j back."""
     log_delta, came_from, path = tab.log_delta, tab.came_from, tab.path
+    ways = tab.log_start[None]  # ways[j, k] scores the way into k from j
     for t in range(tab.T):
-        ways = log_delta[t - 1, :, None] + tab.log_P if t else [tab.log_start]
-        came_from[t] = np.argmax(ways, axis=0)
-        log_delta[t] = levelled(np.max(ways, axis=0) + tab.log_b[t])
-        yield "extend", t
+        came_from[t] = ways.argmax(axis=0)
+        log_delta[t] = tab.log_b[t] + ways.max(axis=0)
+        log_delta[t] -= log_delta[t].max()  # only the ratios matter
+        yield "extend", t, log_delta[t]
+        ways = log_delta[t][:, None] + tab.log_P
     for t in reversed(range(tab.T)):
         if t == tab.T - 1:
             path[t] = log_delta[t].argmax()
         else:
             path[t] = came_from[t + 1, path[t + 1]]
-        yield "trace", t
-    yield "done", 0
+        yield "trace", t, log_delta[t]
 
 
-def baum_welch(hmm: Hmm, x: Array) -> Rounds:
-    """EM, which `learn` stops when the log-likelihood no longer rises."""
-    while True:
+def baum_welch(hmm: Hmm, x: Array, question: str, ends: list) -> Steps:
+    """EM, until the log-likelihood L stops rising. `ends` is only shown."""
+    gamma, before = np.zeros((len(x), len(hmm.P))), -np.inf
+    for i in range(MAX_ROUNDS + 1):
         tab = Trellis(hmm, x)
-        finish(forward(tab))  # which also gives the log-likelihood
-        yield "maximise", tab
+        yield from quietly(forward(tab))
+        L = tab.log_evidence.sum()
+        about: dict = {"iteration": i, "metrics": {"log-likelihood": L}}
+        yield Step(Round(hmm, gamma, ends), kind="maximise", **about)
+        converged = bool(L - before < TOLERANCE * len(x))
+        if converged or i == MAX_ROUNDS:
+            break
+        yield from quietly(backward(tab))
         gamma, n = e_step(tab)
-        yield "expect", tab
-        hmm = m_step(hmm, x, gamma, n)
+        yield Step(Round(hmm, gamma, ends), kind="expect", **about)
+        hmm, before = m_step(hmm, x, gamma, n), L
+    end = Belief(tab, question)
+    yield Step(end, kind="done", converged=converged, **about)
 
 
 def e_step(tab: Trellis) -> tuple[Array, Array]:
-    """γₜ(k), and how often each move j → k is expected to have been made."""
-    finish(backward(tab))
-    n = expected_moves(tab.log_q, tab.log_P, tab.log_b + tab.log_beta)
-    return np.exp(tab.log_gamma), n
+    """γ, and the expected moves nⱼₖ = Σₜ ξₜ(j, k)."""
+    # ξₜ(j, k) ∝ qₜ(j) Pⱼₖ bₜ₊₁(k) βₜ₊₁(k)
+    later = tab.log_b[1:] + tab.log_beta[1:]
+    log_xi = tab.log_q[:-1, :, None] + tab.log_P + later[:, None, :]
+    xi = np.exp(log_xi - logsumexp(log_xi, axis=(1, 2), keepdims=True))
+    return np.exp(tab.log_gamma), xi.sum(axis=0)
 
 
 def m_step(hmm: Hmm, x: Array, gamma: Array, n: Array) -> Hmm:
     """Start = γ₁, Pⱼₖ ∝ nⱼₖ, and state k's emissions fit x with weights γ."""
     P = row_shares(n, otherwise=hmm.P)
-    return Hmm(gamma[0].copy(), P, hmm.emissions.refitted(x, gamma.T))
+    return Hmm(gamma[0].copy(), P, hmm.emissions.refitted(x, gamma))
 
 
 @dataclass(frozen=True)
 class Belief:
-    tab: Trellis  # filled in as far as this kind of step at time t
+    tab: Trellis  # filled in as far as this step
     question: str
-    kind: str
-    t: int
+    t: int = 0
+    log_row: Array | None = None  # what this step worked out
 
     def answers(self) -> Trellis:
-        """The tables of every pass, to the end."""
         tab = Trellis(self.tab.hmm, self.tab.x)
-        finish(forward(tab), backward(tab), viterbi(tab))
+        list(chain(forward(tab), backward(tab), viterbi(tab)))
         return tab
 
     def predict_points(self, data: Dataset) -> Array:
-        """The sequence's states: argmax qₜ, argmax γₜ, or Viterbi's path."""
         return self.answers().states[self.question]
 
     def scores(self, X: Array) -> Array:
         """The belief in each state, if each row of X were observed next."""
-        return self.next_beliefs(self.answers().forecast(self.kind, self.t), X)
-
-    def next_beliefs(self, log_p: Array, X: Array) -> Array:
-        log_b = levelled(self.tab.hmm.emissions.log_likelihoods_at(X))
-        return np.exp(update(log_p[:, None], log_b)).T
+        tab = self.answers()
+        log_p = predict(tab.log_q[-1], tab.log_P) if tab.T else tab.log_start
+        return tab.hmm.emissions.beliefs(log_p, X)

@@ -1,33 +1,26 @@
-"""Hidden Markov models set by hand: sensible values to start editing from, and sequences drawn from a model."""
+"""Hidden Markov models set by hand: sensible values to start editing from."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.random import Generator
 
-from playground.algorithms.families.chains.fit import walk
-from playground.algorithms.sequence.hmm.emissions import Symbols, axis_units
-from playground.algorithms.sequence.hmm.trellis import Hmm
+from playground.algorithms.sequence.hmm.model import axis_units
 from playground.core import Array, Bounds, Dataset
-from playground.core.dataset import MAX_COORDINATE
 from playground.numerics.distances import rounded, spread
 
 SAMPLE = 2000
 """A guess at the means looks at about this many observations."""
-SAMPLED = 50
-"""The length of a sampled sequence, unless the one that it replaces is longer."""
 
 
 def observed_axes(params: Any) -> slice:
     return slice(1, None) if params.observe == "y" else slice(None)
 
 
-def sticky(states: int, stay: float = 0.9) -> Array:
-    """Stay with one probability, or else move to any other state alike."""
+def sticky(states: int) -> Array:
+    """Mostly stay, or else move to any other state alike."""
     if states == 1:
         return np.ones((1, 1))
-    return np.where(np.eye(states, dtype=bool), stay, round((1 - stay) / (states - 1), 15))
+    return np.where(np.eye(states, dtype=bool), 0.9, round(0.1 / (states - 1), 15))
 
 
 def nearest_mean(observed: Array, means: Array) -> Array:
@@ -83,25 +76,3 @@ def suggested_emissions(data: Dataset, params: Any) -> Array:
     fewer = min(states, symbols)
     weights = 1 + 3 * (np.arange(states)[:, None] % fewer == np.arange(symbols) * fewer // symbols)
     return weights / weights.sum(axis=1, keepdims=True)
-
-
-def sampled(hmm: Hmm, names: Sequence[str], like: Dataset, rng: Generator) -> Dataset:
-    """A new sequence. Its labels are the true states, or the symbols where those are what is observed."""
-    length = max(len(like), SAMPLED)
-    states = walk(hmm.start, hmm.P, rng.random(length))
-    observed, times = hmm.emissions.sample(states, rng), 1 + np.arange(length)
-    if isinstance(hmm.emissions, Symbols):
-        return Dataset.indexed(
-            np.c_[times, _heights(like.classes)[observed]], observed, like.classes, ("time", "symbol")
-        )
-    axes = like.axes
-    if observed.shape[1] == 1:
-        keeps_x = length == len(like) and bool((np.diff(like.x) > 0).all())
-        observed, axes = (np.c_[like.x, observed], axes) if keeps_x else (np.c_[times, observed], ("time", axes[1]))
-    return Dataset.indexed(np.clip(observed, -MAX_COORDINATE, MAX_COORDINATE), states, names, axes)
-
-
-def _heights(symbols: Sequence[str]) -> Array:
-    """A die's faces are drawn at their own values."""
-    small_numbers = all(name.isdecimal() and len(name) < 4 for name in symbols)
-    return np.array([int(name) for name in symbols]) if small_numbers else np.arange(len(symbols))

@@ -1,18 +1,12 @@
 """The settings, with their defaults and limits."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from playground.algorithms.sequence.hmm import hand_set
-from playground.algorithms.sequence.hmm.trellis import Trellis
-from playground.core import (
-    Array, CannotFit, Dataset, Offer, choice, integer, positions,
-    probabilities, width,
-)  # fmt: skip
-from playground.core.parameters import as_tuples
+from playground.core import Array, Dataset, choice, integer, positions, probabilities, width
 
 BY_HAND = {"source": "manual"}
 GAUSSIAN, CATEGORICAL = {"emission": "gaussian"}, {"emission": "categorical"}
@@ -76,40 +70,3 @@ class Params:
         1, low=1, high=50, when={"source": "learn"},
         label="Restarts", help="Learn from this many random starts, and show the run that ends highest.",
     )  # fmt: skip
-
-
-def observations(data: Dataset, params: Params) -> Array:
-    labelled = data.class_counts.any()
-    if params.source != "manual" and not len(data):
-        raise CannotFit("There are no observations to fit. Click to add some.", Offer("Set by hand", params=BY_HAND))
-    if params.emission == "gaussian":
-        if params.source == "labels" and not labelled:
-            mend = Offer("Learn without labels", params={"source": "learn"})
-            raise CannotFit("No point has a label to serve as its state. Label some, or learn the parameters.", mend)
-        return data.points[:, hand_set.observed_axes(params)]
-    if not (labelled or (data.classes and not len(data))):
-        mend = Offer("Observe positions", params=GAUSSIAN)
-        raise CannotFit("A point's label is its symbol, and none has one. Label them, or observe positions.", mend)
-    if params.source == "labels":
-        mend = Offer("Learn the parameters", params={"source": "learn"})
-        raise CannotFit("The labels are the symbols, so they cannot be the states too. Learn, or set by hand.", mend)
-    return data.labels
-
-
-def require_possible(tab: Trellis, data: Dataset, params: Params) -> Iterator[None]:
-    """Only a symbol can be impossible: a Gaussian gives every position some density."""
-    if (time := (yield from tab.first_impossible())) is None:
-        return
-    symbol = data.labels[time]
-    emitted = params.emissions[:, symbol].any()
-    cause = "no state that can be reached by then emits it" if emitted else "no state emits it"
-    names = ("start", "transitions", "emissions") if emitted else ("emissions",)
-    raise CannotFit(
-        f"Observation {time + 1:,}, “{data.classes[symbol]}”, is impossible: {cause}. Change it, or raise a zero.",
-        Offer("Give the zeros a small chance", params={name: _without_zeros(getattr(params, name)) for name in names}),
-    )
-
-
-def _without_zeros(probabilities: Array) -> tuple[Any, ...]:
-    zeros = probabilities == 0
-    return as_tuples(np.where(zeros, 0.01, probabilities * (1 - 0.01 * zeros.sum(axis=-1, keepdims=True))))

@@ -12,10 +12,13 @@ from playground.algorithms.sequence.hmm import workings
 from playground.algorithms.sequence.hmm.params import Params, named_after_classes, state_names
 from playground.algorithms.sequence.hmm.captions import caption as caption
 from playground.algorithms.sequence.hmm.charts import TimeAxis, comparison, emission_bars, over_time, stacked, trellis
-from playground.algorithms.sequence.hmm.emissions import Gaussians, Symbols
-from playground.algorithms.sequence.hmm.hand_set import sampled
-from playground.algorithms.sequence.hmm.learning import Round, colour_order
-from playground.algorithms.sequence.hmm.trellis import Hmm, Trellis
+from playground.algorithms.sequence.hmm.fast import path_up_to
+from playground.algorithms.sequence.hmm.fit import predict
+from playground.algorithms.sequence.hmm.model import Gaussians, Hmm, Symbols
+from playground.algorithms.sequence.hmm.sampling import sampled
+from playground.algorithms.sequence.hmm.starts import colour_order
+from playground.algorithms.sequence.hmm.trellis import Round, Trellis
+from playground.algorithms.sequence.hmm.workings import deviations_of
 from playground.core import (
     Areas, Array, Dataset, Drawing, Fact, Handle, InUse, Lines, Offer, Points, PointStyle, Text, View,
 )  # fmt: skip
@@ -38,22 +41,30 @@ def summary(model: Any, data: Dataset, params: Params) -> dict[str, Any]:
 
 def draw(model: Any, view: View) -> Drawing:
     if isinstance(model, Round):
-        return StepPicture(view, model.hmm).learning(model.gamma)
-    return StepPicture(view, model.tab.hmm).answering(view.remember("answers", model.answers), model.kind, model.t)
+        return StepPicture(view, model.hmm).learning(model.gamma.T)
+    return StepPicture(view, model.tab.hmm).answering(view.remember("answers", model.answers), view.step.kind, model.t)
 
 
 def probe(model: Any, at: Array, view: View) -> Drawing:
     if isinstance(model, Round):
         return
     tab, emissions = view.remember("answers", model.answers), model.tab.hmm.emissions
-    log_p = tab.forecast(model.kind, model.t)
+    log_p = _forecast(tab, view.step.kind, model.t)
     if isinstance(emissions, Symbols):
         yield workings.next_symbol(emissions, np.exp(log_p), view.data.classes)
     else:
-        emitted, updated = emissions.log_likelihoods_at(at[None])[:, 0], model.next_beliefs(log_p, at[None])[0]
+        emitted, updated = emissions.log_likelihoods(at[None])[0], emissions.beliefs(log_p, at[None])[0]
         working = workings.bayes_table("If the probe were observed next", np.exp(log_p), emitted, updated)
         name = state_names(view.data, view.params)[updated.argmax()]
         yield replace(working, answer=f"If seen next, {stated(name, updated.max())}")
+
+
+def _forecast(tab: Trellis, kind: str, t: int) -> Array:
+    """The log belief about the state of the next observation that this step has yet to see."""
+    coming = t + (kind != "predict")
+    if kind in ("predict", "update", "extend") and coming < tab.T:
+        return tab.log_p[coming]
+    return predict(tab.log_q[-1], tab.log_P) if tab.T else tab.log_start
 
 
 def _is_time(x: Array) -> bool:
@@ -133,7 +144,7 @@ class StepPicture:
 
     def _paths(self, tab: Trellis, kind: str, time: int) -> Drawing:
         first = time if kind == "trace" else 0
-        path = tab.path_up_to(time) if kind == "extend" else tab.path[first:]
+        path = path_up_to(tab, time) if kind == "extend" else tab.path[first:]
         groups = np.full(tab.T, -1)
         groups[first : first + len(path)] = path
         yield PointStyle(groups=groups, faded=groups < 0)
@@ -184,7 +195,7 @@ class StepPicture:
                 if emissions.means.shape[1] == 2:
                     area = edge = ellipse(means[state], emissions.covariances[state], deviations)
                 else:
-                    low, high = means[state, 1] + deviations * emissions.deviations[state] * np.array([-1, 1])
+                    low, high = means[state, 1] + deviations * deviations_of(emissions)[state] * np.array([-1, 1])
                     area = rectangles(view.bounds.left, view.bounds.right, low, high)
                     # The edges of overlapping bands are a thicket, so only the mean gets a line.
                     level = np.c_[view.bounds[:2], means[[state, state], 1]]
@@ -216,7 +227,7 @@ class StepPicture:
         else:
             arrays["means"] = self._places(hmm.emissions)
             manual = self.view.params.source == "manual"
-            values["sigma"] = self.view.params.sigma if manual else rounded(hmm.emissions.deviations.mean())
+            values["sigma"] = self.view.params.sigma if manual else rounded(deviations_of(hmm.emissions).mean())
         return {"source": "manual", "states": len(hmm.start), **values} | {
             name: as_tuples(array) for name, array in arrays.items()
         }

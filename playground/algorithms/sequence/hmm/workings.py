@@ -6,8 +6,8 @@ import numpy as np
 
 from playground.algorithms.families.chains.picture import inflow
 from playground.algorithms.families.chains.state_graph import probability, stated
-from playground.algorithms.sequence.hmm.emissions import Gaussians, Symbols
-from playground.algorithms.sequence.hmm.trellis import Hmm, Trellis
+from playground.algorithms.sequence.hmm.model import Gaussians, Hmm, Symbols
+from playground.algorithms.sequence.hmm.trellis import Trellis
 from playground.core import Array, Table, Working, number
 
 MAX_ROWS = 6
@@ -76,6 +76,11 @@ def extend(tab: Trellis, time: int, names: Sequence[str]) -> Working:
     return Working(f"Best paths at time {time + 1:,}", [table, "Scores are relative to the best.", *note])
 
 
+def deviations_of(emissions: Gaussians) -> Array:
+    """Each state's root-mean-square deviation along an axis."""
+    return np.sqrt(np.diagonal(emissions.covariances, axis1=1, axis2=2).mean(axis=1))
+
+
 def parameters(hmm: Hmm, names: Sequence[str]) -> Working:
     """The transitions in full where they fit, and what each state emits."""
     moves, every = hmm.P, np.zeros(len(names))
@@ -85,7 +90,7 @@ def parameters(hmm: Hmm, names: Sequence[str]) -> Working:
     emitted: list[Table] = []
     if isinstance(hmm.emissions, Gaussians):
         means = [", ".join(number(value) for value in mean) for mean in hmm.emissions.means]
-        emitted.append(_table({"Mean": means, "Deviation": list(map(number, hmm.emissions.deviations))}, every))
+        emitted.append(_table({"Mean": means, "Deviation": list(map(number, deviations_of(hmm.emissions)))}, every))
     return Working("Parameters", [_table(columns, every), *emitted])
 
 

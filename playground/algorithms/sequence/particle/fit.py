@@ -22,8 +22,8 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Cloud"]:
     # The first belief is the first observation, with its noise.
     x = z[0] + sigma * rng.standard_normal((N, z.shape[1]))
     v = params.start_speed * scales(params) * rng.standard_normal(x.shape)
-    w, log_w = np.full(N, 1 / N), np.zeros(N)
-    past = Estimates(times)
+    equal, zeros = np.full(N, 1 / N), np.zeros(N)
+    w, log_w, past = equal, zeros, Estimates(times)
     past.add(x, w)
     yield Step(Cloud(0, x, v, w, past), kind="start")
 
@@ -45,7 +45,7 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Cloud"]:
         if params.resampling:
             parents = resample(w, rng)
             x, v = x.take(parents, axis=0), v.take(parents, axis=0)
-            w, log_w = np.full(N, 1 / N), np.zeros(N)
+            w, log_w = equal, zeros
             yield Step(Cloud(t, x, v, w, past, parents), kind="resample")
 
 

@@ -6,13 +6,13 @@ from sklearn.metrics import log_loss
 from sklearn.neural_network import MLPClassifier
 
 import playground
-from playground.algorithms.classify.mlp.architecture import ACTIVATIONS, Architecture
+from playground.algorithms.classify.mlp.architecture import ACTIVATIONS, Architecture, architecture, first_theta
 from playground.algorithms.classify.mlp.diagram import Diagram
-from playground.algorithms.classify.mlp.fit import Network, backpropagate, cross_entropy, forward
-from playground.algorithms.classify.mlp.one_example import short
-from playground.algorithms.classify.mlp.params import BLOCK, Params
+from playground.algorithms.classify.mlp.fit import BLOCK, Network, cross_entropy, forward, gradient
+from playground.algorithms.classify.mlp.one_example import OneExample, short
+from playground.algorithms.classify.mlp.params import MAX_BATCH, Params
 from playground.algorithms.classify.mlp.picture import dead_units
-from playground.algorithms.classify.mlp.training import dropout_masks
+from playground.algorithms.classify.mlp.plan import dropout_masks
 from playground.conformance.soundness import frame_of
 from playground.core import Areas, Bounds, Chart, Dataset, Lines, Points, Table, Text
 from playground.engine.compose import SampleGrid, view_of
@@ -64,9 +64,9 @@ def test_trains_as_scikit_learn_does(solver, activation, layers, classes, penalt
 def test_gradient_with_dropout_matches_finite_differences(activation, classes):
     data, rng = playground.dataset("blobs", size=15, classes=classes), np.random.default_rng(0)
     params = Params(layers=2, units=4, activation=activation, dropout=0.3)
-    shape = Architecture.of(data, params)
+    shape = architecture(data, params)
     X, Y = shape.inputs(data.points), shape.targets(data.labels)
-    network, masks = Network(shape, shape.random_theta(rng)), dropout_masks(data.ids, params, rng)
+    network, masks = Network(shape, first_theta(shape, "random", rng)), dropout_masks(data.ids, params, rng)
 
     def loss(theta):
         moved = Network(shape, theta)
@@ -75,8 +75,8 @@ def test_gradient_with_dropout_matches_finite_differences(activation, classes):
 
     nudges = 1e-6 * np.eye(len(network.theta))
     expected = [(loss(network.theta + nudge) - loss(network.theta - nudge)) / 2e-6 for nudge in nudges]
-    gradient = backpropagate(network, *forward(network, X, masks), Y, 0.2, masks)
-    np.testing.assert_allclose(gradient, expected, atol=1e-7)
+    found = gradient(network, *forward(network, X, masks), Y, 0.2, masks)
+    np.testing.assert_allclose(found, expected, atol=1e-7)
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -124,6 +124,14 @@ def test_loss_of_a_large_dataset_is_over_all_its_points():
     data = playground.dataset("moons", size=2 * BLOCK + 5)
     run = playground.fit("mlp", data, epochs=2)
     assert run.summary["loss"] == pytest.approx(log_loss(data.labels, run.scores(data.points)))
+
+
+def test_the_largest_batch_gets_the_gradient_of_all_its_points():
+    data = playground.dataset("moons", size=MAX_BATCH)
+    run = playground.fit("mlp", data, epochs=1, batch_size=MAX_BATCH)
+    start = run.steps[0].model
+    expected = gradient(start, *start.forward(data.points), start.shape.targets(data.labels), 0)
+    np.testing.assert_allclose(run.model.update[1], expected)
 
 
 def test_a_small_drag_moves_the_boundary_a_little():
@@ -221,7 +229,7 @@ def test_the_worked_update_is_the_one_that_was_made():
     run = playground.fit("mlp", Dataset([[0, 0], [1, 2], [2, 1], [3, 3]], "ABBA"), epochs=3)
     sum_line = frame_of(run, probe=False).workings[0].lines[-2].replace("−", "-")
     before, rate, direction, after = map(float, re.findall(r"-?\d[\d.]*", sum_line))
-    steepest = np.abs(run.model.update.gradient[:18]).argmax()
+    steepest = np.abs(run.model.update[1][:18]).argmax()
     assert [before, after] == pytest.approx([step.model.theta[steepest] for step in run.steps[-2:]], rel=0.01)
     assert before - rate * direction == pytest.approx(after, abs=0.01)
 
@@ -236,7 +244,7 @@ def edge_numbers(run, index, room=(310, 440)):
 def test_one_example_goes_forward_then_back_a_layer_a_step_and_changes_no_weight():
     data = playground.dataset("moons")
     plain, followed = (playground.fit("mlp", data, layers=2, epochs=3, one_example=on) for on in (False, True))
-    assert [(step.kind, step.model.example.layer) for step in followed.steps[1:7]] == [
+    assert [(step.kind, OneExample(step.model).at.layer) for step in followed.steps[1:7]] == [
         ("forward", 0), ("forward", 1), ("forward", 2), ("backward", 2), ("backward", 1), ("backward", 0),
     ]  # fmt: skip
     assert np.array_equal(plain.model.theta, followed.model.theta)
@@ -254,7 +262,7 @@ def test_the_edges_carry_one_example_s_values_and_then_its_finite_differences(ac
 
     nudges = 1e-6 * np.eye(len(start.theta))
     expected = np.array([(loss(start.theta + nudge) - loss(start.theta - nudge)) / 2e-6 for nudge in nudges])
-    np.testing.assert_allclose(run.steps[4].model.example.gradient, expected, atol=1e-7)
+    np.testing.assert_allclose(OneExample(run.steps[4].model).at.gradient, expected, atol=1e-7)
     first, last = start.shape.unpack(expected)[0]
     inputs = (data.points[7] - data.points.mean(axis=0)) / data.points.std(axis=0)
     assert edge_numbers(run, 1) == sorted(map(short, (start.layers[0][0] * inputs).flat))

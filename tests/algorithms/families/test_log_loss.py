@@ -8,12 +8,13 @@ from scipy.optimize import linprog
 from playground import Dataset, fit
 from playground.algorithms.classify.logistic import fit as logistic
 from playground.algorithms.classify.softmax import fit as softmax
-from playground.algorithms.families.log_loss.fit import cross_entropy, error, hessian
-from playground.algorithms.families.log_loss.minimum import finished, separation
-from playground.algorithms.families.log_loss.objective import LogLoss
+from playground.algorithms.families.log_loss.fit import cost, hessian
+from playground.algorithms.families.log_loss.picture import why_it_ended
 from playground.conformance.soundness import both_ways
 from playground.core import grid_points, registry
+from playground.numerics.log_loss import LogLoss, _cross_entropy, _error, separation
 from playground.numerics.monomials import Monomials, powers_up_to
+from playground.numerics.work import finished
 
 
 def scattered(seed):
@@ -38,7 +39,7 @@ def separation_by_linear_programming(data, powers):
 def test_separation_agrees_with_linear_programming():
     cases = [(scattered(seed), powers_up_to(1 + seed % 2)) for seed in range(30)]
     expected = [separation_by_linear_programming(*case) for case in cases]
-    assert [finished(separation(*case)) for case in cases] == expected
+    assert [separation(*case) for case in cases] == expected
     assert len(set(expected)) == 3
 
 
@@ -48,24 +49,25 @@ def test_separation_agrees_with_linear_programming():
 def test_derivatives_agree_with_finite_differences(scaling, code, seed):
     data = scattered(seed)
     assert (len(data.classes) == 2) == (seed == 11)
-    loss = finished(LogLoss.of(data, powers_up_to(2), 0.7, scaling, baseline=False))
+    loss = finished(LogLoss.of(data, powers_up_to(2), 0.7, False, scaling))
 
     def gradient(theta, rows=slice(None)):
         Phi = loss.Phi[:, rows]
         return code.gradient(code.h(theta, Phi), loss.Y[:, rows], Phi) + theta @ loss.L
 
-    theta, nudge = np.random.default_rng(0).normal(0, 0.2, (2, *loss.origin().theta.shape))
+    theta, nudge = np.random.default_rng(0).normal(0, 0.2, (2, len(loss.Y), len(loss.Phi)))
+    assert_allclose(cost(loss, theta), (loss.at(theta).loss, loss.at(theta).data_loss))
     ahead, behind = theta + 1e-6 * nudge, theta - 1e-6 * nudge
     assert_allclose(np.vdot(gradient(theta), nudge), (loss.at(ahead).loss - loss.at(behind).loss) / 2e-6, rtol=1e-6)
-    bend = np.tensordot(finished(hessian(code.h(theta, loss.Phi), loss.Phi, loss.L)), nudge)
+    bend = np.tensordot(hessian(code.h(theta, loss.Phi), loss.Phi, loss.L), nudge)
     assert_allclose(bend, (gradient(ahead) - gradient(behind)) / 2e-6, atol=1e-6)
     assert_allclose(np.mean([gradient(theta, [row]) for row in range(len(data))], axis=0), gradient(theta))
 
 
 def test_a_sure_answer_keeps_its_tiny_loss_and_error():
     Z, Y = np.array([[0.0], [50]]), np.array([[0.0], [1]])
-    assert_allclose(cross_entropy(Z, Y), np.exp(-50))
-    assert_allclose(error(logistic.h(Z, np.ones((1, 1))), Y)[:, 0], [np.exp(-50), -np.exp(-50)])
+    assert_allclose(_cross_entropy(Z, Y), np.exp(-50))
+    assert_allclose(_error(logistic.h(Z, np.ones((1, 1))), Y)[:, 0], [np.exp(-50), -np.exp(-50)])
 
 
 @given(st.sampled_from(["logistic", "softmax", "perceptron"]), st.integers(0, 99), st.integers(1, 3))
@@ -95,6 +97,15 @@ def test_fast_newton_takes_the_plain_steps(degree, penalty, gap, seed):
     labels = np.arange(60) % 2
     data = Dataset(np.random.default_rng(seed).normal(size=(60, 2)) + gap * labels[:, None], labels)
     plain, fast = both_ways(registry.find("logistic"), data, {"degree": degree, "penalty": penalty})
-    assert fast.took_fast_path and plain.model.ending == fast.model.ending
+    assert fast.took_fast_path and len({why_it_ended(run.steps[-1], run.params) for run in (plain, fast)}) == 1
+    assert_allclose(*([step.metrics["loss"] for step in run.steps] for run in (plain, fast)), rtol=1e-6)
+    assert_allclose(plain.scores(data.points), fast.scores(data.points), atol=1e-6)
+
+
+@given(st.sampled_from(["logistic", "softmax"]), st.integers(1, 2), st.sampled_from([0, 0.5]), st.integers(0, 99))
+def test_fast_newton_takes_the_plain_steps_with_more_classes(name, degree, penalty, seed):
+    data = scattered(seed)
+    plain, fast = both_ways(registry.find(name), data, {"degree": degree, "penalty": penalty})
+    assert fast.took_fast_path and plain.steps[-1].caption == fast.steps[-1].caption
     assert_allclose(*([step.metrics["loss"] for step in run.steps] for run in (plain, fast)), rtol=1e-6)
     assert_allclose(plain.scores(data.points), fast.scores(data.points), atol=1e-6)

@@ -149,6 +149,19 @@ def test_the_fast_path_predicts_as_the_plain_code(size, kernel, seed):
         assert_allclose(fast.predict(x, step), plain.predict(x, step), atol=1e-8)
 
 
+@pytest.mark.parametrize("kernel", ["rbf", "polynomial"])
+def test_the_fast_models_of_many_points_predict_as_the_plain_ones(kernel):
+    plain, fast = both_ways(ALGORITHM, wave(0, 450), {"kernel": kernel, "iterations": 200})
+    for x in (QUERIES, plain.data.x):
+        assert_allclose(fast.predict(x), plain.predict(x), atol=1e-8)
+
+
+def test_a_few_points_take_the_plain_way_unless_it_would_be_long():
+    few = Dataset([(0, 1), (1, -1), (3, 4), (4, 0), (6, 2)])
+    assert not fit("kernel-lms", few, sigma=0.5).took_fast_path
+    assert fit("kernel-lms", few, kernel="polynomial").took_fast_path
+
+
 def test_auto_goes_through_a_few_noisy_points_and_stops_short_of_many():
     rng = np.random.default_rng(0)
     few, many = (

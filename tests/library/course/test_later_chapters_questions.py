@@ -9,7 +9,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.stats import multivariate_normal
 
 import playground
-from playground.algorithms.classify.mlp.fit import Network, backpropagate, forward
+from playground.algorithms.classify.mlp.fit import Network, forward, gradient
+from playground.algorithms.classify.mlp.one_example import OneExample
 from playground.algorithms.families.trees.table import joined
 from playground.conformance.soundness import frame_of
 from playground.engine.compute.run_cache import RunCache
@@ -208,7 +209,7 @@ def test_a_network_s_parameters_are_counted():
 
 def test_the_example_s_values_and_gradients_are_those_quoted():
     network = run_of("backpropagation", "delta").steps[4].model
-    example, weights = network.example, network.layers[0]
+    example, weights = OneExample(network).at, network.layers[0]
     slopes, (hidden, output) = network.shape.unpack(example.gradient)
     quoted = [example.y.item(), output.item(), example.a[1][1, 0], weights[1][0, 1], hidden[1, 0]]
     assert_allclose(quoted, [1, -0.52, 0.76, -0.5, asking("backpropagation", "delta").question.value], atol=0.0051)
@@ -223,7 +224,7 @@ def test_zero_weights_never_move_and_equal_ones_move_together():
     shape = run.model.shape
     equal = Network(shape, np.full_like(run.model.theta, 0.5))
     z, a = forward(equal, shape.inputs(run.data.points))
-    (first, second), _ = shape.unpack(backpropagate(equal, z, a, shape.targets(run.data.labels), 0, ()))
+    (first, second), _ = shape.unpack(gradient(equal, z, a, shape.targets(run.data.labels), 0, ()))
     assert accuracy(run) == 1 and first.all()
     assert_allclose(np.c_[first, second.T], np.tile([*first[0], second[0, 0]], (3, 1)))
 

@@ -1,8 +1,10 @@
 """Logistic regression."""
 
-from playground.algorithms.families.log_loss import Params, fast
+from playground.algorithms.families.log_loss import fast
 from playground.algorithms.families.log_loss.layers import layers
-from playground.core import CLASSIFY, Algorithm, Example, Formula, Layer
+from playground.algorithms.families.log_loss.params import Params
+from playground.algorithms.families.log_loss.refusals import require_precision
+from playground.core import CLASSIFY, Algorithm, Example, Exercise, Formula, Layer
 from . import fit, picture
 
 ALGORITHM = Algorithm(
@@ -13,8 +15,18 @@ ALGORITHM = Algorithm(
     params=Params,
     fit=fit.fit,
     key_function="gradient",
+    exercise=Exercise(
+        {
+            "P": "(classes, n): each class's probability, a column for each point",
+            "Y": "(classes, n): 1 at each point's own class, and 0 elsewhere",
+            "Phi": "(terms, n): the features φ(x), a column for each point",
+        },
+        "(classes, terms): the gradient, a row for each class",
+        {"P": [[0.5, 0.5], [0.5, 0.5]], "Y": [[1.0, 0], [0, 1]], "Phi": [[1.0, 1], [2, 6]]},
+    ),
+    check=require_precision,
     picture=picture,
-    fast=fast.fast_path(fit.Logistic, fit.fit, baseline=True),
+    fast=fast.fast_path(fit.Logistic, baseline=True),
     idea="A weighted sum of the features gives the logit, or log-odds, and the sigmoid turns it into the hypothesis "
     "h(x), a probability. The decision boundary is where the logit is 0. The weights maximise the likelihood, which "
     "minimises the cross-entropy J; some books sum it, where this is a mean. It is discriminative: it models p(y|x), "

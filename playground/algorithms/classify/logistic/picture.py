@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms.classify.logistic.fit import Logistic, sigmoid
-from playground.algorithms.families.log_loss import Params, picture as family
+from playground.algorithms.families.log_loss import picture as family
+from playground.algorithms.families.log_loss.params import Params
 from playground.algorithms.families.polynomial_scores.picture import lifted, products
 from playground.plotting import shortened
 from playground.core import Array, Chart, Dataset, Drawing, Lines, Mark, Points, View, Working, number
@@ -33,7 +34,7 @@ def probe(model: Logistic, at: Array, view: View) -> Drawing:
         yield sigmoid_chart(model, view, at)
     yield from lifted(model, view, at)
     if len(model.theta) > 2:
-        working = family.softmax_working(model, at, view)
+        working = family.softmax_working(model.logits(at[None])[0], model.scores(at[None])[0], view)
         baseline = f"{shortened(view.data.classes[0])} is the baseline, so its logit is 0."
         yield Working(working.title, [baseline, *working.lines])
         return

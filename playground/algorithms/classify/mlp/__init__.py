@@ -1,6 +1,6 @@
 """A multilayer perceptron."""
 
-from playground.core import CLASSIFY, REGIONS, Algorithm, FastPath, Formula, Layer
+from playground.core import CLASSIFY, REGIONS, Algorithm, Exercise, FastPath, Formula, Layer
 
 from . import example, fit, picture
 from .params import Params
@@ -13,6 +13,15 @@ ALGORITHM = Algorithm(
     params=Params,
     fit=fit.fit,
     key_function="backpropagate",
+    exercise=Exercise(
+        {
+            "delta": "(units, n): this layer's δ = ∂J/∂z, a column for each point",
+            "W": "(units, inputs): this layer's weights",
+            "slope": "(inputs, n): g′(z) in the layer below. For the linear activation it is just the number 1",
+        },
+        "(inputs, n): the δ of the layer below",
+        {"delta": [[1.0, 2]], "W": [[3.0, -1]], "slope": [[1.0, 0], [1, 1]]},
+    ),
     picture=picture,
     fast=FastPath(early=lambda params: not params.one_example),
     idea="Each unit of the first layer draws a line, and answers by how far a point is to one side of it. Later "

@@ -4,72 +4,67 @@ X, Y, z, a and δ have a column for each point. Layer k turns a[k] into
 z[k], and a[0] is the input.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.classify.mlp import training
-from playground.algorithms.classify.mlp.params import BLOCK, Params
 from playground.algorithms.classify.mlp.architecture import (
-    ACTIVATIONS, Architecture, pack, sigmoid, softplus,
+    ACTIVATIONS, Architecture, architecture, first_theta, sigmoid, softplus,
 )  # fmt: skip
-from playground.algorithms.families.log_loss import Work
-from playground.core import Array, Dataset, Steps, worth_showing
-from playground.numerics.exponentials import log_sum_exp, softmax
+from playground.algorithms.classify.mlp.params import Params
+from playground.algorithms.classify.mlp.plan import (
+    PATIENCE, automatic_rate, dropout_masks, has_settled,
+)  # fmt: skip
+from playground.algorithms.families.descent.fit import Adam, one_pass
+from playground.core import Array, Dataset, Step, Steps, worth_showing
+from playground.numerics import log_sum_exp, softmax
 
-Layers = Sequence[Array]
+BLOCK = 8192  # the most points that go through the network at once
 
 
 def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Network"]:
-    shape, n = Architecture.of(data, params), len(data)
+    shape, n, size = architecture(data, params), len(data), params.batch_size
     X, Y = shape.inputs(data.points), shape.targets(data.labels)
-    alpha = params.learning_rate or training.automatic_rate(params, n)
-    net = Network(shape, shape.first_theta(params.start, rng))
-    adam, lam = training.Adam(len(net.theta)), params.penalty / n
+    alpha = params.learning_rate or automatic_rate(params, n)
+    net = Network(shape, first_theta(shape, params.start, rng), alpha)
+    adam, lam = Adam(len(net.theta)), params.penalty / n
     J, z, a = yield from evaluate(net, X, Y, lam)
-    model = Network(shape, net.theta, alpha, [J])
-    yield training.step(model, "start", 0)
+    model = replace(net, J=[J])
+    yield model.step("start", 0)
     if params.one_example:
         yield from follow(model, X, Y, (params.example - 1) % n)
 
     for epoch in range(1, params.epochs + 1):
-        for i in training.batches(data.ids, params.batch_size, rng):
-            masks = training.dropout_masks(data.ids[i], params, rng)
-            if masks or params.batch_size < n:  # else evaluate just did it
+        for i in one_pass(data.ids, size, rng, even=True):
+            masks = dropout_masks(data.ids[i], params, rng)
+            if masks or size < n:  # Otherwise evaluate has just done it.
                 yield None
                 z, a = forward(net, X[:, i], masks)
-            grad = backpropagate(net, z, a, Y[:, i], lam, masks)
+            grad = gradient(net, z, a, Y[:, i], lam, masks)
             d = adam.direction(grad) if params.solver == "adam" else grad
-            update = training.Update(net.theta, grad, d)
-            net = Network(shape, net.theta - alpha * d)  # θ ← θ − αd
-            if np.abs(net.theta).max() > training.LARGEST_WEIGHT:
-                yield training.step(model, "diverged", epoch, False)
+            before, net = net.theta, Network(shape, net.theta - alpha * d)
+            if np.abs(net.theta).max() > 1e12:
+                yield model.step("diverged", epoch, False)
                 return
 
         J, z, a = yield from evaluate(net, X, Y, lam)
-        losses = [*model.J[-training.PATIENCE :], J]
-        model = Network(shape, net.theta, alpha, losses, update)
-        converged = training.settled(losses, grad)
-        if converged or epoch == params.epochs:
-            yield training.step(model, "epoch", epoch, converged)
-            return
-        if worth_showing(epoch):
-            yield training.step(model, "epoch", epoch)
+        losses = [*model.J[-PATIENCE:], J]
+        model = Network(shape, net.theta, alpha, losses, (before, grad, d))
+        if (converged := has_settled(losses, grad)) or epoch == params.epochs:
+            break
+        yield model.step("epoch", epoch) if worth_showing(epoch) else None
+    yield model.step("epoch", epoch, converged)
 
 
-def forward(
-    net: "Network", X: Array, masks: Layers = ()
-) -> tuple[Layers, Layers]:
-    """zₖ = Wₖaₖ + bₖ, and aₖ₊₁ = g(zₖ)."""
-    (W, b), g = net.layers, ACTIVATIONS[net.shape.activation].g
+def forward(net: "Network", X: Array, masks: Any = ()) -> tuple[list, list]:
+    """zₖ = Wₖaₖ + bₖ, and aₖ₊₁ = g(zₖ). Dropout multiplies a by a mask."""
+    (W, b), (g, _) = net.layers, ACTIVATIONS[net.shape.activation]
     z, a = [W[0] @ X + b[0]], [X]
     for k in range(1, len(W)):
-        a.append(g(z[k - 1]))
-        if masks:  # dropout
-            a[k] = a[k] * masks[k - 1]
+        a.append(g(z[k - 1]) * masks[k - 1] if masks else g(z[k - 1]))
         z.append(W[k] @ a[k] + b[k])
     return z, a
 
@@ -79,37 +74,28 @@ def output(z: Array) -> Array:
     return sigmoid(z) if len(z) == 1 else softmax(z, axis=0)
 
 
-def backpropagate(
-    net: "Network", z: Layers, a: Layers, Y: Array, lam: float, masks: Layers
+def gradient(
+    net: "Network", z: list, a: list, Y: Array, lam: float, masks: Any = ()
 ) -> Array:
-    """∇J by the chain rule, from the output back, with δₖ = ∂J/∂zₖ:
-    ∂J/∂Wₖ = δₖaₖᵀ + (λ/n)Wₖ, ∂J/∂bₖ = δₖ, δₖ₋₁ = g′(zₖ₋₁) ⊙ Wₖᵀδₖ."""
-    (W, _), (g, slope) = net.layers, ACTIVATIONS[net.shape.activation]
-    delta = (output(z[-1]) - Y) / Y.shape[1]
-    dW, db = [], []
+    """∇J by the chain rule, from the output back. δₖ is ∂J/∂zₖ."""
+    (W, b), (g, slope) = net.layers, ACTIVATIONS[net.shape.activation]
+    delta, dW, db = (output(z[-1]) - Y) / Y.shape[1], [*W], [*b]
     for k in reversed(range(len(W))):
-        dW.append(delta @ a[k].T + lam * W[k])
-        db.append(delta.sum(axis=1))
-        if k > 0:
-            delta = np.dot(W[k].T, delta)
-            delta *= slope(g(z[k - 1]) if masks else a[k])  # g′, from g(z)
-            if masks:
-                delta *= masks[k - 1]
-    return pack(dW[::-1], db[::-1])
+        dW[k] = delta @ a[k].T + lam * W[k]  # ∂J/∂Wₖ = δₖaₖᵀ + (λ/n)Wₖ
+        db[k] = delta.sum(axis=1)  # ∂J/∂bₖ = δₖ
+        if k > 0:  # With dropout, the slope bears the mask too.
+            rise = slope(g(z[k - 1])) * masks[k - 1] if masks else slope(a[k])
+            delta = backpropagate(delta, W[k], rise)
+    return np.concatenate([*dW, *db], axis=None)
 
 
-def follow(net: "Network", X: Array, Y: Array, i: int) -> Steps["Network"]:
-    """Both passes for example i alone, shown a layer at a time."""
-    z, a = forward(net, X[:, [i]])
-    yield from training.by_layer(net, i, Y[:, [i]], z, a)
-    grad = backpropagate(net, z, a, Y[:, [i]], 0, ())
-    yield from training.by_layer(net, i, Y[:, [i]], z, a, grad)
+def backpropagate(delta: Array, W: Array, slope: Array) -> Array:
+    """δₖ₋₁ = g′(zₖ₋₁) ⊙ Wₖᵀδₖ: the error goes back one layer."""
+    return slope * np.dot(W.T, delta)
 
 
-def evaluate(
-    net: "Network", X: Array, Y: Array, lam: float
-) -> Work[tuple[float, Layers, Layers]]:
-    """A forward pass, and J = −(1/n) Σᵢ log p(yᵢ|xᵢ) + (λ/2n) ‖W‖²."""
+def evaluate(net: "Network", X: Array, Y: Array, lam: float) -> Any:
+    """J = −(1/n) Σᵢ log p(yᵢ|xᵢ) + (λ/2n) ‖W‖², and its forward pass."""
     n, (W, _) = X.shape[1], net.layers
     J = lam / 2 * float(sum(np.vdot(w, w) for w in W)) if lam else 0.0
     for i in range(0, n, BLOCK):
@@ -125,20 +111,30 @@ def cross_entropy(z: Array, Y: Array) -> float:
     return max(float(totals.sum() - np.vdot(z, Y)), 0.0)
 
 
+def follow(net: "Network", X: Array, Y: Array, i: int) -> Steps["Network"]:
+    """Both passes for point i alone, shown a layer at a time."""
+    y, (z, a) = Y[:, [i]], forward(net, X[:, [i]])
+    for k in range(len(z)):
+        yield replace(net, example=(i, y, z, a, None, k)).step("forward")
+    grad = gradient(net, z, a, y, 0)
+    for k in reversed(range(len(z))):
+        yield replace(net, example=(i, y, z, a, grad, k)).step("backward")
+
+
 @dataclass(frozen=True, eq=False)
 class Network:
     shape: Architecture
     theta: Array  # every weight and bias
     alpha: float = 0.0
-    J: Sequence[float] = ()  # the loss in the latest epochs
-    update: training.Update | None = None
-    example: training.Pass | None = None
+    J: Any = ()  # the loss in the latest epochs
+    update: Any = None  # the last one's θ before, gradient and direction
+    example: Any = None  # how far one point has come through the passes
 
     @cached_property
-    def layers(self) -> tuple[Layers, Layers]:
+    def layers(self) -> tuple[list[Array], list[Array]]:
         return self.shape.unpack(self.theta)  # W and b
 
-    def forward(self, X: Array) -> tuple[Layers, Layers]:
+    def forward(self, X: Array) -> tuple[list, list]:
         return forward(self, self.shape.inputs(X))
 
     def logits(self, X: Array) -> Array:
@@ -148,3 +144,7 @@ class Network:
     def scores(self, X: Array) -> Array:
         p = output(self.forward(X)[0][-1])
         return (np.vstack([1 - p, p]) if len(p) == 1 else p).T
+
+    def step(self, kind: str, epoch: int = 0, converged: Any = None) -> Step:
+        ending = {"metrics": {"loss": self.J[-1]}, "converged": converged}
+        return Step(self, kind=kind, iteration=epoch, **ending)

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from playground.algorithms.classify.mlp.architecture import ACTIVATIONS
 from playground.algorithms.classify.mlp.diagram import KEY, SURROUND
 from playground.algorithms.classify.mlp.fit import Network, cross_entropy, output
-from playground.algorithms.classify.mlp.training import Pass
 from playground.core import (
     Array, Chart, Dataset, Drawing, Fact, Lines, Mark, Points, Table, Text, View, Working, number, subscript,
 )  # fmt: skip
@@ -22,6 +22,17 @@ NODE, LABEL = 40, (46, 22)
 """In pixels: a unit's disc, and the room of an edge's number."""
 MAX_NUMBERED = 9
 """A layer with more edges has numbers only on those into the unit that is worked through."""
+
+
+class Pass(NamedTuple):
+    """A network's `example`: one point on its way, as far as a layer of weights. On the way back it has a gradient."""
+
+    point: int
+    y: Array
+    z: list[Array]
+    a: list[Array]
+    gradient: Array | None
+    layer: int
 
 
 def short(value: float) -> str:
@@ -47,7 +58,10 @@ class OneExample:
     """Its J is that point's own cross-entropy, with neither regularisation nor dropout."""
 
     network: Network
-    at: Pass
+
+    @cached_property
+    def at(self) -> Pass:
+        return Pass(*self.network.example)
 
     @property
     def is_backward(self) -> bool:
@@ -119,7 +133,7 @@ class OneExample:
                 f"{bracketed(w, 3)} × {bracketed(d, 3)}" for w, d in zip(onward, deltas[layer + 1], strict=True)
             )
             total = float(onward @ deltas[layer + 1])
-            slope = float(ACTIVATIONS[self.network.shape.activation].slope(value))
+            slope = float(ACTIVATIONS[self.network.shape.activation][1](value))
             lines = [
                 f"Σ wδ = {terms} = {number(total)}" if len(onward) <= 3 else f"Σ wδ = {number(total)}",
                 f"δ = g′(z) Σ wδ = {number(slope)} × {bracketed(total, 3)} = {delta}",

@@ -9,8 +9,8 @@ from playground.core import Dataset, choice, flag, integer, real
 from playground.core.dataset import MAX_POINTS
 
 MAX_UNITS, MAX_LAYERS = 12, 4
-BLOCK = 8192
-"""Points that go through the network at once, which bounds the memory and the time between yields."""
+MAX_BATCH = 8192
+"""No more than `fit.BLOCK`, since a batch of all the points reuses the pass that found the loss."""
 
 
 def enough_epochs(data: Dataset, params: Any) -> int:
@@ -46,7 +46,7 @@ class Params:
         help="The most passes over the points.",
     )
     batch_size: int = integer(
-        2000, low=1, high=BLOCK, log=True, label="Batch size", help="The most points behind one update."
+        2000, low=1, high=MAX_BATCH, log=True, label="Batch size", help="The most points behind one update."
     )
     penalty: float = real(
         0.0,

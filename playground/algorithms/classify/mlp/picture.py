@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from playground.algorithms.classify.mlp.params import BLOCK, Params
+from playground.algorithms.classify.mlp.params import Params
 from playground.algorithms.classify.mlp.diagram import Diagram, first_layer_lines
-from playground.algorithms.classify.mlp.fit import Network
+from playground.algorithms.classify.mlp.fit import BLOCK, Network
 from playground.algorithms.classify.mlp.one_example import OneExample
-from playground.algorithms.classify.mlp.training import SMALL_LOSS, Update, automatic_rate
+from playground.algorithms.classify.mlp.plan import SMALL_LOSS, automatic_rate
 from playground.core import (
     Array, Bounds, Chart, Dataset, Drawing, Fact, InUse, Lines, Mark, Offer, Points, Step, Table, View, Working, count,
     number, percent, point_order,
@@ -26,7 +26,7 @@ def caption(step: Step[Network], before: Step[Network] | None, data: Dataset, pa
     if step.kind == "start":
         return f"Start from {STARTS[params.start]} weights, with a loss of {loss}."
     if step.model.example:
-        return OneExample(step.model, step.model.example).caption(data)
+        return OneExample(step.model).caption(data)
     if step.converged is None:
         return f"Epoch {epoch:,}: send the errors back through the layers and update the weights; {loss}."
     if step.kind == "diverged":
@@ -54,7 +54,7 @@ def draw(network: Network, view: View) -> Drawing:
     yield InUse({"learning_rate": network.alpha})
     yield view.regions("smooth")
     yield from first_layer_lines(view, network)
-    example = OneExample(network, network.example) if network.example else None
+    example = OneExample(network) if network.example else None
     if example:
         yield from example.draw(view)
     if view.shows("network"):
@@ -67,7 +67,7 @@ def draw(network: Network, view: View) -> Drawing:
     if params.activation == "relu":
         yield Fact.of("dead-units", "Dead units", dead_units(network, view.data.points).sum())
     if network.update:
-        yield update_working(network, network.update, params.solver == "adam")
+        yield update_working(network, params.solver == "adam")
     if view.step.converged is False:
         if network.alpha > automatic_rate(params, len(view.data)) and network.J[-1] >= view.steps[0].model.J[-1]:
             yield Offer("Use the automatic rate", params={"learning_rate": None}, id="automatic-rate")
@@ -99,13 +99,14 @@ def _factor(value: float) -> str:
     return f"({number(value)})" if value < 0 else number(value)
 
 
-def update_working(network: Network, update: Update, adam: bool) -> Working:
+def update_working(network: Network, adam: bool) -> Working:
     """The last move of the weight with the steepest gradient, and how much gradient reaches each layer."""
-    rate, (slopes, _) = network.alpha, network.shape.unpack(update.gradient)
+    rate, (_, gradient, _) = network.alpha, network.update
+    slopes, _ = network.shape.unpack(gradient)
     names = [*(f"Hidden {layer}" for layer in range(1, len(slopes))), "Output"]
     sizes = [(name, number(np.sqrt(np.mean(part**2)), 2)) for name, part in zip(names, slopes, strict=True)]
     steepest = int(np.abs(np.concatenate(slopes, axis=None)).argmax())
-    weight, slope, direction = (float(part[steepest]) for part in (update.before, update.gradient, update.direction))
+    weight, slope, direction = (float(part[steepest]) for part in network.update)
     lines: list[str | Table] = [f"The steepest weight had ∂J/∂w = {number(slope)}."]
     if adam:
         lines.append(f"Adam averages its recent gradients and divides by their size, giving {number(direction)}.")

@@ -1,7 +1,7 @@
 """The perceptron."""
 
-from playground.algorithms.families.polynomial_scores.fit import PolynomialScores
-from playground.core import CLASSIFY, REGIONS, Algorithm, Example, FastPath, Formula, Layer
+from playground.algorithms.families.polynomial_scores.fast import linear_field
+from playground.core import CLASSIFY, REGIONS, Algorithm, Example, Exercise, FastPath, Formula, Layer
 
 from . import fit, picture
 from .params import Params
@@ -14,8 +14,19 @@ ALGORITHM = Algorithm(
     params=Params,
     fit=fit.fit,
     key_function="update",
+    exercise=Exercise(
+        {
+            "theta": "(classes, terms): the weights, a row for each class. With two classes, only theta[1] changes",
+            "x": "(terms,): the features of the mistaken point",
+            "y": "a number: its true class",
+            "guess": "a number: the class h(x) that it was taken for",
+            "alpha": "a number: the learning rate",
+        },
+        "(classes, terms): the new weights, in a new array",
+        {"theta": [[0.0, 0, 0], [1, 2, 0]], "x": [1.0, 3, -2], "y": 0, "guess": 1, "alpha": 1},
+    ),
     picture=picture,
-    fast=FastPath(field=PolynomialScores.linear_field),
+    fast=FastPath(field=linear_field),
     idea="Visit the points in turn. A right answer changes nothing; a wrong one brings an update, which adds the "
     "point's features to the weights, or subtracts them. With more classes, the true class's weights gain and the "
     "guessed one's lose. It stops only if the classes are separable, at whichever separating hyperplane it finds "

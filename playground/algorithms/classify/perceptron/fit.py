@@ -10,19 +10,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.classify.perceptron.params import (
-    Params,
-    may_continue,
-)
-from playground.algorithms.families.log_loss import Verdict
-from playground.algorithms.families.log_loss.minimum import separation
+from playground.algorithms.classify.perceptron.params import Params
 from playground.algorithms.families.polynomial_scores.fit import (
     PolynomialScores,
 )
 from playground.core import (
     Array, Dataset, Step, Steps, point_order, worth_showing,
 )  # fmt: skip
-from playground.numerics.monomials import Monomials, powers_up_to
+from playground.numerics import LogLoss, Monomials, powers_up_to
 
 
 def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Perceptron"]:
@@ -32,7 +27,12 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Perceptron"]:
     if params.standardise:
         phi = Monomials.around(data.points, phi.powers)
     Phi, y = phi.at(data.points[order]).T.copy(), data.labels[order]
-    verdict = yield from separation(data, phi.powers)
+
+    # The perceptron cannot tell whether it will ever stop, but logistic
+    # regression can. Auto is patient only if the classes are separable.
+    loss = yield from LogLoss.of(data, phi.powers)
+    verdict = (yield from loss.minimum()).verdict
+    patience = 10_000 if verdict == "separable" else 100
 
     def step(kind: str, mistake: Mistake | None = None) -> Step[Perceptron]:
         wrong = int(np.count_nonzero(h(theta, Phi) != y))
@@ -45,7 +45,7 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Perceptron"]:
     theta = np.zeros((len(data.classes), len(phi.powers)))
     epoch = mistakes = 0
     yield step("start")
-    while may_continue(params, verdict, epoch, mistakes):
+    while epoch < params.epochs if params.epochs else mistakes < patience:
         epoch, i = epoch + 1, -1
         while found := next_mistake(theta, Phi, y, i + 1):
             i, guess = found
@@ -103,7 +103,7 @@ class Perceptron(PolynomialScores):
     mistake: Mistake | None
     epoch: int
     mistakes: int
-    verdict: Verdict  # whether the classes are separable
+    verdict: str  # whether the classes are separable
 
     def scores(self, X: Array) -> Array:
         return self.linear_scores(X)

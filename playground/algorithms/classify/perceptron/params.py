@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playground.algorithms.families.log_loss import Verdict
 from playground.algorithms.families.polynomial_scores import degree_parameter, terms_parameter
 from playground.core import (
     Dataset, flag, integer, real,
@@ -66,8 +65,3 @@ class Params:
         help="Learn on centred, scaled coordinates. Unless it, the epochs or the order are set, it is on where the "
         "units would make learning crawl.",
     )  # fmt: skip
-
-
-def may_continue(params: Params, verdict: Verdict, epochs: int, mistakes: int) -> bool:
-    """With epochs on Auto, it is patient only if the classes are separable."""
-    return epochs < params.epochs if params.epochs else mistakes < (10_000 if verdict == "separable" else 100)

@@ -1,8 +1,10 @@
 """Softmax regression."""
 
-from playground.algorithms.families.log_loss import Params, fast
+from playground.algorithms.families.log_loss import fast
 from playground.algorithms.families.log_loss.layers import layers
-from playground.core import CLASSIFY, Algorithm, Example, Formula, Layer
+from playground.algorithms.families.log_loss.params import Params
+from playground.algorithms.families.log_loss.refusals import require_precision
+from playground.core import CLASSIFY, Algorithm, Example, Exercise, Formula, Layer
 from . import fit, picture
 
 ALGORITHM = Algorithm(
@@ -13,8 +15,18 @@ ALGORITHM = Algorithm(
     params=Params,
     fit=fit.fit,
     key_function="gradient",
+    exercise=Exercise(
+        {
+            "P": "(classes, n): each class's probability, a column for each point",
+            "Y": "(classes, n): 1 at each point's own class, and 0 elsewhere",
+            "Phi": "(terms, n): the features φ(x), a column for each point",
+        },
+        "(classes, terms): the gradient, a row for each class",
+        {"P": [[0.5, 0], [0.5, 0.5], [0, 0.5]], "Y": [[1.0, 0], [0, 0], [0, 1]], "Phi": [[1.0, 1], [4, 8]]},
+    ),
+    check=require_precision,
     picture=picture,
-    fast=fast.fast_path(fit.Softmax, fit.fit, baseline=False),
+    fast=fast.fast_path(fit.Softmax, baseline=False),
     idea="Each class has its own weighted sum of the features, its logit. Their exponentials, divided by the total, "
     "are the probabilities, and the weights minimise the cross-entropy J, which makes the labels most likely. It is "
     "the GLM of a categorical y. At degree 1 a class wins where its plane is the highest, so every region is convex.",

@@ -12,14 +12,14 @@ caption, summary = family.caption, family.summary
 def draw(model: Softmax, view: View) -> Drawing:
     yield probability_bars(model, view)
     yield from family.draw(model, view)
-    row = model.update.row if model.update else None
+    row = family.row_used(model)
     yield family.step_working(model, view, 0 if row is None else int(view.data.labels[row]))
 
 
 def probe(model: Softmax, at: Array, view: View) -> Drawing:
     yield probability_bars(model, view, at)
     yield from lifted(model, view, at)
-    yield family.softmax_working(model, at, view)
+    yield family.softmax_working(model.logits(at[None])[0], model.scores(at[None])[0], view)
 
 
 def probability_bars(model: Softmax, view: View, at: Array | None = None) -> Chart:

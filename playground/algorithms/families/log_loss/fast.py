@@ -1,67 +1,72 @@
-"""Long descents, Newton's method for two classes, and the probabilities on a grid."""
+"""Long descents, Newton's method on many points or many weights, and the probabilities on a grid."""
 
-from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.families.log_loss import Params
-from playground.algorithms.families.log_loss.objective import solved
-from playground.algorithms.families.log_loss.training import Trained, batches, prepare
-from playground.core import Array, Dataset, FastPath, Steps
+from playground.algorithms.families.descent.fit import ALL
+from playground.algorithms.families.log_loss.fit import Trained, Update, has_converged, is_over, set_up
+from playground.algorithms.families.log_loss.params import Params
+from playground.core import Array, Dataset, FastPath, Steps, worth_showing
+from playground.numerics import LogLoss
 from playground.numerics.softmax_grids import softmax_of_products, softmax_of_sums
 
 
-def fast_path(
-    model: type[Trained], plain: Callable[[Dataset, Params, Generator], Steps[Trained]], baseline: bool
-) -> FastPath:
-    def descend(data: Dataset, params: Params, rng: Generator) -> Steps[Trained]:
-        """Descent never needs the last digits of a tiny error, so it does without their safeguards."""
-        run = yield from prepare(data, params, model, baseline)
-        theta = run.loss.origin().theta
-        yield run.start(theta)
-        for i in batches(data, params, rng):
-            Phi, alpha = run.loss.Phi[:, i], run.learning_rate()
-            z = theta @ Phi
-            P = np.exp(z - z.max(axis=0))
-            step = (P / P.sum(axis=0) - run.loss.Y[:, i]) @ Phi.T * (alpha / Phi.shape[1])
-            if params.penalty:
-                step += alpha * theta @ run.loss.L
-            if baseline:
-                step[0] = 0
-            theta = theta - step
-            yield run.step(theta, alpha, i)
-            if run.over:
-                return
+def fast_path(kind: type[Trained], baseline: bool) -> FastPath:
+    return FastPath(field=field, fit=partial(fit, kind, baseline), needed=needed)
 
-    def newton(data: Dataset, params: Params) -> Steps[Trained]:
-        """With two classes and a baseline, only one row of θ moves."""
-        run = yield from prepare(data, params, model, baseline)
-        theta, A, L = run.loss.origin().theta, run.loss.against, run.loss.L
-        shares = A / len(data)
-        yield run.start(theta)
-        while not run.over:
-            odds = np.exp(np.minimum(np.maximum(theta[1] @ A, -600), 600))  # against each point's own class
-            right = 1 / (1 + odds)
-            wrong = odds * right
-            g, d = np.zeros((2, *theta.shape))
-            g[1] = shares @ wrong + theta[1] @ L
-            d[1] = solved((shares * (wrong * right)) @ A.T + L, g[1])
-            alpha = yield from run.line_search(g, d)
-            theta = theta - alpha * d
-            yield run.step(theta, alpha, slice(None))
 
-    def fit(data: Dataset, params: Params, rng: Generator) -> Steps[Trained]:
-        if params.solver != "newton":
-            return descend(data, params, rng)
-        return newton(data, params) if baseline and len(data.classes) == 2 else plain(data, params, rng)
+def needed(data: Dataset, params: Params) -> bool:
+    if params.solver == "newton":
+        return len(data) * len(data.classes) > 600 or len(data.classes) * params.degree > 4
+    return len(data) > 500 or params.iterations is None or params.iterations > 200
 
-    def needed(data: Dataset, params: Params) -> bool:
-        if params.solver == "newton":
-            return baseline and len(data.classes) == 2 and len(data) > 160
-        return params.iterations is None or params.iterations > 200
 
-    return FastPath(field=field, fit=fit, needed=needed)
+def fit(kind: type[Trained], baseline: bool, data: Dataset, params: Params, rng: Generator) -> Steps[Trained]:
+    loss, descent, best = yield from set_up(data, params, baseline)
+    chance = float(np.log(len(loss.Y)))
+    model = kind(loss.phi, np.zeros((len(loss.Y), len(loss.phi.powers))), chance, chance, descent, best)
+    yield model.step("start")
+    model = yield from _descend(model, loss, data, params, rng) if best else _newton(model, loss)
+    yield model.step(params.solver, converged=has_converged(model.J, model.best, params))
+
+
+def _newton(model: Trained, loss: LogLoss) -> Any:
+    """It yields every step but the last, whose model it returns."""
+    theta, t = np.zeros((len(loss.Y), len(loss.Phi))), 0
+    for here in loss.newton(None, model.descent.last):
+        if here:
+            t += 1
+            model = model.moved(loss, here.theta, (here.loss, here.data_loss), Update(t, theta, here.stride, ALL))
+            if here.is_final or t == model.descent.last:
+                return replace(model, best=here)
+            theta = here.theta
+        yield model.step("newton") if here and worth_showing(t) else None
+
+
+def _descend(model: Trained, loss: LogLoss, data: Dataset, params: Params, rng: Generator) -> Any:
+    """Likewise. Descent never needs the last digits of a tiny error, so it does without their safeguards."""
+    theta, descent = np.zeros((len(loss.Y), len(loss.Phi))), model.descent
+    for t, i in enumerate(descent.batches(data.ids, rng), start=1):
+        columns = slice(i[0], i[0] + 1) if isinstance(i, np.ndarray) else i
+        Phi, alpha = loss.Phi[:, columns], descent.rate(t)
+        z = theta @ Phi
+        P = np.exp(z - z.max(axis=0))
+        change = (P / P.sum(axis=0) - loss.Y[:, columns]) @ Phi.T * (alpha / Phi.shape[1])
+        if params.penalty:
+            change += alpha * theta @ loss.L
+        if loss.baseline:
+            change[0] = 0
+        before, theta, is_shown = theta, theta - change, worth_showing(t)
+        if is_shown or not descent.size or t == descent.last:
+            here = loss.at(theta)
+            model = model.moved(loss, theta, (here.loss, here.data_loss), Update(t, before, alpha, i))
+            if is_over(model, len(data), params, gain=np.inf):
+                return model
+        yield model.step(params.solver) if is_shown else None
 
 
 def field(model: Trained, xs: Array, ys: Array) -> Array:

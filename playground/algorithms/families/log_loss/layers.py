@@ -6,11 +6,10 @@ from functools import partial
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.families.log_loss import Params, Work
-from playground.algorithms.families.log_loss.minimum import lowest
-from playground.algorithms.families.log_loss.objective import LogLoss
+from playground.algorithms.families.log_loss.params import Params
 from playground.core import REGIONS, Array, Chart, Dataset, Layer, Mark, Points, bootstrap_counts
-from playground.numerics.monomials import powers_up_to
+from playground.numerics import LogLoss, powers_up_to
+from playground.numerics.work import Work
 
 RESAMPLES = 30
 
@@ -32,9 +31,9 @@ def resampled_weights(data: Dataset, params: Params, rng: Generator, baseline: b
     """The weights of x and y, refitted to bootstrap samples. Collinear axes draw the cloud out into a streak."""
 
     def slopes(sample: Dataset) -> Work[Array]:
-        loss = yield from LogLoss.of(sample, powers_up_to(1), params.penalty, "white", baseline)
-        end = yield from lowest(loss)
-        coefficients = end.theta @ loss.to_basis @ loss.basis.expansion
+        loss = yield from LogLoss.of(sample, powers_up_to(1), params.penalty, baseline)
+        end = yield from loss.minimum()
+        coefficients = end.theta @ loss.to_phi @ loss.phi.expansion
         return coefficients[int(baseline) :, 1:] if end.verdict == "minimum" else np.empty((0, 2))
 
     groups = np.arange(int(baseline), len(data.classes))

@@ -5,39 +5,66 @@ from typing import Any
 
 import numpy as np
 
-from playground.algorithms.families.log_loss import NO_MAXIMUM, Params
-from playground.algorithms.families.log_loss.minimum import finished, separation
-from playground.algorithms.families.log_loss.training import Trained
+from playground.algorithms.families.log_loss.fit import BLOWN_UP, SHORTEST_STRIDE, Trained
+from playground.algorithms.families.log_loss.params import Params
+from playground.algorithms.families.polynomial_scores.fast import linear_field
 from playground.algorithms.families.polynomial_scores.picture import by_term, lifted
 from playground.core import (
     REGIONS, Array, Contours, Dataset, Drawing, Fact, InUse, Offer, Points, Regions, Step, Table, Text, View, Working,
     count, number,
 )  # fmt: skip
 from playground.numerics.exponentials import log_sum_exp, softmax
+from playground.numerics.log_loss import separation
 from playground.plotting import progress_chart, shortened
 
 CONTOUR_SAMPLES = 110
+NO_MAXIMUM = ("separable", "partly separable")
 
 
 def caption(step: Step[Trained], before: Step[Trained] | None, data: Dataset, params: Params) -> str:
-    update, loss, after = step.model.update, step.model.objective, number(step.model.objective, 4)
+    update, loss, after = step.model.update, step.model.J, number(step.model.J, 4)
     if update is None:
         return f"Start from θ = 0: each class has probability 1/{len(data.classes)} everywhere."
-    if step.model.ending:
+    if step.converged is not None:
         return _last_words(step, params)
     if step.kind == "batch":
         return f"Step {step.iteration:,} down the mean gradient: the loss is {after}."
     if step.kind == "sgd":
         action = f"follows the ringed point alone, α = {number(update.alpha)}"
         return f"Update {step.iteration:,} {action}: the loss is {after}."
-    earlier, verb = number(update.loss_before, 4), "falls" if loss < update.loss_before else "rises"
+    loss_before = before.model.J if before and before.iteration == step.iteration - 1 else loss
+    earlier, verb = number(loss_before, 4), "falls" if loss < loss_before else "rises"
     change = f"is {after}" if earlier == after else f"{verb} from {earlier} to {after}"
     cut = f", cut to 1/{1 / update.alpha:,.0f} so as not to overshoot" if update.alpha < 1 else ""
     return f"Newton step {step.iteration}{cut}: the loss {change}."
 
 
+def why_it_ended(step: Step[Trained], params: Params) -> str:
+    model, best = step.model, step.model.best
+    if model.J > BLOWN_UP:
+        return "diverged"
+    if step.converged:
+        return "not unique" if params.solver == "newton" and best.theta.size < model.theta.size else "minimum"
+    if best.verdict in NO_MAXIMUM:
+        return best.verdict
+    if params.solver == "newton":
+        return "rounding" if best.stride == SHORTEST_STRIDE else "limit"
+    bounces = params.solver == "batch" and 2 * model.last_rise > step.iteration
+    return "overshoot" if params.learning_rate and (bounces or math.log(len(model.theta)) < model.J) else "limit"
+
+
+def _verdict(model: Trained, params: Params) -> str:
+    """On the likelihood without a penalty, as far as the fit knows."""
+    return model.best.verdict if model.best and not params.penalty else "unknown"
+
+
+def row_used(model: Trained) -> int | None:
+    """The point of an update of SGD."""
+    return int(model.update.rows[0]) if model.update and model.descent.size else None
+
+
 def _last_words(step: Step[Trained], params: Params) -> str:
-    ending, loss = step.model.ending, step.model.objective
+    ending, loss = why_it_ended(step, params), step.model.J
     steps = count(step.iteration, {"newton": "Newton step", "batch": "step", "sgd": "update"}[step.kind])
     if ending == "diverged":
         return f"Not converged: the loss blew up to {number(loss)} in {steps}. Lower α."
@@ -62,12 +89,13 @@ def _last_words(step: Step[Trained], params: Params) -> str:
 
 
 def summary(model: Trained, data: Dataset, params: Params) -> dict[str, Any]:
-    verdict = model.verdict if model.verdict != "unknown" else finished(separation(data, model.phi.powers))
+    if (verdict := _verdict(model, params)) == "unknown":
+        verdict = separation(data, model.phi.powers)
     return {
         "coefficients": model.coefficients,
         "terms": model.phi.names,
-        "loss": model.loss,
-        "penalised_loss": model.objective,
+        "loss": model.cross_entropy,
+        "penalised_loss": model.J,
         "separable": None if verdict == "unknown" else verdict in NO_MAXIMUM,
     }
 
@@ -75,11 +103,11 @@ def summary(model: Trained, data: Dataset, params: Params) -> dict[str, Any]:
 def draw(model: Trained, view: View) -> Drawing:
     if model.theta.any() and view.shows(REGIONS.id):
         # Traced from the scores, since probabilities that jump from 0 to 1 within a cell would give stairs.
-        yield Regions(view.xs, view.ys, model.linear_field(view.xs, view.ys), "smooth", layer=REGIONS.id, full_lead=5)
+        yield Regions(view.xs, view.ys, linear_field(model, view.xs, view.ys), "smooth", layer=REGIONS.id, full_lead=5)
     if model.theta.any() and view.shows("contours"):
         yield from probability_contours(model, view)
-    if model.update and model.update.row is not None and view.step.converged is None:
-        yield Points(view.data.points[[model.update.row]], "active", legend="This step's point")
+    if (row := row_used(model)) is not None and view.step.converged is None:
+        yield Points(view.data.points[[row]], "active", legend="This step's point")
     yield from lifted(model, view)
     x_label = "update" if view.params.solver == "sgd" else "step"
     title = "Loss J: cross-entropy + L2" if view.params.penalty else "Loss J: mean cross-entropy"
@@ -87,11 +115,12 @@ def draw(model: Trained, view: View) -> Drawing:
     if view.shows("weight-size"):
         yield progress_chart(view, "Size of the weights ‖w‖", "norm", x_label=x_label, layer="weight-size")
 
-    yield InUse(model.in_use)
-    yield Fact.of("loss", "Loss J", model.objective, 4)
-    yield Fact.of("weight-norm", "Weights ‖w‖", model.norm)
-    yield Fact.of("log-likelihood", "Log-likelihood", -model.loss * len(view.data), 4)
-    if not view.params.penalty and (verdict := view.steps[-1].model.verdict) in NO_MAXIMUM:
+    rate = {} if view.params.solver == "newton" else {"learning_rate": model.descent.alpha}
+    yield InUse({"iterations": model.descent.last} | rate)
+    yield Fact.of("loss", "Loss J", model.J, 4)
+    yield Fact.of("weight-norm", "Weights ‖w‖", view.step.metrics["norm"])
+    yield Fact.of("log-likelihood", "Log-likelihood", -model.cross_entropy * len(view.data), 4)
+    if (verdict := _verdict(view.steps[-1].model, view.params)) in NO_MAXIMUM:
         yield Fact("Maximum likelihood", f"None: {verdict}", id="maximum-likelihood")
         yield Offer("Add regularisation, λ = 1", params={"penalty": 1.0}, id="add-penalty")
 
@@ -105,15 +134,14 @@ def step_working(model: Trained, view: View, group: int) -> Working:
     before = model.update.before[group] @ model.phi.expansion
     if view.step.kind != "newton" and view.params.standardise:
         lines.insert(0, "The step is taken on standardised features.")
-    if (row := model.update.row) is not None:
+    if (row := row_used(model)) is not None:
         at, own = view.data.points[[row]], int(view.data.labels[row] == group)
         guess = softmax(model.update.before @ model.phi.at(at), axis=0)[group, 0]
         lines.insert(0, f"The point's error is y − p = {own} − {number(guess)} = {number(own - guess)}.")
     return Working(title, [*lines, by_term(model, {"Before": before, "Change": after - before, "After": after})])
 
 
-def softmax_working(model: Trained, at: Array, view: View) -> Working:
-    scores, shares = model.linear_scores(at[None])[0], model.scores(at[None])[0]
+def softmax_working(scores: Array, shares: Array, view: View) -> Working:
     best, names = int(scores.argmax()), [shortened(name, 8) for name in view.data.classes]
     shift = scores[best] if np.abs(scores).max() > 12 else 0.0
     powers = np.exp(scores - shift)
@@ -124,7 +152,7 @@ def softmax_working(model: Trained, at: Array, view: View) -> Working:
     lines: list[str | Table] = [Table(("Class", "Logit s", "exp", "P"), rows, range(len(rows)))]
     if shift:
         lines.append("The top score is subtracted before exp, which changes no ratio.")
-    if model.theta.any():
+    if view.step.model.theta.any():
         lines.append(f"P({names[best]}) = {number(powers[best])} / {number(powers.sum())} is the largest.")
     return Working("At the probe", lines)
 

@@ -2,10 +2,8 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from playground.core import Array
-from playground.numerics.monomials import Monomials
+from playground.numerics import Monomials
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +19,3 @@ class PolynomialScores:
     def linear_scores(self, X: Array) -> Array:
         """θₖᵀφ(x), as (points, classes)."""
         return (self.theta @ self.phi.at(X)).T
-
-    def linear_field(self, xs: Array, ys: Array) -> Array:
-        """The same on a grid."""
-        return np.moveaxis(self.phi.planes(self.theta, xs, ys), 0, -1)

@@ -1,8 +1,8 @@
 """Kernel LMS."""
 
-from playground.core import REGRESS, Algorithm, Example, FastPath, Formula, Layer
+from playground.core import REGRESS, Algorithm, Example, Exercise, FastPath, Formula, Layer
 
-from . import example, fast, fit, picture
+from . import example, fast, fit, picture, refusals
 from .params import Params
 
 ALGORITHM = Algorithm(
@@ -13,8 +13,19 @@ ALGORITHM = Algorithm(
     params=Params,
     fit=fit.fit,
     key_function="update",
+    exercise=Exercise(
+        {
+            "beta": "(n,): each point's coefficient",
+            "K": "(n, n): the kernel matrix",
+            "y": "(n,): the targets",
+            "alpha": "a number: the learning rate",
+        },
+        "(n,): the new coefficients, in a new array",
+        {"beta": [1.0, 0], "K": [[2.0, 1], [1, 2]], "y": [4.0, 7], "alpha": 0.5},
+    ),
+    check=refusals.check,
     picture=picture,
-    fast=FastPath(fit=fast.fit, needed=lambda data, params: len(data) > 400),
+    fast=FastPath(fit=fast.fit, needed=fast.needed),
     example=Example(example.points, params={"sigma": 0.64}, equal=False),
     main_settings=("kernel", "sigma", "degree", "iterations"),
     main_facts=("loss", "coefficients"),

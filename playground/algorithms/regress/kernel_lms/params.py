@@ -5,13 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from playground.algorithms.families.smoothness.evidence import likeliest_scales
-from playground.core import (
-    CannotFit, Dataset, choice, integer, number, real,
-    width,
-)  # fmt: skip
-from playground.core.standardise import STANDARDISE
+from playground.core import Dataset, choice, integer, real, width
 from playground.numerics.distances import rounded, spread
-from playground.numerics.kernels import Polynomial, Rbf
 
 MOST_ITERATIONS = 10**9
 MAX_RANK = 1000
@@ -73,25 +68,3 @@ class Params:
         help="Auto stops when more steps would gain little. With RBF, that leaves the curve short of many noisy "
         "points, but takes it right through a few that are well apart, noise and all.",
     )
-
-
-def chosen_kernel(data: Dataset, params: Params) -> Polynomial | Rbf:
-    if params.kernel == "rbf":
-        return Rbf(params.sigma)
-    if np.abs(data.x).max() > 10 ** (45 / params.degree):
-        raise CannotFit(f"x is too large for degree {params.degree}. Standardise the axes, or lower it.", STANDARDISE)
-    return Polynomial(params.degree)
-
-
-def too_narrow(sigma: float, points: int) -> CannotFit:
-    return CannotFit(f"σ = {number(sigma)} is too narrow for {points:,} points. Widen σ, or take a sample.")
-
-
-def out_of_reach(degree: int) -> CannotFit:
-    problem = f"The powers of x up to {degree} are so unlike in size that descent would never reach the curve."
-    return CannotFit(f"{problem} Standardise the axes, or lower the degree.", STANDARDISE)
-
-
-def too_high() -> CannotFit:
-    problem = "Kernel LMS has no intercept, and y varies so little for its size that descent would never follow it."
-    return CannotFit(f"{problem} Standardise the axes.", STANDARDISE)

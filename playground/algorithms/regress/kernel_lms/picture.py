@@ -6,14 +6,15 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms.regress.kernel_lms.params import MOST_ITERATIONS, Params
-from playground.algorithms.regress.kernel_lms.descent import descent_on_features, loss
-from playground.algorithms.regress.kernel_lms.fit import KernelSum
+from playground.algorithms.regress.kernel_lms.fit import KernelSum, kernel
+from playground.algorithms.regress.kernel_lms.outlook import Outlook, loss
+from playground.algorithms.regress.kernel_lms.spectrum import geometric_sums
 from playground.core import (
     Array, Chart, Dataset, Drawing, Fact, InUse, Lines, Offer, Points, Step, Table, Text, View, Working, count, number,
 )  # fmt: skip
 from playground.core.standardise import STANDARDISE
 from playground.plotting import residuals
-from playground.numerics.kernels import Polynomial, Rbf
+from playground.numerics.kernels import Polynomial
 from playground.plotting.curves import CURVE_SAMPLES, Function, curve, near_view, place_digits, prediction
 from playground.plotting.progress import metric_curve
 from playground.plotting.shapes import segments
@@ -26,23 +27,24 @@ STRIP = 0.14
 
 
 def caption(step: Step[KernelSum], before: Step[KernelSum] | None, data: Dataset, params: Params) -> str:
-    descent, errors, t, J = step.model.descent, step.model.errors, step.iteration, number(step.metrics["loss"], 4)
+    outlook, errors, t, cost = step.model.outlook, step.model.errors, step.iteration, step.metrics["loss"]
+    J = number(cost if cost > 1e-20 * outlook.y_size**2 else 0, 4)  # Any less is rounding.
     if step.kind == "start":
         return f"Start with every β at 0, so the curve is flat and J = {J}."
     if step.kind == "update":
         return f"Step {t:,}: each β gains α × its point's error. J = {J}."
     steps = count(t, "step")
-    if descent.at_limit(errors):
-        return f"Converged after {steps}: J is down to {number(descent.least_loss, 4)}, the least this kernel allows."
+    if outlook.at_limit(errors):
+        return f"Converged after {steps}: J is down to {number(least_loss(outlook), 4)}, the least this kernel allows."
     if step.converged:
-        later = number(descent.loss_after(errors, 9 * t), 4)
+        later = number(loss(outlook.errors_after(errors, 9 * t)), 4)
         return f"Converged to tolerance after {steps}: J = {J}, and ten times as many would give {later}."
-    if descent.rate >= descent.rate_limit:
-        return f"It cannot converge: α = {number(descent.rate)} overshoots. Keep α below {number(descent.rate_limit)}."
+    if outlook.alpha >= outlook.limit:
+        return f"It cannot converge: α = {number(outlook.alpha)} overshoots. Keep α below {number(outlook.limit)}."
     if t < MOST_ITERATIONS:
         advice = "Allow more iterations"
-    elif descent.rate < descent.rate_limit / 10:
-        advice = f"Raise α towards {number(descent.rate_limit / 2)}"
+    elif outlook.alpha < outlook.limit / 10:
+        advice = f"Raise α towards {number(outlook.limit / 2)}"
     elif params.kernel == "rbf":
         advice = "A kernel this wide makes descent crawl, so narrow σ"
     else:
@@ -50,33 +52,38 @@ def caption(step: Step[KernelSum], before: Step[KernelSum] | None, data: Dataset
     return f"Not converged after {steps}: J = {J}. {advice}."
 
 
+def least_loss(outlook: Outlook) -> float:
+    least = loss(outlook.last_errors)
+    return least if least > 1e-14 * outlook.y_size**2 else 0.0
+
+
 def summary(model: KernelSum, data: Dataset, params: Params) -> dict[str, Any]:
-    least, rate = model.descent.least_loss, model.descent.rate
+    least, rate = least_loss(model.outlook), model.outlook.alpha
     return {"loss": loss(model.errors), "least_loss": least, "beta": model.beta, "learning_rate": rate}
 
 
 def draw(model: KernelSum, view: View) -> Drawing:
-    descent, taken = model.descent, view.steps[-1].iteration
-    yield from term_curves(descent.k, model.beta, view)
+    outlook, taken = model.outlook, view.steps[-1].iteration
+    yield from term_curves(model.beta, view)
     if view.shows("residuals"):
         yield residuals(view, model.predict, layer="residuals")
     yield summed_curve(model.predict, view)
-    if isinstance(descent.k, Polynomial):
-        yield from explicit_features(descent.k, descent.rate, view)
+    if view.params.kernel == "polynomial":
+        yield from explicit_features(outlook.alpha, view)
     yield loss_chart(view)
     yield coefficient_chart(model.beta, view)
-    yield from update_working(descent.rate, view)
-    yield InUse({"learning_rate": descent.rate, "iterations": view.params.iterations or taken or 1})
+    yield from update_working(outlook.alpha, view)
+    yield InUse({"learning_rate": outlook.alpha, "iterations": view.params.iterations or taken or 1})
     # At the limit only rounding is left, which must not read as a J of 10⁻¹⁷.
-    J = descent.least_loss if descent.at_limit(model.errors) else view.step.metrics["loss"]
+    J = least_loss(outlook) if outlook.at_limit(model.errors) else view.step.metrics["loss"]
     yield Fact.of("loss", "Loss J", J, 4)
-    yield Fact.of("least-loss", "J in the limit", descent.least_loss, 4)
+    yield Fact.of("least-loss", "J in the limit", least_loss(outlook), 4)
     yield Fact.of("coefficients", "Coefficients β", len(model.beta))
-    yield Fact.of("rate-limit", "Diverges for α above", descent.rate_limit)
+    yield Fact.of("rate-limit", "Diverges for α above", outlook.limit)
     if view.step.converged is False:
-        if descent.rate >= descent.rate_limit or (taken == MOST_ITERATIONS and view.params.learning_rate):
+        if outlook.alpha >= outlook.limit or (taken == MOST_ITERATIONS and view.params.learning_rate):
             yield Offer("Choose α automatically", params={"learning_rate": None}, id="automatic-rate")
-        elif taken == MOST_ITERATIONS and isinstance(descent.k, Polynomial):
+        elif taken == MOST_ITERATIONS and view.params.kernel == "polynomial":
             yield STANDARDISE
 
 
@@ -93,14 +100,14 @@ def summed_curve(function: Function, view: View) -> Lines:
     )
 
 
-def _terms(kernel: Polynomial | Rbf, beta: Array, rows: Array, view: View) -> tuple[Array, Array]:
+def _terms(beta: Array, rows: Array, view: View) -> tuple[Array, Array]:
     """(len(rows), samples) x and βᵢ k(xᵢ, x)."""
-    centres = view.data.x[rows, None]
-    if isinstance(kernel, Rbf):
-        offsets = kernel.sigma * np.linspace(-3.5, 3.5, TERM_SAMPLES)
-        return centres + offsets, beta[rows, None] * kernel(np.zeros((1, 1)), offsets[:, None])
+    centres, params = view.data.x[rows], view.params
+    if params.kernel == "rbf":
+        offsets = params.sigma * np.linspace(-3.5, 3.5, TERM_SAMPLES)
+        return centres[:, None] + offsets, beta[rows, None] * kernel(np.zeros(1), offsets, params)
     x = np.linspace(view.bounds.left, view.bounds.right, TERM_SAMPLES)
-    return np.broadcast_to(x, (len(rows), len(x))), beta[rows, None] * kernel(centres, x[:, None])
+    return np.broadcast_to(x, (len(rows), len(x))), beta[rows, None] * kernel(centres, x, params)
 
 
 def _baseline(view: View) -> float:
@@ -109,10 +116,10 @@ def _baseline(view: View) -> float:
     return 0.0 if box.bottom < 0 < box.top else box.bottom + STRIP * box.height
 
 
-def _shrinkage(kernel: Polynomial | Rbf, beta: Array, view: View) -> float:
+def _shrinkage(beta: Array, view: View) -> float:
     """Terms of opposite signs grow far beyond their sum. They are divided by a round number that fits them in."""
-    ends = np.array([[view.data.x.min()], [view.data.x.max()]])
-    peaks = 1 if isinstance(kernel, Rbf) else np.abs(kernel(view.data.x[:, None], ends)).max(axis=1)
+    ends = np.array([view.data.x.min(), view.data.x.max()])
+    peaks = 1 if view.params.kernel == "rbf" else np.abs(kernel(view.data.x, ends, view.params)).max(axis=1)
     room = STRIP * view.bounds.height if _baseline(view) else float(np.abs(view.data.y).max())
     excess = float(np.abs(beta * peaks).max()) / (room or 1.0)
     if excess <= (1 if _baseline(view) else 1.5):
@@ -125,12 +132,12 @@ def _layer(view: View) -> str:
     return "basis-functions" if view.params.kernel == "rbf" else "terms"
 
 
-def term_curves(kernel: Polynomial | Rbf, beta: Array, view: View) -> Drawing:
+def term_curves(beta: Array, view: View) -> Drawing:
     if not view.shows(_layer(view)):
         return
     rows = np.arange(0, len(beta), -(-len(beta) // MAX_TERMS))
-    x, heights = _terms(kernel, beta, rows, view)
-    shrinkage = _shrinkage(kernel, beta, view)
+    x, heights = _terms(beta, rows, view)
+    shrinkage = _shrinkage(beta, view)
     legend = "Each βᵢk(xᵢ, x)" if len(rows) == len(beta) else f"{len(rows)} of the βᵢk(xᵢ, x)"
     legend += f" ÷ {number(shrinkage)}" if shrinkage > 1 else ""
     base = _baseline(view)
@@ -142,12 +149,15 @@ def term_curves(kernel: Polynomial | Rbf, beta: Array, view: View) -> Drawing:
         yield Text(corner, "their 0", "small", 0, side="right", layer=_layer(view))
 
 
-def explicit_features(kernel: Polynomial, rate: float, view: View) -> Drawing:
+def explicit_features(rate: float, view: View) -> Drawing:
     """The same number of steps of ordinary descent, on the kernel's features written out."""
     if not view.shows("explicit-features"):
         return
-    theta = descent_on_features(kernel.features(view.data.x[:, None]), view.data.y, rate, view.step.iteration)
-    path = curve(view, lambda x: kernel.features(x[:, None]) @ theta)
+    features = Polynomial(view.params.degree).features
+    left, roots, right = np.linalg.svd(features(view.data.x[:, None]), full_matrices=False)
+    # So many steps of θ ← θ + αΦᵀ(y − Φθ) from 0 are a geometric series.
+    theta = (rate * geometric_sums(rate * roots**2, view.step.iteration) * roots * (view.data.y @ left)) @ right
+    path = curve(view, lambda x: features(x[:, None]) @ theta)
     legend = f"Descent on {len(theta)} explicit features"
     yield Lines(path, "dashed", 1, weight=2, layer="explicit-features", legend=legend)
     yield Fact("θ, on the kernel's weighted powers of x", ",  ".join(map(number, theta)), id="theta")
@@ -184,17 +194,17 @@ def update_working(rate: float, view: View) -> Drawing:
 
 
 def probe(model: KernelSum, at: Array, view: View) -> Drawing:
-    kernel, beta, x = model.descent.k, model.beta, float(at[0])
-    similarity = kernel(np.array([[x]]), view.data.x[:, None])[0]
+    params, beta, x = view.params, model.beta, float(at[0])
+    similarity = kernel(at[:1], view.data.x, params)[0]
     similarity[np.abs(similarity) < 1e-99] = 0
     terms = beta * similarity
     top, total = np.argsort(-np.abs(terms))[:ROWS_LISTED], float(model.predict(at[:1])[0])
-    along, heights = _terms(kernel, beta, top, view)
-    paths = np.stack([along, near_view(view, _baseline(view) + heights / _shrinkage(kernel, beta, view))], axis=-1)
+    along, heights = _terms(beta, top, view)
+    paths = np.stack([along, near_view(view, _baseline(view) + heights / _shrinkage(beta, view))], axis=-1)
     yield Lines(paths, "plain", 0, layer=_layer(view))
     yield Points(view.data.points[top], "ring", legend="Largest terms")
     yield from prediction(view, x, total)
-    digits = place_digits(x, kernel.sigma) if isinstance(kernel, Rbf) else 4
+    digits = place_digits(x, params.sigma) if params.kernel == "rbf" else 4
     rows = [
         (number(view.data.x[row], digits), *(number(column[row]) for column in (beta, similarity, terms)))
         for row in top

@@ -1,8 +1,8 @@
 """Linear regression."""
 
-from playground.core import REGRESS, Algorithm, Example, FastPath, Formula, Layer
+from playground.core import REGRESS, Algorithm, Example, Exercise, FastPath, Formula, Layer
 
-from . import fast, fit, picture
+from . import fast, fit, picture, refusals
 from .params import DESCENT, STOCHASTIC, Params
 
 ALGORITHM = Algorithm(
@@ -13,6 +13,16 @@ ALGORITHM = Algorithm(
     params=Params,
     fit=fit.fit,
     key_function="gradient",
+    exercise=Exercise(
+        {
+            "X": "(n, terms): the features, with φ(xᵢ) in row i",
+            "y": "(n,): the targets",
+            "theta": "(terms,): the weights",
+        },
+        "(terms,): the gradient of J",
+        {"X": [[1.0, 0], [1, 2]], "y": [3.0, 7], "theta": [1.0, 1]},
+    ),
+    check=refusals.check,
     picture=picture,
     fast=FastPath(fit=fast.fit, needed=fast.needed),
     example=Example("line", equal=False),

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from playground.algorithms.families.polynomials.basis import Polynomial
+from playground.algorithms.families.polynomials.basis import Basis, Polynomial
+from playground.algorithms.regress.linear.curves import theta_of
 from playground.algorithms.regress.linear.surface import CostSurface
 from playground.core import Areas, Array, Bounds, Chart, Handle, Lines, Mark, Points, View, number
 from playground.plotting import circle, line_across
@@ -19,13 +20,18 @@ def theta_name(surface: CostSurface) -> str:
     return "θ" if (surface.phi.centre, surface.phi.scale) == (0, 1) and not surface.phi.means.any() else "θ′"
 
 
-def _contours(surface: CostSurface, x: Array) -> tuple[Bounds, list[Mark]]:
+def _best_line(view: View) -> Polynomial:
+    """In powers of standardised x."""
+    return view.remember("best line", lambda: Basis(view.data.x, 1).least_squares(view.data.y))
+
+
+def _contours(surface: CostSurface, line: Polynomial, x: Array) -> tuple[Bounds, list[Mark]]:
     """The contours, and a window round the one through θ = 0. It ignores the start, so a drag cannot rescale it."""
-    best, basis = surface.lowest, surface.basis
+    best = theta_of(surface.phi, line)
     radius = max(np.sqrt(2 * surface.excess(np.zeros(2))), surface.spread) or 1.0
-    if basis.unique:
+    if surface.is_unique:
         # In standardised terms the contours are circles, so mapping those is exact however thin the ellipses are.
-        axes = np.array([surface.phi.theta(Polynomial(unit, basis.centre, basis.scale)) for unit in np.eye(2)])
+        axes = np.array([theta_of(surface.phi, Polynomial(unit, line.centre, line.scale)) for unit in np.eye(2)])
         # A long valley is cut short, or the zigzag across it would be too small to see.
         across = radius / np.sqrt((surface.X**2).mean(axis=0))
         reach = np.minimum(1.15 * radius * np.hypot(*axes), np.maximum(1.5 * np.abs(best), 1.25 * across))
@@ -33,7 +39,7 @@ def _contours(surface: CostSurface, x: Array) -> tuple[Bounds, list[Mark]]:
         normal = surface.phi(x[:1])[0]
         reach = 1.5 * radius / np.where(normal, np.abs(normal), 1)
     window = Bounds(best[0] - reach[0], best[0] + reach[0], best[1] - reach[1], best[1] + reach[1])
-    if basis.unique:
+    if surface.is_unique:
         # The contours spread out to reach the corners, or those of a thin valley would merge into one stripe.
         radius = max(radius, *(np.sqrt(2 * surface.excess(best + reach * [1, side])) / 4 for side in (1, -1)))
         rings = np.array([best + circle((0, 0), radius * each) @ axes for each in CONTOUR_RADII])
@@ -45,7 +51,7 @@ def _contours(surface: CostSurface, x: Array) -> tuple[Bounds, list[Mark]]:
 
 def contour_chart(view: View, surface: CostSurface, own_line: Polynomial | None, descending: bool) -> Chart:
     """J over (θ₀, θ₁), in the coordinates that the solver works in, with its path up to the step on show."""
-    window, contours = view.remember("contours", lambda: _contours(surface, view.data.x))
+    window, contours = view.remember("contours", lambda: _contours(surface, _best_line(view), view.data.x))
 
     def placed(thetas: Array) -> Array:
         """Far points are drawn in, each along its own direction, so that a diverging path keeps its course."""
@@ -57,12 +63,12 @@ def contour_chart(view: View, surface: CostSurface, own_line: Polynomial | None,
     marks = [*contours]
     marks += [Lines(path, "accent", weight=0.6), Points(path[:60], "dot", size=0.7)]
     if own_line is not None:
-        marks.append(Points(placed(surface.phi.theta(own_line)[None]), "dot", YOURS, size=2.2, legend="Your line"))
+        marks.append(Points(placed(theta_of(surface.phi, own_line)[None]), "dot", YOURS, size=2.2, legend="Your line"))
     if descending:
         marks.append(Points(view.params.start, "grip", legend="Start", hint="drag it", handle=Handle("start")))
     if descending or own_line is None or view.index:
         marks.append(Points(path[-1:], "dot", size=1.7, glide="theta"))
-    if surface.basis.unique:
+    if surface.is_unique:
         marks.append(Points(np.array([window.centre]), "star", legend="" if descending else "Least J"))
     plain = theta_name(surface) == "θ"
     return Chart(
@@ -104,8 +110,9 @@ def log_likelihood(loss: Array | float, size: int, sigma: float) -> Array:
 
 def likelihood_chart(view: View, surface: CostSurface, line: Polynomial, group: int | None) -> Chart:
     """ℓ as the line turns about its point at the mean x. Its peak is at the same slope for every σ."""
-    centre, scale, sigma = surface.basis.centre, surface.basis.scale, view.params.sigma
-    (height, rise), (best_height, best_rise) = line.about(centre, scale).coefficients, surface.best.coefficients
+    best = _best_line(view)
+    centre, scale, sigma = best.centre, best.scale, view.params.sigma
+    (height, rise), (best_height, best_rise) = line.about(centre, scale).coefficients, best.coefficients
     reach = max(1.5 * surface.spread, 1.1 * abs(rise - best_rise), 1e3 * surface.rounding) or 1.0
     rises = np.r_[best_rise + reach * np.linspace(-1, 1, 81), rise]
     losses = surface.least + ((height - best_height) ** 2 + (rises - best_rise) ** 2) / 2

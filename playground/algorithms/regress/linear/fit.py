@@ -6,30 +6,29 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.regress.linear.params import MOST_UPDATES, Params
-from playground.algorithms.regress.linear.descent import Descent, batches
-from playground.algorithms.regress.linear.surface import CostSurface, Features
+from playground.algorithms.regress.linear.params import Params
+from playground.algorithms.regress.linear.plan import (
+    MOST_UPDATES, ceiling, features_for, first_theta, has_converged, plan,
+)  # fmt: skip
+from playground.algorithms.regress.linear.surface import CostSurface
 from playground.core import Array, Dataset, Step, Steps
 
 
 def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Hypothesis"]:
-    surface = CostSurface(data, params)
-    X, y = surface.X, data.y  # row i is φ(xᵢ): 1, xᵢ, xᵢ², …, maybe scaled
-    h = Hypothesis(surface.phi, surface.start, surface)
+    surface = CostSurface(data, features_for(data.x, params))
+    h = Hypothesis(first_theta(surface, params), surface)
     yield h.step("start", 0)
-    if params.solver == "normal":
-        theta = surface.lowest  # for when many θ tie, or every y is the same
-        if not surface.degenerate:
-            theta = normal_equations(X, y)
+    if params.solver != "normal":
+        yield from descend(h, data.ids, params, rng)
+    elif surface.is_unique and np.ptp(data.y):
+        theta = normal_equations(surface.X, data.y)
         yield replace(h, theta=theta).step("solve", 1)
-    elif params.solver == "batch":
-        yield from batch_descent(X, y, h, Descent(surface, params))
-    else:
-        yield from lms(X, y, h, Descent(surface, params), rng)
+    else:  # Many θ tie, or rounding would tilt a level line.
+        yield replace(h, theta=surface.lowest()).step("solve", 1)
 
 
 def cost(X: Array, y: Array, theta: Array) -> float:
-    """J(θ) = (1/2n) Σᵢ (θᵀφ(xᵢ) − yᵢ)²"""
+    """J(θ) = (1/2n) Σᵢ (θᵀφ(xᵢ) − yᵢ)², where row i of X is φ(xᵢ)."""
     errors = X @ theta - y
     return float(errors @ errors) / (2 * len(y))
 
@@ -45,54 +44,42 @@ def normal_equations(X: Array, y: Array) -> Array:
     return np.linalg.solve(R, Q.T @ y)
 
 
-def batch_descent(
-    X: Array, y: Array, h: "Hypothesis", descent: Descent
-) -> Steps["Hypothesis"]:
-    """θ ← θ − α ∇J(θ), with every point in every step."""
-    theta, alpha = h.theta, descent.alpha
-    for t in range(1, MOST_UPDATES + 1):
+def descend(h: Any, ids: Array, params: Params, rng: Generator) -> Steps:
+    """θ ← θ − α∇J(θ). Batch descent takes the gradient at all the points.
+    LMS takes it at one, θ ← θ + α (yᵢ − h(xᵢ)) φ(xᵢ), or at a few."""
+    surface, theta, is_lms = h.surface, h.theta, params.solver == "sgd"
+    X, y, too_high = surface.X, surface.y, ceiling(surface, params)
+    descent, shown = plan(surface, params)
+    for t, i in enumerate(descent.batches(ids, rng), start=1):
         before = theta
-        theta = theta - alpha * gradient(X, y, theta)
-        if t in descent.shown:
-            if descent.finished(t, theta):
-                break
-            yield replace(h, theta=theta, before=before).step("update", t)
-        elif t % 500 == 0:
-            yield None
-    h = replace(h, theta=theta, before=before)
-    yield h.step("update", t, converged=descent.converged(theta))
+        theta = theta - descent.rate(t) * gradient(X[i], y[i], theta)
 
-
-def lms(
-    X: Array, y: Array, h: "Hypothesis", descent: Descent, rng: Generator
-) -> Steps["Hypothesis"]:
-    """θ ← θ + α (yᵢ − h(xᵢ)) φ(xᵢ), for one point or the mean of a few."""
-    theta = h.theta
-    for t, i in enumerate(batches(descent, rng), start=1):
-        before, alpha = theta, descent.alpha_at(t)
-        theta = theta - alpha * gradient(X[i], y[i], theta)
-        if t == descent.iterations or descent.diverged(theta):
+        if t in (descent.last, MOST_UPDATES):
             break
-        if t in descent.shown:
+        if (is_lms or t in shown) and not surface.excess(theta) <= too_high:
+            break  # It has diverged.
+        if t in shown:
+            if not is_lms and has_converged(surface, theta, params):
+                break
             h = replace(h, theta=theta, before=before, rows=i)
             yield h.step("update", t)
         elif t % 500 == 0:
             yield None
+    converged = has_converged(surface, theta, params)
     h = replace(h, theta=theta, before=before, rows=i)
-    yield h.step("update", t, converged=descent.converged(theta, len(i)))
+    yield h.step("update", t, converged=converged)
 
 
 @dataclass(frozen=True)
 class Hypothesis:
-    phi: Features
     theta: Array
     surface: CostSurface
     before: Array | None = None  # θ before this update
-    rows: Array | None = None  # the points that LMS has just used
+    rows: Any = None  # the points that it used
 
     def predict(self, x: Array) -> Array:
         """h(x) = θᵀφ(x)"""
-        return self.phi(x) @ self.theta
+        return self.surface.phi(x) @ self.theta
 
     @property
     def J(self) -> float:

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from playground.algorithms.families.polynomials.basis import MAX_DEGREE, Basis
+from playground.algorithms.regress.linear.surface import usual_height
 from playground.core import (
     Array, Bounds, Dataset, choice, flag, integer, positions,
     real, width,
 )  # fmt: skip
 
 DESCENT, STOCHASTIC = {"solver": ("batch", "sgd")}, {"solver": "sgd"}
-MOST_ITERATIONS, MOST_UPDATES, USUAL_UPDATES = 10**12, 10**6, 1000
 
 
 def a_poor_guess(data: Dataset, params: "Params") -> Array:
@@ -20,9 +20,7 @@ def a_poor_guess(data: Dataset, params: "Params") -> Array:
 
 
 def usual_start(data: Dataset, params: "Params") -> Array:
-    """θ = 0, or the mean of y where that is so far off that LMS would spend its updates on getting there."""
-    is_far = params.solver == "sgd" and len(data) and abs(data.y.mean()) > 10 * data.y.std() > 0
-    return np.array([[data.y.mean() if is_far else 0.0, 0.0]])
+    return np.array([[usual_height(data.y, params.solver), 0.0]])
 
 
 def likeliest_sigma(data: Dataset, params: "Params") -> float:
@@ -45,7 +43,7 @@ class Params:
         label="Learning rate α", help="The step's length, as a multiple of the gradient.",
     )  # fmt: skip
     iterations: int | None = integer(
-        None, low=1, high=MOST_ITERATIONS, slider=(1, 100_000), log=True, none="Auto", when=DESCENT,
+        None, low=1, high=10**12, slider=(1, 100_000), log=True, none="Auto", when=DESCENT,
         label="Iterations",
         help="Auto runs batch descent until it converges, and LMS for 1,000 updates. LMS takes a million at most.",
     )  # fmt: skip

@@ -5,13 +5,16 @@ from typing import Any
 
 import numpy as np
 
+from playground.algorithms.families.descent.fit import Descent
+from playground.algorithms.families.polynomials.basis import Basis, Polynomial, centre_and_scale
 from playground.algorithms.families.polynomials.picture import Equation, sample_places, why_not_unique
 from playground.algorithms.regress.linear import charts
 from playground.algorithms.regress.linear.params import Params
 from playground.algorithms.regress.linear.charts import YOURS, theta_name
-from playground.algorithms.regress.linear.descent import Descent
+from playground.algorithms.regress.linear.curves import polynomial_of
 from playground.algorithms.regress.linear.fit import Hypothesis, gradient
-from playground.algorithms.regress.linear.surface import CostSurface, own_line
+from playground.algorithms.regress.linear.plan import ceiling, line_through, plan
+from playground.algorithms.regress.linear.surface import CostSurface, Features, usual_height
 from playground.core import (
     Areas, Array, Dataset, Drawing, Fact, Handle, InUse, Lines, Offer, Points, Step, Table, View, Working, count,
     number, subscript,
@@ -20,50 +23,67 @@ from playground.plotting import curve, prediction, rectangles, residuals, segmen
 from playground.plotting.curves import MAX_SQUARES, Function, bells, bracketed, near_view, some_points
 
 
+def own_line(params: Params) -> Polynomial | None:
+    if not params.own_line or params.degree != 1:
+        return None
+    from_first_grip = Features(float(params.line[0, 0]), 1.0, np.zeros(2), np.ones(2))
+    return polynomial_of(from_first_grip, line_through(params.line, from_first_grip))
+
+
 def caption(step: Step[Hypothesis], before: Step[Hypothesis] | None, data: Dataset, params: Params) -> str:
     h, J = step.model, f"J = {number(step.metrics['loss'], 4)}"
     if step.kind == "start" and params.solver == "normal":
         return f"{'Your line' if own_line(params) else 'Before solving, θ = 0'}: {J}."
     if step.kind == "start":
         return f"Start with {J}."
-    if step.kind == "solve" and not h.surface.basis.unique:
-        return f"No unique answer: {why_not_unique(h.surface.basis)}."
+    if step.kind == "solve" and not h.surface.is_unique:
+        return f"No unique answer: {why_not_unique(Basis(data.x, params.degree))}."
     if step.kind == "solve":
         against = f", against your {number(before.metrics['loss'], 4)}" if before and own_line(params) else ""
         return f"The normal equations jump to the least cost: {J}{against}."
     if step.converged is not None:
-        return _verdict(step, Descent(h.surface, params), J)
-    if h.rows is None:
+        return _verdict(step, data, params, J)
+    if params.solver == "batch":
         return f"Step {step.iteration:,} against the gradient: {J}."
     used = "the ringed point" if len(h.rows) == 1 else f"the {len(h.rows):,} ringed points"
     return f"Update {step.iteration:,} follows the gradient at {used}: {J}."
 
 
-def _verdict(step: Step[Hypothesis], descent: Descent, J: str) -> str:
-    surface, theta, rows, batch = descent.surface, step.model.theta, step.model.rows, descent.batch
+def _verdict(step: Step[Hypothesis], data: Dataset, params: Params, J: str) -> str:
+    surface, theta, batch = step.model.surface, step.model.theta, params.solver == "batch"
+    descent, limit = plan(surface, params)[0], _rate_limit(surface)
     steps, rate = count(step.iteration, "step" if batch else "update"), number(descent.alpha)
-    jitters = rows is not None and not descent.decays and len(rows) < len(surface.y)
+    jitters = not (batch or params.decay) and params.batch_size < len(data)
     against = f"{J}, which is {number(surface.excess(theta), 2)} above the least"
-    if step.converged and not surface.basis.unique:
-        return f"Converged to one answer of many: {why_not_unique(surface.basis)}."
+    if step.converged and not surface.is_unique:
+        return f"Converged to one answer of many: {why_not_unique(Basis(data.x, params.degree))}."
     if step.converged:
         return f"Converged after {steps}: {J if batch else against}."
-    if descent.bounces:
+    if batch and abs(descent.alpha / limit - 1) < 1e-12:
         return f"Cannot converge: α = {rate} is exactly 2 ÷ J's largest curvature, so θ bounces for ever."
-    if batch and descent.alpha > descent.limit:
-        limit = number(descent.limit, 4)
-        return f"Diverging: to converge, α = {rate} must be below {limit}, which is 2 ÷ J's largest curvature."
-    if descent.diverged(theta):
+    if batch and descent.alpha > limit:
+        highest = number(limit, 4)
+        return f"Diverging: to converge, α = {rate} must be below {highest}, which is 2 ÷ J's largest curvature."
+    if _has_diverged(step.model, params):
         return f"Diverged after {steps}: α = {rate} overshoots further each time, so lower it to converge."
     if jitters and surface.excess(theta) < surface.least:
         return f"Not converged: a fixed α keeps θ jittering. {against}."
     return f"Not converged after {steps}: {against}."
 
 
+def _rate_limit(surface: CostSurface) -> float:
+    """Batch descent diverges at any higher α."""
+    return 2 / float(surface.curvatures[0])
+
+
+def _has_diverged(h: Hypothesis, params: Params) -> bool:
+    return not h.surface.excess(h.theta) <= ceiling(h.surface, params)
+
+
 def summary(h: Hypothesis, data: Dataset, params: Params) -> dict[str, Any]:
-    polynomial, basis = h.phi.polynomial(h.theta), h.surface.basis
-    in_u = polynomial.about(basis.centre, basis.scale)
-    facts = {"coefficients": polynomial.in_axis_units, "loss": h.J, "unique": basis.unique}
+    polynomial = polynomial_of(h.surface.phi, h.theta)
+    in_u = polynomial.about(*centre_and_scale(data.x))
+    facts = {"coefficients": polynomial.in_axis_units, "loss": h.J, "unique": h.surface.is_unique}
     return facts | {"u_centre": in_u.centre, "u_scale": in_u.scale, "u_coefficients": in_u.coefficients}
 
 
@@ -82,22 +102,22 @@ def draw(h: Hypothesis, view: View) -> Drawing:
         yield Fact.of("cost", "Cost J", view.step.metrics["loss"], 4)
     yield Fact.of("least-cost", "Least J", surface.least, 4)
     yield Fact.of("numbers-kept", "Numbers kept", len(h.theta))
-    polynomial = h.phi.polynomial(h.theta)
+    polynomial = polynomial_of(h.surface.phi, h.theta)
     yield Equation(polynomial, view.data.x).fact("h(x)")
     if view.shows("likelihood"):
         yield from _likelihood(view, surface, yours or h.predict, YOURS if yours else None)
-        if surface.basis.degree == 1 and surface.basis.unique:
+        if view.params.degree == 1 and surface.is_unique:
             yield charts.likelihood_chart(view, surface, yours or polynomial, YOURS if yours else None)
     if view.shows("cost-contours") and len(h.theta) == 2:
         yield charts.contour_chart(view, surface, yours, descending)
     if view.step.kind == "solve":
         yield from _normal_equations(surface, h.theta)
     if descending:
-        yield from _descent_notes(h, view, view.remember("descent", lambda: Descent(surface, view.params)))
+        yield from _descent_notes(h, view, view.remember("descent", lambda: plan(surface, view.params)[0]))
 
 
 def probe(h: Hypothesis, at: Array, view: View) -> Drawing:
-    y, lines = h.predict(at[:1])[0], Equation(h.phi.polynomial(h.theta), view.data.x).working(at[0], "h(x)")
+    y, lines = h.predict(at[:1])[0], Equation(polynomial_of(h.surface.phi, h.theta), view.data.x).working(at[0], "h(x)")
     yield from prediction(view, at[0], y)
     yield Working("At the probe", lines, answer=f"h(x) = {number(y, 4)}")
 
@@ -118,31 +138,33 @@ def _descent_notes(h: Hypothesis, view: View, descent: Descent) -> Drawing:
     """The step's points and arithmetic, the cost so far, and ways out of trouble."""
     yield InUse({"learning_rate": descent.alpha, "iterations": view.params.iterations or view.steps[-1].iteration or 1})
     yield charts.cost_chart(view, h.surface)
-    rate = descent.alpha_at(max(view.step.iteration, 1))
-    if descent.batch:
-        yield Fact.of("largest-learning-rate", "Diverges above α", descent.limit)
-    elif descent.decays:
+    rate = descent.rate(max(view.step.iteration, 1))
+    batch, limit = view.params.solver == "batch", _rate_limit(h.surface)
+    if batch:
+        yield Fact.of("largest-learning-rate", "Diverges above α", limit)
+    elif view.params.decay:
         yield Fact.of("learning-rate", f"α now, halved after {descent.half_life:,}", rate)
     if h.before is not None:
         yield _update(h, h.before, rate, view.data.points)
-    if h.before is not None and h.rows is not None and view.step.converged is None:
+    if h.before is not None and not batch and view.step.converged is None:
         used, earlier = view.data.points[h.rows], replace(h, theta=h.before).predict
         yield Lines(curve(view, earlier), "ghost", legend="Before this update")
         yield Lines(segments(used, np.c_[used[:, 0], near_view(view, earlier(used[:, 0]))]), "accent", weight=0.6)
         yield Points(used, "active")
-    if descent.diverged(view.steps[-1].model.theta) or (descent.batch and descent.alpha > descent.limit):
+    if _has_diverged(view.steps[-1].model, view.params) or (batch and descent.alpha > limit):
         # The newest curve has often left the view, so its first swings stay on show.
         swings = [curve(view, step.model.predict) for step in view.history[:12]]
         yield Lines(np.array(swings), "ghost", legend="First steps")
         yield Offer("Use a safe α", params={"learning_rate": None}, id="safe-learning-rate")
-    if (h.surface.start != h.surface.usual_start).any():
-        start = "the mean of y" if h.surface.usual_start.any() else "θ = 0"
+    height, first = usual_height(view.data.y, view.params.solver), view.steps[0].model.theta
+    if first[0] != height or first[1:].any():
+        start = "the mean of y" if height else "θ = 0"
         yield Offer(f"Start from {start}", params={"start": None}, id="start-from-zero")
 
 
 def _update(h: Hypothesis, before: Array, rate: float, points: Array) -> Working:
     """One step of θ ← θ − α·gradient."""
-    name, used = theta_name(h.surface), slice(None) if h.rows is None else h.rows
+    name, used = theta_name(h.surface), h.rows
     X, targets = h.surface.X[used], h.surface.y[used]
     errors = X @ before - targets
     lines: list[str | Table] = [f"{name} ← {name} − {number(rate)} × gradient"]
@@ -171,14 +193,14 @@ def _normal_equations(surface: CostSurface, theta: Array) -> Drawing:
     solution = ", ".join(number(value, 4) for value in theta)
     lines: list[str | Table] = [
         Table(columns, [[number(value, 5) for value in row] for row in system]),
-        f"{'The' if surface.basis.unique else 'One'} solution is {name} = ({solution}).",
+        f"{'The' if surface.is_unique else 'One'} solution is {name} = ({solution}).",
     ]
     yield Working(f"XᵀX{name} = Xᵀy" + ("" if name == "θ" else ", with x standardised"), lines)
 
 
 def _equally_good(view: View, surface: CostSurface, fitted: Function) -> Drawing:
     """Adding a polynomial that is zero at every x changes no prediction."""
-    if surface.basis.distinct > surface.basis.degree:
+    if surface.terms > view.params.degree:
         return
     roots = np.unique(view.data.x)
     base = curve(view, fitted)

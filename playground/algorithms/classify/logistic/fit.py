@@ -24,7 +24,7 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Logistic"]:
     # Phi holds φ(x) and Y the one-hot label, a column a point. L is λ/n.
     Phi, Y, L = loss.Phi, loss.Y, loss.L
     theta = np.zeros((len(Y), len(Phi)))
-    start = theta @ loss.to_phi
+    start = theta @ loss.to_phi  # Phi is scaled, and this undoes that.
     model = Logistic(loss.phi, start, *cost(loss, theta), descent, best)
     yield model.step("start")
 

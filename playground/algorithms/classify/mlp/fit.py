@@ -1,7 +1,6 @@
 """A neural network: a forward pass, backpropagation, and an update.
 
-X, Y, z, a and δ have a column for each point. Layer k turns a[k] into
-z[k], and a[0] is the input.
+X, Y, z, a and δ have a column for each point. Layer k turns a[k] into z[k].
 """
 
 from dataclasses import dataclass, replace
@@ -36,7 +35,6 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Network"]:
     yield model.step("start", 0)
     if params.one_example:
         yield from follow(model, X, Y, (params.example - 1) % n)
-
     for epoch in range(1, params.epochs + 1):
         for i in one_pass(data.ids, size, rng, even=True):
             masks = dropout_masks(data.ids[i], params, rng)
@@ -45,7 +43,8 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Network"]:
                 z, a = forward(net, X[:, i], masks)
             grad = gradient(net, z, a, Y[:, i], lam, masks)
             d = adam.direction(grad) if params.solver == "adam" else grad
-            before, net = net.theta, Network(shape, net.theta - alpha * d)
+            before = net.theta
+            net = Network(shape, net.theta - alpha * d)  # θ ← θ − αd
             if np.abs(net.theta).max() > 1e12:
                 yield model.step("diverged", epoch, False)
                 return
@@ -62,7 +61,7 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Network"]:
 def forward(net: "Network", X: Array, masks: Any = ()) -> tuple[list, list]:
     """zₖ = Wₖaₖ + bₖ, and aₖ₊₁ = g(zₖ). Dropout multiplies a by a mask."""
     (W, b), (g, _) = net.layers, ACTIVATIONS[net.shape.activation]
-    z, a = [W[0] @ X + b[0]], [X]
+    z, a = [W[0] @ X + b[0]], [X]  # a[0] is the input
     for k in range(1, len(W)):
         a.append(g(z[k - 1]) * masks[k - 1] if masks else g(z[k - 1]))
         z.append(W[k] @ a[k] + b[k])
@@ -79,7 +78,8 @@ def gradient(
 ) -> Array:
     """∇J by the chain rule, from the output back. δₖ is ∂J/∂zₖ."""
     (W, b), (g, slope) = net.layers, ACTIVATIONS[net.shape.activation]
-    delta, dW, db = (output(z[-1]) - Y) / Y.shape[1], [*W], [*b]
+    dW, db = W.copy(), b.copy()  # to be filled in
+    delta = (output(z[-1]) - Y) / Y.shape[1]
     for k in reversed(range(len(W))):
         dW[k] = delta @ a[k].T + lam * W[k]  # ∂J/∂Wₖ = δₖaₖᵀ + (λ/n)Wₖ
         db[k] = delta.sum(axis=1)  # ∂J/∂bₖ = δₖ

@@ -30,7 +30,7 @@ class Descent:
 
 
 def one_pass(ids: Array, size: int, rng: Generator, even: bool = False) -> Any:
-    """Every point once, in random batches. Even ones leave no small rest."""
+    """Every point once, in random batches. Unless even, the last is short."""
     if even and size >= len(ids):
         return [ALL]
     order, starts = point_order(ids, rng), range(0, len(ids), size)

@@ -9,9 +9,8 @@ from sklearn.neighbors import KNeighborsClassifier
 from playground import CannotFit, Dataset, dataset, fit
 from playground.algorithms.classify.knn import ALGORITHM
 from playground.algorithms.classify.knn.curse import curse_of_dimension
-from playground.algorithms.classify.knn.fast import indexed
+from playground.algorithms.classify.knn.fast import NORMS, indexed
 from playground.algorithms.classify.knn.fit import Neighbours
-from playground.algorithms.classify.knn.space import NORMS
 from playground.conformance.soundness import both_ways, frame_of
 from playground.core import Bounds, Table, grid_points, point_normals
 from playground.engine.compose import SampleGrid, compose_pane, view_of

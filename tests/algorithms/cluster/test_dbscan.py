@@ -8,6 +8,7 @@ from sklearn.metrics import adjusted_rand_score
 
 import playground
 from playground.algorithms.cluster.dbscan import ALGORITHM
+from playground.algorithms.cluster.dbscan.fast import k_distances
 from playground.algorithms.cluster.dbscan.picture import depth_in_discs
 from playground.conformance.soundness import both_ways, frame_of
 from playground.core import Areas, Bounds, Dataset, grid_points, number
@@ -162,7 +163,7 @@ def test_the_fast_path_takes_the_plain_steps(size, eps, m, tied, seed):
         np.testing.assert_array_equal(ours.model.labels(), theirs.model.labels())
         np.testing.assert_array_equal(ours.model.predict(nodes), theirs.model.predict(nodes))
     np.testing.assert_allclose(*(np.hypot(*(points - points[run.model.via]).T) for run in (plain, fast)))
-    np.testing.assert_allclose(plain.model.k_distances(m), fast.model.k_distances(m))
+    np.testing.assert_allclose(k_distances(plain.model, m), k_distances(fast.model, m))
     np.testing.assert_array_equal(fast.field(axis, axis), plain.field(axis, axis))
     quick = ALGORITHM.fast.field(plain.model, axis, axis)
     np.testing.assert_array_equal(quick, plain.field(axis, axis))

@@ -10,7 +10,6 @@ from sklearn.datasets import make_blobs
 
 from playground import CannotFit, Dataset, fit
 from playground.algorithms.cluster.kmeans import ALGORITHM
-from playground.algorithms.families.clustering import fast as lloyds
 from playground.algorithms.families.clustering.picture import MAX_SPOKES
 from playground.conformance.soundness import both_ways, frame_of
 from playground.core import Lines, Text, grid_points
@@ -112,7 +111,7 @@ def test_thousands_of_points_get_a_sample_of_spokes():
 )
 def test_the_fast_path_takes_the_plain_steps(size, k, init, restarts, seed, few):
     values = {"k": k, "init": init, "restarts": restarts}
-    with patch.multiple(ALGORITHM.fast.fit.__module__, FEW=few), patch.multiple(lloyds, FEW=few):
+    with patch.multiple(ALGORITHM.fast.fit.__module__, FEW=few):
         plain, fast = both_ways(ALGORITHM, blobs(size, seed=seed), values, seed)
     assert fast.took_fast_path and [step.caption for step in plain.steps] == [step.caption for step in fast.steps]
     assert_allclose([step.model.mu for step in plain.steps], [step.model.mu for step in fast.steps])

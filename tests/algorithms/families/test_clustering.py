@@ -4,9 +4,19 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans
 
-from playground.algorithms.families.clustering.fast import NearestCentres, nearest_centres, settled_centres
+from playground.algorithms.cluster.kmeans.rounds import NearestCentres, settled_centres
+from playground.algorithms.families.clustering.fit import kmeans_plus_plus, nearest_centres
 from playground.algorithms.families.clustering.picture import voronoi_cell
 from playground.core import Bounds
+
+
+def test_kmeans_plus_plus_picks_in_proportion_to_squared_distance():
+    points, rng = np.array([[0.0, 0], [1, 0], [3, 0]]), np.random.default_rng(0)
+    counts = np.zeros((3, 3))
+    for _ in range(2000):
+        counts[tuple(kmeans_plus_plus(points, np.arange(3), 2, rng))] += 1
+    squares = cdist(points, points) ** 2
+    assert_allclose(counts / 2000, squares / squares.sum(axis=1, keepdims=True) / 3, atol=0.025)
 
 
 @pytest.mark.parametrize("k", [1, 2, 9])

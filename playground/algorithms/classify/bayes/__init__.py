@@ -1,7 +1,7 @@
 """Bayes by counting."""
 
 from playground.algorithms.families.generative import LAYERS
-from playground.core import CLASSIFY, REGIONS, Algorithm, Example, FastPath, Formula, Layer
+from playground.core import CLASSIFY, REGIONS, Algorithm, Example, Exercise, FastPath, Formula, Layer
 
 from . import fast, fit, picture
 from .params import Params
@@ -14,6 +14,14 @@ ALGORITHM = Algorithm(
     params=Params,
     fit=fit.fit,
     key_function="likelihood",
+    exercise=Exercise(
+        {
+            "counts": "(rows, columns, K): each cell's points of each class",
+            "s": "a number: the smoothing",
+        },
+        "(rows, columns, K): p(cell | c). Each class's shares sum to 1",
+        {"counts": [[[3, 0], [0, 2]]], "s": 1.0},
+    ),
     picture=picture,
     fast=FastPath(field=fast.field),
     idea="Cut the plane into cells and count. A class's likelihood is the share of its points that fall in the cell; "

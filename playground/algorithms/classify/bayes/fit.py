@@ -6,23 +6,20 @@ import numpy as np
 from numpy.random import Generator
 
 from playground.algorithms.classify.bayes.params import Params
-from playground.algorithms.families.generative.bins import Bins
 from playground.algorithms.families.generative.fit import (
-    log,
-    most_probable,
-    posterior,
-)
+    Bins, equal_bins, log, most_probable, posterior,
+)  # fmt: skip
 from playground.core import Array, Dataset, Step, Steps
 
 
 def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Bayes"]:
     X, y, K = data.points, data.labels, len(data.classes)
-    across, up = Bins.equal(data, params.bins)
+    across, up = equal_bins(data, params.bins)
     row, column = up.index(X[:, 1]), across.index(X[:, 0])
     counts = np.zeros((len(up), len(across), K), dtype=int)
-    np.add.at(counts, (row, column, y), 1)
+    np.add.at(counts, (row, column, y), 1)  # each point adds 1 to its cell
     p = likelihood(counts, params.smoothing)
-    prior = np.full(K, 1 / K)
+    prior = np.full(K, 1 / K)  # equal, to begin with
     yield Step(Bayes(across, up, counts, p, prior), kind="count")
 
     prior = params.priors  # n_c / n, unless set by hand
@@ -45,6 +42,7 @@ class Bayes:
     prior: Array
 
     def cell(self, X: Array) -> tuple[Array, Array]:
+        """The row and the column that each position falls in."""
         return self.up.index(X[..., 1]), self.across.index(X[..., 0])
 
     def log_joint(self) -> Array:

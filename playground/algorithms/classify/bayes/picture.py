@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from playground.algorithms.classify.bayes.params import Params
 from playground.algorithms.classify.bayes.fit import Bayes
-from playground.algorithms.families.generative.cells import Cells
+from playground.algorithms.families.generative.cells import Cells, anywhere_in
 from playground.algorithms.families.generative.fit import log
 from playground.algorithms.families.generative.picture import (
     EQUAL_PRIORS, awaiting_probe, bayes_rule_at, class_table, draw_outcomes, leading_classes, listed, priors_fact,
@@ -42,7 +42,7 @@ def summary(model: Bayes, data: Dataset, params: Params) -> dict[str, Any]:
 def sample(model: Bayes, groups: Array, rng: Generator) -> Array:
     cells = draw_outcomes(model.p.reshape(-1, len(model.prior)).T[groups], rng.random(len(groups)))
     rows, columns = np.divmod(cells, len(model.across))
-    return np.c_[model.across.anywhere_in(columns, rng), model.up.anywhere_in(rows, rng)]
+    return np.c_[anywhere_in(model.across, columns, rng), anywhere_in(model.up, rows, rng)]
 
 
 def draw(model: Bayes, view: View) -> Drawing:

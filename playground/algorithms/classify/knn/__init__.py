@@ -1,9 +1,10 @@
 """k-nearest neighbours."""
 
-from playground.core import CLASSIFY, REGIONS, Algorithm, Example, FastPath, Formula, Layer
+from playground.core import CLASSIFY, REGIONS, Algorithm, Example, Exercise, FastPath, Formula, Layer
 
 from . import curse, fast, fit, picture
 from .params import Params
+from .refusals import check
 
 ALGORITHM = Algorithm(
     id="knn",
@@ -13,6 +14,16 @@ ALGORITHM = Algorithm(
     params=Params,
     fit=fit.fit,
     key_function="vote",
+    exercise=Exercise(
+        {
+            "y": "(m, k): for each of m queries, the classes of its k neighbours",
+            "w": "(m, k): the weights of their votes",
+            "classes": "a number: how many classes there are, counted from 0",
+        },
+        "(m, classes): each class's total at each query",
+        {"y": [[0, 1, 1], [2, 2, 0]], "w": [[1.0, 1, 1], [4, 2, 1]], "classes": 3},
+    ),
+    check=check,
     picture=picture,
     fast=FastPath(field=fast.field, fit=fast.fit, needed=fast.needed, warm=lambda *given: fast.fit(*given[:3])),
     idea="Keep every point. To classify a position, find the k nearest and let them vote. A small k follows each "

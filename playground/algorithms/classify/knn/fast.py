@@ -6,14 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.classify.knn.params import Params, require_enough_points
-from playground.algorithms.classify.knn.fit import Neighbours
-from playground.algorithms.classify.knn.leave_one_out import leave_one_out
+from playground.algorithms.classify.knn.params import Params
+from playground.algorithms.classify.knn.fit import TOUCHING, Neighbours, Space
 from playground.algorithms.classify.knn.refinement import refined_field
-from playground.algorithms.classify.knn.space import NORMS, TOUCHING, Space
 from playground.core import Array, Dataset, Step, Steps
-from playground.core.view import in_blocks
 
+NORMS = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf}
 MANY_VOTERS, POINTS_PER_VOTER = 30, 12
 """With this many voters, and no more points than this for each, sifting the points beats the k-d tree's search."""
 PATCH = 48
@@ -24,11 +22,19 @@ def needed(data: Dataset, params: Params) -> bool:
 
 
 def fit(data: Dataset, params: Params, rng: Generator) -> Steps[Neighbours]:
-    require_enough_points(data, params)
     space = Space(data, params.noise_dimensions, rng)
     model = indexed(Neighbours(space.X, data.labels, params, space))
-    accuracy, model.predicted[data] = yield from leave_one_out(model, model.block)
-    yield Step(replace(model, accuracy=accuracy), kind="store")
+    queries, k, predicted, left_out = space.of_points(data), params.k, [], []
+    # One search for k + 1 neighbours gives the vote both with the point itself and without it.
+    for own in np.split(np.arange(len(data)), range(model.block, len(data), model.block)):
+        distances, rows = model.nearest(queries[own], min(k + 1, len(data)))
+        others = rows != own[:, None]
+        others[others.all(axis=1), -1] = False  # Among many duplicates, a point may not be its own neighbour.
+        predicted.append(model.votes(distances[:, :k], rows[:, :k]).argmax(axis=1))
+        left_out.append(model.votes(*(part[others].reshape(len(rows), -1) for part in (distances, rows))).argmax(1))
+        yield None
+    model.predicted[data] = np.concatenate(predicted)
+    yield Step(replace(model, accuracy=float(np.mean(np.concatenate(left_out) == model.y))), kind="store")
 
 
 def field(model: Neighbours, xs: Array, ys: Array) -> Array:
@@ -71,18 +77,20 @@ class Indexed(Neighbours):
         weights = 1 / np.maximum(d, TOUCHING).ravel() if self.params.weights == "distance" else None
         return np.bincount(ballots, weights, classes * len(N)).reshape(classes, len(N)).T
 
+    def blocks(self, Z: Array) -> list[Array]:
+        size = self.block if Z[:, 2:].any() else 200_000 // self.params.k
+        return np.split(Z, range(size, len(Z), size))
+
     def scores(self, positions: Array) -> Array:
-        queries, k = self.space.of_positions(positions, self.tree.m), self.params.k
+        queries, k = np.zeros((len(positions), self.tree.m), order="F"), self.params.k
+        queries[:, :2] = (positions - self.space.centre) / self.space.scale
         if k < MANY_VOTERS or len(self.X) > POINTS_PER_VOTER * k or len(queries) < PATCH:
-            return in_blocks(self.shares, queries, 200_000 // k)
+            return self.shares(queries)
         votes, ballots = np.empty((self.space.classes, len(queries))).T, np.eye(self.space.classes)[self.y]
         # The leaves of a balanced k-d tree are patches of queries that lie close together.
         for patch in np.array_split(type(self.tree)(queries, PATCH).indices, 1 << (len(queries) // PATCH).bit_length()):
             votes[patch] = self._sifted_votes(queries[patch], ballots, k)
         return votes / votes.sum(axis=1, keepdims=True)
-
-    def score_points(self, data: Dataset) -> Array:
-        return in_blocks(self.shares, self.space.of_points(data), self.block)
 
     def predict_points(self, data: Dataset) -> Array:
         if data not in self.predicted:

@@ -5,10 +5,9 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms.classify.knn.params import Params
-from playground.algorithms.classify.knn.fast import MANY_VOTERS, indexed
-from playground.algorithms.classify.knn.fit import Neighbours
+from playground.algorithms.classify.knn.fast import MANY_VOTERS, NORMS, indexed
+from playground.algorithms.classify.knn.fit import TOUCHING, Neighbours
 from playground.algorithms.classify.knn.refinement import antialiased
-from playground.algorithms.classify.knn.space import NORMS, TOUCHING
 from playground.core import REGIONS, Areas, Array, Dataset, Drawing, Fact, Lines, Points, Regions, Step, Table
 from playground.core import View, Working, count, number, percent
 from playground.plotting import circle, segments

@@ -1,10 +1,16 @@
 """Linear discriminant analysis, also called GDA."""
 
-from playground.algorithms.families.generative import GAUSSIAN_LAYERS
-from playground.core import CLASSIFY, Algorithm, Example, FastPath, Formula, Layer
+from playground.algorithms.families.generative import GAUSSIAN_LAYERS, spread_within_classes
+from playground.core import CLASSIFY, Algorithm, CannotFit, Dataset, Example, Exercise, FastPath, Formula, Layer
 
 from . import example, fast, fit, picture
 from .params import Params
+
+
+def check(data: Dataset, params: Params) -> None:
+    if not spread_within_classes(data).any():
+        raise CannotFit("Each class sits on a single spot, so there is no spread to measure. Add more points.")
+
 
 ALGORITHM = Algorithm(
     id="lda",
@@ -14,6 +20,17 @@ ALGORITHM = Algorithm(
     params=Params,
     fit=fit.fit,
     key_function="pooled_covariance",
+    exercise=Exercise(
+        {
+            "X": "(n, 2): the points",
+            "y": "(n,): their classes, from 0 to K − 1",
+            "mu": "(K, 2): each class's mean",
+            "unbiased": "True or False: whether to divide by n − K",
+        },
+        "(2, 2): the covariance that all the classes share",
+        {"X": [[0.0, 0], [4, 0], [5, 5], [9, 9]], "y": [0, 0, 1, 1], "mu": [[2.0, 0], [7, 7]], "unbiased": False},
+    ),
+    check=check,
     picture=picture,
     fast=FastPath(field=fast.field),
     idea="Model each class as a Gaussian with its own mean and one shared covariance, then apply Bayes' rule. With "

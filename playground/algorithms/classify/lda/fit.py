@@ -5,15 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.classify.lda.params import (
-    Params,
-    require_spread,
-    require_width,
-)
+from playground.algorithms.classify.lda.params import Params
 from playground.algorithms.families.generative.fit import log, mean
-from playground.core import Array, Dataset, Step, Steps
-from playground.numerics.gaussians import log_densities
-from playground.numerics.exponentials import softmax
+from playground.core import Array, CannotFit, Dataset, Offer, Step, Steps
+from playground.numerics import is_singular, log_densities, softmax
 
 
 def fit(data: Dataset, params: Params, rng: Generator) -> Steps["LDA"]:
@@ -22,11 +17,10 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps["LDA"]:
 
     # To begin with, round Gaussians and equal priors: the nearest mean wins.
     variance, prior = np.mean((X - mu[y]) ** 2), np.full(K, 1 / K)
-    require_spread(variance)
     yield Step(LDA(mu, variance * np.eye(2), prior), kind="means")
 
     Sigma = pooled_covariance(X, y, mu, params.estimate == "unbiased")
-    gamma = params.shrinkage
+    gamma = params.shrinkage  # blends it with a round covariance
     Sigma = (1 - gamma) * Sigma + gamma * np.trace(Sigma) / 2 * np.eye(2)
     require_width(Sigma)
     yield Step(LDA(mu, Sigma, prior), kind="covariance")
@@ -57,3 +51,15 @@ class LDA:
     def scores(self, X: Array) -> Array:
         """Bayes' rule: p(c | x) ∝ p(c) p(x | c)"""
         return softmax(self.log_joint(X))
+
+
+def require_width(Sigma: Array) -> None:
+    if is_singular(Sigma):
+        raise CannotFit(
+            "Within the classes the points spread in one direction only, so "
+            "the covariance is singular: its ellipse has no width. Raise the "
+            "shrinkage, or add points off that line.",
+            Offer(
+                "Set shrinkage to 0.1", params={"shrinkage": 0.1}, id="shrink"
+            ),
+        )

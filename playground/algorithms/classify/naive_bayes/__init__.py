@@ -3,10 +3,11 @@
 import numpy as np
 
 from playground.algorithms.families.generative import LAYERS
-from playground.core import CLASSIFY, REGIONS, Algorithm, Example, FastPath, Formula, Layer
+from playground.core import CLASSIFY, REGIONS, Algorithm, Example, Exercise, FastPath, Formula, Layer
 
 from . import fast, fit, picture
 from .params import BINNED, Params
+from .refusals import check
 
 ALGORITHM = Algorithm(
     id="naive-bayes",
@@ -15,7 +16,16 @@ ALGORITHM = Algorithm(
     order=30,
     params=Params,
     fit=fit.fit,
-    key_function="log_likelihood",
+    key_function="log_product",
+    exercise=Exercise(
+        {
+            "log_prior": "(K,): log p(c) for each class",
+            "log_p": "(features, m, K): log p(xⱼ | c) for each feature, position and class",
+        },
+        "(m, K): the log of each class's product at each position",
+        {"log_prior": [-1.0, -1, -1], "log_p": [[[-1.0, -2, -3]], [[-4, -1, -2]]]},
+    ),
+    check=check,
     picture=picture,
     fast=FastPath(field=fast.field),
     idea="Model each feature on its own, then multiply. The naive assumption is conditional independence: within a "

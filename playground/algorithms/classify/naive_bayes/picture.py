@@ -10,7 +10,7 @@ from numpy.random import Generator
 from playground.algorithms.families.feature_names import SYMBOLS, feature_names
 from playground.algorithms.classify.naive_bayes.params import Params
 from playground.algorithms.classify.naive_bayes.fit import Binned, NaiveBayes, bins_of
-from playground.algorithms.families.generative.cells import Cells
+from playground.algorithms.families.generative.cells import Cells, anywhere_in
 from playground.algorithms.families.generative.fit import log
 from playground.algorithms.families.generative.picture import (
     awaiting_probe, bayes_rule_at, class_bars, class_ellipses, class_table, draw_outcomes, leading_classes,
@@ -63,7 +63,7 @@ def sample(model: NaiveBayes, groups: Array, rng: Generator, data: Dataset, para
         return np.c_[first, lengths - first].astype(float)
     return np.column_stack([
         rng.normal(factor.mu[groups], np.sqrt(factor.variance[groups])) if params.model == "gaussian"
-        else factor.bins.anywhere_in(draw_outcomes(factor.phi.T[groups], rng.random(len(groups))), rng)
+        else anywhere_in(factor.bins, draw_outcomes(factor.phi.T[groups], rng.random(len(groups))), rng)
         for factor in model.p.values()
     ])  # fmt: skip
 

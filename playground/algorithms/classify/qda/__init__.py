@@ -1,11 +1,17 @@
 """Quadratic discriminant analysis."""
 
-from playground.algorithms.families.generative import GAUSSIAN_LAYERS
+from playground.algorithms.families.generative import GAUSSIAN_LAYERS, spread_within_classes
 from playground.algorithms.families.generative.fast import gaussian_field
-from playground.core import CLASSIFY, Algorithm, Example, FastPath, Formula
+from playground.core import CLASSIFY, Algorithm, CannotFit, Dataset, Example, Exercise, FastPath, Formula
 
 from . import example, fit, picture
 from .params import Params
+
+
+def check(data: Dataset, params: Params) -> None:
+    if not spread_within_classes(data).any():
+        raise CannotFit("No class has any spread to measure. Give each class three points or more, not in a line.")
+
 
 ALGORITHM = Algorithm(
     id="qda",
@@ -15,6 +21,16 @@ ALGORITHM = Algorithm(
     params=Params,
     fit=fit.fit,
     key_function="covariance",
+    exercise=Exercise(
+        {
+            "X": "(n, 2): the points of one class",
+            "mu": "(2,): their mean",
+            "unbiased": "True or False: whether to divide by n − 1. For a single point, divide by 1",
+        },
+        "(2, 2): the class's covariance",
+        {"X": [[0.0, 0], [3, 0], [3, 3]], "mu": [2.0, 1], "unbiased": False},
+    ),
+    check=check,
     picture=picture,
     fast=FastPath(field=gaussian_field),
     idea="Model each class as a Gaussian with its own mean and its own covariance, then apply Bayes' rule. Each class "

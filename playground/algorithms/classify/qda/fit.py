@@ -5,15 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.classify.qda.params import (
-    Params,
-    require_spread,
-    require_width,
-)
+from playground.algorithms.classify.qda.params import Params
 from playground.algorithms.families.generative.fit import log, mean
-from playground.core import Array, Dataset, Step, Steps
-from playground.numerics.gaussians import log_densities
-from playground.numerics.exponentials import softmax
+from playground.core import (
+    Array,
+    CannotFit,
+    Dataset,
+    Offer,
+    Step,
+    Steps,
+    count,
+)
+from playground.numerics import is_singular, log_densities, softmax
 
 
 def fit(data: Dataset, params: Params, rng: Generator) -> Steps["QDA"]:
@@ -22,12 +25,11 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps["QDA"]:
 
     # To begin with, round Gaussians and equal priors: the nearest mean wins.
     variance, prior = np.mean((X - mu[y]) ** 2), np.full(K, 1 / K)
-    require_spread(variance)
     Sigma = np.array([variance * np.eye(2)] * K)
     yield Step(QDA(mu, Sigma, prior), kind="means")
 
     Sigma = np.empty((K, 2, 2))
-    gamma = params.shrinkage
+    gamma = params.shrinkage  # blends each with a round covariance
     for c in range(K):
         S = covariance(X[y == c], mu[c], params.estimate == "unbiased")
         v = np.trace(S) / 2 or variance  # a class on one spot has none
@@ -60,3 +62,17 @@ class QDA:
     def scores(self, X: Array) -> Array:
         """Bayes' rule: p(c | x) ∝ p(c) p(x | c)"""
         return softmax(self.log_joint(X))
+
+
+def require_width(Sigma: Array, data: Dataset) -> None:
+    for c in np.flatnonzero(is_singular(Sigma)):
+        n = int(data.class_counts[c])
+        cause = f"has only {count(n, 'point')}" if n < 3 else "lies on a line"
+        raise CannotFit(
+            f"Class “{data.classes[c]}” {cause}, so its covariance is "
+            "singular: its ellipse has no width. Raise the shrinkage, or "
+            "spread more points round it.",
+            Offer(
+                "Set shrinkage to 0.1", params={"shrinkage": 0.1}, id="shrink"
+            ),
+        )

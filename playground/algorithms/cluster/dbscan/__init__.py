@@ -1,6 +1,6 @@
 """DBSCAN."""
 
-from playground.core import CLUSTER, Algorithm, Example, FastPath, Formula, Layer
+from playground.core import CLUSTER, Algorithm, Example, Exercise, FastPath, Formula, Layer
 
 from . import example, fast, fit, picture
 from .params import Params
@@ -13,6 +13,16 @@ ALGORITHM = Algorithm(
     params=Params,
     fit=fit.fit,
     key_function="expand",
+    exercise=Exercise(
+        {
+            "X": "(n, 2): the points",
+            "frontier": "(f,): the rows of the core points to search from",
+            "c": "(n,): each point's cluster so far, or NOISE, which is −1",
+            "eps": "a number: ε. neighbours(P, Q, eps) tells which pairs are that close",
+        },
+        "(r,): the rows that join the cluster, in rising order",
+        {"X": [[0.0, 0], [1, 0], [3, 0], [1, 1], [9, 0]], "frontier": [1], "c": [0, 0, -1, -1, -1], "eps": 2.0},
+    ),
     picture=picture,
     fast=FastPath(field=fast.field, fit=fast.fit, needed=fast.needed),
     example=Example(example.points, params={"eps": 0.65, "min_points": 5}),

@@ -59,8 +59,12 @@ class SharedClusters(Clusters):
         cores = self.core & (self.labels() != NOISE)
         return first_in_reach(X, self.X[cores], self.c[cores], self.eps)
 
-    def k_distances(self, m: int) -> Array:
-        return self.radii[np.isfinite(self.radii)]
+
+def k_distances(model: Clusters, m: int) -> Array:
+    """The ε at which each point would be core; none if m > n. The fast fit has found them already."""
+    if isinstance(model, SharedClusters):
+        return model.radii[np.isfinite(model.radii)]
+    return np.sort(np.sqrt(squared_distances(model.X, model.X)), axis=1)[:, m - 1 : m].ravel()
 
 
 def field(model: Clusters, xs: Array, ys: Array) -> Array:

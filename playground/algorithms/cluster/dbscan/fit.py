@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from playground.algorithms.cluster.dbscan.params import Params
 from playground.core import Array, Dataset, Step, Steps
-from playground.numerics.distances import squared_distances
+from playground.numerics import squared_distances
 
 NOISE = -1
 SLACK = 1 + 1e-9  # points typed exactly ε apart are neighbours
@@ -17,18 +17,19 @@ MAX_SCORED = 100  # any further clusters share the last one's score
 def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Clusters"]:
     X, eps = data.points, params.eps
     core = core_points(X, eps, params.min_points)
-    c = np.full(len(X), NOISE)
-    via = np.full(len(X), -1)
+    c = np.full(len(X), NOISE)  # until a cluster reaches the point
+    via = np.full(len(X), -1)  # for the picture: where it was reached from
 
     def now(*wave: Array) -> Clusters:
+        """The state so far, copied so that later steps leave it alone."""
         return Clusters(X, eps, core, c.copy(), via.copy(), wave)
 
     yield Step(now(), kind="core")
     for p in np.flatnonzero(core):
         if c[p] != NOISE:
             continue
-        c[p] = c.max() + 1
-        frontier = np.array([p])
+        c[p] = c.max() + 1  # a new cluster
+        frontier = np.array([p])  # its core points that have yet to search
         yield Step(now(frontier, frontier), kind="seed")
 
         while len(frontier):
@@ -57,6 +58,7 @@ def expand(X: Array, frontier: Array, c: Array, eps: float) -> Array:
 
 
 def nearest(X: Array, rows: Array, among: Array) -> Array:
+    """For each of the rows, the nearest of those in `among`."""
     return among[squared_distances(X[rows], X[among]).argmin(axis=1)]
 
 
@@ -75,16 +77,11 @@ class Clusters:
     def predict(self, X: Array) -> Array:
         """The first cluster with a core point within ε, or else noise."""
         cores = self.core & (self.c != NOISE)
-        N, beyond = neighbours(X, self.X[cores], self.eps), len(self.X)
-        first = np.where(N, self.c[cores], beyond).min(axis=1, initial=beyond)
-        return np.where(N.any(axis=1), first, NOISE)
+        N = neighbours(X, self.X[cores], self.eps)
+        first = np.where(N, self.c[cores], np.inf).min(axis=1, initial=np.inf)
+        return np.where(N.any(axis=1), first, NOISE).astype(int)
 
     def scores(self, X: Array) -> Array:
         """1 for the cluster predicted, else 0. The last column is noise."""
         columns = min(self.labels().max() + 1, MAX_SCORED) + 1
         return np.eye(columns)[np.minimum(self.predict(X), MAX_SCORED - 1)]
-
-    def k_distances(self, m: int) -> Array:
-        """The ε at which each point would be core; none if m > n."""
-        D = np.sqrt(squared_distances(self.X, self.X))
-        return np.sort(D, axis=1)[:, m - 1 : m].ravel()

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms.cluster.dbscan.params import Params
+from playground.algorithms.cluster.dbscan.fast import k_distances
 from playground.algorithms.cluster.dbscan.fit import NOISE, Clusters, neighbours
 from playground.core import (
     Areas, Array, Chart, Dataset, Drawing, Fact, Lines, Mark, Offer, Points, PointStyle, Step, Table, Text, View,
@@ -148,7 +149,7 @@ def _search_circles(centres: Array, eps: float) -> Lines:
 
 def _k_distance_chart(model: Clusters, view: View) -> Chart:
     eps, m = model.eps, view.params.min_points
-    ordered = view.remember("k-distances", lambda: np.sort(model.k_distances(m)))
+    ordered = view.remember("k-distances", lambda: np.sort(k_distances(model, m)))
     ranks = np.unique(np.linspace(0, len(ordered) - 1, min(len(ordered), CURVE_POINTS)).round().astype(int))
     last = max(len(view.data), 2)
     top = max(1.3 * eps, min(1.05 * ordered.max(initial=0), 4 * eps), 1.2 * ordered[: last // 2 + 1].max(initial=0))

@@ -1,12 +1,13 @@
 """A mixture of Gaussians, fitted by expectation maximisation."""
 
 from playground.algorithms.families.clustering.studies import Studies
-from playground.core import CLUSTER, Algorithm, Example, FastPath, Formula, Layer
+from playground.core import CLUSTER, Algorithm, Example, Exercise, FastPath, Formula, Layer
 
 from . import example, fast, fit, picture
 from .params import Params
+from .refusals import check
 
-STUDIES = Studies(fast.fit, picture.bic, "BIC", {"init": "kmeans", "restarts": 3}, 2000, criterion=True)
+STUDIES = Studies(fast.fit, check, picture.bic, "BIC", {"init": "kmeans", "restarts": 3}, 2000, criterion=True)
 
 ALGORITHM = Algorithm(
     id="em",
@@ -16,6 +17,17 @@ ALGORITHM = Algorithm(
     params=Params,
     fit=fit.fit,
     key_function="e_step",
+    exercise=Exercise(
+        {
+            "X": "(n, 2): the points",
+            "phi": "(k,): the weights",
+            "mu": "(k, 2): the means",
+            "Sigma": "(k, 2, 2): the covariances. log_densities(X, mu, Sigma) gives every log N, as (n, k)",
+        },
+        "(n, k): the responsibilities w, with rows that sum to 1",
+        {"X": [[1.0, 0], [0, 0]], "phi": [0.5, 0.5], "mu": [[0.0, 0], [2, 0]], "Sigma": [[[1.0, 0], [0, 1]]] * 2},
+    ),
+    check=check,
     picture=picture,
     fast=FastPath(field=fast.field, fit=fast.fit, needed=fast.needed, early=lambda params: True),
     example=Example(example.points),

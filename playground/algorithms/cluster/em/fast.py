@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from playground.algorithms.cluster.em.params import MAX_ROUNDS, Params, require_width
-from playground.algorithms.cluster.em.covariances import Shape
-from playground.algorithms.cluster.em.fit import EMPTY, Mixture, m_step
-from playground.algorithms.cluster.em.starts import best_start, first_guess
+from playground.algorithms.cluster.em.params import Params
+from playground.algorithms.cluster.em.fit import (
+    EMPTY, MAX_ROUNDS, Mixture, best_start, constrain, first_guess, m_step, narrowest,
+)  # fmt: skip
 from playground.core import Array, Dataset, Step, Steps
 from playground.numerics.gaussians import log_density_factors, log_density_planes
 from playground.numerics.exponentials import softmax_and_log_total, softmax_in_place
@@ -22,22 +22,22 @@ def needed(data: Dataset, params: Params) -> bool:
 
 
 def fit(data: Dataset, params: Params, rng: np.random.Generator) -> Steps[Mixture]:
-    X = np.asfortranarray(data.points)
-    require_width(X, shape := Shape(params.covariance, X))
-    mu = yield from best_start(data, params, rng, shape, _em)
-    yield from _em(X, mu, shape, params.tolerance)
+    mu = yield from best_start(data, params, rng, _em)
+    yield from _em(np.asfortranarray(data.points), mu, params)
 
 
-def _em(X: Array, mu: Array, shape: Shape, tol: float) -> Steps[Mixture]:
-    theta, ell = Mixture(*first_guess(X, mu, shape)), -np.inf
+def _em(X: Array, mu: Array, params: Params) -> Steps[Mixture]:
+    kind, floor, (phi, Sigma) = params.covariance, narrowest(X, params.covariance), first_guess(X, mu)
+    theta, ell = Mixture(phi, mu, *constrain(Sigma, phi, kind, floor)), -np.inf
     weigh, refit = (_e_step, _m_step) if len(X) * len(mu) <= FEW else (_e_step_of_many, m_step)
     for turn in range(MAX_ROUNDS + 1):
         before, (w, ell) = ell, weigh(X, theta)
         yield Step(theta, kind="m-step" if turn else "start", metrics={"likelihood": ell})
-        if (settled := ell - before < tol * len(X)) or turn == MAX_ROUNDS:
+        if (settled := ell - before < params.tolerance * len(X)) or turn == MAX_ROUNDS:
             break
         yield Step(theta, kind="e-step", metrics={"likelihood": ell})
-        theta = refit(X, w, theta, shape)
+        phi, mu, Sigma = refit(X, w, theta.mu, theta.Sigma)
+        theta = Mixture(phi, mu, *constrain(Sigma, phi, kind, floor), theta)
     yield Step(theta, kind="end", metrics={"likelihood": ell}, converged=settled and not theta.collapsed.any())
 
 
@@ -60,14 +60,14 @@ def _e_step(X: Array, theta: Mixture) -> tuple[Array, float]:
     return w.T, float(logs.sum())
 
 
-def _m_step(X: Array, w: Array, old: Mixture, shape: Shape) -> Mixture:
+def _m_step(X: Array, w: Array, mu: Array, Sigma: Array) -> tuple[Array, ...]:
     n = w.sum(axis=0)
     if n.min() < EMPTY:
-        return m_step(X, w, old, shape)
+        return m_step(X, w, mu, Sigma)
     shares = w.T / n[:, None]
     mu = X[0] + shares @ (X - X[0])
-    d, phi = X.T - mu[:, :, None], n / len(X)
-    return Mixture(phi, mu, *shape.nearest((d * shares[:, None]) @ d.transpose(0, 2, 1), phi), old)
+    d = X.T - mu[:, :, None]
+    return n / len(X), mu, (d * shares[:, None]) @ d.transpose(0, 2, 1)
 
 
 def field(model: Mixture, xs: Array, ys: Array) -> Array:

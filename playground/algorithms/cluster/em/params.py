@@ -2,15 +2,8 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from playground.algorithms.cluster.em.covariances import Shape
 from playground.algorithms.families.clustering import ring_of_starts
-from playground.core import (
-    Array, CannotFit, Offer, choice, integer, positions, real,
-)  # fmt: skip
-
-MAX_ROUNDS = 500
+from playground.core import Array, choice, integer, positions, real
 
 
 @dataclass(frozen=True)
@@ -38,12 +31,3 @@ class Params:
         1e-4, low=1e-10, high=1e-4, log=True,
         label="Stop below", help="Stop when a round adds less than this to the log-likelihood of the average point.",
     )  # fmt: skip
-
-
-def require_width(points: Array, shape: Shape) -> None:
-    if not np.ptp(points, axis=0).any():
-        raise CannotFit("All the points are at one place, so a Gaussian would have no width. Add points elsewhere.")
-    if shape.nearest(np.cov(points.T, bias=True)[None], np.ones(1))[1].any():
-        offer = Offer("Use spherical Gaussians", params={"covariance": "spherical"}, id="spherical")
-        mend = None if shape.kind == "spherical" else offer
-        raise CannotFit("The points lie on a line, so a Gaussian would have no width. Add points off the line.", mend)

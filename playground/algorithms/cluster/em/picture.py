@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from playground.algorithms.cluster.em.params import MAX_ROUNDS, Params
-from playground.algorithms.cluster.em.fit import EMPTY, Mixture, log_likelihood
+from playground.algorithms.cluster.em.params import Params
+from playground.algorithms.cluster.em.fit import EMPTY, MAX_ROUNDS, Mixture, log_likelihood
 from playground.algorithms.families.clustering.picture import PROBE_ROWS, best_of, markers, tag, trails
 from playground.core import (
     Areas, Array, Contours, Dataset, Drawing, Fact, Handle, Lines, Points, PointStyle, Regions, Step, Table, View,

@@ -1,9 +1,18 @@
 """Agglomerative hierarchical clustering."""
 
-from playground.core import CLUSTER, Algorithm, Example, FastPath, Formula, Layer
+import math
+
+from playground.algorithms.families.clustering import require_places
+from playground.core import CLUSTER, Algorithm, Dataset, Example, Exercise, FastPath, Formula, Layer
 
 from . import dendrogram, example, fast, fit, picture
 from .params import Params
+
+
+def check(data: Dataset, params: Params) -> None:
+    if params.cut_by == "k":
+        require_places(data.points, params.k)
+
 
 ALGORITHM = Algorithm(
     id="hierarchical",
@@ -13,6 +22,24 @@ ALGORITHM = Algorithm(
     params=Params,
     fit=fit.fit,
     key_function="linkage",
+    exercise=Exercise(
+        {
+            "D": "(n, n): the distances between clusters. It is inf on the diagonal, and for those that are gone",
+            "size": "(n,): how many points each cluster has",
+            "a": "a number: the row of A",
+            "b": "a number: the row of B",
+            "method": 'a text: "single", "complete", "average" or "ward"',
+        },
+        "(n,): the distances from the union. The entries for A and B are not used",
+        {
+            "D": [[math.inf, 1, 6], [1, math.inf, 3], [6, 3, math.inf]],
+            "size": [2.0, 1, 1],
+            "a": 0,
+            "b": 1,
+            "method": "average",
+        },
+    ),
+    check=check,
     picture=picture,
     fast=FastPath(fit=fast.fit, needed=fast.needed),
     example=Example(example.points),

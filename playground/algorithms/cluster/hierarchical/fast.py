@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from playground.algorithms.cluster.hierarchical.params import Params
-from playground.algorithms.cluster.hierarchical.fit import Tree, agglomerate
+from playground.algorithms.cluster.hierarchical.fit import Tree, fit as plain_fit
 from playground.core import Array, Dataset, Steps
 
 
@@ -16,11 +16,11 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps[Tree]:
     """Under these linkages a merge never brings a cluster nearer, so a row's old minimum is a floor for its new one."""
     floors = np.zeros(len(data))
 
-    def closest(D: Array) -> tuple[int, int]:
+    def argmin(D: Array) -> int:
         while True:
             b = int(D[a := int(floors.argmin())].argmin())
             if D[a, b] <= floors[a]:
-                return a, b
+                return a * len(D) + b
             floors[a] = D[a, b]
 
-    return agglomerate(data, params, closest)
+    return plain_fit(data, params, rng, argmin)

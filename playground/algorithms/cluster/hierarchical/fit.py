@@ -7,31 +7,23 @@ import numpy as np
 from numpy.random import Generator
 
 from playground.algorithms.cluster.hierarchical.params import Params
-from playground.algorithms.families.clustering import require_places
 from playground.core import Array, Dataset, Step, Steps
-from playground.numerics.distances import squared_distances
+from playground.numerics import squared_distances
 
 MAX_SCORED = 100  # any further clusters share the last one's score
-Search = Callable[[Array], tuple[int, int]]
 
 
-def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Tree"]:
-    yield from agglomerate(data, params, closest_pair)
-
-
-def agglomerate(
-    data: Dataset, params: Params, closest: Search
+def fit(
+    data: Dataset, params: Params, rng: Generator, argmin: Callable = np.argmin
 ) -> Steps["Tree"]:
     X, n = data.points, len(data)
-    if params.cut_by == "k":
-        require_places(X, params.k)
-    D = np.sqrt(squared_distances(X, X))
+    D = np.sqrt(squared_distances(X, X))  # between clusters, a row for each
     np.fill_diagonal(D, np.inf)
     node, size, Z = np.arange(n), np.ones(n), np.empty((n - 1, 4))
     yield Step(Tree(X, Z[:0], n), kind="start")
 
     for t in range(n - 1):
-        a, b = closest(D)
+        a, b = divmod(int(argmin(D)), n)  # the closest pair's row and column
         if size[a] < size[b]:
             a, b = b, a
         Z[t] = node[a], node[b], D[a, b], size[a] + size[b]
@@ -44,10 +36,6 @@ def agglomerate(
     above = np.count_nonzero(Z[:, 2] > max(params.cut[0, 1], 0))
     k = params.k if params.cut_by == "k" else 1 + int(above)
     yield Step(Tree(X, Z, k), kind="cut")
-
-
-def closest_pair(D: Array) -> tuple[int, int]:
-    return divmod(int(D.argmin()), len(D))
 
 
 def linkage(D: Array, size: Array, a: int, b: int, method: str) -> Array:
@@ -78,21 +66,20 @@ class Tree:
     k: int  # the clusters that are left: later merges are undone
 
     def node_labels(self) -> Array:
-        """From the top down, each undone merge frees its smaller node."""
+        """Each node's cluster, handed down from the roots of the tree."""
         n, pairs = len(self.X), self.Z[:, :2].astype(int)
         c = np.zeros(n + len(pairs), int)
-        c[np.delete(np.arange(len(c)), pairs)] = range(n - len(pairs))
+        roots = np.delete(np.arange(len(c)), pairs)
+        c[roots] = range(len(roots))
         for t, (a, b) in reversed(list(enumerate(pairs.tolist()))):
-            c[a] = c[n + t]
-            c[b] = n - t - 1 if n - t <= self.k else c[a]
+            c[a] = c[b] = c[n + t]
+            if t >= n - self.k:  # above the cut, b is a cluster of its own
+                c[b] = n - t - 1
         return c
-
-    def labels(self) -> Array:
-        return self.node_labels()[: len(self.X)]
 
     def predict(self, Q: Array) -> Array:
         """The tree holds only its own points, so ask the nearest."""
-        return self.labels()[squared_distances(Q, self.X).argmin(axis=1)]
+        return self.node_labels()[squared_distances(Q, self.X).argmin(axis=1)]
 
     def scores(self, Q: Array) -> Array:
         """1 for the cluster predicted, else 0."""

@@ -45,7 +45,7 @@ def caption(step: Step[Tree], before: Step[Tree] | None, data: Dataset, params: 
 
 
 def summary(model: Tree, data: Dataset, params: Params) -> dict[str, Any]:
-    return {"merges": np.c_[np.sort(model.Z[:, :2]), model.Z[:, 2:]], "labels": model.labels()}
+    return {"merges": np.c_[np.sort(model.Z[:, :2]), model.Z[:, 2:]], "labels": model.node_labels()[: len(data)]}
 
 
 def draw(model: Tree, view: View) -> Drawing:

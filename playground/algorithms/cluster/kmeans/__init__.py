@@ -1,12 +1,21 @@
 """k-means."""
 
+from playground.algorithms.families.clustering import require_places
 from playground.algorithms.families.clustering.studies import Studies
-from playground.core import CLUSTER, REGIONS, Algorithm, Example, Exercise, FastPath, Formula, Layer
+from playground.core import CLUSTER, REGIONS, Algorithm, Dataset, Example, Exercise, FastPath, Formula, Layer
 
 from . import example, fast, fit, picture
 from .params import Params
 
-STUDIES = Studies(fast.fit, lambda step, *_: step.metrics["inertia"], "J", {"init": "kmeans++", "restarts": 8}, 5000)
+
+def check(data: Dataset, params: Params) -> None:
+    if params.init != "manual":
+        require_places(data.points, params.k)
+
+
+STUDIES = Studies(
+    fast.fit, check, lambda step, *_: step.metrics["inertia"], "J", {"init": "kmeans++", "restarts": 8}, 5000
+)
 
 ALGORITHM = Algorithm(
     id="kmeans",
@@ -21,6 +30,7 @@ ALGORITHM = Algorithm(
         "(k, 2): the new centroids, in a new array",
         {"X": [[0.0, 0], [2, 0], [5, 5]], "c": [0, 0, 1], "mu": [[0.0, 1], [4, 4], [9, 9]]},
     ),
+    check=check,
     picture=picture,
     fast=FastPath(field=fast.field, fit=fast.fit, needed=fast.needed, early=lambda params: True),
     example=Example(example.points),

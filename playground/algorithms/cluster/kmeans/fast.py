@@ -6,13 +6,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.cluster.kmeans.params import MAX_ROUNDS, Params
-from playground.algorithms.cluster.kmeans.fit import Clusters
-from playground.algorithms.families.clustering.fast import (
-    FEW, NearestCentres, cluster_means, every_round, nearest_centres, settled_centres, summed_squares,
+from playground.algorithms.cluster.kmeans.params import Params
+from playground.algorithms.cluster.kmeans.fit import MAX_ROUNDS, Clusters, best_start
+from playground.algorithms.cluster.kmeans.rounds import (
+    NearestCentres, cluster_means, every_round, settled_centres, summed_squares,
 )  # fmt: skip
-from playground.algorithms.families.clustering.fit import best_start
+from playground.algorithms.families.clustering.fit import nearest_centres
 from playground.core import Array, Dataset, Step, Steps
+
+FEW = 20_000
+"""Up to this many pairs of a point and a centre, measuring them all is quickest, and a whole run is brief."""
 
 
 class _Rounds(NamedTuple):
@@ -25,7 +28,7 @@ class _Rounds(NamedTuple):
 
 
 def needed(data: Dataset, params: Params) -> bool:
-    return len(data) * params.restarts > 160
+    return len(data) * params.k * params.restarts > 600
 
 
 def fit(data: Dataset, params: Params, rng: Generator) -> Steps[Clusters]:

@@ -11,8 +11,6 @@ from playground.core import (
     standardising,
 )
 
-MAX_ROUNDS = 500
-
 
 @dataclass(frozen=True)
 class Params:

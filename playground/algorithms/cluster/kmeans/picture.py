@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from playground.algorithms.cluster.kmeans.params import MAX_ROUNDS, Params
-from playground.algorithms.cluster.kmeans.fit import Clusters, cost
+from playground.algorithms.cluster.kmeans.params import Params
+from playground.algorithms.cluster.kmeans.fit import MAX_ROUNDS, Clusters, cost
 from playground.algorithms.families.clustering.picture import (
     best_of, cluster_table, distance_table, spokes, tag, trails, voronoi_regions,
 )  # fmt: skip

@@ -1,12 +1,13 @@
 """k-medoids."""
 
 from playground.algorithms.families.clustering.studies import Studies
-from playground.core import CLUSTER, REGIONS, Algorithm, Example, FastPath, Formula, Layer
+from playground.core import CLUSTER, REGIONS, Algorithm, Example, Exercise, FastPath, Formula, Layer
 
 from . import example, fast, fit, picture
 from .params import Params
+from .refusals import check
 
-STUDIES = Studies(fast.fit, lambda step, *_: step.metrics["cost"], "cost", {"method": "pam", "restarts": 2}, 500)
+STUDIES = Studies(fast.fit, check, lambda step, *_: step.metrics["cost"], "cost", {"method": "pam", "restarts": 2}, 500)
 
 ALGORITHM = Algorithm(
     id="kmedoids",
@@ -16,6 +17,22 @@ ALGORITHM = Algorithm(
     params=Params,
     fit=fit.fit,
     key_function="medoid",
+    exercise=Exercise(
+        {
+            "X": "(n, 2): all the points",
+            "members": "(n,): True for those in this cluster",
+            "old": "a number: the row of its medoid so far, or −1. Other ties go to the first row",
+            "metric": "a text: pairwise(A, B, metric) gives the table of d",
+        },
+        "a number: the medoid's row of X",
+        {
+            "X": [[9.0, 9], [0, 0], [1, 0], [5, 0]],
+            "members": [False, True, True, True],
+            "old": 1,
+            "metric": "manhattan",
+        },
+    ),
+    check=check,
     picture=picture,
     fast=FastPath(field=fast.field, fit=fast.fit, needed=fast.needed),
     example=Example(example.points),

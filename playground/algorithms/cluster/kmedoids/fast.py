@@ -7,9 +7,8 @@ import numpy as np
 
 from playground.algorithms.cluster.kmedoids.params import Params
 from playground.algorithms.cluster.kmedoids.fit import (
-    TIE, Medoids, assign, best_swap, comparable, d, medoid, pairwise, step, tie_break,
+    TIE, Medoids, assign, best_start, best_swap, comparable, d, medoid, pairwise, step, tie_break,
 )  # fmt: skip
-from playground.algorithms.cluster.kmedoids.starts import best_start
 from playground.core import Array, Dataset, Step, Steps
 
 FEW, BLOCK = 120, 20_000
@@ -22,7 +21,7 @@ def needed(data: Dataset, params: Params) -> bool:
 def fit(data: Dataset, params: Params, rng: np.random.Generator) -> Steps[Medoids]:
     X = np.asfortranarray(comparable(data.points, params.metric))
     method = partial(_pam, known={}) if params.method == "pam" else _alternate
-    start = yield from best_start(X, data.ids, params, rng, method)
+    start = yield from best_start(data, params, rng, method)
     yield from method(X, start, params.metric)
 
 

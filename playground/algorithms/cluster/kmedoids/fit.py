@@ -1,28 +1,30 @@
 """k-medoids: as k-means, but each centre is one of the points."""
 
+from collections.abc import Callable, Generator
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.random import Generator
 
 from playground.algorithms.cluster.kmedoids.params import Params
-from playground.algorithms.cluster.kmedoids.starts import best_start
+from playground.algorithms.families.clustering.fit import (
+    first_lowest, last_steps, oldest_first, random_clusters, random_rows,
+)  # fmt: skip
 from playground.core import Array, Dataset, Step, Steps
 
 TIE = 1 + 1e-11  # sums within this factor differ only by rounding
 
 
-def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Medoids"]:
+def fit(data: Dataset, params: Params, rng: np.random.Generator) -> Steps:
     X = comparable(data.points, params.metric)
     method = pam if params.method == "pam" else alternate
-    start = yield from best_start(X, data.ids, params, rng, method)
+    start = yield from best_start(data, params, rng, method)
     yield from method(X, start, params.metric)
 
 
-def alternate(X: Array, c: Array, metric: str) -> Steps["Medoids"]:
+def alternate(X: Array, c: Array, metric: str) -> Steps:
     """From clusters c: choose their medoids m, reassign, repeat."""
     yield Step(Medoids(metric, c, np.empty(0, int), X[:0]), kind="start")
-    m = np.full(c.max() + 1, -1)
+    m = np.full(c.max() + 1, -1)  # each medoid's row of X; none yet
     while True:
         m = np.array([medoid(X, c == j, m[j], metric) for j in range(len(m))])
         yield step("update", X, m, c, metric)
@@ -46,7 +48,7 @@ def assign(X: Array, m: Array, metric: str) -> Array:
     return np.argmin(pairwise(X[m], X, metric).T * tie_break(m), axis=1)
 
 
-def pam(X: Array, m: Array, metric: str) -> Steps["Medoids"]:
+def pam(X: Array, m: Array, metric: str) -> Steps:
     """From medoids m: make the best swap for another point, repeat."""
     D, c = pairwise(X, X, metric), assign(X, m, metric)
     yield step("start", X, m, c, metric)
@@ -59,9 +61,10 @@ def pam(X: Array, m: Array, metric: str) -> Steps["Medoids"]:
 
 
 def swap_costs(D: Array, m: Array) -> Array:
-    """J[i, j] = the cost if point i replaced medoid j, in row order."""
+    """J[i, j] = the cost if point i replaced the medoid np.sort(m)[j]."""
     J = np.empty((len(D), len(m)))
     for j, leaving in enumerate(np.sort(m)):
+        # Each point goes to the nearer of i and the medoids that stay.
         to_the_rest = D[m[m != leaving]].min(axis=0, initial=np.inf)
         J[:, j] = np.minimum(D, to_the_rest).sum(axis=1)
     return J
@@ -69,6 +72,7 @@ def swap_costs(D: Array, m: Array) -> Array:
 
 def best_swap(J: Array, m: Array) -> tuple[int, int] | None:
     """The rows that leave and enter, or None if no swap lowers the cost."""
+    # Of equally good swaps, the first is taken.
     i, j = np.argwhere(np.isclose(J, J.min(), rtol=5e-12, atol=0))[0]
     unchanged = J[m.min(), 0]  # a medoid swapped for itself
     return (np.sort(m)[j], i) if J.min() * TIE < unchanged else None
@@ -80,7 +84,7 @@ def d(dx: Array, dy: Array, metric: str) -> Array:
         return np.sqrt(dx**2 + dy**2)
     if metric == "manhattan":
         return np.abs(dx) + np.abs(dy)
-    return 1.0 * (dx != 0) + (dy != 0)
+    return 1.0 * (dx != 0) + (dy != 0)  # Hamming
 
 
 def pairwise(A: Array, B: Array, metric: str) -> Array:
@@ -89,7 +93,7 @@ def pairwise(A: Array, B: Array, metric: str) -> Array:
 
 
 def comparable(X: Array, metric: str) -> Array:
-    """Hamming's categories are whole numbers."""
+    """Hamming asks whether values are equal, so they are first rounded."""
     return np.floor(X + 0.5) if metric == "hamming" else X
 
 
@@ -99,6 +103,7 @@ def tie_break(m: Array) -> Array:
 
 
 def step(kind: str, X: Array, m: Array, c: Array, metric: str) -> Step:
+    """A step to show, with its cost Σᵢ d(xᵢ, m_cᵢ)."""
     model = Medoids(metric, c.astype(np.int8), m, X[m])
     J = {"cost": float(model.costs(X).sum())}
     return Step(model, kind=kind, metrics=J, converged=kind == "end" or None)
@@ -124,3 +129,17 @@ class Medoids:
         if len(self.m) == 0:
             return np.full(len(X), -1)
         return self.scores(X).argmax(axis=1)
+
+
+def best_start(
+    data: Dataset, params: Params, rng: np.random.Generator, run: Callable
+) -> Generator[None, None, Array]:
+    """The first medoids for PAM, or else first clusters, that end lowest."""
+    X = comparable(np.asfortranarray(data.points), params.metric)
+    ids, k = data.ids, params.k
+    pick = random_rows if params.method == "pam" else random_clusters
+    starts = [pick(X, ids, k, r) for r in rng.spawn(params.restarts)]
+    ends = yield from last_steps([run(X, s, params.metric) for s in starts])
+    best = first_lowest([end.metrics["cost"] for end in ends])
+    start, order = starts[best], oldest_first(ids, ends[best].model.c, k)
+    return start[order] if params.method == "pam" else np.argsort(order)[start]

@@ -2,15 +2,7 @@
 
 from dataclasses import dataclass
 
-from playground.core import (
-    CannotFit,
-    Offer,
-    choice,
-    integer,
-    standardising,
-)
-
-MAX_PAM_POINTS = 5000
+from playground.core import choice, integer, standardising
 
 
 @dataclass(frozen=True)
@@ -30,9 +22,3 @@ class Params:
         1, low=1, high=50, label="Restarts", help="Run from this many starts, and show the run that ends lowest."
     )
     standardise: bool = standardising(when={"metric": ("euclidean", "manhattan")})
-
-
-def require_few_for_pam(size: int, params: Params) -> None:
-    if params.method == "pam" and size > MAX_PAM_POINTS:
-        problem = f"PAM tries every swap, so it takes up to {MAX_PAM_POINTS:,} points. Alternate, or take a sample."
-        raise CannotFit(problem, Offer("Alternate instead", params={"method": "alternate"}, id="alternate"))

@@ -1,6 +1,6 @@
 """Mean shift."""
 
-from playground.core import CLUSTER, Algorithm, Example, FastPath, Formula, Layer
+from playground.core import CLUSTER, Algorithm, Example, Exercise, FastPath, Formula, Layer
 
 from . import example, fast, fit, picture
 from .params import Params
@@ -13,6 +13,11 @@ ALGORITHM = Algorithm(
     params=Params,
     fit=fit.fit,
     key_function="shift",
+    exercise=Exercise(
+        {"Y": "(m, 2): the climbers", "X": "(n, 2): the points", "h": "a number: the bandwidth"},
+        "(m, 2): where each climber moves to",
+        {"Y": [[1.0, 3], [0, 0]], "X": [[0.0, 0], [2, 0]], "h": 1.0},
+    ),
     picture=picture,
     fast=FastPath(field=fast.field, fit=fast.fit, needed=fast.needed),
     example=Example(example.points, params={"bandwidth": 0.8}),

@@ -28,7 +28,7 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps[Climb]:
     terms = np.c_[offsets, np.ones(len(data))]
     weighted, by_grid = terms * own[:, None], kernel_sums(offsets, h, terms)
 
-    def shifted(climbers: Array) -> Array:
+    def shifted(climbers: Array, *_: object) -> Array:
         if by_grid and len(climbers) > FEW_CLIMBERS:
             sums = by_grid(climbers - centre)
         else:

@@ -7,7 +7,7 @@ import numpy as np
 
 from playground.algorithms.cluster.mean_shift.params import Params
 from playground.algorithms.cluster.mean_shift.fast import can_tabulate
-from playground.algorithms.cluster.mean_shift.fit import MAX_SHIFTS, SAME_MODE, Climb
+from playground.algorithms.cluster.mean_shift.fit import MAX_SHIFTS, SAME_MODE, Climb, climb, shift
 from playground.algorithms.families.clustering.picture import tag
 from playground.algorithms.families.kernel_density import density_contours, kernel_factors, kernel_totals, smooth_grid
 from playground.core import (
@@ -107,7 +107,7 @@ def _basins(model: Climb, view: View) -> Regions:
 
 
 def probe(model: Climb, at: Array, view: View) -> Drawing:
-    path = np.concatenate([at[None], *model.path(at[None])])
+    path = np.concatenate([at[None], *(Y for Y, _ in climb(at[None], model.X, model.h, shift))])
     yield Lines(circle(at, model.h), "dashed", legend="Radius h")
     yield Lines(path[:2], "accent", arrow=True, legend="First shift")
     first, end = (f"({number(x)}, {number(y)})" for x, y in path[[1, -1]])

@@ -1,6 +1,6 @@
 """Kernel density estimation."""
 
-from playground.core import DENSITY, Algorithm, Example, FastPath, Formula, Layer
+from playground.core import DENSITY, Algorithm, Example, Exercise, FastPath, Formula, Layer
 
 from . import example, fast, fit, picture
 from .params import Params
@@ -13,6 +13,11 @@ ALGORITHM = Algorithm(
     params=Params,
     fit=fit.fit,
     key_function="log_kernels",
+    exercise=Exercise(
+        {"Q": "(m, 2): the positions asked about", "X": "(n, 2): the points", "h": "a number: the bandwidth"},
+        "(m, n): the logs, with a row for each position",
+        {"Q": [[0.0, 0]], "X": [[0.0, 0], [2, 0]], "h": 1.0},
+    ),
     picture=picture,
     fast=FastPath(field=fast.field, warm=fast.warm),
     example=Example(example.points, params={"bandwidth": 0.6}),

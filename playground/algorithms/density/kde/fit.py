@@ -7,8 +7,7 @@ from numpy.random import Generator
 
 from playground.algorithms.density.kde.params import Params
 from playground.core import Array, Dataset, Step, Steps, worth_showing
-from playground.numerics.distances import squared_distances
-from playground.numerics.exponentials import log_sum_exp
+from playground.numerics import log_sum_exp, squared_distances
 
 BLOCK = 200  # points scored at a time
 
@@ -16,14 +15,15 @@ BLOCK = 200  # points scored at a time
 def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Density"]:
     X, n, h = data.points, len(data), params.bandwidth
     for m in range(1, n + 1):
-        p = Density(X[:m], n, h)
+        p = Density(X[:m], n, h)  # the sum of the first m kernels
         if worth_showing(m) or m == n:
             yield Step(p, kind="add", iteration=m - 1)
 
+    # τ is the density that the chosen share of the points fall below.
     log_p = np.empty(n)
     for i in range(0, n, BLOCK):
         log_p[i : i + BLOCK] = p.score_samples(X[i : i + BLOCK])
-        yield None
+        yield None  # nothing to show, but the window can interrupt here
     log_tau = float(np.quantile(log_p, params.outliers))
     flagged = Density(X, n, h, log_tau, log_p)
     yield Step(flagged, kind="threshold", iteration=n)

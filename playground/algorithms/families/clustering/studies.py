@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from playground.algorithms.families.clustering.fit import last_step
+from playground.algorithms.families.clustering.fit import last_steps
 from playground.core import Array, CannotFit, Chart, Dataset, Lines, Mark, Points, Step, Steps, Text, point_order
 
 STARTS = 20
@@ -16,6 +16,7 @@ LARGEST_K = 20
 @dataclass(frozen=True)
 class Studies:
     fit: Callable[[Dataset, Any, np.random.Generator], Steps]
+    check: Callable[[Dataset, Any], object]
     value: Callable[[Step, Dataset, Any], float | None]
     """What to chart of a last step, where lower is better. None leaves the fit out."""
     name: str
@@ -70,9 +71,11 @@ class Studies:
 
     def _result(self, data: Dataset, params: Any, rng: np.random.Generator) -> Generator[None, None, float | None]:
         try:
-            return self.value((yield from last_step(self.fit(data, params, rng))), data, params)
+            self.check(data, params)
         except CannotFit:
             return None
+        (end,) = yield from last_steps([self.fit(data, params, rng)])
+        return self.value(end, data, params)
 
     def _chart(self, id: str, title: str, marks: list[Mark], values: Array, x_label: str, last: int) -> Chart:
         low, high = (values[:, 1].min(), values[:, 1].max()) if len(values) else (0.0, 1.0)

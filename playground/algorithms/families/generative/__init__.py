@@ -2,7 +2,9 @@
 
 from typing import Any
 
-from playground.core import REGIONS, Layer, probabilities
+import numpy as np
+
+from playground.core import REGIONS, Array, Dataset, Layer, probabilities
 
 LAYERS = (Layer("Bayes' rule", on=False, id="bayes-rule"), Layer("Samples", on=False, id="samples"))
 GAUSSIAN_LAYERS = (
@@ -11,6 +13,16 @@ GAUSSIAN_LAYERS = (
     Layer("Posterior 0.9", on=False, id="contour"),
     *LAYERS,
 )
+
+
+def spread_within_classes(data: Dataset) -> Array:
+    """(classes, 2): whether a class has more than one value along an axis."""
+    spread = np.empty((len(data.classes), 2), bool)
+    for axis, values in enumerate(data.points.T):
+        one_of_each = np.zeros(len(spread))
+        one_of_each[data.labels] = values
+        spread[:, axis] = np.bincount(data.labels, (values - one_of_each[data.labels]) ** 2, len(spread)) > 0
+    return spread
 
 
 def class_priors() -> Any:

@@ -1,9 +1,9 @@
 """Decisions that are constant on the cells of a grid. Tables of cells are (rows, columns, classes)."""
 
 import numpy as np
+from numpy.random import Generator
 
-from playground.algorithms.families.generative.bins import Bins
-from playground.algorithms.families.generative.fit import UNDECIDED, most_probable, posterior
+from playground.algorithms.families.generative.fit import UNDECIDED, Bins, most_probable, posterior
 from playground.core import Areas, Array, Drawing, Lines, Text, View
 from playground.plotting import rectangles, segments
 
@@ -15,12 +15,22 @@ MAX_COUNTS = 160
 MAX_OBSTACLES = 1000
 
 
+def anywhere_in(bins: Bins, chosen: Array, rng: Generator) -> Array:
+    """A random value in each of the chosen bins."""
+    return bins.edges[chosen] + np.diff(bins.edges)[chosen] * rng.random(len(chosen))
+
+
+def _within(bins: Bins, low: float, high: float) -> Array:
+    """The edges as they appear in a window on the axis. A bin outside it has no width."""
+    return np.clip(np.r_[low, bins.edges[1:-1], high], low, high)
+
+
 class Cells:
     """The cells as they appear in a view."""
 
     def __init__(self, view: View, across: Bins, up: Bins) -> None:
         self.view, self.across, self.up = view, across, up
-        self.xs, self.ys = across.within(*view.bounds[:2]), up.within(*view.bounds[2:])
+        self.xs, self.ys = _within(across, *view.bounds[:2]), _within(up, *view.bounds[2:])
         self.visible = np.outer(np.diff(self.ys) > 0, np.diff(self.xs) > 0)
 
     def outlines(self, mask: Array) -> Array:

@@ -4,20 +4,13 @@ from collections.abc import Generator
 
 import numpy as np
 
+from playground.algorithms.families.clustering.fit import nearest_centres
 from playground.core import Array
 from playground.numerics.distances import squared_distances
 
 BLOCK = 8192
-FEW = 20_000
-"""Up to this many pairs of a point and a centre, measuring them all is quickest, and a whole run is brief."""
 WORTH_BOUNDING = 8000
 """With fewer distances than this, measuring them all is quicker than working out which matter."""
-
-
-def nearest_centres(points: Array, centres: Array) -> Array:
-    """A tie goes to the leftmost centre, so that the numbering of the centres never changes a run."""
-    order = np.lexsort(centres.T[::-1])
-    return order[squared_distances(centres[order], points).argmin(axis=0)]
 
 
 class NearestCentres:
@@ -100,8 +93,6 @@ def every_round(points: Array, start: Array, rounds: int) -> tuple[Array, Array]
 
 def settled_centres(points: Array, centres: Array, rounds: int) -> Generator[None, None, Array]:
     """Where Lloyd's algorithm ends, without its steps. Each round's work is only on the points that switch."""
-    if len(points) * len(centres) <= FEW:
-        return every_round(points, centres, rounds)[0][-1]
     assign = NearestCentres(points)
     nearest = assign(centres)
     centres, sizes = cluster_means(points, centres, nearest), np.bincount(nearest, minlength=len(centres))

@@ -26,9 +26,9 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps[Neighbours]:
     model = indexed(Neighbours(space.X, data.labels, params, space))
     queries, k, predicted, left_out = space.of_points(data), params.k, [], []
     # One search for k + 1 neighbours gives the vote both with the point itself and without it.
-    for own in np.split(np.arange(len(data)), range(model.block, len(data), model.block)):
-        distances, rows = model.nearest(queries[own], min(k + 1, len(data)))
-        others = rows != own[:, None]
+    for start in range(0, len(data), model.block):
+        distances, rows = model.nearest(queries[start : start + model.block], min(k + 1, len(data)))
+        others = rows != start + np.arange(len(rows))[:, None]
         others[others.all(axis=1), -1] = False  # Among many duplicates, a point may not be its own neighbour.
         predicted.append(model.votes(distances[:, :k], rows[:, :k]).argmax(axis=1))
         left_out.append(model.votes(*(part[others].reshape(len(rows), -1) for part in (distances, rows))).argmax(1))

@@ -113,7 +113,7 @@ def narrowest(X: Array, kind: str) -> Array:
 
 def first_guess(X: Array, mu: Array) -> tuple[Array, Array]:
     """Equal φⱼ, and upright Σⱼ as wide as the scatter round the means."""
-    k, d = len(mu), X - mu[nearest_centres(X, mu)]
+    k, d = len(mu), X - mu.take(nearest_centres(X, mu), axis=0)
     return np.full(k, 1 / k), np.array([np.diag(np.mean(d**2, axis=0))] * k)
 
 

@@ -53,6 +53,11 @@ def can_tabulate(model: Climb) -> bool:
     return bool(NODES_PER_BANDWIDTH * np.ptp(model.X, axis=0).max() / model.h < MAX_NODES)
 
 
+def is_edited(model: object) -> bool:
+    """A copy's model has no table, and climbs from every node of a grid."""
+    return type(model) is not Climb
+
+
 def _shifted_grid(model: Climb, xs: Array, ys: Array) -> Array:
     """Where one shift takes each node, as x + iy, counted in the table's cells from the points' lowest corner."""
     up, across = kernel_factors(model.X, model.h, xs, ys)

@@ -22,11 +22,13 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Climb"]:
 
 def find_modes(X: Array, h: float, m: Callable) -> Steps["Climb"]:
     """A climber sets out from each point. Where they stop are the modes."""
-    modes = np.empty((0, 2))
-    yield Step(Climb(X, h, X, len(X), modes), kind="start")
+    none = np.empty((0, 2))  # no modes yet
+    yield Step(Climb(X, h, X, len(X), none), kind="start")
     for t, (Y, moving) in enumerate(climb(X, X, h, m), start=1):
-        step = Step(Climb(X, h, Y, moving, modes), kind="shift", iteration=t)
-        yield step if worth_showing(t) or not moving else None
+        if worth_showing(t) or not moving:
+            yield Step(Climb(X, h, Y, moving, none), kind="shift", iteration=t)
+        else:
+            yield None  # nothing to show, but the window can interrupt here
     end = Climb(X, h, Y, moving, distinct(Y, SAME_MODE * h))
     yield Step(end, kind="group", iteration=t + 1, converged=not moving)
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms.cluster.mean_shift.params import Params
-from playground.algorithms.cluster.mean_shift.fast import can_tabulate
+from playground.algorithms.cluster.mean_shift.fast import can_tabulate, is_edited
 from playground.algorithms.cluster.mean_shift.fit import MAX_SHIFTS, SAME_MODE, Climb, climb, shift
 from playground.algorithms.families.clustering.picture import tag
 from playground.algorithms.families.kernel_density import density_contours, kernel_factors, kernel_totals, smooth_grid
@@ -17,7 +17,7 @@ from playground.core.dataset import MAX_CLASSES as COLOURS
 from playground.numerics.kernels import Rbf
 from playground.plotting import circle
 
-MAX_PATHS, MAX_ROWS, EARLY_SHIFTS, BASIN_SAMPLES = 400, 8, 12, 120
+MAX_PATHS, MAX_ROWS, EARLY_SHIFTS, BASIN_SAMPLES, COPY_SAMPLES = 400, 8, 12, 120, 90
 
 
 def caption(step: Step[Climb], before: Step[Climb] | None, data: Dataset, params: Params) -> str:
@@ -94,10 +94,11 @@ def _paths(view: View, colours: Array) -> Drawing:
 
 
 def _basins(model: Climb, view: View) -> Regions:
-    xs, ys = (
-        np.linspace(axis[0], axis[-1], min(len(axis), max(len(axis) // 2, BASIN_SAMPLES)))
-        for axis in (view.xs, view.ys)
-    )
+    def samples(axis: Array) -> Array:
+        most = COPY_SAMPLES if is_edited(model) else max(len(axis) // 2, BASIN_SAMPLES)
+        return np.linspace(axis[0], axis[-1], min(len(axis), most))
+
+    xs, ys = samples(view.xs), samples(view.ys)
     votes = np.moveaxis(view.field_of(model, xs, ys), -1, 0).astype(np.int8, order="C")
     # A vote among neighbouring samples takes the stairs out of the edges.
     for _ in range(2):

@@ -19,6 +19,7 @@ def fit(
     X, n = data.points, len(data)
     D = np.sqrt(squared_distances(X, X))  # between clusters, a row for each
     np.fill_diagonal(D, np.inf)
+    # Each row's node in the tree, its count of points, and the merges.
     node, size, Z = np.arange(n), np.ones(n), np.empty((n - 1, 4))
     yield Step(Tree(X, Z[:0], n), kind="start")
 
@@ -33,6 +34,7 @@ def fit(
         node[a], size[a] = n + t, size[a] + size[b]
         yield Step(Tree(X, Z[: t + 1], n - t - 1), kind="merge")
 
+    # Cut to k clusters, or undo the merges above the height of the cut.
     above = np.count_nonzero(Z[:, 2] > max(params.cut[0, 1], 0))
     k = params.k if params.cut_by == "k" else 1 + int(above)
     yield Step(Tree(X, Z, k), kind="cut")

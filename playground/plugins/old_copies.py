@@ -8,6 +8,7 @@ from playground.core import Algorithm, registry
 from playground.engine.compose import SampleGrid, compose_pane, view_of
 from playground.engine.compute.faults import CodeError
 from playground.engine.run import Run
+from playground.engine.training import sample
 from playground.library.sources import of_example
 
 TRIAL_POINTS = 40
@@ -26,7 +27,7 @@ def is_outdated(text: str) -> bool:
 def try_out(copy: Algorithm) -> None:
     """Raises what fitting or drawing it would, while that can still be put down to its age."""
     scene = of_example(registry.find(copy.copied_from)).scene
-    few = scene.data.select(np.arange(0, len(scene.data), len(scene.data) // TRIAL_POINTS + 1))
+    few = sample(scene.data, TRIAL_POINTS, np.random.default_rng(0))
     if not (run := Run(copy, few, scene.panes[0].params).finish()).problem:
         grid = SampleGrid(scene.shown_viewport.bounds, cell=50)
         shown = [layer.id for layer in copy.layers if layer.on]

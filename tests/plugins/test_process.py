@@ -17,6 +17,7 @@ from playground.engine.automatic import settle
 from playground.engine.compose import SampleGrid
 from playground.engine.compute.run_cache import RunCache
 from playground.engine.scene import Pane, Scene
+from playground.engine.training import sample
 from playground.library.sources import of_example
 from playground.plugins import loading
 from playground.plugins.copies import source_of_copy
@@ -62,7 +63,7 @@ def assert_same(there, here):
 def test_a_copy_draws_the_same_from_the_child(name, tmp_path):
     (file := tmp_path / "mine.py").write_text(source_of_copy(name, file), "utf-8")
     scene = of_example(registry.find(name)).scene.with_pane(0, algorithm="my-mine")
-    scene = replace(scene, data=scene.data.select(np.arange(0, len(scene.data), len(scene.data) // 30 + 1)))
+    scene = replace(scene, data=sample(scene.data, 30, np.random.default_rng(0)))
     loading.load_file(file)
     here = picture(scene)
     stand_in.load_file(file)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
+from functools import partial
 
 import numpy as np
 from numpy.random import Generator
@@ -144,6 +145,10 @@ def class_ellipses(means: Array, covariances: Array) -> Drawing:
             )  # fmt: skip
 
 
+def _with_samples(points: Array, names: list[str], whole: Dataset, _: Generator) -> Dataset:
+    return whole.added(points, list(map(whole.classes.index, names)))
+
+
 def sampled(view: View, priors: Array, sample: Callable[[Array, Generator], Array]) -> Drawing:
     """New points from the model: a class from the priors, then a position from `sample(classes, rng)`."""
     # The draws stay put while points are moved or added by hand, but are fresh once these have been added.
@@ -152,9 +157,7 @@ def sampled(view: View, priors: Array, sample: Callable[[Array, Generator], Arra
     points, names = sample(groups, rng), view.data.classes
     yield Points(points, "sample", groups, layer="samples", legend="Sampled")
 
-    def add(whole: Dataset, _: Generator) -> Dataset:
-        return whole.added(points, [whole.classes.index(names[group]) for group in groups])
-
+    add = partial(_with_samples, points, [names[group] for group in groups])
     if len(view.data) + SAMPLES <= MAX_POINTS:
         yield Offer(f"Add {SAMPLES} sampled points", add, id="add-samples")
 

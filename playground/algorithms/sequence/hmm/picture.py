@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
+from functools import partial
 
 import numpy as np
 
@@ -179,8 +180,7 @@ class StepPicture:
             yield Offer("x looks like time: observe y alone", params={"observe": "y"}, id="observe-y")
         # Values left on "Auto" would follow the new points, and so no longer be the model that drew them.
         kept = self._by_hand() if view.params.source == "manual" else {}
-        hmm, labels = self.hmm, self.names
-        yield Offer("Sample a new sequence", lambda whole, rng: sampled(hmm, labels, whole, rng), kept, id="sample")
+        yield Offer("Sample a new sequence", partial(sampled, self.hmm, self.names), kept, id="sample")
         if view.params.source != "manual":
             yield Offer("Edit these parameters by hand", params=self._by_hand(), id="edit-by-hand")
         # A point clicked into the middle of a time series still comes last, until the rows are sorted.

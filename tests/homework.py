@@ -3,7 +3,9 @@
 import json
 
 from playground import dataset
+from playground.engine import pane_edits
 from playground.files.scenes import from_json
+from playground.lessons.questions import Answer
 
 VIEW = {"bounds": [-5, 5, -5, 5]}
 BANKS = {
@@ -43,3 +45,39 @@ def record():
 
 def homework(given=None):
     return from_json("homework", json.dumps(given or record()), dataset)
+
+
+def clicks(*places):
+    return Answer(guess=tuple((place,) for place in places))
+
+
+LESSON = homework()
+GOAL = LESSON.stages[5].scene
+GOOD = {
+    "q1": Answer(choice=0),
+    "q2": Answer(number=2),
+    "q3": Answer(guess=(((0, -5), (0, 5)),)),
+    "q4": clicks((-1, 0), (1, 0)),
+    "q5": clicks((7 / 3, 0), (-7 / 3, 0)),
+    "q6": Answer(scene=pane_edits.with_values(GOAL, 0, {"k": 2})),
+    "q7": Answer(text="=Because it is so"),
+}
+
+
+def varying():
+    """Each student has their own moons."""
+    scene = {"data": {"dataset": "moons"}, "panes": [{"algorithm": "knn", "params": {"k": 1}}], "hide_model": True}
+    goal = {"conditions": [{"fact": "training-accuracy", "relation": "<", "value": 0.97}], "allowed": ["k"]}
+    questions = [
+        {"kind": "number", "fact": "leave-one-out-accuracy"},
+        {"kind": "goal", **goal, "solved": {"params": {"k": 60}}},
+    ]
+    stages = [
+        {
+            "words": "",
+            "scene": scene | {"hide_model": not at},
+            "question": {"id": f"v{at}", "prompt": "Well?", "varies": True, **asked},
+        }
+        for at, asked in enumerate(questions)
+    ]
+    return record() | {"stages": stages}

@@ -96,13 +96,14 @@ def _add_export(parser: argparse.ArgumentParser) -> None:
 
 def parser_of(command: str) -> argparse.ArgumentParser:
     descriptions = {
-        "": "Open the window. The other commands are `playground list`, `fit`, `render`, `check`, `mark`, `copy` "
-        "and `desktop`.",
+        "": "Open the window. The other commands are `playground list`, `fit`, `render`, `check`, `assign`, "
+        "`mark`, `copy` and `desktop`.",
         "desktop": "Add the playground to Applications or to the desktop's menu, with its icon and file types.",
         "list": "List the algorithms with their parameters, the datasets and the lessons.",
         "fit": "Fit an algorithm and print the summary.",
         "render": "Export a picture, an animation or a deck. It needs no display.",
         "check": "Prove a lesson's questions solvable, or run the conformance suite on an algorithm.",
+        "assign": "Write the students' copy of a lesson. It holds no key, unless it is for practice.",
         "mark": "Mark students' answers files into a spreadsheet, fitting each scene again.",
         "copy": "Write an algorithm's code as a plug-in to edit. It keeps the built-in's form and picture.",
     }
@@ -111,10 +112,17 @@ def parser_of(command: str) -> argparse.ArgumentParser:
     if command == "check":
         parser.add_argument("subject", nargs="?", metavar="FILE.lesson|FILE.py|ID")
         parser.add_argument("--lesson", metavar="ID", help="a built-in lesson")
+        parser.add_argument("--roster", type=Path, metavar="FILE", help="prove each student's own points solvable")
+    elif command == "assign":
+        parser.add_argument("subject", metavar="LESSON", help="its file, or a built-in lesson's id")
+        parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE.lesson")
+        parser.add_argument("--practice", action="store_true", help="it says at once whether an answer is right")
     elif command == "mark":
         parser.add_argument("subject", metavar="LESSON", help="its file, or a built-in lesson's id")
-        parser.add_argument("answers", nargs="+", type=Path, metavar="ANSWERS", help="files, or folders of them")
-        parser.add_argument("-o", "--output", type=Path, required=True, metavar="MARKS.csv")
+        parser.add_argument("answers", nargs="+", type=Path, metavar="ANSWERS", help="files, folders or zips")
+        parser.add_argument("-o", "--output", type=Path, required=True, metavar="MARKS.csv|MARKS.xlsx")
+        parser.add_argument("--roster", type=Path, metavar="FILE", help="the class list, whose rows and columns stay")
+        parser.add_argument("--feedback", type=Path, metavar="FOLDER", help="write a PDF there for each student")
     elif command == "copy":
         parser.add_argument("subject", metavar="ID")
         parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE.py")

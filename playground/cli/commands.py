@@ -13,13 +13,12 @@ from dataclasses import fields, replace
 from pathlib import Path
 
 from playground.api import fitting
-from playground.cli import listing
+from playground.cli import homework, listing
 from playground.cli.arguments import parser_of
-from playground.core import Algorithm, PlaygroundError, count, registry
+from playground.core import Algorithm, PlaygroundError, registry
 from playground.export.options import ExportOptions
-from playground.files.disk import read_bytes, write_text
+from playground.files.disk import make_folder, read_bytes, write_text
 from playground.files.scenes import LESSON_SUFFIX
-from playground.lessons.lesson import Lesson
 from playground.library import lessons
 from playground.library.sources import Opened, Source
 from playground.plugins import loading
@@ -58,10 +57,7 @@ def _render_course(options: argparse.Namespace) -> None:
         name: getattr(options, name) for name in ("size", "background", "text_size", "embed_scene") if name in options
     }
     course, folder = {name: lessons.lesson(name) for name in lessons.lesson_ids()}, options.output
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise PlaygroundError(f"Cannot make the folder “{folder}”: {error.strerror}.") from error
+    make_folder(folder)
     for name, lesson in course.items():
         print(*fitting.render(lesson, folder / f"{name}.html", **look), flush=True)
     from playground.export.renderer import THEMES
@@ -146,29 +142,22 @@ def _list(options: argparse.Namespace) -> None:
     print(listing.catalogue_json() if options.json else listing.catalogue_text())
 
 
-def _lesson(name: str) -> Lesson:
-    is_file = Path(name).suffix or Path(name).exists()
-    if found := (Source(Path(name)) if is_file else Source(lesson=name)).open().lesson:
-        return found
-    raise PlaygroundError(f"“{name}” is not a lesson.")
-
-
 def _check(options: argparse.Namespace) -> int:
+    from unittest.mock import patch
+
     from playground.conformance import report
-    from playground.lessons.checking import flaws
 
     if bool(options.subject) == bool(options.lesson):
         raise PlaygroundError("Name one thing to check: a lesson's file, --lesson ID, a plug-in's file or an id.")
     subject = options.subject or options.lesson
     if options.lesson or subject.lower().endswith(LESSON_SUFFIX):
-        found = list(flaws(lesson := _lesson(subject)))
-        tally = f"{count(len(lesson.stages), 'stage')} and {count(len(lesson.questions), 'question')}"
-        print(*found, f"{tally}: {count(len(found), 'flaw') if found else 'all is well'}.", sep="\n")
-        return int(bool(found))
-    algorithm = fitting.load_plugin(subject) if subject.endswith(".py") else registry.find(subject)
-    if algorithm.copied_from and algorithm.key_function:
-        return _check_exercise(algorithm)
-    return 0 if report(algorithm) else 1
+        return homework.check(subject, options.roster)
+    # Code that ends the process with the status 0 would otherwise seem to have passed.
+    with patch.object(os, "_exit", sys.exit):
+        algorithm = fitting.load_plugin(subject) if subject.endswith(".py") else registry.find(subject)
+        if algorithm.copied_from and algorithm.key_function:
+            return _check_exercise(algorithm)
+        return 0 if report(algorithm) else 1
 
 
 def _check_exercise(algorithm: Algorithm) -> int:
@@ -193,19 +182,13 @@ def _copy(options: argparse.Namespace) -> None:
     print(f"Wrote {path}. Try it with: playground --plugin {path} -a {id_for(path)}")
 
 
-def _mark(options: argparse.Namespace) -> None:
-    from playground.files.mark_sheet import Marker, answers_files, write_marks
-
-    write_marks(options.output, Marker(_lesson(options.subject)).table(answers_files(options.answers)))
-    print(options.output)
-
-
 _COMMANDS: dict[str, Callable[[argparse.Namespace], int | None]] = {
     "list": _list,
     "fit": _fit,
     "render": _render,
     "check": _check,
-    "mark": _mark,
+    "assign": homework.assign,
+    "mark": homework.mark,
     "copy": _copy,
     "desktop": _desktop,
     "": _window,

@@ -18,7 +18,7 @@ def report(algorithm: Algorithm) -> bool:
         try:
             check(algorithm)
             print(f"passed  {check.__name__}")
-        except Exception:
+        except (Exception, SystemExit):
             failures += 1
             print(f"FAILED  {check.__name__}\n{traceback.format_exc(limit=-3)}")
     return not failures

@@ -77,7 +77,8 @@ def with_new_data(scene: Scene, data: Dataset) -> Scene:
     """Other points altogether: what was in the old points' units is chosen afresh, and the rest is kept."""
     remembered = {name: unsettled(pane) for name, pane in scene.remembered.items()}
     fresh = replace(scene, data=data, panes=tuple(map(unsettled, scene.panes)), remembered=remembered, viewport=None)
-    fresh = replace(fresh, ink=(), axis_markup=("", ""), ghost=None, positive="", threshold=None, true_curve=None)
+    fresh = replace(fresh, ink=(), axis_markup=("", ""), ghost=None, positive="", threshold=None)
+    fresh = replace(fresh, true_curve=None, recipe=None)
     return settle(with_units_for_window(replace(fresh, viewport=fresh.shown_viewport)))
 
 

@@ -103,6 +103,14 @@ class Viewport:
 
 
 @dataclass(frozen=True)
+class Recipe:
+    """A built-in dataset, with its settings."""
+
+    dataset: str
+    settings: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
 class Scene:
     data: Dataset
     panes: tuple[Pane, ...]
@@ -137,6 +145,8 @@ class Scene:
     threshold: float | None = None
     """On that class's score. With none, the largest score wins."""
     true_curve: TrueCurve | None = None
+    recipe: Recipe | None = field(default=None, compare=False)
+    """Where the points came from. They may have been edited since."""
 
     def __post_init__(self) -> None:
         if not 1 <= len(self.panes) <= MAX_PANES:

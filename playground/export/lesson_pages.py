@@ -18,7 +18,7 @@ from playground.export.renderer import Renderer
 from playground.lessons import rules
 from playground.lessons.following import Following
 from playground.lessons.judging import Judge
-from playground.lessons.lesson import Lesson, Stage
+from playground.lessons.lesson import ASSIGNMENT, Lesson, Stage
 from playground.lessons.questions import Question
 
 SAMPLED_VALUES = {1: 7, 2: 4}
@@ -66,6 +66,8 @@ def stages(lesson: Lesson) -> list[Page]:
         page, question = _opening(lesson, index), stage.question
         if question or stage.scene.hide_model:
             pages.append(replace(page, is_asking=True, aside=asked(question) if question else ""))
+        if question and lesson.handout:
+            continue
         page = _revealed(page, stage)
         if question and question.kind == "goal" and question.solved:
             page = replace(page, scene=rules.with_fit_of(page.scene, question.solved))
@@ -101,6 +103,9 @@ def live_stages(lesson: Lesson, renderer: Renderer) -> list[Page]:
     pages = []
     for index, stage in enumerate(lesson.stages):
         opening = _opening(lesson, index)
+        if stage.question and lesson.handout == ASSIGNMENT:
+            pages.append(replace(opening, opens=True))
+            continue
         page = _revealed(opening, stage)
         if (page.scene, page.step) != (opening.scene, opening.step):
             pages.append(replace(opening, is_asking=True))

@@ -38,11 +38,11 @@ def export_worksheet(pages: Sequence[Page], path: Path, renderer: Renderer, prog
     if export_format(path) != "pdf":
         raise PlaygroundError(f"A worksheet is a PDF, so end “{path.name}” in .pdf.")
     with staging(path) as scratch:
-        for is_key, part in enumerate(sheet_and_key(pages)):
+        for is_key, part in enumerate(parts := sheet_and_key(pages)):
             progress(is_key, 2)
             with (key_path(scratch) if is_key else scratch).open("wb") as stream:
                 write_worksheet(stream, renderer, part, bool(is_key))
-    return [path, key_path(path)]
+    return [path, key_path(path)][: len(parts)]
 
 
 def export(pages: Sequence[Page], path: Path, renderer: Renderer, progress: Progress = lambda *_: None) -> list[Path]:

@@ -8,29 +8,41 @@ from playground.core.errors import FileProblem
 from playground.engine.ink import position
 from playground.files.disk import read_bytes, write_text
 from playground.files.records import VERSION, finite, parsed, reading, typed, version_of
-from playground.files.scenes import read_scene, scene_record
+from playground.files.scenes import LESSON_FORMAT, read_scene, scene_record
 from playground.lessons.questions import MAX_GUESS, Answer, Sheet
 
 ANSWERS_FORMAT, ANSWERS_SUFFIX = "model-playground-answers", ".answers"
 
 
 def write_answers(path: Path, sheet: Sheet) -> None:
+    write_text(path, answers_json(sheet) + "\n")
+
+
+def answers_json(sheet: Sheet) -> str:
     answers = {
         key: vars(answer) | {"scene": answer.scene and scene_record(answer.scene)}
         for key, answer in sheet.answers.items()
     }
     record = {"format": ANSWERS_FORMAT, "version": VERSION, **vars(sheet), "answers": answers}
-    write_text(path, json.dumps(record, allow_nan=False) + "\n")
+    return json.dumps(record, allow_nan=False)
 
 
 def read_answers(path: Path) -> Sheet:
-    with reading(path.name):
-        if (record := parsed(read_bytes(path))).get("format") != ANSWERS_FORMAT:
-            raise FileProblem(f"“{path.name}” is not an answers file. Those come from Teach ▸ Recap and hand in.")
-        version = version_of(path.name, record)
+    return parse_answers(path.name, read_bytes(path))
+
+
+def parse_answers(source: str, content: bytes) -> Sheet:
+    """It goes by the content, whatever the file has been named."""
+    with reading(source):
+        is_ours = b"model-playground-" in content.replace(b"\0", b"")
+        if (kind := (record := parsed(content) if is_ours else {}).get("format")) != ANSWERS_FORMAT:
+            what = "the lesson itself, and holds no answers" if kind == LESSON_FORMAT else "not an answers file"
+            raise FileProblem(f"“{source}” is {what}. Answers are saved from Teach ▸ Recap and hand in.")
+        version = version_of(source, record)
         answers = {key: _answer(each, version) for key, each in typed(record, "answers", dict).items()}
-        name, finished = typed(record, "name", str, ""), typed(record, "finished", bool, False)
-        return Sheet(typed(record, "lesson", str), name, answers, finished)
+        about = {key: typed(record, key, str, "") for key in ("name", "lesson_id", "student_id", "handout", "saved")}
+        finished = typed(record, "finished", bool, False)
+        return Sheet(typed(record, "lesson", str), answers=answers, finished=finished, **about)
 
 
 def _no_dataset(name: str, **_: Any) -> NoReturn:
@@ -48,5 +60,7 @@ def _answer(record: Any, version: int) -> Answer:
         scene and read_scene(scene, _no_dataset, version),
         typed(record, "text", str, ""),
         min(max(typed(record, "tries", int, 1), 0), 1_000_000),
-        *(typed(record, key, bool, False) for key in ("saw_solution", "is_unchecked", "seemed_right")),
+        **{key: typed(record, key, bool, False) for key in ("saw_solution", "is_unchecked", "seemed_right")},
+        choice_id=typed(record, "choice_id", str, ""),
+        version={part: str(code) for part, code in typed(record, "version", dict, {}).items()},
     )

@@ -110,6 +110,17 @@ def _prepare(file: Path, target: Path) -> None:
         shutil.copymode(target, file)
 
 
+def as_file_name(text: str) -> str:
+    return "".join(letter if letter.isalnum() or letter in " -_" else "-" for letter in text)
+
+
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise FileProblem(f"Cannot make the folder “{folder}”: {error.strerror}.") from error
+
+
 def delete(path: Path) -> None:
     try:
         path.unlink(missing_ok=True)

@@ -7,6 +7,7 @@ from playground.core.settings import resolve
 from playground.engine.automatic import training_points
 from playground.engine.markup import escaped
 from playground.engine.scene import Pane, Scene
+from playground.lessons.lesson import PRACTICE
 
 _RENAMED_LAYERS = {
     "Says": "estimator-weights",
@@ -26,6 +27,11 @@ _FIXED_DEFAULTS: dict[str, dict[str, object]] = {
 def text_from(version: int, text: str) -> str:
     """Version 1 had no markup, so all of its text stays as it was typed."""
     return escaped(text) if version < 2 else text
+
+
+def handout_from(lesson: dict[str, object]) -> str:
+    """Version 2 had one kind of students' copy, which gave feedback."""
+    return PRACTICE if lesson.get("is_students_copy") else ""
 
 
 def scene_from(version: int, scene: Scene) -> Scene:

@@ -17,7 +17,7 @@ from playground.files.tables.columns import with_labels, with_row_numbers_if_nee
 from playground.files.tables.delimited import encoding_of, parse_text
 from playground.files.tables.reading import Reading
 from playground.files.tables.table import Table
-from playground.files.tables.workbooks import parse_workbook
+from playground.files.tables.workbooks import is_workbook, parse_workbook
 from playground.lessons.lesson import Lesson
 
 PNG_KEY = "model-playground-scene"
@@ -60,7 +60,7 @@ def _content(path: Path) -> bytes:
 def _parsed(source: str, content: bytes, reading: Reading) -> Table:
     if content.startswith(b"\x93NUMPY") or (content.startswith(b"PK\x03\x04") and b".npy" in content[:300]):
         return arrays.parse_numpy(source, content)
-    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+    if is_workbook(content):
         return parse_workbook(source, content, reading)
     if content[126:128] in (b"IM", b"MI") and (content.startswith(b"MATLAB") or source.lower().endswith(".mat")):
         return arrays.parse_matlab(source, content)

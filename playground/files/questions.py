@@ -14,7 +14,9 @@ def question_record(question: Question, scene_record: Callable[[Scene], object])
     return asdict(replace(question, solved=None)) | {"solved": question.solved and scene_record(question.solved)}
 
 
-def read_question(record: Any, solved_scene: Callable[[dict[str, Any]], Scene], taken: Collection[str]) -> Question:
+def read_question(
+    record: Any, solved_scene: Callable[[dict[str, Any]], Scene], taken: Collection[str], has_key: bool
+) -> Question:
     """One that was written by hand, with no id, is known by its prompt."""
     prompt, solved = typed(record, "prompt", str), typed(record, "solved", dict, None)
     key = typed(record, "id", str, "") or f"{zlib.crc32(prompt.encode(errors='replace')):08x}"
@@ -24,10 +26,9 @@ def read_question(record: Any, solved_scene: Callable[[dict[str, Any]], Scene], 
         key,
         one_of(record, "kind", KINDS),
         prompt,
-        options=tuple(
-            Option(typed(each, "text", str), typed(each, "feedback", str, ""), typed(each, "right", bool, False))
-            for each in typed(record, "options", list, [])
-        ),
+        options=_options(typed(record, "options", list, [])),
+        weight=finite(record, "weight", Question.weight),
+        **{name: typed(record, name, bool, False) for name in ("is_share", "varies")},
         value=finite(record, "value", None),
         tolerance=finite(record, "tolerance", 0.0),
         pass_mark=finite(record, "pass_mark", Question.pass_mark),
@@ -41,5 +42,15 @@ def read_question(record: Any, solved_scene: Callable[[dict[str, Any]], Scene], 
         solved=None if solved is None else solved_scene(solved),
         **{name: typed(record, name, str, "") for name in ("hint", "solution", "fact")},
     )
-    require_whole(question)
+    require_whole(question, has_key)
     return question
+
+
+def _options(records: list[Any]) -> tuple[Option, ...]:
+    options: list[Option] = []
+    for each in records:
+        text, feedback = typed(each, "text", str), typed(each, "feedback", str, "")
+        option = Option(text, feedback, typed(each, "right", bool, False), typed(each, "id", str, ""))
+        is_taken = any(other.id == option.id for other in options)
+        options.append(replace(option, id=f"{option.id}+{len(options)}") if is_taken else option)
+    return tuple(options)

@@ -16,12 +16,12 @@ from playground.core.true_curves import TrueCurve
 from playground.engine import pane_edits
 from playground.engine.automatic import may_be_automatic, settle
 from playground.engine.ink import Ink, Note, Stroke
-from playground.engine.scene import Pane, Scene, Viewport
+from playground.engine.scene import Pane, Recipe, Scene, Viewport
 from playground.files.disk import MAX_BYTES, write_text
-from playground.files.migrations import scene_from, text_from
+from playground.files.migrations import handout_from, scene_from, text_from
 from playground.files.questions import question_record, read_question
 from playground.files.records import VERSION, finite, one_of, parsed, reading, texts, typed, version_of, whole_numbers
-from playground.lessons.lesson import MAX_STAGES, MAX_TEXT, TOOL_IDS, Lesson, Stage
+from playground.lessons.lesson import ASSIGNMENT, MAX_STAGES, MAX_TEXT, PRACTICE, TOOL_IDS, Lesson, Stage
 
 SCENE_FORMAT, LESSON_FORMAT = "model-playground-scene", "model-playground-lesson"
 SCENE_SUFFIX, LESSON_SUFFIX = ".playground", ".lesson"
@@ -79,6 +79,7 @@ def scene_record(scene: Scene) -> dict[str, Any]:
         "axis_markup": scene.axis_markup,
         "ghost": scene.ghost and scene_record(scene.ghost),
         "data": {
+            "recipe": scene.recipe and {"dataset": scene.recipe.dataset, "settings": dict(scene.recipe.settings)},
             "axes": data.axes,
             "scales": data.scales,
             "classes": data.classes,
@@ -117,17 +118,18 @@ def _lesson(record: dict[str, Any], built_in: Callable[..., Dataset], version: i
     stages, carried = list[Stage](), dict[str, Any]()
     if not 1 <= len(typed(record, "stages", list)) <= MAX_STAGES:
         raise PlaygroundError(f"A lesson has 1 to {MAX_STAGES} stages.")
+    handout = one_of(record, "handout", (PRACTICE, ASSIGNMENT, ""), handout_from(record))
     for stage in record["stages"]:
         given = typed(stage, "scene", dict)
         stages.append(_stage(stage, read_scene(carried | given, built_in, version), version))
         carried |= {key: given[key] for key in _CARRIED if key in given}
         if (asked := typed(stage, "question", dict, None)) is not None:
             taken = [each.question.id for each in stages if each.question]
-            question = read_question(asked, partial(_solved, carried, built_in, version), taken)
+            question = read_question(asked, partial(_solved, carried, built_in, version), taken, handout != ASSIGNMENT)
             stages[-1] = replace(stages[-1], question=question)
     more = {key: typed(record, key, str, "") for key in ("recap", "aim", "chapter")}
-    more["is_students_copy"] = typed(record, "is_students_copy", bool, False)
-    return Lesson(text_from(version, typed(record, "title", str)), tuple(stages), **more)
+    title = text_from(version, typed(record, "title", str))
+    return Lesson(title, tuple(stages), **more, handout=handout, id=typed(record, "id", str, ""))
 
 
 def _solved(stage: dict[str, Any], built_in: Callable[..., Dataset], version: int, given: dict[str, Any]) -> Scene:
@@ -163,6 +165,7 @@ def read_scene(record: dict[str, Any], built_in: Callable[..., Dataset], version
         positive=typed(record, "positive", str, ""),
         threshold=finite(record, "threshold", None),
         true_curve=None if curve is None else TrueCurve(typed(curve, "name", str), finite(curve, "sigma")),
+        recipe=_recipe(record["data"]),
         ghost=read_scene(ghost | {"ghost": None}, built_in, version) if ghost else None,
         **{name: typed(record, name, bool, False) for name in _SWITCHES},
     )
@@ -182,6 +185,11 @@ def _axis_markup(record: dict[str, Any]) -> tuple[str, str]:
     if len(names := texts(record, "axis_markup", ["", ""])) != 2 or max(map(len, names)) > MAX_TEXT:
         raise ValueError("“axis_markup” must be two short texts")
     return names[0], names[1]
+
+
+def _recipe(data: dict[str, Any]) -> Recipe | None:
+    given = data if "dataset" in data else typed(data, "recipe", dict, None)
+    return Recipe(typed(given, "dataset", str), typed(given, "settings", dict, {})) if given else None
 
 
 def _data(record: dict[str, Any], built_in: Callable[..., Dataset]) -> Dataset:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, Qt, QTimer
+from PySide6.QtCore import QEvent, QMimeData, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QPlainTextEdit, QSizePolicy, QWidget
 
@@ -212,6 +212,11 @@ class Window(QMainWindow):
             self.session.escape()
         self.canvas.setFocus()
 
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
+            self.session.answering.catch_up()
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(event.mimeData().hasUrls() or event.mimeData().hasText())
 
@@ -226,7 +231,8 @@ class Window(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         self.state.commit()
         is_returned = self._returns_points and not (self.state.lesson or self.state.scene.ink)
-        if not (is_returned or self.state.messages.attempt(self.session.documents.may_give_up)):
+        attempt = self.state.messages.attempt
+        if not (attempt(self.drafts.may_close) and (is_returned or attempt(self.session.documents.may_give_up))):
             event.ignore()
             return
         self.shut_down()

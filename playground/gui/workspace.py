@@ -66,7 +66,7 @@ class Workspace(QWidget):
         self.tabs.currentChanged.connect(self._on_tab)
         self.scores, self.details, self.timeline = Scores(state), Details(state), Timeline(state, player)
         self._head = framed(column(self.tabs, self.scores, margins=(14, 2), spacing=6), "paper")
-        self.question = QuestionCard(state, session.answering)
+        self.question = QuestionCard(session)
         self.question.resized.connect(self.arrange)
         self._more = button("More charts", self._turn_charts, "flat", "The column cannot hold them all at once")
         self._first_chart, self._charts_shown = 0, 1

@@ -1,6 +1,7 @@
 """Answering the question of the stage on screen."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeVar
@@ -9,19 +10,22 @@ from psygnal import Signal
 
 from playground.core import Array, Mark, PlaygroundError
 from playground.engine import pane_edits
+from playground.engine.arithmetic import typed_number
 from playground.engine.ink import Position
 from playground.engine.markup import escaped
 from playground.engine.scene import Scene
-from playground.files import progress
 from playground.interaction.commands import stages
 from playground.interaction.commands.builder import build, change_stage, stop_building
 from playground.interaction.commands.stages import open_stage, reset_stage, reveal
 from playground.interaction.front import Cancelled, Front
+from playground.interaction.own_answers import OwnAnswers
 from playground.interaction.player import Player
 from playground.interaction.state import State
 from playground.lessons import guesses, rules
 from playground.lessons.judging import Judge, Verdict, goal_verdict
+from playground.lessons.lesson import ASSIGNMENT
 from playground.lessons.questions import MAX_GUESS, Answer, Question, Sheet
+from playground.lessons.versions import changed_since, stamped
 
 Found = TypeVar("Found")
 Guess = tuple[tuple[Position, ...], ...]
@@ -41,6 +45,10 @@ class Attempt:
     solution: Answer | None = None
 
 
+def _is_later(step: int | None, *others: int | None) -> bool:
+    return all(other is not None and (step is None or step > other) for other in others)
+
+
 class Answering:
     changed = Signal()
     overlay_changed = Signal()
@@ -49,9 +57,12 @@ class Answering:
         self._state, self._player, self._front = state, player, front
         self.overlay: tuple[Mark, ...] = ()
         """The learner's guess, and the truth."""
-        self.sheet, self.attempt, self._attempts = Sheet(""), Attempt(), dict[str, Attempt]()
+        self.attempt, self._attempts = Attempt(), dict[str, Attempt]()
+        self.kept = self._own = OwnAnswers(front.home, None)
+        """The learner's own. While a hall answers, another set that is never written takes their place."""
         self._going_through: object = None
         self._asked: object = None
+        self._known_as: object = None
         self.is_recording = False
         """The author is showing how the goal is reached."""
         self._way: tuple[Scene, Scene] | None = None
@@ -66,25 +77,66 @@ class Answering:
         return self._state.stage.question if self._state.stage else None
 
     @property
+    def sheet(self) -> Sheet:
+        return self._own.sheet
+
+    @property
     def answer(self) -> Answer | None:
         return self.sheet.answers.get(self.question.id) if self.question else None
 
     @property
+    def is_outdated(self) -> bool:
+        """The question has changed since it was answered."""
+        return bool(self.answer and self._state.stage and changed_since(self.answer, self._state.stage))
+
+    @property
+    def _answer_so_far(self) -> Answer:
+        return self.answer if self.answer and not self.is_outdated else Answer(tries=0)
+
+    @property
+    def _handout(self) -> str:
+        return self._state.lesson.handout if self._state.lesson else ""
+
+    @property
+    def is_for_marks(self) -> bool:
+        return self._handout == ASSIGNMENT
+
+    @property
+    def may_show_solution(self) -> bool:
+        question = self.question
+        has_one = question and (question.solution or question.solved or self._state.display.presenting)
+        return bool(has_one and not self._handout)
+
+    @property
+    def needs_id(self) -> bool:
+        return bool(self._handout and self.question and self.question.varies and not self.sheet.student_id)
+
+    @property
     def _is_own(self) -> bool:
-        """What a hall answers, or an author tries, is not kept."""
-        return not (self._state.display.presenting or self._state.content.building or self.is_recording)
+        """What a hall answers, or an author tries, is not kept. A students' copy has neither."""
+        is_shown = self._state.display.presenting and not self._handout
+        return not (is_shown or self._state.content.building or self.is_recording)
 
     def _follow(self) -> None:
         state, lesson = self._state, self._state.lesson
         if (asked := (state.document, state.stage_index, self.question, state.content.building)) != self._asked:
             self._asked, self._way, self.is_recording = asked, None, False
-        if (
-            going := (state.document, self._is_own, lesson and progress.place_of(self._front.home, lesson))
-        ) != self._going_through:
+        if (known_as := lesson and (lesson.id, lesson.title, lesson.handout)) != self._known_as:
+            self._known_as, self.kept = known_as, OwnAnswers(self._front.home, lesson)
+        if (going := (state.document, self._is_own, known_as)) != self._going_through:
             self._going_through, self._attempts = going, {}
-            self.sheet = progress.kept(self._front.home, lesson) if lesson and self._is_own else Sheet("")
+            self._own = self.kept if self._is_own else OwnAnswers(self._front.home, None)
+            self._own.catch_up()
         self.attempt = self._attempts.setdefault(self.question.id, self._resumed()) if self.question else Attempt()
         self._show()
+
+    def catch_up(self) -> None:
+        """With what has been answered in another window."""
+        before = self.sheet.answers
+        self._own.catch_up()
+        if changed := [key for key in {*before, *self.sheet.answers} if before.get(key) != self.sheet.answers.get(key)]:
+            self._attempts = {key: attempt for key, attempt in self._attempts.items() if key not in changed}
+            self._follow()
 
     def offer_to_go_on(self) -> None:
         self._follow()
@@ -97,12 +149,11 @@ class Answering:
             )
 
     def _resumed(self) -> Attempt:
-        question, answer = self.question, self.answer
-        if not (question and answer and (answer.tries or answer.is_unchecked)) or question.kind in ("write", "goal"):
+        question, answer = self.question, self._answer_so_far
+        if not (question and answer.is_given) or question.kind in ("write", "goal"):
             return Attempt()
-        return Attempt(
-            answer.guess, answer.choice, verdict=None if answer.is_unchecked else Verdict(None, answer.seemed_right, "")
-        )
+        verdict = None if answer.is_unchecked or self.is_for_marks else Verdict(None, answer.seemed_right, "")
+        return Attempt(answer.guess, answer.place_among(question.options), verdict=verdict)
 
     def _show(self) -> None:
         question, attempt = self.question, self.attempt
@@ -114,29 +165,43 @@ class Answering:
         self.changed.emit()
 
     def keep(self, **changes: Any) -> None:
-        self.sheet = replace(self.sheet, **changes)
-        if self._is_own and self._state.lesson:
-            self._state.messages.attempt(partial(progress.keep, self._front.home, self._state.lesson, self.sheet))
+        self._quietly_after_the_first(partial(self._own.keep, **changes))
 
     def _file(self, answer: Answer) -> None:
-        assert self.question
-        self.keep(answers={**self.sheet.answers, self.question.id: answer})
+        assert self.question and self._state.stage
+        self._quietly_after_the_first(partial(self._own.file, self.question.id, stamped(answer, self._state.stage)))
+
+    def _quietly_after_the_first(self, keep: Callable[[], None]) -> None:
+        is_known = self._own.is_unkept
+        try:
+            keep()
+        except PlaygroundError as problem:
+            if not is_known:
+                self._state.messages.say(f"Your answers will last only until you quit, unless you save them. {problem}")
 
     def start_over(self) -> None:
-        self._attempts = {}
-        self.keep(answers={}, finished=False)
+        self.keep(answers={}, finished=False, student_id="")
         stages.start_over(self._state)
+        self.start_afresh()
+
+    def start_afresh(self) -> None:
+        """What is on screen of each question follows the answers as they are now."""
+        self._attempts = {}
         self._follow()
 
     def objection(self, scene: Scene) -> str:
         """Until it is answered. A hall may always ask "what if?"."""
-        stage, question, answer = self._state.stage, self.question, self.answer
-        if not (stage and question and stage.is_judged and self._is_own) or self.attempt.solution:
+        stage, question, now = self._state.stage, self.question, self._state.content.scene
+        if not (stage and question and self._is_own) or self.attempt.solution:
             return ""
-        if answer and (answer.seemed_right or (question.kind == "predict" and self.attempt.verdict)):
+        if self.is_for_marks and stage.scene.hide_model and not scene.hide_model:
+            return "In an assignment, the model stays hidden."
+        is_answered = self._answer_so_far.seemed_right or (question.kind == "predict" and self.attempt.verdict)
+        if not stage.is_judged or (is_answered and not self.is_for_marks):
             return ""
-        before = rules.objection(question, stage.scene, self._state.content.scene)
-        return "" if before else rules.objection(question, stage.scene, scene)
+        if question.kind == "predict" and not scene.hide_model and _is_later(scene.step, stage.scene.step, now.step):
+            return "The next steps would show the answer to this question."
+        return "" if rules.objection(question, stage.scene, now) else rules.objection(question, stage.scene, scene)
 
     def _judged(self, ask: Callable[[Judge], Found]) -> Found | None:
         assert self._state.stage
@@ -146,15 +211,23 @@ class Answering:
         except Cancelled:
             return None
 
+    def _scene_of_answer(self) -> Scene | None:
+        question, stage = self.question, self._state.stage
+        is_needed = question and question.uses_model and question.kind != "predict"
+        return rules.to_judge(stage.scene, self._state.scene) if stage and is_needed else None
+
     def give(self, **parts: Any) -> None:
         state, question, stage = self._state, self.question, self._state.stage
         assert question and stage
         state.commit()
-        before, scene = self.answer or Answer(tries=0), state.scene
-        has_peeked = stage.scene.hide_model and not scene.hide_model and not before.seemed_right
-        judged = rules.to_judge(stage.scene, scene) if question.uses_model and question.kind == "number" else None
-        answer = Answer(**parts, scene=judged, tries=before.tries + 1, saw_solution=before.saw_solution or has_peeked)
-        if found := self._judged(lambda judge: (judge.verdict(answer), judge)):
+        before = self._answer_so_far
+        has_peeked = stage.scene.hide_model and not state.scene.hide_model and not before.seemed_right
+        saw_solution = before.saw_solution or has_peeked
+        answer = Answer(**parts, scene=self._scene_of_answer(), tries=before.tries + 1, saw_solution=saw_solution)
+        if self.is_for_marks:
+            self.attempt.choice = answer.choice
+            self._file(answer)
+        elif found := self._judged(lambda judge: (judge.verdict(answer), judge)):
             self.attempt.verdict, judge = found
             self.attempt.choice = answer.choice
             # Reading what the other choices would have said costs nothing.
@@ -162,15 +235,27 @@ class Answering:
                 self._file(replace(answer, seemed_right=self.attempt.verdict.right))
             if question.kind == "predict" or self.attempt.verdict.right:
                 self._reveal(judge)
-            self._show()
+        self._show()
+
+    def give_number(self, text: str) -> None:
+        self.give(number=typed_number(text), text=text)
 
     def jot(self, **parts: Any) -> None:
         """Keep what has been typed or drawn, in case it is never checked."""
-        if not (before := self.answer or Answer(tries=0)).seemed_right:
+        if not (before := self._answer_so_far).seemed_right:
             self._file(replace(before, **parts, is_unchecked=True))
+            self.changed.emit()
+
+    def jot_number(self, text: str) -> None:
+        """What cannot be read as a number is kept too, for the teacher to see."""
+        value = None
+        with suppress(PlaygroundError):
+            value = typed_number(text)
+        self.jot(number=value, text=text, scene=self._scene_of_answer() if text.strip() else None)
 
     def write(self, text: str) -> None:
         self._file(Answer(text=text, seemed_right=bool(text.strip())))
+        self.changed.emit()
 
     def _reveal(self, judge: Judge) -> None:
         if self._state.content.building:
@@ -183,6 +268,8 @@ class Answering:
 
     def try_again(self) -> None:
         self.attempt.guess, self.attempt.truth, self.attempt.verdict, self.attempt.solution = (), None, None, None
+        if self.is_for_marks:
+            self.jot(guess=())
         reset_stage(self._state)
         self._show()
 
@@ -201,8 +288,8 @@ class Answering:
         if not (found := self._judged(solve)):
             return
         self.attempt.solution, judge = found
-        if not (answer := self.answer or Answer(tries=0)).seemed_right:
-            self._file(replace(answer, saw_solution=True))
+        if not (answer := self._answer_so_far).seemed_right:
+            self._file(replace(answer, saw_solution=True, choice=answer.place_among(question.options)))
         was_hidden = self._state.scene.hide_model
         self._reveal(judge)
         if question.kind == "goal" and question.solved and not self._state.content.building:
@@ -221,6 +308,10 @@ class Answering:
         else:
             self._state.edit(way[1])
 
+    @property
+    def shows_my_answer(self) -> bool:
+        return bool(self.answer and self.answer.scene and not any(rules.changes(self.answer.scene, self._state.scene)))
+
     def show_my_answer(self) -> None:
         if self.answer and self.answer.scene:
             self._state.edit(rules.with_fit_of(self._state.scene, self.answer.scene))
@@ -230,7 +321,9 @@ class Answering:
         state, question = self._state, self.question
         verdict, kind = self.attempt.verdict, question.kind if question else "write"
         is_shown = kind == "write" or self.attempt.solution or (verdict and (verdict.right or kind == "predict"))
-        if state.display.presenting and not (is_shown or state.display.blank):
+        if self._handout and question and not (state.display.blank or (is_shown and not self.is_for_marks)):
+            stages.turn(state, 1)
+        elif state.display.presenting and not (is_shown or state.display.blank):
             (self.check_guess if self.attempt.guess else self.show_solution)()
         else:
             stages.click_on(state, self._player)
@@ -243,13 +336,17 @@ class Answering:
         if frame.step != (last if stage.scene.step is None else min(stage.scene.step, last)):
             return
         objection = "" if self.is_recording else rules.objection(question, stage.scene, frame.scene)
-        verdict = goal_verdict(question, frame.panes[0])
+        verdict = goal_verdict(question, frame.panes[0], ticks=not self.is_for_marks)
+        verdict = replace(verdict, right=verdict.right and not self.is_for_marks)
         self.attempt.verdict = Verdict(0, False, escaped(objection)) if objection else verdict
-        before = self.answer or Answer(tries=0)
-        is_learners = not (objection or state.in_gesture or self.attempt.solution or self.is_recording)
-        if is_learners and not before.seemed_right and any(rules.changes(stage.scene, frame.scene)):
+        before = self._answer_so_far
+        is_learners = not (objection or state.in_gesture or self.attempt.solution or self.is_recording or self.needs_id)
+        # In an assignment, trying on must not spoil an answer that was saved on purpose.
+        is_final = before.seemed_right or (self.is_for_marks and before.scene and not before.is_unchecked)
+        if is_learners and not is_final and any(rules.changes(stage.scene, frame.scene)):
             scene = rules.to_judge(stage.scene, frame.scene)
-            if (answer := replace(before, scene=scene, tries=1, seemed_right=verdict.right)) != before:
+            answer = replace(before, scene=scene, tries=1, seemed_right=verdict.right, is_unchecked=self.is_for_marks)
+            if answer != before:
                 self._file(answer)
         self.changed.emit()
 
@@ -273,7 +370,7 @@ class Answering:
     def is_guessing(self) -> bool:
         """While a prediction is open, the tools that would edit points draw the guess."""
         question, state, attempt = self.question, self._state, self.attempt
-        is_open = question and question.kind == "predict" and not (attempt.verdict or attempt.solution)
+        is_open = question and question.kind == "predict" and not (attempt.verdict or attempt.solution or self.needs_id)
         return bool(is_open) and not state.content.building and state.hand.tool in ("add", "spray", "select")
 
     def guess(self, guess: Guess) -> None:

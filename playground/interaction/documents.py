@@ -5,14 +5,16 @@ from pathlib import Path
 
 from psygnal import Signal
 
-from playground.core import Dataset
+from playground.core import Dataset, PlaygroundError
 from playground.engine import pane_edits
 from playground.engine.markup import plain
 from playground.files.disk import stamp_of
 from playground.files.scenes import LESSON_SUFFIX, SCENE_SUFFIX, write_document
+from playground.interaction.answering import Answering
 from playground.interaction.commands.builder import build, keep_changes, require_editable, stop_building
 from playground.interaction.commands.stages import present
 from playground.interaction.front import Front
+from playground.interaction.handing_in import save_answers, take_up_answers, with_own_points
 from playground.interaction.state import State
 from playground.lessons.following import Following
 from playground.lessons.lesson import Lesson
@@ -20,20 +22,25 @@ from playground.library.sources import Opened, example_in, of_dataset, of_lesson
 
 COPY, KEEP, LEAVE_OUT = "Save a copy…", "Put them in the lesson", "Leave them out"
 CHANGES_QUESTION = "The changes made while following or presenting are not part of the lesson. Keep them?"
+ANSWERS_QUESTION = "Your answers could not be kept on this computer. Save them to a file?"
 
 
 class Documents:
     saved = Signal(object, bool)
     """The file, and whether it holds a lesson."""
 
-    def __init__(self, state: State, front: Front) -> None:
-        self._state, self._front = state, front
+    def __init__(self, state: State, front: Front, answering: Answering) -> None:
+        self._state, self._front, self._answering = state, front, answering
 
     def may_give_up(self, settings_come_along: bool = False) -> bool:
         """A lecture moves from demo to demo, so a moved slider alone is no reason to ask, if it stays moved."""
         state = self._state
         state.commit()
         document = state.document
+        if self._answering.kept.is_unkept:
+            chosen = self._front.choice(ANSWERS_QUESTION, ["Save answers…", "Discard"])
+            if chosen is None or (chosen != "Discard" and not self.save_answers()):
+                return False
         if document.holds_work or (document.unsaved and not (settings_come_along or state.lesson)):
             question = f"Save the {'lesson' if state.lesson else 'scene'} first?"
             chosen = self._front.choice(question, ["Save", "Discard"])
@@ -84,7 +91,7 @@ class Documents:
             if allowed := self._may_give_up_the_stage():
                 state.take_points(onto(state.scene, opened))
         elif allowed := self.may_give_up(settings_come_along=not (opened.lesson or opened.stamp)):
-            state.replace_document(onto(state.own_scene(), opened))
+            state.replace_document(onto(state.own_scene(), with_own_points(opened, self._front.home)))
         return allowed
 
     def _may_give_up_the_stage(self) -> bool:
@@ -117,6 +124,32 @@ class Documents:
 
     def open_lesson(self, lesson: Lesson) -> None:
         self.replace(of_lesson(lesson))
+
+    def save_answers(self) -> Path | None:
+        return save_answers(self._answering.kept, self._front)
+
+    def open_answers(self, path: Path) -> None:
+        assert self._state.lesson
+        try:
+            take_up_answers(self._answering.kept, self._state.lesson, path)
+        finally:
+            self._open_again()
+
+    def identify(self, student_id: str) -> None:
+        if not student_id.strip():
+            raise PlaygroundError("Type your student ID, as your teacher has it.")
+        self._answering.keep(student_id=student_id.strip())
+        self._open_again()
+
+    def _open_again(self) -> None:
+        """With the student's own points. A students' copy holds no work but the answers, which stay."""
+        state = self._state
+        if state.lesson and state.lesson.handout:
+            opened = replace(of_lesson(state.lesson, state.stage_index), name=state.document.name)
+            own = with_own_points(opened, self._front.home, self._answering.sheet.student_id)
+            state.replace_document(own, undoable=False)
+        else:
+            self._answering.start_afresh()
 
     @property
     def stem(self) -> str:

@@ -79,9 +79,10 @@ class Player:
     def _tick(self, spell: object) -> None:
         if spell is not self._playing:
             return
+        before = self._state.step
         if self._state.era == self._era:
             self._wait()
             target = self.position + max(1, round(FASTEST_TICK / self.step_time))
             self._seek(target, draft=self.step_time < 120 and target < self.steps - 1)
-        if self._state.era != self._era or self._state.step is None:
+        if self._state.era != self._era or self._state.step in (None, before):
             self.pause()

@@ -14,6 +14,7 @@ from playground.interaction.display import MECHANISM
 from playground.interaction.documents import Documents
 from playground.interaction.front import Front
 from playground.interaction.gestures.mouse import Mouse
+from playground.interaction.handing_in import with_own_points
 from playground.interaction.placing import snapping_grid
 from playground.interaction.player import Player
 from playground.interaction.state import State
@@ -24,9 +25,10 @@ class Session:
     def __init__(
         self, opened: Opened, front: Front, on_screen: Callable[[Painting], FigureLayer] = FigureLayer
     ) -> None:
-        self.state = State(opened, self._objection)
+        self.state = State(with_own_points(opened, front.home), self._objection)
         self.figure, self.player = Figure(front.ruler, on_screen), Player(self.state, front)
-        self.documents, self.answering = Documents(self.state, front), Answering(self.state, self.player, front)
+        self.answering = Answering(self.state, self.player, front)
+        self.documents = Documents(self.state, front, self.answering)
         self.mouse = Mouse(self.state, self.figure, self.answering)
 
     def _objection(self, scene: Scene) -> str:

@@ -259,9 +259,9 @@ class State:
         self._announce(before)
         self.document_changed.emit()
 
-    def replace_document(self, opened: Opened) -> None:
+    def replace_document(self, opened: Opened, undoable: bool = True) -> None:
         """Only `Documents` calls this, once it knows that nothing will be lost."""
-        self._move(lambda: self._documents.push(Document(opened)))
+        self._move(lambda: (self._documents.push if undoable else self._documents.amend)(Document(opened)))
         self._on_new_points(opened)
         if self.stage:
             self.hand.take_tool(self.stage.tool or "add")
@@ -322,7 +322,8 @@ class State:
         self._look(viewport, self.step, self.probe, draft)
 
     def set_step(self, step: int | None, draft: bool = False) -> None:
-        self._look(self.viewport, step, self.probe, draft)
+        if not (self.lesson and self._refuses(replace(self.scene, step=step))):
+            self._look(self.viewport, step, self.probe, draft)
 
     def set_probe(self, probe: Position | None, draft: bool = False) -> None:
         self._look(self.viewport, self.step, probe, draft)

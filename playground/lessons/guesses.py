@@ -11,6 +11,8 @@ from playground.engine.scene import Scene
 Guess = Sequence[Sequence[Position]]
 REACH = 0.2
 """The share of the view at which a miss scores nothing."""
+SAME_TILT = 15
+"""The degrees by which a line drawn by hand may be off."""
 SAMPLES = 600
 _ROLES = {"centres": ("centre",), "points": ("ring", "box"), "line": ("main",)}
 
@@ -65,14 +67,34 @@ def _gaps(first: Array, second: Array) -> Array:
     return np.linalg.norm(first[:, None] - second[None], axis=2)
 
 
+def _tilt(places: Array) -> float | None:
+    """In degrees, from −90 to 90. A ring or a deep wave has none."""
+    offsets = places - places.mean(axis=0)
+    (across, along), axes = np.linalg.eigh(offsets.T @ offsets)
+    return (float(np.degrees(np.arctan2(axes[1, 1], axes[0, 1]))) + 90) % 180 - 90 if along > 6 * across else None
+
+
+def _agreement(tilt: float | None, true: float | None) -> float:
+    """Two lines that cross are near each other for a while, which must earn nothing if they slope opposite ways."""
+    if tilt is None or true is None:
+        return 1.0
+    angle = abs((tilt - true + 90) % 180 - 90)
+    is_sloping = SAME_TILT / 3 < abs(true) < 90 - SAME_TILT / 3
+    if tilt * true < 0 and is_sloping and angle > SAME_TILT / 1.5:
+        return 0.0
+    return float(np.clip(1 - (angle - SAME_TILT) / (2 * SAME_TILT), 0, 1))
+
+
 def score(guess: Guess, truth: Array, target: str, scene: Scene) -> float:
     """From 0 to 1. Leaving a part out costs as much as adding a wrong one."""
     if not (len(guess) and len(truth)):
         return 0.0
     if target == "line":
-        if not (gaps := _gaps(_along(_joined(guess), scene), _along(truth, scene))).size:
+        mine, true = _along(_joined(guess), scene), _along(truth, scene)
+        if not (gaps := _gaps(mine, true)).size:
             return 0.0
-        return float(min(np.clip(1 - gaps.min(axis=axis) / REACH, 0, 1).mean() for axis in (0, 1)))
+        nearness = min(np.clip(1 - gaps.min(axis=axis) / REACH, 0, 1).mean() for axis in (0, 1))
+        return float(nearness * _agreement(_tilt(mine), _tilt(true)))
     clicks = np.unique(clicks_of(guess), axis=0)
     gaps = _gaps(_in_view_units(clicks, scene), _in_view_units(truth, scene))
     if target == "points":

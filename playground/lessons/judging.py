@@ -3,12 +3,14 @@
 import math
 import operator
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from playground.core import Array, Fact, PlaygroundError, number
 from playground.core.wording import percent
 from playground.engine import automatic
+from playground.engine.arithmetic import typed_number
 from playground.engine.compose import SampleGrid
 from playground.engine.compute.run_cache import RunCache
 from playground.engine.frame import PaneFrame
@@ -41,7 +43,7 @@ def _fact(facts: Sequence[Fact], key: str) -> Fact | None:
     return next((fact for fact in facts if fact.id == key and fact.number is not None), None)
 
 
-def _progress(condition: Condition, facts: Sequence[Fact]) -> tuple[bool, str]:
+def _progress(condition: Condition, facts: Sequence[Fact], ticks: bool) -> tuple[bool, str]:
     if (fact := _fact(facts, condition.fact)) is None or fact.number is None:
         return False, escaped(f"There is no figure “{condition.fact}” for this model yet.")
     # 19 of 20 must count as 95%, however the division was rounded.
@@ -49,16 +51,46 @@ def _progress(condition: Condition, facts: Sequence[Fact]) -> tuple[bool, str]:
     met = "=" in condition.relation if is_equal else _TESTS[condition.relation](fact.number, condition.value)
     value = f"{number(100 * condition.value, 6)}%" if is_share(fact) else number(condition.value, 6)
     aim = f"{RELATIONS[condition.relation]} {value}"
-    return bool(met), f"{'✓ ' * bool(met)}{escaped(fact.label)}: **{escaped(fact.value)}** (aim: {aim})"
+    return bool(met), f"{'✓ ' * bool(met and ticks)}{escaped(fact.label)}: **{escaped(fact.value)}** (aim: {aim})"
 
 
-def goal_verdict(question: Question, frame: PaneFrame) -> Verdict:
+def goal_verdict(question: Question, frame: PaneFrame, ticks: bool = True) -> Verdict:
     if frame.problem:
         return Verdict(0.0, False, escaped(frame.problem))
     if not frame.facts:
         return Verdict(0.0, False, escaped(frame.caption))
-    met, lines = zip(*(_progress(each, frame.facts) for each in question.conditions), strict=True)
+    met, lines = zip(*(_progress(each, frame.facts, ticks) for each in question.conditions), strict=True)
     return Verdict(float(all(met)), all(met), "\n".join(lines))
+
+
+@dataclass(frozen=True)
+class Key:
+    """What a typed number is held against."""
+
+    values: tuple[float, ...]
+    """The exact one, and then the figure as the screen rounds it."""
+    tolerance: float
+    is_share: bool
+
+    def fits(self, given: float) -> bool:
+        return any(abs(given - each) <= self.tolerance * (1 + 1e-9) + 1e-9 * abs(each) for each in self.values)
+
+
+def number_verdict(answer: Answer, key: Key) -> Verdict:
+    """A share may be typed with or without its per cent sign. The page's typed.js mirrors this."""
+    if answer.number is None and not answer.text.strip():
+        return Verdict(0.0, False, "")
+    given = typed_number(answer.text) if answer.number is None else answer.number
+    has_sign = "%" in answer.text
+    other = given * 100 if has_sign else given / 100
+    if key.fits(given) or (key.fits(other) and has_sign != key.is_share):
+        return Verdict(1.0, True, "")
+    if not has_sign and key.fits(other) and 0 < key.values[0] <= 1 < given:
+        raise PlaygroundError("Is that a percentage? Then it needs its sign.")
+    is_in_hundredths = (key.is_share and given > 1 and not has_sign) or (has_sign and abs(key.values[0]) > 1)
+    return Verdict(
+        0.0, False, f"That is too {'high' if (other if is_in_hundredths else given) > key.values[0] else 'low'}."
+    )
 
 
 class Judge:
@@ -110,9 +142,9 @@ class Judge:
         if question.kind == "write":
             return Verdict(None, bool(answer.text.strip()), "")
         if question.kind == "choose":
-            if answer.choice is None or not 0 <= answer.choice < len(question.options):
+            if (place := answer.place_among(question.options)) is None:
                 return Verdict(0.0, False, "")
-            option = question.options[answer.choice]
+            option = question.options[place]
             return Verdict(float(option.right), option.right, option.feedback)
         if question.kind == "predict":
             score = round(guesses.score(answer.guess, self.truth, question.target, self.start), 2)
@@ -122,19 +154,19 @@ class Judge:
             return Verdict(0.0, False, escaped(objection))
         if question.kind == "goal":
             return goal_verdict(question, self.frame(scene, self.start.step))
-        return self._number(answer.number, scene)
+        return number_verdict(answer, self.key(scene))
 
-    def _number(self, given: float | None, scene: Scene) -> Verdict:
-        if given is None:
-            return Verdict(0.0, False, "")
-        wanted = self.question.value
-        if self.question.fact:
-            wanted = (fact := self.fact(scene)).number
-            given /= 100 if is_share(fact) and given > 1 else 1
-        assert wanted is not None
-        if abs(given - wanted) <= self.question.tolerance * (1 + 1e-9) + 1e-9 * abs(wanted):
-            return Verdict(1.0, True, "")
-        return Verdict(0.0, False, f"{number(given, 6)} is too {'high' if given > wanted else 'low'}.")
+    def key(self, scene: Scene) -> Key:
+        question = self.question
+        if not question.fact:
+            assert question.value is not None
+            return Key((question.value,), question.tolerance, question.is_share)
+        fact = self.fact(scene)
+        assert fact.number is not None
+        values = [fact.number]
+        with suppress(PlaygroundError):  # it may be worded, such as "3 of 20"
+            values.append(typed_number(fact.value.replace(",", "")))
+        return Key(tuple(values), question.tolerance, is_share(fact))
 
     def model_answer(self) -> Answer:
         """A goal has none in a students' copy."""

@@ -3,10 +3,12 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+from playground.core import PlaygroundError
 from playground.engine.scene import Scene
-from playground.lessons.questions import Question
+from playground.lessons.questions import Question, digest
 
 MAX_STAGES, MAX_TEXT = 100, 10_000
+PRACTICE, ASSIGNMENT = "practice", "assignment"
 TOOL_IDS = ("add", "spray", "select", "erase", "probe", "pen", "arrow", "note", "pointer", "pan")
 
 
@@ -46,21 +48,43 @@ class Lesson:
     aim: str = ""
     """What one will be able to do."""
     chapter: str = ""
-    is_students_copy: bool = False
-    """The builder does not open it, as that would show the right answers."""
+    handout: str = ""
+    """The kind of students' copy that it is, if it is one. The builder opens neither kind."""
+    id: str = ""
+    """It lasts through every edit. Without one, the title and the first question make it."""
+
+    def __post_init__(self) -> None:
+        known_by = self.title + "".join(question.id for question in self.questions[:1])
+        object.__setattr__(self, "id", self.id or digest(known_by, 20))
 
     @property
     def questions(self) -> list[Question]:
         return [stage.question for stage in self.stages if stage.question]
 
-    def for_students(self) -> "Lesson":
-        """Without the solutions and the speaker's notes."""
+    @property
+    def varies(self) -> bool:
+        return any(question.varies for question in self.questions)
+
+    def for_practice(self) -> "Lesson":
+        """It gives feedback, but has no solutions and no speaker's notes."""
         stages = (
             replace(stage, notes="", question=stage.question and replace(stage.question, solution="", solved=None))
             for stage in self.stages
         )
-        return replace(self, stages=tuple(stages), is_students_copy=True)
+        return replace(self, stages=tuple(stages), handout=self.handout or PRACTICE)
+
+    def for_marks(self) -> "Lesson":
+        """It holds nothing that says which answer is right."""
+        stages = (
+            replace(stage, notes="", question=stage.question and stage.question.without_key()) for stage in self.stages
+        )
+        return replace(self, stages=tuple(stages), recap="", handout=ASSIGNMENT)
 
     def with_stage(self, index: int, **changes: Any) -> "Lesson":
         stages = (*self.stages[:index], replace(self.stages[index], **changes), *self.stages[index + 1 :])
         return replace(self, stages=stages)
+
+
+def require_teachers(lesson: Lesson) -> None:
+    if lesson.handout == ASSIGNMENT:
+        raise PlaygroundError("This is the students' copy, which holds no key. Use the teacher's own file.")

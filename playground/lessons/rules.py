@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from playground.core import registry
 from playground.core.settings import with_defaults
-from playground.engine import automatic
+from playground.engine import automatic, pane_edits
 from playground.engine.scene import Scene
 from playground.lessons.questions import FREEDOMS, Question
 
@@ -63,3 +63,13 @@ def with_fit_of(scene: Scene, other: Scene) -> Scene:
     return replace(
         scene, data=other.data, panes=(other.panes[0], *scene.panes[1:]), seed=other.seed, threshold=other.threshold
     )
+
+
+def carried_to(question: Question, start: Scene, earlier: Scene) -> Scene:
+    """What a learner was allowed to change in an earlier version of the stage, done to the stage as it is now."""
+    free, pane = question.freedoms, earlier.panes[0]
+    taken = {"points": "data", "seed": "seed", "threshold": "threshold"}
+    scene = replace(start, **{part: getattr(earlier, part) for name, part in taken.items() if name in free})
+    if pane.algorithm != start.panes[0].algorithm:
+        return scene.replacing(0, pane)
+    return pane_edits.with_values(scene, 0, {name: value for name, value in pane.own_params.items() if name in free})

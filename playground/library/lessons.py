@@ -32,4 +32,4 @@ def lesson(name: str) -> Lesson:
 def lesson_after(given: Lesson) -> Lesson | None:
     """In the course."""
     course = list(map(lesson, lesson_ids()))
-    return next((later for earlier, later in pairwise(course) if earlier.title == given.title), None)
+    return next((later for earlier, later in pairwise(course) if earlier.id == given.id), None)

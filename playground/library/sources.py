@@ -25,7 +25,7 @@ from playground.engine import pane_edits
 from playground.engine.automatic import with_set_values
 from playground.engine.markup import plain
 from playground.engine.run import Run
-from playground.engine.scene import Pane, Scene
+from playground.engine.scene import Pane, Recipe, Scene
 from playground.files.disk import stamp_of
 from playground.files.opening import read_any, read_table
 from playground.files.tables.columns import Columns, choose, is_sequence_of_states
@@ -142,7 +142,7 @@ def scene_for(data: Dataset, task: Task[Any] | None = None) -> Scene:
 
 
 def of_dataset(name: str) -> Opened:
-    scene = replace(scene_for(dataset(name), DATASETS[name].task), true_curve=true_curve(name))
+    scene = replace(scene_for(dataset(name), DATASETS[name].task), true_curve=true_curve(name), recipe=Recipe(name))
     return Opened(scene, DATASETS[name].name, dataset=name)
 
 
@@ -150,7 +150,8 @@ def of_example(algorithm: Algorithm) -> Opened:
     example = algorithm.example or Example(algorithm.task.dataset)
     data = dataset(example.data, **example.settings) if isinstance(example.data, str) else example.data()
     pane = Pane(algorithm.id, implied(algorithm, example.params)).with_layers(algorithm, example.layers)
-    scene = Scene(data, (pane,), probe=example.probe)
+    recipe = Recipe(example.data, example.settings) if isinstance(example.data, str) else None
+    scene = Scene(data, (pane,), probe=example.probe, recipe=recipe)
     viewport = scene.shown_viewport if example.equal is None else replace(scene.shown_viewport, equal=example.equal)
     return Opened(replace(scene, viewport=viewport), is_example=True)
 
@@ -200,7 +201,8 @@ def onto(current: Scene, opened: Opened) -> Opened:
     scene = replace(current, hide_model=False, step=None, probe=None)
     if not all(map(suits, scene.panes)):
         scene = pane_edits.with_algorithm(pane_edits.with_only_pane(scene, 0), 0, offered)
-    return replace(opened, scene=replace(pane_edits.with_new_data(scene, data), true_curve=opened.scene.true_curve))
+    scene = pane_edits.with_new_data(scene, data)
+    return replace(opened, scene=replace(scene, true_curve=opened.scene.true_curve, recipe=opened.scene.recipe))
 
 
 def _of_table(table: Table, source: Source, progress: Progress) -> Opened:

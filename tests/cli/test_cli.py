@@ -127,3 +127,12 @@ def test_the_application_names_no_algorithm():
     for folder in ("engine", "draw", "gui"):
         for file in (ROOT / "playground" / folder).rglob("*.py"):
             assert not re.findall(rf"[\"']({ids})[\"']", file.read_text("utf-8")), file
+
+
+@pytest.mark.parametrize("leave", ["sys.exit()", "raise SystemExit(0)", "os._exit(0)"])
+@pytest.mark.parametrize("before", ["    c = np.full(len(X), -1)", "MAX_ROUNDS = 500"])
+def test_code_that_leaves_early_does_not_pass_its_check(tmp_path, leave, before):
+    main(["copy", "kmeans", "-o", str(file := tmp_path / "mine.py")])
+    indent = " " * (len(before) - len(before.lstrip()))
+    file.write_text(file.read_text("utf-8").replace(before, f"{indent}import os, sys; {leave}\n{before}"), "utf-8")
+    assert main(["check", str(file)]) in (1, 2)

@@ -1,13 +1,17 @@
 import re
 import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import playground
+from playground.lessons.judging import Key, number_verdict
+from playground.lessons.questions import Answer
 from playground.library.sources import Source
 from tests.homework import homework
+from tests.typed_numbers import IN_DOUBT, NOT_NUMBERS, READINGS, VERDICTS
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
@@ -77,5 +81,18 @@ def test_a_lesson_checks_choices_and_numbers_and_offers_the_students_copy(visit,
     with page.expect_download() as download:
         page.get_by_role("link").click()
     download.value.save_as(tmp_path / "got.lesson")
-    assert Source(tmp_path / "got.lesson").open().lesson == lesson.for_students()
+    assert Source(tmp_path / "got.lesson").open().lesson == lesson.for_practice()
     assert "Secret" not in page.content()
+
+
+def test_the_page_reads_and_judges_numbers_as_the_window_does(browser):
+    page = browser.new_page()
+    page.add_script_tag(path=Path(playground.__file__).parent / "export/web/typed.js")
+    assert {text: page.evaluate("text => typedNumber(text)", text) for text in READINGS} == pytest.approx(READINGS)
+    for text, value, is_share, _ in [*VERDICTS, *((text, 1, False, None) for text in IN_DOUBT + NOT_NUMBERS if text)]:
+        key = Key((value,), 0, is_share)
+        try:
+            wanted = (verdict := number_verdict(Answer(text=text), key)).right, verdict.feedback
+        except playground.PlaygroundError as problem:
+            wanted = None, str(problem)
+        assert tuple(page.evaluate("given => numberVerdict(...given)", [text, vars(key)]).values()) == wanted

@@ -1,4 +1,3 @@
-import csv
 import json
 from dataclasses import replace
 
@@ -9,32 +8,13 @@ from hypothesis import strategies as st
 
 from playground import FileProblem, dataset
 from playground.cli import main
-from playground.engine import pane_edits
-from playground.files.answers import read_answers, write_answers
-from playground.files.scenes import from_json, to_json, write_document
+from playground.files.scenes import from_json, to_json
+from playground.lessons import guesses
 from playground.lessons.checking import flaws
 from playground.lessons.judging import Judge
-from playground.lessons.questions import Answer, Sheet
+from playground.lessons.questions import Answer
 from playground.library.lessons import lesson, lesson_ids
-from tests.homework import homework, record
-
-LESSON = homework()
-GOAL = LESSON.stages[5].scene
-
-
-def clicks(*places):
-    return Answer(guess=tuple((place,) for place in places))
-
-
-GOOD = {
-    "q1": Answer(choice=0),
-    "q2": Answer(number=2),
-    "q3": Answer(guess=(((0, -5), (0, 5)),)),
-    "q4": clicks((-1, 0), (1, 0)),
-    "q5": clicks((7 / 3, 0), (-7 / 3, 0)),
-    "q6": Answer(scene=pane_edits.with_values(GOAL, 0, {"k": 2})),
-    "q7": Answer(text="=Because"),
-}
+from tests.homework import GOAL, GOOD, LESSON, clicks, homework, record
 
 
 @pytest.mark.parametrize(
@@ -46,6 +26,7 @@ GOOD = {
         (2, Answer(number=3), 0, "too high"),
         (3, Answer(guess=(((1, -5), (1, 5)),)), 0.5, "50"),
         (3, Answer(guess=(((0, -0.5), (0, 0.5)),)), 0.3, "30"),
+        (3, Answer(guess=(((-5, -5), (5, 5)),)), 0, "0"),
         (4, clicks((-1, 0), (3, 2)), 0.5, "50"),
         (4, clicks(*map(tuple, GOAL.data.points)), 0.5, "50"),
         (5, clicks((7 / 3, 0)), 0.5, "50"),
@@ -66,9 +47,9 @@ def test_a_share_may_be_given_as_a_percentage(typed, right):
     assert Judge(replace(LESSON.stages[1], question=question)).verdict(Answer(number=typed)).right == right
 
 
-def test_questions_are_saved_whole_and_a_students_copy_has_no_solution_or_note():
+def test_questions_are_saved_whole_and_a_practice_copy_has_no_solution_or_note():
     assert from_json("a", to_json(LESSON), dataset) == LESSON
-    text = to_json(LESSON.for_students())
+    text = to_json(LESSON.for_practice())
     assert not any(secret in text for secret in ("Secret", "Two will do", "One on each", '"solved": {'))
 
 
@@ -100,27 +81,6 @@ def test_every_built_in_lesson_is_solvable(name):
     assert list(flaws(lesson(name))) == []
 
 
-def test_marking_refits_trusts_no_score_keeps_names_as_text_and_gives_every_file_a_row(tmp_path):
-    write_document(file := tmp_path / "h.lesson", LESSON)
-    assert main(["check", str(file)]) == 0
-    (folder := tmp_path / "in" / "deeper").mkdir(parents=True)
-    forged = replace(GOOD["q6"].scene, data=GOAL.data.select(np.arange(3)))
-    bad = {"q1": Answer(choice=1, seemed_right=True, tries=3), "q6": Answer(scene=forged, seemed_right=True)}
-    write_answers(folder / "a.answers", good := Sheet("Homework", "Zoë 猫", GOOD))
-    write_answers(folder / "b.answers", Sheet("Homework", "=1+1\ud800", bad))
-    write_answers(folder / "c.answers", Sheet("Other work", "Student C", {"z": Answer()}))
-    (folder / "d.answers").write_text((folder / "a.answers").read_text()[:200])
-    assert read_answers(folder / "a.answers") == good
-
-    assert main(["mark", str(file), str(tmp_path / "in"), "-o", str(tmp_path / "marks.csv")]) == 0
-    heading, *rows = csv.reader((tmp_path / "marks.csv").read_text("utf-8-sig").splitlines())
-    assert heading[:2] == ["Name", "Q1 Well?"] and heading[8] == "Total of 6"
-    assert rows[0][:10] == ["Zoë 猫", *["1.0"] * 6, "'=Because", "6.0", ""]
-    assert rows[1][:9] == ["'=1+1?", *["0.0"] * 6, "", "0.0"]
-    assert all(words in rows[1][9] for words in ("Q1: 3 tries", "Q2: no answer", "change the points"))
-    assert "another lesson" in rows[2][9] and "damaged" in rows[3][9] and rows[2][8] == rows[3][8] == ""
-
-
 ODD = st.sampled_from([None, True, -1, 1e308, "x", [], {}, [[]], [{}], [[[1, "a"]]], {"params": {"k": "a"}}])
 
 
@@ -134,3 +94,28 @@ def test_a_damaged_question_is_refused_with_a_sentence_or_can_be_checked(stage, 
         assert "“homework”" in str(problem)
     else:
         assert all(flaw.startswith("Stage 1: ") for flaw in flaws(replace(damaged, stages=damaged.stages[stage:][:1])))
+
+
+@pytest.mark.parametrize("slope", [-3, -1, -0.4, -0.2, 0.15, 0.3, 1, 4])
+def test_a_line_that_slopes_the_wrong_way_earns_nothing_and_a_shaky_right_one_passes(slope):
+    x = np.linspace(-5, 5, 60)
+    truth = np.c_[x, slope * x]
+    assert guesses.score([np.c_[x, -slope * x].tolist()], truth, "line", GOAL) == 0
+    shaky = truth + np.random.default_rng(0).normal(0, 0.08, truth.shape)
+    assert guesses.score([shaky.tolist()], truth, "line", GOAL) > 0.9
+
+
+@pytest.mark.parametrize(
+    ("stage", "change", "place"),
+    [
+        (1, {"words": "It is the nearest that count."}, "the stage's words"),
+        (2, {"scene": {"hide_model": False}}, "the figure “Support vectors”"),
+        (2, {"words": "Some 1,250 of them.", "question": {"kind": "number", "prompt": "?", "value": 1250}}, "words"),
+    ],
+)
+def test_check_warns_of_an_answer_that_is_on_screen(tmp_path, capsys, stage, change, place):
+    (given := record())["stages"][stage - 1] |= change
+    (file := tmp_path / "a.lesson").write_text(json.dumps(given))
+    assert main(["check", str(file)]) == 0
+    warning, _ = capsys.readouterr().out.splitlines()
+    assert warning.startswith(f"Warning: Stage {stage}: ") and place in warning

@@ -17,11 +17,12 @@ from playground.draw.theme import LIGHT, Theme
 from playground.engine.frame import Frame, PaneFrame
 from playground.engine.markup import escaped, plain, with_figures
 from playground.export.contents import Page, page_frames
+from playground.export.lesson_pages import asked
 from playground.export.renderer import Renderer
 from playground.export.stills import description, svg_bytes
 from playground.files.scenes import LESSON_SUFFIX, SCENE_SUFFIX, to_json
-from playground.lessons.judging import Judge, is_share
-from playground.lessons.lesson import Lesson, Stage
+from playground.lessons.judging import Judge
+from playground.lessons.lesson import ASSIGNMENT, Lesson
 from playground.qt.rich_text import formula_svg, shown_spans, typeset
 
 LARGER_TYPE = 1.35
@@ -70,12 +71,13 @@ def packed(svg: bytes) -> str:
     return base64.b64encode(gzip.compress(svg, mtime=0)).decode()
 
 
-def _question(stage: Stage | None, renderer: Renderer) -> dict[str, Any] | None:
+def _question(page: Page, renderer: Renderer) -> dict[str, Any] | None:
     """Choices and numbers are checked on the page. The other kinds are asked, for the student to think over."""
-    if stage is None or (question := stage.question) is None:
+    if page.lesson is None or (question := (stage := page.lesson.stages[page.stage]).question) is None:
         return None
     colour, judge = renderer.figure.style.theme.ink, Judge(stage, renderer.cache.finished)
-    fact = judge.fact(judge.start) if question.kind == "number" and question.fact else None
+    if page.lesson.handout == ASSIGNMENT:
+        return {"prompt": as_html(asked(question), colour), "hint": as_html(question.hint, colour), "choices": []}
     by_hand = {"predict": "\nPicture it, or sketch it on paper.", "write": "\nWrite your answer on paper."}
     return {
         "prompt": as_html(question.prompt + by_hand.get(question.kind, ""), colour),
@@ -84,9 +86,7 @@ def _question(stage: Stage | None, renderer: Renderer) -> dict[str, Any] | None:
             {"html": as_html(each.text, colour), "feedback": as_html(each.feedback, colour), "right": each.right}
             for each in (question.options if question.kind == "choose" else ())
         ],
-        "value": None if question.kind != "number" else fact.number if fact else question.value,
-        "tolerance": question.tolerance,
-        "isShare": bool(fact and is_share(fact)),
+        "key": vars(judge.key(judge.start)) if question.kind == "number" else None,
     }
 
 
@@ -106,7 +106,7 @@ def _document(name: str, body: str, theme: Theme, kind: str = "") -> str:
 
 
 def _download(page: Page) -> str:
-    held = page.lesson.for_students() if page.lesson else replace(page.scene, step=None)
+    held = page.lesson.for_practice() if page.lesson else replace(page.scene, step=None)
     what, suffix = ("lesson", LESSON_SUFFIX) if page.lesson else ("scene", SCENE_SUFFIX)
     address = _address("application/octet-stream", to_json(held).encode())
     return f'<a download="{what}{suffix}" href="{address}">Download the {what}</a> to try it in Model Playground.'
@@ -148,7 +148,7 @@ def page_html(pages: Iterable[Page], renderer: Renderer) -> str:
         stages.append({
             "title": as_html(with_figures(page.banner.title, pane.values), theme.ink), "hidden": hidden,
             "controls": _controls([each for each, _ in shown]), "frames": [index for _, index in shown],
-            "question": _question(page.lesson.stages[page.stage] if page.lesson else None, renderer),
+            "question": _question(page, renderer),
         })  # fmt: skip
     renderer.use(options)
     assert opening
@@ -157,7 +157,7 @@ def page_html(pages: Iterable[Page], renderer: Renderer) -> str:
     body = Template(_part("player.html")).substitute(
         words=list(texts)[first["words"]], picture=_address("image/svg+xml", svg), alt=_text(first["alt"]),
         caption=_text(first["caption"]), download=_download(page) if options.embed_scene else "", data=data,
-        player=_part("player.js"),
+        player=_part("typed.js") + _part("player.js"),
     )  # fmt: skip
     names = escaped(" and ".join(dict.fromkeys(pane.name for pane in page.scene.panes)))
     return _document(

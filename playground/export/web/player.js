@@ -1,10 +1,11 @@
 // Shows frames that the playground has drawn. It draws nothing itself.
 "use strict";
+/* global numberVerdict */
 
 /**
  * @typedef {{label: string, values: string[], start: number}} Control
  * @typedef {{html: string, feedback: string, right: boolean}} Choice
- * @typedef {{prompt: string, hint: string, choices: Choice[], value: number | null, tolerance: number, isShare: boolean}} Question
+ * @typedef {{prompt: string, hint: string, choices: Choice[], key?: Key | null}} Question
  * @typedef {{title: string, controls: Control[], frames: number[], hidden: number | null, question: Question | null}} Stage
  * @typedef {{svg: string, alt: string, caption: string, words: number}} Frame
  */
@@ -105,18 +106,10 @@
     }
   }
 
-  // As people type them: 0.25, 0,25, 25% or 1/4.
-  /** @param {string} text */
-  function typedNumber(text) {
-    const parts = text.replace("−", "-").replace(",", ".").replace("%", "").split("/");
-    const [top, bottom = 1] = parts.map((part) => (part.trim() ? Number(part) : NaN));
-    return parts.length > 2 ? NaN : top / bottom / (text.includes("%") ? 100 : 1);
-  }
-
   /** @param {Question} question @param {HTMLElement} box */
   function buildQuestion(question, box) {
     add(box, "p", { innerHTML: question.prompt, className: "prompt" });
-    const answers = add(box, "form", { className: question.choices.length ? "choices" : "row" });
+    const answers = add(box, "div", { className: question.choices.length ? "choices" : "row" });
     const feedback = add(box, "p", { id: "feedback" });
     feedback.setAttribute("role", "status");
     /** @param {boolean} right @param {string} why */
@@ -128,19 +121,18 @@
       const button = add(answers, "button", { type: "button", innerHTML: choice.html });
       button.onclick = () => ((button.className = choice.right ? "right" : "wrong"), judge(choice.right, choice.feedback));
     }
-    const value = question.value;
-    if (value !== null) {
+    const key = question.key;
+    if (key) {
       const entry = add(answers, "input", { placeholder: "Your number" });
       entry.setAttribute("aria-label", "Your number");
-      add(answers, "button", { textContent: "Check" });
-      answers.onsubmit = (event) => {
-        event.preventDefault();
-        const typed = typedNumber(entry.value);
-        const given = question.isShare && typed > 1 ? typed / 100 : typed;
-        const right = Math.abs(given - value) <= question.tolerance * (1 + 1e-9) + 1e-9 * Math.abs(value);
-        if (Number.isFinite(given)) judge(right, right ? "" : `That is too ${given > value ? "high" : "low"}.`);
-        else feedback.textContent = "Type a number, such as 0.25, 25% or 1/4.";
+      // A sandboxed frame does not let a form be submitted.
+      const check = () => {
+        const { right, words } = numberVerdict(entry.value, key);
+        if (right === null) feedback.textContent = words;
+        else judge(right, words);
       };
+      add(answers, "button", { textContent: "Check", onclick: check });
+      entry.onkeydown = (event) => void (event.key === "Enter" && check());
     }
     if (question.hint) {
       const hint = add(box, "details", {});

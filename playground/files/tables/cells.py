@@ -62,11 +62,15 @@ def decimal_mark(cells: Iterable[str]) -> str | None:
     return "." if votes > 0 else "," if votes < 0 else None
 
 
+def without_formula(text: str) -> str:
+    """An apostrophe keeps a spreadsheet from running it."""
+    is_risky = text.lstrip().startswith(_FORMULA_STARTS) and not re.fullmatch(r"-(\d+(\.\d+)?)?", text)
+    return f"'{text}" if is_risky else text
+
+
 def as_text(text: str) -> str:
-    """For a spreadsheet: an apostrophe keeps a name from being run as a formula, or read back as a gap."""
-    plain_number = re.fullmatch(r"-\d+(\.\d+)?", text)
-    risky = text.lstrip().startswith(_FORMULA_STARTS) or text.lower() in NO_LABEL
-    return f"'{text}" if text and risky and not plain_number else text
+    """A name that is neither run as a formula nor read back as a gap."""
+    return f"'{text}" if text and text.lower() in (*NO_LABEL, "-") else without_formula(text)
 
 
 def as_heading(name: str) -> str:

@@ -5,7 +5,7 @@ import re
 import struct
 import zipfile
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from xml.etree import ElementTree
 from xml.parsers import expat
 
@@ -18,6 +18,8 @@ LARGEST_SHEET = 1_000_000_000
 _XLSX_CELL = re.compile(rb'<(?:\w+:)?c\s(?:[^>]*\s)?r="([A-Z]{1,3})(\d{1,9})"[^>]*(?<!/)>')
 _XLS_DIMENSIONS = re.compile(rb"\x00\x02\x0e\x00..\0\0(..[\0\1]\0).\0(.[\0\1])\0\0", re.DOTALL)
 _XLS_CELL_BYTES = 6
+Merged = tuple[tuple[int, int], tuple[int, int]]
+"""The first cell and the last, each as a row and a column from 0."""
 
 
 @dataclass
@@ -28,6 +30,7 @@ class _Extent:
     """Row and column, from 1."""
     widest: tuple[int, int] = (0, 0)
     """Column and row."""
+    merged: list[Merged] = field(default_factory=list)
 
     def reach(self, row: int, column: int) -> None:
         self.lowest, self.widest = max(self.lowest, (row, column)), max(self.widest, (column, row))
@@ -49,16 +52,21 @@ def _column(letters: bytes) -> int:
     return sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters)))
 
 
-def require_compact_book(source: str, content: bytes) -> None:
-    """An .xls or an .ods has all its sheets read as soon as it is opened."""
+def require_compact_book(source: str, content: bytes) -> dict[str, list[Merged]]:
+    """An .xls or an .ods has all its sheets read as soon as it is opened.
+
+    Returns the merged cells of each sheet of an .ods, which the reader does not report.
+    """
     if not content.startswith(b"PK"):
         for rows, columns in _XLS_DIMENSIONS.findall(content):
             extent = _Extent("", len(content) // _XLS_CELL_BYTES)
             extent.reach(*struct.unpack("<IH", rows + columns))
             extent.require_compact(source)
     elif "content.xml" in (archive := zipfile.ZipFile(io.BytesIO(content))).namelist():
-        for extent in _ods_extents(source, archive):
+        for extent in (extents := _ods_extents(source, archive)):
             extent.require_compact(source)
+        return {extent.sheet: extent.merged for extent in extents}
+    return {}
 
 
 def _ods_extents(source: str, archive: zipfile.ZipFile) -> list[_Extent]:
@@ -67,6 +75,8 @@ def _ods_extents(source: str, archive: zipfile.ZipFile) -> list[_Extent]:
     def enter(tag: str, given: dict[str, str]) -> None:
         nonlocal row, column
         if tag in ("table:table-cell", "table:covered-table-cell"):
+            if spanned := int(given.get("table:number-rows-spanned", 0)):
+                extents[-1].merged.append(((row - 1, column), (row + spanned - 2, column)))
             column += int(given.get("table:number-columns-repeated", 1))
             if "office:value-type" in given or "table:formula" in given:
                 extents[-1].filled += 1

@@ -17,7 +17,7 @@ from playground.engine.compute.faults import CodeError
 from playground.engine.compute.worker import Worker
 from playground.engine.printing import Printed, new_log, printing_to
 from playground.engine.scene import MAX_PANES
-from playground.files.disk import read_text, stamp_of, write_text
+from playground.files.disk import make_folder, read_text, stamp_of, write_text
 from playground.gui.preferences import home
 from playground.gui.widgets import prompts
 from playground.gui.widgets.background import in_background
@@ -131,7 +131,7 @@ class Drafts(QObject):
         connection.running_child()
         if not path.exists():
             self._drafts.pop(path, None)
-            path.parent.mkdir(parents=True, exist_ok=True)
+            make_folder(path.parent)
             write_text(path, source_of_copy(name, path, exercise))
         self._opened = self._draft_at(path, id_for(path))
         older = [each for each in _editions(name, exercise) if each != path]
@@ -147,8 +147,29 @@ class Drafts(QObject):
     def save(self) -> None:
         for draft in self._drafts.values():
             if not draft.is_saved:
-                write_text(draft.path, draft.text)
-                draft.stamp, draft.is_saved = stamp_of(draft.path), True
+                self._save(draft)
+
+    @staticmethod
+    def _save(draft: Draft) -> None:
+        make_folder(draft.path.parent)
+        write_text(draft.path, draft.text)
+        draft.stamp, draft.is_saved = stamp_of(draft.path), True
+
+    def may_close(self) -> bool:
+        """Code that cannot be kept in its usual place is offered another."""
+        for draft in [each for each in self._drafts.values() if not each.is_saved]:
+            try:
+                self._save(draft)
+            except PlaygroundError as problem:
+                chosen = prompts.choice(self._window, f"Your code is not saved. {problem}", ["Save as…", "Discard"])
+                path = chosen == "Save as…" and prompts.file_to_save(
+                    self._window, "Save your code", draft.path.stem, ".py"
+                )
+                if path:
+                    write_text(path, draft.text)
+                elif chosen != "Discard":
+                    return False
+        return True
 
     def close(self) -> None:
         self._watch.stop()

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
+from playground.engine.arithmetic import typed_number
 from playground.engine.markup import escaped
 from playground.gui.widgets.basic import Dropdown
-from playground.gui.widgets.fields import typed_number
 from playground.gui.widgets.prompts import Questions, answer
 from playground.interaction.commands.points import put_point, rename, typed_sequence
 from playground.interaction.commands.view import probe_at

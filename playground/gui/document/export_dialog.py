@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QDialog, QGridLayout, QLineEdit, QWidget
 
 from playground.core import PlaygroundError
 from playground.core.parameters import Number
+from playground.engine.arithmetic import typed_number
 from playground.engine.sweeps import sweepable
 from playground.export import contents, lesson_pages, movies, web
 from playground.export.options import BACKGROUNDS, INCHES, MAX_WORDS, PARTS, size_on_paper
@@ -32,7 +33,7 @@ from playground.gui.widgets.basic import (
     scrolled,
     with_properties,
 )
-from playground.gui.widgets.fields import Entry, NumberField, typed_number
+from playground.gui.widgets.fields import Entry, NumberField
 from playground.gui.widgets.slices import Slices
 from playground.interaction.state import State
 

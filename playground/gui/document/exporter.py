@@ -2,15 +2,13 @@
 
 import itertools
 import json
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QEventLoop, Qt
-from PySide6.QtWidgets import QApplication, QProgressDialog, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from playground.core import PlaygroundError, count
 from playground.engine.compute.run_cache import RunCache
@@ -24,11 +22,10 @@ from playground.files.disk import delete
 from playground.files.points_csv import points_text, write_points
 from playground.gui.preferences import recall, remember
 from playground.gui.widgets import prompts
-from playground.gui.widgets.basic import with_properties
+from playground.gui.widgets.background import with_progress
 from playground.interaction.front import Cancelled
 from playground.interaction.state import State
 
-PATIENCE = 0.4
 """Seconds before the progress is shown."""
 _OF_ONE_FIGURE: dict[str, Any] = {"title_text": "", "caption_text": "", "chart": "", "embed_scene": False}
 """These are never remembered. Data that was shared once must not go out with the next picture."""
@@ -56,38 +53,8 @@ class Exporter:
     @contextmanager
     def _working(self, cache: RunCache | None = None) -> Iterator[tuple[Renderer, Callable[[int, int], None]]]:
         """Cancelling leaves the block early."""
-        dialog = with_properties(
-            QProgressDialog("Fitting…", "Cancel", 0, 0, self._window, autoClose=False, autoReset=False),
-            windowTitle="Exporting",
-        )
-        dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
-        dialog.reset()  # or it would show itself by its own timer
-        due = time.monotonic() + PATIENCE
-
-        def pulse() -> None:
-            nonlocal due
-            if time.monotonic() > due:
-                due = time.monotonic() + 0.05
-                if not dialog.wasCanceled():
-                    dialog.show()
-                QApplication.processEvents(QEventLoop.ProcessEventsFlag.AllEvents)
-            if dialog.wasCanceled():
-                raise Cancelled
-
-        def progress(done: int, total: int) -> None:
-            dialog.setLabelText(f"Frame {min(done + 1, total)} of {total}")
-            if dialog.isVisible():
-                dialog.setMaximum(total)
-                dialog.setValue(done)
-            pulse()
-
-        try:
-            with suppress(Cancelled):
-                yield self.renderer(cache, pulse), progress
-        finally:
-            dialog.reset()
-            dialog.hide()
-            dialog.deleteLater()
+        with suppress(Cancelled), with_progress(self._window, "Exporting", "Frame") as (pulse, progress):
+            yield self.renderer(cache, pulse), progress
 
     def write(
         self,

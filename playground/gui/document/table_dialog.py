@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 
 from playground.core import PlaygroundError, percent
 from playground.draw.theme import Theme
+from playground.engine.arithmetic import typed_number
 from playground.engine.scene import Viewport
 from playground.files.tables.columns import choose
 from playground.files.tables.pairs import best_pairs
@@ -28,7 +29,7 @@ from playground.files.tables.table import Table
 from playground.gui.widgets import prompts
 from playground.gui.widgets.background import in_background
 from playground.gui.widgets.basic import Dropdown, button, column, framed, label, row, with_properties
-from playground.gui.widgets.fields import Entry, typed_number
+from playground.gui.widgets.fields import Entry
 from playground.gui.widgets.slices import Slices
 from playground.gui.widgets.thumbnails import Thumbnails
 from playground.interaction.front import Cancelled

@@ -270,4 +270,4 @@ class Builder(QFrame):
             self._tick(menu, text, getattr(stage, key), **{key: not getattr(stage, key)})
             menu.actions()[-1].setEnabled(state.stage_index > 0 and not (key == "carry_on" and stage.is_judged))
         menu.addSeparator()
-        menu.addActions([self._actions[name] for name in ("summary", "check", "for-students")])
+        menu.addActions([self._actions[name] for name in ("summary", "check", "assignment", "practice")])

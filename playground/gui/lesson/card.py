@@ -10,6 +10,7 @@ from playground.gui.widgets.listening import listen
 from playground.gui.widgets.texts import RichLabel
 from playground.interaction.commands.stages import go_on, is_changed, reset_stage, reveal, turn
 from playground.interaction.state import State
+from playground.lessons.lesson import ASSIGNMENT
 from playground.qt.lettering import elided
 
 
@@ -30,7 +31,8 @@ class LessonControls(QWidget):
     def _refresh(self) -> None:
         lesson, index = self._state.lesson, self._state.stage_index
         is_asked = self._state.stage and self._state.stage.question
-        self.reveal.setVisible(self._state.scene.hide_model and not (is_asked and is_asked.kind != "write"))
+        stays_hidden = is_asked and lesson and (is_asked.kind != "write" or lesson.handout == ASSIGNMENT)
+        self.reveal.setVisible(self._state.scene.hide_model and not stays_hidden)
         self.reset.setVisible(is_changed(self._state) and not self._state.scene.hide_model)
         self.reset.setText("Reset" if self._state.display.presenting else "Reset stage")
         for each in (self.back, self.next):
@@ -72,7 +74,7 @@ class LessonCard(QFrame):
         if not (lesson and stage):
             return
         self.controls.setVisible(not state.content.building)
-        self._edit.setVisible(not (state.content.building or lesson.is_students_copy))
+        self._edit.setVisible(not (state.content.building or lesson.handout))
         count = f"  ·  {state.stage_index + 1} of {len(lesson.stages)}"
         self.place.setText(elided(plain(lesson.title), self.width() / state.display.scale - 160, 11) + count)
         values = state.frame.panes[0].values if state.frame else {}

@@ -1,11 +1,12 @@
 """The commands round questions: writing and checking them, the students' copy, the recap, and marking."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
-from playground.core import PlaygroundError, count, registry
+from playground.core import PlaygroundError, registry
 from playground.core.errors import FileProblem
 from playground.engine.compute.worker import Worker
 from playground.files.scenes import LESSON_SUFFIX, write_document
@@ -14,17 +15,19 @@ from playground.gui.widgets.background import in_background
 from playground.interaction.commands.builder import change_lesson, change_stage
 from playground.interaction.front import Cancelled
 from playground.interaction.session import Session
-from playground.lessons.checking import flaws
+from playground.lessons.giveaways import giveaways
 from playground.lessons.judging import Judge
-from playground.lessons.lesson import Lesson
+from playground.lessons.lesson import Lesson, require_teachers
 from playground.lessons.questions import Question
+from playground.library.variants import is_generated
+from playground.marking.solvable import all_flaws, ids_to_prove
 
 FLAWS_SHOWN = 4
 
 
 class Homework:
     def __init__(self, window: QWidget, session: Session, worker: Worker) -> None:
-        self._window, self._worker = window, worker
+        self._window, self._worker, self._session = window, worker, session
         self._state, self._documents, self._answering = session.state, session.documents, session.answering
 
     def _lesson(self) -> Lesson:
@@ -46,7 +49,8 @@ class Homework:
         with suppress(Cancelled):
             facts = in_background(self._window, "Fitting", lambda _: judge.frame(scene, scene.step)).facts
             labels = {name: each.label for name, each in registry.find(scene.panes[0].algorithm).parameters.items()}
-            if not prompts.answer(dialog := QuestionDialog(self._window, stage.question, list(facts), labels)):
+            dialog = QuestionDialog(self._window, stage.question, list(facts), labels, is_generated(scene))
+            if not prompts.answer(dialog):
                 return
             question = dialog.question
             if question and question.kind == "predict" and (question.moment == "now" or scene.step is None):
@@ -68,7 +72,12 @@ class Homework:
         prompts.answer(prompts.Questions(self._window, "Aim and recap", fields, use, hint))
 
     def _flaws(self, lesson: Lesson) -> str:
-        found = in_background(self._window, "Checking the lesson", lambda progress: list(flaws(lesson, progress)))
+        require_teachers(lesson)
+
+        def look(progress: Callable[[float], None]) -> list[str]:
+            return [*all_flaws(lesson, ids_to_prove(None), progress), *giveaways(lesson)]
+
+        found = in_background(self._window, "Checking the lesson", look)
         return " ".join(found[:FLAWS_SHOWN]) + f" And {len(found) - FLAWS_SHOWN} more." * (len(found) > FLAWS_SHOWN)
 
     def check(self) -> None:
@@ -76,38 +85,31 @@ class Homework:
             found = self._flaws(self._lesson())
             self._state.messages.say(found or "Every stage fits, and every question can be solved.")
 
-    def save_for_students(self) -> None:
+    def save_for_students(self, for_practice: bool) -> None:
         lesson, own = self._lesson(), self._state.document.path
         with suppress(Cancelled):
             if (found := self._flaws(lesson)) and not prompts.choice(self._window, found, ["Save all the same"]):
                 return
-            stem = f"{self._documents.stem} for students"
+            stem = f"{self._documents.stem} {'practice' if for_practice else 'assignment'}"
             if path := prompts.file_to_save(self._window, "Save for students", stem, LESSON_SUFFIX):
                 if own and path.resolve() == own.resolve():
                     raise FileProblem(
                         "That is your own copy, whose solutions and notes would be lost. Choose another name."
                     )
-                write_document(path, lesson.for_students())
-                self._state.messages.say(f"Saved {path}, without the solutions and the speaker's notes.")
+                write_document(path, lesson.for_practice() if for_practice else lesson.for_marks())
+                what = "It gives feedback at once." if for_practice else "It holds no key: mark with your own file."
+                self._state.messages.say(f"Saved {path}. {what}")
 
     def recap(self) -> None:
         from playground.gui.lesson.recap import Recap
 
         if self._state.stage_index + 1 == len(self._lesson().stages):
             self._answering.keep(finished=True)
-        prompts.answer(dialog := Recap(self._window, self._state, self._answering, self._documents.open_lesson))
+        self._answering.catch_up()
+        prompts.answer(dialog := Recap(self._window, self._session))
         dialog.then()
 
     def mark(self) -> None:
-        from playground.files.mark_sheet import Marker, answers_files, write_marks
+        from playground.gui.lesson.marking_view import MarkingView
 
-        marker = Marker(self._lesson())
-        if not (folder := prompts.folder_to_open(self._window, "The folder of answers")):
-            return
-        files = answers_files([folder])
-        if path := prompts.file_to_save(self._window, "Save the marks", f"{self._documents.stem} marks", ".csv"):
-            with suppress(Cancelled):
-                write_marks(
-                    path, in_background(self._window, "Marking", lambda progress: marker.table(files, progress))
-                )
-                self._state.messages.say(f"Saved the marks for {count(len(files), 'file')} in {path}")
+        prompts.answer(MarkingView(self._window, self._state, self._lesson(), self._documents.stem))

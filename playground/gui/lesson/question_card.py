@@ -1,30 +1,29 @@
 """A stage's question, at the head of the side column."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, Qt
 from PySide6.QtWidgets import QFrame, QLineEdit, QPushButton
 
-from playground.core import PlaygroundError, number
+from playground.core import number
+from playground.engine.arithmetic import as_typed
 from playground.engine.markup import escaped, plain
 from playground.gui.widgets.basic import BY_TAB, button, clear, column, label, row, scrolled, with_properties
-from playground.gui.widgets.fields import typed_share
 from playground.gui.widgets.listening import listen
 from playground.gui.widgets.texts import RichLabel, TextArea
-from playground.interaction.answering import Answering
+from playground.interaction.session import Session
 from playground.interaction.state import State
 from playground.lessons import rules
-from playground.lessons.lesson import MAX_TEXT
-from playground.lessons.questions import Question
+from playground.lessons.questions import Answer, Question
 
 HOW = {
     "centres": "Click on the plot where you expect each. Click again to take one away.",
     "points": "Click the points that you expect. Click again to take one away.",
     "line": "Drag on the plot to draw it.",
 }
+WHY_ID = "This question gives each student their own points. Type your ID as your teacher has it."
 
 
 class Choice(QFrame):
@@ -43,7 +42,7 @@ class Choice(QFrame):
         self.mark("")
 
     def mark(self, outcome: str) -> None:
-        self._words.show_text({"right": "✓  ", "wrong": "×  ", "": ""}[outcome] + self._text)
+        self._words.show_text({"right": "✓  ", "wrong": "×  ", "chosen": "●  ", "": ""}[outcome] + self._text)
         if self.property("outcome") != outcome:
             self.setProperty("outcome", outcome)
             self.style().polish(self)
@@ -61,9 +60,10 @@ class Choice(QFrame):
 class QuestionCard(QFrame):
     resized = Signal()
 
-    def __init__(self, state: State, answering: Answering) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
         self.setObjectName("question")
+        state, answering, self._documents = session.state, session.answering, session.documents
         self._state, self._answering = state, answering
         self._built_for: object = None
         self._height_for: tuple[int, int] = (0, 0)
@@ -71,7 +71,10 @@ class QuestionCard(QFrame):
         self.how, self._choices, self.choices = label(kind="caption", wrap=True), column(spacing=4), list[Choice]()
         self.entry = with_properties(QLineEdit(placeholderText="Your number"), accessibleName="Your number")
         self.entry.returnPressed.connect(partial(state.messages.attempt, self._check))
-        self.entry.textEdited.connect(self._on_typing)
+        self.entry.textEdited.connect(answering.jot_number)
+        self.student_id = QLineEdit(placeholderText="Your student ID", maxLength=200)
+        self.student_id.setAccessibleName("Your student ID")
+        self.student_id.returnPressed.connect(partial(state.messages.attempt, self._identify))
         self.writing = with_properties(TextArea(tabChangesFocus=True), accessibleName="Your answer", fixedHeight=110)
         self.writing.textChanged.connect(self._on_writing)
 
@@ -83,13 +86,16 @@ class QuestionCard(QFrame):
             "solution": command("Solution", answering.show_solution),
             "mine": command("My answer", answering.show_my_answer),
             "again": command("Try again", answering.try_again),
+            "clear": command("Clear", answering.try_again),
             "keep": command("Keep as the solution", answering.keep_solution, "primary"),
             "check": command("Check", self._check, "primary"),
+            "save": command("Save answer", self._check, "primary"),
+            "identify": command("Get my points", self._identify, "primary"),
         }
-        parts = (self.prompt, self.how, self._choices, self.entry, self.writing, self.feedback, None)
+        parts = (self.prompt, self.how, self._choices, self.student_id, self.entry, self.writing, self.feedback, None)
         self._body = column(*parts, spacing=5)
         self._area = scrolled(self._body, "paper")
-        self._foot = row(*list(self._buttons.values())[:4], None, *list(self._buttons.values())[4:], spacing=2)
+        self._foot = row(*list(self._buttons.values())[:5], None, *list(self._buttons.values())[5:], spacing=2)
         self.setLayout(column(self._area, self._foot, margins=(10, 6), spacing=4))
         listen(self._refresh, answering.changed)
         self._refresh()
@@ -99,18 +105,20 @@ class QuestionCard(QFrame):
         return self._body.totalHeightForWidth(width - 38) + self._foot.sizeHint().height() + 22
 
     def _check(self) -> None:
-        if self._answering.question and self._answering.question.kind == "number":
-            self._answering.give(number=typed_share(self.entry.text()))
+        kind = self._answering.question and self._answering.question.kind
+        if kind == "number":
+            self._answering.give_number(self.entry.text())
+        elif kind == "goal":
+            self._answering.give()
         else:
             self._answering.check_guess()
 
-    def _on_typing(self, text: str) -> None:
-        with suppress(PlaygroundError):
-            self._answering.jot(number=typed_share(text))
+    def _identify(self) -> None:
+        self._documents.identify(self.student_id.text())
 
     def _on_writing(self) -> None:
         if self._built_for and self._answering.question:
-            self._answering.write(self.writing.toPlainText()[:MAX_TEXT])
+            self._answering.write(self.writing.toPlainText())
 
     def _build(self, question: Question) -> None:
         state, answering, answer = self._state, self._answering, self._answering.answer
@@ -122,7 +130,7 @@ class QuestionCard(QFrame):
         for choice in self.choices:
             self._choices.addWidget(choice)
             choice.show()
-        self.entry.setText(f"{answer.number:g}" if answer and answer.number is not None else "")
+        self.entry.setText(answer.text or ("" if answer.number is None else as_typed(answer.number)) if answer else "")
         self.writing.setPlainText(answer.text if answer else "")
         self.prompt.show_text(question.prompt)
 
@@ -136,27 +144,35 @@ class QuestionCard(QFrame):
             self._build(question)
             self._built_for, self._attempt = key, attempt  # which keeps its id from being used again
         verdict, solution = attempt.verdict, attempt.solution
+        for_marks, needs_id = answering.is_for_marks, answering.needs_id
         for place, choice in enumerate(self.choices):
             is_right, is_chosen = question.options[place].right, attempt.choice == place
-            choice.mark("right" if is_right and (is_chosen or solution) else "wrong" if is_chosen else "")
+            outcome = "right" if is_right and (is_chosen or solution) else "wrong" * is_chosen
+            choice.mark("chosen" * is_chosen if for_marks else outcome)
         is_guessing = kind == "predict" and not (verdict or solution)
         freedoms = f"You may change {rules.in_words(question.freedoms, stage.scene)}." if question.freedoms else ""
         recording = "Reach the goal, then keep that as its solution." * answering.is_recording
-        self.how.setText(HOW[question.target] if is_guessing else recording or freedoms)
+        how = WHY_ID if needs_id else HOW[question.target] if is_guessing else recording or freedoms
+        worth = f"{number(question.weight)} mark{'s' * (question.weight != 1)}. " * for_marks
+        self.how.setText(f"{worth}{how}".strip())
         self.how.setVisible(bool(self.how.text()))
-        self.entry.setVisible(kind == "number")
-        self.writing.setVisible(kind == "write")
-        self.feedback.show_text("\n".join(filter(None, self._feedback(question))))
-        is_met = bool(verdict and verdict.right)
+        self.student_id.setVisible(needs_id)
+        self.entry.setVisible(kind == "number" and not needs_id)
+        self.writing.setVisible(kind == "write" and not needs_id)
+        self.feedback.show_text("" if needs_id else "\n".join(filter(None, self._feedback(question))))
+        is_met, is_elsewhere = bool(verdict and verdict.right), kind == "goal" and not answering.shows_my_answer
         for name, is_shown in {
             "hint": question.hint and not (attempt.shows_hint or is_met or solution),
-            "solution": not solution and (question.solution or question.solved or self._state.display.presenting),
-            "mine": kind == "goal" and answer and answer.seemed_right and not is_met,
-            "again": kind == "predict" and (attempt.guess or verdict or solution),
+            "solution": not solution and answering.may_show_solution,
+            "mine": is_elsewhere and answer and (answer.scene if for_marks else answer.seemed_right and not is_met),
+            "again": kind == "predict" and (attempt.guess or verdict or solution) and not for_marks,
+            "clear": attempt.guess and for_marks,
             "keep": answering.is_recording and is_met,
-            "check": kind == "number" or (is_guessing and attempt.guess),
+            "check": (kind == "number" or (is_guessing and attempt.guess)) and not for_marks,
+            "save": kind in ("number", "goal") and for_marks,
         }.items():
-            self._buttons[name].setVisible(bool(is_shown))
+            self._buttons[name].setVisible(bool(is_shown) and not needs_id)
+        self._buttons["identify"].setVisible(needs_id)
         if (height := (self.width(), self.wanted_height(self.width()))) != self._height_for:
             self._height_for = height
             self.resized.emit()
@@ -167,6 +183,10 @@ class QuestionCard(QFrame):
             lines += ["**✓ Goal reached.**" * verdict.right, verdict.feedback]
         elif verdict:
             lines.append(f"**{'✓ Right.' if verdict.right else '× Not yet.'}** {verdict.feedback}")
+        if self._answering.is_outdated:
+            lines.append("**This question has changed since you answered it.** Answer it again.")
+        elif self._answering.is_for_marks and (answer := self._answering.answer) and answer.is_given:
+            lines.append(self._saved(question, answer))
         if attempt.shows_hint and not (verdict and verdict.right):
             lines.append(f"*Hint:* {question.hint}")
         if solution := attempt.solution:
@@ -174,3 +194,10 @@ class QuestionCard(QFrame):
             why = "" if solution.choice is None else question.options[solution.choice].feedback
             lines.append(value + (question.solution or why))
         return lines
+
+    def _saved(self, question: Question, answer: Answer) -> str:
+        if question.kind == "number" and answer.number is None:
+            return "That cannot be read as a number yet."
+        if question.kind == "goal" and not self._answering.shows_my_answer:
+            return "Your saved answer has other settings than these."
+        return "Your answer is saved."

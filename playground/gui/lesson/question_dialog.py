@@ -3,12 +3,13 @@
 import secrets
 from dataclasses import replace
 from functools import partial
+from itertools import zip_longest
 
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QGridLayout, QLineEdit, QWidget
 
 from playground.core import Fact, PlaygroundError
+from playground.engine.arithmetic import as_typed, typed_number
 from playground.gui.widgets.basic import Dropdown, button, check_box, column, framed, label, with_properties
-from playground.gui.widgets.fields import typed_share
 from playground.lessons.judging import is_share
 from playground.lessons.questions import (
     FREEDOMS,
@@ -46,7 +47,9 @@ def _grid(rows: list[tuple[QWidget, ...]]) -> QGridLayout:
 
 
 class QuestionDialog(QDialog):
-    def __init__(self, parent: QWidget, given: Question | None, facts: list[Fact], parameters: dict[str, str]) -> None:
+    def __init__(
+        self, parent: QWidget, given: Question | None, facts: list[Fact], parameters: dict[str, str], is_generated: bool
+    ) -> None:
         """`parameters` are the labels of those that a learner could be allowed to change."""
         super().__init__(parent)
         self.setWindowTitle("Question")
@@ -81,8 +84,16 @@ class QuestionDialog(QDialog):
         ]
         self.fact = self._dropdown("Checked against", {"": "The number below", **figures}, old.fact)
         self.fact.chosen.connect(self._refresh)
-        self.value = _line("Right number", self._typed(old.value))
-        self.tolerance = _line("Tolerance", self._typed(old.tolerance, old.fact), "Such as 0.05, or 2% for a share")
+        self.value = _line("Right number", self._typed(old.value, old.is_share))
+        self.weight = _line("Marks", as_typed(old.weight))
+        self.varies = check_box("Give each student other points, drawn from their ID", bool)
+        with_properties(self.varies, checked=old.varies and is_generated, enabled=is_generated)
+        self.varies.setToolTip("It needs a generated dataset, whose points have not been edited")
+        self.tolerance = _line(
+            "Tolerance",
+            self._typed(old.tolerance, old.is_share or self._is_share(old.fact)),
+            "Such as 0.05, or 2% for a share",
+        )
         self.target = self._dropdown("The learner is to", TARGETS, old.target)
         self.moment = self._dropdown("As the model has it", MOMENTS, old.moment)
         self.pass_mark = _line("Pass mark", f"{100 * old.pass_mark:g}%")
@@ -91,7 +102,7 @@ class QuestionDialog(QDialog):
             (
                 self._dropdown(f"Figure {place}", {"": "", **figures}, each.fact if each else ""),
                 self._dropdown(f"Relation {place}", RELATIONS, each.relation if each else "<"),
-                _line(f"Aim {place}", self._typed(each.value, each.fact) if each else ""),
+                _line(f"Aim {place}", self._typed(each.value, self._is_share(each.fact)) if each else ""),
             )
             for place, each in enumerate(conditions, start=1)
         ]
@@ -133,11 +144,11 @@ class QuestionDialog(QDialog):
             buttons.addButton(remove, QDialogButtonBox.ButtonRole.ResetRole)
         first, last = (
             _form(*((each.accessibleName(), each) for each in parts))
-            for parts in ((self.kind, self.texts["prompt"]), (self.texts["hint"], self.texts["solution"]))
+            for parts in ((self.kind, self.texts["prompt"]), (self.texts["hint"], self.texts["solution"], self.weight))
         )
-        parts = (first, *self._pages.values(), self._allowing, last, None, self.reason, buttons)
+        parts = (first, *self._pages.values(), self._allowing, last, self.varies, None, self.reason, buttons)
         self.setLayout(column(*parts, margins=(16, 14), spacing=10))
-        self.resize(660, 520)
+        self.resize(660, 560)
         self.texts["prompt"].setFocus()
         self._refresh()
 
@@ -149,34 +160,48 @@ class QuestionDialog(QDialog):
     def _is_share(self, fact: object) -> bool:
         return fact in self._facts and is_share(self._facts[str(fact)])
 
-    def _typed(self, value: float | None, fact: str = "") -> str:
-        return "" if value is None else f"{100 * value:.10g}%" if self._is_share(fact) else f"{value:.10g}"
+    @staticmethod
+    def _typed(value: float | None, is_a_share: bool) -> str:
+        return "" if value is None else f"{100 * value:.12g}%" if is_a_share else as_typed(value)
 
     def _number(self, field: QLineEdit, is_a_share: bool = False) -> float:
         try:
-            value = typed_share(field.text())
+            value = typed_number(field.text())
         except PlaygroundError as problem:
             raise PlaygroundError(f"{field.accessibleName()}: {problem}") from None
-        return value / 100 if is_a_share and value > 1 else value
+        return value / 100 if is_a_share and value > 1 and "%" not in field.text() else value
 
     def _refresh(self) -> None:
         self.reason.clear()
         for kind, page in self._pages.items():
             page.setVisible(kind == self.kind.value)
         self.value.setEnabled(not self.fact.value)
+        self.varies.setVisible(replace(self._old, kind=str(self.kind.value), fact=str(self.fact.value)).may_vary)
         self._allowing.setVisible(self.kind.value == "goal" or (self.kind.value == "number" and bool(self.fact.value)))
+
+    def _choices(self) -> tuple[Option, ...]:
+        """A choice keeps its identity when it is retyped in another row, or reworded in its own."""
+        written, options = [text.text() for _, text, _ in self.options], []
+        moved = {option.text: option.id for option in self._old.options if option.text in written}
+        for (right, text, why), old in zip_longest(self.options, self._old.options):
+            own = old.id if old and old.text not in written else secrets.token_hex(5)
+            options.append(Option(text.text(), why.text(), right.isChecked(), moved.pop(text.text(), own)))
+        return tuple(option for option in options if option.text.strip())
 
     def _written(self) -> Question:
         kind, texts = str(self.kind.value), {key: field.text() for key, field in self.texts.items()}
         allowed = tuple(name for name, box in self.allowed.items() if box.isChecked())
         question = replace(self._old, kind=kind, allowed=allowed, **texts)  # type: ignore[arg-type]
+        varies = self.varies.isChecked() and not self.varies.isHidden()
+        question = replace(question, weight=self._number(self.weight), varies=varies)
         if kind == "choose":
-            options = (Option(text.text(), why.text(), right.isChecked()) for right, text, why in self.options)
-            return replace(question, options=tuple(option for option in options if option.text.strip()))
+            return replace(question, options=self._choices())
         if kind == "number":
             fact = str(self.fact.value)
-            tolerance = self._number(self.tolerance, self._is_share(fact)) if self.tolerance.text().strip() else 0.0
-            return replace(question, fact=fact, value=None if fact else self._number(self.value), tolerance=tolerance)
+            value, in_per_cent = (None, False) if fact else (self._number(self.value), "%" in self.value.text())
+            is_a_share = in_per_cent or self._is_share(fact)
+            tolerance = self._number(self.tolerance, is_a_share) if self.tolerance.text().strip() else 0.0
+            return replace(question, fact=fact, value=value, tolerance=tolerance, is_share=in_per_cent)
         if kind == "predict":
             target, moment = str(self.target.value), str(self.moment.value)
             return replace(question, target=target, moment=moment, pass_mark=self._number(self.pass_mark, True))

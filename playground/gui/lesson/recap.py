@@ -8,20 +8,27 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 
 from playground.core import PlaygroundError
 from playground.engine.markup import plain, with_figures
-from playground.files.answers import ANSWERS_SUFFIX, write_answers
 from playground.gui.preferences import recall, remember
 from playground.gui.widgets import prompts
 from playground.gui.widgets.basic import button, column, framed, label, row, scrolled, with_properties
 from playground.gui.widgets.texts import RichLabel
-from playground.interaction.answering import Answering
 from playground.interaction.commands.stages import open_stage
-from playground.interaction.state import State
-from playground.lessons.lesson import Lesson
-from playground.lessons.questions import Answer, Question
+from playground.interaction.session import Session
+from playground.lessons.lesson import Stage
+from playground.lessons.questions import Answer
+from playground.lessons.versions import changed_since
 from playground.library.lessons import lesson_after
 
+HAND_IN = "Save your answers to a file, and hand that file in."
 
-def _outcome(question: Question, answer: Answer | None) -> str:
+
+def _outcome(stage: Stage, answer: Answer | None, is_for_marks: bool) -> str:
+    question = stage.question
+    assert question
+    if answer and changed_since(answer, stage):
+        return "Has changed"
+    if is_for_marks:
+        return "Answered" if answer and answer.is_given else "Not answered"
     if answer and answer.seemed_right:
         return "Written" if question.kind == "write" else "✓ Right"
     if answer and answer.is_unchecked:
@@ -30,23 +37,23 @@ def _outcome(question: Question, answer: Answer | None) -> str:
 
 
 class Recap(QDialog):
-    def __init__(
-        self, parent: QWidget, state: State, answering: Answering, open_lesson: Callable[[Lesson], None]
-    ) -> None:
+    def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent)
         self.setWindowTitle("Recap")
+        state, answering, self._documents = session.state, session.answering, session.documents
         self._answering, lesson = answering, state.lesson
         assert lesson
-        self._title = plain(lesson.title)
         self.then: Callable[[], object] = lambda: None
         """What was asked for, to do once it has closed."""
         title, recap = RichLabel(state, "Title", 17, bold=True), RichLabel(state, "Recap")
         body = column(title, recap, spacing=8)
         title.show_text(lesson.title)
-        recap.show_text(lesson.recap or with_figures(lesson.stages[-1].words, {}))
+        recap.show_text(
+            HAND_IN if answering.is_for_marks else lesson.recap or with_figures(lesson.stages[-1].words, {})
+        )
         for index, stage in enumerate(lesson.stages):
             if question := stage.question:
-                outcome = _outcome(question, answering.sheet.answers.get(question.id))
+                outcome = _outcome(stage, answering.sheet.answers.get(question.id), answering.is_for_marks)
                 go = button(outcome, partial(self._leave, partial(open_stage, state, index)), tip="Go there")
                 go.setFixedWidth(round(115 * state.display.scale))
                 body.addLayout(line := row(go, prompt := RichLabel(state, f"Question of stage {index + 1}", 13)))
@@ -57,13 +64,21 @@ class Recap(QDialog):
         self.name = QLineEdit(answering.sheet.name or recall("student"), placeholderText="Your name", maxLength=200)
         self.note = with_properties(label(kind="muted", wrap=True), accessibleName="Note")
         self.name.setAccessibleName("Your name")
-        handing_in = framed(row(self.name, button("Save answers…", self._save, tip="One file to hand in")))
-        foot = row(button("Start over", self._start_over, "flat"), None, button("Close", self.reject))
-        if following := lesson_after(lesson):
+        self.student_id = QLineEdit(answering.sheet.student_id, placeholderText="Your student ID", maxLength=200)
+        # The points that were answered follow from it.
+        with_properties(self.student_id, accessibleName="Your student ID", readOnly=lesson.varies)
+        save = button("Save answers…", self._save, "primary" * answering.is_for_marks, "One file to hand in")
+        handing_in = framed(row(self.name, self.student_id, save))
+        go_on = button("Open answers…", self._open, "flat", "Go on from a file of answers that you saved")
+        foot = row(button("Start over", self._start_over, "flat"), go_on, None, button("Close", self.reject))
+        if not lesson.handout and (following := lesson_after(lesson)):
             words = f"Next: {plain(following.title)}"
-            foot.addWidget(button(words, partial(self._leave, partial(open_lesson, following)), "primary"))
+            foot.addWidget(
+                button(words, partial(self._leave, partial(self._documents.open_lesson, following)), "primary")
+            )
         self.setLayout(column(scrolled(body, "paper"), handing_in, self.note, foot, margins=(18, 14), spacing=8))
-        handing_in.setVisible(bool(lesson.questions))
+        for part in (handing_in, go_on):
+            part.setVisible(bool(lesson.questions))
         self.resize(
             round(600 * state.display.scale), round(min(270 + 44 * len(lesson.questions), 600) * state.display.scale)
         )
@@ -82,12 +97,13 @@ class Recap(QDialog):
             self.name.setFocus()
             return
         remember("student", name)
-        self._answering.keep(name=name, lesson=self._title)
+        self._answering.keep(name=name, student_id=self.student_id.text().strip())
         try:
-            if path := prompts.file_to_save(
-                self, "Save your answers", f"{self._title[:60]} - {name[:60]}", ANSWERS_SUFFIX
-            ):
-                write_answers(path, self._answering.sheet)
+            if path := self._documents.save_answers():
                 self.note.setText(f"Saved {path}. Hand that file in.")
         except PlaygroundError as problem:
             self.note.setText(str(problem))
+
+    def _open(self) -> None:
+        if path := prompts.file_to_open(self, "Open your answers", "Answers (*.answers);;All files (*)"):
+            self._leave(partial(self._documents.open_answers, path))

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame
 
 from playground.core import Dataset
 from playground.engine import point_edits
-from playground.engine.scene import Viewport
+from playground.engine.scene import Recipe, Viewport
 from playground.gui.widgets.basic import button, label, row
 from playground.gui.widgets.fields import NumberField
 from playground.gui.widgets.listening import listen
@@ -72,7 +72,8 @@ class DatasetBar(QFrame):
             scene = replace(state.scene, data=data)
             if not state.viewport.bounds.contains(data.points).all():
                 scene = replace(scene, viewport=Viewport.around(data, scene.panes))
-            scene = replace(scene, true_curve=true_curve(origin.opened.dataset, **settings))
+            recipe = Recipe(origin.opened.dataset, settings)
+            scene = replace(scene, true_curve=true_curve(recipe.dataset, **settings), recipe=recipe)
             state.edit(scene, replace(origin, given=replace(scene, data=fresh, ink=()), settings=settings))
 
     def _replace(self, origin: Origin, name: str, value: Any) -> None:

@@ -14,6 +14,7 @@ from playground.core.layers import EVALUATION
 from playground.core.parameters import Number
 from playground.draw.chart import chart_plot, paint_chart
 from playground.draw.rect import Rect
+from playground.engine.arithmetic import typed_number
 from playground.engine.compute.jobs import swept_name
 from playground.engine.evaluation.diagnostics import RESAMPLES
 from playground.engine.frame import PaneFrame
@@ -33,7 +34,7 @@ from playground.gui.widgets.basic import (
     scrolled,
     switch,
 )
-from playground.gui.widgets.fields import Entry, NumberField, typed_number
+from playground.gui.widgets.fields import Entry, NumberField
 from playground.gui.widgets.flow import Flow
 from playground.gui.widgets.listening import listen
 from playground.gui.widgets.readout import Readout

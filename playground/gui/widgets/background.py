@@ -1,11 +1,13 @@
 """Work that would freeze the window, done on a thread of its own while a dialog shows its progress."""
 
 import threading
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
 from concurrent.futures import wait
+from contextlib import contextmanager
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
-from PySide6.QtWidgets import QProgressDialog, QWidget
+from PySide6.QtWidgets import QApplication, QProgressDialog, QWidget
 
 from playground.engine.compute.threads import in_a_thread
 from playground.gui.widgets.basic import label, with_properties
@@ -49,3 +51,38 @@ def in_background(parent: QWidget, words: str, work: Callable[[Callable[[float],
         cancelled.set()
         raise Cancelled
     return outcome.result()
+
+
+@contextmanager
+def with_progress(
+    parent: QWidget, title: str, noun: str
+) -> Iterator[tuple[Callable[[], None], Callable[[int, int], None]]]:
+    """For work that needs Qt. It calls `pulse()` and `progress(done, total)`, which raise once it is cancelled."""
+    dialog = QProgressDialog("Fitting…", "Cancel", 0, 0, parent, autoClose=False, autoReset=False)
+    with_properties(dialog, windowTitle=title, windowModality=Qt.WindowModality.ApplicationModal)
+    dialog.reset()  # or it would show itself by its own timer
+    due = time.monotonic() + 3 * PATIENCE
+
+    def pulse() -> None:
+        nonlocal due
+        if time.monotonic() > due:
+            due = time.monotonic() + 0.05
+            if not dialog.wasCanceled():
+                dialog.show()
+            QApplication.processEvents(QEventLoop.ProcessEventsFlag.AllEvents)
+        if dialog.wasCanceled():
+            raise Cancelled
+
+    def progress(done: int, total: int) -> None:
+        dialog.setLabelText(f"{noun} {min(done + 1, total)} of {total}")
+        if dialog.isVisible():
+            dialog.setMaximum(total)
+            dialog.setValue(done)
+        pulse()
+
+    try:
+        yield pulse, progress
+    finally:
+        dialog.reset()
+        dialog.hide()
+        dialog.deleteLater()

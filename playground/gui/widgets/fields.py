@@ -13,6 +13,7 @@ from playground.core import Array, PlaygroundError
 from playground.core.numbers import is_real
 from playground.core.parameters import Number, with_probability
 from playground.draw.theme import Theme
+from playground.engine.arithmetic import typed_number
 from playground.engine.sweeps import tidy
 from playground.gui.widgets.basic import BY_TAB, column, label, row, with_properties
 from playground.gui.widgets.icons import group_icon
@@ -21,34 +22,11 @@ from playground.qt.shapes import tint
 NOTCHES = 400
 
 
-def typed_number(text: str) -> float:
-    """As people type them: 0.5, 0,5, −2, 1e-3, 1/3."""
-    bare = text.strip().replace("−", "-")
-    try:
-        top, slash, bottom = (bare.replace(",", "") if _has_thousands(bare) else bare.replace(",", ".")).partition("/")
-        value = float(top) / (float(bottom) if slash else 1)
-    except (ValueError, ZeroDivisionError):
-        value = math.nan
-    if not math.isfinite(value):
-        raise PlaygroundError(f"“{text[:40]}” is not a number. Type one such as 0.5, 1e-3 or 1/3.")
-    return value
-
-
-def typed_share(text: str) -> float:
-    """A number that may be typed as a percentage."""
-    return typed_number(text.replace("%", "")) / (100 if "%" in text else 1)
-
-
-def _has_thousands(text: str) -> bool:
-    first, *groups = text.partition(".")[0].lstrip("-").split(",")
-    return bool(groups) and first not in ("", "0") and all(len(group) == 3 for group in groups)
-
-
 def _compact(value: float, digits: int) -> str:
     """As one would type it: 54000, 0.25, 3.1e-7."""
     if isinstance(value, int):
         return str(value)
-    bare, _, power = f"{float(f'{value:.{digits}g}'):.6g}".partition("e")
+    bare, _, power = f"{float(f'{value:.{digits}g}'):.{max(digits, 6)}g}".partition("e")
     return f"{bare}e{int(power)}" if power else bare
 
 
@@ -176,7 +154,7 @@ class NumberField(QWidget):
             self.entry.show_text(str(value))
             return
         shown = in_use if value is None else value
-        digits = "" if shown is None else _compact(shown, 2 if value is None else 6)
+        digits = "" if shown is None else _compact(shown, 2 if value is None else 10)
         self.entry.show_text("" if value is None else digits)
         self.entry.setPlaceholderText(f"{self._parameter.none or 'Auto'} {digits}".strip())
         self.entry.make_room()
@@ -242,7 +220,7 @@ class GridField(QWidget):
         for at, cell in self.cells.items():
             value = float(self._values[at])
             near_an_end = 0 < min(value, 1 - value) < 0.005
-            cell.show_text(f"{value:.{3 if near_an_end else 2}f}" if self._probabilities else f"{value:.6g}")
+            cell.show_text(f"{value:.{3 if near_an_end else 2}f}" if self._probabilities else f"{value:.8g}")
             cell.wash = tint(self._theme.accent, 0.22 * value * self._probabilities)
 
     def _typed(self, at: tuple[int, ...], text: str) -> None:

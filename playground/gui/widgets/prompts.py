@@ -17,8 +17,12 @@ from PySide6.QtWidgets import (
 )
 
 from playground.core import PlaygroundError
+from playground.files.disk import as_file_name
 from playground.gui.preferences import recall, remember
 from playground.gui.widgets.basic import Dropdown, column, label
+
+_SUFFIXES = "csv tsv txt dat xlsx xls ods arff tab libsvm mat npy npz json gz zip playground lesson png"
+ANY_FILE = f"All files (*);;Data, scenes and lessons ({' '.join(f'*.{suffix}' for suffix in _SUFFIXES.split())})"
 
 
 def place_before_the_user(dialog: QDialog) -> None:
@@ -53,10 +57,8 @@ def _path(dialog: QFileDialog) -> Path | None:
     return path
 
 
-def file_to_open(parent: QWidget) -> Path | None:
-    suffixes = "csv tsv txt dat xlsx xls ods arff tab libsvm mat npy npz json gz playground lesson png"
-    kinds = " ".join(f"*.{suffix}" for suffix in suffixes.split())
-    dialog = QFileDialog(parent, "Open", str(folder()), f"All files (*);;Data, scenes and lessons ({kinds})")
+def file_to_open(parent: QWidget, title: str = "Open", kinds: str = ANY_FILE) -> Path | None:
+    dialog = QFileDialog(parent, title, str(folder()), kinds)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     return _path(dialog)
 
@@ -74,11 +76,13 @@ def folder_to_open(parent: QWidget, title: str) -> Path | None:
     return _path(dialog)
 
 
-def file_to_save(parent: QWidget, title: str, stem: str, suffix: str) -> Path | None:
-    dialog = QFileDialog(parent, title, str(folder()), f"{suffix[1:].upper()} files (*{suffix})")
+def file_to_save(parent: QWidget, title: str, stem: str, suffix: str, *others: str) -> Path | None:
+    kinds = {f"{each[1:].upper()} files (*{each})": each for each in (suffix, *others)}
+    dialog = QFileDialog(parent, title, str(folder()), ";;".join(kinds))
+    dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(kinds[kind]))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suffix)
-    dialog.selectFile("".join(letter if letter.isalnum() or letter in " -_" else "-" for letter in stem) + suffix)
+    dialog.selectFile(as_file_name(stem) + suffix)
     return _path(dialog)
 
 

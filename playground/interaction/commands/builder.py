@@ -21,7 +21,7 @@ def keep_changes(state: State) -> None:
 
 
 def require_editable(state: State) -> None:
-    if state.lesson and state.lesson.is_students_copy:
+    if state.lesson and state.lesson.handout:
         raise PlaygroundError("This is the students' copy. To change the lesson, open the teacher's own file.")
 
 
@@ -31,7 +31,7 @@ def build(state: State) -> None:
     require_editable(state)
     held = state.content.held
     if not isinstance(held, Following):
-        first = Following(Lesson("My lesson", (Stage("", ready(state.on_screen())),)))
+        first = Following(Lesson("My lesson", (Stage("", ready(state.on_screen())),), id=secrets.token_hex(10)))
         state.change(replace(state.content, held=first, building=True))
     elif not state.content.building:
         built = state.content.at(state.stage_index, Following(held.lesson), building=True)

@@ -81,9 +81,27 @@ def test_homework_is_done_kept_between_runs_handed_in_and_marked(start, tmp_path
         press_button(recap, "Close")
 
     again.answering(lambda: again.press("Finish"), hand_in, giving_path(tmp_path / "in" / "a.answers"))
-    again.answering(lambda: again.menu("Mark answers"), giving_path(tmp_path / "in"), giving_path(tmp_path / "m.csv"))
+
+    def mark(view):
+        press_button(view, "Open a folder")
+        assert view.status.text() == "1 file. 1 answer left for you to mark."
+        press_button(view, "Next to mark")
+        assert view.answer.text() == "It is so"
+        fill(view.marks, "1/2")
+        QTest.keyClicks(view.comment, "Why?")
+        press_button(view, "Save the marks")
+        press_button(view, "Close")
+
+    replies = (mark, giving_path(tmp_path / "in"), giving_path(tmp_path / "m.csv"))
+    again.answering(lambda: again.menu("Mark answers"), *replies)
     _, marks = csv.reader((tmp_path / "m.csv").read_text("utf-8-sig").splitlines())
-    assert marks[:10] == ["Student A", "0.0", *["1.0"] * 5, "It is so", "5.0", "Q1: 2 tries."]
+    assert marks[:13] == ["Student A", *["1.0"] * 6, "It is so", "0.5", "6.5", "", "Q7: Why?", ""]
+
+    def go_on_marking(view):
+        wait_until(lambda: "0 answers left" in view.status.text())
+        press_button(view, "Close")
+
+    user.answering(lambda: user.menu("Mark answers"), go_on_marking)
 
 
 def test_what_was_typed_or_drawn_but_never_checked_is_kept_and_a_students_copy_cannot_be_edited(start):
@@ -91,7 +109,7 @@ def test_what_was_typed_or_drawn_but_never_checked_is_kept_and_a_students_copy_c
     fill(named(user.window, "Your number"), "2")
     go_on(user)
     user.drag((0, -4), (0, 4))
-    again = start(opened=of_lesson(LESSON.for_students()))
+    again = start(opened=of_lesson(LESSON.for_practice()))
     again.press("Go to stage 3")
     answers = again.window.session.answering.sheet.answers
     assert answers["q2"].number == 2 and answers["q3"].guess == again.window.session.answering.attempt.guess != ()
@@ -173,7 +191,11 @@ def test_an_author_writes_each_kind_and_saves_a_copy_for_students(start, tmp_pat
         "predict",
     ]
     assert (lesson.questions[1].tolerance, lesson.questions[2].allowed) == (pytest.approx(0.5), ("k",))
-    user.answering(lambda: user.menu("Save for students"), giving_path(file := tmp_path / "s.lesson"))
-    assert Source(file).open().lesson == lesson.for_students() != lesson and user.state.document.unsaved
+    user.answering(
+        lambda: user.menu("Save an assignment"),
+        pressing("Save all the same"),
+        giving_path(file := tmp_path / "s.lesson"),
+    )
+    assert Source(file).open().lesson == lesson.for_marks() != lesson and user.state.document.unsaved
     user.keys("Ctrl+Z")
     assert user.state.stage.question is None

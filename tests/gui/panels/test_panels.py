@@ -10,7 +10,6 @@ from playground import Dataset
 from playground.core import registry
 from playground.draw.chart import chart_plot
 from playground.draw.theme import DARK
-from playground.gui.widgets.fields import typed_number
 from playground.library.sources import Source
 from playground.qt.surface import RULER
 from tests.gui.conftest import BLACKBOARD
@@ -242,13 +241,6 @@ def test_a_fault_in_a_fit_is_a_notice_with_details_and_no_stale_picture(start, m
     user.click((0, -4))
     pause(0)
     assert user.settle().marks and len(user.state.data) == 8
-
-
-@pytest.mark.parametrize(
-    ("text", "value"), [("0,5", 0.5), ("1,000", 1000), ("0,125", 0.125), ("−2", -2), ("1/4", 0.25), ("1e-3", 0.001)]
-)
-def test_numbers_are_read_as_people_type_them(text, value):
-    assert typed_number(text) == value
 
 
 @pytest.mark.parametrize("chart", ["ROC curve", "Precision–recall", "Histogram of scores"])

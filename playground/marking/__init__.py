@@ -1,0 +1,1 @@
+"""Marks a class's answers: their files, the roster, the teacher's own marks, and the spreadsheet."""

@@ -1,0 +1,48 @@
+"""What the teacher has decided by hand. It is on disk at once, and is applied whenever the class is marked."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from playground.files.disk import make_folder, read_bytes, write_text
+from playground.files.progress import file_stem
+from playground.files.records import VERSION, finite, parsed, reading, typed, version_of
+from playground.lessons.lesson import Lesson
+
+FORMAT = "model-playground-marks"
+
+
+class Book:
+    def __init__(self, home: Path, lesson: Lesson) -> None:
+        self.path = home / "marking" / f"{file_stem(lesson)}.json"
+        self._unwritten: dict[str, dict[str, Any]] = {}
+        self._entries = self._read()
+
+    def _read(self) -> dict[str, dict[str, Any]]:
+        if not self.path.is_file():
+            return {}
+        with reading(str(self.path)):
+            version_of(self.path.name, record := parsed(read_bytes(self.path)))
+            return {
+                key: {"marks": finite(each, "marks", None), "comment": typed(each, "comment", str, "")}
+                for key, each in typed(record, "entries", dict).items()
+            }
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._entries
+
+    def entry(self, key: str) -> tuple[float | None, str]:
+        found = self._entries.get(key, {})
+        return found.get("marks"), found.get("comment", "")
+
+    @property
+    def is_unwritten(self) -> bool:
+        return bool(self._unwritten)
+
+    def enter(self, key: str, marks: float | None = None, comment: str = "") -> None:
+        self._entries[key] = self._unwritten[key] = {"marks": marks, "comment": comment}
+        # Another window may have written its own entries since.
+        self._entries = self._read() | self._unwritten
+        make_folder(self.path.parent)
+        write_text(self.path, json.dumps({"format": FORMAT, "version": VERSION, "entries": self._entries}))
+        self._unwritten = {}

@@ -118,7 +118,9 @@ class Document:
     def holds_work(self) -> bool:
         """Whether the scene or the lesson itself holds anything that the user made and that is in no file."""
         held = self.content.to_save()
-        return held != self._saved if self.path or isinstance(held, Lesson) else self.content.origin.is_edited(held)
+        if self.path or isinstance(held, Lesson):
+            return held != self._saved
+        return bool(len(held.data) or held.ink) and self.content.origin.is_edited(held)
 
     @property
     def is_built_in(self) -> bool:

@@ -54,7 +54,7 @@ def write_licences(runtime: Path, folder: Path) -> None:
         "",
         "Qt is used under LGPL-3. Its libraries, in runtime\\Lib\\site-packages\\PySide6, may be replaced.",
         "Its source is at https://code.qt.io.",
-        "av holds FFmpeg with x264, which are under the GPL. Their sources and build recipes are at",
+        "av holds FFmpeg with x264 and x265, which are under the GPL. Their sources and build recipes are at",
         "https://github.com/PyAV-Org/pyav-ffmpeg.",
     ]
     (folder / "README.txt").write_text("\n".join(lines), "utf-8", newline="\r\n")

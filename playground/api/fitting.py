@@ -78,6 +78,8 @@ def load(
     row_names: bool | None = None,
     dates: str | None = None,
     labels: File | None = None,
+    names: str | None = None,
+    member: str | None = None,
 ) -> Dataset:
     """The points of a table, a scene or an exported PNG. Columns that are not named are picked as a person would."""
     opened = Source(
@@ -85,6 +87,8 @@ def load(
         x=x,
         y=y,
         label=label,
+        names=names,
+        member=member,
         decimal=decimal,
         sample=sample,
         encoding=encoding,

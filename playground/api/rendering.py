@@ -48,6 +48,7 @@ def render(
     disagreement: bool | None = None,
     resample: bool | None = None,
     hide_model: bool | None = None,
+    show_names: bool | None = None,
     sealed: bool | None = None,
     positive: str | None = None,
     threshold: float | None = None,
@@ -90,6 +91,7 @@ def render(
         "hide_model": hide_model,
         "enlarged": enlarged,
         "axis_markup": axis_markup,
+        "show_names": show_names,
         "sealed": sealed,
         "positive": positive,
         "threshold": threshold,
@@ -175,7 +177,8 @@ def scene_of(subject: Any) -> Scene:
         raise PlaygroundError("Give a run from playground.fit, or a list of up to four.")
     if any((run.data, run.seed, run.holdout) != (runs[0].data, runs[0].seed, runs[0].holdout) for run in runs):
         raise PlaygroundError("Runs that are shown side by side must share their data, seed and held-out shares.")
-    return replace(runs[0].scene, panes=tuple(run.scene.panes[0] for run in runs))
+    panes = tuple(run.scene.panes[0] for run in runs)
+    return replace(runs[0].scene, panes=panes, show_names=bool(runs[0].data.name_by_id))
 
 
 def _with_view(scene: Scene, view: Sequence[float] | None, equal: bool | None) -> Scene:

@@ -12,7 +12,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from playground.core import PlaygroundError
-from playground.files.disk import delete, staging
+from playground.files.disk import delete, make_folder, staging
 from playground.files.scenes import LESSON_SUFFIX, SCENE_SUFFIX
 
 NAME, ID = "Model Playground", "model-playground"
@@ -65,6 +65,8 @@ def mac_files(bundle: Path) -> dict[Path, bytes]:
         "CFBundlePackageType": "APPL",
         "CFBundleShortVersionString": version(ID),
         "NSHighResolutionCapable": True,
+        # Without this, a bundle that starts from a script is taken for an Intel program, and asks for Rosetta.
+        "LSArchitecturePriority": ["arm64", "x86_64"],
         "CFBundleDocumentTypes": [
             {
                 "CFBundleTypeName": f"{NAME} {kind}",
@@ -106,10 +108,7 @@ def _announce(commands: list[list[str | Path]]) -> None:
 def add(system: str = sys.platform) -> str:
     place, files, commands = _plan(system)
     for path, content in files.items():
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise PlaygroundError(f"Cannot make the folder “{path.parent}”: {error.strerror}.") from error
+        make_folder(path.parent)
         with staging(path) as scratch:
             scratch.write_bytes(content)
             scratch.chmod(0o755 if content.startswith(b"#!") else 0o644)

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -27,7 +27,7 @@ class Dataset:
     points through edits, so that random draws stay with them. `rows` are the row numbers in the dataset that
     this one was selected from. `axes` are the two axis names, and `scales` say whether each axis stands for
     numbers (None), "dates", or categories (their names). `units` lead back to the axes from points that a model
-    is given in standard units.
+    is given in standard units. `name_by_id` holds the names of those points that have one.
     """
 
     points: Array
@@ -37,6 +37,7 @@ class Dataset:
     rows: Array
     axes: tuple[str, str]
     scales: tuple[Scale, Scale]
+    name_by_id: Mapping[int, str]
     units: Units = AXIS_UNITS
 
     def __init__(
@@ -45,6 +46,7 @@ class Dataset:
         labels: Iterable[Any] | None = None,
         classes: Sequence[Any] | None = None,
         axes: Sequence[str] | None = None,
+        names: Iterable[Any] | None = None,
     ) -> None:
         """Labels are any values; None, NaN and "" are unlabelled. `classes` gives their order, if not sorted.
 
@@ -56,19 +58,20 @@ class Dataset:
             points, axes = np.column_stack(columns), headings if axes is None and headings != [0, 1] else axes
         coordinates = _coordinates(points)
         texts = [""] * len(coordinates) if labels is None else _label_texts(labels)
-        names = sorted_names(set(texts) - {""}) if classes is None else [_label_text(name) for name in classes]
-        index = {name: place for place, name in enumerate(names)} | {"": UNLABELLED}
+        classes = sorted_names(set(texts) - {""}) if classes is None else [_label_text(name) for name in classes]
+        index = {name: place for place, name in enumerate(classes)} | {"": UNLABELLED}
         if strays := set(texts) - index.keys():
             raise PlaygroundError(f"The label “{min(strays)}” is not among the classes. Add it to `classes`.")
         self._fill(
             coordinates,
             [index[text] for text in texts],
-            names,
+            classes,
             ("x", "y") if axes is None else axes,
             None,
             None,
             scales,
         )
+        vars(self)["name_by_id"] = self._by_id(names)
 
     @classmethod
     def indexed(
@@ -80,11 +83,20 @@ class Dataset:
         ids: ArrayLike | None = None,
         rows: ArrayLike | None = None,
         scales: Sequence[Scale] = (None, None),
+        names: Iterable[Any] | None = None,
     ) -> "Dataset":
         """Build a dataset from labels that are already indices into `classes`."""
         data = cls.__new__(cls)
         data._fill(_coordinates(points), labels, classes, axes, ids, rows, scales)
+        vars(data)["name_by_id"] = data._by_id(names)
         return data
+
+    def _by_id(self, names: Iterable[Any] | None) -> dict[int, str]:
+        if names is None:
+            return {}
+        if len(texts := _label_texts(names)) != len(self):
+            raise PlaygroundError(f"There are {len(self):,} points but {len(texts):,} names. Give one for each point.")
+        return {key: " ".join(text.split()) for key, text in zip(self.ids.tolist(), texts, strict=True) if text.strip()}
 
     def _fill(
         self,
@@ -129,6 +141,7 @@ class Dataset:
             isinstance(other, Dataset)
             and (self.classes, self.axes, self.scales) == (other.classes, other.axes, other.scales)
             and all(np.array_equal(getattr(self, name), getattr(other, name)) for name in ("points", "labels", "ids"))
+            and (self.name_by_id == other.name_by_id or self.names == other.names)
         )
 
     def __hash__(self) -> int:
@@ -146,13 +159,25 @@ class Dataset:
         return self.points[:, 1]
 
     @property
+    def names(self) -> tuple[str, ...]:
+        """Each point's name, which may be empty."""
+        return tuple(self.name_by_id.get(key, "") for key in self.ids.tolist())
+
+    def name(self, row: int) -> str:
+        """What a point is called in a picture or a table: its name, or else its number from 1."""
+        return self.name_by_id.get(int(self.ids[row])) or str(self.rows[row] + 1)
+
+    @property
     def class_counts(self) -> Array:
         return np.bincount(self.labels[self.labels >= 0], minlength=len(self.classes))
 
     def changed(self, **changes: Any) -> "Dataset":
-        """A copy with other `points`, `labels` (as indices), `classes`, `axes`, `ids` or `scales`."""
+        """A copy with other `points`, `labels` (as indices), `classes`, `axes`, `ids`, `scales` or `names`."""
         parts = {name: getattr(self, name) for name in ("points", "labels", "classes", "axes", "ids", "scales")}
-        return Dataset.indexed(**(parts | changes))
+        data = Dataset.indexed(**(parts | changes))
+        if "names" not in changes:
+            vars(data)["name_by_id"] = self.name_by_id
+        return data
 
     def in_standard_units(self) -> "Dataset":
         """The axes are named so, and lose their units: "mass (g)" becomes "mass, standardised"."""
@@ -172,10 +197,12 @@ class Dataset:
         """A copy with new points at the end, or before a row. `labels` are indices into `classes`."""
         new = _coordinates(points)
         at = len(self) if before is None else before
+        # A new point must not inherit the name of one that was removed.
+        first = max(int(self.ids.max(initial=-1)), max(self.name_by_id, default=-1)) + 1
         return self.changed(
             points=np.insert(self.points, at, new, axis=0),
             labels=np.insert(self.labels, at, np.broadcast_to(labels, len(new))),
-            ids=np.insert(self.ids, at, self.ids.max(initial=-1) + 1 + np.arange(len(new))),
+            ids=np.insert(self.ids, at, first + np.arange(len(new))),
         )
 
 

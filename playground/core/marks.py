@@ -107,6 +107,8 @@ class Text(Mark):
     group: int | None = None
     _: KW_ONLY
     side: Literal["centre", "above", "below", "left", "right"] = "centre"
+    upright: bool = False
+    """One line that reads upwards, and ends just below its place, as a dendrogram's leaves do."""
 
 
 @dataclass(frozen=True, eq=False)

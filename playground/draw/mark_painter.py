@@ -209,6 +209,9 @@ class MarkPainter:
         if not self.plot.shows(pixel, margin=1):
             return
         size, bold = {"small": 11, "boxed": 12}.get(mark.role, 13), mark.role == "strong"
+        if mark.upright:
+            self._upright(mark, float(pixel[0]), float(pixel[1]), size)
+            return
         pad = 4 if mark.role == "boxed" else 0.5
         text, room = mark.text, self.plot.rect.width - 2 * pad - 2
         if surface.width(text, size, bold) > room:
@@ -227,3 +230,12 @@ class MarkPainter:
             surface.box(box, Pen(self.theme.muted if mark.group is None else colour), Paint(self.theme.paper), 4)
             colour = self.theme.ink
         write(surface, *box.centre, text, colour, size, bold, align=0.5)
+
+    def _upright(self, mark: Text, x: float, y: float, size: int) -> None:
+        box = Rect(x - size / 2 + 1, y + 4, size - 2, self.plot.rect.bottom - y - 5)
+        if not any(map(box.meets, self._written)):
+            self._written.append(box)
+            with self.surface.moved(x, box.top, turn=-90):
+                write(
+                    self.surface, 0, 0, self.surface.elided(mark.text, box.height, size), self.theme.ink, size, align=1
+                )

@@ -16,6 +16,7 @@ from playground.draw.layers import FigureLayer, Stack
 from playground.draw.layout import PaneLayout, Style
 from playground.draw.legend import mark_entries
 from playground.draw.mark_painter import MarkPainter
+from playground.draw.names import name_marks
 from playground.draw.rect import NOWHERE, Rect
 from playground.draw.surface import Paint, Pen, Surface
 from playground.draw.symbols import crowding
@@ -93,8 +94,8 @@ class PaneFigure:
         model.show_in(rect, frame.marks, self.plot, style, self._dense, self.grid, self.hurried)
         self._show_charts()
         self._show_points(points)
-        probe = scene.probe, frame.probe_answer
-        marks.show_in(rect, frame.marks, self.plot, style, self._crowding, self._dense, probe, self.hurried)
+        probe, named = (scene.probe, frame.probe_answer), scene.show_names and data
+        marks.show_in(rect, frame.marks, self.plot, style, self._crowding, self._dense, probe, self.hurried, named)
         ink.show_in(rect if scene.ink else NOWHERE, scene.ink, self.plot, style)
         problem.show_in(rect if frame.problem else NOWHERE, frame.problem, style)
 
@@ -216,7 +217,8 @@ class PaneFigure:
             if answer := self.frame.probe_answer:
                 fits = x + surface.width(answer, 12) + 30 < self.plot.rect.right
                 drawer.text(Text(probe, answer, "boxed", side="right" if fits else "left"), shift=9)
-        drawer.paint(mark for mark in marks if isinstance(mark, Text))
+        names = name_marks(self.scene.data, self.plot) if self.scene.show_names else ()
+        drawer.paint(mark for mark in (*marks, *names) if isinstance(mark, Text))
 
     def _paint_ink(self, surface: Surface) -> None:
         paint_ink(surface, self.scene.ink, self.plot, self.style.theme)

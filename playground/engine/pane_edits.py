@@ -78,7 +78,7 @@ def with_new_data(scene: Scene, data: Dataset) -> Scene:
     remembered = {name: unsettled(pane) for name, pane in scene.remembered.items()}
     fresh = replace(scene, data=data, panes=tuple(map(unsettled, scene.panes)), remembered=remembered, viewport=None)
     fresh = replace(fresh, ink=(), axis_markup=("", ""), ghost=None, positive="", threshold=None)
-    fresh = replace(fresh, true_curve=None, recipe=None)
+    fresh = replace(fresh, true_curve=None, recipe=None, show_names=bool(data.name_by_id))
     return settle(with_units_for_window(replace(fresh, viewport=fresh.shown_viewport)))
 
 

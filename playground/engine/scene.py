@@ -145,6 +145,8 @@ class Scene:
     threshold: float | None = None
     """On that class's score. With none, the largest score wins."""
     true_curve: TrueCurve | None = None
+    show_names: bool = False
+    """Each point's name, or else its number, is drawn beside it."""
     recipe: Recipe | None = field(default=None, compare=False)
     """Where the points came from. They may have been edited since."""
 

@@ -61,9 +61,14 @@ def as_python(scene: Scene) -> str:
         "positive": scene.positive or None,
         "threshold": scene.threshold,
         "true_curve": scene.true_curve and astuple(scene.true_curve),
-        **{name: True for name in ("disagreement", "resample", "hide_model", "sealed") if getattr(scene, name)},
+        **{
+            name: True
+            for name in ("disagreement", "resample", "hide_model", "sealed", "show_names")
+            if getattr(scene, name)
+        },
     }
     others = ", ids" * renumbered + f", scales={data.scales!r}" * any(data.scales)
+    others += f", names={data.names!r}" if data.name_by_id else ""
     lines = [
         "import playground" + "\nfrom playground import Note, Stroke" * bool(scene.ink),
         "",

@@ -8,6 +8,7 @@ from typing import Any
 
 from PySide6.QtGui import QImage
 
+from playground.draw.description import description
 from playground.draw.figure import ASIDE
 from playground.draw.rect import Rect
 from playground.draw.text import printable, write_markup
@@ -15,7 +16,7 @@ from playground.engine.markup import escaped, plain, with_figures
 from playground.export.contents import Page, page_frames
 from playground.export.options import MIN_SIDE
 from playground.export.renderer import Renderer
-from playground.export.stills import description, png_bytes, to_pillow
+from playground.export.stills import png_bytes, to_pillow
 from playground.qt.rich_text import shown_spans
 from playground.qt.surface import painting
 
@@ -46,6 +47,19 @@ def _widen(deck: Any, width: int) -> None:
             box.off.x, box.ext.cx = (round(each * width / deck.slide_width) for each in (box.off.x, box.ext.cx))
     deck.slide_width, deck.slide_height = width, SLIDE_HEIGHT
     deck._element.sldSz.attrib.pop("type", None)
+
+
+def _declare_notes_master(deck: Any) -> None:
+    """python-pptx leaves it out of the list, and Keynote then refuses the deck."""
+    from pptx.oxml import parse_xml
+    from pptx.oxml.ns import nsdecls
+
+    for link in deck.part.rels.values():
+        if link.reltype.endswith("/notesMaster"):
+            listed = (
+                f'<p:notesMasterIdLst {nsdecls("p", "r")}><p:notesMasterId r:id="{link.rId}"/></p:notesMasterIdLst>'
+            )
+            deck._element.sldMasterIdLst.addnext(parse_xml(listed))
 
 
 def write_deck(path: Path, renderer: Renderer, pages: Iterable[Page]) -> None:
@@ -127,4 +141,5 @@ def write_deck(path: Path, renderer: Renderer, pages: Iterable[Page]) -> None:
         )
         picture._element.nvPicPr.cNvPr.set("descr", description(frame, options.caption))
     renderer.use(options)
+    _declare_notes_master(deck)
     deck.save(str(path))

@@ -81,7 +81,8 @@ def require_av() -> Any:
 
 def write_mp4(path: Path, pictures: Iterable[Timed], size: tuple[int, int]) -> None:
     av = require_av()
-    with av.open(str(path), "w", format="mp4") as container:
+    # With its index at the front, a film starts to play before all of it has been downloaded.
+    with av.open(str(path), "w", format="mp4", container_options={"movflags": "+faststart"}) as container:
         video = container.add_stream("libx264", rate=1000 // TICK, options={"crf": "18", "preset": "veryfast"})
         # H.264 as slide programs play it needs even sides.
         width, height, codec = size[0] // 2 * 2, size[1] // 2 * 2, video.codec_context

@@ -11,6 +11,7 @@ from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
+from playground.draw.description import description
 from playground.draw.text import printable
 from playground.engine.frame import Frame
 from playground.export.renderer import Renderer
@@ -26,16 +27,6 @@ def to_pillow(image: QImage, alpha: bool = False) -> Image.Image:
     plain = image.convertToFormat(QImage.Format.Format_RGBA8888)
     result = Image.frombytes("RGBA", (plain.width(), plain.height()), bytes(plain.constBits()))
     return result if alpha else result.convert("RGB")
-
-
-def description(frame: Frame, captioned: bool = True) -> str:
-    """What the picture shows, for someone who cannot see it. Without its caption, it gives no result away."""
-    data = frame.scene.data
-    parts = [f"A plot of {len(data):,} points, {data.axes[1]} against {data.axes[0]}."]
-    for pane in frame.panes:
-        results = [pane.caption, *(f"{fact.label}: {fact.value}." for fact in pane.facts[:3])]
-        parts += [f"{pane.title}.", *([pane.problem] if pane.problem else results * captioned)]
-    return printable(" ".join(parts))
 
 
 def png_bytes(renderer: Renderer, frame: Frame) -> bytes:

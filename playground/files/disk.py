@@ -4,10 +4,13 @@ import hashlib
 import io
 import os
 import shutil
+import sys
+import time
 import zipfile
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
 from importlib.util import decode_source
 from pathlib import Path
 from typing import IO
@@ -15,6 +18,7 @@ from typing import IO
 from playground.core.errors import FileProblem
 
 MAX_BYTES = 100 * 10**6
+RETRIES = 20 if sys.platform == "win32" else 0
 
 
 def read_bytes(path: Path) -> bytes:
@@ -80,13 +84,23 @@ def staging(path: Path) -> Iterator[Path]:
         for move in (_prepare, Path.replace):
             for file, place in moves:
                 try:
-                    move(file, place)
+                    _patiently(partial(move, file, place))
                 except PermissionError as error:
                     raise _refusal(place) from error
     except OSError as error:
         raise _cannot_write(path, error.strerror or error, "try another folder or disk") from error
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _patiently(action: Callable[[], object]) -> None:
+    """On Windows, a virus scanner or a sync program holds a new file for a moment."""
+    for _ in range(RETRIES):
+        with suppress(PermissionError):
+            action()
+            return
+        time.sleep(0.05)
+    action()
 
 
 def _cannot_write(path: Path, cause: object, remedy: str) -> FileProblem:
@@ -107,7 +121,8 @@ def _prepare(file: Path, target: Path) -> None:
     if target.exists():
         # Fails on a folder or a read-only file, which a rename would replace without a word.
         target.open("rb+").close()
-        shutil.copymode(target, file)
+        with suppress(OSError):  # network shares keep no modes
+            shutil.copymode(target, file)
 
 
 def as_file_name(text: str) -> str:

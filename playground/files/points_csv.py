@@ -11,7 +11,7 @@ from playground.core.scales import DATES, Scale, worded
 from playground.engine.run import Run
 from playground.files.disk import write_text
 from playground.files.tables.cells import as_heading, as_text
-from playground.files.tables.table import CLASS_HEADING
+from playground.files.tables.table import CLASS_HEADING, NAME_HEADING
 
 
 def predictions(run: Run) -> list[object]:
@@ -53,6 +53,7 @@ def points_text(data: Dataset, run: Run | None = None, delimiter: str = ",") -> 
     header = list(map(as_heading, data.axes))
     columns = [*map(_cells, data.points.T, data.scales), [names[label] for label in data.labels.tolist()]]
     added = _answers(run) if run else {}
+    added |= {NAME_HEADING: list(map(as_text, data.names))} if data.name_by_id else {}
     stream = io.StringIO()
     writer = csv.writer(stream, delimiter=delimiter, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerows([[*header, CLASS_HEADING, *added], *zip(*columns, *added.values(), strict=True)])

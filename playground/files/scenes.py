@@ -25,7 +25,7 @@ from playground.lessons.lesson import ASSIGNMENT, MAX_STAGES, MAX_TEXT, PRACTICE
 
 SCENE_FORMAT, LESSON_FORMAT = "model-playground-scene", "model-playground-lesson"
 SCENE_SUFFIX, LESSON_SUFFIX = ".playground", ".lesson"
-_SWITCHES = ("hide_model", "disagreement", "resample", "stratify", "sealed")
+_SWITCHES = ("hide_model", "disagreement", "resample", "stratify", "sealed", "show_names")
 _CARRIED = (
     "data",
     "panes",
@@ -37,6 +37,7 @@ _CARRIED = (
     "sealed",
     "positive",
     "true_curve",
+    "show_names",
 )
 
 
@@ -83,6 +84,7 @@ def scene_record(scene: Scene) -> dict[str, Any]:
             "axes": data.axes,
             "scales": data.scales,
             "classes": data.classes,
+            "names": data.names if data.name_by_id else None,
             **{name: getattr(data, name).tolist() for name in ("points", "labels", "ids")},
         },
     }
@@ -210,6 +212,7 @@ def _data(record: dict[str, Any], built_in: Callable[..., Dataset]) -> Dataset:
         texts(record, "axes", ["x", "y"]),
         ids,
         scales=typed(record, "scales", list, [None, None]),
+        names=texts(record, "names", []) or None,
     )
 
 

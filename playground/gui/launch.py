@@ -2,16 +2,19 @@
 
 import ctypes
 import gc
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer
 from PySide6.QtGui import QPixmapCache
 from PySide6.QtWidgets import QApplication
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController, threadpool_info, threadpool_limits
 
 from playground.core import Dataset
 from playground.gui import log
@@ -22,15 +25,31 @@ from playground.qt.binding import Application
 
 SWITCH_INTERVAL = 0.001
 """Every call into Qt may wait this long for the compute thread."""
+FULL_COLLECTION = 20
+"""Seconds between collections of all the generations."""
+BLAS_THREADS = "OPENBLAS_NUM_THREADS"
 _LIBC: Any = ctypes.CDLL(None) if sys.platform == "linux" else None
 _M_ARENA_MAX = -8
 
 
-def _collect_garbage() -> None:
-    """What the interpreter would have done by now, but on this thread."""
-    due = [count > threshold for count, threshold in zip(gc.get_count(), gc.get_threshold(), strict=True)]
-    if due[0]:
-        gc.collect(2 if due[2] else 1 if due[1] else 0)
+def _collect_garbage(ticks: Iterator[int]) -> None:
+    """On this thread. It keeps its own count, since each version of Python means another thing by its counters."""
+    is_resting = QApplication.mouseButtons() == Qt.MouseButton.NoButton
+    gc.collect(2 if next(ticks) % FULL_COLLECTION == 0 and is_resting else 0)
+
+
+@contextmanager
+def _one_thread_for_matrices() -> Iterator[None]:
+    """SciPy brings a BLAS of its own, which is loaded later and so can be told only through the environment."""
+    loaded, before = {each["filepath"]: each["num_threads"] for each in threadpool_info()}, os.environ.get(BLAS_THREADS)
+    os.environ[BLAS_THREADS] = "1"
+    try:
+        with threadpool_limits(1):
+            yield
+    finally:
+        os.environ.update({BLAS_THREADS: before}) if before else os.environ.pop(BLAS_THREADS)
+        later = [each["filepath"] for each in threadpool_info() if each["filepath"] not in loaded]
+        ThreadpoolController().select(filepath=later).limit(limits=max(loaded.values(), default=None))
 
 
 def _return_memory() -> None:
@@ -49,12 +68,12 @@ def shared_with_a_thread() -> Iterator[None]:
     if hasattr(_LIBC, "mallopt"):
         # A thread's own arena would keep up to 64 MB that `malloc_trim` does not return.
         _LIBC.mallopt(_M_ARENA_MAX, 1)
-    chores = {QTimer(interval=1000): _collect_garbage, QTimer(interval=2000): _return_memory}
+    chores = {QTimer(interval=1000): partial(_collect_garbage, count(1)), QTimer(interval=2000): _return_memory}
     for timer, chore in chores.items():
         timer.timeout.connect(chore)
         timer.start()
     try:
-        with threadpool_limits(1):
+        with _one_thread_for_matrices():
             yield
     finally:
         for timer in chores:
@@ -66,6 +85,9 @@ def shared_with_a_thread() -> Iterator[None]:
 
 
 def open_window(opened: Opened, returns_points: bool = False) -> Window:
+    if sys.platform == "win32":
+        # Otherwise the taskbar takes it for Python, and shows Python's icon.
+        ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID("ModelPlayground.Window")
     QApplication.setStyle("Fusion")
     QApplication.setApplicationName("Model Playground")
     QApplication.setDesktopFileName("model-playground")

@@ -220,6 +220,7 @@ class Menus:
         for name, direction in ARROWS.items():
             self._add(pans, f"Pan {name.lower()}", partial(view.pan, state, *direction), f"Ctrl+{name}")
         add("&Equal scales", partial(view.toggle_equal_scales, state), ticked=lambda: state.viewport.equal)
+        add("&Names beside the points", partial(view.toggle_names, state), ticked=lambda: state.scene.show_names)
         menu.addSeparator()
         keys = _either("F9", "Ctrl+Shift+L")
         add("Side pane&l", display.toggle_side_panel, *keys, ticked=lambda: display.wants_side_panel)

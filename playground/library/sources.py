@@ -31,7 +31,7 @@ from playground.files.opening import read_any, read_table
 from playground.files.tables.columns import Columns, choose, is_sequence_of_states
 from playground.files.tables.points import to_dataset
 from playground.files.tables.reading import Progress, Reading
-from playground.files.tables.table import Table
+from playground.files.tables.table import ROW_NUMBER, Table
 from playground.lessons.following import Following
 from playground.lessons.lesson import Lesson
 from playground.library.datasets import DATASETS, dataset, true_curve
@@ -122,7 +122,7 @@ class Source(Reading):
         if not isinstance(found := self._read(), Table):
             assert self.file
             opened = of_lesson(found, self.stage - 1) if isinstance(found, Lesson) else Opened(found)
-            own_file = None if self.file.suffix.lower() == ".png" else self.file
+            own_file = None if self.file.suffix.lower() in (".png", ".zip", ".gz") else self.file
             return replace(opened, name=self.file.name, saved_at=own_file, stamp=stamp_of(self.file))
         return _of_table(found, self, progress)
 
@@ -138,7 +138,7 @@ def scene_for(data: Dataset, task: Task[Any] | None = None) -> Scene:
         chosen = registry.find(FOR_CATEGORIES)
     if len(data) > chosen.max_points:
         chosen = next(each for each in registry.algorithms() if each.task == suited and len(data) <= each.max_points)
-    return Scene(data, (Pane(chosen.id),))
+    return Scene(data, (Pane(chosen.id),), show_names=bool(data.name_by_id))
 
 
 def of_dataset(name: str) -> Opened:
@@ -208,7 +208,8 @@ def onto(current: Scene, opened: Opened) -> Opened:
 def _of_table(table: Table, source: Source, progress: Progress) -> Opened:
     columns = choose(table, source)
     data, notes = to_dataset(table, columns, source, progress)
-    scene = scene_for(data, SEQUENCE if is_sequence_of_states(table, columns) else None)
+    is_series = columns.x == ROW_NUMBER and not columns.label and data.scales[1] is None
+    scene = scene_for(data, SEQUENCE if is_sequence_of_states(table, columns) else REGRESS if is_series else None)
     # Without its rows, the table no longer holds the whole file in memory.
     kinds, table = {"kinds": table.kinds, "numeric": table.numeric}, replace(table, rows=lambda _: iter(()), sample=())
     vars(table).update(kinds)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from playground.core.errors import FileProblem
 from playground.files.disk import read_bytes
-from playground.files.tables.delimited import encoding_of
+from playground.files.tables.encodings import encoding_of
 from playground.files.tables.workbooks import first_sheet, is_workbook
 from playground.library.variants import normal_id
 from playground.marking.submissions import Submission

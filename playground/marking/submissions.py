@@ -9,10 +9,10 @@ from pathlib import Path, PurePosixPath
 from playground.core.errors import FileProblem, PlaygroundError
 from playground.files.answers import parse_answers
 from playground.files.disk import BROKEN_ARCHIVE, MAX_BYTES, read_bytes
+from playground.files.packed import is_litter
 from playground.lessons.questions import Sheet
 
 MAX_FILES, MAX_DEPTH, MAX_UNPACKED = 20_000, 4, 2 * 10**9
-_LITTER = ("__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini")
 
 
 @dataclass(frozen=True)
@@ -21,11 +21,6 @@ class Submission:
     """Its path from the folder or the zip that was given. Course sites put the student's name in it."""
     sheet: Sheet | None = None
     problem: str = ""
-
-
-def _is_litter(file: str) -> bool:
-    """An operating system put it there, and not a student."""
-    return any(part in _LITTER or part.startswith("._") for part in PurePosixPath(file).parts)
 
 
 class _Search:
@@ -53,7 +48,7 @@ class _Search:
             yield Submission(file, problem=f"The zip cannot be unpacked ({error}).")
             return
         with archive:
-            members = [each for each in archive.infolist() if not (each.is_dir() or _is_litter(each.filename))]
+            members = [each for each in archive.infolist() if not (each.is_dir() or is_litter(each.filename))]
             self._files += len(members)
             self._unpacked += sum(each.file_size for each in members if each.file_size <= MAX_BYTES)
             if not members or depth > MAX_DEPTH or self._files > MAX_FILES or self._unpacked > MAX_UNPACKED:
@@ -85,7 +80,7 @@ def submissions(given: Iterable[Path], but: Collection[Path] = ()) -> list[Submi
             raise FileProblem(f"There is no “{path}”. Check the name and the folder.")
         for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
             name = (file.relative_to(path) if path.is_dir() else file).as_posix()
-            if file.is_file() and not _is_litter(name) and own.isdisjoint((file.resolve(), file.resolve().parent)):
+            if file.is_file() and not is_litter(name) and own.isdisjoint((file.resolve(), file.resolve().parent)):
                 files.setdefault(file.resolve(), name)
     if not files:
         raise FileProblem("There are no files there to mark.")

@@ -44,6 +44,10 @@ def blamed(estimator: Any) -> Iterator[None]:
         ) from error
 
 
+def dense(answer: Any) -> Array:
+    return np.asarray(answer.toarray() if hasattr(answer, "toarray") else answer)
+
+
 @dataclass(frozen=True, eq=False)
 class Fitted:
     estimator: Any
@@ -63,7 +67,7 @@ class Fitted:
     def ask(self, method: str, points: Array, widths: Sequence[int], finite: bool = True) -> Array:
         """Its answer as (len(points), one of the widths)."""
         with blamed(self.estimator):
-            answer = np.asarray(getattr(self.estimator, method)(self.given(points)))
+            answer = dense(getattr(self.estimator, method)(self.given(points)))
         who = f"{type(self.estimator).__name__}.{method}"
         if answer.shape not in [(len(points), width) for width in widths] + [(len(points),)] * (1 in widths):
             due = " or ".join(f"({len(points)},{f' {width}' * (width > 1)})" for width in widths)

@@ -6,14 +6,16 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, make_dataclass
+from numbers import Integral, Real
 from typing import Any
 
 from playground.core.numbers import is_real
 from playground.core.parameters import Flag, Number, Parameter
 
 _PLUMBING = re.compile(r"random_state|verbose.*|n_jobs|warm_start|cache_size|copy.*|leaf_size")
-_COUNT = re.compile(r"max_depth|max_leaf_nodes|n_components|n_clusters")
-"""Whole numbers that are None unless they are set."""
+_COUNT = re.compile(r"^(k|n|p|n_.*|num_.*)$|depth|nodes|iter|epochs|steps|degree|count|size|samples|features|neighbo")
+_NO_NUMBER = re.compile(r"weights?$|estimator|model|func|callback|params|kwargs|init|priors?$|categories|seed|name")
+"""These two judge by its name a parameter that is None, where its class does not say what else it may be."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,25 +48,39 @@ class _AnyNumber(_Any, Number):
         )
 
 
-def _usual(estimator: Any, own: Mapping[str, Any], key: str) -> Any:
+def _usual(owner: Any, key: str) -> Any:
     """The default that its class declares. SVC(C=10) has a whole C, but only by chance."""
-    owner, _, name = key.rpartition("__")
     with suppress(KeyError, TypeError, ValueError):
-        return inspect.signature(type(own[owner] if owner else estimator)).parameters[name].default
+        return inspect.signature(type(owner)).parameters[key.rpartition("__")[2]].default
     return None
 
 
-def _parameter(key: str, value: Any, usual: Any) -> Parameter:
+def _unset_range(owner: Any, name: str) -> dict[str, Any] | None:
+    """The numbers that may take the place of a default of None, if any may. scikit-learn's own classes list them."""
+    allowed = getattr(owner, "_parameter_constraints", {}).get(name)
+    if allowed is None:
+        return None if _NO_NUMBER.search(name) else {"whole": bool(_COUNT.search(name))}
+    ranges = [each for each in allowed if hasattr(each, "closed")] if isinstance(allowed, list) else []
+    if not (ranges or (isinstance(allowed, list) and {Real, Integral} & set(filter(callable, allowed)))):
+        return None
+    is_whole = any(each.type is Integral for each in ranges) or Integral in allowed
+    return {"whole": is_whole, **({"slider": (0.01, 1)} if not is_whole and ranges and ranges[0].right == 1 else {})}
+
+
+def _parameter(key: str, value: Any, usual: Any, owner: Any) -> Parameter:
     name = key.rpartition("__")[2]
     words: dict[str, Any] = {"label": key, "help": f"The estimator's own {key}.", "default": value}
-    words |= {"none": "None"} if usual is None and (value is None or _COUNT.fullmatch(name)) else {}
+    unset = _unset_range(owner, name) if usual is None else None
+    words |= {"none": "None"} if unset else {}
     if _PLUMBING.fullmatch(name):
         return _Any(has_control=False, **words)
     if isinstance(value, bool):
         return _AnyFlag(**words)
-    is_whole = isinstance(value, int) and not isinstance(usual, float)
-    if (is_whole and 0 < value <= 10**8) or (value is None and _COUNT.fullmatch(name)):
-        return _AnyNumber(low=0, high=10**9, whole=True, slider=(1, max(20, 4 * (value or 0))), **words)
+    if value is None and unset:
+        ends = {"slider": (1, 20)} if unset["whole"] else {"slider": (0.001, 1000), "log": True}
+        return _AnyNumber(low=0, high=10**9, **ends | unset, **words)
+    if isinstance(value, int) and not isinstance(usual, float) and 0 < value <= 10**8:
+        return _AnyNumber(low=0, high=10**9, whole=True, slider=(1, max(20, 4 * value)), **words)
     if isinstance(value, int | float) and 1e-27 < value < 1e27:
         return _AnyNumber(low=0, high=1e30, log=True, slider=(value / 1000, value * 1000), **words)
     return _Any(has_control=False, **words)
@@ -74,7 +90,8 @@ def params_of(estimator: Any, own: Mapping[str, Any]) -> type:
     """`own` is what its `get_params` gave. Numbers and switches get a control."""
 
     def declared(key: str) -> Any:
-        parameter = _parameter(key, own[key], _usual(estimator, own, key))
+        owner = own.get(key.rpartition("__")[0], estimator)
+        parameter = _parameter(key, own[key], _usual(owner, key), owner)
         return field(default_factory=lambda: own[key], metadata={"parameter": parameter})
 
     keys = [

@@ -16,6 +16,7 @@ from numpy.random import Generator
 from playground.core import (
     REGIONS,
     Algorithm,
+    Array,
     CannotFit,
     Dataset,
     PlaygroundError,
@@ -34,6 +35,7 @@ from playground.plugins.estimator_models import (
     Regressor,
     Transformer,
     blamed,
+    dense,
 )
 from playground.plugins.estimator_settings import params_of
 
@@ -43,6 +45,7 @@ TASKS: dict[str, Task] = {
     "clusterer": CLUSTER,
     "density_estimator": CLUSTER,
 }
+_MIXINS = {"ClassifierMixin": "classifier", "RegressorMixin": "regressor", "ClusterMixin": "clusterer"}
 NEEDED: dict[Task, tuple[str, ...]] = {
     CLASSIFY: ("predict",),
     REGRESS: ("predict",),
@@ -67,9 +70,8 @@ def _fitted(estimator: Any, task: Task, data: Dataset, by_name: bool) -> Fitted:
         estimator.fit(points)
         return Detector(estimator, columns, data.points)
     if task.transforms:
-        # A supervised one, such as Fisher's projection, needs the labels.
-        estimator.fit(points, *([data.labels.copy()] if _arguments(estimator) > 1 else []))
-        return Transformer(estimator, columns, np.size(estimator.transform(points[:1])))
+        _fit_transformer(estimator, points, data.labels)
+        return Transformer(estimator, columns, dense(estimator.transform(points[:1])).size)
     if hasattr(estimator, "fit_predict"):
         members = estimator.fit_predict(points)
     else:
@@ -80,14 +82,30 @@ def _fitted(estimator: Any, task: Task, data: Dataset, by_name: bool) -> Fitted:
     return Grouper(estimator, columns, max(1, int(members.max()) + 1, *declared), data.points, members)
 
 
+def _fit_transformer(estimator: Any, points: Any, labels: Array) -> None:
+    """A supervised one, such as SelectKBest, needs the labels though its signature does not insist on them."""
+    known, parameters = labels >= 0, inspect.signature(estimator.fit).parameters
+    if _arguments(estimator) == 1 and not ("y" in parameters and known.any()):
+        estimator.fit(points)
+    elif known.all():
+        estimator.fit(points, labels.copy())
+    else:
+        try:
+            estimator.fit(points)
+        except (TypeError, ValueError):
+            estimator.fit(points[known], labels[known])
+
+
 def _arguments(estimator: Any) -> int:
     return sum(each.default is each.empty for each in inspect.signature(estimator.fit).parameters.values())
 
 
 def _task_of(estimator: Any, data: Dataset | None) -> Task:
     kind = getattr(estimator, "_estimator_type", None)
-    if hasattr(estimator, "__sklearn_tags__"):
-        kind = estimator.__sklearn_tags__().estimator_type
+    # A mixin's tags fail without BaseEstimator behind them, but its name still tells.
+    kind = next((_MIXINS[each.__name__] for each in type(estimator).__mro__ if each.__name__ in _MIXINS), kind)
+    with suppress(AttributeError):
+        kind = estimator.__sklearn_tags__().estimator_type or kind
     if kind in TASKS:
         return TASKS[kind]
     if not (hasattr(estimator, "predict") or hasattr(estimator, "fit_predict")):

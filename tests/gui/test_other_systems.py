@@ -1,18 +1,28 @@
 """What Windows and macOS do differently, through events and streams like theirs."""
 
+import os
+import shutil
+import subprocess
 import sys
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
-from PySide6.QtCore import QPointF, Qt, QTimer
+from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QFileOpenEvent, QKeySequence, QNativeGestureEvent, QPointingDevice
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 import playground
 from playground.cli import main
+from playground.files import disk
 from playground.gui import log
 from playground.gui.dialogs.shortcuts import listed_keys
 from playground.gui.window import Window
 from tests.gui.driver import giving_path, pause, pressing, wait_until
+from tests.homework import LESSON
 
 
 @pytest.fixture
@@ -120,3 +130,62 @@ def test_a_plug_in_is_run_from_the_menu(start, tmp_path):
     assert "ZeroDivisionError on line 1" in user.notice
     user.answering(lambda: user.menu("Run a plug-in"), giving_path(file))
     assert user.settle().marks and user.state.algorithm.copied_from == "kmeans"
+
+
+def test_on_a_touch_screen_one_finger_adds_a_point_and_two_zoom(start):
+    user, screen = start(), QTest.createTouchDevice()
+    view, size, width = user.window.canvas.viewport(), len(user.state.data), user.state.viewport.bounds.width
+    middle, step = user.window.canvas.to_widget((0, -4)).toPoint(), QPoint(20, 0)
+    QTest.touchEvent(view, screen).press(0, middle - step, view).commit()
+    QTest.touchEvent(view, screen).move(0, middle - step, view).press(1, middle + step, view).commit()
+    QTest.touchEvent(view, screen).move(0, middle - 2 * step, view).move(1, middle + 2 * step, view).commit()
+    QTest.touchEvent(view, screen).release(0, middle, view).release(1, middle, view).commit()
+    assert len(user.state.data) == size and user.state.viewport.bounds.width == pytest.approx(width / 2)
+    QTest.touchEvent(view, screen).press(0, middle, view).commit()
+    QTest.touchEvent(view, screen).release(0, middle, view).commit()
+    assert len(user.state.data) == size + 1
+
+
+def test_a_screen_reader_hears_what_the_plot_shows(start):
+    caption = (user := start()).settle().caption
+    assert caption in user.window.canvas.accessibleDescription()
+
+
+def test_old_cycles_are_collected_and_a_library_that_loads_later_has_one_thread():
+    script = """
+import gc, itertools, weakref, threadpoolctl
+from playground.qt.application import application
+application(window=False)
+from playground.gui import launch
+class Cycle: pass
+with launch.shared_with_a_thread():
+    cycle = Cycle(); cycle.itself, alive, ticks = cycle, weakref.ref(cycle), itertools.count(1)
+    gc.collect(); del cycle
+    for _ in range(launch.FULL_COLLECTION): launch._collect_garbage(ticks)
+    import scipy.linalg
+    print(alive(), {each["num_threads"] for each in threadpoolctl.threadpool_info()})
+"""
+    free = {name: value for name, value in os.environ.items() if not name.endswith("_NUM_THREADS")}
+    assert subprocess.check_output([sys.executable, "-c", script], env=free, text=True).strip() == "None {1}"
+
+
+def test_a_save_outlasts_a_scanner_and_a_share_that_keeps_no_modes(tmp_path, monkeypatch):
+    refusals, rename = [PermissionError(13, "held")] * 3, Path.replace
+
+    def refuse():
+        raise refusals.pop()
+
+    (file := tmp_path / "a.txt").write_text("old")
+    monkeypatch.setattr(disk, "RETRIES", 20)
+    monkeypatch.setattr(shutil, "copymode", Mock(side_effect=OSError(95, "not supported")))
+    monkeypatch.setattr(Path, "replace", lambda *given: refuse() if refusals else rename(*given))
+    disk.write_text(file, "new")
+    assert file.read_text() == "new" and not refusals
+
+
+def test_a_film_starts_with_its_index_and_a_deck_declares_its_notes(qapp, tmp_path):
+    playground.render(playground.fit("lda", playground.dataset("iris")), film := tmp_path / "a.mp4", (160, 90))
+    assert film.read_bytes().index(b"moov") < film.read_bytes().index(b"mdat")
+    playground.render(replace(LESSON, stages=LESSON.stages[:1]), tmp_path / "a.pptx", (320, 180))
+    listed = zipfile.ZipFile(tmp_path / "a.pptx").read("ppt/presentation.xml")
+    assert listed.index(b"</p:sldMasterIdLst>") < listed.index(b"<p:notesMasterId ") < listed.index(b"<p:sldIdLst>")

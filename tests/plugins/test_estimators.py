@@ -1,19 +1,20 @@
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.base import clone
+from sklearn.base import ClassifierMixin, RegressorMixin, clone
 from sklearn.cluster import DBSCAN, KMeans
 from sklearn.compose import make_column_transformer
 from sklearn.decomposition import PCA, KernelPCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.ensemble import IsolationForest, RandomForestClassifier
+from sklearn.feature_selection import SelectKBest
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.metrics import roc_auc_score
 from sklearn.mixture import GaussianMixture
 from sklearn.model_selection import FixedThresholdClassifier, TunedThresholdClassifierCV
 from sklearn.neighbors import KernelDensity, LocalOutlierFactor
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import KBinsDiscretizer, StandardScaler
 from sklearn.svm import SVC, OneClassSVM
 from sklearn.tree import DecisionTreeClassifier
 
@@ -263,3 +264,50 @@ def test_the_probe_and_the_disagreement_go_by_predict():
 def test_a_detector_in_a_pipeline_flags_what_its_predict_does():
     run = playground.fit(playground.adapt(make_pipeline(StandardScaler(), OneClassSVM(nu=0.4)), "density"), DATA)
     assert (run.predict(QUERIES) < 0).tolist() == (run.summary["estimator"].predict(QUERIES) < 0).tolist()
+
+
+class Bare:
+    def __init__(self, depth=None, scale=None, model=None):
+        self.depth, self.scale, self.model = depth, scale, model
+
+    def get_params(self):
+        return dict(vars(self))
+
+    def set_params(self, **given):
+        vars(self).update(given)
+
+    def fit(self, points, labels):
+        return self
+
+    def predict(self, points):
+        return np.ones(len(points), int)
+
+
+@pytest.mark.parametrize(("mixin", "task"), [(ClassifierMixin, "classify"), (RegressorMixin, "regress")])
+def test_a_mixin_without_its_base_says_the_task(mixin, task):
+    assert playground.fit(type("Mine", (mixin, Bare), {})(), playground.dataset("moons")).algorithm.task.id == task
+
+
+@pytest.mark.parametrize("unlabelled", [0, 9])
+@pytest.mark.parametrize("estimator", [SelectKBest(k=1), make_pipeline(StandardScaler(), SelectKBest(k=1))])
+def test_a_selector_is_given_the_labels(estimator, unlabelled):
+    iris = playground.dataset("iris")
+    run = playground.fit(estimator, iris.changed(labels=np.where(np.arange(150) < unlabelled, -1, iris.labels)))
+    wanted = clone(estimator).fit(iris.points[unlabelled:], iris.labels[unlabelled:]).transform(iris.points)
+    assert np.allclose(run.transform(iris.points), wanted)
+
+
+def test_sparse_output_is_read():
+    data, estimator = playground.dataset("moons"), KBinsDiscretizer(n_bins=3, strategy="uniform")
+    wanted = clone(estimator).fit_transform(data.points).toarray()
+    assert np.array_equal(playground.fit(estimator, data).transform(data.points), wanted)
+
+
+@pytest.mark.parametrize(
+    ("estimator", "whole", "real", "none"),
+    [(Bare(), "depth", "scale", "model"), (KernelPCA(), "n_components", "gamma", "kernel_params")],
+)
+def test_a_number_that_is_none_by_default_gets_a_control(estimator, whole, real, none):
+    parameters = playground.adapt(estimator).parameters
+    assert parameters[whole].whole and not parameters[real].whole and parameters[real].none
+    assert parameters[real].has_control and not parameters[none].has_control

@@ -12,6 +12,7 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
+from playground.draw.description import description
 from playground.draw.text import printable
 from playground.draw.theme import LIGHT, Theme
 from playground.engine.frame import Frame, PaneFrame
@@ -19,7 +20,7 @@ from playground.engine.markup import escaped, plain, with_figures
 from playground.export.contents import Page, page_frames
 from playground.export.lesson_pages import asked
 from playground.export.renderer import Renderer
-from playground.export.stills import description, svg_bytes
+from playground.export.stills import svg_bytes
 from playground.files.scenes import LESSON_SUFFIX, SCENE_SUFFIX, to_json
 from playground.lessons.judging import Judge
 from playground.lessons.lesson import ASSIGNMENT, Lesson

@@ -1,7 +1,6 @@
-"""NumPy's and MATLAB's arrays, and JSON records. Nothing in them is ever unpickled."""
+"""NumPy's and MATLAB's arrays. Nothing in them is ever unpickled."""
 
 import io
-import json
 import subprocess
 import sys
 import tokenize
@@ -23,7 +22,7 @@ _LABELS = ("y", "label", "labels", "class", "classes", "target", "targets", "t",
 _DAMAGE = (TypeError, LookupError, MemoryError, SyntaxError, tokenize.TokenError, *BROKEN_ARCHIVE)
 
 
-def _require_small(source: str, cells: int) -> None:
+def require_small(source: str, cells: int) -> None:
     if cells > MAX_CELLS:
         raise _too_large(source)
 
@@ -35,7 +34,7 @@ def _too_large(source: str) -> FileProblem:
 def parse_numpy(source: str, content: bytes) -> Table:
     try:
         if content.startswith(b"PK"):
-            _require_small(source, sum(each.file_size for each in zipfile.ZipFile(io.BytesIO(content)).infolist()) // 8)
+            require_small(source, sum(each.file_size for each in zipfile.ZipFile(io.BytesIO(content)).infolist()) // 8)
         loaded = np.load(io.BytesIO(content), allow_pickle=False)
         return _of_arrays(source, {"": loaded} if isinstance(loaded, np.ndarray) else dict(loaded))
     except _DAMAGE as error:
@@ -46,13 +45,23 @@ def parse_numpy(source: str, content: bytes) -> Table:
         raise FileProblem(f"“{source}” is damaged ({error}). Save it again.") from error
 
 
+def is_matlab(source: str, content: bytes) -> bool:
+    """Version 4 has no signature, and text may be named .mat too."""
+    is_named = source.lower().endswith(".mat")
+    is_modern = content[126:128] in (b"IM", b"MI") and (content.startswith(b"MATLAB") or is_named)
+    return is_modern or (is_named and content[:4].count(0) >= 2 and content[4:20].count(0) >= 10)
+
+
 def parse_matlab(source: str, content: bytes) -> Table:
     command = [sys.executable, "-P", matlab_child.__file__, str(MAX_CELLS)]
     done = subprocess.run(command, input=content, capture_output=True)
     if done.returncode == matlab_child.TOO_LARGE:
         raise _too_large(source)
     if done.returncode == matlab_child.TOO_NEW:
-        raise FileProblem(f"“{source}” is in MATLAB's format 7.3. Save it again with save(…, '-v7').")
+        raise FileProblem(
+            f"“{source}” is in MATLAB's format 7.3. Convert it in Python, after `pip install mat73`, with "
+            "numpy.savez('data.npz', **mat73.loadmat(FILE)), or save it from Octave with save -v7."
+        )
     if done.returncode:
         *_, cause = ["its reader crashed", *done.stderr.decode(errors="replace").splitlines()]
         raise FileProblem(f"“{source}” is damaged ({cause[:200]}). Save it again.")
@@ -86,16 +95,18 @@ def _of_arrays(source: str, variables: Mapping[str, Any]) -> Table:
     }
     if not arrays:
         raise FileProblem(f"“{source}” holds no list or matrix of real numbers. Save the points as an n×2 array.")
-    main = max(arrays, key=lambda name: (name.lower() == "x", arrays[name].size))
+    main = max(arrays, key=lambda name: (name.lower().rpartition(".")[2] == "x", arrays[name].size))
     length, columns = _length(arrays[main]), dict[str, Array]()
     used = [name for name in sorted(arrays, key=lambda name: name != main) if length in arrays[name].shape]
     used = [name for name in used if name == main or _is_beside(name, main, arrays[name], length)]
     for name in used:
         columns |= _columns(name, arrays[name], length)
-    _require_small(source, length * len(columns))
+    require_small(source, length * len(columns))
     texts = [np.char.decode(each, "utf-8", "replace") if each.dtype.kind == "S" else each for each in columns.values()]
     table = table_of(source, list(columns), length, lambda row: [str(each[row]) for each in texts])
-    labels = [name for name in table.names[2:] if name.lower() in _LABELS and holds_classes(table, name)]
+    labels = [
+        name for name in table.names[2:] if name.lower().rpartition(".")[2] in _LABELS and holds_classes(table, name)
+    ]
     others = ", ".join(f"“{name}”" for name in given if name not in used)
     return replace(
         table, marked_class=next(iter(labels), None), notes=(f"Left out the arrays {others}.",) * bool(others)
@@ -108,54 +119,5 @@ def _is_beside(name: str, main: str, array: Array, length: int) -> bool:
         any(word in name.lower() and word not in main.lower() for word in ("val", "test"))
         and "value" not in name.lower()
     )
-    return not held_out and (array.shape[0] == length or array.ndim == 2)
-
-
-def _records(value: Any) -> list[Any] | None:
-    """The rows of a list of records or of lists, or of the shapes that pandas writes."""
-    if isinstance(value, list):
-        return (
-            value
-            if all(isinstance(row, dict) for row in value) or all(isinstance(row, list) for row in value)
-            else None
-        )
-    if not isinstance(value, dict) or not value:
-        return None
-    if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
-        return [
-            dict(zip(map(str, value["columns"]), row, strict=False)) for row in value["data"] if isinstance(row, list)
-        ]
-    if all(isinstance(part, dict) for part in value.values()):
-        if all(key.isdigit() for key in value):
-            return list(value.values())
-        keys = dict.fromkeys(key for part in value.values() for key in part)
-        return [{name: part.get(key) for name, part in value.items()} for key in keys]
-    lists = {name: part for name, part in value.items() if isinstance(part, list) and part}
-    if len(lists) > 1 and len({len(part) for part in lists.values()}) == 1:
-        return [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]
-    return _records(max(lists.values(), key=len)) if lists else None
-
-
-def _flat(value: Any, name: str = "") -> dict[str, str]:
-    if isinstance(value, dict | list):
-        pairs = value.items() if isinstance(value, dict) else enumerate(value, start=1)
-        joint = "." * (bool(name) and isinstance(value, dict))
-        return {inner: cell for key, part in pairs for inner, cell in _flat(part, f"{name}{joint}{key}").items()}
-    return {name: "" if value is None else str(value)}
-
-
-def parse_json(source: str, text: str) -> Table:
-    try:
-        decoder, values, place = json.JSONDecoder(), [], len(text) - len(text.lstrip())
-        while place < len(text):  # a record on each line is common too
-            value, place = decoder.raw_decode(text, place)
-            values.append(value)
-            while place < len(text) and text[place].isspace():
-                place += 1
-        rows = [_flat(row) for row in _records(values[0] if len(values) == 1 else values) or ()]
-    except (ValueError, RecursionError) as error:
-        raise FileProblem(f"“{source}” is damaged: {error}. Open another copy of it.") from error
-    if not (names := list(dict.fromkeys(name for row in rows for name in row))):
-        raise FileProblem(f"“{source}” is JSON, but not a scene, a lesson or a list of records. Save the data as CSV.")
-    _require_small(source, len(rows) * len(names))
-    return table_of(source, names, len(rows), lambda row: [rows[row].get(name, "") for name in names])
+    is_a_stranger = name.rpartition(".")[0] not in ("", main.rpartition(".")[0])
+    return not (held_out or is_a_stranger) and (array.shape[0] == length or array.ndim == 2)

@@ -1,5 +1,6 @@
 """Picks x, y and the label from a table, as a person would."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -9,12 +10,15 @@ import numpy as np
 from playground.core.dataset import MAX_CLASSES, MAX_POINTS
 from playground.core.errors import FileProblem, unknown
 from playground.files.tables.reading import Doubt, Reading
-from playground.files.tables.table import ROW_NUMBER, Kind, Table, column_names, table_of
+from playground.files.tables.table import NAME_HEADING, ROW_NUMBER, Kind, Table, column_names, table_of
 
 OFFERED_SAMPLE = 5000
 """Few enough for every algorithm."""
-STAND_INS: tuple[Kind, ...] = ("date", "counter", "category", "identifier", "constant")
+STAND_INS: tuple[Kind, ...] = ("date", "counter", "code", "category", "identifier", "constant")
 """What serves as an axis when the measurements run short, best first."""
+MOST_NAMED = 60
+"""Names are taken unasked only where they can all be seen, so that none goes into a file unnoticed."""
+_OUTCOME = re.compile(r"(?i)class(es)?|labels?|target|outcome|species|diagnosis|survived|y")
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,7 @@ class Columns:
     y: str
     label: str
     """Empty for none."""
+    names: str = ""
 
 
 def require_few_enough(source: str, at_least: int, reading: Reading, about: int) -> None:
@@ -74,7 +79,7 @@ def with_labels(table: Table, other: Table) -> Table:
 def with_row_numbers_if_needed(table: Table) -> Table:
     """A column of readings or of states has nothing else to stand on."""
     usable = [name for name, kind in table.kinds.items() if kind != "text"]
-    alone = len(table.names) == 1 or (0 < len(usable) < 3 and all(table.kinds[name] == "category" for name in usable))
+    alone = len(usable) == 1 or (0 < len(usable) < 3 and all(table.kinds[name] == "category" for name in usable))
     if not (usable and alone and not table.marked_axes):
         return table
     name = ROW_NUMBER if ROW_NUMBER not in table.names else f"{ROW_NUMBER} number"
@@ -93,7 +98,18 @@ def choose(table: Table, reading: Reading) -> Columns:
             )
         x = x or free.pop(0)
         y = y or free.pop(0)
-    return Columns(x, y, _label(table, x, y) if label is None else label)
+    label = _label(table, x, y) if label is None else label
+    return Columns(x, y, label, _names(table, (x, y, label)) if reading.names is None else _known(table, reading.names))
+
+
+def _names(table: Table, taken: Sequence[str]) -> str:
+    if NAME_HEADING in table.names[3:] and table.marked_axes:
+        return NAME_HEADING
+    for name in table.names if table.length <= MOST_NAMED and taken[0] != ROW_NUMBER else ():
+        is_text = table.kinds[name] == "text" and name not in (*table.numeric, *taken)
+        if is_text and len(table.categories(name)) == len(table.sample) and max(map(len, table.cells(name))) <= 40:
+            return name
+    return ""
 
 
 def _known(table: Table, name: str) -> str:
@@ -105,18 +121,28 @@ def _known(table: Table, name: str) -> str:
     return alike[0]
 
 
+def _best_codes(table: Table, free: Sequence[str], has_measurement: bool) -> list[str]:
+    """Flags and the last column are likelier to be the label. Against a counter, a flag makes the poorer axis."""
+    flags = {name for name in free if table.kinds[name] == "code" and len(table.categories(name)) == 2}
+    spare = flags if has_measurement and "counter" in table.kinds.values() else set()
+    codes = (name for name in free if table.kinds[name] == "code" and name not in spare)
+    return sorted(codes, key=lambda name: (name == table.names[-1], name in flags))
+
+
 def _axes(table: Table, label: str | None, taken: list[str]) -> list[str]:
     """Enough columns to go with those that are taken, x first."""
     if table.marked_axes:
         return [name for name in table.marked_axes if name not in taken]
     kinds, needed = table.kinds, 2 - len(taken)
     free = [name for name in table.names if name not in {*taken, table.marked_class, label}]
-    if len(measured := [name for name in free if kinds[name] == "measurement"]) >= needed:
-        return measured
+    measured = [name for name in free if kinds[name] == "measurement"]
+    measured += _best_codes(table, free, bool(measured))[: max(needed - len(measured) - ("date" in kinds.values()), 0)]
+    if len(measured) >= needed:
+        return sorted(measured, key=table.names.index)
     categories = [name for name in free if kinds[name] == "category"]
     if not measured and len(categories) >= needed + (label is None and not table.marked_class):
         return categories
-    stand_ins = [name for kind in STAND_INS for name in free if kinds[name] == kind]
+    stand_ins = [name for kind in STAND_INS for name in free if kinds[name] == kind and name not in measured]
     counters = [name for name in stand_ins if kinds[name] == "counter"]
     if not measured and len(counters) > 2:
         return counters[-2:]
@@ -145,14 +171,18 @@ def _label(table: Table, x: str, y: str) -> str:
             or len(table.categories(table.marked_class)) <= MAX_CLASSES
         )
         return table.marked_class if is_few else ""
-    few = [name for name, kind in kinds.items() if kind == "category" and holds_classes(table, name)]
-    if others := [name for name in few if name not in (x, y)]:
-        return others[0 if "measurement" in kinds.values() else -1]
-    last = table.names[-1]
-    if last not in (x, y) and last in table.numeric and kinds[last] != "identifier" and holds_classes(table, last):
+    few = [name for name, kind in kinds.items() if kind in ("category", "code") and holds_classes(table, name)]
+    others, last = [name for name in few if name not in (x, y)], table.names[-1]
+    texts = [name for name in others if kinds[name] == "category"]
+    leading = next((name for name in table.names if kinds[name] not in ("counter", "identifier")), "")
+    is_numbered = last not in (x, y, *table.set_aside) and kinds[last] != "identifier" and last in table.numeric
+    for name in (*filter(_OUTCOME.fullmatch, others), last, *texts[:: 1 if table.numeric else -1], leading):
+        if name in others:
+            return name
+    if is_numbered and holds_classes(table, last):
         return last
     # One column of a few whole numbers, such as a die's, is states too.
     repeats = (
         table.names == [ROW_NUMBER, y] and holds_classes(table, y) and 2 * len(table.categories(y)) <= len(table.sample)
     )
-    return y if (y in few or repeats) and kinds[x] in ("date", "counter") else ""
+    return y if ((kinds[y] == "category" and y in few) or repeats) and kinds[x] in ("date", "counter") else ""

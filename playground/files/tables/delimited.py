@@ -1,9 +1,7 @@
 """From bytes of text to a table. The text is read a line at a time, as a file may be 100 MB."""
 
-import codecs
 import csv
 import io
-import logging
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -14,40 +12,14 @@ from playground.core.errors import FileProblem
 from playground.files.tables import formats
 from playground.files.tables.cells import Row
 from playground.files.tables.columns import require_few_enough
+from playground.files.tables.encodings import encoding_of
 from playground.files.tables.header import is_value
 from playground.files.tables.layout import TOP_ROWS, Cells, find_table, is_comment, tidy
 from playground.files.tables.reading import Reading
 from playground.files.tables.table import Table
 
-USUAL_ENCODINGS = ["utf-8", "windows-1252"]
-logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # `encoding_of` gives its own message
 _SPACED_CELL = re.compile(r'"([^"]*)"|(\S+)')
 _RUN_TOGETHER = re.compile(r"[-+]?[\d.]+[ \t;]+(?!\d{3}(?!\d))[-+]?[\d.]+([ \t;].*)?")
-
-
-def encoding_of(source: str, content: bytes, named: str | None) -> str:
-    """The one that was named, or else that of a byte-order mark, UTF-8 or Windows-1252."""
-    from bs4 import UnicodeDammit
-
-    if not content:
-        raise FileProblem(f"“{source}” is empty.")
-    try:
-        wanted = [] if named is None else [io.TextIOWrapper(io.BytesIO(), codecs.lookup(named).name).encoding]
-    except (LookupError, TypeError, ValueError):
-        raise FileProblem(f"There is no encoding “{named}”. Give one such as cp1250, shift_jis or utf-16.") from None
-    decoded = UnicodeDammit(content, known_definite_encodings=wanted, user_encodings=USUAL_ENCODINGS)
-    found = decoded.original_encoding or "utf-8"
-    allowed = wanted or [*USUAL_ENCODINGS, decoded.detector.sniffed_encoding or ""]
-    if (
-        found not in allowed
-        or decoded.contains_replacement_characters
-        or (decoded.unicode_markup or "")[:400].count("\0") > 8
-    ):
-        raise FileProblem(
-            f"“{source}” is not a table that can be read as {named or 'UTF-8 or Windows-1252'}. Name its encoding "
-            "(--encoding, or encoding= in Python), or save it as CSV (UTF-8) or as .xlsx."
-        )
-    return found
 
 
 def parse_text(source: str, content: bytes, reading: Reading) -> Table:

@@ -14,8 +14,14 @@ from playground.files.tables.table import MAX_CELLS, Table, decimal_of, table_of
 MAX_SPARSE_COLUMNS = 1000
 _LIBSVM_LINE = re.compile(r"\s*[-+]?[\d.]+(?:[eE][-+]?\d+)?(\s+(\d+|qid):[-+]?[\d.]+(?:[eE][-+]?\d+)?)*\s*")
 _ARFF_ATTRIBUTE = re.compile(r"""@attribute\s+(?:'([^']*)'|"([^"]*)"|([^\s{]+))\s*(.*)""", re.IGNORECASE)
-_ARFF_CELL = re.compile(r"""\s*(?:'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"|([^,\t]*))\s*(?:[,\t]|$)""")
-_ORANGE_NUMBERS = {"c", "continuous"}
+_QUOTED = r"""'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)" """.strip()
+_ARFF_CELL = re.compile(rf"\s*(?:{_QUOTED}|([^,\t]*))\s*(?:[,\t]|$)")
+_ARFF_WORD = re.compile(rf"{_QUOTED}|([^,\s]+)")
+_ARFF_COMMENT = re.compile(rf"({_QUOTED})|%.*")
+_ARFF_WEIGHT = re.compile(r"(?<=.)[,\s]*\{\s*[-+.\deE]+\s*\}$")
+_ORANGE_NUMBERS = {"c", "continuous", "numeric", "n"}
+_ORANGE_KINDS = _ORANGE_NUMBERS | {"d", "discrete", "categorical", "s", "string", "text", "t", "time"}
+_ORANGE_ROLES = {"class", "meta", "ignore", "weight", "c", "m", "i", "w"}
 
 
 def declared(source: str, lines: Callable[[], Iterator[str]]) -> Table | None:
@@ -33,7 +39,8 @@ def _padded(source: str, header: Row, body: list[Row]) -> Table:
 
 
 def _arff(source: str, lines: list[str]) -> Table:
-    lines = [line.strip() for line in lines if not line.lstrip().startswith("%")]
+    lines = [_ARFF_COMMENT.sub(r"\1", line) if "%" in line else line for line in lines]
+    lines = [line.strip() for line in lines if line.strip()]
     start = next((place for place, line in enumerate(lines) if line.lower().startswith("@data")), len(lines))
     declared = [found for line in lines[:start] if (found := _ARFF_ATTRIBUTE.match(line))]
     if not declared or start >= len(lines) - 1:
@@ -43,12 +50,16 @@ def _arff(source: str, lines: list[str]) -> Table:
     if len(kinds) * (len(lines) - start) > MAX_CELLS:
         raise FileProblem(f"“{source}” has more than {MAX_CELLS:,} cells. Save only the columns that you need.")
     body = []
-    for line in lines[start + 1 :]:
+    for weighted in lines[start + 1 :]:
+        line = _ARFF_WEIGHT.sub("", weighted) if weighted.endswith("}") else weighted
         if line.startswith("{"):
-            given = dict(pair for entry in line.strip("{}").split(",") if len(pair := entry.split(None, 1)) == 2)
-            body.append([given.get(str(place), zero).strip("'\" ") for place, zero in enumerate(zeros)])
+            words = _arff_cells(line.strip("{}"), _ARFF_WORD)
+            given = dict(zip(words[::2], words[1::2], strict=False))
+            body.append([given.get(str(place), zero) for place, zero in enumerate(zeros)])
         else:
-            body.append(_arff_cells(line)[: len(kinds)])
+            # Weka parts cells at spaces too, but other programs leave a name with a space in it unquoted.
+            cells = _arff_cells(line)
+            body.append((cells if len(cells) > len(kinds) else _arff_cells(line, _ARFF_WORD))[: len(kinds)])
     table = _padded(source, [found[1] or found[2] or found[3] for found in declared], body)
     kind_of = dict(zip(table.names, kinds, strict=True))
     nominal = [name for name, kind in kind_of.items() if kind.startswith("{")]
@@ -62,10 +73,8 @@ def _arff(source: str, lines: list[str]) -> Table:
     return replace(table, decimal=".", marked_class=next(iter(marked), None), not_coordinates=others)
 
 
-def _arff_cells(line: str) -> Row:
-    return [
-        re.sub(r"\\(.)", r"\1", single or double) or bare.strip() for single, double, bare in _ARFF_CELL.findall(line)
-    ]
+def _arff_cells(line: str, cell: re.Pattern[str] = _ARFF_CELL) -> Row:
+    return [re.sub(r"\\(.)", r"\1", single or double) or bare.strip() for single, double, bare in cell.findall(line)]
 
 
 def _libsvm(source: str, lines: list[str]) -> Table:
@@ -93,22 +102,35 @@ def orange(source: str, cells: Cells, reading: Reading) -> Table | None:
     rows = list(islice(filter(None, cells.rows()), 3))
     if len(rows) < 2 or reading.header is not None:
         return None
-    prefixed = [re.fullmatch(r"([cmi]?)([CDST]?)#(.+)", name) for name in rows[0]]
-    kinds = [kind.strip() for kind in rows[1]]
+    prefixed = [re.fullmatch(r"([cmiw]?)([CDST]?)#(.+)", name) for name in rows[0]]
+    kinds = [kind.strip().lower() for kind in rows[1]]
     if any(found and (found[1] or found[2]) for found in prefixed):
         header = [found[3] if found else name for found, name in zip(prefixed, rows[0], strict=True)]
         roles = [found[1] if found else "" for found in prefixed]
         kinds, start = [(found[2].lower() if found else "") or "c" for found in prefixed], 1
-    elif _ORANGE_NUMBERS & set(kinds) and not any(map(is_number, kinds)) and len(kinds) == len(rows[0]):
-        has_roles = len(rows) > 2 and not any(map(is_number, rows[2]))
-        header, roles, start = rows[0], rows[2] if has_roles else [], 2 + has_roles
+    elif _are_orange_kinds(kinds, rows[0], roles := _orange_roles(rows[2:])):
+        header, start = rows[0], 2 + bool(roles)
     else:
         return None
     if not (body := list(filter(None, map(tidy, islice(filter(None, cells.rows()), start, None))))):
         raise FileProblem(f"“{source}” has a header but no rows below it.")
     table = replace(_padded(source, header, body), decimal=decimal_of(body))
-    role_of = {name: role.strip()[:1] for name, role in zip(table.names, roles, strict=False)}
+    role_of = dict(zip(table.names, roles, strict=False))
     others = {name for name, kind in zip(table.names, kinds, strict=False) if kind and kind not in _ORANGE_NUMBERS}
     marked = [name for name, role in role_of.items() if role == "c" and (name in others or name not in table.numeric)]
-    others |= {name for name, role in role_of.items() if role in ("m", "i")}
-    return replace(table, marked_class=next(iter(marked), None), not_coordinates=frozenset(others))
+    aside = frozenset(name for name, role in role_of.items() if role in ("m", "i", "w"))
+    return replace(table, marked_class=next(iter(marked), None), not_coordinates=frozenset(others), set_aside=aside)
+
+
+def _orange_roles(rows: list[Row]) -> list[str]:
+    """The first letter of each column's role, if this is the row that gives them. It may hold key=value too."""
+    words = [[word for word in cell.lower().split() if "=" not in word] for row in rows for cell in row]
+    return [each[0][0] if each else "" for each in words] if all(set(each) <= _ORANGE_ROLES for each in words) else []
+
+
+def _are_orange_kinds(kinds: list[str], header: Row, roles: list[str]) -> bool:
+    """A discrete column may list its values in place of its kind."""
+    if len(kinds) != len(header) or any(is_number(kind) and " " not in kind for kind in kinds):
+        return False
+    are_kinds = all(kind in _ORANGE_KINDS or " " in kind or not kind for kind in kinds) and any(kinds)
+    return are_kinds and bool(roles or {"c", "continuous"} & set(kinds))

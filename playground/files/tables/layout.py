@@ -211,7 +211,9 @@ def find_table(source: str, cells: Cells, reading: Reading) -> Table:
         sample = list(body.rows(chain(raw[start:], lower), Counter(), skipped))
     names = column_names(header[skipped:], width - skipped)
     is_own = names[2:3] == [CLASS_HEADING]
-    has_row_names = len(header) > len(printed) > 0
+    # R and pandas leave the heading of their row names empty.
+    is_unheaded = header[skipped : skipped + 1] == [""] and all(re.fullmatch(r"\d+", row[0].strip()) for row in sample)
+    has_row_names = len(header) > len(printed) > 0 or (is_unheaded and len({row[0] for row in sample}) == len(sample))
     counts = next((row for row in top[:start] if row[1:2] == [str(width - 1)] and is_number(row[0])), [])
     return Table(
         source, names, sample, rows, cells.length - start, reading.decimal or decimal_of(sample, cells.delimiter),

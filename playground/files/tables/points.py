@@ -135,11 +135,15 @@ def to_dataset(
     if reading.sample is not None and not 1 <= reading.sample <= MAX_POINTS:
         raise FileProblem(f"A sample has 1 to {MAX_POINTS:,} points, not {reading.sample}.")
     axes, classes = [_Axis(table, name, reading) for name in (columns.x, columns.y)], _Words(table, columns.label)
-    wanted = [table.names.index(name) for name in (columns.x, columns.y, columns.label or columns.x)]
-    others, pieces = Counter[str](), []
+    wanted = [
+        table.names.index(name)
+        for name in (columns.x, columns.y, columns.label or columns.x, columns.names or columns.x)
+    ]
+    others, pieces, point_names = Counter[str](), [], list[str]()
     rows = map(itemgetter(*wanted), table.rows(others))
     while piece := list(islice(rows, ROWS_AT_ONCE)):
-        x, y, label = zip(*piece, strict=True)
+        x, y, label, named = zip(*piece, strict=True)
+        point_names += named if columns.names else ()
         pieces.append((axes[0].read(x), axes[1].read(y), classes.read(label) if columns.label else np.full(len(x), -1)))
         progress(min(len(pieces) * ROWS_AT_ONCE / max(table.length, 1), 1))
     xs, ys, labels = map(np.concatenate, zip(*pieces, strict=True)) if pieces else (np.empty(0),) * 3
@@ -173,4 +177,5 @@ def to_dataset(
     notes += dict.fromkeys(note for axis in axes for note in (axis.stray, *axis.notes) if note)
     notes += dict.fromkeys(note for each in (x_scale, y_scale, tuple(names)) for note in _look_alikes(each))
     points, indices = np.c_[x_values, y_values], classes.renumbered(labels[kept], names)
-    return Dataset.indexed(points, indices, names, (columns.x, columns.y), scales=(x_scale, y_scale)), notes
+    own = [from_text(point_names[row].strip()) for row in kept.tolist()] if columns.names else None
+    return Dataset.indexed(points, indices, names, (columns.x, columns.y), scales=(x_scale, y_scale), names=own), notes

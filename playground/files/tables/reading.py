@@ -23,6 +23,10 @@ class Reading:
     y: str | None = None
     label: str | None = None
     """Empty for none."""
+    names: str | None = None
+    """The column of the points' names. Empty for none."""
+    member: str | None = None
+    """The file to read, of those in a zip."""
     labels: Path | None = None
     """A second file, with a label for each row."""
     decimal: str | None = None

@@ -18,8 +18,9 @@ from playground.files.tables.reading import Choices
 SAMPLE_ROWS, SAMPLE_CELLS, MAX_CELLS = 5000, 200_000, 30_000_000
 CLASS_HEADING = "class name"
 """As the third heading, it marks a file that the playground wrote: x, y and the class, in that order."""
+NAME_HEADING = "point name"
 ROW_NUMBER = "row"
-Kind: TypeAlias = Literal["measurement", "date", "counter", "category", "identifier", "constant", "text"]
+Kind: TypeAlias = Literal["measurement", "code", "date", "counter", "category", "identifier", "constant", "text"]
 Rows: TypeAlias = Callable[[Counter[str]], Iterator[Sequence[str]]]
 """It yields each row with a cell for every column, and counts those that it leaves out by a phrase for their kind."""
 _IDENTIFIER = re.compile(
@@ -44,6 +45,8 @@ class Table:
     marked_axes: tuple[str, str] | None = None
     not_coordinates: frozenset[str] = frozenset()
     """Columns that the format declares as categories or text."""
+    set_aside: frozenset[str] = frozenset()
+    """Columns that the format declares as weights or remarks."""
     row_names: str | None = None
     class_names: Mapping[str, str] = field(default_factory=dict)
     """Those that the file gives for its classes' numbers."""
@@ -81,9 +84,11 @@ class Table:
         return {name: self._kind(name) for name in self.names}
 
     def _kind(self, name: str) -> Kind:
+        if name in self.set_aside:
+            return "text"
         if name in self.numeric and name not in self.not_coordinates:
             values = self.numbers(name)
-            values = values[~np.isnan(values)]
+            values, is_patchy = values[~np.isnan(values)], np.isnan(values).mean() > 0.1
             # Only the first rows of a sample follow one another.
             steps = np.diff(values)
             if (
@@ -92,9 +97,13 @@ class Table:
                 and (steps[: 50 if self.length > len(self.sample) + 99 else None] == 1).all()
             ):
                 return "counter"
-            if name == self.row_names or _IDENTIFIER.fullmatch(name):
+            # Ticket numbers and postcodes have many different words among their numbers.
+            words = {cell for cell in self.cells(name) if not (is_gap(cell) or is_number(cell))} if is_patchy else ()
+            if name == self.row_names or _IDENTIFIER.fullmatch(name) or len(words) > max(5, len(values) / 10):
                 return "identifier"
-            return "constant" if len(steps) and not steps.any() else "measurement"
+            if len(steps) and not steps.any():
+                return "constant"
+            return "code" if _is_code(values) else "measurement"
         if self._mostly(name, is_date):
             return "date"
         tally = self.categories(name)
@@ -103,6 +112,14 @@ class Table:
     @property
     def possible_axes(self) -> list[str]:
         return [name for name, kind in self.kinds.items() if kind != "text" or name in self.numeric]
+
+
+def _is_code(values: Array) -> bool:
+    """A few small whole numbers that come again and again, such as a 0/1 flag or the number of a class."""
+    distinct = np.unique(values)
+    return bool(np.isin(distinct, np.arange(-1, 11)).all()) and len(values) >= (
+        5 if len(distinct) == 2 else 5 * len(distinct)
+    )
 
 
 def column_names(header: Iterable[str], width: int) -> list[str]:

@@ -3,7 +3,15 @@
 import math
 
 from PySide6.QtCore import QEvent, QObject, QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QMouseEvent, QNativeGestureEvent, QPen, QSinglePointEvent, QWheelEvent
+from PySide6.QtGui import (
+    QInputDevice,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QPen,
+    QSinglePointEvent,
+    QTouchEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QGraphicsView, QRubberBand
 
 from playground.draw.rect import Rect
@@ -30,6 +38,8 @@ class Pointer(QObject):
     def __init__(self, canvas: QGraphicsView, session: Session) -> None:
         super().__init__(canvas)
         self._canvas, self._state, self._mouse, self._pressed_in = canvas, session.state, session.mouse, canvas
+        self._fingers: list[tuple[float, float]] = []
+        self._is_pinching = False
         self._band = QRubberBand(QRubberBand.Shape.Rectangle, canvas.viewport())
         self.dot = canvas.scene().addEllipse(-DOT, -DOT, 2 * DOT, 2 * DOT)
         self.dot.setZValue(1)
@@ -56,6 +66,8 @@ class Pointer(QObject):
         if kind == QEvent.Type.Leave:
             self.dot.hide()
             mouse.leave()
+        if isinstance(event, QTouchEvent):
+            return self._touch(view, event)
         if not isinstance(event, QSinglePointEvent):
             return False
         at = view.viewportTransform().inverted()[0].map(event.position())
@@ -76,6 +88,32 @@ class Pointer(QObject):
             press = mouse.press if kind == QEvent.Type.MouseButtonPress else mouse.double_click
             shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
             press(position, _BUTTONS.get(event.button(), "middle"), shift)
+        event.accept()
+        return True
+
+    def _touch(self, view: QGraphicsView, event: QTouchEvent) -> bool:
+        """One finger is the mouse, and two zoom. A touchpad's fingers are not on the picture."""
+        if event.pointingDevice().type() != QInputDevice.DeviceType.TouchScreen:
+            event.ignore()
+            return True
+        mouse, before, to_figure = self._mouse, self._fingers, view.viewportTransform().inverted()[0]
+        down = (to_figure.map(each.position()) for each in event.points() if each.state() != each.State.Released)
+        self._fingers = now = [(at.x(), at.y()) for at in down if event.type() != QEvent.Type.TouchCancel]
+        if len(now) > 1 or event.type() == QEvent.Type.TouchCancel:
+            mouse.cancel_gesture()
+            self._is_pinching = bool(now)
+            if len(now) == len(before) == 2 and math.dist(*now):
+                middle = (now[0][0] + now[1][0]) / 2, (now[0][1] + now[1][1]) / 2
+                mouse.zoom_at(middle, math.dist(*before) / math.dist(*now))
+        elif self._is_pinching:
+            self._is_pinching = bool(now)
+        elif not now:
+            mouse.release()
+        elif before:
+            self._move(view, now[0])
+        else:
+            self._pressed_in = view
+            mouse.press(now[0], "left", False)
         event.accept()
         return True
 

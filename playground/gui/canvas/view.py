@@ -9,6 +9,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, QVariantAnimatio
 from PySide6.QtGui import QKeyEvent, QPaintEvent, QResizeEvent, QTransform
 from PySide6.QtWidgets import QGraphicsView
 
+from playground.draw.description import description
 from playground.draw.figure import Banner
 from playground.draw.layers import Painting
 from playground.draw.layout import Room, Style
@@ -34,6 +35,7 @@ class Canvas(pg.GraphicsView):
         self.autoPixelRange = False
         self.setAccessibleName("Canvas")
         self.setAcceptDrops(False)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_AcceptTouchEvents)
         # The view paints its own background.
         self.viewport().setAutoFillBackground(False)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -101,6 +103,8 @@ class Canvas(pg.GraphicsView):
     def _on_frame(self) -> None:
         before, after = self._shown, self._state.frame
         self._shown = after
+        if after and not self._state.draft:
+            self.setAccessibleDescription(description(after))
         if self._changed_at and self._state.draft:
             self._frames_are_quick = time.perf_counter() - self._changed_at < QUICK_FRAME
         self._changed_at = 0.0

@@ -9,6 +9,7 @@ from playground.gui.widgets.basic import button, column, label, row
 from playground.gui.widgets.icons import application_icon
 
 CREDITS = (
+    "Free software, under the MIT licence. "
     "Built on Qt for Python, under the GNU LGPL version 3, with pyqtgraph, NumPy and SciPy. "
     "Set in Inter, under the SIL Open Font License."
 )

@@ -69,7 +69,9 @@ class TableDialog(QDialog):
         self.pairs_heading, self.reason = label(kind="section"), label(kind="muted", wrap=True)
 
         form = QFormLayout()
-        self.lists = {key: Dropdown(name) for key, name in (("x", "x"), ("y", "y"), ("label", "Label"))}
+        self.lists = {
+            key: Dropdown(name) for key, name in (("x", "x"), ("y", "y"), ("label", "Label"), ("names", "Names"))
+        }
         self.lists |= {key: Dropdown(name, options) for key, (name, options) in OPTIONS.items()}
         for key, each in self.lists.items():
             each.chosen.connect(lambda value, key=key: self._change(**{key: value}))
@@ -77,7 +79,7 @@ class TableDialog(QDialog):
         self.encoding = Entry("Encoding", lambda text: self._change(encoding=text.strip() or None, **self._unchosen))
         self.header.setToolTip("Its number, or 0 for none. A click on a row's number chooses it too.")
         self.encoding.setToolTip("Such as cp1250, cp1251, shift_jis, gbk or utf-16")
-        for control in (*list(self.lists.values())[:3], self.header, self.encoding, *list(self.lists.values())[3:]):
+        for control in (*list(self.lists.values())[:4], self.header, self.encoding, *list(self.lists.values())[4:]):
             form.addRow(label(control.accessibleName()), control)
         self.header.refused.connect(self.reason.setText)
         self.open_button = button("Open", self.accept, "primary")
@@ -95,7 +97,7 @@ class TableDialog(QDialog):
     @property
     def _unchosen(self) -> dict[str, Any]:
         """Another header has other names."""
-        return {"x": None, "y": None, "label": None}
+        return {"x": None, "y": None, "label": None, "names": None}
 
     def _type_header(self, text: str) -> None:
         self._change(header=round(typed_number(text)) if text.strip() else None, **self._unchosen)
@@ -123,11 +125,11 @@ class TableDialog(QDialog):
         except PlaygroundError as problem:
             self.reason.setText(str(problem))
             return
-        for key in ("x", "y", "label"):
+        for key in ("x", "y", "label", "names"):
             self.lists[key].show_value(getattr(columns, key))
         self.reason.setText(" ".join(table.notes))
         self.open_button.setEnabled(True)
-        if self._ranked_for != (wanted := (replace(source, x=None, y=None, label=None), columns.label)):
+        if self._ranked_for != (wanted := (replace(source, x=None, y=None, label=None, names=None), columns.label)):
             self._ranked_for = wanted
             self.slices.start(self._suggesting(table, columns.label))
 
@@ -137,7 +139,8 @@ class TableDialog(QDialog):
         self.encoding.setEnabled(bool(table.encoding))
         for key in ("x", "y"):
             self.lists[key].offer({name: name for name in table.possible_axes})
-        self.lists["label"].offer({"": "(none)"} | {name: name for name in table.names})
+        for key in ("label", "names"):
+            self.lists[key].offer({"": "(none)"} | {name: name for name in table.names})
         self.cells.clear()
         self.cells.setRowCount(len(table.top))
         self.cells.setColumnCount(min(max(map(len, table.top)), SHOWN_COLUMNS))

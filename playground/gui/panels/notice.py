@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QTimer
-from PySide6.QtWidgets import QApplication, QFrame, QWidget
+from PySide6.QtWidgets import QApplication, QBoxLayout, QFrame, QWidget
 
 from playground.core import PlaygroundError
 from playground.gui import log
@@ -76,8 +76,11 @@ class Notice(Floating):
         self.text.setText(sentence)
         self._close.setIcon(icon("close", self._state.display.theme.muted))
         clear(self._buttons)
+        direction = QBoxLayout.Direction
+        self._buttons.setDirection(direction.TopToBottom if len(actions) > 2 else direction.LeftToRight)
         for name, action in actions.items():
-            self._buttons.addWidget(button(name, partial(self._answer, action)))
+            self._buttons.addWidget(made := button(name, partial(self._answer, action)))
+            made.show()
         self.show()
         self.place()
         self._timer.stop()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from playground.core import Array, Bounds, Dataset, PlaygroundError
 from playground.engine.scene import Viewport
@@ -42,3 +43,7 @@ def probe_at(state: State, place: Sequence[float]) -> None:
     (point,) = Dataset([place]).points
     state.set_view(view_with(state, point))
     state.set_probe(tuple(point.tolist()))
+
+
+def toggle_names(state: State) -> None:
+    state.edit(replace(state.scene, show_names=not state.scene.show_names))

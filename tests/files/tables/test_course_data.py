@@ -78,7 +78,7 @@ def test_a_known_table_reads_the_same_however_it_is_written_and_every_row_is_acc
 
     data, said = opened(tmp_path_factory.mktemp("known") / "t.csv", text.getvalue().encode(encoding))
     kept = [row for row in range(size) if row not in gaps]
-    assert data == Dataset(points[kept], [labels[row] for row in kept], axes=("Δt", "depth"))
+    assert data.changed(names=None) == Dataset(points[kept], [labels[row] for row in kept], axes=("Δt", "depth"))
     counted = re.findall(r"(?:Left out|,) (\d+) (?:row|comment|closing|repeat)", said)
     assert sum(map(int, counted)) == len(gaps) + has_units + has_total + sum(map(bool, titles))
 

@@ -61,7 +61,7 @@ def load(tmp_path):
 
 @pytest.mark.parametrize("kind", SAME)
 def test_a_file_as_people_save_it_reads_as_the_clean_one(load, kind):
-    assert load(SAME[kind]) == CLEAN
+    assert load(SAME[kind]).changed(names=None) == CLEAN
 
 
 def test_a_workbook_with_a_title_an_offset_and_a_cover_sheet(tmp_path):
@@ -105,7 +105,7 @@ def test_the_same_column_can_be_both_axes(load):
     [
         ("", {}, "is empty"),
         ("a,b\n", {}, "no rows below"),
-        ("name,age\nx,3\ny,4\n", {}, "two columns of numbers"),
+        ("name,town\nx,u\ny,v\n", {}, "two columns of numbers"),
         ("a,b\n1,5,2,5\n3,5,4,5\n", {}, "a comma inside a number"),
         ("a\tb\n1,250\t2\n3,500\t4\n", {}, "decimals or thousands"),
         (PLAIN + '1,2,"open\n3,4,a\n5,6,b\n', {}, "never closed"),

@@ -9,7 +9,7 @@ from playground.core import Array, Chart, Handle, Lines, Mark, Points, Text, Vie
 from playground.core.dataset import MAX_CLASSES as COLOURS
 from playground.numerics.distances import squared_distances
 
-MAX_NUMBERED = 15
+MAX_NUMBERED, MAX_NAMED = 15, 150
 
 
 class Layout:
@@ -90,9 +90,13 @@ def chart(tree: Tree, view: View, *extras: Mark) -> Chart:
         ]  # fmt: skip
         if height < cut_height(tree, view):
             marks.append(Text(((1 + n) / 2, 0.95 * layout.top), "The cut is higher still", "small", side="below"))
-    is_numbered = n <= MAX_NUMBERED and view.shows("numbers")
-    ticks = {float(place): str(row + 1) for place, row in enumerate(layout.order, 1)} if is_numbered else {}
+    leaves = {float(place): view.data.name(row) for place, row in enumerate(layout.order[:MAX_NAMED], 1)}
+    is_named, floor = view.data.name_by_id and n <= MAX_NAMED, 0.03
+    if is_named:
+        floor = min(0.06 + 0.025 * max(map(len, leaves.values())), 0.45)
+        marks += [Text((place, 0), name, "small", upright=True) for place, name in leaves.items()]
+    ticks = leaves if n <= MAX_NUMBERED and view.shows("numbers") and not is_named else {}
     return Chart(
         "Dendrogram", [*marks, *extras], x_label="points", y_label="height", x_range=(1 - margin, n + margin),
-        y_range=(-0.03 * layout.top, layout.top), x_ticks=ticks, place="beside", layer="dendrogram", id="dendrogram",
+        y_range=(-floor * layout.top, layout.top), x_ticks=ticks, place="beside", layer="dendrogram", id="dendrogram",
     )  # fmt: skip

@@ -76,8 +76,8 @@ def draw(model: Tree, view: View) -> Drawing:
         if model.k > COLOURS:
             lines.append(f"There are only {COLOURS} colours, so some clusters share one.")
         yield Working("The clusters" if model.k <= MAX_ROWS else f"The first {MAX_ROWS} clusters", lines)
-    for row, (x, y) in enumerate(model.X if n <= MAX_NUMBERED else ()):
-        yield Text((x + 9 * view.pixel[0], y), str(row + 1), "small", side="right", layer="numbers")
+    for row, (x, y) in enumerate(model.X if n <= MAX_NUMBERED and not view.data.name_by_id else ()):
+        yield Text((x + 9 * view.pixel[0], y), view.data.name(row), "small", side="right", layer="numbers")
 
 
 def _merge(A: Array, B: Array, height: float, method: str) -> Drawing:
@@ -118,7 +118,7 @@ def probe(model: Tree, at: Array, view: View) -> Drawing:
     yield Points(model.X[[row]], "active", legend="Nearest to the probe")
     yield chart(model, view, Points(np.array([[layout.x[row], 0]]), "dot", size=1.4))
     lines = [
-        f"The nearest is point {row + 1}, {number(math.dist(at, model.X[row]))} away. It is in cluster "
+        f"The nearest is point {view.data.name(row)}, {number(math.dist(at, model.X[row]))} away. It is in cluster "
         f"{labels[row] + 1}, which has {count(np.sum(labels == labels[row]), 'point')}.",
         "The tree holds only the points that it was built on, so a new position borrows the nearest one's cluster.",
     ]

@@ -1,0 +1,14 @@
+"""A picture in words."""
+
+from playground.draw.text import printable
+from playground.engine.frame import Frame
+
+
+def description(frame: Frame, captioned: bool = True) -> str:
+    """What the picture shows, for someone who cannot see it. Without its caption, it gives no result away."""
+    data = frame.scene.data
+    parts = [f"A plot of {len(data):,} points, {data.axes[1]} against {data.axes[0]}."]
+    for pane in frame.panes:
+        results = [pane.caption, *(f"{fact.label}: {fact.value}." for fact in pane.facts[:3])]
+        parts += [f"{pane.title}.", *([pane.problem] if pane.problem else results * captioned)]
+    return printable(" ".join(parts))

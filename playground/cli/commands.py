@@ -169,7 +169,7 @@ def _check_exercise(algorithm: Algorithm) -> int:
         print(loading.in_words(raised, Path(algorithm.source_file)).placed)
         return 1
     print(comparison.words)
-    return int(comparison.parting is not None)
+    return int(not comparison.agrees)
 
 
 def _copy(options: argparse.Namespace) -> None:

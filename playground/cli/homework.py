@@ -49,7 +49,7 @@ def assign(options: argparse.Namespace) -> None:
     if options.output.suffix.lower() != LESSON_SUFFIX:
         raise PlaygroundError(f"The students' copy is a lesson, so end “{options.output.name}” in {LESSON_SUFFIX}.")
     write_document(options.output, lesson.for_practice() if options.practice else lesson.for_marks())
-    for warning in giveaways(lesson):
+    for warning in (*all_flaws(lesson, ids_to_prove(None)), *giveaways(lesson)):
         print(f"playground: {warning}", file=sys.stderr)
     print(options.output)
 

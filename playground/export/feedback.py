@@ -20,7 +20,7 @@ from playground.lessons.questions import Answer
 from playground.marking.mark_sheet import Row
 from playground.marking.marking import Marking
 
-FIGURE = 250
+FIGURE = 330
 
 
 def answer_frame(renderer: Renderer, stage: Stage, answer: Answer | None) -> Frame:
@@ -90,8 +90,7 @@ def write_feedback(
     wanted, files = [row for row in rows if row.script and marking.total(row.script) is not None], dict[str, Path]()
     for done, row in enumerate(wanted):
         progress(done, len(wanted))
-        assert row.script
-        stem = as_file_name(f"{row.name[:80]} {row.script.student_id[:40]}".strip() + " - feedback")
+        stem = as_file_name(f"{row.name[:80]} {row.student_id[:40]}".strip() + " - feedback")
         while stem.casefold() in files:
             stem += " again"
         path = files[stem.casefold()] = folder / f"{stem}.pdf"

@@ -43,9 +43,13 @@ def _fact(facts: Sequence[Fact], key: str) -> Fact | None:
     return next((fact for fact in facts if fact.id == key and fact.number is not None), None)
 
 
+def _known(facts: Sequence[Fact]) -> str:
+    return f"It has: {', '.join(fact.id for fact in facts if fact.number is not None)}."
+
+
 def _progress(condition: Condition, facts: Sequence[Fact], ticks: bool) -> tuple[bool, str]:
     if (fact := _fact(facts, condition.fact)) is None or fact.number is None:
-        return False, escaped(f"There is no figure “{condition.fact}” for this model yet.")
+        return False, escaped(f"There is no figure “{condition.fact}” for this model yet. {_known(facts)}")
     # 19 of 20 must count as 95%, however the division was rounded.
     is_equal = math.isclose(fact.number, condition.value, rel_tol=1e-9, abs_tol=1e-12)
     met = "=" in condition.relation if is_equal else _TESTS[condition.relation](fact.number, condition.value)
@@ -132,7 +136,9 @@ class Judge:
         frame = self.frame(scene, self.start.step)
         if fact := _fact(frame.facts, self.question.fact):
             return fact
-        raise PlaygroundError(frame.problem or f"The model has no number “{self.question.fact}” here.")
+        raise PlaygroundError(
+            frame.problem or f"The model has no number “{self.question.fact}” here. {_known(frame.facts)}"
+        )
 
     def objection(self, scene: Scene) -> str:
         return rules.objection(self.question, self.start, scene) if self.question.uses_model else ""

@@ -10,7 +10,7 @@ from playground.lessons.lesson import Lesson, Stage
 from playground.lessons.questions import Answer, Question, Sheet, digest
 
 CHANGES = {
-    "question": "the question has been reworded",
+    "question": "the question has been changed",
     "choice": "their choice has been reworded or removed",
     "scene": "its points or settings have been changed",
 }

@@ -24,7 +24,7 @@ class Book:
         with reading(str(self.path)):
             version_of(self.path.name, record := parsed(read_bytes(self.path)))
             return {
-                key: {"marks": finite(each, "marks", None), "comment": typed(each, "comment", str, "")}
+                key: {"share": finite(each, "share", None), "comment": typed(each, "comment", str, "")}
                 for key, each in typed(record, "entries", dict).items()
             }
 
@@ -32,15 +32,21 @@ class Book:
         return key in self._entries
 
     def entry(self, key: str) -> tuple[float | None, str]:
+        """A mark is kept as a share of the question's, so that it follows a change of weight."""
         found = self._entries.get(key, {})
-        return found.get("marks"), found.get("comment", "")
+        return found.get("share"), found.get("comment", "")
+
+    def has_others(self, key: str) -> bool:
+        """Entries whose keys differ from this only in the last part."""
+        start = key.rpartition(" | ")[0]
+        return any(other != key and other.rpartition(" | ")[0] == start for other in self._entries)
 
     @property
     def is_unwritten(self) -> bool:
         return bool(self._unwritten)
 
-    def enter(self, key: str, marks: float | None = None, comment: str = "") -> None:
-        self._entries[key] = self._unwritten[key] = {"marks": marks, "comment": comment}
+    def enter(self, key: str, share: float | None = None, comment: str = "") -> None:
+        self._entries[key] = self._unwritten[key] = {"share": share, "comment": comment}
         # Another window may have written its own entries since.
         self._entries = self._read() | self._unwritten
         make_folder(self.path.parent)

@@ -50,7 +50,7 @@ class Grader:
             return Grade(0.0, "No answer.")
         if self.question.kind == "write":
             return Grade(
-                None, "The question has been reworded since." * ("question" in changed_since(answer, self.stage))
+                None, "The question has been changed since." * ("question" in changed_since(answer, self.stage))
             )
         self._deadline = time.monotonic() + LONGEST_FIT
         try:

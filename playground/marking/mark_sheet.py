@@ -16,7 +16,7 @@ from playground.files.disk import staging, write_text
 from playground.files.tables.cells import without_formula
 from playground.library.variants import normal_id
 from playground.marking.marking import Marking, Script
-from playground.marking.roster import Roster
+from playground.marking.roster import Roster, site_name
 
 Cell = str | float
 LONGEST_CELL = 32_000
@@ -30,6 +30,8 @@ class Row:
     name: str = ""
     cells: Sequence[str] = ()
     """The roster's own."""
+    student_id: str = ""
+    """The roster's, where there is one."""
     others: list[Script] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
@@ -41,7 +43,7 @@ def rows_of(marking: Marking, roster: Roster | None) -> list[Row]:
         by_place[roster.place_of(script.submission) if roster else None].append(script)
     rows = [_on_roster(marking, roster, cells, by_place[at]) for at, cells in enumerate(roster.rows)] if roster else []
     stray = ["It fits no one row of the roster."] if roster else []
-    rows += [Row(script, script.label, notes=[*stray]) for script in by_place[None]]
+    rows += [Row(script, script.label, student_id=script.student_id, notes=[*stray]) for script in by_place[None]]
     times = Counter(row.script.student for row in rows if row.script and row.script.submission.sheet)
     for row in rows:
         if row.script and times[row.script.student] > 1:
@@ -50,7 +52,8 @@ def rows_of(marking: Marking, roster: Roster | None) -> list[Row]:
 
 
 def _on_roster(marking: Marking, roster: Roster, cells: Sequence[str], scripts: list[Script]) -> Row:
-    row = Row(None, roster.name(cells) or " ".join(roster.ids(cells)[:1]), cells)
+    student_id = next(iter(roster.ids(cells)), "")
+    row = Row(None, roster.name(cells) or student_id, cells, student_id)
     if not scripts:
         row.notes += ["Missing: nothing was handed in."] * roster.is_student(cells)
         return row
@@ -82,7 +85,7 @@ def _marks(marking: Marking, row: Row) -> dict[str, Cell]:
         if script and grade:
             notes += [f"{short}: {remark}" for remark in marking.remarks(script, place)]
             comments += [f"{short}: {grade.comment}"] * bool(grade.comment)
-            waiting += [short] * (grade.marks is None and marking.is_marked(script))
+            waiting += [short] * (grade.marks is None and marking.total(script) is not None)
     total = marking.total(script) if script else None
     return cells | {
         f"Total of {marking.most:g}": "" if total is None else total,
@@ -118,7 +121,9 @@ def table_of(marking: Marking, roster: Roster | None = None) -> list[list[Cell]]
             marks["Name in the file"] = f"{script.name} {script.student_id}".strip() if script else ""
             body.append([*_for_gradebook(marking, roster, row, marks), *marks.values()])
         elif script:
-            body.append([script.name, *[script.student_id] * has_ids, *marks.values()])
+            body.append(
+                [site_name(script.submission.file) or script.name, *[script.student_id] * has_ids, *marks.values()]
+            )
     return [[*(roster.columns if roster else ["Name", *["ID"] * has_ids]), *marks], *body]
 
 

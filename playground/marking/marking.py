@@ -13,9 +13,10 @@ from playground.lessons.versions import are_numbered_alike, is_still_asked, vers
 from playground.library.variants import for_student, normal_id
 from playground.marking.book import Book
 from playground.marking.grading import Grade, Grader
-from playground.marking.roster import name_key
+from playground.marking.roster import name_key, site_id, site_name
 from playground.marking.submissions import Submission
 
+RESUBMITTED = "You marked an earlier answer of theirs, and this one is new."
 FEWEST_WORDS = 3
 """Shorter essays are alike by chance."""
 
@@ -33,6 +34,8 @@ class Script:
     other_lesson: str = ""
     """The title of the lesson that it seems to answer, if not this one."""
     notes: list[str] = field(default_factory=list)
+    owner: str = ""
+    """It tells this file's student from every other, even from one who handed in a copy of it."""
     twins: dict[int, list["Script"]] = field(default_factory=dict)
     """By question, those that gave the very same answer."""
 
@@ -46,12 +49,12 @@ class Script:
 
     @property
     def student(self) -> str:
-        """It stays the same when the files are downloaded again."""
+        """As the file itself has it."""
         return normal_id(self.student_id) or " ".join(name_key(self.name)) or self.submission.file.rpartition("/")[2]
 
     @property
     def label(self) -> str:
-        return self.name or self.student_id or self.submission.file
+        return site_name(self.submission.file) or self.name or self.student_id or self.submission.file
 
 
 def _content(answer: Answer | None) -> str:
@@ -92,6 +95,7 @@ class Marking:
         for place, submission in enumerate(found):
             progress(place / len(found))
             self.scripts.append(self._script(submission))
+        self._name_owners()
         self._flag_twins()
 
     def _script(self, submission: Submission) -> Script:
@@ -116,6 +120,15 @@ class Marking:
             script.notes.append("It was done on the teacher's own points.")
         return script
 
+    def _name_owners(self) -> None:
+        """In a way that lasts when the files are downloaded again."""
+        taken = set[str]()
+        for script in self.scripts:
+            script.owner = site_id(script.submission.file) or script.student
+            if script.owner in taken and not site_id(script.submission.file):
+                script.owner += f" in {'/'.join(script.submission.file.split('/')[-2:])}"
+            taken.add(script.owner)
+
     def _flag_twins(self) -> None:
         alike: dict[tuple[int, object], list[Script]] = defaultdict(list)
         for script in self.scripts:
@@ -124,12 +137,12 @@ class Marking:
                     alike[place, work].append(script)
         for (place, _), group in alike.items():
             for script in group:
-                if others := [each for each in group if (each.student, each.name) != (script.student, script.name)]:
+                if others := [each for each in group if each.owner != script.owner]:
                     script.twins[place] = others
 
     def _key(self, script: Script, place: int) -> str:
         """A mark is for one answer, so it does not pass to another that the student hands in later."""
-        return f"{script.student} | {self.questions[place].id} | {_content(script.answers[place])}"
+        return f"{script.owner} | {self.questions[place].id} | {_content(script.answers[place])}"
 
     def is_marked(self, script: Script) -> bool:
         return bool(script.submission.sheet) and (
@@ -148,16 +161,19 @@ class Marking:
         grade = script.grades[place] if self.is_marked(script) else Grade(None)
         if grade.as_now is not None and f"version {self.questions[place].id} {self._versions[place]}" in self.book:
             grade = Grade(grade.as_now, "Marked on the present version.")
-        marks, comment = self.book.entry(self._key(script, place))
-        if marks is None:
-            return replace(grade, comment=comment)
+        share, comment = self.book.entry(key := self._key(script, place))
+        if share is None:
+            is_new = grade.marks is None and not comment and self.book.has_others(key)
+            return replace(grade, comment=comment, note=f"{grade.note} {RESUBMITTED * is_new}".strip())
+        marks = round(share * self.questions[place].weight, 4)
         return Grade(marks, "", grade.feedback if marks == grade.marks else "", comment=comment, is_by_hand=True)
 
     def give(self, script: Script, place: int, marks: float | None, comment: str) -> None:
         """With no marks, the automatic ones stand."""
-        if marks is not None and not 0 <= marks <= (weight := self.questions[place].weight):
+        weight = self.questions[place].weight
+        if marks is not None and not 0 <= marks <= weight:
             raise PlaygroundError(f"This question is marked from 0 to {number(weight)}.")
-        self.book.enter(self._key(script, place), marks, comment)
+        self.book.enter(self._key(script, place), marks and marks / weight, comment)
 
     def grades(self, script: Script) -> list[Grade]:
         return [self.grade(script, place) for place in range(len(self.questions))]
@@ -182,7 +198,8 @@ class Marking:
             yield note
         if twins := script.twins.get(place):
             more = f" and {len(twins) - 5} more" * (len(twins) > 5)
-            yield f"Identical to the answer of {', '.join(each.label for each in twins[:5])}{more}."
+            names = (each.submission.file if each.label == script.label else each.label for each in twins[:5])
+            yield f"Identical to the answer of {', '.join(names)}{more}."
 
 
 def require_key(lesson: Lesson) -> None:

@@ -28,6 +28,17 @@ def name_key(name: str) -> tuple[str, ...]:
     return tuple(sorted(re.findall(r"\w+", bare.casefold())))
 
 
+def site_id(file: str) -> str:
+    """The student's number, as Moodle or Canvas puts it in a file's path."""
+    if found := _MOODLE.search(file):
+        return f"participant{found[2]}"
+    return normal_id(found[1]) if (found := _CANVAS.search(file)) else ""
+
+
+def site_name(file: str) -> str:
+    return found[1] if (found := _MOODLE.search(file)) else ""
+
+
 @dataclass(frozen=True)
 class Roster:
     columns: Sequence[str]
@@ -59,10 +70,7 @@ class Roster:
 
     def _clues(self, submission: Submission) -> Iterator[object]:
         """What the course site says comes before what the student typed."""
-        if found := _MOODLE.search(submission.file):
-            yield from (f"participant{found[2]}", name_key(found[1]))
-        elif found := _CANVAS.search(submission.file):
-            yield normal_id(found[1])
+        yield from (site_id(submission.file), name_key(site_name(submission.file)))
         if sheet := submission.sheet:
             yield from (normal_id(sheet.student_id), name_key(sheet.name), normal_id(sheet.name))
 

@@ -1,6 +1,7 @@
 """Compares a learner's code with the built-in algorithm, step by step, on several datasets."""
 
 import io
+import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import redirect_stdout
 from dataclasses import dataclass, fields, is_dataclass, replace
@@ -18,6 +19,7 @@ from playground.engine.scene import Pane, Scene
 from playground.engine.training import sample
 from playground.library.datasets import DATASETS, dataset
 from playground.library.sources import of_example
+from playground.plugins.key_functions import example_arguments, key_function_of
 
 POINTS, OTHER_DATASETS, ADVANCES = 40, 2, 150
 """Few enough for plain code to be quick."""
@@ -28,6 +30,7 @@ class Comparison:
     words: str
     parting: Scene | None = None
     """Both algorithms side by side, at the first step where they differ."""
+    agrees: bool = False
 
 
 def _trials(original: Algorithm) -> Iterator[tuple[str, Scene]]:
@@ -40,8 +43,8 @@ def _trials(original: Algorithm) -> Iterator[tuple[str, Scene]]:
         return sample(data, POINTS, np.random.default_rng(0))
 
     pane, few = example.panes[0], replace(example, data=small(example.data), probe=None)
-    yield "the example's points", few.with_pane(0, params={})
-    yield "the example", few
+    yield "the opening picture's points", few.with_pane(0, params={})
+    yield "the opening picture", few
     for entry in [entry for entry in DATASETS.values() if entry.task == original.task][:OTHER_DATASETS]:
         yield f"“{entry.name}”", Scene(small(dataset(entry.id)), (pane_edits.unsettled(pane),), seed=1)
     for name, parameter in original.parameters.items():
@@ -50,7 +53,7 @@ def _trials(original: Algorithm) -> Iterator[tuple[str, Scene]]:
         for value, words in values.items():
             if value != pane.params.get(name, parameter.default):
                 yield (
-                    f"the example with {parameter.label}: {words}",
+                    f"the opening picture with {parameter.label}: {words}",
                     few.with_pane(0, params={**pane.params, name: value}),
                 )
 
@@ -112,6 +115,20 @@ def _parting(mine: Run, theirs: Run) -> tuple[int, str] | None:
     return None
 
 
+def _on_worked_example(copy: Algorithm, original: Algorithm) -> Comparison | None:
+    """It may hold a case that no trial meets, such as a cluster with no points."""
+    if not (own := getattr(copy.fit, "__globals__", {}).get(copy.key_function)):
+        return None
+    with redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
+        mine, right = (each(**example_arguments(original)) for each in (own, key_function_of(original)))
+    found = next(_differences(mine, right, "the result"), "")
+    return (
+        Comparison(f"Yours agrees on the datasets, but on the small example in its comment, {found}.")
+        if found
+        else None
+    )
+
+
 def _compared(copy: Algorithm) -> Iterator[Comparison]:
     yield compare(copy)
 
@@ -141,6 +158,11 @@ def compare(copy: Algorithm) -> Comparison:
             # A start may be chosen by trial runs, and then says little of where the code goes wrong.
             at_the_start = at_the_start or found
         tried += 1
-    return at_the_start or Comparison(
-        f"✓ Yours agrees with the built-in in {count(tried, 'trial')}, on several datasets and settings."
+    return (
+        at_the_start
+        or _on_worked_example(copy, original)
+        or Comparison(
+            f"✓ Yours agrees with the built-in in {count(tried, 'trial')}, on several datasets and settings.",
+            agrees=True,
+        )
     )

@@ -40,6 +40,7 @@ def in_words(error: BaseException, path: Path) -> CodeError:
         return CodeError(f"{kind}: {error.msg}", error.lineno)
     lines = [line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename == str(path)]
     words = str(error) if isinstance(error, PlaygroundError) else f"{kind}: {str(error)[:400]}"
+    words += ". Work on a copy of it, as in mu = mu.copy()." * words.endswith("is read-only")
     return CodeError(words, lines[-1] if lines else None, f"Your code raised {kind}.")
 
 

@@ -100,8 +100,8 @@ def test_choices_may_be_swapped_and_the_key_mended_after_handing_out(mark):
             {"options": (Option("The farthest", right=True), Option("All"))},
             "their choice has been reworded or removed",
         ),
-        (1, {"prompt": "How many are not?"}, "the question has been reworded"),
-        (2, {"target": "points"}, "the question has been reworded"),
+        (1, {"prompt": "How many are not?"}, "the question has been changed"),
+        (2, {"target": "points"}, "the question has been changed"),
     ],
 )
 def test_an_answer_to_another_version_is_left_to_the_teacher_with_the_reason(mark, index, changes, reason):
@@ -310,3 +310,18 @@ def test_check_proves_each_students_version():
 def start_accuracy(lesson):
     judge = Judge(lesson.stages[1])
     return next(fact.number for fact in judge.frame(judge.start, None).facts if fact.id == "training-accuracy")
+
+
+@pytest.mark.parametrize("folders", [("One_1_assignsubmission_file_", "Two_2_assignsubmission_file_"), ("one", "two")])
+def test_one_file_handed_in_by_two_students_is_flagged_and_each_has_their_own_marks(tmp_path, folders):
+    found = [Submission(f"{folder}/a.answers", sheet(student_id="1")) for folder in folders]
+    (marking := Marking(LESSON, found, Book(tmp_path, LESSON))).give(marking.scripts[0], 6, 1, "Good.")
+    marking.give(marking.scripts[1], 6, 0, "Copied.")
+    one, two = rows(marking)
+    assert [(row["Q7 marks"], row["Comments"]) for row in (one, two)] == [(1, "Q7: Good."), (0, "Q7: Copied.")]
+    assert "answer of two" in one["Notes"].lower() and "answer of one" in two["Notes"].lower()
+
+
+def test_the_teachers_marks_follow_a_change_of_weight(mark):
+    (marking := mark(sheet(), lesson=asking(6, weight=4))).give(marking.scripts[0], 6, 3, "")
+    assert marks(mark(sheet(), lesson=asking(6, weight=2)))[6] == 1.5

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QWidget
 
 from playground.core import Algorithm, PlaygroundError
 from playground.engine import pane_edits
-from playground.engine.compute.faults import CodeError
+from playground.engine.compute.faults import CodeError, Halted
 from playground.engine.compute.worker import Worker
 from playground.engine.printing import Printed, new_log, printing_to
 from playground.engine.scene import MAX_PANES
@@ -44,7 +44,7 @@ def _own_file(name: str, exercise: bool = False, edition: int = 1) -> Path:
 
 
 def _editions(name: str, exercise: bool) -> list[Path]:
-    """The user's copies of an algorithm, oldest first. A later one is made when an earlier one no longer runs."""
+    """The user's copies of an algorithm, oldest first. Starting again makes another, so that none is lost."""
     return list(takewhile(Path.exists, (_own_file(name, exercise, edition) for edition in count(1))))
 
 
@@ -60,6 +60,8 @@ class Draft:
     """The text that was last run. An error or a verdict is about that text, and no other."""
     error: CodeError | None = None
     """From loading it, or from comparing it."""
+    old_fault: BaseException | None = None
+    """That of the picture which was on show when it was last run."""
     printed: Printed = field(default_factory=new_log)
     comparison: Comparison | None = None
     earlier: str = ""
@@ -124,6 +126,7 @@ class Drafts(QObject):
         """Beside the old one, which is left as it is."""
         if draft := self.draft:
             name, exercise = draft.original, draft.is_exercise
+            self.save()
             self.back_to_original()
             self._open(_own_file(name, exercise, len(_editions(name, exercise)) + 1), name, exercise, draft.text)
 
@@ -191,7 +194,9 @@ class Drafts(QObject):
             return
         self.save()
         draft.ran, draft.error, draft.comparison, draft.printed = draft.text, None, None, new_log()
-        self._running = True
+        self._running, frame = True, self._state.pane_frame
+        draft.old_fault = frame.fault if frame else None
+        self.changed.emit()
 
         def load() -> Algorithm:
             with printing_to(draft.printed):
@@ -199,14 +204,24 @@ class Drafts(QObject):
 
         try:
             self._worker.free_the_child()
-            self._show(algorithm := self._waiting_for("Running your code", load), draft)
+            algorithm = self._waiting_for("Running your code", load)
             if algorithm.key_function and algorithm.copied_from:
-                draft.comparison = self._waiting_for("Comparing", partial(compare, algorithm))
+                self._compare(algorithm, draft)
+            self._show(algorithm, draft)
         except (PlaygroundError, CodeError) as error:
             draft.error = loading.in_words(error, draft.path)
         finally:
             self._running = False
         self.changed.emit()
+
+    def _compare(self, algorithm: Algorithm, draft: Draft) -> None:
+        """It comes before the picture, so that code which never ends has to be stopped only once."""
+        try:
+            draft.comparison = self._waiting_for("Comparing", partial(compare, algorithm))
+        except Halted:
+            raise
+        except (PlaygroundError, CodeError) as error:
+            draft.error = loading.in_words(error, draft.path)
 
     def _waiting_for(self, words: str, work: Callable[[], Result]) -> Result:
         try:
@@ -253,11 +268,6 @@ class Drafts(QObject):
             elif not on and other is not None:
                 state.edit(pane_edits.without_pane(scene, other))
         self.changed.emit()
-
-    def fresh_text(self) -> str:
-        draft = self.draft
-        assert draft
-        return source_of_copy(draft.original, draft.path, draft.is_exercise)
 
     def back_to_original(self) -> None:
         state, draft, self._opened = self._state, self.draft, None

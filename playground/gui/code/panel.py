@@ -18,7 +18,6 @@ from playground.interaction.state import State
 from playground.library.sources import Opened
 from playground.plugins import loading
 from playground.plugins.code_listing import Listing
-from playground.plugins.old_copies import is_outdated
 from playground.qt.shapes import tint
 
 COLUMNS = 79
@@ -64,24 +63,21 @@ class Code(QFrame):
         self._beside = check_box(
             "Beside the original", lambda on: state.messages.attempt(lambda: drafts.set_beside_original(on))
         )
-        self._again = command("Start again", self._start_again, "The built-in's code. Ctrl+Z brings yours back")
-        self._fresh = command(
-            "Fresh copy", self._make_fresh_copy, "Today's code in a new file, with yours beside it", ""
-        )
+        fresh = command("Fresh copy", self._make_fresh_copy, "Start again in a new file. This one is kept beside it")
         self._shows_earlier = check_box("Your earlier copy", lambda _: self._refresh())
         self.earlier = with_properties(
             SourceView(lambda row, name: False), accessibleName="Your earlier code", readOnly=True
         )
         self._for_copy = (
             self._beside,
-            self._again,
+            fresh,
             command("Close", drafts.back_to_original, "Back to the built-in. Your copy is kept"),
         )
         self._run = command("Run", drafts.run, "Ctrl+Enter", "primary")
         self._show_me = command("Show me", self._show_parting, "Both side by side, at that step", "")
         self.file.setMinimumWidth(40)
         top = row(self.file, None, self.back, self._copy, *self._for_built_in, *self._for_copy, self._run, spacing=3)
-        foot = row(self.outcome, self._show_me, self._fresh, self._shows_earlier)
+        foot = row(self.outcome, self._show_me, self._shows_earlier)
         foot.setStretchFactor(self.outcome, 1)
         self.setLayout(
             column(top, self.note, self.source, foot, self.earlier, self.output, margins=(MARGIN, 4), spacing=4)
@@ -109,9 +105,6 @@ class Code(QFrame):
             part.setVisible(not draft and registry.is_built_in(state.pane.algorithm))
         for each in self._for_copy:
             each.setVisible(bool(draft and draft.original))
-        is_old = bool(draft and is_outdated(draft.text))
-        self._fresh.setVisible(is_old)
-        self._again.setVisible(self._again.isVisibleTo(self) and not is_old)
         self._shows_earlier.setVisible(bool(draft and draft.earlier))
         self.earlier.setVisible(self._shows_earlier.isVisibleTo(self) and self._shows_earlier.isChecked())
         self._beside.setChecked(self._drafts.is_beside_original)
@@ -131,7 +124,7 @@ class Code(QFrame):
         self.output.setVisible(bool(printed))
 
         is_current = draft and draft.ran in (None, draft.text)
-        raised = draft and is_current and (draft.error or (own and own.fault))
+        raised = draft and is_current and (draft.error or (own and own.fault is not draft.old_fault and own.fault))
         error = loading.in_words(raised, draft.path) if draft and raised else None
         line, comparison = error and error.line, draft.comparison if draft and is_current else None
         self.outcome.setText(error.placed if error else comparison.words if comparison else "")
@@ -182,16 +175,13 @@ class Code(QFrame):
         lines = self.source.toPlainText().splitlines()
         for place in [place for place, line in enumerate(lines) if "raise NotImplementedError" in line][:exercise]:
             self.source.select_line(place)
+            self.source.scroll_to(max(at for at in range(place) if lines[at].lstrip().startswith("def ")) + 2)
 
     def _make_fresh_copy(self) -> None:
         self._drafts.make_fresh_copy()
         self._shows_earlier.setChecked(True)
-        self._refresh()
-
-    def _start_again(self) -> None:
-        self.source.rewrite(self._drafts.fresh_text())
-        self._state.messages.say("The code is as it began.", {"Bring mine back": self.source.undo})
         self.source.setFocus()
+        self._refresh()
 
     def _show_parting(self) -> None:
         if self._draft and self._draft.comparison and (scene := self._draft.comparison.parting):

@@ -83,7 +83,6 @@ class SourceView(TextArea):
         cursor.setPosition(block.position() + len(block.text()) - len(block.text().lstrip()))
         cursor.movePosition(QTextCursor.MoveOperation.EndOfBlock, QTextCursor.MoveMode.KeepAnchor)
         self.setTextCursor(cursor)
-        self.scroll_to(place - 5)
 
     def rewrite(self, text: str) -> None:
         """As one edit, which can be undone."""

@@ -225,7 +225,7 @@ class MarkingView(QDialog):
         right = [each.text for each in question.options if each.right and question.kind == "choose"]
         if question.kind == "number" and not question.fact and question.value is not None:
             right.append(escaped(as_typed(question.value)))
-        return f"*Your key:* {words}" if (words := " ".join([*right, question.solution]).strip()) else ""
+        return f"*Your key:* {words}" if (words := "\n".join([*right, question.solution]).strip()) else ""
 
     def _draw(self) -> None:
         self.picture.clear()

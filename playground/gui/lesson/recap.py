@@ -18,6 +18,7 @@ from playground.lessons.lesson import Stage
 from playground.lessons.questions import Answer
 from playground.lessons.versions import changed_since
 from playground.library.lessons import lesson_after
+from playground.library.variants import normal_id
 
 HAND_IN = "Save your answers to a file, and hand that file in."
 
@@ -65,8 +66,8 @@ class Recap(QDialog):
         self.note = with_properties(label(kind="muted", wrap=True), accessibleName="Note")
         self.name.setAccessibleName("Your name")
         self.student_id = QLineEdit(answering.sheet.student_id, placeholderText="Your student ID", maxLength=200)
-        # The points that were answered follow from it.
-        with_properties(self.student_id, accessibleName="Your student ID", readOnly=lesson.varies)
+        self.student_id.setAccessibleName("Your student ID")
+        self._varies = bool(lesson.varies and lesson.handout)
         save = button("Save answers…", self._save, "primary" * answering.is_for_marks, "One file to hand in")
         handing_in = framed(row(self.name, self.student_id, save))
         go_on = button("Open answers…", self._open, "flat", "Go on from a file of answers that you saved")
@@ -97,7 +98,13 @@ class Recap(QDialog):
             self.name.setFocus()
             return
         remember("student", name)
-        self._answering.keep(name=name, student_id=self.student_id.text().strip())
+        student_id = self.student_id.text().strip()
+        if self._varies and normal_id(student_id) != normal_id(self._answering.sheet.student_id):
+            question = "Your ID decides your points, so some questions will have to be answered again. Change it?"
+            if prompts.choice(self, question, ["Change my ID"]):
+                self._leave(partial(self._documents.identify, student_id))
+            return
+        self._answering.keep(name=name, student_id=student_id)
         try:
             if path := self._documents.save_answers():
                 self.note.setText(f"Saved {path}. Hand that file in.")

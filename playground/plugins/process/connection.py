@@ -165,6 +165,9 @@ def ask(plugin: Plugin, function: Callable[..., Any] | None, *arguments: Any) ->
     while not (child := running_child()).turn.acquire(timeout=WAIT_FOR_TURN) or child.end:
         if is_window:
             child.halt(too_slow)
+        elif child.end and function:
+            # Otherwise the code that has just been stopped would start again in the next child.
+            raise child.end
     deadline = threading.Timer(WAIT_FOR_ANSWER, child.halt, [too_slow])
     try:
         if is_window:

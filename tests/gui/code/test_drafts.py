@@ -5,7 +5,7 @@ import psutil
 import pytest
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLabel
 
 import playground
 from playground.core import registry
@@ -57,8 +57,11 @@ def test_a_copy_that_is_typed_over_stays_open_and_can_start_again(coder):
     fill(coder.code.source, "oops")
     coder.click((0, 0))
     assert coder.settle() and coder.code.source.toPlainText() == "oops"
-    coder.press("Start again")
-    assert coder.code.source.toPlainText() == fresh
+    coder.press("Fresh copy")
+    assert coder.code.source.toPlainText() == fresh.replace("-exercise", "-exercise-2").replace(
+        "_exercise", "_exercise_2"
+    )
+    assert (home() / "code" / "my_kmeans_exercise.py").read_text() == "oops" == coder.code.earlier.toPlainText()
 
 
 def test_the_mean_becomes_a_median_and_an_error_keeps_the_last_picture(coder):
@@ -75,9 +78,6 @@ def test_the_mean_becomes_a_median_and_an_error_keeps_the_last_picture(coder):
     assert coder.code.outcome.text().startswith(f"Line {lit.cursor.blockNumber() + 1}: AttributeError")
     retype(coder, "np.medium(", "np.median((")
     assert "SyntaxError" in coder.code.outcome.text()
-    coder.press("Start again")
-    assert MEAN in coder.code.source.toPlainText()
-    coder.keys("Ctrl+Z")
     retype(coder, "np.median((", "np.median(")
     coder.press("Beside the original")
     coder.settle()
@@ -211,3 +211,29 @@ def test_copying_the_figure_reuses_the_fit_on_screen(start):
     user = start(adapted.id)
     user.keys("Ctrl+C")
     assert Counted.threads == ("compute",) and not QApplication.clipboard().image().isNull()
+
+
+def test_an_answer_must_pass_its_own_worked_example(coder):
+    coder.press("Write it yourself")
+    retype(
+        coder,
+        'raise NotImplementedError("Write move.")',
+        "return np.array([X[c == j].mean(axis=0) for j in range(len(mu))])",
+    )
+    assert "small example" in coder.code.outcome.text() and "is nan" in coder.code.outcome.text()
+
+
+def test_after_an_endless_answer_is_cancelled_the_mended_one_runs(coder):
+    def cancel():
+        dialog = QApplication.activeModalWidget()
+        if dialog and "Comparing…" in [each.text() for each in dialog.findChildren(QLabel)]:
+            press_button(dialog, "Cancel")
+
+    coder.press("Write it yourself")
+    (watch := QTimer(interval=700)).timeout.connect(cancel)
+    watch.start()
+    retype(coder, 'raise NotImplementedError("Write move.")', "while True: pass")
+    watch.stop()
+    assert "You stopped" in coder.code.outcome.text()
+    retype(coder, "while True: pass", "return np.array([X[c == j].mean(0) if j in c else m for j, m in enumerate(mu)])")
+    assert coder.code.outcome.text().startswith("✓")

@@ -1,12 +1,16 @@
 """Refitted frames a second, while the mouse moves 60 times a second, for every algorithm at its defaults."""
 
+import tempfile
 import time
+from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QSlider
 
+from playground.plugins.copies import source_of_copy
+from playground.plugins.process import stand_in
 from tests.benchmarks.common import chosen, data_for, heading, line
 from tests.benchmarks.stage import stage
 from tests.gui.driver import mouse, pause
@@ -86,3 +90,12 @@ def main(ids):
             line(f"`{algorithm.id}`", *("" if np.isnan(each) else f"{each:.0f}" for each in rows[-1]))
     for name, summary in (("Median", np.nanmedian), ("Slowest", np.nanmin)):
         line(name, *(f"{each:.0f}" for each in summary(rows, axis=0)))
+    edited_copy()
+
+
+def edited_copy():
+    """k-means as a learner's copy, which runs in the child process."""
+    with stage() as window, tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "mine.py")).write_text(source_of_copy("kmeans", path, False), "utf-8")
+        window.show(stand_in.load_file(path).id, data_for("cluster", 200))
+        line("An edited k-means, a point of 200", f"{np.median([point(window) for _ in range(3)]):.0f}")

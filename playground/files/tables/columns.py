@@ -107,7 +107,7 @@ def _names(table: Table, taken: Sequence[str]) -> str:
         return NAME_HEADING
     for name in table.names if table.length <= MOST_NAMED and taken[0] != ROW_NUMBER else ():
         is_text = table.kinds[name] == "text" and name not in (*table.numeric, *taken)
-        if is_text and len(table.categories(name)) == len(table.sample) and max(map(len, table.cells(name))) <= 40:
+        if is_text and len(table.categories(name)) > 0.8 * len(table.sample) and max(map(len, table.cells(name))) <= 40:
             return name
     return ""
 

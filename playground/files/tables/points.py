@@ -25,6 +25,12 @@ MOST_WORDS = 5000
 """A column with more different ones than this holds neither classes nor categories."""
 
 
+def _spelling(name: str) -> str:
+    """Capitals and a closing full stop make no other class, except in codes such as the genotypes AA, Aa and aa."""
+    bare = unicodedata.normalize("NFKC", name).casefold().rstrip(".")
+    return bare if len(bare) > 1 and not re.fullmatch(r"((.)\2)+", bare) else name
+
+
 class _Words:
     """A column of classes or categories, as numbers in the order in which they were met."""
 
@@ -32,6 +38,8 @@ class _Words:
         self._table, self._name, self._places = table, name, dict[str, int]()
         self._is_numeric = name in table.numeric and not table.marked_axes
         self.names: dict[str, int] = {}
+        self._spellings: dict[str, str] = {}
+        self._respelt: dict[str, str] = {}
 
     def _place(self, cell: str) -> int:
         text = unicodedata.normalize("NFC", cell.strip().strip("\0"))
@@ -41,12 +49,22 @@ class _Words:
         if self._is_numeric and math.isfinite(value := parse_number(text, self._table.decimal or ".")):
             text = str(int(value)) if value.is_integer() else repr(value)
         names = self._table.class_names if self._name == self._table.marked_class else {}
-        return self.names.setdefault(names.get(text) or from_text(text), len(self.names))
+        name = names.get(text) or from_text(text)
+        if not self._table.marked_axes:
+            usual = self._respelt[name] = self._spellings.setdefault(_spelling(name), name)
+            name = usual
+        return self.names.setdefault(name, len(self.names))
 
     def read(self, cells: Sequence[str]) -> Array:
         if len(self._places) < MOST_WORDS:
-            self._places |= {cell: self._place(cell) for cell in dict.fromkeys(cells) if cell not in self._places}
+            self._places |= {
+                cell: self._place(cell) for cell, _ in Counter(cells).most_common() if cell not in self._places
+            }
         return np.fromiter(map(self._places.get, cells, repeat(UNLABELLED)), np.int32)
+
+    @property
+    def notes(self) -> list[str]:
+        return [f"“{name}” was read as “{usual}”." for name, usual in self._respelt.items() if name != usual][:5]
 
     def used(self, places: Array) -> list[str]:
         names = list(self.names)
@@ -112,6 +130,7 @@ class _Axis:
             return values, DATES if self._order else None
         if len(names := tuple(order or in_order(self._words.used(values.astype(int))))) > MAX_CATEGORIES:
             raise FileProblem(f"“{self.name}” has more than {MAX_CATEGORIES} categories. Choose another axis.")
+        self.notes += self._words.notes
         return self._words.renumbered(values.astype(int), names), names
 
 
@@ -175,7 +194,8 @@ def to_dataset(
     ]
     (x_values, x_scale), (y_values, y_scale) = placed
     notes += dict.fromkeys(note for axis in axes for note in (axis.stray, *axis.notes) if note)
+    notes += [note for note in classes.notes if note not in notes]
     notes += dict.fromkeys(note for each in (x_scale, y_scale, tuple(names)) for note in _look_alikes(each))
     points, indices = np.c_[x_values, y_values], classes.renumbered(labels[kept], names)
-    own = [from_text(point_names[row].strip()) for row in kept.tolist()] if columns.names else None
+    own = [from_text(point_names[row].strip().strip("\0")) for row in kept.tolist()] if columns.names else None
     return Dataset.indexed(points, indices, names, (columns.x, columns.y), scales=(x_scale, y_scale), names=own), notes

@@ -412,4 +412,4 @@ def test_a_spreadsheets_day_numbers_are_dates_and_categories_that_look_alike_are
     data, notes = read("Date,Price\n43831,1.5\n44197,2.5\n")
     assert (data.x.tolist(), data.scales[0]) == ([2020, 2021], "dates") and "days since" in str(notes)
     data, notes = read("sky,v\ncafé,1.5\ncafe\u0301,2.5\nsun,3.5\nSun,1.0\nsun,2.0\n")
-    assert data.scales[0] == ("café", "Sun", "sun") and "“Sun” and “sun” were kept apart" in str(notes)
+    assert data.scales[0] == ("café", "sun") and "“Sun” was read as “sun”" in str(notes)

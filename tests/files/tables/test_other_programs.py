@@ -243,3 +243,11 @@ def test_names_label_the_points_and_the_leaves_and_follow_them_through_edits_and
     assert (
         not read(long.to_csv()).scene.data.name_by_id and read(long.to_csv(), names="who").scene.data.names[89] == "p89"
     )
+
+
+@pytest.mark.parametrize(
+    ("words", "classes"), [("wet Wet WET. dry wet", ("dry", "wet")), ("AA Aa aa A a", ("A", "AA", "Aa", "a", "aa"))]
+)
+def test_capitals_make_no_other_class_except_in_a_genotype(read, words, classes):
+    table = pd.DataFrame({"a": POINTS[:, 0], "b": POINTS[:, 1], "kind": words.split() * 6})
+    assert read(table.to_csv()).scene.data.classes == classes

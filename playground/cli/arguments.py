@@ -58,7 +58,7 @@ def _add_source(parser: argparse.ArgumentParser) -> None:
     add("--y", metavar="COLUMN")
     add("--label", metavar="COLUMN", help='"" for none')
     add("--names", metavar="COLUMN", help="the points' names")
-    add("--member", metavar="FILE", help="the table to read, of several in a zip")
+    add("--member", metavar="NAME", help="a file in a zip, or a sheet of a workbook")
     add("--decimal", metavar="MARK", help="the decimal mark, where the file leaves it in doubt")
     add("--labels", type=Path, metavar="FILE", help="a second file, with a label for each row")
     add("--dates", choices=DATE_ORDERS, help="the order of a date such as 03/04/2020")

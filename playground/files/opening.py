@@ -35,7 +35,7 @@ def read_any(path: Path, built_in: Callable[..., Dataset], reading: Reading) -> 
     is_ours = _is_json(content) and _OUR_JSON.search(content.replace(b"\0", b""))
     if is_ours or name.lower().endswith((SCENE_SUFFIX, LESSON_SUFFIX)):
         return from_json(name, content, built_in)
-    return read_table(name, content, reading)
+    return read_table(name, content, reading if name == path.name else replace(reading, member=None))
 
 
 def read_table(source: str, content: bytes, reading: Reading) -> Table:

@@ -208,8 +208,8 @@ def onto(current: Scene, opened: Opened) -> Opened:
 def _of_table(table: Table, source: Source, progress: Progress) -> Opened:
     columns = choose(table, source)
     data, notes = to_dataset(table, columns, source, progress)
-    is_series = columns.x == ROW_NUMBER and not columns.label and data.scales[1] is None
-    scene = scene_for(data, SEQUENCE if is_sequence_of_states(table, columns) else REGRESS if is_series else None)
+    is_curve = (columns.x == ROW_NUMBER or columns.y == table.target) and not columns.label and data.scales[1] is None
+    scene = scene_for(data, SEQUENCE if is_sequence_of_states(table, columns) else REGRESS if is_curve else None)
     # Without its rows, the table no longer holds the whole file in memory.
     kinds, table = {"kinds": table.kinds, "numeric": table.numeric}, replace(table, rows=lambda _: iter(()), sample=())
     vars(table).update(kinds)

@@ -69,10 +69,16 @@ def parse_matlab(source: str, content: bytes) -> Table:
     return _of_arrays(source, dict(zip(names.tolist(), arrays, strict=True)))
 
 
+def _is_label(name: str) -> bool:
+    return (bare := name.lower().rpartition(".")[2]) in _LABELS or bare.endswith(("targets", "labels"))
+
+
 def _columns(name: str, array: Array, length: int) -> dict[str, Array]:
     if array.dtype.names:
         return {part: array[part] for part in array.dtype.names if array[part].ndim == 1}
     columns = array.reshape(length, -1).T if array.shape[0] == length else array.reshape(-1, length)
+    if len(columns) > 1 and _is_label(name) and np.isin(columns, (0, 1)).all() and (columns.sum(axis=0) == 1).all():
+        return {name: columns.argmax(axis=0) + 1}
     return (
         {name or "1": columns[0]}
         if len(columns) == 1
@@ -81,8 +87,9 @@ def _columns(name: str, array: Array, length: int) -> dict[str, Array]:
 
 
 def _length(array: Array) -> int:
-    """A point is a row, unless the array has only two or three rows and more columns."""
-    return array.shape[1] if array.ndim == 2 and array.shape[0] <= 3 < array.shape[1] else array.shape[0]
+    """A point is a row, unless the array has a few rows and many more columns."""
+    rows, columns = (*array.shape, 1)[:2]
+    return columns if rows <= 3 < columns or (rows <= 20 and columns >= 10 * rows) else rows
 
 
 def _of_arrays(source: str, variables: Mapping[str, Any]) -> Table:
@@ -104,9 +111,9 @@ def _of_arrays(source: str, variables: Mapping[str, Any]) -> Table:
     require_small(source, length * len(columns))
     texts = [np.char.decode(each, "utf-8", "replace") if each.dtype.kind == "S" else each for each in columns.values()]
     table = table_of(source, list(columns), length, lambda row: [str(each[row]) for each in texts])
-    labels = [
-        name for name in table.names[2:] if name.lower().rpartition(".")[2] in _LABELS and holds_classes(table, name)
-    ]
+    labels = [name for name in table.names[2:] if _is_label(name) and holds_classes(table, name)]
+    targets = [name for name in table.names[2:] if _is_label(name) and name not in labels and name in table.numeric]
+    table = replace(table, marked_target=next(iter(targets), None))
     others = ", ".join(f"“{name}”" for name in given if name not in used)
     return replace(
         table, marked_class=next(iter(labels), None), notes=(f"Left out the arrays {others}.",) * bool(others)

@@ -89,6 +89,8 @@ def with_row_numbers_if_needed(table: Table) -> Table:
 def choose(table: Table, reading: Reading) -> Columns:
     """Fill in what was not named."""
     x, y, label = (None if name is None else _known(table, str(name)) for name in (reading.x, reading.y, reading.label))
+    if not y and table.target not in ("", x, label) and not holds_classes(table, table.target):
+        y = table.target
     if not (x and y):
         free = _axes(table, label, taken=[name for name in (x, y) if name])
         if len(free) < (not x) + (not y):
@@ -179,7 +181,7 @@ def _label(table: Table, x: str, y: str) -> str:
     for name in (*filter(_OUTCOME.fullmatch, others), last, *texts[:: 1 if table.numeric else -1], leading):
         if name in others:
             return name
-    if is_numbered and holds_classes(table, last):
+    if is_numbered and holds_classes(table, last) and len(table.categories(last)) <= max(len(table.sample) / 2, 3):
         return last
     # One column of a few whole numbers, such as a die's, is states too.
     repeats = (

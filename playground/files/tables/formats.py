@@ -119,7 +119,9 @@ def orange(source: str, cells: Cells, reading: Reading) -> Table | None:
     others = {name for name, kind in zip(table.names, kinds, strict=False) if kind and kind not in _ORANGE_NUMBERS}
     marked = [name for name, role in role_of.items() if role == "c" and (name in others or name not in table.numeric)]
     aside = frozenset(name for name, role in role_of.items() if role in ("m", "i", "w"))
-    return replace(table, marked_class=next(iter(marked), None), not_coordinates=frozenset(others), set_aside=aside)
+    target = next((name for name, role in role_of.items() if role == "c" and name not in marked), None)
+    table = replace(table, marked_class=next(iter(marked), None), marked_target=target)
+    return replace(table, not_coordinates=frozenset(others), set_aside=aside)
 
 
 def _orange_roles(rows: list[Row]) -> list[str]:

@@ -15,7 +15,10 @@ from playground.files.tables.table import CLASS_HEADING, Table, column_names, de
 
 TOP_ROWS = 500
 _COMMENT_MARKS = ("#", "%", "//")
-_TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
+_TOTAL = re.compile(
+    r"(grand )?(totals?|sum|mean|average|median|std\.?|st(andar)?d\.? ?dev(iation|\.)?|variance|minimum|maximum):?",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,7 @@ class _Body:
     has_comments: bool
 
     def rows(self, raw: Iterable[Row], left_out: Counter[str], first_column: int = 0) -> Iterator[Row]:
-        width, heading, held = self.width, next(iter(self.header), ""), None
+        width, heading, held = self.width, next(iter(self.header), ""), list[Row]()
         marks = tuple(mark[0] for mark in _COMMENT_MARKS) if self.has_comments else ()
         words: set[str] = set()
         for number, row in enumerate(raw, start=1):
@@ -62,15 +65,16 @@ class _Body:
                 if (mended := self._mended(tidy(row), number, left_out)) is None:
                     continue
                 row, opening = mended, next(filter(None, mended))
-            if held is not None:
-                yield held[first_column:] if first_column else held
-            held, is_total = row, opening[0].isalpha() and opening not in words and _TOTAL.fullmatch(opening)
-            if is_total:
+            # A row that looks like a total is held back, in case only others of its kind follow it.
+            if number > 1 and opening[0].isalpha() and opening not in words and _TOTAL.fullmatch(opening):
                 words.add(opening)
-        if held is not None and is_total and number > 1:
-            left_out[f"closing “{opening}” row"] += 1
-        elif held is not None:
-            yield held[first_column:]
+                held.append(row)
+                continue
+            if held:
+                yield from (each[first_column:] for each in held)
+                held = []
+            yield row[first_column:] if first_column else row
+        left_out.update(f"closing “{next(filter(None, row)).strip()}” row" for row in held)
 
     def _mended(self, row: Row, number: int, left_out: Counter[str]) -> Row | None:
         if not row:

@@ -26,7 +26,7 @@ class Reading:
     names: str | None = None
     """The column of the points' names. Empty for none."""
     member: str | None = None
-    """The file to read, of those in a zip."""
+    """The file to read, of those in a zip, or the sheet of a workbook."""
     labels: Path | None = None
     """A second file, with a label for each row."""
     decimal: str | None = None

@@ -42,6 +42,8 @@ class Table:
     decimal: str | None = "."
     """None if the file gives no clue."""
     marked_class: str | None = None
+    marked_target: str | None = None
+    """A measurement that the file says is to be predicted."""
     marked_axes: tuple[str, str] | None = None
     not_coordinates: frozenset[str] = frozenset()
     """Columns that the format declares as categories or text."""
@@ -108,6 +110,13 @@ class Table:
             return "date"
         tally = self.categories(name)
         return "category" if 2 <= len(tally) <= MAX_CATEGORIES and max(tally.values()) > 1 else "text"
+
+    @property
+    def target(self) -> str:
+        headed = (
+            name for name in self.names if name.lower() in ("target", "response") and self.kinds[name] == "measurement"
+        )
+        return self.marked_target or next(headed, "")
 
     @property
     def possible_axes(self) -> list[str]:

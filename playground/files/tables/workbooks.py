@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from playground.core.errors import FileProblem
+from playground.core.errors import FileProblem, unknown
 from playground.files.disk import BROKEN_ARCHIVE
 from playground.files.tables.columns import choose, require_few_enough
 from playground.files.tables.layout import TOP_ROWS, find_table, in_memory
@@ -69,7 +69,9 @@ def parse_workbook(source: str, content: bytes, reading: Reading) -> Table:
     """The first visible sheet with two columns of numbers, or else the first that can be shown at all."""
     problems, tables = list[FileProblem](), dict[str, Table]()
     with _opened(source, content) as book:
-        for name in book.shown:
+        if reading.member not in (None, *book.shown):
+            raise unknown("sheet", reading.member, book.shown)
+        for name in [reading.member] if reading.member else book.shown:
             rows = book.cells(name, reading)
             try:
                 choose(table := find_table(source, in_memory(rows), reading), Reading())
@@ -81,7 +83,11 @@ def parse_workbook(source: str, content: bytes, reading: Reading) -> Table:
                 break
             tables[name] = table
     for name, table in tables.items():
-        return replace(table, notes=(*table.notes, f"The sheet “{name}” was read.")) if len(book.shown) > 1 else table
+        if len(book.shown) == 1 or reading.member:
+            return table
+        others = {f"Sheet “{other}”": {"member": other} for other in book.shown[:8] if other != name}
+        note = f"The sheet “{name}” was read, of {', '.join(book.shown[:8])}."
+        return replace(table, notes=(*table.notes, note), choices={**table.choices, **others})
     if len(problems) == 1 or any(isinstance(problem, Doubt) for problem in problems):
         raise problems[0]
     raise FileProblem(f"No sheet of “{source}” has two columns of numbers, dates or categories, which x and y need.")

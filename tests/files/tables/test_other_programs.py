@@ -251,3 +251,30 @@ def test_names_label_the_points_and_the_leaves_and_follow_them_through_edits_and
 def test_capitals_make_no_other_class_except_in_a_genotype(read, words, classes):
     table = pd.DataFrame({"a": POINTS[:, 0], "b": POINTS[:, 1], "kind": words.split() * 6})
     assert read(table.to_csv()).scene.data.classes == classes
+
+
+@pytest.mark.parametrize("turned", [False, True])
+def test_one_hot_labels_are_classes_whichever_way_the_arrays_lie(read, turned):
+    X, classes = np.tile(POINTS, (2, 2)), np.arange(60) % 3
+    arrays = {name: each.T if turned else each for name, each in (("inputs", X), ("irisTargets", np.eye(3)[classes]))}
+    data = read(written(lambda stream: savemat(stream, arrays)), "t.mat").scene.data
+    assert np.allclose(data.points, X[:, :2]) and data.labels.tolist() == classes.tolist()
+
+
+def test_a_target_goes_on_y_and_years_are_no_classes(read):
+    table = pd.DataFrame(
+        {"a": POINTS[:12, 0], "b": POINTS[:12, 1], "Target": POINTS[12:24, 0], "year": range(1950, 1962)}
+    )
+    scene = read(table.to_csv()).scene
+    assert (scene.data.axes, scene.data.classes, scene.panes[0].algorithm) == (("a", "Target"), (), "linear")
+
+
+def test_closing_summaries_are_left_out_and_another_sheet_is_offered(read):
+    def save(stream):
+        frame = pd.DataFrame(POINTS, WORDS, ["a", "b"])
+        with pd.ExcelWriter(stream) as book:
+            frame[:5].to_excel(book, sheet_name="First")
+            pd.concat([frame, frame.agg(["mean", "median", "std"])]).to_excel(book, sheet_name="All")
+
+    (choice,) = read(content := written(save), "t.xlsx").table.choices.values()
+    assert len((opened := read(content, "t.xlsx", **choice)).scene.data) == 30 and "“median”" in str(opened.notes)

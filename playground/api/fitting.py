@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from playground.api.rendering import File, render, scene_of
-from playground.core import CLASSIFY, Algorithm, Array, Dataset, PlaygroundError, registry
+from playground.core import CLASSIFY, Algorithm, Array, Dataset, PlaygroundError, Table, registry
 from playground.core.errors import PlaygroundWarning
 from playground.core.settings import implied, require_shapes
 from playground.core.standardise import SETTING, unlike_axes
@@ -19,6 +19,7 @@ from playground.engine.evaluation import measures
 from playground.engine.holdout import Holdout
 from playground.engine.pane_edits import with_units_for_window
 from playground.engine.scene import Pane, Scene
+from playground.engine.solution import tables_of
 from playground.engine.training import require_fittable
 from playground.export.options import ExportOptions
 from playground.files.points_csv import write_points
@@ -49,6 +50,10 @@ class Run(engine.Run):
     def evaluate(self, part: str = "test", positive: Any = None, threshold: float | None = None) -> dict[str, Any]:
         """The scores on "train", "validation" or "test". With more classes and no positive one, they are means."""
         return measures.evaluate(self, part, positive, threshold)
+
+    def tables(self, step: int | None = None) -> list[Table]:
+        """The working, as on paper: of one step, which indexes `steps`, or of each in turn and then of the run."""
+        return list(tables_of(self, step))
 
     def player(self, **options: Any) -> "Embedded":
         """For a notebook: the live page, with its timeline. It takes the options of `render`."""

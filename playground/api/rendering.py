@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 from playground.core import Bounds, PlaygroundError, count, registry
 from playground.core.errors import PlaygroundWarning, unknown
-from playground.core.numbers import is_whole
 from playground.core.true_curves import TrueCurve
 from playground.engine import run as engine
 from playground.engine.compute.run_cache import RunCache
 from playground.engine.ink import Note, Stroke
 from playground.engine.scene import Scene, Viewport
+from playground.engine.solution import step_index
 from playground.export.options import ANIMATED, FORMATS, ExportOptions, export_format
 from playground.lessons.lesson import Lesson
 from playground.qt.application import application
@@ -55,6 +55,10 @@ def render(
     true_curve: tuple[str, float] | None = None,
     notes: Sequence[Note | Stroke] = (),
     enlarged: str | None = None,
+    camera: tuple[float, float] | None = None,
+    table: str | None = None,
+    fractions: bool | None = None,
+    hide_equation: bool | None = None,
     axis_markup: tuple[str, str] | None = None,
     progress: Callable[[int, int], None] = lambda *_: None,
     **look: Any,
@@ -90,6 +94,10 @@ def render(
         "resample": resample,
         "hide_model": hide_model,
         "enlarged": enlarged,
+        "camera": camera,
+        "table": table,
+        "fractions": fractions,
+        "hide_equation": hide_equation,
         "axis_markup": axis_markup,
         "show_names": show_names,
         "sealed": sealed,
@@ -117,10 +125,7 @@ def render(
             raise problem
         warnings.warn(f"One pane shows no model. {problem}", PlaygroundWarning, stacklevel=2)
     if step is not None:
-        steps = renderer.cache.step_count
-        if not is_whole(step) or not -steps <= step < steps:
-            raise PlaygroundError(f"This run has steps 0 to {steps - 1}, not {step}.")
-        scene = replace(scene, step=int(step) % steps)
+        scene = replace(scene, step=step_index(step, renderer.cache.step_count))
     whole = all_steps or (kind in ANIMATED and step is None)
     return _export(
         contents.whole_run(scene, renderer, max_frames) if whole else contents.still(scene),

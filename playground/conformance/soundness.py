@@ -14,6 +14,7 @@ from playground.core import (
     Areas,
     Array,
     Bounds,
+    Chart3D,
     Dataset,
     FastPath,
     Lines,
@@ -25,6 +26,7 @@ from playground.core import (
 )
 from playground.core.models import OwnPicture
 from playground.core.parameters import Choice, Flag, Number, allowed
+from playground.core.table import cell_text
 from playground.engine.compose import SampleGrid, compose_pane, view_of
 from playground.engine.frame import PaneFrame
 from playground.engine.run import Run
@@ -76,14 +78,22 @@ def frame_of(run: Run, index: int = -1, probe: bool = True) -> PaneFrame:
     layers = Pane(run.algorithm.id, run.values).offered_layers(run.algorithm)
     view = view_of(run, index % len(run.steps), SampleGrid(bounds, cell=25), layers) if run.steps else None
     at = (bounds.left + 0.4 * bounds.width, bounds.bottom + 0.7 * bounds.height)
-    return compose_pane(run, view, at if probe else None)
+    return compose_pane(run, view, at if probe else None, worked=True)
+
+
+def _cells(table: Table) -> Iterator[str]:
+    for row in map(table.row, range(min(table.height, 100))):
+        assert len(row) <= len(table.columns), f"a row of “{table.title}” has more cells than it has headings"
+        yield from map(cell_text, row)
+    for part in (table.points, table.groups):
+        assert part is None or len(part) == len(table.rows), f"“{table.title}” needs a point or a group for each row"
 
 
 def _words(frame: PaneFrame) -> Iterator[str]:
-    yield from (frame.caption, frame.problem, *(fact.value for fact in frame.facts))
+    yield from (frame.caption, frame.problem, frame.equation, *(fact.value for fact in frame.facts))
     for working in frame.workings:
         for line in working.lines:
-            yield from (cell for row in line.rows for cell in row) if isinstance(line, Table) else [line]
+            yield from _cells(line) if isinstance(line, Table) else [line]
     for marks in (frame.marks, *(chart.marks for chart in frame.charts)):
         yield from (mark.text for mark in marks if isinstance(mark, Text))
 
@@ -120,13 +130,15 @@ def _assert_drawable(frame: PaneFrame) -> None:
     assert frame.caption
     for text in _words(frame):
         assert not re.search(r"\b(nan|inf|undefined)\b|np\.\w+\(", text), text
+    solid = [chart.marks for chart in frame.charts if isinstance(chart, Chart3D)]
     for marks in (frame.marks, *(chart.marks for chart in frame.charts)):
+        widths = (2, 3) if any(marks is each for each in solid) else (2,)
         assert sum(isinstance(mark, Shade) for mark in marks) <= (marks is frame.marks), "too many images"
         for mark in marks:
             if isinstance(mark, Points | Text):
                 assert np.isfinite(mark.xy).all(), f"a {mark.role} mark is not finite"
             if isinstance(mark, Points | Lines | Areas):
-                assert np.ndim(mark.xy) >= 2 and np.shape(mark.xy)[-1] == 2, f"a {mark.role} mark is misshapen"
+                assert np.ndim(mark.xy) >= 2 and np.shape(mark.xy)[-1] in widths, f"a {mark.role} mark is misshapen"
             if isinstance(mark, Shade):
                 assert np.isfinite(mark.strength).all()
 
@@ -163,7 +175,7 @@ def check_typical_fit(algorithm: Algorithm) -> None:
         assert "converge" in run.steps[-1].caption.lower(), "the last caption does not say whether it converged"
     has_probe = not isinstance(algorithm.picture, OwnPicture) or hasattr(run.model, "probe")
     if has_probe and not algorithm.task.reads_order:
-        assert frame_of(run).workings, "the probe works nothing out"
+        assert frame_of(run).probe_workings, "the probe works nothing out"
 
 
 def check_replay(algorithm: Algorithm) -> None:

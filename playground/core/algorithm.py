@@ -84,6 +84,8 @@ class Algorithm(Generic[Model]):
     """The ids of the facts to show large, of which the first two that the model has are. By default, its scores."""
     probabilities: bool = False
     """Its scores are probabilities or vote shares that sum to 1."""
+    weight_letter: str = "θ"
+    """What its words, tables and formulas call the coefficients: θ, β or w. A house style may ask for another."""
     uses_distance: bool = False
     """It is misled by axes of very different scale. With a `standardising` parameter, it can be spared that."""
     invariant_to: Sequence[Literal["shift", "scale", "stretch"]] = ("shift", "scale")

@@ -7,7 +7,17 @@ from collections.abc import Mapping
 from dataclasses import field
 from typing import Any
 
-from playground.core.parameters import Choice, Flag, FromData, Number, Parameter, Positions, Probabilities
+from playground.core.parameters import (
+    Choice,
+    Flag,
+    FromData,
+    Names,
+    Number,
+    Numbers,
+    Parameter,
+    Positions,
+    Probabilities,
+)
 
 
 def _declared(parameter: Parameter) -> Any:
@@ -45,3 +55,13 @@ def probabilities(auto: FromData, *, columns: FromData, rows: FromData | None = 
 def positions(auto: FromData, **options: Any) -> Any:
     """(m, 2) places on the canvas or in a chart, set by dragging a mark with a `Handle`."""
     return _declared(Positions(auto=auto, **options))
+
+
+def numbers(auto: FromData, *, columns: FromData, rows: FromData | None = None, **options: Any) -> Any:
+    """A vector, such as starting weights, or with `rows` a matrix. `columns` and `rows` give their headings."""
+    return _declared(Numbers(auto=auto, columns=columns, rows=rows, **options))
+
+
+def names(**options: Any) -> Any:
+    """A tuple of the user's own names for things, such as hidden states. It may be shorter than they are many."""
+    return _declared(Names(default=(), **options))

@@ -34,6 +34,7 @@ class Layer:
 
 
 REGIONS = Layer("Regions", id="regions")
+SURFACE = Layer("3-D surface", on=False, id="surface")
 MISTAKES = Layer("Mistakes", id="mistakes")
 ERROR_BY_STEP = Layer("Error by step", on=False, id="error-by-step")
 ERROR_BY_SETTING = Layer("Error by hyperparameter", on=False, id="error-by-hyperparameter")

@@ -10,6 +10,7 @@ from typing import Any, Literal, TypeAlias
 
 from playground.core.arrays import Array
 from playground.core.bounds import Bounds
+from playground.core.table import Table
 
 PointRole: TypeAlias = Literal[
     "data",  # the group's own shape and colour, like a point of the dataset
@@ -190,6 +191,40 @@ class Chart:
     @property
     def key(self) -> str:
         return self.id or self.title
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh(Mark):
+    """A surface in a `Chart3D`, whose faces lie between neighbouring vertices. Keep it to about 600 faces."""
+
+    xyz: Array
+    """(rows, columns, 3). A face with a NaN corner is left out."""
+    group: int | Array | None = None
+    """One for all, or (rows − 1, columns − 1) for each face. Without one, it has the accent colour."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Chart3D(Chart):
+    """A chart that can be turned. Its ranges make a box, and its marks should stay inside that.
+
+    Beside a `Mesh`, it holds `Points`, `Lines` and `Text` with three coordinates, and at most one `Areas` with three,
+    which is the cutting plane. Marks with two coordinates, `Regions` and `Contours` too, lie on the floor of the box.
+    With `equal`, the floor keeps the shape of the ranges.
+    """
+
+    z_label: str = ""
+    z_range: tuple[float, float] | None = None
+    place: Literal["below", "beside", "strip"] = "beside"
+    layer: str = "surface"
+    id: str = "surface"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class TableChart(Chart):
+    """A table that the user has put in the figure."""
+
+    table: Table
+    fractions: bool = False
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

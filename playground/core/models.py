@@ -17,14 +17,16 @@ from playground.core.arrays import Array
 from playground.core.dataset import Dataset
 from playground.core.errors import Offer
 from playground.core.marks import Chart, Mark, PointStyle
-from playground.core.notes import Fact, InUse, Working
+from playground.core.notes import Equation, Fact, InUse, Working
 from playground.core.step import Step
+from playground.core.table import Table
 
 if TYPE_CHECKING:
     from playground.core.view import View
 
-Item: TypeAlias = Mark | Chart | PointStyle | Fact | Working | InUse | Offer
+Item: TypeAlias = Mark | Chart | PointStyle | Fact | Equation | Working | InUse | Offer
 Drawing: TypeAlias = Iterator[Item]
+Worked: TypeAlias = Iterator[Table | Working]
 Shown = TypeVar("Shown", contravariant=True)
 
 
@@ -74,6 +76,9 @@ class Picture(Protocol[Shown]):
     def probe(self, model: Shown, at: Array, view: "View", /) -> Drawing:
         """Marks and a `Working` for one position. A `Chart` from it replaces the chart with the same id."""
 
+    def working(self, model: Shown, view: "View", /) -> Worked:
+        """The step's tables, as on paper. It is called only while someone looks at them."""
+
     def summary(self, model: Shown, data: Dataset, params: Any, /) -> dict[str, Any]:
         """Facts in axis units, for scripts."""
 
@@ -89,6 +94,9 @@ class OwnPicture:
 
     def probe(self, model: Any, at: Array, view: "View", /) -> Drawing:
         return model.probe(at, view) if hasattr(model, "probe") else iter(())
+
+    def working(self, model: Any, view: "View", /) -> Worked:
+        return model.working(view) if hasattr(model, "working") else iter(())
 
     def summary(self, model: Any, data: Dataset, params: Any, /) -> dict[str, Any]:
         return model.summary()

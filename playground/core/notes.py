@@ -6,6 +6,7 @@ from numbers import Integral
 from typing import Any
 
 from playground.core import wording
+from playground.core.table import Table
 
 
 @dataclass(frozen=True)
@@ -19,16 +20,18 @@ class Fact:
     """What lessons and code call it, however its label is reworded."""
     number: float | None = None
     """The value before it was rounded and worded, if it is one number."""
+    listed: bool = True
+    """If not, it is shown only where a lesson asks for it."""
 
     def __post_init__(self) -> None:
         if not self.id:
             object.__setattr__(self, "id", wording.default_id(self.label))
 
     @classmethod
-    def of(cls, id: str, label: str, number: Any, digits: int = 3) -> "Fact":
+    def of(cls, id: str, label: str, number: Any, digits: int = 3, listed: bool = True) -> "Fact":
         """A count, or a measurement to so many digits."""
         text = f"{number:,}" if isinstance(number, Integral) else wording.number(number, digits)
-        return cls(label, text, id=id, number=float(number))
+        return cls(label, text, id=id, number=float(number), listed=listed)
 
     @classmethod
     def share(cls, id: str, label: str, share: float) -> "Fact":
@@ -36,16 +39,15 @@ class Fact:
 
 
 @dataclass(frozen=True)
-class Table:
-    columns: Sequence[str]
-    rows: Sequence[Sequence[str]]
-    groups: Sequence[int | None] | None = None
-    """A group's marker in front of each row."""
+class Equation:
+    """The fitted model with its numbers, as one short line: "h(x) = 0.275 + 0.55x". It stands above the plot."""
+
+    text: str
 
 
 @dataclass(frozen=True)
 class Working:
-    """A calculation with its real numbers, as plain text: of this step, or of the prediction at the probe."""
+    """A calculation with its real numbers, as sentences and tables: of this step, or of the prediction at the probe."""
 
     title: str
     lines: Sequence[str | Table]

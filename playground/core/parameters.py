@@ -18,6 +18,8 @@ When: TypeAlias = Mapping[str, Any]
 FromData: TypeAlias = Callable[[Dataset, Any], Any]
 """`(data, params) -> value`. Only the parameters declared earlier are sure to be resolved."""
 
+MAX_NUMBERS = 2000
+
 
 def applies(when: When, values: Mapping[str, Any]) -> bool:
     return all(values[name] in allowed(wanted) for name, wanted in when.items())
@@ -46,6 +48,8 @@ class Parameter:
     none: str = ""
     """What None means, if it is allowed: "Auto", "No limit"."""
     has_control: bool = True
+    by_hand: bool = False
+    """It sets up an example from paper, so it is among the main settings whenever it applies."""
 
     def checked(self, value: Any) -> Any:
         """The value as plain, hashable data, or an error that says what is allowed."""
@@ -178,6 +182,37 @@ class Probabilities(Grid):
         merged = super().adapted(given, auto)
         merged = np.where(merged.sum(axis=-1, keepdims=True) > 0, merged, auto)
         return merged / merged.sum(axis=-1, keepdims=True)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Numbers(Grid):
+    rows: FromData | None = None
+    """The rows' names. Without them the parameter is a vector."""
+    columns: FromData
+
+    def _convert(self, value: Any) -> tuple[Any, ...]:
+        array = np.array(value, dtype=float, ndmin=2 if self.rows else 1)
+        if array.ndim != (2 if self.rows else 1) or not 0 < array.size <= MAX_NUMBERS:
+            raise ValueError(value)
+        if not np.abs(array).max() <= MAX_COORDINATE:
+            raise ValueError(value)
+        return as_tuples(array)
+
+    def describe(self) -> str:
+        return f"{'rows' if self.rows else 'a list'} of numbers"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Names(Parameter):
+    def _convert(self, value: Any) -> tuple[str, ...]:
+        given = value.split(",") if isinstance(value, str) else list(value)
+        names = tuple(name for each in given if (name := " ".join(str(each).split())))
+        if len(set(names)) < len(names) or len(names) > MAX_CLASSES or any(len(name) > 40 for name in names):
+            raise ValueError(value)
+        return names
+
+    def describe(self) -> str:
+        return f"up to {MAX_CLASSES} different names of up to 40 characters, with commas between them"
 
 
 def as_tuples(array: Array) -> tuple[Any, ...]:

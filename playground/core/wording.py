@@ -1,6 +1,7 @@
 """Numbers as they are written in captions and facts."""
 
 import math
+from collections.abc import Iterable
 from typing import SupportsInt
 
 _SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
@@ -63,3 +64,14 @@ def superscript(value: int) -> str:
 
 def subscript(value: int) -> str:
     return str(value).translate(_SUBSCRIPTS)
+
+
+def signed_sum(terms: Iterable[tuple[float, str]], digits: int = 3) -> str:
+    """(0.5, ""), (-1, "x") and (2, "x²") as 0.5 − x + 2x². A term with a coefficient of 0 is left out."""
+    text = ""
+    for value, name in terms:
+        if value:
+            size = number(abs(value), digits)
+            term = name if name and size == "1" else size + "·" * bool(name and ("×" in size or len(name) > 5)) + name
+            text += (f" {'−' if value < 0 else '+'} " if text else "−" * int(value < 0)) + term
+    return text or "0"

@@ -1,6 +1,7 @@
 """The figure: the one thing that draws frames, on screen and into every kind of file."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from playground.core import Chart
@@ -58,6 +59,7 @@ class Figure:
         self._entries: Entries = []
         self._laid_out_for: tuple[object, ...] = ()
         self._places: dict[tuple[int, str], dict[str, str]] = {}
+        self._equations: dict[tuple[int, str], bool] = {}
 
     def show(self, scene: Scene, frames: Sequence[PaneFrame]) -> None:
         """Draw the scene's points with the frames, which may be a moment older."""
@@ -69,7 +71,16 @@ class Figure:
             else self._places.get(key, {})
             for key, frame in zip(keys, frames, strict=True)
         }
-        room, style, charts = self.room or self._whole_room(), self.style, list(self._places[keys[0]])
+        self._equations = {
+            key: bool(frame.equation) if frame.styled_ids is not None else self._equations.get(key, False)
+            for key, frame in zip(keys, frames, strict=True)
+        }
+        style = replace(
+            self.style,
+            caption=self.style.caption and not scene.hide_headline,
+            equation=any(self._equations.values()) and not scene.hide_equation,
+        )
+        room, charts = self.room or self._whole_room(), list(self._places[keys[0]])
         legend = strip_height(self.ruler, scene.data.classes, room.panes.width) if style.legend else 0
         enlarged = charts.index(scene.enlarged) if scene.enlarged in charts else None
         places = [list(each.values()) for each in self._places.values()]
@@ -131,7 +142,8 @@ class Figure:
         with surface.clipped(whole):
             if self.style.only_chart:
                 self._paint_banner(surface)
-                paint_chart(surface, self._chart_named(self.style.only_chart), body.adjusted(4, 0, -14, -2), theme)
+                chart = self._chart_named(self.style.only_chart)
+                paint_chart(surface, chart, body.adjusted(4, 0, -14, -2), theme, self.panes[0].camera)
                 return
             self._stack.paint(surface)
             if self.aside:

@@ -33,6 +33,10 @@ class Style:
     on_paper: bool = False
     """Its size and its type are fixed, so its parts take no more room than they need."""
     only_chart: str = ""
+    equation: bool = False
+    """Room is kept for one."""
+    rise: float = 1.0
+    """How far a chart in three dimensions has risen from its floor."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +58,7 @@ class PaneLayout:
     title: Rect
     settings: Rect
     caption: Rect
+    equation: Rect
     plot: Rect
     charts: tuple[Rect, ...]
     """Empty for a chart that has no room."""
@@ -89,13 +94,14 @@ def _cut(rect: Rect, parts: int, across: bool) -> list[Rect]:
     return [first.moved(*((shift, 0) if across else (0, shift))) for shift in shifts]
 
 
-def _headings(body: Rect, style: Style, titled: bool) -> list[Rect]:
-    """The title, the settings, the caption, and what is left of the body under them."""
+def _headings(body: Rect, style: Style, titled: bool) -> tuple[Rect, Rect, Rect, Rect, Rect]:
+    """The title, the settings, the caption, the equation, and what is left of the body under them."""
     bands, tall = [], 42 if body.height > 420 else 28 if style.on_paper else 34
-    for height in ((20 if style.on_paper else 26) * titled, 18 * style.hyperparameters, tall * style.caption):
+    title, equation = (20, 18) if style.on_paper else (26, 24)
+    for height in (title * titled, 18 * style.hyperparameters, tall * style.caption, equation * style.equation):
         band, body = body.split_down(height)
         bands.append(band.adjusted(14, 0, 0, 0))
-    return [*bands, body]
+    return bands[0], bands[1], bands[2], bands[3], body
 
 
 def _with_strip(body: Rect, share: float = 0.3) -> tuple[Rect, Rect]:
@@ -109,10 +115,10 @@ def _inside_axes(cell: Rect, style: Style) -> Rect:
 
 
 def _compared_pane(cell: Rect, charts: int, style: Style, strip: bool) -> PaneLayout:
-    title, settings, caption, body = _headings(cell, style, titled=True)
+    title, settings, caption, equation, body = _headings(cell, style, titled=True)
     body, foot = _with_strip(body) if strip else (body, NOWHERE)
     cells = _cut(foot, min(charts, 1 + (body.width > 480)), across=True) if strip else []
-    return PaneLayout(cell, title, settings, caption, _inside_axes(body, style), tuple(cells))
+    return PaneLayout(cell, title, settings, caption, equation, _inside_axes(body, style), tuple(cells))
 
 
 def how_many_fit(column: Rect, places: Sequence[str]) -> int:
@@ -138,7 +144,7 @@ def _stacked(column: Rect, places: Sequence[str]) -> list[Rect]:
 
 
 def _single_pane(cell: Rect, room: Room, places: Sequence[str], style: Style, enlarged: int | None) -> PaneLayout:
-    title, settings, caption, body = _headings(cell, style, style.title)
+    title, settings, caption, equation, body = _headings(cell, style, style.title)
     strips = [index for index, place in enumerate(places) if place == "strip" and enlarged is None][:1]
     others = sorted(set(range(len(places))) - set(strips), key=lambda index: (places[index] != "beside", index))
     if style.on_paper:
@@ -172,4 +178,4 @@ def _single_pane(cell: Rect, room: Room, places: Sequence[str], style: Style, en
     if enlarged in rects:
         rects[enlarged], body = body, rects[enlarged]
     charts = tuple(rects.get(index, NOWHERE) for index in range(len(places)))
-    return PaneLayout(cell, title, settings, caption, _inside_axes(body, style), charts)
+    return PaneLayout(cell, title, settings, caption, equation, _inside_axes(body, style), charts)

@@ -17,6 +17,7 @@ from playground.draw.layout import PaneLayout, Style
 from playground.draw.legend import mark_entries
 from playground.draw.mark_painter import MarkPainter
 from playground.draw.names import name_marks
+from playground.draw.projection import Camera
 from playground.draw.rect import NOWHERE, Rect
 from playground.draw.surface import Paint, Pen, Surface
 from playground.draw.symbols import crowding
@@ -78,7 +79,7 @@ class PaneFigure:
         self.legend = self._dots.legend + mark_entries(frame.marks, self._stack.is_exported)
 
         surround = rect.adjusted(-axes.LEFT - 6, -8, 14, axes.BOTTOM + 2)
-        top = Rect.between(layout.cell[:2], (layout.caption.right, layout.caption.bottom))
+        top = Rect.between(layout.cell[:2], (layout.equation.right, layout.equation.bottom))
         model, ruled, heading, points, marks, ink, problem = self._layers
         # A chain that is set by hand is a diagram, whose places measure nothing.
         is_diagram = not len(data) and any(getattr(mark, "role", "") == "node" for mark in frame.marks)
@@ -90,7 +91,9 @@ class PaneFigure:
         marks.is_worth_keeping = self._dense and not self.hurried
         points.is_worth_keeping = self._dense or not self.hurried
         ruled.show_in(surround, self.plot, self._axes, data.scales, style, self.has_axes, scene.axis_titles)
-        heading.show_in(top, frame.title, frame.caption, frame.settings, style, self.active, self._score)
+        heading.show_in(
+            top, frame.title, frame.caption, frame.equation, frame.settings, style, self.active, self._score
+        )
         model.show_in(rect, frame.marks, self.plot, style, self._dense, self.grid, self.hurried)
         self._show_charts()
         self._show_points(points)
@@ -125,7 +128,11 @@ class PaneFigure:
             if chart.place == "strip":
                 ticks = axes.named_ticks(self.scene.data.scales[0], *self.plot.bounds[:2], self.plot.rect.width)
                 shown = replace(chart, x_range=self.plot.bounds[:2], x_ticks=ticks or chart.x_ticks)
-            figure.show(shown, cell, self.style.theme, self.hurried)
+            figure.show(shown, cell, self.style.theme, self.hurried, self.camera)
+
+    @property
+    def camera(self) -> Camera:
+        return Camera(*self.scene.camera, self.style.rise)
 
     @property
     def main_chart_size(self) -> tuple[float, float]:
@@ -181,7 +188,7 @@ class PaneFigure:
             )
         if self.style.hyperparameters:
             write_fitted(surface, layout.settings, frame.settings, theme.muted, 12)
-        if self.style.caption:
+        if layout.caption.height:
             write_fitted(
                 surface,
                 layout.caption,
@@ -189,6 +196,11 @@ class PaneFigure:
                 theme.ink,
                 12 if self.style.on_paper else 14 if titled else 16,
                 not (titled or self.style.on_paper),
+            )
+
+        if layout.equation.height:
+            write_fitted(
+                surface, layout.equation, frame.equation, theme.accent, 12 if self.style.on_paper else 17, True
             )
 
     def _paint_model(self, surface: Surface) -> None:

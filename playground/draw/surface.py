@@ -64,6 +64,9 @@ class Surface(Ruler, Protocol):
     def fill(self, rings: Sequence[Array], paint: Paint, smooth: bool = True) -> None:
         """A ring that runs the other way round is a hole."""
 
+    def faces(self, corners: Array, argb: Array, edges: Array) -> None:
+        """(m, 4, 2) shapes, painted in turn, each with its own 32-bit colour and that of its thin outline."""
+
     def box(self, rect: Rect, pen: Pen | None = None, paint: Paint | None = None, radius: float = 0) -> None: ...
 
     def symbols(self, looks: Sequence[Symbol], kinds: Array, pixels: Array) -> None:

@@ -11,6 +11,7 @@ from playground.core import (
     Array,
     Bounds,
     Chart,
+    Equation,
     Fact,
     InUse,
     Mark,
@@ -21,10 +22,11 @@ from playground.core import (
     View,
     Working,
     number,
+    registry,
 )
 from playground.core.layers import BY_THRESHOLD, EVALUATION
 from playground.core.models import Item
-from playground.core.numbers import is_real
+from playground.core.number_kinds import is_real
 from playground.core.parameters import Choice, Flag, Number, applies
 from playground.engine.contours import traced
 from playground.engine.evaluation.measures import Judging
@@ -33,6 +35,7 @@ from playground.engine.evaluation.thresholds import Ranked, at_threshold
 from playground.engine.frame import PaneFrame
 from playground.engine.run import Run
 from playground.engine.standard_units import measured_view, offer_on_axes, on_axes
+from playground.engine.working import as_working, with_run_so_far
 
 T = TypeVar("T")
 BETWEEN_SETTINGS = "  ·  "
@@ -81,8 +84,12 @@ def compose_pane(
     probe: tuple[float, float] | None = None,
     extras: Sequence[Item] = (),
     judging: Judging = PLAINLY,
+    worked: bool = False,
 ) -> PaneFrame:
-    """The frame of the step in `view`. Without a view, it holds only the reason why there is no model."""
+    """The frame of the step in `view`. Without a view, it holds only the reason why there is no model.
+
+    Only a frame that is `worked` has the step's tables.
+    """
     if view is None:
         return no_model(run, run.problem)
 
@@ -92,12 +99,14 @@ def compose_pane(
     if run.algorithm.task.fits_classes:
         drawn = drawn if judging.threshold is None else at_threshold(drawn, run, view, judging)
     items = [*scores, *drawn, *extras]
+    own, items = _only(Working, items), [item for item in items if not isinstance(item, Working)]
+    items += _workings(own, run, measured) if worked else []
     if run.algorithm.task.finds_groups:
         items += agreement(view.data, next(iter(_only(PointStyle, items)), None))
     probe_workings: tuple[Working, ...] = ()
     if probe is not None:
         probed = [on_axes(item, run) for item in picture.probe(model, run.units.measured(np.array(probe)), measured)]
-        probe_workings = _only(Working, probed)
+        probe_workings = tuple(map(as_working, _only(Working, probed)))
         items = [*probe_workings, *items, *(item for item in probed if not isinstance(item, Working))]
     items = [_in_scene_groups(item, run) for item in items if _shown(item, view)]
 
@@ -121,6 +130,7 @@ def compose_pane(
         styled_ids=view.data.ids,
         scores=_only(Fact, scores),
         facts=_only(Fact, items),
+        equation=next((each.text for each in _only(Equation, items)), ""),
         workings=_only(Working, items),
         probe_workings=len(probe_workings),
         probe_answer=_at_threshold(run, view, probe, judging)
@@ -131,6 +141,20 @@ def compose_pane(
         in_use=in_use,
         took_fast_path=run.took_fast_path,
     )
+
+
+def _workings(drawn: Sequence[Working], run: Run, measured: View) -> list[Working]:
+    """A plug-in may give them as it draws, too."""
+    working = getattr(run.algorithm.picture, "working", None)
+    found = [*(working(measured.step.model, measured) if working else ()), *drawn]
+    return with_run_so_far(list(map(as_working, found)), measured)
+
+
+def workings_at(run: Run, index: int, memory: dict[Hashable, Any]) -> list[Working]:
+    """Without the picture."""
+    view = measured_view(view_of(run, index, SampleGrid(Bounds.around(run.data.points), cell=50), (), memory), run)
+    drawn = () if registry.is_built_in(run.algorithm.id) else run.algorithm.picture.draw(view.step.model, view)
+    return [_in_scene_groups(each, run) for each in _workings(_only(Working, drawn), run, view)]
 
 
 def _at_threshold(run: Run, view: View, probe: tuple[float, float] | None, judging: Judging) -> str:
@@ -168,7 +192,9 @@ def _answer(run: Run, view: View, probe: tuple[float, float] | None) -> str:
 def main_facts(algorithm: Algorithm, scores: Sequence[Fact], facts: Sequence[Fact]) -> tuple[Fact, ...]:
     """One or two. Where points are held out, their scores come first."""
     by_id = {fact.id: fact for fact in facts}
-    chosen = [by_id[key] for key in algorithm.main_facts if key in by_id] or list(scores or facts)
+    chosen = [by_id[key] for key in algorithm.main_facts if key in by_id] or [
+        fact for fact in scores or facts if fact.listed
+    ]
     pair = [fact for fact in scores if algorithm.task.scoring and fact.id in algorithm.task.scoring.main]
     return tuple(pair[-2:] if len(pair) > 1 else chosen[:2])
 
@@ -209,7 +235,9 @@ def _in_scene_groups(item: Any, run: Run) -> Any:
         case Working():
             return replace(item, lines=[_in_scene_groups(line, run) for line in item.lines])
         case Table() if item.groups is not None:
-            return replace(item, groups=[renumbered(group) for group in item.groups])
+            groups = item.groups
+            known = groups if isinstance(groups, np.ndarray) else [-1 if each is None else each for each in groups]
+            return replace(item, groups=renumbered(np.asarray(known, dtype=int)))
         case PointStyle():
             blend = None if item.blend is None else widened(item.blend, 0.0)
             return replace(item, groups=renumbered(item.groups), blend=blend)

@@ -6,8 +6,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from playground.core import CLASSIFY, Array, Chart, Fact, Mark, Offer, PointStyle, Task, Working
+from playground.core import CLASSIFY, Array, Chart, Fact, Mark, Offer, PointStyle, Table, Task, Working
 from playground.engine.scene import Scene
+from playground.engine.working import tables_in
 
 Drawn = TypeVar("Drawn", "PaneFrame", Chart)
 
@@ -32,7 +33,9 @@ class PaneFrame:
     scores: tuple[Fact, ...] = ()
     """Those of the facts that every algorithm of the task has."""
     main_facts: tuple[Fact, ...] = ()
+    equation: str = ""
     workings: tuple[Working, ...] = ()
+    """The probe's, and those of the step if they were asked for."""
     probe_workings: int = 0
     """How many of the workings, from the first, are the probe's."""
     probe_answer: str = ""
@@ -54,6 +57,10 @@ class PaneFrame:
     """Counts of (true class, predicted class), with a last column for "undecided"."""
     judged_part: str = ""
     """The points that it counts."""
+
+    @property
+    def tables(self) -> list[Table]:
+        return tables_in(self.workings)
 
     @property
     def values(self) -> dict[str, str]:

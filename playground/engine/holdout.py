@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from playground.core import Array, Dataset, PlaygroundError, point_order
-from playground.core.numbers import is_real, is_whole
+from playground.core.number_kinds import is_real, is_whole
 
 TRAINING, VALIDATION, TEST = 0, 1, 2
 FOLDS = 5

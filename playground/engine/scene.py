@@ -8,7 +8,7 @@ import numpy as np
 
 from playground.core import Array, Bounds, Dataset, PlaygroundError, registry
 from playground.core.algorithm import Algorithm
-from playground.core.numbers import is_real, is_whole
+from playground.core.number_kinds import is_real, is_whole
 from playground.core.parameters import applies
 from playground.core.settings import with_defaults
 from playground.core.true_curves import TrueCurve
@@ -18,6 +18,7 @@ from playground.engine.markup import escaped, plain
 
 MAX_PANES = 4
 MAX_SEED = 2**32 - 1
+CAMERA = (35.0, 25.0)
 
 
 @dataclass(frozen=True)
@@ -147,6 +148,14 @@ class Scene:
     true_curve: TrueCurve | None = None
     show_names: bool = False
     """Each point's name, or else its number, is drawn beside it."""
+    camera: tuple[float, float] = CAMERA
+    """The azimuth and the elevation, in degrees, from which a chart in three dimensions is seen."""
+    table: str = ""
+    """The id of the table that is drawn in the figure."""
+    fractions: bool = False
+    """Tables show a simple fraction as one."""
+    hide_headline: bool = False
+    hide_equation: bool = False
     recipe: Recipe | None = field(default=None, compare=False)
     """Where the points came from. They may have been edited since."""
 
@@ -171,6 +180,8 @@ class Scene:
         )
         if self.probe is not None:
             object.__setattr__(self, "probe", position(self.probe, "The probe's point"))
+        if self.camera is not CAMERA:
+            object.__setattr__(self, "camera", _checked_camera(self.camera))
         if len(self.ink) > MAX_INK:
             raise PlaygroundError(f"A scene holds up to {MAX_INK:,} strokes and notes. Erase some.")
 
@@ -195,6 +206,13 @@ class Scene:
     @property
     def shown_viewport(self) -> Viewport:
         return self.viewport or Viewport.around(self.data, self.panes)
+
+
+def _checked_camera(camera: Any) -> tuple[float, float]:
+    azimuth, elevation = position(camera, "The camera")
+    if not 0 <= elevation <= 90:
+        raise PlaygroundError(f"The camera's elevation is from 0 to 90 degrees, not {elevation:g}.")
+    return azimuth % 360, elevation
 
 
 def check_seed(seed: Any) -> None:

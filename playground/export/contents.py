@@ -10,7 +10,7 @@ import numpy as np
 
 from playground.core import PlaygroundError, number, registry
 from playground.core.errors import unknown
-from playground.core.numbers import is_whole
+from playground.core.number_kinds import is_whole
 from playground.draw.figure import Banner
 from playground.engine.frame import Frame
 from playground.engine.markup import escaped

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from playground.core import PlaygroundError
-from playground.core.numbers import is_real
+from playground.core.number_kinds import is_real
 
 MAX_SIDE, MAX_PIXELS, MIN_SIDE = 8192, 8192 * 4608, 64
 MAX_WORDS = 2000

@@ -16,7 +16,7 @@ from playground.core.true_curves import TrueCurve
 from playground.engine import pane_edits
 from playground.engine.automatic import may_be_automatic, settle
 from playground.engine.ink import Ink, Note, Stroke
-from playground.engine.scene import Pane, Recipe, Scene, Viewport
+from playground.engine.scene import CAMERA, Pane, Recipe, Scene, Viewport
 from playground.files.disk import MAX_BYTES, write_text
 from playground.files.migrations import handout_from, scene_from, text_from
 from playground.files.questions import question_record, read_question
@@ -25,7 +25,10 @@ from playground.lessons.lesson import ASSIGNMENT, MAX_STAGES, MAX_TEXT, PRACTICE
 
 SCENE_FORMAT, LESSON_FORMAT = "model-playground-scene", "model-playground-lesson"
 SCENE_SUFFIX, LESSON_SUFFIX = ".playground", ".lesson"
-_SWITCHES = ("hide_model", "disagreement", "resample", "stratify", "sealed", "show_names")
+_SWITCHES = (
+    "hide_model", "disagreement", "resample", "stratify", "sealed", "show_names", "fractions", "hide_headline",
+    "hide_equation",
+)  # fmt: skip
 _CARRIED = (
     "data",
     "panes",
@@ -38,6 +41,8 @@ _CARRIED = (
     "positive",
     "true_curve",
     "show_names",
+    "camera",
+    "fractions",
 )
 
 
@@ -76,7 +81,7 @@ def scene_record(scene: Scene) -> dict[str, Any]:
         "probe": scene.probe,
         **{name: getattr(scene, name) for name in _SWITCHES},
         "ink": [vars(each) for each in scene.ink],
-        "enlarged": scene.enlarged,
+        **{name: getattr(scene, name) for name in ("enlarged", "camera", "table")},
         "axis_markup": scene.axis_markup,
         "ghost": scene.ghost and scene_record(scene.ghost),
         "data": {
@@ -161,6 +166,8 @@ def read_scene(record: dict[str, Any], built_in: Callable[..., Dataset], version
         probe=typed(record, "probe", list, None),
         ink=tuple(map(_ink, typed(record, "ink", list, []))),
         enlarged=typed(record, "enlarged", str, ""),
+        camera=typed(record, "camera", list, CAMERA),
+        table=typed(record, "table", str, ""),
         axis_markup=_axis_markup(record),
         validation_share=finite(record, "validation_share", 0.0),
         fold=typed(record, "fold", int, None),

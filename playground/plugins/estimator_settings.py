@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, make_dataclass
 from numbers import Integral, Real
 from typing import Any
 
-from playground.core.numbers import is_real
+from playground.core.number_kinds import is_real
 from playground.core.parameters import Flag, Number, Parameter
 
 _PLUMBING = re.compile(r"random_state|verbose.*|n_jobs|warm_start|cache_size|copy.*|leaf_size")

@@ -68,6 +68,14 @@ class QtSurface(QtRuler):
         self._painter.fillPath(enclosed(rings), QBrush(tint(paint.colour, paint.opacity), pattern))
         self._painter.setRenderHint(_SMOOTH_EDGES)
 
+    def faces(self, corners: Array, argb: Array, edges: Array) -> None:
+        painter, edge = self._painter, None
+        for shape, colour, outline in zip(corners.tolist(), argb.tolist(), edges.tolist(), strict=True):
+            if outline != edge:
+                painter.setPen(QPen(QColor.fromRgba(edge := outline), 0.6))
+            painter.setBrush(QColor.fromRgba(colour))
+            painter.drawPolygon([QPointF(*corner) for corner in shape])
+
     def box(self, rect: Rect, pen: Pen | None = None, paint: Paint | None = None, radius: float = 0) -> None:
         self._painter.setPen(qt_pen(pen) if pen else Qt.PenStyle.NoPen)
         self._painter.setBrush(tint(paint.colour, paint.opacity) if paint else Qt.BrushStyle.NoBrush)

@@ -14,8 +14,9 @@ def hidden(pane: PaneFrame) -> PaneFrame:
     """Its charts keep their room, so that the model is revealed just where the class has guessed."""
     blanks = tuple(Chart("", (), axes=False, place=chart.place, id=chart.key) for chart in pane.charts)
     return PaneFrame(
-        pane.title, pane.task, pane.settings, HIDDEN, charts=blanks, styled_ids=pane.styled_ids, in_use=pane.in_use
-    )
+        pane.title, pane.task, pane.settings, HIDDEN, charts=blanks, styled_ids=pane.styled_ids, in_use=pane.in_use,
+        equation=pane.equation and " ",
+    )  # fmt: skip
 
 
 def told_apart(panes: Sequence[PaneFrame]) -> tuple[PaneFrame, ...]:

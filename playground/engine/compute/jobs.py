@@ -9,7 +9,7 @@ import numpy as np
 
 from playground.core import Algorithm, Chart, PlaygroundError, Text, View
 from playground.core.layers import BIAS_VARIANCE, ERROR_BY_SETTING, ERROR_BY_STEP, FOLDS, LEARNING_CURVE
-from playground.core.numbers import is_real
+from playground.core.number_kinds import is_real
 from playground.engine.compute.code_lines import code_lines
 from playground.engine.evaluation import diagnostics, studies
 from playground.engine.run import Run

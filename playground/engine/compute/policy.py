@@ -28,6 +28,8 @@ class Request:
     """Another request will follow in a moment, so fields are coarse and nothing is studied."""
     diagnosed: int | None = None
     traced: int | None = None
+    worked: bool = False
+    """The tables are in sight."""
 
 
 def serve(
@@ -37,6 +39,7 @@ def serve(
     coarse = [replace(grid, cell=max(grid.cell, DRAFT_CELL)) for grid in request.grids]
     scene, known = request.scene, list(cache.runs)
     cache.open(scene, request.diagnosed, request.traced, request.draft)
+    cache.worked = request.worked
     is_new = any(run not in known for run in cache.runs)
     started = published = clock()
 

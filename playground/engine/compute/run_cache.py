@@ -36,6 +36,7 @@ from playground.engine.frame import Frame, PaneFrame
 from playground.engine.printing import Printed, new_log
 from playground.engine.run import Run
 from playground.engine.scene import Pane, Scene
+from playground.engine.working import table_chart
 
 
 def fit_wanted(scene: Scene, pane: Pane) -> tuple[Any, ...]:
@@ -64,6 +65,8 @@ class RunCache:
         self._old_jobs: list[Job] = []
         self._notes = WeakKeyDictionary[Run, _Notes]()
         self.charts = LaggingCharts()
+        self.worked = False
+        """Someone is looking at the tables."""
 
     def notes(self, run: Run) -> _Notes:
         return self._notes.get(run) or self._notes.setdefault(run, _Notes())
@@ -259,7 +262,11 @@ class RunCache:
                 for item in found if isinstance(found, list) else [found]:
                     extras.append(replace(item, place=layer.place, id=layer.id) if isinstance(item, Chart) else item)
         judging = Judging(self.scene.sealed, self.scene.positive, self.scene.threshold)
-        frame = compose_pane(run, view, self.scene.probe, extras, judging)
+        frame = compose_pane(run, view, self.scene.probe, extras, judging, self.worked or bool(self.scene.table))
+        if self.scene.table:
+            frame = replace(
+                frame, charts=(table_chart(frame.workings, self.scene.table, self.scene.fractions), *frame.charts)
+            )
         if CODE in results:
             frame = replace(frame, code_lines=results[CODE].of(view.step))
         if not run.done and view.index == len(run.steps) - 1:

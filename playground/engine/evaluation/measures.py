@@ -7,7 +7,7 @@ import numpy as np
 
 from playground.core import Array, Dataset, PlaygroundError
 from playground.core.errors import unknown
-from playground.core.numbers import is_real
+from playground.core.number_kinds import is_real
 from playground.engine.run import Run
 
 LARGEST = 1e300

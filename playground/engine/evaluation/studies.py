@@ -10,7 +10,7 @@ import numpy as np
 
 from playground.core import Areas, Array, Chart, Dataset, Fact, Lines, Mark, Points, point_order
 from playground.core.models import Item
-from playground.core.numbers import is_real
+from playground.core.number_kinds import is_real
 from playground.core.true_curves import X_RANGE, TrueCurve
 from playground.engine.evaluation.diagnostics import error_chart, fold_errors, pooled, refit, scoring_of
 from playground.engine.evaluation.scoring import error

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from playground.core.errors import FileProblem, unknown
-from playground.core.numbers import is_whole
+from playground.core.number_kinds import is_whole
 
 Choices: TypeAlias = Mapping[str, Mapping[str, Any]]
 """Changes to the reading, by the words that offer them."""

@@ -8,13 +8,13 @@ import numpy as np
 from PySide6.QtWidgets import QCheckBox, QScrollArea, QWidget
 
 from playground.core import Algorithm, Dataset, PlaygroundError
-from playground.core.parameters import Choice, Grid, Number, Parameter, Probabilities, applies
+from playground.core.parameters import Choice, Grid, Names, Number, Numbers, Parameter, Probabilities, applies
 from playground.core.settings import resolve, with_defaults
 from playground.core.standardise import SETTING
 from playground.engine.automatic import training_points
 from playground.engine.sweeps import slider_ends
 from playground.gui.widgets.basic import Dropdown, Segments, Throttle, check_box, clear, column, framed, label
-from playground.gui.widgets.fields import GridField, NumberField
+from playground.gui.widgets.fields import Entry, GridField, NumberField
 from playground.gui.widgets.listening import listen
 from playground.interaction.commands.model import set_values
 from playground.interaction.state import State
@@ -44,6 +44,8 @@ def main_settings(state: State) -> list[str]:
         state.pane.params.get(SETTING) or state.pane.own_params.get(SETTING) is False
     ):
         shown += [name for name in _applying(state, [SETTING]) if name not in shown]
+    by_hand = [name for name, parameter in state.algorithm.parameters.items() if parameter.by_hand]
+    shown += [name for name in _applying(state, by_hand) if name not in shown]
     return sorted(shown, key=lambda name: names.index(name) if name in names else len(names))
 
 
@@ -129,7 +131,7 @@ class Form(QWidget):
         try:
             set_values(
                 self._state,
-                {name: value[0] if isinstance(parameter, Probabilities) and not parameter.rows else value},
+                {name: value[0] if isinstance(parameter, Probabilities | Numbers) and not parameter.rows else value},
                 final,
             )
         except PlaygroundError as error:
@@ -156,6 +158,10 @@ class Form(QWidget):
             )
             control.chosen.connect(setter)
             whole = framed(column(label(parameter.label), control, spacing=2))
+        elif isinstance(parameter, Names):
+            control = Entry(parameter.label, setter)
+            control.setPlaceholderText("With commas between")
+            whole = framed(column(label(parameter.label), control, spacing=2))
         elif isinstance(parameter, Grid):
             whole = framed(column(label(parameter.label, wrap=True), spacing=2))
         else:
@@ -175,6 +181,8 @@ class Form(QWidget):
             control.show_value(
                 self._state.pane.own_params.get(name, parameter.default), in_use if value is None else value
             )
+        elif isinstance(parameter, Names):
+            control.show_text(", ".join(value))
         elif isinstance(control, QCheckBox):
             control.setChecked(value)
         else:
@@ -184,7 +192,7 @@ class Form(QWidget):
         """Made anew when its rows or columns change."""
         name, size = parameter.name, len(getattr(params, parameter.name))
         rows, columns = [str(place + 1) for place in range(size)], list(train.axes)
-        if isinstance(parameter, Probabilities):
+        if isinstance(parameter, Probabilities | Numbers):
             rows, columns = (
                 list(parameter.rows(train, params)) if parameter.rows else [""],
                 list(parameter.columns(train, params)),

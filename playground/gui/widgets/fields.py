@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent,
 from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QSlider, QStyle, QWidget
 
 from playground.core import Array, PlaygroundError
-from playground.core.numbers import is_real
+from playground.core.number_kinds import is_real
 from playground.core.parameters import Number, with_probability
 from playground.draw.theme import Theme
 from playground.engine.arithmetic import typed_number
@@ -181,7 +181,7 @@ class _Cell(Entry):
 
 
 class GridField(QWidget):
-    """Probabilities, where setting one rescales the rest of its row; or x, y pairs."""
+    """Probabilities, where setting one rescales the rest of its row; or any numbers."""
 
     changed = Signal(object, bool)
     refused = Signal(str)
@@ -205,6 +205,8 @@ class GridField(QWidget):
             grid.addWidget(heading, 0, place + 1)
         for place, group in enumerate(groups):
             grid.addWidget(QLabel(pixmap=group_icon(theme, group).pixmap(18, 18)), place + 1, 0)
+        for place, text in enumerate(rows if len(rows) > 1 and not groups else ()):
+            grid.addWidget(label(text[:12], "caption"), place + 1, 0)
         self.cells: dict[tuple[int, ...], _Cell] = {}
         for at in np.ndindex(self._values.shape):
             cell = self.cells[at] = _Cell(f"{name}: {rows[at[0]]} {columns[at[1]]}", partial(self._typed, at))

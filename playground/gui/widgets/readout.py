@@ -7,6 +7,7 @@ from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from playground.core import Fact, Table, Working
+from playground.core.table import cell_text
 from playground.draw.mark_painter import stamp
 from playground.draw.rect import Rect
 from playground.draw.surface import Paint, Pen, Surface
@@ -107,7 +108,8 @@ class Readout(QWidget):
         return y + 7 - top
 
     def _table(self, table: Table, top: float, room: float) -> float:
-        rows, indent = [table.columns, *table.rows], 16 if table.groups is not None else 0
+        rows = [table.columns, *(list(map(cell_text, table.row(at))) for at in range(min(table.height, 30)))]
+        indent = 16 if table.groups is not None else 0
         for size in (12, 11, 10, 9):
             widths = [
                 max(text_width(row[place], size) for row in rows if place < len(row)) + 5
@@ -118,7 +120,7 @@ class Readout(QWidget):
         widths = [width * (room - indent) / sum(widths) for width in widths]
         for index, row in enumerate(rows):
             x, y = float(PAD + indent), top + (index + 0.5) * LINE
-            if index and table.groups is not None and (group := table.groups[index - 1]) is not None:
+            if index and (group := table.group(index - 1)) is not None:
                 look = symbol(self._theme, self.marker, int(group))
                 self._strokes.append(partial(stamp, look=look, x=PAD + 6, y=y))
             for place, (cell, width) in enumerate(zip(row, widths, strict=False)):

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from playground.core import Algorithm, Array, Drawing, FastPath, View, registry
+from playground.core import Algorithm, Array, Drawing, FastPath, View, Worked, registry
 from playground.core.parameters import Parameter
 from playground.engine.compute.faults import Halted
 from playground.plugins import loading
@@ -43,11 +43,17 @@ class InChild:
         return self._ask(tasks.of_picture, self._algorithm, "summary", *arguments)
 
     def draw(self, model: Any, view: View) -> Drawing:
-        return self.probe(model, None, view)
+        return self._shown("draw", view)
 
-    def probe(self, model: Any, at: Array | None, view: View) -> Drawing:
+    def probe(self, model: Any, at: Array, view: View) -> Drawing:
+        return self._shown("probe", view, at)
+
+    def working(self, model: Any, view: View) -> Worked:
+        return self._shown("working", view)
+
+    def _shown(self, name: str, view: View, *at: Array) -> Iterator[Any]:
         parts: dict[str, Any] = {"memory": view.remember(self, partial(self._ask, tasks.new_memory)), "field_of": None}
-        return iter(self._ask(tasks.drawing, self._algorithm, replace(view, **parts), at))
+        return iter(self._ask(tasks.drawing, self._algorithm, name, replace(view, **parts), *at))
 
 
 def _params(plugin: Plugin, parameters: dict[str, Parameter]) -> type:

@@ -8,7 +8,6 @@ from typing import Any
 from numpy.random import Generator
 
 from playground.core import Algorithm, Array, Dataset, Step, View, registry
-from playground.core.models import Item
 from playground.engine.run import Run
 
 BATCH = 0.005
@@ -64,11 +63,11 @@ def new_memory() -> Held:
     return Held({})
 
 
-def drawing(algorithm: Algorithm, view: View, at: Array | None) -> list[Item]:
-    """Of the step on show, or of the probe."""
+def drawing(algorithm: Algorithm, name: str, view: View, *at: Array) -> list[Any]:
+    """What the picture's `draw`, `probe` or `working` yields."""
     view = replace(view, field_of=Run(algorithm, view.data, {}).measured_field)
-    model = view.step.model
-    return list(algorithm.picture.draw(model, view) if at is None else algorithm.picture.probe(model, at, view))
+    function = getattr(algorithm.picture, name, None)
+    return list(function(view.step.model, *at, view)) if function else []
 
 
 def of_picture(algorithm: Algorithm, name: str, *arguments: Any) -> Any:

@@ -24,6 +24,7 @@ class Params:
         ring_of_starts,
         sized_by="k",
         settles=True,
+        by_hand=True,
         when={"init": "manual"},
         label="Starting centroids",
         help="Drag them on the canvas.",

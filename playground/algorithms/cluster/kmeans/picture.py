@@ -6,11 +6,12 @@ import numpy as np
 
 from playground.algorithms.cluster.kmeans.params import Params
 from playground.algorithms.cluster.kmeans.fit import MAX_ROUNDS, Clusters, cost
+from playground.algorithms.cluster.kmeans.working import working as working
 from playground.algorithms.families.clustering.picture import (
-    best_of, cluster_table, distance_table, spokes, tag, trails, voronoi_regions,
+    best_of, distance_table, spokes, tag, trails, voronoi_regions,
 )  # fmt: skip
 from playground.core import (
-    Array, Dataset, Drawing, Fact, Handle, Lines, Offer, Points, PointStyle, Step, Table, View, Working, count, number,
+    Array, Dataset, Drawing, Fact, Handle, Lines, Offer, Points, PointStyle, Step, View, Working, count, number,
 )  # fmt: skip
 from playground.numerics.distances import squared_distances
 from playground.plotting import progress_chart, segments
@@ -83,16 +84,13 @@ def _explain(model: Clusters, c: Array, view: View) -> Drawing:
     squares = (points - model.mu.take(c, axis=0)) ** 2 @ np.ones(2)
     yield Fact.of("inertia", "Objective J", _above_rounding(view.step.metrics["inertia"], model, view.data), digits=4)
     yield Fact.of("round", "Round", _round(view.step, view.params) - bool(view.step.converged))
-    lines: list[str | Table] = [cluster_table(("Centroid", "Part of J"), view.data.units.on_axes(model.mu), c, squares)]
     if empty := _empty(model):
-        lines.append("A centroid that is nearest to no point has no mean to move to, so it stays where it is.")
         yield from (tag(view, model.mu[group], "no points", group) for group in empty)
         if view.step.converged and squares.any():
             mended = model.mu.copy()
             mended[empty[0]] = points[squares.argmax()]
             params = {"init": "manual", "centres": mended.tolist()}
             yield Offer("Move it to the farthest point", params=params, id="move-empty-centroid")
-    yield Working("The clusters", lines)
 
 
 def probe(model: Clusters, at: Array, view: View) -> Drawing:

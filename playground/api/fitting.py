@@ -19,8 +19,8 @@ from playground.engine.evaluation import measures
 from playground.engine.holdout import Holdout
 from playground.engine.pane_edits import with_units_for_window
 from playground.engine.scene import Pane, Scene
-from playground.engine.solution import tables_of
 from playground.engine.training import require_fittable
+from playground.engine.worked.solution import tables_of
 from playground.export.options import ExportOptions
 from playground.files.points_csv import write_points
 from playground.files.scenes import SCENE_SUFFIX, write_document
@@ -51,9 +51,16 @@ class Run(engine.Run):
         """The scores on "train", "validation" or "test". With more classes and no positive one, they are means."""
         return measures.evaluate(self, part, positive, threshold)
 
-    def tables(self, step: int | None = None) -> list[Table]:
+    def tables(self, step: int | None = None, probe: tuple[float, float] | None = None) -> list[Table]:
         """The working, as on paper: of one step, which indexes `steps`, or of each in turn and then of the run."""
-        return list(tables_of(self, step))
+        return list(tables_of(self, step, probe))
+
+    def save_tables(
+        self, path: File, blank: bool = False, fractions: bool = False, probe: tuple[float, float] | None = None
+    ) -> None:
+        """As .csv, .tex or .md, or as a .pdf with a picture for each step. A `blank` sheet is to be filled in."""
+        scene = replace(self.scene, probe=probe, fractions=fractions, show_names=len(self.data) <= 30)
+        save_working(self, scene, Path(path), blank)
 
     def player(self, **options: Any) -> "Embedded":
         """For a notebook: the live page, with its timeline. It takes the options of `render`."""
@@ -68,6 +75,14 @@ class Run(engine.Run):
         renderer = Renderer(ExportOptions(size=(960, 540)), RunCache([self]))
         renderer.fit(self.scene)
         return png_bytes(renderer, renderer.frame(None))
+
+
+def save_working(run: engine.Run, scene: Scene, path: Path, blank: bool) -> None:
+    application(window=False)
+    from playground.export.renderer import Renderer
+    from playground.export.solution import write_solution
+
+    write_solution(path, scene, Renderer(ExportOptions(), RunCache([run])), blank)
 
 
 def load(

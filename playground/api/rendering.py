@@ -13,11 +13,13 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 from playground.core import Bounds, PlaygroundError, count, registry
 from playground.core.errors import PlaygroundWarning, unknown
 from playground.core.true_curves import TrueCurve
+from playground.draw.grid import Grid
 from playground.engine import run as engine
 from playground.engine.compute.run_cache import RunCache
+from playground.engine.house_style import HouseStyle
 from playground.engine.ink import Note, Stroke
-from playground.engine.scene import Scene, Viewport
-from playground.engine.solution import step_index
+from playground.engine.scene import Scene, Viewport, require_window_size
+from playground.engine.worked.solution import step_index
 from playground.export.options import ANIMATED, FORMATS, ExportOptions, export_format
 from playground.lessons.lesson import Lesson
 from playground.qt.application import application
@@ -41,6 +43,8 @@ def render(
     max_frames: int = 60,
     sweep: str | Sequence[str] | None = None,
     values: Sequence[Any] | None = None,
+    grid: bool = False,
+    orbit: bool = False,
     layers: Mapping[str, bool] | Sequence[Mapping[str, bool]] | None = None,
     probe: tuple[float, float] | None = None,
     view: tuple[float, float, float, float] | None = None,
@@ -63,7 +67,7 @@ def render(
     progress: Callable[[int, int], None] = lambda *_: None,
     **look: Any,
 ) -> list[Path]:
-    """Export a run, or up to four side by side, and return the files written. It needs no display.
+    """Export a run, or several side by side, and return the files written. It needs no display.
 
     `step` indexes `run.steps`. `layers` is one mapping for all the runs, or a list with one for each. `view` is
     (left, right, bottom, top). `look` takes the other fields of `ExportOptions`.
@@ -77,13 +81,14 @@ def render(
     if strays := look.keys() - set(known):
         raise unknown("export option", min(strays), known)
     options, kind = ExportOptions(size, **look), export_format(Path(path))
-    if (step is not None) + all_steps + (sweep is not None) > 1:
-        raise PlaygroundError("Ask for one of these: a step, all steps or a sweep.")
+    if (step is not None) + all_steps + (sweep is not None) + orbit > 1:
+        raise PlaygroundError("Ask for one of these: a step, all steps, a sweep or an orbit.")
     application(window=False)
     from playground.export import contents
     from playground.export.renderer import Renderer
 
     if isinstance(run, Lesson):
+        options = options.in_style(run.house) if run.house and options.house == HouseStyle() else options
         return _export_lesson(run, Path(path), Renderer(options), worksheet, progress)
     if worksheet:
         raise PlaygroundError("A worksheet is made from a whole lesson.")
@@ -117,7 +122,11 @@ def render(
         options, RunCache([] if isinstance(run, Scene) else [run] if isinstance(run, engine.Run) else run)
     )
     if sweep is not None:
-        return _export(contents.sweep(scene, sweep, values), Path(path), renderer, progress)
+        return _export(contents.sweep(scene, sweep, values, grid=grid), Path(path), renderer, progress)
+    if orbit:
+        return _export(contents.orbit(scene), Path(path), renderer, progress)
+    if not grid:
+        require_window_size(scene)
     renderer.fit(scene)
     problems = [pane if isinstance(pane, PlaygroundError) else pane.problem for pane in renderer.cache.runs]
     for problem in filter(None, problems):
@@ -127,12 +136,8 @@ def render(
     if step is not None:
         scene = replace(scene, step=step_index(step, renderer.cache.step_count))
     whole = all_steps or (kind in ANIMATED and step is None)
-    return _export(
-        contents.whole_run(scene, renderer, max_frames) if whole else contents.still(scene),
-        Path(path),
-        renderer,
-        progress,
-    )
+    pages = contents.whole_run(scene, renderer, max_frames) if whole else contents.still(scene)
+    return _export([replace(page, grid=Grid() if grid else None) for page in pages], Path(path), renderer, progress)
 
 
 def _into_stream(stream: BinaryIO, kind: str | None, write: Callable[[Path], list[Path]]) -> list[Path]:
@@ -179,7 +184,7 @@ def scene_of(subject: Any) -> Scene:
         return subject
     runs = subject if isinstance(subject, list | tuple) else [subject]
     if not runs or not all(isinstance(run, engine.Run) for run in runs):
-        raise PlaygroundError("Give a run from playground.fit, or a list of up to four.")
+        raise PlaygroundError("Give a run from playground.fit, or a list of them.")
     if any((run.data, run.seed, run.holdout) != (runs[0].data, runs[0].seed, runs[0].holdout) for run in runs):
         raise PlaygroundError("Runs that are shown side by side must share their data, seed and held-out shares.")
     panes = tuple(run.scene.panes[0] for run in runs)

@@ -90,6 +90,13 @@ def _add_export(parser: argparse.ArgumentParser) -> None:
     add("--values", type=_numbers, metavar="A,B,…", help="the values of the sweep")
     add("--layer", type=_assignment, action="append", default=[], metavar="NAME=true|false")
     add("--probe", type=_numbers, metavar="X,Y")
+    add("--table", metavar="ID", help="draw that table in the figure")
+    add("--grid", action="store_true", help="a sweep or a comparison as one figure, of up to 12 panels")
+    add("--camera", type=_numbers, metavar="A,E", help="the azimuth and elevation of a surface, in degrees")
+    add("--orbit", action="store_true", help="a film that goes once round the surface")
+    add("--colours", type=lambda text: text.split(","), default=argparse.SUPPRESS, metavar="#RRGGBB,…")
+    add("--marker-size", type=float, default=argparse.SUPPRESS, metavar="FACTOR")
+    add("--letter", choices=("theta", "beta", "w"), default=argparse.SUPPRESS, help="for the coefficients")
     add("--background", choices=BACKGROUNDS, default="light")
     add("--text-size", type=float, default=1.0, metavar="FACTOR")
     for part in (*PARTS, "embed_scene"):
@@ -135,6 +142,11 @@ def parser_of(command: str) -> argparse.ArgumentParser:
         _add_source(parser)
     if command in ("list", "fit"):
         parser.add_argument("--json", action="store_true")
+    if command == "fit":
+        parser.add_argument("--tables", type=Path, metavar="FILE", help="write the working: .csv, .tex, .md or .pdf")
+        parser.add_argument("--blank", action="store_true", help="leave its cells to be filled in")
+        parser.add_argument("--fractions", action="store_true", help="write a simple fraction as one")
+        parser.add_argument("--probe", type=_numbers, metavar="X,Y", help="work out the answer at this place too")
     if not command:
         parser.add_argument("--version", action="store_true", help="print the version")
         parser.add_argument("--no-terminal", action="store_true", help="show any problem in a window")

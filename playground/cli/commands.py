@@ -11,6 +11,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import fields, replace
 from pathlib import Path
+from typing import Any
 
 from playground.api import fitting
 from playground.cli import homework, listing
@@ -49,6 +50,13 @@ def _fit(options: argparse.Namespace) -> None:
         seed=scene.seed,
         **{name: value for name, value in vars(scene.holdout).items() if value} | dict(pane.params),
     )
+    if options.tables:
+        given: dict[str, Any] = {
+            "probe": options.probe or scene.probe,
+            "fractions": options.fractions or scene.fractions,
+        }
+        shown = replace(scene, panes=run.scene.panes, show_names=scene.show_names or len(scene.data) <= 30, **given)
+        fitting.save_working(run, shown, options.tables, options.blank)
     print((listing.summary_json if options.json else listing.summary_text)(run, scene.sealed))
 
 
@@ -86,6 +94,8 @@ def _render(options: argparse.Namespace) -> None:
         options.test_share,
         options.validation_share,
         options.probe,
+        options.camera,
+        options.table,
     )
     one_stage = any(each is not None for each in narrowing) or options.all_steps or options.param or options.layer
     whole_lesson = not one_stage and options.output.suffix.lower() in (".pdf", ".pptx", ".html")
@@ -94,7 +104,19 @@ def _render(options: argparse.Namespace) -> None:
         if total > 1 and sys.stderr.isatty():
             print(f"\rFrame {done} of {total}", end="\n" if done == total else "", file=sys.stderr, flush=True)
 
-    names = ("step", "all_steps", "max_frames", "sweep", "values", "probe", "worksheet")
+    names = (
+        "step",
+        "all_steps",
+        "max_frames",
+        "sweep",
+        "values",
+        "probe",
+        "worksheet",
+        "camera",
+        "table",
+        "orbit",
+        "grid",
+    )
     look = [part.name for part in fields(ExportOptions) if part.name != "size"]
     # Being told to stop is then an interruption like Ctrl+C, which clears the scratch files away.
     previous = signal.signal(signal.SIGTERM, signal.default_int_handler)

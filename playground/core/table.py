@@ -1,7 +1,7 @@
 """A table of numbers. Its cells stay unrounded until they are shown."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from fractions import Fraction
 from typing import Any, TypeAlias, overload
@@ -89,6 +89,19 @@ class Table:
 
     def __repr__(self) -> str:
         return f"<Table “{self.title}”: {', '.join(self.columns)}; {wording.count(len(self.rows), 'row')}>"
+
+
+class Blank(Table):
+    """One to fill in."""
+
+
+def blanked(table: Table, columns: Collection[str] = (), most: int = 1000) -> Blank:
+    """With those columns empty, or else all that are not given. Markers and bold rows would give answers away."""
+    hidden = [heading in columns if columns else at >= table.given for at, heading in enumerate(table.columns)]
+    rows = [["" if hide else cell for cell, hide in zip(row, hidden, strict=False)] for row in table.rows[:most]]
+    total = [cell if isinstance(cell, str) else "" for cell in table.total]
+    points = None if table.points is None else table.points[:most]
+    return Blank(table.columns, rows, title=table.title, id=table.id, points=points, given=table.given, total=total)
 
 
 def cell_text(cell: Cell, fractions: bool = False) -> str:

@@ -156,8 +156,10 @@ def _write_name(
         block = fitted_block(surface, markup + tail, room, 22, SIZE, align=0.5)
         surface.write_block(block, x, y - block.height / 2, theme.ink)
     else:
-        name = (surface.elided(name, room - surface.width(tail, SIZE), SIZE) + tail).strip()
-        write(surface, x, y, name, theme.ink, SIZE, align=0.5)
+        sizes = range(SIZE, 6 if surface.vector else 9, -1)
+        size = next((each for each in sizes if surface.width(name + tail, each) <= room), sizes[-1])
+        name = (surface.elided(name, room - surface.width(tail, size), size) + tail).strip()
+        write(surface, x, y, name, theme.ink, size, align=0.5)
 
 
 def paint_border(surface: Surface, plot: Plot, theme: Theme) -> None:

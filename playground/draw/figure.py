@@ -2,27 +2,30 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from playground.core import Chart
 from playground.core.errors import unknown
-from playground.draw.chart import paint_chart
+from playground.draw.charts.chart import paint_chart
+from playground.draw.grid import Grid, best_columns, lay_out_grid
 from playground.draw.layers import FigureLayer, Painting, Stack
-from playground.draw.layout import Room, Style, lay_out
-from playground.draw.legend import ROW, Entries, in_rows, merged, paint_strip, strip_height
-from playground.draw.pane import PaneFigure
+from playground.draw.layout import PaneLayout, Room, Style, area_and_foot, lay_out
+from playground.draw.legend import ROW, Entries, in_rows, merged, paint_strip, row_width, strip_height
+from playground.draw.pane import PaneFigure, fitted_headings, score_of
 from playground.draw.rect import NOWHERE, Rect
 from playground.draw.surface import Paint, Ruler, Surface
 from playground.draw.text import fitted_block, write_markup
 from playground.engine.compose import SampleGrid
 from playground.engine.frame import PaneFrame
-from playground.engine.markup import with_figures
+from playground.engine.markup import escaped, with_figures
 from playground.engine.scene import MAX_PANES, Scene
 
 TITLE_SIZE, WORDS_SIZE, TITLE_BAND, TALLEST_WORDS = 21, 17, 32, 92
 SMALL_TITLE, SMALL_WORDS = 14, 12
 ASIDE = 0.28
 """The share of the width that a question takes."""
+_lay_out_once = lru_cache(maxsize=8)(lay_out)
 
 
 class Banner(NamedTuple):
@@ -57,53 +60,82 @@ class Figure:
         """Markup for a column at the right of an export."""
         self._banner, self._legend = self._stack.add(self._paint_banner), self._stack.add(self._paint_legend)
         self._entries: Entries = []
-        self._laid_out_for: tuple[object, ...] = ()
-        self._places: dict[tuple[int, str], dict[str, str]] = {}
-        self._equations: dict[tuple[int, str], bool] = {}
+        self._kept: dict[tuple[int, str], tuple[dict[str, str], bool]] = {}
+        """For each pane, where its charts go, and whether it has an equation."""
+        self.grid: Grid | None = None
+        self.scores: Sequence[str] | None = ()
+        """The ids of the facts to print over a single plot. None is the main ones."""
+        self.rise = 1.0
+        """How far a chart in three dimensions has risen from its floor."""
 
     def show(self, scene: Scene, frames: Sequence[PaneFrame]) -> None:
         """Draw the scene's points with the frames, which may be a moment older."""
         # A pane with no model keeps the room of its charts, so that a failed fit does not make the view jump.
         keys = [(index, pane.algorithm) for index, pane in enumerate(scene.panes)]
-        self._places = {
-            key: {chart.key: chart.place for chart in frame.charts}
+        self._kept = {
+            key: ({chart.key: chart.place for chart in frame.charts}, bool(frame.equation))
             if frame.styled_ids is not None
-            else self._places.get(key, {})
+            else self._kept.get(key, ({}, False))
             for key, frame in zip(keys, frames, strict=True)
         }
-        self._equations = {
-            key: bool(frame.equation) if frame.styled_ids is not None else self._equations.get(key, False)
-            for key, frame in zip(keys, frames, strict=True)
-        }
-        style = replace(
-            self.style,
-            caption=self.style.caption and not scene.hide_headline,
-            equation=any(self._equations.values()) and not scene.hide_equation,
-        )
-        room, charts = self.room or self._whole_room(), list(self._places[keys[0]])
-        legend = strip_height(self.ruler, scene.data.classes, room.panes.width) if style.legend else 0
-        enlarged = charts.index(scene.enlarged) if scene.enlarged in charts else None
-        places = [list(each.values()) for each in self._places.values()]
+        grid = self.grid or (Grid() if self.style.on_paper and len(frames) > 1 else None)
+        if grid and grid.titles:
+            frames = [replace(frame, title=title) for frame, title in zip(frames, grid.titles, strict=True)]
+        self._filled_banner = Banner(*(with_figures(text, frames[0].values) for text in self.banner))
+        style = self._style_for(scene, frames, bool(grid))
+        if self.banner.words and not self.banner.title and style.title and len(frames) == 1:
+            # The author's words stand under the title, wherever that comes from.
+            self._filled_banner = self._filled_banner._replace(title=escaped(frames[0].title))
+            style = replace(style, title=False)
+        scores = [score_of(frame, None if len(frames) > 1 else self.scores, len(frames) > 1) for frame in frames]
+        self.all_panes += [PaneFigure(self._stack) for _ in frames[len(self.all_panes) :]]
+        self.panes, room = self.all_panes[: len(frames)], self.room or self._whole_room()
+        legend = (0.0, strip_height(self.ruler, scene.data.classes, room.panes.width) if style.legend else 0)
         for _ in range(1 + style.on_paper):
-            if (wanted := (room, places, style, legend, enlarged)) != self._laid_out_for:
-                self._laid_out_for, self._layout = wanted, lay_out(*wanted)
-            layouts, foot = self._layout
-            self.panes = self.all_panes[: len(frames)]
-            for pane, frame, layout in zip(self.panes, frames, layouts, strict=True):
-                pane.show(scene, frame, layout, style)
+            layouts, foot = self._laid_out(scene, room, style, legend, grid)
+            if (fitted := fitted_headings(self.ruler, style, frames, scores, layouts[0].title.width)) != style:
+                layouts, foot = self._laid_out(scene, room, fitted, legend, grid)
+            for pane, frame, layout, score in zip(self.panes, frames, layouts, scores, strict=True):
+                pane.rise, pane.score = self.rise, score
+                pane.show(scene, frame, layout, fitted)
             self._entries = merged([pane.legend for pane in self.panes])
-            # On paper the legend cannot shrink, so it is given the rows that it turns out to need.
-            legend = (
-                (4 + ROW * len(in_rows(self.ruler, self._entries, foot.width))) * style.legend if style.on_paper else 0
-            )
+            legend = self._legend_on_paper(room, bool(grid)) if style.on_paper and style.legend else legend
         for pane in self.all_panes[len(frames) :]:
             pane.hide()
         self._legend.show_in(foot, self._entries, style)
-        self._filled_banner = Banner(*(with_figures(text, frames[0].values) for text in self.banner))
         self._banner.show_in(room.banner if any(self.banner) else NOWHERE, self._filled_banner, style)
 
+    def _style_for(self, scene: Scene, frames: Sequence[PaneFrame], is_grid: bool) -> Style:
+        style, view = self.style, scene.shown_viewport
+        lines = self.ruler.wrapped(frames[0].caption, self.size[0] - 36, SMALL_WORDS) if style.on_paper else ()
+        return replace(
+            style,
+            caption=style.caption and not scene.hide_headline,
+            caption_lines=len(lines),
+            equation=any(has_one for _, has_one in self._kept.values()) and not scene.hide_equation,
+            title_size=SMALL_TITLE if style.on_paper else 17 if is_grid else style.title_size,
+            shape=view.bounds.width / view.bounds.height if view.equal and self._stack.is_exported else None,
+        )
+
+    def _laid_out(
+        self, scene: Scene, room: Room, style: Style, legend: tuple[float, float], grid: Grid | None
+    ) -> tuple[Sequence[PaneLayout], Rect]:
+        charts = [places for places, _ in self._kept.values()]
+        if grid is None:
+            enlarged = list(charts[0]).index(scene.enlarged) if scene.enlarged in charts[0] else None
+            return _lay_out_once(room, tuple(tuple(each.values()) for each in charts), style, legend, enlarged)
+        area, foot = area_and_foot(room, legend[1])
+        layouts, bottom = lay_out_grid(area, len(charts), grid.columns or best_columns(area, len(charts), style), style)
+        return layouts, foot.moved(0, bottom - foot.top)
+
+    def _legend_on_paper(self, room: Room, is_grid: bool) -> tuple[float, float]:
+        """It cannot shrink there. Beside the plot, it leaves the plot its height."""
+        widest = max((row_width(self.ruler, [entry]) for entry in self._entries), default=0)
+        fits = not is_grid and widest < 0.3 * self.size[0] and ROW * len(self._entries) < 0.55 * self.size[1]
+        return widest * fits, 4 + ROW * len(in_rows(self.ruler, self._entries, room.panes.width - 28))
+
     def _whole_room(self) -> Room:
-        (width, height), top = self.size, 4 + self.banner.height(self.ruler, self.size[0], self.style.on_paper)
+        (width, height), top = self.size, 4 + self._filled_banner.height(self.ruler, self.size[0], self.style.on_paper)
         panes = Rect(0, top, width * (1 - ASIDE * bool(self.aside)), height - top - 2)
         return Room(Rect(0, 4, width, top - 4), panes)
 

@@ -41,12 +41,13 @@ def _path(ruler: Ruler, ink: Ink, plot: Plot) -> Array:
 
 
 def paint_ink(surface: Surface, ink: Sequence[Ink], plot: Plot, theme: Theme) -> None:
-    pen = MarkPainter(surface, plot, replace(theme, accent=theme.pen))
     for each in ink:
+        # In print, an accent would be dashed.
+        pen = MarkPainter(surface, plot, replace(theme, accent=theme.pens[each.pen], is_print=False))
         pen.lines(Lines(_path(surface, each, plot), "accent", arrow=isinstance(each, Note) or each.arrow))
         if isinstance(each, Note) and (box := note_box(surface, each, plot)).meets(plot.rect):
             surface.box(box, paint=Paint(theme.paper, 0.7), radius=4)
-            surface.write_block(_block(surface, each, plot), box.centre[0], box.top + 1, theme.pen)
+            surface.write_block(_block(surface, each, plot), box.centre[0], box.top + 1, theme.pens[each.pen])
 
 
 def touches(ruler: Ruler, ink: Ink, plot: Plot, position: Pixel, reach: float) -> bool:

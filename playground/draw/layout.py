@@ -1,7 +1,7 @@
 """Where the parts of a figure go, in logical pixels."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from playground.draw import axes
 from playground.draw.rect import NOWHERE, Rect
@@ -14,6 +14,7 @@ TALLEST = {"beside": 1.6, "below": 0.85, "strip": 0.85}
 """A chart's height in a column, at most, as a multiple of its width. They also share a short column in this ratio."""
 LEAST_CHART = 120
 """The height below which a chart cannot be read."""
+SWAPPED_LEGEND = 38
 NARROW = 560
 """On paper, a figure no wider than this has room for one diagram at most."""
 
@@ -35,8 +36,23 @@ class Style:
     only_chart: str = ""
     equation: bool = False
     """Room is kept for one."""
-    rise: float = 1.0
-    """How far a chart in three dimensions has risen from its floor."""
+    score_line: bool = False
+    """The scores have a line of their own, under the title."""
+    title_size: int = 19
+    title_lines: int = 1
+    caption_lines: int = 2
+    """On paper."""
+    shape: float | None = None
+    """The data's width over its height, where a plot is to keep near that."""
+
+    def shaped(self, width: float, height: float, slack: float) -> tuple[float, float]:
+        if self.shape is None:
+            return width, height
+        return min(width, slack * self.shape * height), min(height, slack * width / self.shape)
+
+
+def title_height(style: Style) -> float:
+    return round(style.title_lines * 1.28 * style.title_size) + 3
 
 
 @dataclass(frozen=True)
@@ -56,23 +72,40 @@ class Room:
 class PaneLayout:
     cell: Rect
     title: Rect
+    score: Rect
     settings: Rect
     caption: Rect
     equation: Rect
     plot: Rect
     charts: tuple[Rect, ...]
     """Empty for a chart that has no room."""
+    labelled: tuple[bool, bool] = (True, True)
+    """Whether its x and its y axis are, since a grid's panels share them."""
+
+
+def area_and_foot(room: Room, legend: float) -> tuple[Rect, Rect]:
+    area = room.panes.adjusted(6, 2, -14, -2)
+    area = Rect(area.left, area.top, max(area.width, 60), max(area.height - legend, 60))
+    return area, Rect(area.left + 8, area.bottom, area.width - 8, legend)
 
 
 def lay_out(
-    room: Room, places: Sequence[Sequence[str]], style: Style, legend: float, enlarged: int | None
+    room: Room, places: Sequence[Sequence[str]], style: Style, legend: tuple[float, float], enlarged: int | None
 ) -> tuple[list[PaneLayout], Rect]:
-    """The panes and the legend. `places` holds, for each pane, where each of its charts asks to go."""
-    area = room.panes.adjusted(6, 2, -14, -2)
-    area = Rect(area.left, area.top, max(area.width, 60), max(area.height - legend, 60))
-    foot = Rect(area.left + 8, area.bottom, area.width - 8, legend)
+    """The panes and the legend. `places` holds, for each pane, where each of its charts asks to go.
+
+    The `legend` has a width only if it is to stand beside the plot, where there is room.
+    """
+    area, foot = area_and_foot(room, legend[1])
     if len(places) == 1:
-        return [_single_pane(area, room, places[0] if style.charts else (), style, enlarged)], foot
+        own, whole = places[0] if style.charts else (), area_and_foot(room, 0)[0]
+        if enlarged is not None and enlarged < len(own):
+            return _swapped(_single_pane(whole, room, own, style, enlarged), style, foot)
+        pane = _single_pane(area, room, own, style, None)
+        if legend[0] and all(chart.is_empty for chart in pane.charts):
+            pane = _single_pane(whole, room, (), style, None, beside=legend[0])
+            return [pane], Rect(pane.plot.right + 6, pane.plot.top, legend[0], pane.plot.height)
+        return [pane], foot
     columns = 2 if len(places) == 4 or (len(places) == 3 and area.width < 1.6 * area.height) else len(places)
     rows = _cut(area, -(-len(places) // columns), across=False)
     cells = [cell for row in rows for cell in _cut(row, columns, across=True)]
@@ -86,6 +119,14 @@ def lay_out(
     return [_compared_pane(cell, len(own), style, strip) for cell, own in zip(cells, places, strict=False)], foot
 
 
+def _swapped(pane: PaneLayout, style: Style, foot: Rect) -> tuple[list[PaneLayout], Rect]:
+    """The plot takes its legend with it."""
+    plot, height = pane.plot, SWAPPED_LEGEND * bool(foot.height)
+    plot = Rect(*plot[:3], max(plot.height - height, 20))
+    left, below = (axes.LEFT - 8, axes.BOTTOM) if style.axes else (0, 8)
+    return [replace(pane, plot=plot)], Rect(plot.left - left, plot.bottom + below, plot.width + left, height)
+
+
 def _cut(rect: Rect, parts: int, across: bool) -> list[Rect]:
     gap = GAP if across else 4
     size = ((rect.width if across else rect.height) - gap * (parts - 1)) // max(parts, 1)
@@ -94,14 +135,21 @@ def _cut(rect: Rect, parts: int, across: bool) -> list[Rect]:
     return [first.moved(*((shift, 0) if across else (0, shift))) for shift in shifts]
 
 
-def _headings(body: Rect, style: Style, titled: bool) -> tuple[Rect, Rect, Rect, Rect, Rect]:
-    """The title, the settings, the caption, the equation, and what is left of the body under them."""
-    bands, tall = [], 42 if body.height > 420 else 28 if style.on_paper else 34
-    title, equation = (20, 18) if style.on_paper else (26, 24)
-    for height in (title * titled, 18 * style.hyperparameters, tall * style.caption, equation * style.equation):
-        band, body = body.split_down(height)
+def _headings(body: Rect, style: Style, titled: bool) -> tuple[Rect, Rect, Rect, Rect, Rect, Rect]:
+    """The title, the scores, the settings, the caption, the equation, and what is left of the body under them."""
+    bands, line = [], 17 if style.on_paper else 24
+    caption = 15.5 * style.caption_lines + 1 if style.on_paper else 42 if body.height > 420 else 34
+    title = title_height(style) * titled
+    for height in (
+        title,
+        line * style.score_line,
+        18 * style.hyperparameters,
+        caption * style.caption,
+        line * style.equation,
+    ):
+        band, body = body.split_down(round(height))
         bands.append(band.adjusted(14, 0, 0, 0))
-    return bands[0], bands[1], bands[2], bands[3], body
+    return bands[0], bands[1], bands[2], bands[3], bands[4], body
 
 
 def _with_strip(body: Rect, share: float = 0.3) -> tuple[Rect, Rect]:
@@ -111,14 +159,17 @@ def _with_strip(body: Rect, share: float = 0.3) -> tuple[Rect, Rect]:
 
 def _inside_axes(cell: Rect, style: Style) -> Rect:
     plot = cell.adjusted(axes.LEFT, 2, 0, -axes.BOTTOM) if style.axes else cell.adjusted(8, 2, 0, -8)
-    return Rect(round(plot.left), round(plot.top), max(round(plot.width), 20), max(round(plot.height), 20))
+    width, height = style.shaped(max(plot.width, 20), max(plot.height, 20), 1.4 if style.on_paper else 2)
+    return Rect(
+        round(plot.left + (plot.width - width) / 2), round(plot.top), max(round(width), 20), max(round(height), 20)
+    )
 
 
 def _compared_pane(cell: Rect, charts: int, style: Style, strip: bool) -> PaneLayout:
-    title, settings, caption, equation, body = _headings(cell, style, titled=True)
+    title, score, settings, caption, equation, body = _headings(cell, style, titled=True)
     body, foot = _with_strip(body) if strip else (body, NOWHERE)
     cells = _cut(foot, min(charts, 1 + (body.width > 480)), across=True) if strip else []
-    return PaneLayout(cell, title, settings, caption, equation, _inside_axes(body, style), tuple(cells))
+    return PaneLayout(cell, title, score, settings, caption, equation, _inside_axes(body, style), tuple(cells))
 
 
 def how_many_fit(column: Rect, places: Sequence[str]) -> int:
@@ -143,8 +194,11 @@ def _stacked(column: Rect, places: Sequence[str]) -> list[Rect]:
     ]
 
 
-def _single_pane(cell: Rect, room: Room, places: Sequence[str], style: Style, enlarged: int | None) -> PaneLayout:
-    title, settings, caption, equation, body = _headings(cell, style, style.title)
+def _single_pane(
+    cell: Rect, room: Room, places: Sequence[str], style: Style, enlarged: int | None, beside: float = 0
+) -> PaneLayout:
+    title, score, settings, caption, equation, body = _headings(cell, style, style.title)
+    body = body.adjusted(0, 0, -beside, 0)
     strips = [index for index, place in enumerate(places) if place == "strip" and enlarged is None][:1]
     others = sorted(set(range(len(places))) - set(strips), key=lambda index: (places[index] != "beside", index))
     if style.on_paper:
@@ -178,4 +232,4 @@ def _single_pane(cell: Rect, room: Room, places: Sequence[str], style: Style, en
     if enlarged in rects:
         rects[enlarged], body = body, rects[enlarged]
     charts = tuple(rects.get(index, NOWHERE) for index in range(len(places)))
-    return PaneLayout(cell, title, settings, caption, equation, _inside_axes(body, style), charts)
+    return PaneLayout(cell, title, score, settings, caption, equation, _inside_axes(body, style), charts)

@@ -16,7 +16,7 @@ from playground.draw.symbols import Symbol, symbol
 from playground.draw.text import write
 from playground.draw.theme import Theme
 
-SIZE, ROW, SWATCH, WIDEST = 12, 18.0, 26.0, 230.0
+SIZE, ROW, SWATCH, WIDEST = 12, 18.0, 26.0, 420.0
 ROOM_FOR_MARKS = 420.0
 Entries = list[tuple[str, Symbol | Mark]]
 
@@ -92,9 +92,12 @@ def paint_strip(surface: Surface, entries: Entries, room: Rect, theme: Theme) ->
     for scale in [each for each in (1, 0.92, 0.83, 0.75, 0.66, 0.5) if each >= theme.least_scale]:
         if len(rows := in_rows(surface, entries, room.width / scale)) * ROW * scale <= room.height:
             break
+    if is_column := room.height > room.width:
+        rows = [[entry] for entry in entries]
     with surface.moved(*room.centre, scale=scale):
         for place, row in enumerate(rows):
-            paint_row(surface, row, row_width(surface, row) / 2, (place - (len(rows) - 1) / 2) * ROW, theme)
+            right = row_width(surface, row) - room.width / scale / 2 if is_column else row_width(surface, row) / 2
+            paint_row(surface, row, right, (place - (len(rows) - 1) / 2) * ROW, theme)
 
 
 def _swatch(surface: Surface, sample: Symbol | Mark, x: float, y: float, theme: Theme) -> None:

@@ -173,7 +173,7 @@ class MarkPainter:
         rings = [ring if self.hurried and len(ring) < 600 else simplified(ring) for ring in rings]
         if self.surface.vector:
             # A file must not hold what lies out of view, merely hidden.
-            rings = [cut for ring in rings if len(cut := ring_within(ring, self.plot.rect.grown(20)))]
+            rings = [cut for ring in rings if len(cut := ring_within(ring, self.plot.rect.grown(20))) > 2]
         if not rings:
             return
         # On screen, the edge of a pale tint looks the same without smoothing, which doubles its cost.

@@ -1,5 +1,7 @@
 """One pane of the figure: a stack of long-lived layers."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -8,7 +10,8 @@ import numpy as np
 
 from playground.core import Areas, Array, Dataset, Lines, Mark, Points, Shade, Text
 from playground.draw import axes
-from playground.draw.chart import ChartFigure
+from playground.draw.charts.chart import ChartFigure
+from playground.draw.charts.projection import Camera
 from playground.draw.dots import Stacks, dots_of, paint_stacks, stacks_of
 from playground.draw.geometry import Plot
 from playground.draw.ink import paint_ink
@@ -17,9 +20,8 @@ from playground.draw.layout import PaneLayout, Style
 from playground.draw.legend import mark_entries
 from playground.draw.mark_painter import MarkPainter
 from playground.draw.names import name_marks
-from playground.draw.projection import Camera
 from playground.draw.rect import NOWHERE, Rect
-from playground.draw.surface import Paint, Pen, Surface
+from playground.draw.surface import Paint, Pen, Ruler, Surface
 from playground.draw.symbols import crowding
 from playground.draw.text import line_height, write, write_fitted
 from playground.engine.compose import SampleGrid
@@ -33,6 +35,32 @@ DENSE = 1000
 @lru_cache(maxsize=8)
 def _plot(rect: Rect, viewport: Viewport) -> Plot:
     return Plot(rect, viewport.on(rect.width, rect.height))
+
+
+def score_of(frame: PaneFrame, wanted: Sequence[str] | None, is_compared: bool) -> str:
+    """Compared panes have no side column, so each prints its own."""
+    main = frame.task.scoring.main if frame.task.scoring else ()
+    facts = frame.main_facts if wanted is None else [fact for key in wanted for fact in frame.facts if fact.id == key]
+    if is_compared:
+        facts = [fact for fact in frame.scores if fact.id in main][-1:] or facts[:1]
+    return "     ".join(f"{fact.label} {fact.value}" for fact in facts)
+
+
+def fitted_headings(
+    ruler: Ruler, style: Style, frames: Sequence[PaneFrame], scores: Sequence[str], width: float
+) -> Style:
+    """One size for every pane's title, at which none is cut short. Scores that have no room beside it go under it."""
+    if len(frames) == 1 and not scores[0]:
+        return style
+    # The digits are left out, so that a changing score does not change the layout.
+    needed = max(ruler.width(re.sub(r"[\d.,−%]", "", score) + "000.0%" * bool(score), 14, True) for score in scores)
+    sizes = range(style.title_size, min(style.title_size, 14) - 3, -1)
+    widths = {size: max(ruler.width(frame.title, size, True) for frame in frames) for size in sizes}
+    size = next((size for size in sizes if widths[size] <= width), sizes[-1])
+    lines = max(len(ruler.wrapped(frame.title, width, size, True)) for frame in frames)
+    has_title = style.title or len(frames) > 1
+    is_under = any(scores) and not (has_title and widths[size] + needed + 10 <= width)
+    return replace(style, title_size=size, title_lines=min(lines, 3), score_line=is_under)
 
 
 class PaneFigure:
@@ -52,9 +80,10 @@ class PaneFigure:
         self._drawn: Array = np.empty((0, 2))
         self.selected: Array = np.empty(0, dtype=int)
         """Row numbers."""
+        self.pointed_at: Array = self.selected
         self.grid: tuple[float, float] | None = None
         """The spacing of the snapping grid, if one is shown."""
-        self.active = False
+        self.active, self.rise, self.score = False, 1.0, ""
         self.hurried = False
         """The model is following the mouse, so it is painted the cheap way."""
 
@@ -69,7 +98,12 @@ class PaneFigure:
         rect, data = layout.plot, scene.data
         self.plot = _plot(rect, scene.shown_viewport)
         self._crowding, self._dense = crowding(len(data), rect.width * rect.height), len(data) > DENSE
-        self._crowding = min(self._crowding, 0.6 if rect.width < 300 else 0.8) if style.on_paper else self._crowding
+        self._crowding = (
+            min(self._crowding, 0.4 if rect.width < 150 else 0.6 if rect.width < 300 else 0.8)
+            if style.on_paper
+            else self._crowding
+        )
+        self._crowding = round(self._crowding * style.theme.marker_size, 1)
         who = (data.ids.tobytes(), data.labels.tobytes(), data.classes, scene.holdout, scene.seed)
         # Panning makes new frames from the same arrays. Keeping the frame keeps their ids from being used again.
         arrays = (*map(id, vars(frame.style).values()), id(frame.styled_ids)) if frame.style else ()
@@ -90,10 +124,10 @@ class PaneFigure:
         # A few marks are quicker to paint than a picture of the whole plot is to copy.
         marks.is_worth_keeping = self._dense and not self.hurried
         points.is_worth_keeping = self._dense or not self.hurried
-        ruled.show_in(surround, self.plot, self._axes, data.scales, style, self.has_axes, scene.axis_titles)
-        heading.show_in(
-            top, frame.title, frame.caption, frame.equation, frame.settings, style, self.active, self._score
+        ruled.show_in(
+            surround, self.plot, self._axes, data.scales, style, self.has_axes, scene.axis_titles, layout.labelled
         )
+        heading.show_in(top, frame.title, frame.caption, frame.equation, frame.settings, style, self.active, self.score)
         model.show_in(rect, frame.marks, self.plot, style, self._dense, self.grid, self.hurried)
         self._show_charts()
         self._show_points(points)
@@ -109,7 +143,7 @@ class PaneFigure:
         is_stale = self._stacked is not self.scene.data
         if is_stale and (self._stacks or not self.hurried):
             self._stacks, self._stacked = stacks_of(self.scene.data), self.scene.data
-        looks = (dots.looks, dots.kinds.tobytes(), self.selected.tobytes(), self._stacks)
+        looks = (dots.looks, dots.kinds.tobytes(), self.selected.tobytes(), self.pointed_at.tobytes(), self._stacks)
         if layer.show_in(self.plot.rect, self.plot, looks) or now is before:
             return
         moved = (before != now).any(axis=1)
@@ -132,22 +166,13 @@ class PaneFigure:
 
     @property
     def camera(self) -> Camera:
-        return Camera(*self.scene.camera, self.style.rise)
+        return Camera(*self.scene.camera, self.rise)
 
     @property
     def main_chart_size(self) -> tuple[float, float]:
         cells = [cell for cell in self.layout.charts if not cell.is_empty]
         largest = max(cells, key=lambda cell: cell.height, default=None)
         return (largest.width, largest.height) if largest else SampleGrid.chart_size
-
-    @property
-    def _score(self) -> str:
-        """Compared panes have no side column, so each prints its own."""
-        if len(self.scene.panes) == 1:
-            return ""
-        main = self.frame.task.scoring.main if self.frame.task.scoring else ()
-        facts = [fact for fact in self.frame.scores if fact.id in main][-1:] or self.frame.main_facts[:1]
-        return "".join(f"{fact.label} {fact.value}" for fact in facts)
 
     def _mark_painter(self, surface: Surface) -> MarkPainter:
         return MarkPainter(surface, self.plot, self.style.theme, self._crowding, self.hurried)
@@ -165,43 +190,33 @@ class PaneFigure:
         axes.paint_border(surface, self.plot, theme)
         if self.has_axes:
             across, up = self.scene.data.scales
+            has_x, has_y = self.layout.labelled
             named = (
-                axes.named_ticks(across, *bounds[:2], rect.width),
-                axes.named_ticks(up, *bounds[2:], rect.height),
+                axes.named_ticks(across, *bounds[:2], rect.width) if has_x else {},
+                axes.named_ticks(up, *bounds[2:], rect.height) if has_y else {},
             )
-            axes.paint_axes(surface, self.plot, theme, self._axes, named, markup=self.scene.axis_titles)
+            (x, y), (x_markup, y_markup) = self._axes, self.scene.axis_titles
+            markup = x_markup * has_x, y_markup * has_y
+            axes.paint_axes(surface, self.plot, theme, (x * has_x, y * has_y), named, markup=markup)
 
     def _paint_heading(self, surface: Surface) -> None:
-        theme, layout, frame = self.style.theme, self.layout, self.frame
-        titled = layout.title.height > 0
-        if titled:
-            score = surface.elided(self._score, 0.55 * layout.title.width, 14, True)
-            write(surface, layout.title.right, layout.title.centre[1], score, theme.ink, 14, True, align=1)
-            band = layout.title.adjusted(0, 0, -surface.width(score, 14, True) - 10 * bool(score), 0)
+        style, theme, layout, frame = self.style, self.style.theme, self.layout, self.frame
+        title, small = layout.title, 12 if style.on_paper else 14
+        if style.score_line:
+            write_fitted(surface, layout.score, self.score, theme.ink, small, not style.on_paper)
+        elif self.score:
+            write(surface, title.right, title.centre[1], self.score, theme.ink, small, not style.on_paper, align=1)
+        if title.height:
             write_fitted(
-                surface,
-                band,
-                frame.title,
-                theme.accent if self.active else theme.ink,
-                14 if self.style.on_paper else 19,
-                True,
+                surface, title, frame.title, theme.accent if self.active else theme.ink, style.title_size, True
             )
-        if self.style.hyperparameters:
+        if layout.settings.height:
             write_fitted(surface, layout.settings, frame.settings, theme.muted, 12)
         if layout.caption.height:
-            write_fitted(
-                surface,
-                layout.caption,
-                frame.caption,
-                theme.ink,
-                12 if self.style.on_paper else 14 if titled else 16,
-                not (titled or self.style.on_paper),
-            )
-
+            is_headline = not (title.height or style.on_paper)
+            write_fitted(surface, layout.caption, frame.caption, theme.ink, 16 if is_headline else small, is_headline)
         if layout.equation.height:
-            write_fitted(
-                surface, layout.equation, frame.equation, theme.accent, 12 if self.style.on_paper else 17, True
-            )
+            write_fitted(surface, layout.equation, frame.equation, theme.accent, 12 if style.on_paper else 17, True)
 
     def _paint_model(self, surface: Surface) -> None:
         self._paint_grid(surface)
@@ -217,6 +232,7 @@ class PaneFigure:
         drawer, points = self._mark_painter(surface), self.scene.data.points
         drawer.symbols(self._dots.looks, self._dots.kinds, points)
         drawer.points(Points(points[self.selected], "selected"))  # type: ignore[arg-type]
+        drawer.points(Points(points[self.pointed_at], "active"))
         paint_stacks(surface, self._stacks, self.plot, self.style.theme, by_class=not self.frame.task.predicts_y)
 
     def _paint_marks(self, surface: Surface) -> None:

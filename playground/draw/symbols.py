@@ -68,8 +68,9 @@ def symbol(theme: Theme, role: str, group: int = -1, size: float = 1.0, colour: 
         "held": (shape, DIAMETER * 1.1, mixed(theme.paper, own, 0.45), theme.ink, 1.5 * thin),
         "sample": (shape, DIAMETER * 0.55, own, own, 0.3, 0.6),
         "dot": (0, 6.0, own if group >= 0 else theme.accent, theme.paper, 0.5),
-        "ring": (0, 20.0, None, inked, 1.4 * thin),
-        "box": ("box", 18.0, None, inked, 1.2 * thin),
+        # In black, neighbouring rings would run together.
+        "ring": (0, 17.0, None, inked, 0.7 * thin) if theme.is_print else (0, 20.0, None, inked, 1.4 * thin),
+        "box": ("box", 15.5, None, inked, 0.7 * thin) if theme.is_print else ("box", 18.0, None, inked, 1.2 * thin),
         "active": (0, 24.0, None, theme.accent, 3.0),
         "selected": (0, 19.0, None, theme.accent, 2.0 * thin),
         "mistake": ("mistake", 10.0, theme.pen, theme.paper, 0.6 * thin),

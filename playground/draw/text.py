@@ -27,7 +27,8 @@ def write(
 
 def write_fitted(surface: Surface, rect: Rect, text: str, colour: str, size: int, bold: bool = False) -> None:
     """Wrapped, and made smaller if that is what it takes to show it all."""
-    for trial in range(size, 9, -1):
+    # On a screen small type is of no use, but a file must hold every word.
+    for trial in range(size, 5 if surface.vector else 9, -1):
         lines, room = surface.wrapped(text, rect.width, trial, bold), max(int(rect.height / line_height(trial)), 1)
         if len(lines) <= room:
             break

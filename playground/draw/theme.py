@@ -1,8 +1,10 @@
 """Colours."""
 
 import colorsys
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+
+from playground.engine.house_style import HouseStyle
 
 # Okabe and Ito's colours come first, then Paul Tol's. No twenty colours suit every eye, so shapes differ as well.
 _GROUPS = (
@@ -26,9 +28,15 @@ class Theme:
     groups: tuple[str, ...]
     pen: str
     """A presenter's ink, and a mistake's cross."""
+    other_pens: tuple[str, str] = ("#1b7f3b", "#1b2130")
+    marker_size: float = 1.0
     is_print: bool = False
     least_scale: float = 0.5
     """To which a crowded legend may shrink."""
+
+    @property
+    def pens(self) -> tuple[str, ...]:
+        return self.pen, *self.other_pens
 
     def group(self, index: int) -> str:
         return self.neutral if index < 0 else self.groups[index % len(self.groups)]
@@ -36,6 +44,19 @@ class Theme:
     def lettering(self, index: int) -> str:
         """A group's colour, moved towards the ink as far as it takes to read small type in it."""
         return _legible(self.group(index), self.ink, self.paper)
+
+
+@lru_cache(maxsize=16)
+def in_house_style(theme: Theme, house: HouseStyle) -> Theme:
+    """A page in grey stays grey."""
+    if house == HouseStyle():
+        return theme
+    colours, pens = ((), ()) if theme.is_print else (house.colours, house.pens)
+    pen, second, third = *pens, *theme.pens[len(pens) :]
+    groups = (*colours, *(colour for colour in theme.groups[len(colours) :] + theme.groups if colour not in colours))
+    return replace(
+        theme, groups=groups[: len(theme.groups)], pen=pen, other_pens=(second, third), marker_size=house.marker_size
+    )
 
 
 def _parts(colour: str) -> bytes:
@@ -79,9 +100,10 @@ LIGHT = Theme(
 )
 DARK = Theme(
     "#161a22", "#1f2430", "#eceff5", "#a3acbe", "#394052", "#9aa8ff", "#303760", "#a3acbe",
-    tuple(map(_lifted, _GROUPS)), "#ff7b8a",
+    tuple(map(_lifted, _GROUPS)), "#ff7b8a", ("#6fdc8c", "#eceff5"),
 )  # fmt: skip
 PRINT = Theme(
     "#ffffff", "#f5f5f5", "#000000", "#555555", "#cccccc", "#333333", "#e8e8e8", "#666666",
-    tuple(("#000000", "#787878", "#3c3c3c", "#5c5c5c")[at % 4] for at in range(len(_GROUPS))), "#000000", is_print=True,
+    tuple(("#000000", "#787878", "#3c3c3c", "#5c5c5c")[at % 4] for at in range(len(_GROUPS))), "#000000",
+    ("#000000", "#000000"), is_print=True,
 )  # fmt: skip

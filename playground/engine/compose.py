@@ -35,7 +35,7 @@ from playground.engine.evaluation.thresholds import Ranked, at_threshold
 from playground.engine.frame import PaneFrame
 from playground.engine.run import Run
 from playground.engine.standard_units import measured_view, offer_on_axes, on_axes
-from playground.engine.working import as_working, with_run_so_far
+from playground.engine.worked.step import as_working, with_run_so_far
 
 T = TypeVar("T")
 BETWEEN_SETTINGS = "  ·  "
@@ -150,11 +150,17 @@ def _workings(drawn: Sequence[Working], run: Run, measured: View) -> list[Workin
     return with_run_so_far(list(map(as_working, found)), measured)
 
 
-def workings_at(run: Run, index: int, memory: dict[Hashable, Any]) -> list[Working]:
-    """Without the picture."""
+def workings_at(
+    run: Run, index: int, memory: dict[Hashable, Any], probe: tuple[float, float] | None = None
+) -> list[Working]:
+    """Without the picture. Those of the probe come last."""
     view = measured_view(view_of(run, index, SampleGrid(Bounds.around(run.data.points), cell=50), (), memory), run)
     drawn = () if registry.is_built_in(run.algorithm.id) else run.algorithm.picture.draw(view.step.model, view)
-    return [_in_scene_groups(each, run) for each in _workings(_only(Working, drawn), run, view)]
+    found = _workings(_only(Working, drawn), run, view)
+    if probe is not None:
+        probed = run.algorithm.picture.probe(view.step.model, run.units.measured(np.array(probe)), view)
+        found += map(as_working, _only(Working, probed))
+    return [_in_scene_groups(each, run) for each in found]
 
 
 def _at_threshold(run: Run, view: View, probe: tuple[float, float] | None, judging: Judging) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 
 from playground.core import CLASSIFY, Array, Chart, Fact, Mark, Offer, PointStyle, Table, Task, Working
 from playground.engine.scene import Scene
-from playground.engine.working import tables_in
+from playground.engine.worked.step import tables_in
 
 Drawn = TypeVar("Drawn", "PaneFrame", Chart)
 

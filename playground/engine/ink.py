@@ -10,6 +10,7 @@ from playground.core import Dataset, PlaygroundError
 
 Position: TypeAlias = tuple[float, float]
 MAX_INK, MAX_NOTE = 2000, 2000
+PENS = 3
 
 
 def position(given: Any, what: str) -> Position:
@@ -20,12 +21,19 @@ def position(given: Any, what: str) -> Position:
     return x, y
 
 
+def _check_pen(pen: Any) -> None:
+    if type(pen) is not int or not 0 <= pen < PENS:
+        raise PlaygroundError(f"A pen is numbered from 0 to {PENS - 1}, not {pen}.")
+
+
 @dataclass(frozen=True)
 class Stroke:
     path: tuple[Position, ...]
     arrow: bool = False
+    pen: int = 0
 
     def __post_init__(self) -> None:
+        _check_pen(self.pen)
         if len(points := Dataset(self.path).points) < 2:
             raise PlaygroundError("A stroke of ink needs two points or more.")
         object.__setattr__(self, "path", tuple(map(tuple, points.tolist())))
@@ -38,8 +46,10 @@ class Note:
     text: str
     at: Position
     points_to: Position | None = None
+    pen: int = 0
 
     def __post_init__(self) -> None:
+        _check_pen(self.pen)
         if not isinstance(self.text, str) or len(self.text) > MAX_NOTE:
             raise PlaygroundError(f"A note is a text of up to {MAX_NOTE:,} characters.")
         object.__setattr__(self, "at", position(self.at, "A note's place"))

@@ -16,7 +16,7 @@ def moved(data: Dataset, rows: Array, positions: Array) -> Dataset:
 
 
 def removed(data: Dataset, rows: Array) -> Dataset:
-    return data.select(np.delete(np.arange(len(data)), rows))
+    return data.select(np.delete(np.arange(len(data)), rows)).changed()
 
 
 def relabelled(data: Dataset, rows: Array, label: int | Array) -> Dataset:
@@ -28,7 +28,7 @@ def relabelled(data: Dataset, rows: Array, label: int | Array) -> Dataset:
 def reordered(data: Dataset, rows: Array, place: int) -> Dataset:
     """The rows taken out and put back together, so that the first of them has the row number `place`."""
     others = np.delete(np.arange(len(data)), rows)
-    return data.select(np.insert(others, int(np.clip(place, 0, len(others))), rows))
+    return data.select(np.insert(others, int(np.clip(place, 0, len(others))), rows)).changed()
 
 
 def with_classes(data: Dataset, count: int) -> Dataset:

@@ -16,7 +16,8 @@ from playground.engine.holdout import Holdout
 from playground.engine.ink import MAX_INK, Ink, position
 from playground.engine.markup import escaped, plain
 
-MAX_PANES = 4
+MAX_PANES, MAX_PANELS = 4, 12
+"""In the window, and in an exported grid."""
 MAX_SEED = 2**32 - 1
 CAMERA = (35.0, 25.0)
 
@@ -160,8 +161,8 @@ class Scene:
     """Where the points came from. They may have been edited since."""
 
     def __post_init__(self) -> None:
-        if not 1 <= len(self.panes) <= MAX_PANES:
-            raise PlaygroundError(f"A scene has 1 to {MAX_PANES} panes, not {len(self.panes)}.")
+        if not 1 <= len(self.panes) <= MAX_PANELS:
+            raise PlaygroundError(f"A figure has 1 to {MAX_PANELS} panels, not {len(self.panes)}.")
         check_seed(self.seed)
         _ = self.holdout
         if self.threshold is not None and not (is_real(self.threshold) and np.isfinite(self.threshold)):
@@ -206,6 +207,11 @@ class Scene:
     @property
     def shown_viewport(self) -> Viewport:
         return self.viewport or Viewport.around(self.data, self.panes)
+
+
+def require_window_size(scene: Scene) -> None:
+    if len(scene.panes) > MAX_PANES:
+        raise PlaygroundError(f"A scene has 1 to {MAX_PANES} panes, not {len(scene.panes)}. Only a grid has more.")
 
 
 def _checked_camera(camera: Any) -> tuple[float, float]:

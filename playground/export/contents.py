@@ -2,27 +2,30 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import Any
 
 import numpy as np
 
-from playground.core import PlaygroundError, number, registry
+from playground.core import SURFACE, PlaygroundError, Table, number, registry
 from playground.core.errors import unknown
 from playground.core.number_kinds import is_whole
 from playground.draw.figure import Banner
+from playground.draw.grid import Grid
 from playground.engine.frame import Frame
 from playground.engine.markup import escaped
 from playground.engine.run import Run
-from playground.engine.scene import Scene
+from playground.engine.scene import MAX_PANELS, Scene
 from playground.engine.sweeps import slider_ends, spaced, sweepable, thinned
 from playground.export.renderer import Renderer
 from playground.lessons.lesson import Lesson
 
 MAX_FRAMES = 1000
 DEFAULT_FRAMES = 60
-SWEEP_FRAMES, GRID_SIDE = 12, 6
+FRAMES, PANELS = {1: 12, 2: 6}, {1: 6, 2: 3}
+"""The values of each hyperparameter, by how many are swept."""
+RISING, TURNING = 15, 90
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,14 @@ class Page:
     """The question or its answer, as markup."""
     settings: tuple[tuple[str, str], ...] = ()
     """The label and the value of each control that leads to it on a live page."""
+    grid: Grid | None = None
+    scores: Sequence[str] | None = ()
+    """The ids of the facts to print over the plot. None is the main ones."""
+    rise: float = 1.0
+    ticks: int | None = None
+    """For which a film shows it, if it is a frame of a smooth movement."""
+    table: Table | None = None
+    """One that a question asks for. It takes the place of the charts."""
     opens: bool = False
     """The controls start here."""
 
@@ -55,8 +66,10 @@ def whole_run(scene: Scene, renderer: Renderer, most: int = DEFAULT_FRAMES) -> l
     ]
 
 
-def sweep(scene: Scene, names: str | Sequence[str], values: Sequence[Any] | None = None, pane: int = 0) -> list[Page]:
-    """Of one hyperparameter, or of two with a list of values for each."""
+def sweep(
+    scene: Scene, names: str | Sequence[str], values: Sequence[Any] | None = None, pane: int = 0, grid: bool = False
+) -> list[Page]:
+    """Of one hyperparameter, or of two with a list of values for each. In a `grid`, two make rows and columns."""
     algorithm, given = registry.find(scene.panes[pane].algorithm), scene.panes[pane].params
     parameters, names = sweepable(algorithm, given), names.split(",") if isinstance(names, str) else names
     if not 1 <= len(set(names)) == len(names) <= 2:
@@ -65,24 +78,44 @@ def sweep(scene: Scene, names: str | Sequence[str], values: Sequence[Any] | None
         raise unknown("numeric hyperparameter in use called", name, parameters)
     if values is None:
         train = Run(algorithm, scene.data, given, scene.seed, holdout=scene.holdout).split.train
-        size = SWEEP_FRAMES if len(names) == 1 else GRID_SIDE
+        size = (PANELS if grid else FRAMES)[len(names)]
         lists = [spaced(parameters[name], *slider_ends(algorithm, name, given, train), size) for name in names]
     elif len(lists := [values] if len(names) == 1 else list(values)) != len(names) or not all(map(np.ndim, lists)):  # type: ignore[list-item]
         raise PlaygroundError("A sweep of two hyperparameters takes two lists of values, or none.")
     if not 1 <= (total := math.prod(map(len, lists))) <= MAX_FRAMES:
         raise PlaygroundError(f"A sweep has 1 to {MAX_FRAMES:,} values, not {total:,}.")
+    if grid and total > MAX_PANELS:
+        raise PlaygroundError(f"A grid has up to {MAX_PANELS} panels, not {total:,}.")
     pages = []
     for chosen in product(*lists):
         changes = {name: parameters[name].checked(value) for name, value in zip(names, chosen, strict=True)}
         settings = tuple((parameters[name].label, number(value)) for name, value in changes.items())
         banner = Banner(words=escaped(", ".join(map(" = ".join, settings))))
         pages.append(Page(scene.with_pane(pane, params={**given, **changes}), None, banner, settings=settings))
-    return pages
+    if not grid:
+        return pages
+    # "Neighbours k" is titled by its symbol.
+    symbols = {label: word if len(word := label.split()[-1]) <= 2 else label for label, _ in pages[0].settings}
+    titles = tuple(", ".join(f"{symbols[label]} = {value}" for label, value in page.settings) for page in pages)
+    panels = replace(scene, panes=tuple(page.scene.panes[pane] for page in pages), ghost=None)
+    return [Page(panels, None, grid=Grid(titles, len(lists[1]) if len(lists) > 1 else None))]
+
+
+def orbit(scene: Scene) -> list[Page]:
+    """The surface rises from its floor, and is then turned once round."""
+    if SURFACE.id not in (algorithm := registry.find(scene.panes[0].algorithm)).layer_ids:
+        raise PlaygroundError(f"{algorithm.name} has no surface to go round.")
+    pane = scene.panes[0].with_layers(algorithm, {SURFACE.id: True})
+    scene, (azimuth, elevation) = replace(scene, panes=(pane,), enlarged=SURFACE.id), scene.camera
+    rising = [Page(scene, scene.step, rise=math.sin(at / RISING * math.pi / 2), ticks=2) for at in range(RISING)]
+    turned = (replace(scene, camera=(azimuth + 360 * at / TURNING, elevation)) for at in range(TURNING + 1))
+    return [*rising, *(Page(each, scene.step, ticks=2) for each in turned)]
 
 
 def page_frames(pages: Iterable[Page], renderer: Renderer, with_words: bool = True) -> Iterator[tuple[Page, Frame]]:
     """One frame at a time, so that a long export holds only one."""
     for page in pages:
         renderer.put_words(*((page.banner, page.aside) if with_words else (Banner(), "")))
+        renderer.arrange(page.grid, page.scores, page.rise)
         renderer.fit(page.scene)
-        yield page, renderer.frame(page.step)
+        yield page, renderer.frame(page.step, page.table)

@@ -31,6 +31,7 @@ def answer_frame(renderer: Renderer, stage: Stage, answer: Answer | None) -> Fra
     if answer and answer.scene and not rules.objection(question, stage.scene, answer.scene):
         scene = rules.with_fit_of(scene, answer.scene)
     renderer.put_words(Banner())
+    renderer.arrange()
     renderer.fit(scene)
     frame = renderer.frame(Judge(stage).step_of_truth if question.kind == "predict" else scene.step)
     pane, drawing = frame.panes[0], guesses.drawn(answer.guess, question.target) if answer and answer.guess else ()

@@ -51,11 +51,21 @@ def answered(stage: Stage) -> str:
 
 def _opening(lesson: Lesson, index: int) -> Page:
     stage = lesson.stages[index]
-    return Page(Following(lesson).scene(index), stage.scene.step, Banner(stage.title, stage.words), lesson, index)
+    page = Page(
+        Following(lesson).scene(index),
+        stage.scene.step,
+        Banner(stage.title, stage.words),
+        lesson,
+        index,
+        scores=stage.scores,
+    )
+    return replace(page, table=Judge(stage).cells.blank) if stage.question and stage.question.kind == "cells" else page
 
 
 def _revealed(page: Page, stage: Stage) -> Page:
     question, page = stage.question, replace(page, scene=replace(page.scene, hide_model=False))
+    if question and question.kind == "cells":
+        return replace(page, step=(judge := Judge(stage)).step_of_truth, table=judge.cells.table)
     return replace(page, step=Judge(stage).step_of_truth) if question and question.kind == "predict" else page
 
 

@@ -9,6 +9,7 @@ from PIL import GifImagePlugin, Image, ImageChops, ImageColor
 
 from playground.core import PlaygroundError
 from playground.engine.frame import Frame, between, glides
+from playground.export.contents import Page
 from playground.export.renderer import Renderer
 from playground.export.stills import to_pillow
 
@@ -22,9 +23,10 @@ BT709 = TV_RANGE = 1
 Timed = tuple[Image.Image, int]
 
 
-def timed_pictures(renderer: Renderer, frames: Iterable[Frame], total: int) -> Iterator[Timed]:
+def timed_pictures(renderer: Renderer, frames: Iterable[Frame], pages: Sequence[Page]) -> Iterator[Timed]:
     """Pictures and their milliseconds. A long run goes faster, so that the whole lasts no more than about 15 s."""
-    ticks, before = int(np.clip(15_000 / TICK / total, 4, 22)), None
+    total = len(pages)
+    ticks, before = pages[0].ticks or int(np.clip(15_000 / TICK / total, 4, 22)), None
     for place, frame in enumerate(frames, start=1):
         moving = min(ticks // 2, 9) if before is not None and glides(before, frame) else 0
         for tick in range(1, moving + 1):

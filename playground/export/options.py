@@ -2,11 +2,13 @@
 
 import math
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from playground.core import PlaygroundError
 from playground.core.number_kinds import is_real
+from playground.engine.house_style import HouseStyle
 
 MAX_SIDE, MAX_PIXELS, MIN_SIDE = 8192, 8192 * 4608, 64
 MAX_WORDS = 2000
@@ -58,8 +60,14 @@ class ExportOptions:
     dpi: float = 300
     chart: str = ""
     """The id or the title of a chart to export alone."""
+    colours: Sequence[str] = ()
+    """These four are as in a `HouseStyle`."""
+    pens: Sequence[str] = ()
+    marker_size: float = 1.0
+    letter: str = ""
 
     def __post_init__(self) -> None:
+        vars(self).update(colours=self.house.colours, pens=self.house.pens)
         for part in ("title", "caption"):
             if isinstance(given := getattr(self, part), str):
                 vars(self).update({part: bool(given), f"{part}_text": given})
@@ -85,6 +93,13 @@ class ExportOptions:
             raise PlaygroundError(f"The background is one of {', '.join(BACKGROUNDS)}, not {self.background}.")
         if not is_real(self.text_size) or not 0.5 <= self.text_size <= 2:
             raise PlaygroundError(f"The text size is a factor from 0.5 to 2, not {self.text_size}.")
+
+    @property
+    def house(self) -> HouseStyle:
+        return HouseStyle(self.colours, self.pens, self.marker_size, self.letter)  # type: ignore[arg-type]
+
+    def in_style(self, house: HouseStyle) -> "ExportOptions":
+        return replace(self, colours=house.colours, pens=house.pens, marker_size=house.marker_size, letter=house.letter)
 
     @property
     def inches(self) -> tuple[float, float] | None:

@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import BinaryIO
 
+from playground.core import Table, count
+from playground.draw.charts.table import TableLook, column_widths, paint_row, rows_to_show
 from playground.draw.surface import Pen, Surface
 from playground.draw.theme import Theme
 from playground.engine.frame import Frame
@@ -14,6 +16,7 @@ from playground.export.stills import DPI, pdf_pages
 WIDTH, HEIGHT, MARGIN, RULED = 794, 1123, 57, 28
 """In pixels at 96 to the inch."""
 ROOM, TALLEST_BLOCK = WIDTH - 2 * MARGIN, 400
+MOST_ROWS = 60
 
 
 @dataclass
@@ -61,6 +64,22 @@ class Paper:
         with self.surface.moved(MARGIN, self.top):
             self.renderer.figure.paint(self.surface)
         self.top += self._figure_height + 2
+
+    def table(self, table: Table, fractions: bool = False) -> None:
+        """One that runs over a page has its headings again."""
+        look = TableLook(self.theme, 12, fractions)
+        scale = min(ROOM / max(sum(column_widths(self.surface, table, look)), 1), 1)
+        widths, rows = column_widths(self.surface, table, look, ROOM / scale), rows_to_show(table, MOST_ROWS)
+        self.skip(2, then_needs=(min(len(rows), 12) + 1) * look.row * scale)
+        for place, index in enumerate(rows):
+            self.skip(0, look.row * scale)
+            for row in [None, index] if place == 0 or self.top == MARGIN else [index]:
+                with self.surface.moved(MARGIN, self.top, scale=scale):
+                    paint_row(self.surface, table, row, (0, 0), widths, look)
+                self.top += look.row * scale
+        self.top += 4
+        if len(rows) < table.height:
+            self.write(f"and {count(table.height - len(rows), 'more row')}", 12, muted=True)
 
     def rule(self, lines: int) -> None:
         for _ in range(lines):

@@ -2,7 +2,7 @@
 
 import threading
 from collections import deque
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import wait
 from contextlib import closing
 from dataclasses import replace
@@ -12,14 +12,17 @@ from itertools import takewhile
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 
+from playground.core import Table
 from playground.draw.figure import Banner, Figure
+from playground.draw.grid import Grid
 from playground.draw.layout import Style
-from playground.draw.theme import DARK, LIGHT, PRINT
+from playground.draw.theme import DARK, LIGHT, PRINT, in_house_style
 from playground.engine.compose import SampleGrid
 from playground.engine.compute.run_cache import RunCache
 from playground.engine.compute.threads import in_a_thread
 from playground.engine.frame import Frame
 from playground.engine.scene import Scene
+from playground.engine.worked.step import as_working, table_chart
 from playground.export.options import PARTS, ExportOptions
 from playground.qt.surface import RULER, painting
 
@@ -42,7 +45,7 @@ class Renderer:
     def use(self, options: ExportOptions) -> None:
         self.options = options
         self.figure.size = options.logical_size
-        theme, on_paper = THEMES[options.background], options.inches is not None
+        theme, on_paper = in_house_style(THEMES[options.background], options.house), options.inches is not None
         parts = {part: getattr(options, part) and not getattr(options, f"{part}_text", "") for part in PARTS}
         self.figure.style = Style(
             replace(theme, least_scale=0.83) if on_paper else theme,
@@ -54,6 +57,7 @@ class Renderer:
 
     def fitting(self, scene: Scene) -> Generator[None, None, None]:
         """The fits alone, without the studies that follow them."""
+        self.cache.letter = self.options.house.letter
         self.cache.open(replace(scene, viewport=scene.shown_viewport))
         if not all(run.done for run in self.cache.fitted) or scene.ghost:
             yield from self._through(self.cache.fitting())
@@ -93,10 +97,19 @@ class Renderer:
         title, words = options.title_text * options.title, options.caption_text * options.caption
         self.figure.banner, self.figure.aside = Banner(title or banner.title, words or banner.words), aside
 
-    def frame(self, step: int | None) -> Frame:
+    def arrange(self, grid: Grid | None = None, scores: Sequence[str] | None = (), rise: float = 1.0) -> None:
+        self.figure.grid, self.figure.scores, self.figure.rise = grid, scores, rise
+
+    def frame(self, step: int | None, table: Table | None = None) -> Frame:
         """The charts decide the plot's shape, and that decides what is visible, so a rough frame comes first."""
-        self.show(self.cache.frame([SampleGrid(self.cache.scene.shown_viewport.bounds, cell=50)], step))
-        return self.cache.frame(self.figure.grids(cell=min(max(2 / self.options.scale, 0.75), 3)), step)
+
+        def composed(grids: Sequence[SampleGrid]) -> Frame:
+            frame = self.cache.frame(grids, step)
+            charts = (table_chart([as_working(table)], table.id, frame.scene.fractions),) if table else None
+            return replace(frame, panes=(replace(frame.panes[0], charts=charts), *frame.panes[1:])) if charts else frame
+
+        self.show(composed([SampleGrid(self.cache.scene.shown_viewport.bounds, cell=50)]))
+        return composed(self.figure.grids(cell=min(max(2 / self.options.scale, 0.75), 3)))
 
     def show(self, frame: Frame) -> None:
         self.figure.show(frame.scene, frame.panes)
@@ -111,5 +124,6 @@ class Renderer:
 
     def picture(self, scene: Scene) -> QImage:
         self.put_words(Banner())
+        self.arrange()
         self.fit(scene)
         return self.image(self.frame(scene.step))

@@ -1,6 +1,7 @@
 """A lesson on A4 paper: a worksheet with room to answer, and its key."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import BinaryIO
 
 from playground.engine.markup import with_figures
@@ -9,7 +10,7 @@ from playground.export.paper import RULED, on_paper
 from playground.export.renderer import Renderer
 
 FIGURE = 300
-LINES_TO_ANSWER = {"choose": 1, "number": 1, "predict": 0, "goal": 2, "write": 5}
+LINES_TO_ANSWER = {"choose": 1, "number": 1, "cells": 0, "predict": 0, "goal": 2, "write": 5}
 
 
 def sheet_and_key(pages: Sequence[Page]) -> list[list[Page]]:
@@ -21,9 +22,10 @@ def sheet_and_key(pages: Sequence[Page]) -> list[list[Page]]:
     return [[side[index] for index in asking] for side in (first, last)[: 1 + has_key]]
 
 
-def write_worksheet(stream: BinaryIO, renderer: Renderer, pages: Iterable[Page], is_key: bool) -> None:
+def write_worksheet(stream: BinaryIO, renderer: Renderer, pages: Sequence[Page], is_key: bool) -> None:
+    untabled = [replace(page, table=None) for page in pages]
     with on_paper(stream, renderer, FIGURE) as paper:
-        for place, (page, frame) in enumerate(page_frames(pages, renderer, with_words=False), start=1):
+        for place, (page, frame) in enumerate(page_frames(untabled, renderer, with_words=False), start=1):
             assert page.lesson
             if place == 1:
                 paper.write(page.lesson.title + ": key" * is_key, 22, bold=True)
@@ -37,4 +39,6 @@ def write_worksheet(stream: BinaryIO, renderer: Renderer, pages: Iterable[Page],
             paper.write(words)
             paper.figure(frame)
             paper.write(page.aside)
+            if table := pages[place - 1].table:
+                paper.table(table, page.scene.fractions)
             paper.rule(lines)

@@ -74,7 +74,7 @@ def export(pages: Sequence[Page], path: Path, renderer: Renderer, progress: Prog
         elif kind == "pptx":
             write_deck(scratch, renderer, counted())
         elif kind == "mp4":
-            movies.write_mp4(scratch, movies.timed_pictures(renderer, frames, len(pages)), renderer.options.pixels)
+            movies.write_mp4(scratch, movies.timed_pictures(renderer, frames, pages), renderer.options.pixels)
         elif kind == "pdf":
             with scratch.open("wb") as stream:
                 stills.write_pdf(stream, renderer, frames)
@@ -84,6 +84,6 @@ def export(pages: Sequence[Page], path: Path, renderer: Renderer, progress: Prog
                 [stills.to_pillow(renderer.image(frame)) for _, frame in sampled], renderer.figure.style.theme.paper
             )
             with scratch.open("wb") as stream:
-                movies.write_gif(stream, movies.timed_pictures(renderer, frames, len(pages)), palette)
+                movies.write_gif(stream, movies.timed_pictures(renderer, frames, pages), palette)
         names = sorted(file.name for file in scratch.parent.iterdir())
     return [path] if len(names) == 1 else [path.with_name(name) for name in names]

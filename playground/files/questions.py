@@ -40,7 +40,8 @@ def read_question(
         ),
         allowed=tuple(texts(record, "allowed", [])),
         solved=None if solved is None else solved_scene(solved),
-        **{name: typed(record, name, str, "") for name in ("hint", "solution", "fact")},
+        **{name: typed(record, name, str, "") for name in ("hint", "solution", "fact", "table")},
+        columns=tuple(texts(record, "columns", [])),
     )
     require_whole(question, has_key)
     return question

@@ -15,8 +15,9 @@ from playground.core.settings import checked
 from playground.core.true_curves import TrueCurve
 from playground.engine import pane_edits
 from playground.engine.automatic import may_be_automatic, settle
+from playground.engine.house_style import HouseStyle
 from playground.engine.ink import Ink, Note, Stroke
-from playground.engine.scene import CAMERA, Pane, Recipe, Scene, Viewport
+from playground.engine.scene import CAMERA, MAX_PANES, Pane, Recipe, Scene, Viewport, require_window_size
 from playground.files.disk import MAX_BYTES, write_text
 from playground.files.migrations import handout_from, scene_from, text_from
 from playground.files.questions import question_record, read_question
@@ -51,6 +52,7 @@ def to_json(document: Scene | Lesson) -> str:
         record = {"format": SCENE_FORMAT, "version": VERSION, **scene_record(document)}
     else:
         record = {"format": LESSON_FORMAT, "version": VERSION, **vars(document)}
+        record["house"] = document.house and vars(document.house)
         record["stages"] = list(map(_stage_record, document.stages))
     return json.dumps(record, allow_nan=False)
 
@@ -69,6 +71,7 @@ def _stage_record(stage: Stage) -> dict[str, Any]:
 
 def scene_record(scene: Scene) -> dict[str, Any]:
     data, view = scene.data, scene.viewport
+    require_window_size(scene)
     return {
         "panes": [_pane_record(pane) for pane in scene.panes],
         "remembered": [_pane_record(pane) for pane in scene.remembered.values()],
@@ -136,7 +139,13 @@ def _lesson(record: dict[str, Any], built_in: Callable[..., Dataset], version: i
             stages[-1] = replace(stages[-1], question=question)
     more = {key: typed(record, key, str, "") for key in ("recap", "aim", "chapter")}
     title = text_from(version, typed(record, "title", str))
-    return Lesson(title, tuple(stages), **more, handout=handout, id=typed(record, "id", str, ""))
+    house = read_house_style(given) if (given := typed(record, "house", dict, None)) else None
+    return Lesson(title, tuple(stages), **more, handout=handout, id=typed(record, "id", str, ""), house=house)
+
+
+def read_house_style(record: Any) -> HouseStyle:
+    lists = {key: tuple(typed(record, key, list, [])) for key in ("colours", "pens", "limits")}
+    return HouseStyle(marker_size=finite(record, "marker_size", 1.0), letter=typed(record, "letter", str, ""), **lists)
 
 
 def _solved(stage: dict[str, Any], built_in: Callable[..., Dataset], version: int, given: dict[str, Any]) -> Scene:
@@ -156,6 +165,8 @@ def _stage(record: dict[str, Any], scene: Scene, version: int) -> Stage:
 
 def read_scene(record: dict[str, Any], built_in: Callable[..., Dataset], version: int) -> Scene:
     curve, ghost, view = (typed(record, key, dict, None) for key in ("true_curve", "ghost", "view"))
+    if len(typed(record, "panes", list)) > MAX_PANES:
+        raise PlaygroundError(f"A scene has 1 to {MAX_PANES} panes, not {len(record['panes'])}.")
     scene = Scene(
         _data(typed(record, "data", dict), built_in),
         tuple(_pane(pane) for pane in typed(record, "panes", list)),
@@ -185,9 +196,10 @@ def read_scene(record: dict[str, Any], built_in: Callable[..., Dataset], version
 
 
 def _ink(record: Any) -> Ink:
+    pen = typed(record, "pen", int, 0)
     if (text := typed(record, "text", str, None)) is not None:
-        return Note(text, typed(record, "at", list), typed(record, "points_to", list, None))
-    return Stroke(typed(record, "path", list), typed(record, "arrow", bool, False))
+        return Note(text, typed(record, "at", list), typed(record, "points_to", list, None), pen)
+    return Stroke(typed(record, "path", list), typed(record, "arrow", bool, False), pen)
 
 
 def _axis_markup(record: dict[str, Any]) -> tuple[str, str]:

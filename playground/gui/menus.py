@@ -8,6 +8,7 @@ from functools import partial
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
+from playground.engine.ink import PENS
 from playground.gui.code.drafts import Drafts
 from playground.gui.dialogs.gallery import Galleries
 from playground.gui.dialogs.shortcuts import Shortcuts
@@ -27,6 +28,18 @@ from playground.interaction.session import Session
 from playground.library.sources import Source
 
 ARROWS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, 1), "Down": (0, -1)}
+TURNS = {
+    "Turn left": ("J", -15, 0),
+    "Turn right": ("K", 15, 0),
+    "Look from above": ("I", 0, 10),
+    "Look from the side": ("U", 0, -10),
+}
+SWITCHES = {
+    "show_names": "N&ames beside the points",
+    "hide_headline": "&Headline",
+    "hide_equation": "E&quation",
+    "fractions": "F&ractions in tables",
+}
 ON_MAC = sys.platform == "darwin"
 
 
@@ -47,6 +60,7 @@ class Menus:
     drafts: Drafts
     homework: Homework
     appearance: Appearance
+    type_point: Callable[[], None]
 
     def __post_init__(self) -> None:
         self._state = self.session.state
@@ -106,6 +120,7 @@ class Menus:
         add("Save points with pre&dictions…", lambda: exporter.save_points(documents.stem, with_predictions=True))
         menu.addSeparator()
         add("&Export…", self._export, "Ctrl+E", id="export")
+        add("Save the &worked solution…", lambda: self.exporter.save_solution(documents.stem, False))
         add("Save the ne&xt picture", exporter.save_next, "Ctrl+Shift+E")
         menu.addSeparator()
         add("&Quit", self.window.close, "Ctrl+Q", "Ctrl+W")
@@ -140,9 +155,10 @@ class Menus:
             "Paste" if ON_MAC else "&Paste cells",
             lambda: self.opener.take(QApplication.clipboard().mimeData()),
             "Ctrl+V",
+            id="paste",
         )
         menu.addSeparator()
-        add("&Type a point…", self.typed.selected_point, "T")
+        add("&Type a point", self.type_point, "T")
         add("Select All" if ON_MAC else "Select &all", lambda: state.select(state.data.ids), "Ctrl+A")
         add("Select the &next point", partial(points.select_next, state, 1), ".")
         add("Select the pre&vious point", partial(points.select_next, state, -1), ",")
@@ -165,6 +181,7 @@ class Menus:
             add_class(f"Class {index + 1}", choose, str((index + 1) % 10), ticked=_has(hand, "label", index))
         add_class("Previous class", partial(points.next_class, state, -1), "[")
         add_class("Next class", partial(points.next_class, state, 1), "]")
+        add("Next pen colou&r", lambda: hand.take_pen((hand.pen + 1) % PENS), "C")
         add("Snap to the &grid", hand.toggle_snapping, "G", ticked=lambda: hand.snaps)
 
     def _cut(self) -> None:
@@ -174,7 +191,8 @@ class Menus:
     def _data(self, menu: QMenu) -> None:
         state, add = self._state, partial(self._add, menu)
         add("&Datasets…", self.galleries.datasets, "Ctrl+D", id="datasets")
-        add("The &table and its columns…", self.opener.review_table, "Ctrl+T")
+        add("Table of p&oints", self._toggle_points, "Shift+T", id="points", ticked=lambda: state.display.shows_points)
+        add("The file's &table and its columns…", self.opener.review_table, "Ctrl+T")
         add("Type a se&quence…", self.typed.sequence)
         menu.addSeparator()
         add("&Jitter", partial(points.jitter, state))
@@ -185,6 +203,9 @@ class Menus:
         add("&Rename classes and axes…", self.typed.names, *_either("F2", "Ctrl+Shift+R"), id="rename")
         remove = partial(points.remove_class, state)
         add("Remove the class and its &points", remove, id="remove-class", when=lambda: state.data.classes)
+
+    def _toggle_points(self) -> None:
+        (partial(self._state.display.show_points, False) if self._state.display.shows_points else self.type_point)()
 
     def _model(self, menu: QMenu) -> None:
         state, player, add = self._state, self.session.player, partial(self._add, menu)
@@ -220,7 +241,14 @@ class Menus:
         for name, direction in ARROWS.items():
             self._add(pans, f"Pan {name.lower()}", partial(view.pan, state, *direction), f"Ctrl+{name}")
         add("&Equal scales", partial(view.toggle_equal_scales, state), ticked=lambda: state.viewport.equal)
-        add("&Names beside the points", partial(view.toggle_names, state), ticked=lambda: state.scene.show_names)
+        add("A&xis limits…", self.typed.limits)
+        add("S&wap a chart with the plot", partial(view.swap_chart, state), "X")
+        turn = partial(self._add, menu.addMenu("Turn the s&urface"))
+        for name, (key, *angles) in TURNS.items():
+            turn(name, partial(view.turn_surface, state, *angles), key)
+        menu.addSeparator()
+        for switch, words in SWITCHES.items():
+            add(words, partial(view.toggle, state, switch), ticked=partial(self._is_on, switch))
         menu.addSeparator()
         keys = _either("F9", "Ctrl+Shift+L")
         add("Side pane&l", display.toggle_side_panel, *keys, ticked=lambda: display.wants_side_panel)
@@ -230,9 +258,18 @@ class Menus:
         themes = menu.addMenu("&Theme")
         for name, words in THEMES.items():
             self._add(themes, words, partial(look.set_theme, name), ticked=_has(look, "theme_name", name))
+        add("House st&yle…", self._house_style)
         add("&Larger text", lambda: look.set_text_size(display.text_size + 0.1), "Ctrl++", "Ctrl+=")
         add("&Smaller text", lambda: look.set_text_size(display.text_size - 0.1), "Ctrl+-")
         add("&Normal text", partial(look.set_text_size, 1.0), "Ctrl+0")
+
+    def _house_style(self) -> None:
+        from playground.gui.dialogs.house_style import HouseStyleDialog
+
+        answer(HouseStyleDialog(self.window, self._state))
+
+    def _is_on(self, switch: str) -> bool:
+        return bool(getattr(self._state.scene, switch)) != switch.startswith("hide")
 
     def _teach(self, menu: QMenu) -> None:
         state, display, homework, add = self._state, self._state.display, self.homework, partial(self._add, menu)

@@ -1,9 +1,14 @@
 """What the window remembers between starts."""
 
+import json
 import os
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, QStandardPaths
+
+from playground.core import PlaygroundError
+from playground.engine.house_style import HouseStyle
+from playground.files.scenes import read_house_style
 
 
 def home() -> Path:
@@ -21,3 +26,14 @@ def recall(key: str, default: str = "") -> str:
 
 def remember(key: str, text: str) -> None:
     _settings().setValue(key, text)
+
+
+def remembered_house() -> HouseStyle:
+    try:
+        return read_house_style(json.loads(recall("house style", "{}")))
+    except (ValueError, PlaygroundError):
+        return HouseStyle()
+
+
+def remember_house(house: HouseStyle) -> None:
+    remember("house style", json.dumps(vars(house)))

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
 from playground.draw.theme import DARK, LIGHT, Theme
-from playground.gui.preferences import recall, remember
+from playground.gui.preferences import recall, remember, remembered_house
 from playground.interaction.display import Display
 from playground.qt.lettering import font
 
@@ -59,6 +59,7 @@ class Appearance(QObject):
         with suppress(ValueError):
             self._text_size = min(max(SMALLEST_TEXT, float(recall("text size", "1"))), LARGEST_TEXT)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._on_scheme)
+        display.set_house(remembered_house())
         self.restyle()
 
     def _on_scheme(self) -> None:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QMimeData, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QPlainTextEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QPlainTextEdit, QSizePolicy, QTableView, QWidget
 
 from playground.core.scales import worded
 from playground.gui.canvas.compute import Compute
@@ -27,8 +27,10 @@ from playground.gui.panels.evaluate import Evaluate
 from playground.gui.panels.explain import Explain
 from playground.gui.panels.mechanism import Scores
 from playground.gui.panels.notice import Busy, Mend, Notice
+from playground.gui.panels.point_table import PointTable
 from playground.gui.panels.settings import Settings
 from playground.gui.panels.toolbar import Toolbar
+from playground.gui.panels.working import WorkingPage
 from playground.gui.present.console import Console
 from playground.gui.present.full_screen import FullScreen
 from playground.gui.styling import Appearance
@@ -36,6 +38,7 @@ from playground.gui.widgets.basic import Throttle, column, framed, label, row, s
 from playground.gui.widgets.icons import application_icon
 from playground.gui.widgets.listening import listen
 from playground.gui.workspace import Workspace
+from playground.interaction.display import WORKING
 from playground.interaction.hand import TOOLS
 from playground.interaction.session import Session
 from playground.library.sources import Opened, Source
@@ -62,9 +65,10 @@ class Window(QMainWindow):
         self.galleries, self.typed = Galleries(self, session, self.opener), TypedEntries(self, session)
         self.menus = Menus(
             self, session, self.opener, self.exporter, self.autosave, self.galleries, self.typed, self.drafts,
-            Homework(self, session, worker), self.appearance,
+            Homework(self, session, worker), self.appearance, self.type_point,
         )  # fmt: skip
         self.builder: Builder | None = None
+        self.point_table: PointTable | None = None
         self._lay_out()
         self.full_screen = FullScreen(state, self.workspace, self.appearance, self._new_console)
 
@@ -101,6 +105,7 @@ class Window(QMainWindow):
             "panel",
         )
         pages = {
+            WORKING: lambda: WorkingPage(self.session, self._save_solution),
             "explain": lambda: Explain(state),
             "evaluate": lambda: Evaluate(state),
             "code": lambda: Code(state, self.drafts, self.exporter.copy_script, self.session.documents.replace),
@@ -112,7 +117,7 @@ class Window(QMainWindow):
         self.workspace.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         strips = framed(column(self.columns, self.dataset_bar, spacing=0))
         strips.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        body = row(self.side_panel, column(strips, self.workspace, spacing=0), spacing=0)
+        body = self._body = row(self.side_panel, column(strips, self.workspace, spacing=0), spacing=0)
         self._rows = column(self.toolbar, body, spacing=0)
         self.setCentralWidget(framed(self._rows))
         self.mend, self.notice = Mend(state, self.workspace), Notice(state, self.workspace)
@@ -151,6 +156,11 @@ class Window(QMainWindow):
             self.builder = Builder(state, self.menus.by_id)
             self._rows.addWidget(self.builder)
             self.builder.refresh()
+        if state.display.shows_points and self.point_table is None:
+            self.point_table = PointTable(state, self.exporter.copy_points, self.menus.by_id["paste"].trigger)
+            self._body.insertWidget(1, self.point_table)
+        if self.point_table:
+            self.point_table.setVisible(state.display.shows_points)
         self.side_panel.setVisible(state.display.shows_side_panel)
         self.side_panel.setFixedWidth(round(SIDE_PANEL * state.display.text_size))
         self.notice.is_muted = self.full_screen.console is not None
@@ -166,8 +176,18 @@ class Window(QMainWindow):
         self._position.setText("x {}    y {}".format(*map(worded, at, self.state.data.scales)) if at else "")
 
     def _open_point(self, row: int) -> None:
-        # A dialog must not open in the middle of a click.
-        QTimer.singleShot(0, self, lambda: self.typed.point(row))
+        self.state.select(self.state.data.ids[[row]])
+        self.type_point()
+
+    def type_point(self) -> None:
+        """In the table: the selected one, or a new one."""
+        rows = self.state.selected_rows
+        self.state.display.show_points(True)
+        assert self.point_table
+        self.point_table.start_typing(int(rows[0]) if len(rows) == 1 else None)
+
+    def _save_solution(self, blank: bool) -> None:
+        self.state.messages.attempt(lambda: self.exporter.save_solution(self.session.documents.stem, blank))
 
     def _focus_empty_stage(self) -> None:
         """Whoever opens an empty stage starts by typing, and those keys must not act as shortcuts."""
@@ -190,7 +210,7 @@ class Window(QMainWindow):
     def handle_key(self, event: QKeyEvent, focus: QWidget | None) -> None:
         """A key that the control with the focus did not want."""
         player, key = self.session.player, Qt.Key
-        if isinstance(focus, QLineEdit | QPlainTextEdit):
+        if isinstance(focus, QLineEdit | QPlainTextEdit | QTableView):
             if event.key() == key.Key_Escape:
                 self.canvas.setFocus()
             return

@@ -20,12 +20,12 @@ from playground.gui.preferences import recall, remember
 from playground.gui.present.controls import Pinned, PresenterBar
 from playground.gui.widgets.basic import BY_TAB, button, column, framed, with_properties
 from playground.gui.widgets.listening import listen
-from playground.interaction.display import MECHANISM
+from playground.interaction.display import MECHANISM, WORKING
 from playground.interaction.session import Session
 from playground.qt.surface import RULER
 
-TABS = {MECHANISM: "Mechanism", "explain": "Explain", "evaluate": "Evaluate", "code": "Code"}
-NARROWEST, USUAL_SHARE, WIDEST_SHARE = 290, 0.31, 0.66
+TABS = {MECHANISM: "Mechanism", WORKING: "Working", "explain": "Explain", "evaluate": "Evaluate", "code": "Code"}
+NARROWEST, USUAL_SHARE, WIDEST_SHARE = 326, 0.33, 0.66
 """Of the side column."""
 PRESENTED_SHARE, READING_SHARE = 0.29, 0.4
 QUESTION_SHARE = 0.78
@@ -143,7 +143,7 @@ class Workspace(QWidget):
         if state.display.presenting:
             share = max(
                 share + PRESENTED_SHARE - USUAL_SHARE,
-                READING_SHARE if state.display.page in ("explain", "evaluate") else 0,
+                READING_SHARE if state.display.page in (WORKING, "explain", "evaluate") else 0,
             )
         return min(max(round(share * width), round(NARROWEST * state.display.text_size)), round(WIDEST_SHARE * width))
 
@@ -214,7 +214,7 @@ class Workspace(QWidget):
         self.tabs.blockSignals(True)
         self.tabs.setCurrentIndex(list(TABS).index(state.display.page) if state.display.page in TABS else 0)
         self.tabs.blockSignals(False)
-        self.scores.setVisible(page is None)
+        self.scores.setVisible(state.display.page in (MECHANISM, WORKING))
         if not isinstance(page, Code) and not (state.display.presenting and page):
             places[self.divider] = QRect(side.left() - 3, side.top(), 7, side.height())
         if (

@@ -22,6 +22,7 @@ from playground.interaction.own_answers import OwnAnswers
 from playground.interaction.player import Player
 from playground.interaction.state import State
 from playground.lessons import guesses, rules
+from playground.lessons.cells import Cells
 from playground.lessons.judging import Judge, Verdict, goal_verdict
 from playground.lessons.lesson import ASSIGNMENT
 from playground.lessons.questions import MAX_GUESS, Answer, Question, Sheet
@@ -43,6 +44,7 @@ class Attempt:
     verdict: Verdict | None = None
     shows_hint: bool = False
     solution: Answer | None = None
+    cells: Cells | None = None
 
 
 def _is_later(step: int | None, *others: int | None) -> bool:
@@ -199,7 +201,11 @@ class Answering:
         is_answered = self._answer_so_far.seemed_right or (question.kind == "predict" and self.attempt.verdict)
         if not stage.is_judged or (is_answered and not self.is_for_marks):
             return ""
-        if question.kind == "predict" and not scene.hide_model and _is_later(scene.step, stage.scene.step, now.step):
+        if (
+            question.kind in ("predict", "cells")
+            and not scene.hide_model
+            and _is_later(scene.step, stage.scene.step, now.step)
+        ):
             return "The next steps would show the answer to this question."
         return "" if rules.objection(question, stage.scene, now) else rules.objection(question, stage.scene, scene)
 
@@ -213,7 +219,7 @@ class Answering:
 
     def _scene_of_answer(self) -> Scene | None:
         question, stage = self.question, self._state.stage
-        is_needed = question and question.uses_model and question.kind != "predict"
+        is_needed = question and question.uses_model and question.kind in ("goal", "number")
         return rules.to_judge(stage.scene, self._state.scene) if stage and is_needed else None
 
     def give(self, **parts: Any) -> None:
@@ -236,6 +242,26 @@ class Answering:
             if question.kind == "predict" or self.attempt.verdict.right:
                 self._reveal(judge)
         self._show()
+
+    def cells(self) -> Cells | None:
+        """Of the table to fill in."""
+        if self.attempt.cells is None and self.question and self.question.kind == "cells" and not self.needs_id:
+            self.attempt.cells = self._judged(lambda judge: judge.cells)
+        return self.attempt.cells
+
+    @property
+    def is_open(self) -> bool:
+        """The stage's question has been neither answered rightly nor explained."""
+        question, verdict = self.question, self.attempt.verdict
+        is_over = self.attempt.solution or (verdict and question and (verdict.right or question.kind == "predict"))
+        return bool(question and not is_over and not self._state.content.building)
+
+    @property
+    def hides_working(self) -> bool:
+        """The tables on show would hold the answer."""
+        question = self.question
+        is_asked = question and question.kind == "cells" and (question.moment == "now" or self._state.step is None)
+        return bool(is_asked) and self.is_open
 
     def give_number(self, text: str) -> None:
         self.give(number=typed_number(text), text=text)
@@ -264,6 +290,7 @@ class Answering:
         reveal(self._state)
         if judge.question.kind == "predict":
             self.attempt.truth = judge.truth
+        if judge.question.kind in ("predict", "cells"):
             self._state.set_step(judge.step_of_truth)
 
     def try_again(self) -> None:

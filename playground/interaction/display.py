@@ -2,9 +2,10 @@
 
 from psygnal import Signal
 
-from playground.draw.theme import LIGHT, Theme
+from playground.draw.theme import LIGHT, Theme, in_house_style
+from playground.engine.house_style import HouseStyle
 
-MECHANISM, EVALUATE, CODE = "mechanism", "evaluate", "code"
+MECHANISM, WORKING, EVALUATE, CODE = "mechanism", "working", "evaluate", "code"
 """Pages of the side column."""
 
 
@@ -12,11 +13,31 @@ class Display:
     changed = Signal()
 
     def __init__(self) -> None:
-        self.theme, self.text_size, self.enlargement = LIGHT, 1.0, 1.0
+        self._theme, self.text_size, self.enlargement = LIGHT, 1.0, 1.0
+        self.own_house = HouseStyle()
+        self._lent_house: HouseStyle | None = None
         self.page, self.wants_side_panel = MECHANISM, True
-        self.presenting = self.blank = False
+        self.presenting = self.blank = self.shows_points = False
         self.builds_afterwards: object = None
         """The document whose builder comes back when the presenting ends."""
+
+    @property
+    def house(self) -> HouseStyle:
+        return self._lent_house or self.own_house
+
+    @property
+    def theme(self) -> Theme:
+        return in_house_style(self._theme, self.house)
+
+    def set_house(self, house: HouseStyle) -> None:
+        self.own_house = house
+        self.changed.emit()
+
+    def lend_house(self, house: HouseStyle | None) -> None:
+        """A lesson's, for as long as it is open."""
+        if house != self._lent_house:
+            self._lent_house = house
+            self.changed.emit()
 
     @property
     def scale(self) -> float:
@@ -29,11 +50,16 @@ class Display:
         return self.wants_side_panel and not self.presenting and self.page != CODE
 
     def restyle(self, theme: Theme, text_size: float, enlargement: float) -> None:
-        self.theme, self.text_size, self.enlargement = theme, text_size, enlargement
+        self._theme, self.text_size, self.enlargement = theme, text_size, enlargement
         self.changed.emit()
 
     def open_page(self, page: str) -> None:
         self.page = page
+        self.changed.emit()
+
+    def show_points(self, on: bool) -> None:
+        """Their table."""
+        self.shows_points = on
         self.changed.emit()
 
     def toggle_side_panel(self) -> None:

@@ -112,6 +112,7 @@ class Documents:
 
     def new(self) -> None:
         empty = pane_edits.with_new_data(self._state.own_scene(), Dataset(classes=("A", "B")))
+        empty = replace(empty, viewport=self._state.display.own_house.viewport or empty.viewport)
         self.replace(Opened(replace(empty, hide_model=False, step=None, probe=None), is_left_over=True), whole=True)
 
     def open_dataset(self, name: str) -> None:

@@ -30,6 +30,11 @@ class Session:
         self.answering = Answering(self.state, self.player, front)
         self.documents = Documents(self.state, front, self.answering)
         self.mouse = Mouse(self.state, self.figure, self.answering)
+        self.state.document_changed.connect(self._follow_lesson)
+        self._follow_lesson()
+
+    def _follow_lesson(self) -> None:
+        self.state.display.lend_house(self.state.lesson.house if self.state.lesson else None)
 
     def _objection(self, scene: Scene) -> str:
         return self.answering.objection(scene)
@@ -41,8 +46,10 @@ class Session:
         if overlay := self.answering.overlay:
             panes = [replace(panes[0], marks=(*panes[0].marks, *overlay)), *panes[1:]]
         selected, grid = state.selected_rows, snapping_grid(state)
+        pointed_at = selected[:0] if (lit := state.spotlight.point) is None else (scene.data.ids == lit).nonzero()[0]
         for index, pane in enumerate(self.figure.all_panes):
             pane.selected, pane.grid, pane.hurried = selected, grid, state.draft
+            pane.pointed_at = pointed_at
             pane.active = index == state.pane_index and not state.display.presenting
         self.figure.show(scene, panes)
         state.set_grids(self.figure.grids(cell))

@@ -15,6 +15,7 @@ from playground.core import Algorithm, Array, Dataset, Task, registry
 from playground.engine import automatic, pane_edits
 from playground.engine.compose import SampleGrid
 from playground.engine.frame import Frame, PaneFrame
+from playground.engine.house_style import Lettering
 from playground.engine.ink import Position
 from playground.engine.scene import Pane, Scene, Viewport
 from playground.interaction.display import Display
@@ -22,6 +23,7 @@ from playground.interaction.document import Content, Document, Origin, ready
 from playground.interaction.hand import Hand
 from playground.interaction.history import History
 from playground.interaction.messages import Messages
+from playground.interaction.spotlight import Spotlight
 from playground.lessons.lesson import Lesson, Stage
 from playground.library.sources import Opened
 
@@ -51,6 +53,7 @@ class State:
         self._typing: tuple[object, float] = (None, 0.0)
         self.objection, self.rng = objection, np.random.default_rng()
         self.hand, self.display, self.messages = Hand((self.stage and self.stage.tool) or "add"), Display(), Messages()
+        self.spotlight = Spotlight()
         self.draft = False
         """Another change will follow in a moment."""
         self.grids: tuple[SampleGrid, ...] = ()
@@ -96,6 +99,11 @@ class State:
     @property
     def tasks(self) -> list[Task[Any]]:
         return [found.task for pane in self.scene.panes if (found := registry.lookup(pane.algorithm))]
+
+    @property
+    def lettering(self) -> Lettering:
+        own = self.algorithm.weight_letter if self.algorithm else "θ"
+        return Lettering(own, self.display.house.letter, self.data)
 
     @property
     def uses_classes(self) -> bool:
@@ -179,13 +187,12 @@ class State:
         before, self._preview = self.scene, scene
         self._announce(before, draft)
 
-    def preview_move(self, data: Dataset) -> None:
-        """The same points, in other places."""
-        scene = replace(self.scene, data=data)
+    def preview_move(self, scene: Scene, draft: bool = True) -> None:
+        """Only the points' places, or the camera, have changed."""
         if not self.in_gesture:
-            self.preview(scene)
+            self.preview(scene, draft)
         elif not self._refuses(scene):
-            self._preview, self.draft = scene, True
+            self._preview, self.draft = scene, draft
             self.moved.emit()
 
     def edit(self, scene: Scene, origin: Origin | None = None, to_last_step: bool = False) -> None:

@@ -40,7 +40,7 @@ def question_flaws(judge: Judge, stage: Stage) -> Iterator[str]:
         for option in question.options:
             if not (option.right or option.feedback.strip()):
                 yield f"The wrong choice “{plain(option.text)}” has no feedback."
-    elif question.kind == "number":
+    elif question.kind in ("number", "cells"):
         judge.model_answer()
     elif question.kind == "predict":
         yield from _prediction_flaws(judge)

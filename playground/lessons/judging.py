@@ -18,6 +18,7 @@ from playground.engine.markup import escaped
 from playground.engine.run import Run
 from playground.engine.scene import Scene
 from playground.lessons import guesses, rules
+from playground.lessons.cells import Cells
 from playground.lessons.lesson import Stage
 from playground.lessons.questions import RELATIONS, Answer, Condition, Question
 
@@ -104,6 +105,7 @@ class Judge:
         """`pulse` is called often during a fit, and may raise to end it."""
         assert stage.question
         self.question, self._pulse, self._cache = stage.question, pulse, RunCache(runs)
+        self._cache.worked = self.question.kind == "cells"
         self.start = automatic.settle(stage.scene)
 
     def frame(self, scene: Scene, step: int | None, cell: float = 25) -> PaneFrame:
@@ -132,6 +134,20 @@ class Judge:
             raise PlaygroundError(frame.problem or f"The model draws no {self.question.target} here to predict.")
         return truth
 
+    @cached_property
+    def cells(self) -> Cells:
+        if (frame := self.frame(self.start, self.step_of_truth)).problem:
+            raise PlaygroundError(frame.problem)
+        return Cells.among(frame.tables, self.question)
+
+    def _cells_verdict(self, text: str) -> Verdict:
+        faults, total = self.cells.faults(text), len(self.cells.places)
+        if not faults:
+            return Verdict(1.0, True, "")
+        at, fault = next(iter(faults.items()))
+        first = f"{self.cells.name_of(at)} {fault}. {total - len(faults)} of the {total} cells are right."
+        return Verdict(1 - len(faults) / total, False, escaped(first))
+
     def fact(self, scene: Scene) -> Fact:
         frame = self.frame(scene, self.start.step)
         if fact := _fact(frame.facts, self.question.fact):
@@ -156,6 +172,8 @@ class Judge:
             score = round(guesses.score(answer.guess, self.truth, question.target, self.start), 2)
             right = score >= question.pass_mark
             return Verdict(1.0 if right else score, right, f"Your guess scores {percent(score)}.")
+        if question.kind == "cells":
+            return self._cells_verdict(answer.text)
         if objection := self.objection(scene):
             return Verdict(0.0, False, escaped(objection))
         if question.kind == "goal":
@@ -179,6 +197,8 @@ class Judge:
         question, answer = self.question, Answer(tries=0, saw_solution=True)
         if question.kind == "choose":
             return replace(answer, choice=next(at for at, option in enumerate(question.options) if option.right))
+        if question.kind == "cells":
+            return replace(answer, text=self.cells.solution)
         if question.kind == "number":
             return replace(answer, number=self.fact(self.start).number if question.fact else question.value)
         return replace(answer, scene=question.solved) if question.kind == "goal" else answer

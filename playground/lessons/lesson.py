@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from playground.core import PlaygroundError
+from playground.engine.house_style import HouseStyle
 from playground.engine.scene import Scene
 from playground.lessons.questions import Question, digest
 
@@ -52,6 +53,8 @@ class Lesson:
     """The kind of students' copy that it is, if it is one. The builder opens neither kind."""
     id: str = ""
     """It lasts through every edit. Without one, the title and the first question make it."""
+    house: HouseStyle | None = None
+    """It takes the place of the reader's own."""
 
     def __post_init__(self) -> None:
         known_by = self.title + "".join(question.id for question in self.questions[:1])

@@ -11,6 +11,7 @@ from playground.engine.scene import Scene
 KINDS = {
     "choose": "Choose",
     "number": "Give a number",
+    "cells": "Fill in a table",
     "predict": "Predict on the canvas",
     "goal": "Reach a goal",
     "write": "Write an answer",
@@ -67,6 +68,10 @@ class Question:
     """The author gave the `value` as a percentage."""
     target: str = "line"
     moment: str = "now"
+    table: str = ""
+    """The id of the one to fill in."""
+    columns: tuple[str, ...] = ()
+    """The headings of those that are left blank. With none, all are that the table does not give."""
     pass_mark: float = 0.7
     """The score at which a prediction is right."""
     conditions: tuple[Condition, ...] = ()
@@ -81,11 +86,11 @@ class Question:
 
     @property
     def uses_model(self) -> bool:
-        return self.kind in ("predict", "goal") or (self.kind == "number" and bool(self.fact))
+        return self.kind in ("predict", "goal", "cells") or (self.kind == "number" and bool(self.fact))
 
     @property
     def freedoms(self) -> tuple[str, ...]:
-        return self.allowed if self.uses_model and self.kind != "predict" else ()
+        return self.allowed if self.uses_model and self.kind in ("goal", "number") else ()
 
     @property
     def may_vary(self) -> bool:
@@ -114,6 +119,7 @@ def require_whole(question: Question, has_key: bool = True) -> None:
             has_key and kind == "number" and question.value is None and not question.fact,
             "Give the right number, or a figure.",
         ),
+        (kind == "cells" and not question.table, "Choose the table to fill in."),
         (question.tolerance < 0, "A tolerance cannot be negative."),
         (not 0 <= question.weight <= MAX_WEIGHT, f"A question is worth 0 to {MAX_WEIGHT:,} marks."),
         (
@@ -139,7 +145,7 @@ class Answer:
     """Strokes. A click is a stroke of one place."""
     scene: Scene | None = None
     text: str = ""
-    """An essay, or a number as it was typed."""
+    """An essay, a number as it was typed, or a table's blank cells, with tabs between those of a row."""
     tries: int = 1
     saw_solution: bool = False
     is_unchecked: bool = False

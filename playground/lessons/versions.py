@@ -28,7 +28,8 @@ def _of(*parts: Any) -> str:
 def _asked(question: Question) -> str:
     """The key is left out. A digest of it would give it away, and a teacher may mend it after the work is in."""
     aims = [vars(each) for each in question.conditions if question.kind == "goal"]
-    target = (question.target, question.moment) if question.kind == "predict" else ()
+    target: tuple[str, ...] = (question.target, question.moment) if question.kind == "predict" else ()
+    target = (question.table, question.moment, *question.columns) if question.kind == "cells" else target
     return _of(question.kind, _wording(question.prompt), aims, target)
 
 

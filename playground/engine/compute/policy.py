@@ -30,6 +30,7 @@ class Request:
     traced: int | None = None
     worked: bool = False
     """The tables are in sight."""
+    letter: str = ""
 
 
 def serve(
@@ -39,7 +40,7 @@ def serve(
     coarse = [replace(grid, cell=max(grid.cell, DRAFT_CELL)) for grid in request.grids]
     scene, known = request.scene, list(cache.runs)
     cache.open(scene, request.diagnosed, request.traced, request.draft)
-    cache.worked = request.worked
+    cache.worked, cache.letter = request.worked, request.letter
     is_new = any(run not in known for run in cache.runs)
     started = published = clock()
 

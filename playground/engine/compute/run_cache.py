@@ -33,10 +33,11 @@ from playground.engine.compute.lagging import LaggingCharts, idle_layers, with_c
 from playground.engine.evaluation.measures import Judging
 from playground.engine.evaluation.thresholds import Ranked
 from playground.engine.frame import Frame, PaneFrame
+from playground.engine.house_style import Lettering
 from playground.engine.printing import Printed, new_log
 from playground.engine.run import Run
 from playground.engine.scene import Pane, Scene
-from playground.engine.working import table_chart
+from playground.engine.worked.step import table_chart
 
 
 def fit_wanted(scene: Scene, pane: Pane) -> tuple[Any, ...]:
@@ -65,6 +66,8 @@ class RunCache:
         self._old_jobs: list[Job] = []
         self._notes = WeakKeyDictionary[Run, _Notes]()
         self.charts = LaggingCharts()
+        self.letter = ""
+        """The house style's, for the coefficients."""
         self.worked = False
         """Someone is looking at the tables."""
 
@@ -199,7 +202,9 @@ class RunCache:
                     _ = view.decisions
                     sound.append((run, view))
             shared = overlays.disagreement(sound) if len(sound) > 1 else ()
-        panes = told_apart([self._pane(place, view, shared, diagnose) for place, view in enumerate(views)])
+        panes = told_apart(
+            [self.lettering(place).pane(self._pane(place, view, shared, diagnose)) for place, view in enumerate(views)]
+        )
         panes = tuple(
             replace(pane, printed="".join(printed))
             if isinstance(run, Run) and (printed := self.notes(run).printed)
@@ -212,6 +217,10 @@ class RunCache:
             self._with_ghost(place, pane, grids[min(place, len(grids) - 1)]) for place, pane in enumerate(panes)
         )
         return Frame(self.scene, panes, index, self.step_count, any(run.is_warm or not run.done for run in self.fitted))
+
+    def lettering(self, place: int) -> Lettering:
+        run = self.runs[place]
+        return Lettering(run.algorithm.weight_letter if isinstance(run, Run) else "θ", self.letter, self.scene.data)
 
     def _with_ghost(self, place: int, frame: PaneFrame, grid: SampleGrid) -> PaneFrame:
         """It stays while the model is hidden, for the class to guess from."""

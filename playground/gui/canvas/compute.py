@@ -11,9 +11,9 @@ from playground.engine.compute.faults import Halted
 from playground.engine.compute.policy import Request
 from playground.engine.compute.worker import Worker
 from playground.engine.frame import Frame, PaneFrame
-from playground.engine.scene import Scene
+from playground.engine.scene import CAMERA, Scene
 from playground.gui.widgets.listening import listen
-from playground.interaction.display import CODE, EVALUATE
+from playground.interaction.display import CODE, EVALUATE, WORKING
 from playground.interaction.state import State
 from playground.plugins import loading
 
@@ -76,7 +76,8 @@ class Compute(QObject):
             return
         serial = last.serial if last else 0
         diagnosed, traced = (state.pane_index if state.display.page == page else None for page in (EVALUATE, CODE))
-        wanted = Request(serial, replace(state.snapshot(), ink=()), state.grids, state.draft, diagnosed, traced)
+        scene, worked = replace(state.snapshot(), ink=(), camera=CAMERA), state.display.page == WORKING
+        wanted = Request(serial, scene, state.grids, state.draft, diagnosed, traced, worked, state.display.house.letter)
         if wanted == last and state.era == self._era:
             return
         if state.era != self._era:

@@ -5,10 +5,11 @@ import time
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, QVariantAnimation, Signal
+from PySide6.QtCore import QEasingCurve, QEvent, QPointF, QRectF, Qt, QTimer, QVariantAnimation, Signal
 from PySide6.QtGui import QKeyEvent, QPaintEvent, QResizeEvent, QTransform
 from PySide6.QtWidgets import QGraphicsView
 
+from playground.core import SURFACE
 from playground.draw.description import description
 from playground.draw.figure import Banner
 from playground.draw.layers import Painting
@@ -22,7 +23,7 @@ from playground.qt.screen_layer import ScreenLayer
 SHARP_CELL = 1.6
 WAIT_FOR_FRAME, QUICK_FRAME = 26, 0.032
 """A dragged point waits this many milliseconds for its frame, as long as frames come within that many seconds."""
-LONGEST_GLIDE = 350
+LONGEST_GLIDE, RISE = 350, 900
 
 
 class Canvas(pg.GraphicsView):
@@ -49,6 +50,9 @@ class Canvas(pg.GraphicsView):
         self._resume = QTimer(self, singleShot=True, interval=0)
         self._resume.timeout.connect(may_compute.set)
         self._glide.valueChanged.connect(self._draw)
+        self._rising = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=RISE)
+        self._rising.setEasingCurve(QEasingCurve.Type.InOutSine)
+        self._rising.valueChanged.connect(self._rise)
 
     def new_layer(self, paint: Painting) -> ScreenLayer:
         return ScreenLayer(self.scene(), paint)
@@ -59,7 +63,7 @@ class Canvas(pg.GraphicsView):
         self.pointer, state = Pointer(self, session), session.state
         listen(self._on_change, state.changed, state.moved)
         listen(self._on_frame, state.framed)
-        listen(self._draw, state.hand.changed, session.answering.overlay_changed)
+        listen(self._draw, state.hand.changed, state.spotlight.changed, session.answering.overlay_changed)
         listen(self._restyle, state.display.changed)
         self._ready = True
         self._restyle()
@@ -108,6 +112,8 @@ class Canvas(pg.GraphicsView):
         if self._changed_at and self._state.draft:
             self._frames_are_quick = time.perf_counter() - self._changed_at < QUICK_FRAME
         self._changed_at = 0.0
+        if before and after and before.scene.enlarged != after.scene.enlarged == SURFACE.id:
+            self._rising.start()
         if before and after and before.step != after.step:
             self._glide.stop()
             same_fit = (before.scene.data, before.scene.panes, before.scene.seed) == (
@@ -122,6 +128,10 @@ class Canvas(pg.GraphicsView):
                     round(min(LONGEST_GLIDE, 0.7 * self._player.step_time if self._player.playing else LONGEST_GLIDE))
                 )
                 self._glide.start()
+        self._draw()
+
+    def _rise(self, share: float) -> None:
+        self.figure.rise = share
         self._draw()
 
     def _draw(self) -> None:

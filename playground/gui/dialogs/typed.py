@@ -1,4 +1,4 @@
-"""The small dialogs in which a point, the probe, a sequence or the names are typed."""
+"""The small dialogs in which the limits, the probe, a sequence or the names are typed."""
 
 from collections.abc import Callable
 
@@ -8,8 +8,8 @@ from playground.engine.arithmetic import typed_number
 from playground.engine.markup import escaped
 from playground.gui.widgets.basic import Dropdown
 from playground.gui.widgets.prompts import Questions, answer
-from playground.interaction.commands.points import put_point, rename, typed_sequence
-from playground.interaction.commands.view import probe_at
+from playground.interaction.commands.points import rename, typed_sequence
+from playground.interaction.commands.view import probe_at, set_limits
 from playground.interaction.session import Session
 from playground.qt.rich_text import bad_formulas
 
@@ -24,25 +24,11 @@ class TypedEntries:
         self._state.commit()
         answer(Questions(self._window, title, fields, use, hint))
 
-    def point(self, row: int | None) -> None:
-        """Edit the point in that row, or add one."""
-        state, data = self._state, self._state.data
-        in_hand = state.hand.label if data.classes and state.uses_classes else -1
-        classes = Dropdown("Class", {**dict(enumerate(data.classes)), -1: "(none)"})
-        classes.show_value(in_hand if row is None else int(data.labels[row]))
-        x, y = ("", "") if row is None else (repr(value).removesuffix(".0") for value in data.points[row].tolist())
-
-        def use(x: str, y: str, label: int, place: str) -> None:
-            put_point(state, row, (typed_number(x), typed_number(y)), label, typed_number(place))
-
-        place = str(1 + (len(data) if row is None else row))
-        fields: Fields = {"x": x, "y": y, "Class": classes, "Place in the order": place}
-        title = "Add a point" if row is None else "Edit the point"
-        self._ask(title, fields, use, "The order is time, for the sequence models.")
-
-    def selected_point(self) -> None:
-        rows = self._state.selected_rows
-        self.point(int(rows[0]) if len(rows) == 1 else None)
+    def limits(self) -> None:
+        shown = self._state.grids[0].bounds if self._state.grids else self._state.viewport.bounds
+        names = ("x from", "x to", "y from", "y to")
+        fields: Fields = {name: f"{edge:.4g}" for name, edge in zip(names, shown, strict=True)}
+        self._ask("Axis limits", fields, lambda *edges: set_limits(self._state, list(map(typed_number, edges))))
 
     def probe(self) -> None:
         x, y = (f"{value:.4g}" for value in self._state.probe or self._state.viewport.bounds.centre)

@@ -1,5 +1,6 @@
 """The export dialog, with a live preview."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -10,14 +11,15 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QDialog, QGridLayout, QLineEdit, QWidget
 
-from playground.core import PlaygroundError
+from playground.core import SURFACE, PlaygroundError
 from playground.core.parameters import Number
+from playground.draw.grid import Grid
 from playground.engine.arithmetic import typed_number
 from playground.engine.sweeps import sweepable
 from playground.export import contents, lesson_pages, movies, web
 from playground.export.options import BACKGROUNDS, INCHES, MAX_WORDS, PARTS, size_on_paper
 from playground.export.renderer import Renderer
-from playground.gui.document.exporter import Exporter, remember_options, remembered_options
+from playground.gui.document.exporter import Exporter, remember_options, sized_for
 from playground.gui.preferences import recall, remember
 from playground.gui.widgets import prompts
 from playground.gui.widgets.basic import (
@@ -40,7 +42,7 @@ from playground.interaction.state import State
 SIZES: dict[Any, str] = {
     (1920, 1080): "16:9, Full HD", (3840, 2160): "16:9, 4K", (7680, 4320): "16:9, 8K", (1280, 720): "16:9, small",
     (1920, 1440): "4:3", (1600, 1600): "Square", "8x6cm": "One column, 8 × 6 cm", "12x8cm": "Notes, 12 × 8 cm",
-    "6.5x4in": "Page width, 6.5 × 4 in", None: "Custom",
+    "16x9cm": "A4 width, 16 × 9 cm", "6.5x4in": "Page width, 6.5 × 4 in", None: "Custom",
 }  # fmt: skip
 ONE_PICTURE: dict[Any, str] = {
     "png": "PNG picture",
@@ -53,6 +55,7 @@ MANY_PICTURES: dict[Any, str] = {
     "pptx": "PowerPoint deck", "pdf": "PDF, a page a frame",
     "png": "Numbered PNGs", "svg": "Numbered SVGs",
 }  # fmt: skip
+FILMS = {kind: MANY_PICTURES[kind] for kind in ("gif", "mp4")}
 WORKSHEET = {"worksheet": "PDF worksheet, and its key"}
 UNITS = {"px": "px", "cm": "cm", "in": "in"}
 TEXT_SIZE = Number(name="text size", label="Text size", help="Scales type, markers and lines.", low=0.5, high=2)
@@ -87,13 +90,18 @@ class ExportDialog(QDialog):
         self.setWindowTitle("Export")
         self._scene, self._pane, self._exporter, self._stem = state.on_screen(), state.pane_index, exporter, stem
         self._lesson = state.lesson
-        self.options = remembered_options()
+        self.options, self._sized_for = exporter.options(), "png"
         self._renderer, self.slices, self.preview = exporter.renderer(), Slices(self), Preview()
 
         contents: dict[Any, str] = {"step": "The picture on screen", "run": "The whole run"}
         swept = sweepable(state.algorithm, state.pane.params) if state.algorithm else {}
         for names in (*combinations(swept, 1), *combinations(list(swept)[:3], 2)):
-            contents[f"sweep {','.join(names)}"] = f"A sweep of {' and '.join(swept[name].label for name in names)}"
+            labels = " and ".join(swept[name].label for name in names)
+            contents |= {f"{kind} {','.join(names)}": f"A {kind} of {labels}" for kind in ("grid", "sweep")}
+        if len(self._scene.panes) > 1:
+            contents["grid"] = "The panes as a grid"
+        if state.algorithm and state.pane.offered_layers(state.algorithm).get(SURFACE.id):
+            contents["orbit"] = "Once round the surface"
         for chart in state.pane_frame.charts if state.pane_frame else ():
             contents[f"chart {chart.key}"] = f"One chart: {chart.title or chart.key}"
         contents |= {"lesson": "The whole lesson"} if self._lesson else {}
@@ -101,6 +109,9 @@ class ExportDialog(QDialog):
         self.content.show_value("lesson" if state.content.building else "step")
         self.content.chosen.connect(self._choose_content)
         self.format.chosen.connect(self._choose_format)
+        self.values = QLineEdit(placeholderText="Values: 1, 5, 25   or   1, 5; 0.1, 1")
+        self.values.setAccessibleName("Values")
+        self.values.textEdited.connect(self._refresh)
         self.sizes = Dropdown("Size", SIZES)
         self.sides = [Entry(name, partial(self._type_side, axis)) for axis, name in enumerate(("Width", "Height"))]
         self.sizes.chosen.connect(lambda size: self._change(size=size) if size else self.sides[0].setFocus())
@@ -142,7 +153,7 @@ class ExportDialog(QDialog):
         self.copy = button("Copy", self._copy, tip="Copy the picture to the clipboard")
         size = row(self.sides[0], label("×"), self.sides[1], self.unit)
         parts: tuple[Part, ...] = (
-            self.content, self.format, self.sizes, size, self._paper_row, self.text_size, self.background,
+            self.content, self.values, self.format, self.sizes, size, self._paper_row, self.text_size, self.background,
             *self.words.values(), grid, self.boxes["embed_scene"], None,
         )  # fmt: skip
         buttons = row(self.copy, None, button("Cancel", self.reject), self.save)
@@ -176,11 +187,12 @@ class ExportDialog(QDialog):
         self._resize(self.options.pixels[0] * factor, self.options.pixels[1] * factor, unit)
 
     def _choose_content(self, content: str) -> None:
+        self.values.clear()
         self._change(chart=content.removeprefix("chart ") if content.startswith("chart ") else "")
 
     def _change(self, **changes: Any) -> None:
         self.options = replace(self.options, **changes)
-        remember_options(self.options)
+        remember_options(self.options, self._sized_for)
         self._refresh()
 
     @property
@@ -192,11 +204,16 @@ class ExportDialog(QDialog):
         self._refresh()
 
     def _refresh(self) -> None:
-        options, formats = self.options, ONE_PICTURE if self._kind == "step" else MANY_PICTURES
+        formats = ONE_PICTURE if self._kind in ("step", "grid") else FILMS if self._kind == "orbit" else MANY_PICTURES
         formats = formats | (WORKSHEET if self._kind == "lesson" else {})
         self.format.offer(formats)
         wanted = recall(f"export/format of {self._kind}", "pptx" if self._kind == "lesson" else "")
         self.format.show_value(wanted if wanted in formats else next(iter(formats)))
+        if self.format.value != self._sized_for:
+            self._sized_for = str(self.format.value)
+            self.options = sized_for(self._sized_for, self.options)
+        options = self.options
+        self.values.setVisible(" " in str(self.content.value) and self._kind in ("grid", "sweep"))
         self.sizes.show_value(options.size if options.size in SIZES else None)
         for entry, side in zip(self.sides, self._measures, strict=False):
             entry.show_text(f"{side:g}")
@@ -216,19 +233,37 @@ class ExportDialog(QDialog):
         self.slices.start(self._previewing())
 
     def _pages(self, renderer: Renderer, previewing: bool = False) -> list[contents.Page]:
-        if self._kind == "sweep":
-            return contents.sweep(self._scene, str(self.content.value).removeprefix("sweep "), pane=self._pane)
+        if self._kind == "orbit":
+            return contents.orbit(replace(self._scene, panes=(self._scene.panes[self._pane],)))[-previewing:]
+        if self.content.value == "grid":
+            return [replace(page, grid=Grid()) for page in contents.still(self._scene)]
+        if self._kind in ("grid", "sweep"):
+            names = str(self.content.value).split()[1]
+            return contents.sweep(self._scene, names, self._typed_values(), self._pane, self._kind == "grid")
         if self._kind == "lesson" and self._lesson:
             is_live = self.format.value == "html" and not previewing
             return lesson_pages.live_stages(self._lesson, renderer) if is_live else lesson_pages.stages(self._lesson)
         return contents.whole_run(self._scene, renderer) if self._kind == "run" else contents.still(self._scene)
 
+    def _typed_values(self) -> list[Any] | None:
+        lists = [
+            [typed_number(each) for each in re.split(r",\s+|\s+|,", part.strip())]
+            for part in self.values.text().split(";")
+            if part.strip()
+        ]
+        return None if not lists else lists if len(lists) > 1 else lists[0]
+
     def _previewing(self) -> Iterator[None]:
         """Every size has the same proportions, so a small picture shows what a large one will be."""
         renderer = self._renderer
-        pages = contents.still(self._scene) if self._kind == "run" else self._pages(renderer, previewing=True)
+        try:
+            pages = contents.still(self._scene) if self._kind == "run" else self._pages(renderer, previewing=True)
+        except PlaygroundError as problem:
+            self.reason.setText(str(problem))
+            return
         renderer.use(self.options.at_most(PREVIEW_SIDE, PREVIEW_SIDE))
         renderer.put_words((page := pages[0]).banner, page.aside)
+        renderer.arrange(page.grid, page.scores)
         yield from renderer.fitting(page.scene)
         self._show(page)
         # Charts that take many fits may be minutes away, so they come in a second picture.
@@ -242,7 +277,7 @@ class ExportDialog(QDialog):
 
     def _show(self, page: contents.Page) -> None:
         try:
-            self.preview.image = self._renderer.image(self._renderer.frame(page.step))
+            self.preview.image = self._renderer.image(self._renderer.frame(page.step, page.table))
         except PlaygroundError as problem:  # a chart that is still being worked out, or is hidden
             self.reason.setText(str(problem))
         self.preview.update()

@@ -26,7 +26,8 @@ from playground.gui.widgets.background import with_progress
 from playground.interaction.front import Cancelled
 from playground.interaction.state import State
 
-"""Seconds before the progress is shown."""
+MEDIA = {"pdf": "print", "svg": "print", "worksheet": "print", "gif": "films", "mp4": "films"}
+USUAL_SIZES: dict[str, Any] = {"print": "16x9cm", "slides": (1920, 1080), "films": (1280, 720)}
 _OF_ONE_FIGURE: dict[str, Any] = {"title_text": "", "caption_text": "", "chart": "", "embed_scene": False}
 """These are never remembered. Data that was shared once must not go out with the next picture."""
 
@@ -38,7 +39,17 @@ def remembered_options() -> ExportOptions:
         return ExportOptions()
 
 
-def remember_options(options: ExportOptions) -> None:
+def sized_for(kind: str, options: ExportOptions) -> ExportOptions:
+    """Print, slides and films each have the size that they were last given."""
+    medium = MEDIA.get(kind, "slides")
+    try:
+        return replace(options, size=json.loads(recall(f"export/size for {medium}")))
+    except (ValueError, PlaygroundError):
+        return replace(options, size=USUAL_SIZES[medium])
+
+
+def remember_options(options: ExportOptions, kind: str) -> None:
+    remember(f"export/size for {MEDIA.get(kind, 'slides')}", json.dumps(options.size))
     remember("export/options", json.dumps(asdict(replace(options, **_OF_ONE_FIGURE))))
 
 
@@ -46,9 +57,13 @@ class Exporter:
     def __init__(self, window: QWidget, state: State, worker: Worker) -> None:
         self._window, self._state, self._worker = window, state, worker
 
+    def options(self) -> ExportOptions:
+        """For a picture on a slide."""
+        return sized_for("png", remembered_options()).in_style(self._state.display.house)
+
     def renderer(self, cache: RunCache | None = None, pulse: Callable[[], None] = lambda: None) -> Renderer:
         """It starts from the fits on screen."""
-        return Renderer(remembered_options(), cache or RunCache(self._worker.finished_runs), pulse, threaded=True)
+        return Renderer(self.options(), cache or RunCache(self._worker.finished_runs), pulse, threaded=True)
 
     @contextmanager
     def _working(self, cache: RunCache | None = None) -> Iterator[tuple[Renderer, Callable[[int, int], None]]]:
@@ -122,6 +137,17 @@ class Exporter:
         if path := prompts.file_to_save(self._window, "Save the points", f"{stem}-points", ".csv"):
             write_points(path, self._state.data, run)
             self._state.messages.say(f"Saved {path}")
+
+    def save_solution(self, stem: str, blank: bool) -> None:
+        from playground.export.solution import write_solution
+
+        state, name = self._state, f"{stem}-{'sheet' if blank else 'solution'}"
+        if state.scene.hide_model or (state.lesson and state.lesson.handout):
+            raise PlaygroundError("The working cannot be saved while the model is hidden, or from a students' copy.")
+        if path := prompts.file_to_save(self._window, "Save the working", name, ".pdf", ".csv", ".tex", ".md"):
+            with self._working() as (renderer, progress):
+                write_solution(path, replace(state.on_screen(), panes=(state.pane,)), renderer, blank, progress)
+                state.messages.say(f"Saved {path}")
 
     def copy_points(self) -> None:
         data, rows = self._state.data, self._state.selected_rows

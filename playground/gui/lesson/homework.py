@@ -45,15 +45,19 @@ class Homework:
         stage, scene = state.stage, state.scene
         assert stage
         # The model may be hidden, and its figures with it.
-        judge = Judge(replace(stage, question=Question("", "write", "")), self._worker.finished_runs)
+        judge = Judge(replace(stage, question=Question("", "cells", "")), self._worker.finished_runs)
         with suppress(Cancelled):
-            facts = in_background(self._window, "Fitting", lambda _: judge.frame(scene, scene.step)).facts
+            steps = {"now": scene.step, "next": None if scene.step is None else scene.step + 1, "end": None}
+            frames = in_background(
+                self._window, "Fitting", lambda _: {moment: judge.frame(scene, step) for moment, step in steps.items()}
+            )
+            facts, tables = frames["now"].facts, {moment: frame.tables for moment, frame in frames.items()}
             labels = {name: each.label for name, each in registry.find(scene.panes[0].algorithm).parameters.items()}
-            dialog = QuestionDialog(self._window, stage.question, list(facts), labels, is_generated(scene))
+            dialog = QuestionDialog(self._window, stage.question, list(facts), tables, labels, is_generated(scene))
             if not prompts.answer(dialog):
                 return
             question = dialog.question
-            if question and question.kind == "predict" and (question.moment == "now" or scene.step is None):
+            if question and question.kind in ("predict", "cells") and (question.moment == "now" or scene.step is None):
                 scene = replace(scene, hide_model=True)
             change_stage(state, question=question, scene=replace(stage.scene, hide_model=scene.hide_model))
             if question and question.kind == "goal" and dialog.record.isChecked():

@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, Qt
 from PySide6.QtWidgets import QFrame, QLineEdit, QPushButton
 
 from playground.core import number
 from playground.engine.arithmetic import as_typed
 from playground.engine.markup import escaped, plain
+from playground.gui.lesson.cell_grid import CellGrid
 from playground.gui.widgets.basic import BY_TAB, button, clear, column, label, row, scrolled, with_properties
 from playground.gui.widgets.listening import listen
 from playground.gui.widgets.texts import RichLabel, TextArea
@@ -77,6 +78,9 @@ class QuestionCard(QFrame):
         self.student_id.returnPressed.connect(partial(state.messages.attempt, self._identify))
         self.writing = with_properties(TextArea(tabChangesFocus=True), accessibleName="Your answer", fixedHeight=110)
         self.writing.textChanged.connect(self._on_writing)
+        self.grid = CellGrid()
+        self.grid.edited.connect(lambda text: answering.jot(text=text))
+        self.grid.finished.connect(partial(state.messages.attempt, self._check))
 
         def command(text: str, action: Callable[[], object], kind: str = "flat") -> QPushButton:
             return button(text, partial(state.messages.attempt, action), kind)
@@ -92,7 +96,17 @@ class QuestionCard(QFrame):
             "save": command("Save answer", self._check, "primary"),
             "identify": command("Get my points", self._identify, "primary"),
         }
-        parts = (self.prompt, self.how, self._choices, self.student_id, self.entry, self.writing, self.feedback, None)
+        parts = (
+            self.prompt,
+            self.how,
+            self._choices,
+            self.student_id,
+            self.entry,
+            self.writing,
+            self.grid,
+            self.feedback,
+            None,
+        )
         self._body = column(*parts, spacing=5)
         self._area = scrolled(self._body, "paper")
         self._foot = row(*list(self._buttons.values())[:5], None, *list(self._buttons.values())[5:], spacing=2)
@@ -108,6 +122,8 @@ class QuestionCard(QFrame):
         kind = self._answering.question and self._answering.question.kind
         if kind == "number":
             self._answering.give_number(self.entry.text())
+        elif kind == "cells":
+            self._answering.give(text=self.grid.text)
         elif kind == "goal":
             self._answering.give()
         else:
@@ -133,6 +149,15 @@ class QuestionCard(QFrame):
         self.entry.setText(answer.text or ("" if answer.number is None else as_typed(answer.number)) if answer else "")
         self.writing.setPlainText(answer.text if answer else "")
         self.prompt.show_text(question.prompt)
+        self.grid.show_cells(None, "")
+        if question.kind == "cells":
+            # It takes a fit, which must not hold up the change of stage that is being announced.
+            QTimer.singleShot(0, self, partial(state.messages.attempt, self._fetch_cells))
+
+    def _fetch_cells(self) -> None:
+        answer = self._answering.answer
+        self.grid.show_cells(self._answering.cells(), answer.text if answer else "")
+        self._refresh()
 
     def _refresh(self) -> None:
         answering, question, stage = self._answering, self._answering.question, self._state.stage
@@ -159,6 +184,12 @@ class QuestionCard(QFrame):
         self.student_id.setVisible(needs_id)
         self.entry.setVisible(kind == "number" and not needs_id)
         self.writing.setVisible(kind == "write" and not needs_id)
+        self.grid.setVisible(kind == "cells" and not needs_id)
+        if cells := self.grid.cells:
+            if solution and self.grid.text != solution.text:
+                self.grid.show_cells(cells, solution.text)
+            is_checked = verdict and answer and not (answer.is_unchecked or solution)
+            self.grid.mark_wrong(list(cells.faults(self.grid.text))[:1] if is_checked else ())
         self.feedback.show_text("" if needs_id else "\n".join(filter(None, self._feedback(question))))
         is_met, is_elsewhere = bool(verdict and verdict.right), kind == "goal" and not answering.shows_my_answer
         for name, is_shown in {
@@ -168,8 +199,8 @@ class QuestionCard(QFrame):
             "again": kind == "predict" and (attempt.guess or verdict or solution) and not for_marks,
             "clear": attempt.guess and for_marks,
             "keep": answering.is_recording and is_met,
-            "check": (kind == "number" or (is_guessing and attempt.guess)) and not for_marks,
-            "save": kind in ("number", "goal") and for_marks,
+            "check": (kind in ("number", "cells") or (is_guessing and attempt.guess)) and not for_marks,
+            "save": kind in ("number", "goal", "cells") and for_marks,
         }.items():
             self._buttons[name].setVisible(bool(is_shown) and not needs_id)
         self._buttons["identify"].setVisible(needs_id)

@@ -5,11 +5,13 @@ from dataclasses import replace
 from functools import partial
 from itertools import zip_longest
 
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QGridLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QFormLayout, QGridLayout, QLineEdit, QWidget
 
-from playground.core import Fact, PlaygroundError
+from playground.core import Fact, PlaygroundError, Table
 from playground.engine.arithmetic import as_typed, typed_number
-from playground.gui.widgets.basic import Dropdown, button, check_box, column, framed, label, with_properties
+from playground.gui.widgets.basic import Dropdown, button, check_box, clear, column, framed, label, with_properties
+from playground.gui.widgets.flow import Flow
+from playground.lessons.cells import Cells
 from playground.lessons.judging import is_share
 from playground.lessons.questions import (
     FREEDOMS,
@@ -48,9 +50,15 @@ def _grid(rows: list[tuple[QWidget, ...]]) -> QGridLayout:
 
 class QuestionDialog(QDialog):
     def __init__(
-        self, parent: QWidget, given: Question | None, facts: list[Fact], parameters: dict[str, str], is_generated: bool
+        self,
+        parent: QWidget,
+        given: Question | None,
+        facts: list[Fact],
+        tables: dict[str, list[Table]],
+        parameters: dict[str, str],
+        is_generated: bool,
     ) -> None:
-        """`parameters` are the labels of those that a learner could be allowed to change."""
+        """`parameters` are the labels of those that a learner could be allowed to change. `tables` are by moment."""
         super().__init__(parent)
         self.setWindowTitle("Question")
         self._old = old = given or Question(secrets.token_hex(4), "choose", "")
@@ -97,6 +105,14 @@ class QuestionDialog(QDialog):
         self.target = self._dropdown("The learner is to", TARGETS, old.target)
         self.moment = self._dropdown("As the model has it", MOMENTS, old.moment)
         self.pass_mark = _line("Pass mark", f"{100 * old.pass_mark:g}%")
+        self._tables = {f"{moment} {table.id}": table for moment, found in tables.items() for table in found}
+        titles = {key: f"{table.title}, {MOMENTS[key.split()[0]]}" for key, table in self._tables.items()}
+        self.table = self._dropdown(
+            "Table", titles, f"{old.moment} {old.table}" if old.table else next(iter(titles), "")
+        )
+        self.table.chosen.connect(self._offer_columns)
+        self._column_boxes, self.columns = Flow(), dict[str, QCheckBox]()
+        self._offer_columns()
         conditions = [*old.conditions, *[None] * (MAX_CONDITIONS - len(old.conditions))][: len(old.conditions) + 2]
         self.conditions = [
             (
@@ -112,6 +128,15 @@ class QuestionDialog(QDialog):
             for name, words in freedoms.items()
         }
         self._lay_out(given is not None)
+
+    def _offer_columns(self) -> None:
+        clear(self._column_boxes)
+        table = self._tables.get(str(self.table.value))
+        headings = table.columns[table.given :] if table else ()
+        chosen = set(self._old.columns) & set(headings) or headings
+        self.columns = {each: with_properties(check_box(each, bool), checked=each in chosen) for each in headings}
+        for box in self.columns.values():
+            self._column_boxes.addWidget(box)
 
     def _lay_out(self, can_remove: bool) -> None:
         boxes = list(self.allowed.values())
@@ -132,6 +157,7 @@ class QuestionDialog(QDialog):
         self._pages = {
             "choose": framed(_grid(list(self.options))),
             "number": framed(number),
+            "cells": framed(_form(("Table", self.table), ("To fill in", framed(self._column_boxes)))),
             "predict": framed(predict),
             "goal": framed(column(conditions, self.record)),
         }
@@ -202,6 +228,13 @@ class QuestionDialog(QDialog):
             is_a_share = in_per_cent or self._is_share(fact)
             tolerance = self._number(self.tolerance, is_a_share) if self.tolerance.text().strip() else 0.0
             return replace(question, fact=fact, value=value, tolerance=tolerance, is_share=in_per_cent)
+        if kind == "cells":
+            moment, _, table = str(self.table.value or "now ").partition(" ")
+            columns = tuple(heading for heading, box in self.columns.items() if box.isChecked())
+            if not columns:
+                raise PlaygroundError("Choose a table, and tick the columns to fill in.")
+            question = replace(question, table=table, moment=moment, columns=columns, tolerance=0.0)
+            return Cells.among([self._tables[str(self.table.value)]], question).question
         if kind == "predict":
             target, moment = str(self.target.value), str(self.moment.value)
             return replace(question, target=target, moment=moment, pass_mark=self._number(self.pass_mark, True))

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 from playground.core import Array, Chart, Points, Table, Working, number
 from playground.core.layers import EVALUATION
 from playground.core.parameters import Number
-from playground.draw.chart import chart_plot, paint_chart
+from playground.draw.charts.chart import chart_plot, paint_chart
 from playground.draw.rect import Rect
 from playground.engine.arithmetic import typed_number
 from playground.engine.compute.jobs import swept_name
@@ -23,7 +23,6 @@ from playground.engine.scene import Scene
 from playground.engine.sweeps import sweepable, tidy
 from playground.gui.widgets.basic import (
     Dropdown,
-    Part,
     Segments,
     Throttle,
     check_box,
@@ -38,6 +37,7 @@ from playground.gui.widgets.fields import Entry, NumberField
 from playground.gui.widgets.flow import Flow
 from playground.gui.widgets.listening import listen
 from playground.gui.widgets.readout import Readout
+from playground.gui.widgets.workings import Workings
 from playground.interaction.commands.model import set_layer, set_values
 from playground.interaction.gestures.points import drag_threshold
 from playground.interaction.state import State
@@ -52,7 +52,6 @@ SHARES = {
         ("test", "The share of the points, drawn hollow, to look at once when the choice is made."),
     )
 }
-WIDEST_MATRIX = 7
 
 
 class ChartView(QWidget):
@@ -103,19 +102,9 @@ def confusion_working(scene: Scene, counts: Array, part: str) -> Working:
     names = [*scene.data.classes, "none"]
     rows = [index for index in range(len(counts)) if counts[index].any()]
     columns = [index for index in range(len(names)) if counts[:, index].any() or index in rows]
-    # Many classes would not fit across the panel, so the matrix is cut into blocks of columns.
-    tables = [
-        Table(
-            ["true", *(names[index][:8] for index in block)],
-            [[names[true][:8], *(f"{counts[true, index]:,}" for index in block)] for true in rows],
-            rows,
-        )
-        for block in (columns[start : start + WIDEST_MATRIX] for start in range(0, len(columns), WIDEST_MATRIX))
-    ]
-    return Working(
-        "Confusion matrix",
-        [f"{part.capitalize()} points, by predicted class:", *tables],
-    )
+    cells = [[names[true], *counts[true, columns].tolist()] for true in rows]
+    table = Table(["true", *(names[index] for index in columns)], cells, rows)
+    return Working("Confusion matrix", [f"{part.capitalize()} points, by predicted class:", table])
 
 
 class Evaluate(QFrame):
@@ -158,7 +147,7 @@ class Evaluate(QFrame):
                 label("Click the chart to set the value.", "caption"),
             )
         )
-        self.scores, self.matrix = Readout("Scores"), Readout("Confusion matrix")
+        self.scores, self.matrix = Readout("Scores"), Workings(state, "Confusion matrix")
         self.roc, self.by_step = ChartView(state, "ROC curve"), ChartView(state, "Error as the fit goes on")
         self._diagnosed_era = -1
         self.in_figure = {layer.id: switch(layer.name, partial(set_layer, state, layer.id)) for layer in EVALUATION}
@@ -166,14 +155,12 @@ class Evaluate(QFrame):
         for part in (label("In the figure", "beside-chips"), *self.in_figure.values()):
             chips.addWidget(part)
         (folding := row(label("Fold"), self.fold)).setStretchFactor(self.fold, 1)
-        splitting: tuple[Part, ...] = (
-            *self.shares.values(),
-            row(self.sealed, self.stratify, None),
-            folding,
-            self.scores,
+        self._splitting = framed(
+            column(*self.shares.values(), row(self.sealed, self.stratify, None), folding, spacing=8)
         )
-        charts = (self._deciding, self.roc, self.matrix, self._sweep_box, self.by_step)
-        self._supervised = framed(column(*splitting, *charts, chips, spacing=8))
+        parts = (self._splitting, self.scores, self._deciding, self.roc, self.matrix, self._sweep_box, self.by_step)
+        self._order = column(*parts, chips, spacing=8)
+        self._supervised = framed(self._order)
         self._unsupervised = label(
             "Test scores need a classifier or a regressor. This algorithm's own charts are in the Mechanism tab.",
             "muted",
@@ -214,6 +201,10 @@ class Evaluate(QFrame):
             return
         supervised = algorithm is not None and algorithm.task.scoring is not None
         self._supervised.setVisible(supervised)
+        # A hall has come to see the curve, which would otherwise be cut off by the presenter's bar.
+        if (self._order.indexOf(self.roc) == 0) != state.display.presenting:
+            self._order.removeWidget(self.roc)
+            self._order.insertWidget(0 if state.display.presenting else 3, self.roc)
         self._unsupervised.setVisible(not supervised)
         self.resample.setChecked(state.scene.resample)
         self.resample.setEnabled(algorithm is not None and algorithm.task.has_outline)
@@ -241,7 +232,7 @@ class Evaluate(QFrame):
         self._sweep_box.setVisible(bool(options) and not frame.problem)
         if frame.styled_ids is None and not frame.problem:
             return
-        self.scores.show_notes(frame.scores, (), state)
+        self.scores.show_facts(frame.scores, state)
         # While the next diagnostics are on their way, the last ones stay, so that no chart moves under the mouse.
         if frame.is_diagnosed or frame.problem or self._diagnosed_era != state.era:
             self._diagnosed_era = state.era
@@ -249,7 +240,7 @@ class Evaluate(QFrame):
 
     def _show_diagnostics(self, frame: PaneFrame, scene: Scene) -> None:
         matrix = [] if frame.confusion is None else [confusion_working(scene, frame.confusion, frame.judged_part)]
-        self.matrix.show_notes((), matrix, self._state)
+        self.matrix.show_workings(matrix)
         self.sweep.show_chart(frame.sweep_chart)
         for view, chart in ((self.roc, frame.roc_chart), (self.by_step, frame.step_chart)):
             view.setVisible(chart is not None)

@@ -26,12 +26,16 @@ class Explain(QFrame):
 
     def _refresh(self) -> None:
         state, algorithm = self._state, self._state.algorithm
-        if not self.isVisible() or self._shown == (shown := (state.pane, state.display.theme, state.display.scale)):
+        if not self.isVisible() or self._shown == (
+            shown := (state.pane, state.display.house, state.display.theme, state.display.scale)
+        ):
             return
-        self._shown = shown
+        self._shown, lettering = shown, state.lettering
         self.title.setText(state.pane.name)
-        self.idea.setText(algorithm.idea if algorithm else "")
-        self.tries.setText("\n\n".join(algorithm.things_to_try) if algorithm else "")
+        self.idea.setText(lettering.text(algorithm.idea) if algorithm else "")
+        self.tries.setText(lettering.text("\n\n".join(algorithm.things_to_try)) if algorithm else "")
         values = with_defaults(algorithm, state.pane.params) if algorithm else {}
         formulas = [each.latex for each in algorithm.formulas if applies(each.when, values)] if algorithm else []
-        self.formulas.show_formulas(formulas, state.display.theme.ink, state.display.scale)
+        self.formulas.show_formulas(
+            [lettering.text(each, latex=True) for each in formulas], state.display.theme.ink, state.display.scale
+        )

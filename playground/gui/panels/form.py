@@ -1,6 +1,7 @@
 """The hyperparameters' form, generated from their declarations."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -101,8 +102,8 @@ class Form(QWidget):
         if not self.isVisible():
             return
         self._shown_for = (state.pane, state.pane_index)
-        if self._built_for != (algorithm, state.display.theme):
-            self._built_for = (algorithm, state.display.theme)
+        if self._built_for != (wanted := (algorithm, state.display.theme, state.display.house)):
+            self._built_for = wanted
             clear(self._layout)
             self.controls, self._rows, self._grid_shapes = {}, {}, {}
         if algorithm is None:
@@ -141,7 +142,8 @@ class Form(QWidget):
         self._state.messages.say(reason)
 
     def _build(self, parameter: Parameter) -> QWidget:
-        setter = partial(self._set, parameter.name)
+        setter, lettered = partial(self._set, parameter.name), self._state.lettering.text
+        parameter = replace(parameter, label=lettered(parameter.label), help=lettered(parameter.help))
         control: Any = None
         whole: QWidget
         if isinstance(parameter, Number):
@@ -195,7 +197,7 @@ class Form(QWidget):
         if isinstance(parameter, Probabilities | Numbers):
             rows, columns = (
                 list(parameter.rows(train, params)) if parameter.rows else [""],
-                list(parameter.columns(train, params)),
+                list(map(self._state.lettering.text, parameter.columns(train, params))),
             )
         if self._grid_shapes.get(name) != (rows, columns):
             self._grid_shapes[name] = (rows, columns)

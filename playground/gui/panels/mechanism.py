@@ -14,6 +14,7 @@ from playground.draw.text import write, write_fitted
 from playground.gui.widgets.basic import Fold, Throttle, button, clear, column, framed, label, row, with_properties
 from playground.gui.widgets.listening import listen
 from playground.gui.widgets.readout import Readout
+from playground.gui.widgets.workings import Workings
 from playground.interaction.commands.model import accept
 from playground.interaction.state import State
 from playground.qt.surface import painting
@@ -70,7 +71,7 @@ class Scores(QWidget):
 
 
 class Details(QScrollArea):
-    """The probe's calculation and any offers. The step's own calculation and the rarer figures are folded."""
+    """The probe's calculation and any offers. The rarer figures are folded."""
 
     resized = Signal()
 
@@ -78,11 +79,11 @@ class Details(QScrollArea):
         super().__init__(widgetResizable=True)
         with_properties(self, focusPolicy=self.focusPolicy().NoFocus)
         self._state = state
-        self.probe, self.rest = Readout("Calculation at the probe"), Readout("More figures")
+        self.probe, self.rest = Workings(state, "Calculation at the probe"), Readout("More figures")
         self.advice = label(wrap=True)
         self.advice.hide()
         self._offers, self._buttons = list[Offer](), column()
-        self.fold = Fold(state, "Figures and working", self.rest)
+        self.fold = Fold(state, "More figures", self.rest)
         self._chosen = False
         """Until the user folds or unfolds it, it is open where no chart needs the room."""
         self.fold.clicked.connect(lambda: setattr(self, "_chosen", True))
@@ -107,16 +108,15 @@ class Details(QScrollArea):
         state, algorithm, frame = self._state, self._state.algorithm, self._state.pane_frame
         if frame is None:
             return
-        probed, others = frame.workings[: frame.probe_workings], frame.workings[frame.probe_workings :]
-        large = main_scores(state)
-        facts = [fact for fact in frame.facts if fact not in large]
-        self.probe.show_notes((), probed, state)
+        probed, large = frame.workings[: frame.probe_workings], main_scores(state)
+        facts = [fact for fact in frame.facts if fact.listed and fact not in large]
+        self.probe.show_workings(probed)
         self.probe.setVisible(bool(probed))
         if not self._chosen:
             self.fold.setChecked(not frame.charts)
-        self.fold.setVisible(bool(facts or others) and not state.display.presenting)
+        self.fold.setVisible(bool(facts) and not state.display.presenting)
         unfolded = self.fold.isChecked() and not state.display.presenting
-        self.rest.show_notes(facts if unfolded else (), others if unfolded else (), state)
+        self.rest.show_facts(facts if unfolded else (), state)
 
         offers = [offer for offer in frame.offers if not frame.problem and self._is_allowed(offer)]
         unlike = unlike_axes(state.data) if algorithm and algorithm.uses_distance and not state.viewport.equal else ""

@@ -13,7 +13,7 @@ from playground.gui.widgets import icons
 from playground.gui.widgets.basic import button, clear, framed, literal, row
 from playground.gui.widgets.listening import listen
 from playground.interaction.commands.points import choose_class
-from playground.interaction.hand import TOOLS
+from playground.interaction.hand import INK_TOOLS, TOOLS
 from playground.interaction.state import State
 
 LABELLED = ("add", "spray", "select", "erase", "probe", "pen")
@@ -108,11 +108,9 @@ class ToolButtons(QWidget):
         for name, each in self.buttons.items():
             each.setCheckable(True)
             each.setChecked(name == self._state.hand.tool)
-            each.setIcon(
-                icons.icon(
-                    name, self._state.display.theme.accent if each.isChecked() else self._state.display.theme.ink
-                )
-            )
+            theme, is_ink = self._state.display.theme, name in INK_TOOLS
+            held = theme.pens[self._state.hand.pen] if is_ink else theme.accent
+            each.setIcon(icons.icon(name, held if each.isChecked() else theme.ink))
 
 
 class Toolbar(QFrame):
@@ -140,7 +138,9 @@ class Toolbar(QFrame):
         self.clear = button(
             "Clear", actions["clear"].trigger, "tool", "Remove the points and the ink. Undo brings them back."
         )
-        layout = row(first, second, self.tools, self.clear, self.classes, *last, margins=(10, 1), spacing=4)
+        self.table = button("", actions["points"].trigger, "tool", "Table of points")
+        self.table.setCheckable(True)
+        layout = row(first, second, self.tools, self.table, self.clear, self.classes, *last, margins=(10, 1), spacing=4)
         layout.insertSpacing(2, 10)
         layout.setStretchFactor(self.classes, 1)
         self.setLayout(layout)
@@ -155,6 +155,8 @@ class Toolbar(QFrame):
         self.buttons["compare"].setChecked(len(self._state.scene.panes) > 1)
 
     def _restyle(self) -> None:
+        self.table.setChecked(self._state.display.shows_points)
+        self.table.setIcon(icons.icon("table", self._state.display.theme.ink))
         self.clear.setIcon(icons.icon("clear", self._state.display.theme.ink))
 
     def resizeEvent(self, event: object) -> None:

@@ -17,7 +17,7 @@ from playground.interaction.display import MECHANISM
 from playground.interaction.player import Player
 from playground.interaction.state import State
 
-CALLED_UP = {"controls": "Controls", "explain": "Explain", "evaluate": "Evaluate", "code": "Code"}
+CALLED_UP = {"controls": "Controls", "working": "Working", "explain": "Explain", "evaluate": "Evaluate", "code": "Code"}
 
 
 class Pinned(QFrame):
@@ -52,7 +52,7 @@ class PresenterBar(QFrame):
         leave = button("Exit", partial(present, state, False), "flat", "Leave the presenter mode (Esc)")
         parts = (self.tools, self.classes, *self.pages.values(), self.timeline, self.counter, self.controls, leave)
         layout = row(*parts, margins=(8, 1), spacing=4)
-        self.classes.setMinimumWidth(180)
+        self.classes.setMinimumWidth(120)
         layout.setStretchFactor(self.classes, 2)
         layout.setStretchFactor(self.timeline, 3)
         self.setLayout(layout)

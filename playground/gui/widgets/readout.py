@@ -1,52 +1,35 @@
 """Painted read-outs. They change on every frame, and painting is far cheaper than laying out labels."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from playground.core import Fact, Table, Working
-from playground.core.table import cell_text
-from playground.draw.mark_painter import stamp
+from playground.core import Fact
 from playground.draw.rect import Rect
 from playground.draw.surface import Paint, Pen, Surface
-from playground.draw.symbols import symbol
 from playground.draw.text import write
 from playground.draw.theme import LIGHT
 from playground.interaction.state import State
-from playground.qt.lettering import elided, text_width, wrapped
+from playground.qt.lettering import text_width, wrapped
 from playground.qt.surface import painting
 
-GAP, PAD, LINE = 7, 9, 18
+GAP, PAD = 7, 9
 
 
 class Readout(QWidget):
-    """Facts as tiles, then calculations as cards."""
+    """Facts as tiles."""
 
     def __init__(self, name: str) -> None:
         super().__init__(accessibleName=name)
         self.facts: Sequence[Fact] = ()
-        self.workings: Sequence[Working] = ()
-        self._theme, self._scale, self.marker = LIGHT, 1.0, "data"
+        self._theme, self._scale = LIGHT, 1.0
         self._strokes: list[Callable[[Surface], None]] = []
 
-    def show_notes(self, facts: Sequence[Fact], workings: Sequence[Working], state: State) -> None:
-        # A labelled point keeps its class's shape, so a model's own groups are then told by colour alone.
-        by_colour = state.algorithm and not state.algorithm.task.fits_classes and state.data.class_counts.any()
-        frame = state.pane_frame
-        recoloured = frame and frame.style and (frame.style.groups is not None or frame.style.blend is not None)
-        shown = (
-            facts,
-            workings,
-            state.display.theme,
-            state.display.scale,
-            "swatch" if by_colour and recoloured else "data",
-        )
-        if shown != (self.facts, self.workings, self._theme, self._scale, self.marker):
-            self.facts, self.workings, self._theme, self._scale, self.marker = shown
-            lines = [line for working in workings for line in (working.title, *working.lines) if isinstance(line, str)]
-            self.setAccessibleDescription(" ".join([*(f"{fact.label}: {fact.value}." for fact in facts), *lines]))
+    def show_facts(self, facts: Sequence[Fact], state: State) -> None:
+        if (shown := (facts, state.display.theme, state.display.scale)) != (self.facts, self._theme, self._scale):
+            self.facts, self._theme, self._scale = shown
+            self.setAccessibleDescription(" ".join(f"{fact.label}: {fact.value}." for fact in facts))
             self._arrange()
 
     def resizeEvent(self, event: object) -> None:
@@ -66,8 +49,6 @@ class Readout(QWidget):
                 facts.remove(partner)
                 self._tile(partner, half + GAP + 0.5, top, half)
             top += self._tile(fact, 0.5, top, half if partner else width) + GAP
-        for working in self.workings:
-            top += self._card(working, top, width) + GAP
         self.setFixedHeight(round(max(top - GAP + 1, 0) * self._scale))
         self.update()
 
@@ -94,40 +75,6 @@ class Readout(QWidget):
         height += self._paragraph(fact.value, left + PAD, top + height, room, self._theme.ink, size, True) + 6
         self._box(Rect(left, top, width, height))
         return height
-
-    def _card(self, working: Working, top: float, width: float) -> float:
-        room = width - 2 * PAD
-        y = top + 7 + self._paragraph(working.title, PAD, top + 7, room, self._theme.ink, 13, True)
-        for line in working.lines:
-            y += 3 + (
-                self._table(line, y + 3, room)
-                if isinstance(line, Table)
-                else self._paragraph(line, PAD, y + 3, room, self._theme.ink, 12)
-            )
-        self._box(Rect(0.5, top, width, y + 7 - top))
-        return y + 7 - top
-
-    def _table(self, table: Table, top: float, room: float) -> float:
-        rows = [table.columns, *(list(map(cell_text, table.row(at))) for at in range(min(table.height, 30)))]
-        indent = 16 if table.groups is not None else 0
-        for size in (12, 11, 10, 9):
-            widths = [
-                max(text_width(row[place], size) for row in rows if place < len(row)) + 5
-                for place in range(len(table.columns))
-            ]
-            if sum(widths) <= room - indent:
-                break
-        widths = [width * (room - indent) / sum(widths) for width in widths]
-        for index, row in enumerate(rows):
-            x, y = float(PAD + indent), top + (index + 0.5) * LINE
-            if index and (group := table.group(index - 1)) is not None:
-                look = symbol(self._theme, self.marker, int(group))
-                self._strokes.append(partial(stamp, look=look, x=PAD + 6, y=y))
-            for place, (cell, width) in enumerate(zip(row, widths, strict=False)):
-                colour = self._theme.ink if index else self._theme.muted
-                self._write(x + width * bool(place), y, elided(cell, width - 2, size), colour, size, align=bool(place))
-                x += width
-        return len(rows) * LINE
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with painting(self, self._scale) as surface:

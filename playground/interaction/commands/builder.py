@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from playground.core import PlaygroundError
+from playground.engine.house_style import HouseStyle
 from playground.interaction.document import ready
 from playground.interaction.state import State
 from playground.lessons.following import Following
@@ -31,7 +32,9 @@ def build(state: State) -> None:
     require_editable(state)
     held = state.content.held
     if not isinstance(held, Following):
-        first = Following(Lesson("My lesson", (Stage("", ready(state.on_screen())),), id=secrets.token_hex(10)))
+        house = None if state.display.house == HouseStyle() else state.display.house
+        stage = Stage("", ready(state.on_screen()))
+        first = Following(Lesson("My lesson", (stage,), id=secrets.token_hex(10), house=house))
         state.change(replace(state.content, held=first, building=True))
     elif not state.content.building:
         built = state.content.at(state.stage_index, Following(held.lesson), building=True)

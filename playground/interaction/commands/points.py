@@ -62,22 +62,6 @@ def reorder(state: State, direction: int) -> None:
     state.edit_data(point_edits.reordered(state.data, rows, int(rows[0]) + direction))
 
 
-def put_point(state: State, row: int | None, at: Sequence[float], label: int, place: float) -> None:
-    """Changes the point in that row, or adds one. `place` is its place in the order, from 1."""
-    data, point = state.data, np.array([at])
-    if not (place == int(place) and 1 <= place <= len(data) + (row is None)):
-        raise PlaygroundError(f"The place in the order is a whole number from 1 to {len(data) + (row is None):,}.")
-    if row is None:
-        data = data.added(point, label, before=int(place) - 1)
-    else:
-        rows = np.array([row])
-        data = point_edits.relabelled(point_edits.moved(data, rows, point), rows, label)
-        data = point_edits.reordered(data, rows, int(place) - 1)
-    viewport = view_with(state, point[0])
-    state.edit(replace(state.scene, data=data, viewport=viewport))
-    state.set_view(viewport)
-
-
 def typed_sequence(state: State, text: str) -> Opened:
     """These symbols, with a model that reads them."""
     data, scene = point_edits.from_symbols(text), state.scene if state.content.building else state.own_scene()

@@ -55,14 +55,16 @@ class InkGestures:
         while (position := (yield)) is not None:
             if travel(last, position) >= PEN_STEP:
                 path.append(place_at(self.plot, last := position))
-                _show(self.state, index, Stroke(tuple(path)))
+                _show(self.state, index, Stroke(tuple(path), pen=self.state.hand.pen))
 
     def arrow(self, start: Array) -> Gesture:
         index = len(self.state.scene.ink)
         while (position := (yield)) is not None:
             if travel(start, position) > 2 * CLICK:
                 _show(
-                    self.state, index, Stroke((place_at(self.plot, start), place_at(self.plot, position)), arrow=True)
+                    self.state,
+                    index,
+                    Stroke((place_at(self.plot, start), place_at(self.plot, position)), True, self.state.hand.pen),
                 )
 
     def note(self, start: Array) -> Gesture:
@@ -73,7 +75,7 @@ class InkGestures:
             for at, each in enumerate(ink)
             if isinstance(each, Note) and touches(self.ruler, each, self.plot, start, 0)
         ]
-        index, note = held[-1] if held else (len(ink), Note("", place_at(self.plot, start)))
+        index, note = held[-1] if held else (len(ink), Note("", place_at(self.plot, start), pen=self.state.hand.pen))
         place, dragged = self.plot.to_pixels(note.at), False
         while (position := (yield)) is not None:
             if dragged := dragged or travel(start, position) > CLICK:

@@ -7,8 +7,8 @@ from typing import Literal
 import numpy as np
 from psygnal import Signal
 
-from playground.core import Array, PlaygroundError, Points
-from playground.draw.chart import ChartFigure
+from playground.core import Array, Chart3D, PlaygroundError, Points
+from playground.draw.charts.chart import ChartFigure
 from playground.draw.figure import Figure
 from playground.draw.geometry import Plot
 from playground.draw.pane import PaneFigure
@@ -17,13 +17,13 @@ from playground.interaction.answering import Answering
 from playground.interaction.commands.view import show_bounds
 from playground.interaction.gestures.guess import guessing
 from playground.interaction.gestures.ink import InkGestures
-from playground.interaction.gestures.points import PlotGestures
+from playground.interaction.gestures.points import PlotGestures, turn
 from playground.interaction.gestures.reach import REACH, Gesture, nearest
+from playground.interaction.hand import INK_TOOLS
 from playground.interaction.state import State
 
 Button = Literal["left", "right", "middle"]
 Cursor = Literal["none", "arrow", "hand", "cross", "brush"]
-INK_TOOLS = ("pen", "arrow", "note")
 
 
 class Mouse:
@@ -58,6 +58,10 @@ class Mouse:
     def _chart_at(self, pane: PaneFigure, position: Pixel) -> ChartFigure | None:
         return next((chart for chart in pane.charts if chart.cell.contains(position)), None)
 
+    def _can_turn(self, pane: PaneFigure, position: Pixel) -> bool:
+        chart = self._chart_at(pane, position)
+        return bool(chart and isinstance(chart.chart, Chart3D) and self._state.hand.tool != "pointer")
+
     def _handle_at(self, pane: PaneFigure, position: Array) -> tuple[Plot, Points, int] | None:
         if self._state.hand.tool == "pointer":
             return None
@@ -78,6 +82,8 @@ class Mouse:
         if button == "left" and (handle := self._handle_at(pane, position)):
             plot, mark, index = handle
             return PlotGestures(state, plot, ruler).drag_handle(mark, index, position, snaps=plot is pane.plot)
+        if button == "left" and self._can_turn(pane, position):
+            return turn(state, position)
         if not is_on_plot:
             return None
         gestures = PlotGestures(state, pane.plot, ruler)
@@ -159,7 +165,7 @@ class Mouse:
         tool, points, pane = self._state.hand.tool, self._state.data.points, self._pane_at(position)
         if tool == "pointer":
             return "none"
-        if pane and self._handle_at(pane, np.array(position)):
+        if pane and (self._handle_at(pane, np.array(position)) or self._can_turn(pane, position)):
             return "hand"
         if not (pane and pane.plot.rect.contains(position)):
             return "arrow"

@@ -17,13 +17,15 @@ from playground.engine import point_edits
 from playground.engine.ink import Ink
 from playground.engine.scene import Pane
 from playground.interaction.commands.model import set_values
-from playground.interaction.commands.view import show_bounds
+from playground.interaction.commands.view import show_bounds, turned
 from playground.interaction.gestures.reach import BRUSH, CLICK, REACH, Gesture, gaps, nearest, travel
 from playground.interaction.placing import on_grid, placed
 from playground.interaction.state import State
 
 SPRAY_GAP = 7.0
 """Logical pixels."""
+SNAPS_AMONG = 500
+"""Among more points than this, the probe could never rest between them."""
 
 
 def _reads_x_as_time(pane: Pane) -> bool:
@@ -33,6 +35,14 @@ def _reads_x_as_time(pane: Pane) -> bool:
 
 def drag_threshold(state: State, plot: Plot, stops: Array, position: Array) -> None:
     state.preview(replace(state.scene, threshold=stops[gaps(plot, stops[:, :2], position).argmin(), 2]))
+
+
+def turn(state: State, start: Array) -> Gesture:
+    """A chart in three dimensions."""
+    camera = state.scene.camera
+    while (position := (yield)) is not None:
+        across, down = (0.5 * (position - start)).tolist()
+        state.preview_move(replace(state.scene, camera=turned(camera, across, down)), draft=False)
 
 
 @dataclass(frozen=True)
@@ -78,7 +88,8 @@ class PlotGestures:
                     on_grid(self.state, data.points[[held]] + self.at(position) - self.at(start)) - data.points[held]
                 )
                 moved = point_edits.moved(data, rows, placed(self.state, data.points[rows] + shift))
-                self.state.preview_move(moved.select(moved.x.argsort(kind="stable")) if keeps_time else moved)
+                moved = moved.select(moved.x.argsort(kind="stable")).changed() if keeps_time else moved
+                self.state.preview_move(replace(self.state.scene, data=moved))
 
     def spray(self, start: Array) -> Gesture:
         position: Array | None = start
@@ -133,7 +144,10 @@ class PlotGestures:
     def probe(self, start: Array) -> Gesture:
         position: Array | None = start
         while position is not None:
-            place = on_grid(self.state, self.at(position))[0].clip(-MAX_COORDINATE, MAX_COORDINATE)
+            points = self.state.data.points
+            row = nearest(self.plot, points, position, CLICK + 2) if len(points) <= SNAPS_AMONG else None
+            place = on_grid(self.state, self.at(position))[0] if row is None else points[row]
+            place = place.clip(-MAX_COORDINATE, MAX_COORDINATE)
             self.state.set_probe(tuple(place.tolist()), draft=True)
             position = yield
 

@@ -201,7 +201,7 @@ def test_an_export_of_another_shape_keeps_every_point_that_was_in_sight(start, t
 
 
 def test_a_cancelled_export_harms_no_file(start, tmp_path, monkeypatch):
-    monkeypatch.setattr("playground.gui.document.exporter.PATIENCE", 0)
+    monkeypatch.setattr("playground.gui.widgets.background.PATIENCE", 0)
     user = start("kmeans", playground.dataset("blobs", size=30))
     (file := tmp_path / "run.gif").write_text("mine")
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, 
 import playground
 from playground import Dataset
 from playground.core import registry
-from playground.draw.chart import chart_plot
+from playground.draw.charts.chart import chart_plot
 from playground.draw.theme import DARK
 from playground.library.sources import Source
 from playground.qt.surface import RULER

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from numbers import Real
 
-from playground.core import Chart, Table, View, Working
+from playground.core import Cell, Chart, Table, View, Working
 from playground.core.marks import TableChart
 from playground.core.table import RUN
 from playground.core.wording import default_id
@@ -31,7 +31,7 @@ def with_run_so_far(workings: Sequence[Working], view: View) -> list[Working]:
     names = list(dict.fromkeys(name for step in view.history for name in step.metrics))
     if len(view.steps) < 2 or not names or any(table.id == RUN for table in tables_in(workings)):
         return list(workings)
-    rows = [
+    rows: list[list[Cell]] = [
         [index, *(float(cell) if isinstance(cell := step.metrics.get(name), Real) else "" for name in names)]
         for index, step in enumerate(view.history)
     ]

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from playground.core import Table, count
-from playground.core.table import cell_text
+from playground.core.table import Blank, cell_text
 from playground.draw.mark_painter import stamp
 from playground.draw.rect import Rect
 from playground.draw.surface import Paint, Pen, Ruler, Surface
@@ -22,8 +22,6 @@ class TableLook:
     size: int = 13
     fractions: bool = False
     marker: str = "data"
-    blank: bool = False
-    """What is to be worked out is left empty."""
     lit: Collection[str] = ()
     """The headings of the columns to tint."""
 
@@ -33,9 +31,7 @@ class TableLook:
 
 
 def texts_of(table: Table, index: int, look: TableLook) -> list[str]:
-    cells = table.row(index)
-    shown = (table.given if index < len(table.rows) else 1) if look.blank else len(cells)
-    return [cell_text(cell, look.fractions) for cell in cells[:shown]]
+    return [cell_text(cell, look.fractions) for cell in table.row(index)]
 
 
 def column_widths(ruler: Ruler, table: Table, look: TableLook, room: float = 0) -> list[float]:
@@ -45,7 +41,7 @@ def column_widths(ruler: Ruler, table: Table, look: TableLook, room: float = 0) 
     for index in rows:
         for place, text in enumerate(texts_of(table, index, look)[: len(widths)]):
             widths[place] = max(widths[place], ruler.width(text, look.size, is_strong(table, index)))
-    widths = [min(max(width, BLANK_CELL * look.blank), WIDEST_CELL) + 2 * PAD for width in widths]
+    widths = [min(max(width, BLANK_CELL * isinstance(table, Blank)), WIDEST_CELL) + 2 * PAD for width in widths]
     if widths and table.groups is not None:
         widths[0] += MARKER
     spare = min(max(room - sum(widths), 0) / max(len(widths), 1), 50)
@@ -62,7 +58,7 @@ def paint_row(
     """None is the row of headings."""
     (left, top), theme, x = at, look.theme, at[0]
     texts = list(table.columns) if index is None else texts_of(table, index, look)
-    bold, middle = index is not None and is_strong(table, index) and not look.blank, top + look.row / 2
+    bold, middle = index is not None and is_strong(table, index), top + look.row / 2
     for place, width in enumerate(widths):
         if table.columns[place] in look.lit:
             surface.box(Rect(x, top, width, look.row), paint=Paint(theme.wash))
@@ -72,10 +68,9 @@ def paint_row(
             edge, colour = x + width - PAD if place else x + PAD + indent, theme.muted if index is None else theme.ink
             write(surface, edge, middle, text, colour, look.size, bold, align=bool(place))
         x += width
-        if look.blank and place < len(widths) - 1:
+        if isinstance(table, Blank) and place < len(widths) - 1:
             surface.segments([(x, top, x, top + look.row)], Pen(theme.rule))
-    # A marker may be the answer, such as the cluster that a point joins.
-    if index is not None and not look.blank and (group := table.group(index)) is not None:
+    if index is not None and (group := table.group(index)) is not None:
         stamp(surface, symbol(theme, look.marker, group), left + PAD + 5, middle)
     is_edge = index is None or index == len(table.rows) - 1
     surface.segments([(left, top + look.row, x, top + look.row)], Pen(theme.muted if is_edge else theme.rule, 0.8))

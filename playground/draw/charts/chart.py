@@ -7,16 +7,16 @@ import numpy as np
 from playground.core import Array, Bounds, Chart, Chart3D, Mark, Points, Text
 from playground.core.marks import TableChart
 from playground.draw import axes
+from playground.draw.charts.projection import Camera, paint_3d
+from playground.draw.charts.table import TableLook, paint_fitted
 from playground.draw.geometry import Plot
 from playground.draw.layers import Stack
 from playground.draw.legend import ROW, mark_entries, names_width, paint_row, paint_strip
 from playground.draw.mark_painter import MarkPainter
 from playground.draw.print_style import direct_labels
-from playground.draw.projection import Camera, paint_3d
 from playground.draw.rect import NOWHERE, Rect
 from playground.draw.surface import Ruler, Surface
 from playground.draw.symbols import crowding
-from playground.draw.table import TableLook, paint_fitted
 from playground.draw.text import write_fitted
 from playground.draw.theme import LIGHT, Theme
 

@@ -1,0 +1,1 @@
+"""What stands beside the plot: flat charts, charts in three dimensions, and tables."""

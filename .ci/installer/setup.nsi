@@ -77,6 +77,7 @@ Section
     CreateShortcut /NoWorkingDir "$SMPROGRAMS\${NAME}.lnk" "${PYTHON}" "${ARGUMENTS}" "$INSTDIR\icon.ico"
     !insertmacro AddFileType .playground scene
     !insertmacro AddFileType .lesson lesson
+    !insertmacro AddFileType .course course
     !insertmacro AnnounceFileTypes
     WriteRegStr HKCU "${ENTRY}" DisplayName "${NAME}"
     WriteRegStr HKCU "${ENTRY}" DisplayVersion "${VERSION}"
@@ -95,6 +96,7 @@ Section Uninstall
     Delete "$SMPROGRAMS\${NAME}.lnk"
     !insertmacro RemoveFileType .playground scene
     !insertmacro RemoveFileType .lesson lesson
+    !insertmacro RemoveFileType .course course
     !insertmacro AnnounceFileTypes
     DeleteRegKey HKCU "${ENTRY}"
 SectionEnd

@@ -21,6 +21,7 @@ from playground.engine.ink import Note, Stroke
 from playground.engine.scene import Scene, Viewport, require_window_size
 from playground.engine.worked.solution import step_index
 from playground.export.options import ANIMATED, FORMATS, ExportOptions, export_format
+from playground.lessons.course import Course
 from playground.lessons.lesson import Lesson
 from playground.qt.application import application
 
@@ -32,7 +33,7 @@ File = str | PathLike[str]
 
 
 def render(
-    run: engine.Run | Sequence[engine.Run] | Scene | Lesson,
+    run: engine.Run | Sequence[engine.Run] | Scene | Lesson | Course,
     path: File | BinaryIO,
     size: tuple[int, int] | str = (1920, 1080),
     *,
@@ -84,9 +85,11 @@ def render(
     if (step is not None) + all_steps + (sweep is not None) + orbit > 1:
         raise PlaygroundError("Ask for one of these: a step, all steps, a sweep or an orbit.")
     application(window=False)
-    from playground.export import contents
+    from playground.export import contents, lesson_pages
     from playground.export.renderer import Renderer
 
+    if isinstance(run, Course):
+        return _export(lesson_pages.of_course(run), Path(path), Renderer(options), progress)
     if isinstance(run, Lesson):
         options = options.in_style(run.house) if run.house and options.house == HouseStyle() else options
         return _export_lesson(run, Path(path), Renderer(options), worksheet, progress)

@@ -122,7 +122,7 @@ def _render(options: argparse.Namespace) -> None:
     previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         files = fitting.render(
-            opened.lesson if opened.lesson and whole_lesson else opened.scene,
+            opened.course or opened.lesson if opened.lesson and whole_lesson else opened.scene,
             options.output,
             options.size,
             layers=dict(options.layer),

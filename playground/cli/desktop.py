@@ -13,10 +13,10 @@ from pathlib import Path
 
 from playground.core import PlaygroundError
 from playground.files.disk import delete, make_folder, staging
-from playground.files.scenes import LESSON_SUFFIX, SCENE_SUFFIX
+from playground.files.scenes import COURSE_SUFFIX, LESSON_SUFFIX, SCENE_SUFFIX
 
 NAME, ID = "Model Playground", "model-playground"
-KINDS = {"scene": SCENE_SUFFIX, "lesson": LESSON_SUFFIX}
+KINDS = {"scene": SCENE_SUFFIX, "lesson": LESSON_SUFFIX, "course": COURSE_SUFFIX}
 ICON = Path(__file__).parents[1] / "gui" / "icon.png"
 # -P keeps a folder named playground, wherever the desktop starts us, from being run in our place.
 COMMAND = (sys.executable, "-P", "-m", "playground", "--no-terminal")

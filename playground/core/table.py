@@ -109,9 +109,9 @@ def cell_text(cell: Cell, fractions: bool = False) -> str:
         return cell
     if fractions and (fraction := simple_fraction(cell)):
         return str(fraction).replace("-", "−")
-    text = wording.number(cell, 4)
-    # Four figures are mostly years and counts, which read better without a comma.
-    return text.replace(",", "") if abs(cell) < 9999.5 else text
+    # Years must keep their fractions, and read better without a comma.
+    text = wording.number(cell, 4 if not abs(cell) >= 100 else 5 if abs(cell) < 1000 or abs(cell) >= 1e7 else 6)
+    return text.replace(",", "") if abs(cell) < 10_000 else text
 
 
 def simple_fraction(value: float) -> Fraction | None:

@@ -23,8 +23,8 @@ from playground.engine.scene import MAX_PANES, Scene
 
 TITLE_SIZE, WORDS_SIZE, TITLE_BAND, TALLEST_WORDS = 21, 17, 32, 92
 SMALL_TITLE, SMALL_WORDS = 14, 12
-ASIDE = 0.28
-"""The share of the width that a question takes."""
+ASIDE, WIDE_ASIDE = 0.28, 0.4
+"""The share of the width that a question takes, and a derivation."""
 _lay_out_once = lru_cache(maxsize=8)(lay_out)
 
 
@@ -56,7 +56,7 @@ class Figure:
         self.room: Room | None = None
         """With none, it fills its size."""
         self.banner = self._filled_banner = Banner()
-        self.aside = ""
+        self.aside, self.aside_share = "", ASIDE
         """Markup for a column at the right of an export."""
         self._banner, self._legend = self._stack.add(self._paint_banner), self._stack.add(self._paint_legend)
         self._entries: Entries = []
@@ -136,7 +136,7 @@ class Figure:
 
     def _whole_room(self) -> Room:
         (width, height), top = self.size, 4 + self._filled_banner.height(self.ruler, self.size[0], self.style.on_paper)
-        panes = Rect(0, top, width * (1 - ASIDE * bool(self.aside)), height - top - 2)
+        panes = Rect(0, top, width * (1 - self.aside_share * bool(self.aside)), height - top - 2)
         return Room(Rect(0, 4, width, top - 4), panes)
 
     def _paint_banner(self, surface: Surface) -> None:

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from playground.core import Areas, Array, Dataset, Lines, Mark, Points, Shade, Text
+from playground.core import Areas, Array, Chart3D, Dataset, Lines, Mark, Points, Shade, Text
+from playground.core.marks import TableChart
 from playground.draw import axes
 from playground.draw.charts.chart import ChartFigure
 from playground.draw.charts.projection import Camera
@@ -170,7 +171,8 @@ class PaneFigure:
 
     @property
     def main_chart_size(self) -> tuple[float, float]:
-        cells = [cell for cell in self.layout.charts if not cell.is_empty]
+        placed = zip(self.frame.charts, self.layout.charts, strict=False)
+        cells = [cell for chart, cell in placed if not (cell.is_empty or isinstance(chart, Chart3D | TableChart))]
         largest = max(cells, key=lambda cell: cell.height, default=None)
         return (largest.width, largest.height) if largest else SampleGrid.chart_size
 

@@ -76,7 +76,7 @@ def symbol(theme: Theme, role: str, group: int = -1, size: float = 1.0, colour: 
         "mistake": ("mistake", 10.0, theme.pen, theme.paper, 0.6 * thin),
         "centre": ("centre", 21.0, inked, theme.ink, 1.4),
         "star": ("star", 20.0, inked, theme.paper, 1.0),
-        "grip": (0, 14.0, theme.paper, own if group >= 0 else theme.accent, 3.0),
+        "grip": (0, 16.0, None, own if group >= 0 else theme.accent, 2.6),
         "swatch": ("box", 11.0, own, own, 1.0),
         "node": (0, NODE_DIAMETER, theme.paper, inked, 3.0),
     }

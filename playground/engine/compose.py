@@ -244,6 +244,8 @@ def _in_scene_groups(item: Any, run: Run) -> Any:
             groups = item.groups
             known = groups if isinstance(groups, np.ndarray) else [-1 if each is None else each for each in groups]
             return replace(item, groups=renumbered(np.asarray(known, dtype=int)))
+        case Table():
+            return item
         case PointStyle():
             blend = None if item.blend is None else widened(item.blend, 0.0)
             return replace(item, groups=renumbered(item.groups), blend=blend)

@@ -17,6 +17,7 @@ LETTERS = {"": "Each algorithm's own", "θ": "θ", "β": "β", "w": "w"}
 _SPELT = {"theta": "θ", "beta": "β"}
 _IN_LATEX = {"θ": r"\theta", "β": r"\beta", "w": "w"}
 _PATTERNS = {"θ": r"θ|\\theta(?![a-z])", "β": r"β|\\beta(?![a-z])", "w": r"(?<![A-Za-z\\])w(?![A-Za-z]{2}|[aeio])"}
+ANY_LETTER = re.compile("|".join([r"\{(?:\\theta|\\beta|w)\}", *_PATTERNS.values()]))
 MOST_LETTERED_ROWS = 500
 
 

@@ -52,7 +52,7 @@ def _letter(found: re.Match[str]) -> str:
 
 
 def _readable(latex: str) -> str:
-    latex = re.sub(r"\\([a-zA-Z]+)", _letter, latex)
+    latex = re.sub(r"\\([a-zA-Z]+)", _letter, re.sub(r"\\displaystyle |\\color\{#\w+\} |\{\}$", "", latex))
     return re.sub(r"([_^])(?:(\d)|\{(\d{1,9})\})", lambda at: _SCRIPTS[at[1]](int(at[2] or at[3])), latex)
 
 

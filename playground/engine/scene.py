@@ -155,6 +155,8 @@ class Scene:
     """The id of the table that is drawn in the figure."""
     fractions: bool = False
     """Tables show a simple fraction as one."""
+    hands: tuple[int, ...] = ()
+    """How many in the hall went for each choice of the stage's question."""
     hide_headline: bool = False
     hide_equation: bool = False
     recipe: Recipe | None = field(default=None, compare=False)

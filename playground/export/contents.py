@@ -1,7 +1,7 @@
 """The frames of an export: one picture, a whole run, a sweep of one hyperparameter, or a lesson's stages."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import Any
@@ -19,6 +19,7 @@ from playground.engine.run import Run
 from playground.engine.scene import MAX_PANELS, Scene
 from playground.engine.sweeps import slider_ends, spaced, sweepable, thinned
 from playground.export.renderer import Renderer
+from playground.lessons.derivation import Line, as_markup, lit
 from playground.lessons.lesson import Lesson
 
 MAX_FRAMES = 1000
@@ -26,6 +27,7 @@ DEFAULT_FRAMES = 60
 FRAMES, PANELS = {1: 12, 2: 6}, {1: 6, 2: 3}
 """The values of each hyperparameter, by how many are swept."""
 RISING, TURNING = 15, 90
+LINES_ON_A_SLIDE = 4
 
 
 @dataclass(frozen=True)
@@ -45,12 +47,23 @@ class Page:
     scores: Sequence[str] | None = ()
     """The ids of the facts to print over the plot. None is the main ones."""
     rise: float = 1.0
+    lines: int = 0
+    """Of the stage's derivation, which stand at the head of its column."""
     ticks: int | None = None
     """For which a film shows it, if it is a frame of a smooth movement."""
     table: Table | None = None
     """One that a question asks for. It takes the place of the charts."""
     opens: bool = False
     """The controls start here."""
+
+    @property
+    def derived(self) -> tuple[Line, ...]:
+        return self.lesson.stages[self.stage].derivation[: self.lines] if self.lesson else ()
+
+    def beside(self, values: Mapping[str, str], accent: str = "") -> str:
+        """A question leaves room for the derivation's last line alone."""
+        lines = self.derived[-1 if self.aside else -LINES_ON_A_SLIDE :]
+        return "\n\n".join(filter(None, (as_markup(lines, values, accent), self.aside)))
 
 
 def still(scene: Scene) -> list[Page]:
@@ -115,7 +128,12 @@ def orbit(scene: Scene) -> list[Page]:
 def page_frames(pages: Iterable[Page], renderer: Renderer, with_words: bool = True) -> Iterator[tuple[Page, Frame]]:
     """One frame at a time, so that a long export holds only one."""
     for page in pages:
-        renderer.put_words(*((page.banner, page.aside) if with_words else (Banner(), "")))
         renderer.arrange(page.grid, page.scores, page.rise)
         renderer.fit(page.scene)
-        yield page, renderer.frame(page.step, page.table)
+        renderer.put_words(*((page.banner, page.beside({})) if with_words else (Banner(), "")), wide=bool(page.lines))
+        frame = renderer.frame(page.step, page.table)
+        if page.lines:
+            first, accent = frame.panes[0], renderer.figure.style.theme.accent
+            frame = replace(frame, panes=(lit(first, page.derived[-1].lights), *frame.panes[1:]))
+            renderer.figure.aside = page.beside(first.values, accent) * with_words
+        yield page, frame

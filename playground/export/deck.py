@@ -9,7 +9,7 @@ from typing import Any
 from PySide6.QtGui import QImage
 
 from playground.draw.description import description
-from playground.draw.figure import ASIDE
+from playground.draw.figure import ASIDE, WIDE_ASIDE
 from playground.draw.rect import Rect
 from playground.draw.text import printable, write_markup
 from playground.engine.markup import escaped, plain, with_figures
@@ -107,7 +107,7 @@ def write_deck(path: Path, renderer: Renderer, pages: Iterable[Page]) -> None:
     for given in pages:
         # Several panes keep their own captions in the picture, since one line of text cannot hold them all.
         inside = options.caption and (len(given.scene.panes) > 1 or bool(given.banner.words))
-        share = 1 - ASIDE * bool(given.aside)
+        share = 1 - (WIDE_ASIDE if given.lines else ASIDE * bool(given.aside))
         across, down = (
             max(round(side * part), MIN_SIDE) for side, part in zip(options.pixels, (share, 1 - top), strict=True)
         )
@@ -126,9 +126,9 @@ def write_deck(path: Path, renderer: Renderer, pages: Iterable[Page]) -> None:
             title = title or f"{page.lesson.title} ({page.stage + 1})"
             if notes := with_figures(page.lesson.stages[page.stage].notes, frame.panes[0].values):
                 slide.notes_slide.notes_text_frame.text = printable(plain(notes))
-        if page.aside:
-            size = 18 if len(page.aside) < 330 else 15
-            fill(slide, slide.shapes.add_textbox(0, 0, 1, 1), page.aside, top, 0.97 - top, size, False, share - 0.02)
+        if aside := page.beside(frame.panes[0].values, theme.accent):
+            size = 18 if len(aside) < 330 or page.lines else 15
+            fill(slide, slide.shapes.add_textbox(0, 0, 1, 1), aside, top, 0.97 - top, size, False, share - 0.02)
         if options.title:
             names = escaped(" and ".join(dict.fromkeys(pane.name for pane in page.scene.panes)))
             fill(slide, slide.shapes.title, title or names, 0.01, TITLE, 28, True)

@@ -16,6 +16,7 @@ from playground.engine.sweeps import slider_ends, spaced, sweepable, thinned
 from playground.export.contents import Page
 from playground.export.renderer import Renderer
 from playground.lessons import rules
+from playground.lessons.course import Course
 from playground.lessons.following import Following
 from playground.lessons.judging import Judge
 from playground.lessons.lesson import ASSIGNMENT, Lesson, Stage
@@ -70,10 +71,16 @@ def _revealed(page: Page, stage: Stage) -> Page:
 
 
 def stages(lesson: Lesson) -> list[Page]:
-    """A stage that asks a question or hides its model is followed by the same stage with the answer shown."""
+    """A stage that asks a question or hides its model is followed by the same stage with the answer shown.
+
+    Each line of a derivation has a page before those.
+    """
     pages = []
     for index, stage in enumerate(lesson.stages):
         page, question = _opening(lesson, index), stage.question
+        for place, line in enumerate(stage.derivation, start=1):
+            page = replace(page, lines=place, step=page.step if line.step is None else line.step)
+            pages += [replace(page, table=None)] * bool(place < len(stage.derivation) or question)
         if question or stage.scene.hide_model:
             pages.append(replace(page, is_asking=True, aside=asked(question) if question else ""))
         if question and lesson.handout:
@@ -136,3 +143,7 @@ def live_stages(lesson: Lesson, renderer: Renderer) -> list[Page]:
         for step in sorted({*thinned(last + 1, SAMPLED_STEPS), now}):
             pages.append(replace(page, scene=scene, step=step, settings=(("Step", str(step)),), opens=step == now))
     return pages
+
+
+def of_course(course: Course) -> list[Page]:
+    return [page for entry in course.entries for page in stages(entry.lesson)]

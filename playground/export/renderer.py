@@ -13,7 +13,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 
 from playground.core import Table
-from playground.draw.figure import Banner, Figure
+from playground.draw.figure import ASIDE, WIDE_ASIDE, Banner, Figure
 from playground.draw.grid import Grid
 from playground.draw.layout import Style
 from playground.draw.theme import DARK, LIGHT, PRINT, in_house_style
@@ -91,9 +91,9 @@ class Renderer:
                 for _ in work:
                     self._pulse()
 
-    def put_words(self, banner: Banner, aside: str = "") -> None:
+    def put_words(self, banner: Banner, aside: str = "", wide: bool = False) -> None:
         """The user's own title and caption take the place of the page's."""
-        options = self.options
+        options, self.figure.aside_share = self.options, WIDE_ASIDE if wide else ASIDE
         title, words = options.title_text * options.title, options.caption_text * options.caption
         self.figure.banner, self.figure.aside = Banner(title or banner.title, words or banner.words), aside
 

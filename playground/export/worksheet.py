@@ -8,6 +8,7 @@ from playground.engine.markup import with_figures
 from playground.export.contents import Page, page_frames
 from playground.export.paper import RULED, on_paper
 from playground.export.renderer import Renderer
+from playground.lessons.derivation import as_markup
 
 FIGURE = 300
 LINES_TO_ANSWER = {"choose": 1, "number": 1, "cells": 0, "predict": 0, "goal": 2, "write": 5}
@@ -15,9 +16,9 @@ LINES_TO_ANSWER = {"choose": 1, "number": 1, "cells": 0, "predict": 0, "goal": 2
 
 def sheet_and_key(pages: Sequence[Page]) -> list[list[Page]]:
     """The sheet leaves out a stage that only shows the answer to the one before. A students' copy has no key."""
-    first = {page.stage: page for page in reversed(pages)}
     last = {page.stage: page for page in pages}
-    asking = sorted(index for index, page in first.items() if page.is_asking) or sorted(first)
+    first = last | {page.stage: page for page in pages if page.is_asking}
+    asking = sorted(index for index, page in first.items() if page.is_asking or page.lines) or sorted(first)
     has_key = not (pages[0].lesson and pages[0].lesson.handout)
     return [[side[index] for index in asking] for side in (first, last)[: 1 + has_key]]
 
@@ -38,6 +39,9 @@ def write_worksheet(stream: BinaryIO, renderer: Renderer, pages: Sequence[Page],
             paper.write(f"{place}. {title}", 15, bold=True)
             paper.write(words)
             paper.figure(frame)
+            for line in page.derived:
+                paper.write(as_markup([line], frame.panes[0].values))
+                paper.skip(4)
             paper.write(page.aside)
             if table := pages[place - 1].table:
                 paper.table(table, page.scene.fractions)

@@ -8,10 +8,12 @@ from playground.core.errors import FileProblem
 from playground.engine.ink import position
 from playground.files.disk import read_bytes, write_text
 from playground.files.records import VERSION, finite, parsed, reading, typed, version_of
-from playground.files.scenes import LESSON_FORMAT, read_scene, scene_record
+from playground.files.scene_records import read_scene, scene_record
+from playground.files.scenes import LESSON_FORMAT
 from playground.lessons.questions import MAX_GUESS, Answer, Sheet
 
 ANSWERS_FORMAT, ANSWERS_SUFFIX = "model-playground-answers", ".answers"
+_FLAGS = ("saw_solution", "is_unchecked", "seemed_right")
 
 
 def write_answers(path: Path, sheet: Sheet) -> None:
@@ -53,14 +55,18 @@ def _answer(record: Any, version: int) -> Answer:
     strokes, scene = typed(record, "guess", list, []), typed(record, "scene", dict, None)
     if not all(strokes) or sum(map(len, strokes)) > MAX_GUESS:
         raise ValueError(f"a guess has an empty stroke, or more than {MAX_GUESS:,} places")
+    tries, (saw, unchecked, right) = typed(record, "tries", int, 1), (typed(record, key, bool, False) for key in _FLAGS)
     return Answer(
         typed(record, "choice", int, None),
         finite(record, "number", None),
         tuple(tuple(position(place, "A guess's place") for place in stroke) for stroke in strokes),
         scene and read_scene(scene, _no_dataset, version),
         typed(record, "text", str, ""),
-        min(max(typed(record, "tries", int, 1), 0), 1_000_000),
-        **{key: typed(record, key, bool, False) for key in ("saw_solution", "is_unchecked", "seemed_right")},
+        min(max(tries, 0), 1_000_000),
+        saw,
+        unchecked,
+        right,
+        missed=typed(record, "missed", bool, saw or tries > 1 or (tries == 1 and not (right or unchecked))),
         choice_id=typed(record, "choice_id", str, ""),
         version={part: str(code) for part, code in typed(record, "version", dict, {}).items()},
     )

@@ -8,11 +8,10 @@ from pathlib import Path
 
 from playground.core import Dataset
 from playground.core.errors import FileProblem
-from playground.engine.scene import Scene
 from playground.files.disk import read_bytes
 from playground.files.foreign import refuse_if_foreign
 from playground.files.packed import unpack
-from playground.files.scenes import LESSON_SUFFIX, SCENE_SUFFIX, from_json
+from playground.files.scenes import SUFFIXES, Saved, from_json
 from playground.files.tables import arrays
 from playground.files.tables.columns import with_labels, with_row_numbers_if_needed
 from playground.files.tables.delimited import parse_text
@@ -28,13 +27,15 @@ _JSON = re.compile(rb'[^\w\[{"]*(\{\W*"|\[\s*[\[{])')
 _OUR_JSON = re.compile(rb'"format"\s*:\s*"model-playground-')
 
 
-def read_any(path: Path, built_in: Callable[..., Dataset], reading: Reading) -> Table | Scene | Lesson:
+def read_any(
+    path: Path, built_in: Callable[..., Dataset], lessons: Callable[[str], Lesson], reading: Reading
+) -> Table | Saved:
     name, content = unpack(path.name, read_bytes(path), reading.member)
     if content.startswith(b"\x89PNG"):
         return from_json(name, _carried_scene(name, content), built_in)
     is_ours = _is_json(content) and _OUR_JSON.search(content.replace(b"\0", b""))
-    if is_ours or name.lower().endswith((SCENE_SUFFIX, LESSON_SUFFIX)):
-        return from_json(name, content, built_in)
+    if is_ours or name.lower().endswith(SUFFIXES):
+        return from_json(name, content, built_in, lessons)
     return read_table(name, content, reading if name == path.name else replace(reading, member=None))
 
 

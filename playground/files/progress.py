@@ -11,6 +11,7 @@ from playground.files.answers import ANSWERS_SUFFIX, read_answers, write_answers
 from playground.files.disk import make_folder
 from playground.lessons.lesson import ASSIGNMENT, Lesson
 from playground.lessons.questions import Sheet, digest
+from playground.lessons.revising import tally
 from playground.lessons.versions import are_numbered_alike, is_still_asked
 
 
@@ -45,8 +46,9 @@ def keep(home: Path, lesson: Lesson, sheet: Sheet) -> None:
 
 def in_words(lesson: Lesson, sheet: Sheet) -> str:
     """Empty for a lesson that has not been begun."""
-    answers = [sheet.answers[each.id] for each in lesson.questions if each.id in sheet.answers]
-    done = sum(answer.is_given if lesson.handout == ASSIGNMENT else answer.seemed_right for answer in answers)
     if not (asked := len(lesson.questions)):
         return "✓" * sheet.finished
-    return f"{'✓ ' * (done == asked)}{done} of {asked}" if answers else ""
+    if lesson.handout != ASSIGNMENT:
+        return str(tally([(lesson, sheet)]))
+    given = sum(sheet.answers[each.id].is_given for each in lesson.questions if each.id in sheet.answers)
+    return f"{'✓ ' * (given == asked)}{given} of {asked}" if given else ""

@@ -15,9 +15,9 @@ def question_record(question: Question, scene_record: Callable[[Scene], object])
 
 
 def read_question(
-    record: Any, solved_scene: Callable[[dict[str, Any]], Scene], taken: Collection[str], has_key: bool
+    record: Any, solved_scene: Callable[[dict[str, Any]], Scene], taken: Collection[str], has_key: bool, is_old: bool
 ) -> Question:
-    """One that was written by hand, with no id, is known by its prompt."""
+    """One that was written by hand, with no id, is known by its prompt. An old one never held the timeline."""
     prompt, solved = typed(record, "prompt", str), typed(record, "solved", dict, None)
     key = typed(record, "id", str, "") or f"{zlib.crc32(prompt.encode(errors='replace')):08x}"
     while key in taken:
@@ -29,6 +29,7 @@ def read_question(
         options=_options(typed(record, "options", list, [])),
         weight=finite(record, "weight", Question.weight),
         **{name: typed(record, name, bool, False) for name in ("is_share", "varies")},
+        may_step=typed(record, "may_step", bool, is_old),
         value=finite(record, "value", None),
         tolerance=finite(record, "tolerance", 0.0),
         pass_mark=finite(record, "pass_mark", Question.pass_mark),

@@ -1,250 +1,71 @@
-"""Scenes and lessons as versioned JSON. docs/files.md describes the format."""
+"""Scenes, lessons and courses as versioned JSON. docs/files.md describes the format."""
 
 import json
 from collections.abc import Callable
-from dataclasses import replace
-from functools import partial
+from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn, TypeAlias
 
-import numpy as np
-
-from playground.core import Bounds, Dataset, PlaygroundError, registry
+from playground.core import Dataset
 from playground.core.errors import FileProblem
-from playground.core.settings import checked
-from playground.core.true_curves import TrueCurve
-from playground.engine import pane_edits
-from playground.engine.automatic import may_be_automatic, settle
-from playground.engine.house_style import HouseStyle
-from playground.engine.ink import Ink, Note, Stroke
-from playground.engine.scene import CAMERA, MAX_PANES, Pane, Recipe, Scene, Viewport, require_window_size
+from playground.engine.scene import Scene
 from playground.files.disk import MAX_BYTES, write_text
-from playground.files.migrations import handout_from, scene_from, text_from
-from playground.files.questions import question_record, read_question
-from playground.files.records import VERSION, finite, one_of, parsed, reading, texts, typed, version_of, whole_numbers
-from playground.lessons.lesson import ASSIGNMENT, MAX_STAGES, MAX_TEXT, PRACTICE, TOOL_IDS, Lesson, Stage
+from playground.files.lesson_records import lesson_record, read_lesson
+from playground.files.records import VERSION, parsed, reading, typed, version_of
+from playground.files.scene_records import read_scene, scene_record
+from playground.lessons.course import Course, Entry
+from playground.lessons.lesson import Lesson
 
-SCENE_FORMAT, LESSON_FORMAT = "model-playground-scene", "model-playground-lesson"
-SCENE_SUFFIX, LESSON_SUFFIX = ".playground", ".lesson"
-_SWITCHES = (
-    "hide_model", "disagreement", "resample", "stratify", "sealed", "show_names", "fractions", "hide_headline",
-    "hide_equation",
-)  # fmt: skip
-_CARRIED = (
-    "data",
-    "panes",
-    "view",
-    "seed",
-    "test_share",
-    "validation_share",
-    "stratify",
-    "sealed",
-    "positive",
-    "true_curve",
-    "show_names",
-    "camera",
-    "fractions",
-)
+SCENE_FORMAT, LESSON_FORMAT, COURSE_FORMAT = (f"model-playground-{kind}" for kind in ("scene", "lesson", "course"))
+SCENE_SUFFIX, LESSON_SUFFIX, COURSE_SUFFIX = SUFFIXES = ".playground", ".lesson", ".course"
+Saved: TypeAlias = Scene | Lesson | Course
 
 
-def to_json(document: Scene | Lesson) -> str:
+def to_json(document: Saved) -> str:
     if isinstance(document, Scene):
-        record = {"format": SCENE_FORMAT, "version": VERSION, **scene_record(document)}
+        kind, record = SCENE_FORMAT, scene_record(document)
+    elif isinstance(document, Lesson):
+        kind, record = LESSON_FORMAT, lesson_record(document)
     else:
-        record = {"format": LESSON_FORMAT, "version": VERSION, **vars(document)}
-        record["house"] = document.house and vars(document.house)
-        record["stages"] = list(map(_stage_record, document.stages))
-    return json.dumps(record, allow_nan=False)
+        chapters = [
+            {"title": title, "lessons": [each.built_in or lesson_record(each.lesson) for each in entries]}
+            for title, entries in groupby(document.entries, lambda entry: entry.chapter)
+        ]
+        kind, record = COURSE_FORMAT, {"title": document.title, "chapters": chapters}
+    return json.dumps({"format": kind, "version": VERSION, **record}, allow_nan=False)
 
 
-def write_document(path: Path, document: Scene | Lesson) -> None:
+def write_document(path: Path, document: Saved) -> None:
     text = to_json(document)
     if len(text) > MAX_BYTES:
         raise FileProblem("This would be larger than the 100 MB that can be opened again. Use fewer stages or points.")
     write_text(path, text + "\n")
 
 
-def _stage_record(stage: Stage) -> dict[str, Any]:
-    question = stage.question and question_record(stage.question, scene_record)
-    return vars(stage) | {"scene": scene_record(stage.scene), "question": question}
+def _no_lessons(name: str) -> NoReturn:
+    raise ValueError("a course was not expected here")
 
 
-def scene_record(scene: Scene) -> dict[str, Any]:
-    data, view = scene.data, scene.viewport
-    require_window_size(scene)
-    return {
-        "panes": [_pane_record(pane) for pane in scene.panes],
-        "remembered": [_pane_record(pane) for pane in scene.remembered.values()],
-        "seed": int(scene.seed),
-        "test_share": scene.test_share,
-        **{name: getattr(scene, name) for name in ("validation_share", "fold", "positive", "threshold")},
-        "true_curve": scene.true_curve and vars(scene.true_curve),
-        "view": view and {"bounds": [float(edge) for edge in view.bounds], "equal": bool(view.equal)},
-        "step": scene.step,
-        "probe": scene.probe,
-        **{name: getattr(scene, name) for name in _SWITCHES},
-        "ink": [vars(each) for each in scene.ink],
-        **{name: getattr(scene, name) for name in ("enlarged", "camera", "table")},
-        "axis_markup": scene.axis_markup,
-        "ghost": scene.ghost and scene_record(scene.ghost),
-        "data": {
-            "recipe": scene.recipe and {"dataset": scene.recipe.dataset, "settings": dict(scene.recipe.settings)},
-            "axes": data.axes,
-            "scales": data.scales,
-            "classes": data.classes,
-            "names": data.names if data.name_by_id else None,
-            **{name: getattr(data, name).tolist() for name in ("points", "labels", "ids")},
-        },
-    }
-
-
-def _is_plain(value: object) -> bool:
-    """An estimator's setting may be any object, which a file can no more hold than the estimator itself."""
-    try:
-        return bool(json.dumps(value, allow_nan=False))
-    except (TypeError, ValueError):
-        return False
-
-
-def _pane_record(pane: Pane) -> dict[str, Any]:
-    params = {name: value for name, value in pane.params.items() if _is_plain(value)}
-    more = {"automatic": sorted(pane.automatic), "layers": dict(pane.layers), "sweep": pane.sweep}
-    return {"algorithm": pane.algorithm, "params": params, **more}
-
-
-def from_json(source: str, text: str | bytes, built_in: Callable[..., Dataset]) -> Scene | Lesson:
-    """`built_in(name, **settings)` makes the datasets that a file names and does not list."""
+def from_json(
+    source: str, text: str | bytes, built_in: Callable[..., Dataset], lessons: Callable[[str], Lesson] = _no_lessons
+) -> Saved:
+    """`built_in(name, **settings)` makes the datasets that a file only names, and `lessons` finds the lessons."""
     with reading(source):
         kind = (record := parsed(text)).get("format")
         if kind == "model-playground-answers":
             raise FileProblem(f"“{source}” holds a student's answers. Open their lesson, then Teach ▸ Homework ▸ Mark.")
-        if kind not in (SCENE_FORMAT, LESSON_FORMAT):
+        if kind not in (SCENE_FORMAT, LESSON_FORMAT, COURSE_FORMAT):
             raise FileProblem(f"“{source}” is JSON, but not a scene or a lesson. To bring in data, save it as CSV.")
         version = version_of(source, record)
-        return read_scene(record, built_in, version) if kind == SCENE_FORMAT else _lesson(record, built_in, version)
+        if kind != COURSE_FORMAT:
+            return (read_scene if kind == SCENE_FORMAT else read_lesson)(record, built_in, version)
 
+        def entry(chapter: Any, given: Any) -> Entry:
+            title = typed(chapter, "title", str, "")
+            if isinstance(given, str):
+                return Entry(title, lessons(given), given)
+            return Entry(title, read_lesson(given, built_in, version))
 
-def _lesson(record: dict[str, Any], built_in: Callable[..., Dataset], version: int) -> Lesson:
-    stages, carried = list[Stage](), dict[str, Any]()
-    if not 1 <= len(typed(record, "stages", list)) <= MAX_STAGES:
-        raise PlaygroundError(f"A lesson has 1 to {MAX_STAGES} stages.")
-    handout = one_of(record, "handout", (PRACTICE, ASSIGNMENT, ""), handout_from(record))
-    for stage in record["stages"]:
-        given = typed(stage, "scene", dict)
-        stages.append(_stage(stage, read_scene(carried | given, built_in, version), version))
-        carried |= {key: given[key] for key in _CARRIED if key in given}
-        if (asked := typed(stage, "question", dict, None)) is not None:
-            taken = [each.question.id for each in stages if each.question]
-            question = read_question(asked, partial(_solved, carried, built_in, version), taken, handout != ASSIGNMENT)
-            stages[-1] = replace(stages[-1], question=question)
-    more = {key: typed(record, key, str, "") for key in ("recap", "aim", "chapter")}
-    title = text_from(version, typed(record, "title", str))
-    house = read_house_style(given) if (given := typed(record, "house", dict, None)) else None
-    return Lesson(title, tuple(stages), **more, handout=handout, id=typed(record, "id", str, ""), house=house)
-
-
-def read_house_style(record: Any) -> HouseStyle:
-    lists = {key: tuple(typed(record, key, list, [])) for key in ("colours", "pens", "limits")}
-    return HouseStyle(marker_size=finite(record, "marker_size", 1.0), letter=typed(record, "letter", str, ""), **lists)
-
-
-def _solved(stage: dict[str, Any], built_in: Callable[..., Dataset], version: int, given: dict[str, Any]) -> Scene:
-    """It needs to hold only what differs from its stage. `params` stands for changes to the first pane's."""
-    scene = read_scene(stage | given, built_in, version)
-    return pane_edits.with_values(settle(scene), 0, changes) if (changes := typed(given, "params", dict, {})) else scene
-
-
-def _stage(record: dict[str, Any], scene: Scene, version: int) -> Stage:
-    parts: dict[str, Any] = {
-        key: text_from(version, typed(record, key, str, "")) for key in ("words", "title", "notes")
-    }
-    parts |= {key: tuple(texts(record, key, [])) for key in ("controls", "scores") if record.get(key) is not None}
-    parts |= {key: typed(record, key, bool, False) for key in ("keep_axes", "ghost", "carry_on")}
-    return Stage(scene=scene, tool=one_of(record, "tool", TOOL_IDS, ""), **parts)
-
-
-def read_scene(record: dict[str, Any], built_in: Callable[..., Dataset], version: int) -> Scene:
-    curve, ghost, view = (typed(record, key, dict, None) for key in ("true_curve", "ghost", "view"))
-    if len(typed(record, "panes", list)) > MAX_PANES:
-        raise PlaygroundError(f"A scene has 1 to {MAX_PANES} panes, not {len(record['panes'])}.")
-    scene = Scene(
-        _data(typed(record, "data", dict), built_in),
-        tuple(_pane(pane) for pane in typed(record, "panes", list)),
-        typed(record, "seed", int, 0),
-        typed(record, "test_share", int | float, 0.0),
-        {pane.algorithm: pane for pane in map(_pane, typed(record, "remembered", list, []))},
-        step=typed(record, "step", int, None),
-        probe=typed(record, "probe", list, None),
-        ink=tuple(map(_ink, typed(record, "ink", list, []))),
-        enlarged=typed(record, "enlarged", str, ""),
-        camera=typed(record, "camera", list, CAMERA),
-        table=typed(record, "table", str, ""),
-        axis_markup=_axis_markup(record),
-        validation_share=finite(record, "validation_share", 0.0),
-        fold=typed(record, "fold", int, None),
-        positive=typed(record, "positive", str, ""),
-        threshold=finite(record, "threshold", None),
-        true_curve=None if curve is None else TrueCurve(typed(curve, "name", str), finite(curve, "sigma")),
-        recipe=_recipe(record["data"]),
-        ghost=read_scene(ghost | {"ghost": None}, built_in, version) if ghost else None,
-        **{name: typed(record, name, bool, False) for name in _SWITCHES},
-    )
-    if view is not None:
-        bounds = Bounds(*map(float, typed(view, "bounds", list)))
-        scene = replace(scene, viewport=Viewport(bounds, typed(view, "equal", bool, True)))
-    return scene_from(version, scene)
-
-
-def _ink(record: Any) -> Ink:
-    pen = typed(record, "pen", int, 0)
-    if (text := typed(record, "text", str, None)) is not None:
-        return Note(text, typed(record, "at", list), typed(record, "points_to", list, None), pen)
-    return Stroke(typed(record, "path", list), typed(record, "arrow", bool, False), pen)
-
-
-def _axis_markup(record: dict[str, Any]) -> tuple[str, str]:
-    if len(names := texts(record, "axis_markup", ["", ""])) != 2 or max(map(len, names)) > MAX_TEXT:
-        raise ValueError("“axis_markup” must be two short texts")
-    return names[0], names[1]
-
-
-def _recipe(data: dict[str, Any]) -> Recipe | None:
-    given = data if "dataset" in data else typed(data, "recipe", dict, None)
-    return Recipe(typed(given, "dataset", str), typed(given, "settings", dict, {})) if given else None
-
-
-def _data(record: dict[str, Any], built_in: Callable[..., Dataset]) -> Dataset:
-    if "dataset" in record:
-        data = built_in(typed(record, "dataset", str), **typed(record, "settings", dict, {}))
-        for x, y, label in typed(record, "add", list, []):
-            data = data.added([[x, y]], label)
-        return data.changed(axes=texts(record, "axes", list(data.axes)))
-    points = typed(record, "points", list)
-    labels = whole_numbers(record, "labels", [-1] * len(points))
-    ids = whole_numbers(record, "ids", list(range(len(points))))
-    if len(set(ids)) < len(ids) or not all(0 <= each < 2**53 for each in ids):
-        raise ValueError("the ids are not distinct numbers from 0 up")
-    return Dataset.indexed(
-        points,
-        np.array(labels, dtype=int),
-        texts(record, "classes", []),
-        texts(record, "axes", ["x", "y"]),
-        ids,
-        scales=typed(record, "scales", list, [None, None]),
-        names=texts(record, "names", []) or None,
-    )
-
-
-def _pane(record: Any) -> Pane:
-    name, params = typed(record, "algorithm", str), typed(record, "params", dict, {})
-    layers = typed(record, "layers", dict, {})
-    # The settings of an algorithm that is not installed are kept as they are, for when it is.
-    algorithm = registry.lookup(name)
-    pane = Pane(name, params, {layer: typed(layers, layer, bool) for layer in layers}, typed(record, "sweep", str, ""))
-    # Before version 3 a file did not say who chose a value, so all of its values count as set.
-    automatic = frozenset(texts(record, "automatic", []))
-    if algorithm is None:
-        return replace(pane, automatic=automatic)
-    params = checked(algorithm, params)
-    automatic &= {name for name in params if params[name] is not None and may_be_automatic(algorithm, name)}
-    return replace(pane, params=params, automatic=automatic).with_layers(algorithm, {})
+        chapters = typed(record, "chapters", list)
+        entries = (entry(chapter, given) for chapter in chapters for given in typed(chapter, "lessons", list))
+        return Course(typed(record, "title", str, ""), tuple(entries))

@@ -17,6 +17,7 @@ from playground.gui.document.autosave import Autosave
 from playground.gui.document.exporter import Exporter
 from playground.gui.document.opener import Opener
 from playground.gui.document.recent import recent_files
+from playground.gui.lesson.courses import Courses
 from playground.gui.lesson.homework import Homework
 from playground.gui.styling import THEMES, Appearance
 from playground.gui.widgets.basic import literal
@@ -59,6 +60,7 @@ class Menus:
     typed: TypedEntries
     drafts: Drafts
     homework: Homework
+    courses: Courses
     appearance: Appearance
     type_point: Callable[[], None]
 
@@ -278,6 +280,12 @@ class Menus:
         toggle = self.session.documents.toggle_building
         add("&Build or edit a lesson", toggle, "Ctrl+B", id="build", ticked=lambda: state.content.building)
         self._stage(menu.addMenu("&Stage"))
+        course = menu.addMenu("&Course")
+        self._add(course, "New course…", self.courses.new)
+        in_course = partial(self._add, course, when=lambda: state.content.course)
+        in_course("Chapters and lessons…", self.courses.edit)
+        in_course("Save the course for students…", self.courses.save_for_students)
+        in_course("Export the course…", self.courses.export)
         add_work = partial(self._add, menu.addMenu("&Homework"), when=lambda: state.lesson)
         add_work("Aim and recap…", homework.edit_summary, id="summary")
         add_work("Check the lesson", homework.check, id="check")
@@ -293,8 +301,8 @@ class Menus:
         keys = (*_either("F5", "Ctrl+Shift+F"), "Shift+F5")
         add("&Present", lambda: stages.present(state, not display.presenting), *keys, id="present")
         add("Blan&k the screen", lambda: display.set_blank(not display.blank), "B", when=lambda: display.presenting)
-        add("Next step or stage", self.session.answering.click_on, "PgDown")
-        add("Previous step or stage", partial(stages.click_back, state, self.session.player), "PgUp")
+        add("Next step or stage", self.session.click_on, "PgDown")
+        add("Previous step or stage", self.session.click_back, "PgUp")
 
     def _stage(self, menu: QMenu) -> None:
         state = self._state
@@ -308,6 +316,10 @@ class Menus:
         add("Move the stage earlier", partial(shift, -1), "Ctrl+Shift+PgUp")
         add("Move the stage later", partial(shift, 1), "Ctrl+Shift+PgDown")
         add("Remove the stage", partial(builder.remove_stage, state), f"Ctrl+Shift+{'Backspace' if ON_MAC else 'Del'}")
+        self._add(menu, "Copy the stage", self.courses.copy_stage, when=lambda: state.lesson)
+        add("Paste the stage", self.courses.paste_stage)
+        self._add(menu, "Take stages from a lesson…", self.courses.take_stages, id="take-stages")
+        self._add(menu, "Derivation…", self.homework.edit_derivation, "Ctrl+Shift+U", id="derivation")
         self._add(menu, "Question…", self.homework.edit_question, "Ctrl+U", id="question")
 
     def _help(self, menu: QMenu) -> None:

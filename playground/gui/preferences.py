@@ -8,7 +8,7 @@ from PySide6.QtCore import QSettings, QStandardPaths
 
 from playground.core import PlaygroundError
 from playground.engine.house_style import HouseStyle
-from playground.files.scenes import read_house_style
+from playground.files.lesson_records import read_house_style
 
 
 def home() -> Path:

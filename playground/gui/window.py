@@ -1,10 +1,21 @@
 """The main window. It only lays out and connects."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QMimeData, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QPlainTextEdit, QSizePolicy, QTableView, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QLineEdit,
+    QMainWindow,
+    QPlainTextEdit,
+    QPushButton,
+    QSizePolicy,
+    QSpinBox,
+    QTableView,
+    QWidget,
+)
 
 from playground.core.scales import worded
 from playground.gui.canvas.compute import Compute
@@ -19,6 +30,7 @@ from playground.gui.document.opener import Opener
 from playground.gui.front import QtFront
 from playground.gui.lesson.builder import Builder
 from playground.gui.lesson.card import LessonCard
+from playground.gui.lesson.courses import Courses
 from playground.gui.lesson.homework import Homework
 from playground.gui.menus import Menus
 from playground.gui.panels.columns import ColumnChooser
@@ -38,12 +50,12 @@ from playground.gui.widgets.basic import Throttle, column, framed, label, row, s
 from playground.gui.widgets.icons import application_icon
 from playground.gui.widgets.listening import listen
 from playground.gui.workspace import Workspace
-from playground.interaction.display import WORKING
+from playground.interaction.display import CODE, WORKING
 from playground.interaction.hand import TOOLS
 from playground.interaction.session import Session
 from playground.library.sources import Opened, Source
 
-SIDE_PANEL = 264
+SIDE_PANEL, LESSON_COLUMN = 264, 400
 REMARK_TIME = 6000
 """Milliseconds."""
 
@@ -65,7 +77,8 @@ class Window(QMainWindow):
         self.galleries, self.typed = Galleries(self, session, self.opener), TypedEntries(self, session)
         self.menus = Menus(
             self, session, self.opener, self.exporter, self.autosave, self.galleries, self.typed, self.drafts,
-            Homework(self, session, worker), self.appearance, self.type_point,
+            Homework(self, session, worker), Courses(self, session, self.galleries, self.exporter),
+            self.appearance, self.type_point,
         )  # fmt: skip
         self.builder: Builder | None = None
         self.point_table: PointTable | None = None
@@ -82,6 +95,9 @@ class Window(QMainWindow):
         listen(self._arrange, state.display.changed, state.document_changed)
         listen(self._show_hint, state.hand.changed, state.messages.remarked)
         listen(self.menus.by_id["recap"].trigger, state.finished)
+        self._place = state.place
+        listen(self._follow_stage, state.document_changed)
+        listen(self._open_course, state.loaded)
         state.announce_opening(opened)
         self.compute.serve(state)
         self.canvas.setFocus()
@@ -90,23 +106,9 @@ class Window(QMainWindow):
         state = self.state
         self.toolbar, self.settings = Toolbar(state, self.menus.by_id), self.new_settings()
         self.columns, self.dataset_bar = ColumnChooser(state, self.opener), DatasetBar(state)
-        self.lesson_card = LessonCard(
-            state,
-            lambda: state.messages.attempt(self.session.documents.start_building),
-            lambda: state.messages.attempt(self.session.documents.leave_lesson),
-        )
-        self.hint, self._position = label(kind="caption", wrap=True), label(kind="caption")
-        self.side_panel = framed(
-            column(
-                scrolled(column(self.settings, None, self.hint, margins=(12, 10))),
-                column(self.lesson_card, self._position, margins=(12, 4), spacing=3),
-                spacing=0,
-            ),
-            "panel",
-        )
         pages = {
             WORKING: lambda: WorkingPage(self.session, self._save_solution),
-            "explain": lambda: Explain(state),
+            "explain": lambda: Explain(self.session),
             "evaluate": lambda: Evaluate(state),
             "code": lambda: Code(state, self.drafts, self.exporter.copy_script, self.session.documents.replace),
             "controls": lambda: scrolled(
@@ -114,6 +116,13 @@ class Window(QMainWindow):
             ),
         }
         self.workspace = Workspace(self.session, self.canvas, pages)
+        self.lesson_card = LessonCard(self.session, self.workspace.work)
+        self.hint, self._position = label(kind="caption", wrap=True), label(kind="caption")
+        self._settings_area = scrolled(column(self.settings, None, self.hint, margins=(12, 10)))
+        parts = column(self._settings_area, self.lesson_card, column(self._position, margins=(12, 2)), spacing=0)
+        for part in (self._settings_area, self.lesson_card):
+            parts.setStretchFactor(part, 1)
+        self.side_panel = framed(parts, "panel")
         self.workspace.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         strips = framed(column(self.columns, self.dataset_bar, spacing=0))
         strips.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -161,12 +170,41 @@ class Window(QMainWindow):
             self._body.insertWidget(1, self.point_table)
         if self.point_table:
             self.point_table.setVisible(state.display.shows_points)
-        self.side_panel.setVisible(state.display.shows_side_panel)
-        self.side_panel.setFixedWidth(round(SIDE_PANEL * state.display.text_size))
+        self._size_side_panel()
         self.notice.is_muted = self.full_screen.console is not None
         self.blank.setGeometry(0, 0, 16_000, 16_000)
         self.blank.setVisible(state.display.blank)
         self.blank.raise_()
+
+    def _size_side_panel(self) -> None:
+        """While a lesson is followed it is the lesson's alone, and stays beside the code."""
+        display, is_following = self.state.display, self.state.lesson and not self.state.content.building
+        width = SIDE_PANEL * display.text_size * (1.15 if self.state.lesson else 1)
+        if is_following:
+            width = min(LESSON_COLUMN * display.text_size, (0.26 if display.page == CODE else 0.34) * self.width())
+        self._settings_area.setVisible(not is_following)
+        self.side_panel.setVisible(not display.presenting if is_following else display.shows_side_panel)
+        self.side_panel.setFixedWidth(round(width))
+
+    def resizeEvent(self, event: object) -> None:
+        self._size_side_panel()
+
+    def focusNextPrevChild(self, onward: bool) -> bool:
+        """From the plot, one Tab reaches the question."""
+        if onward and self.canvas.hasFocus() and self.lesson_card.controls.isVisible():
+            self.lesson_card.focus_first()
+            return True
+        return super().focusNextPrevChild(onward)
+
+    def _follow_stage(self) -> None:
+        """Each stage starts with the keys on the plot, whichever control led to it."""
+        if self._place != (place := self.state.place) and self.state.lesson and not self.state.content.building:
+            self.canvas.setFocus()
+        self._place = place
+
+    def _open_course(self, opened: Opened) -> None:
+        if opened.course and not opened.is_unsaved:
+            QTimer.singleShot(0, self, self.menus.by_id["lessons"].trigger)
 
     def _retitle(self) -> None:
         name = self.state.document.name
@@ -210,11 +248,11 @@ class Window(QMainWindow):
     def handle_key(self, event: QKeyEvent, focus: QWidget | None) -> None:
         """A key that the control with the focus did not want."""
         player, key = self.session.player, Qt.Key
-        if isinstance(focus, QLineEdit | QPlainTextEdit | QTableView):
+        if isinstance(focus, QLineEdit | QPlainTextEdit | QTableView | QSpinBox):
             if event.key() == key.Key_Escape:
                 self.canvas.setFocus()
             return
-        commands = {
+        commands: dict[Qt.Key, Callable[[], object]] = {
             key.Key_Space: player.toggle,
             key.Key_Right: lambda: player.nudge(1),
             key.Key_Left: lambda: player.nudge(-1),
@@ -222,6 +260,9 @@ class Window(QMainWindow):
             key.Key_End: lambda: player.go(player.steps),
             key.Key_Escape: self._escape,
         }
+        if self.state.lesson and not self.state.content.building:
+            go_on = focus.click if isinstance(focus, QPushButton) else self.session.go_on
+            commands |= dict.fromkeys((key.Key_Return, key.Key_Enter), go_on)
         if command := commands.get(event.key()):  # type: ignore[call-overload]
             command()
 

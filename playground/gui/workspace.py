@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 
-from PySide6.QtCore import QEvent, QRect, Qt, Signal
+from PySide6.QtCore import QEvent, QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QFrame, QTabBar, QWidget
 
@@ -12,13 +12,14 @@ from playground.draw.layout import LEAST_CHART, TALLEST, Room, how_many_fit
 from playground.draw.rect import Rect
 from playground.gui.canvas.view import Canvas
 from playground.gui.code.panel import Code
-from playground.gui.lesson.question_card import QuestionCard
+from playground.gui.lesson.card import StageWork
+from playground.gui.panels.form import Form, pinned_settings
 from playground.gui.panels.mechanism import Details, Scores
 from playground.gui.panels.notice import Floating
 from playground.gui.panels.timeline import Timeline
 from playground.gui.preferences import recall, remember
 from playground.gui.present.controls import Pinned, PresenterBar
-from playground.gui.widgets.basic import BY_TAB, button, column, framed, with_properties
+from playground.gui.widgets.basic import BY_TAB, button, column, framed, scrolled, with_properties
 from playground.gui.widgets.listening import listen
 from playground.interaction.display import MECHANISM, WORKING
 from playground.interaction.session import Session
@@ -28,7 +29,7 @@ TABS = {MECHANISM: "Mechanism", WORKING: "Working", "explain": "Explain", "evalu
 NARROWEST, USUAL_SHARE, WIDEST_SHARE = 326, 0.33, 0.66
 """Of the side column."""
 PRESENTED_SHARE, READING_SHARE = 0.29, 0.4
-QUESTION_SHARE = 0.78
+QUESTION_SHARE, BESIDE_TABLES = 0.78, 0.58
 """Of the column's height, at most."""
 
 
@@ -55,8 +56,8 @@ class Workspace(QWidget):
     def __init__(self, session: Session, canvas: Canvas, pages: Mapping[str, Callable[[], QWidget]]) -> None:
         """A page is made when it is first shown."""
         super().__init__()
-        state, player = session.state, session.player
-        self._state, self._player, self.canvas, self._makers = state, player, canvas, pages
+        state = session.state
+        self._state, self._session, self.canvas, self._makers = state, session, canvas, pages
         self.pages: dict[str, QWidget] = {}
         self.tabs = with_properties(
             QTabBar(usesScrollButtons=False, expanding=False), accessibleName="Side column", focusPolicy=BY_TAB
@@ -64,14 +65,15 @@ class Workspace(QWidget):
         for text in TABS.values():
             self.tabs.addTab(text)
         self.tabs.currentChanged.connect(self._on_tab)
-        self.scores, self.details, self.timeline = Scores(state), Details(state), Timeline(state, player)
+        self.scores, self.details, self.timeline = Scores(state), Details(state), Timeline(session)
         self._head = framed(column(self.tabs, self.scores, margins=(14, 2), spacing=6), "paper")
-        self.question = QuestionCard(session)
-        self.question.resized.connect(self.arrange)
+        self.work, self.controls = StageWork(session), Form(state, pinned_settings, across=True)
+        self.question, self._work_place = self.work.question, column(None, margins=(8, 4))
+        self._presented = scrolled(self._work_place, "paper")
         self._more = button("More charts", self._turn_charts, "flat", "The column cannot hold them all at once")
         self._first_chart, self._charts_shown = 0, 1
         self._chart_keys: list[str] = []
-        for part in (canvas, self._head, self.details, self.timeline, self.question, self._more):
+        for part in (canvas, self._head, self.details, self.timeline, self.controls, self._presented, self._more):
             part.setParent(self)
         self.pinned: Pinned | None = None
         self.bar: PresenterBar | None = None
@@ -86,8 +88,15 @@ class Workspace(QWidget):
         self._details_height, self._arranged_for = 0, tuple[object, ...]()
         self.setMinimumSize(480, 300)
         listen(self.arrange, state.display.changed, state.document_changed)
+        self._later = QTimer(self, singleShot=True, interval=0)
+        self._later.timeout.connect(self.arrange)
+        listen(self._arrange_work, session.reading.changed, session.answering.changed)
         listen(self._arrange_if_needed, state.changed, state.framed)
         self.details.resized.connect(self._arrange_if_needed)
+
+    def _arrange_work(self) -> None:
+        if self._state.display.presenting and not self._state.draft:
+            self._later.start()
 
     def _on_tab(self, index: int) -> None:
         self._state.display.open_page(list(TABS)[index])
@@ -136,14 +145,16 @@ class Workspace(QWidget):
         state, width, stage = self._state, self.width(), self._state.stage
         if isinstance(page, Code):
             return min(page.wanted_width, width - 320)
-        is_needed = stage and (stage.question or (state.display.presenting and stage.controls))
+        is_needed = stage and state.display.presenting and (stage.question or stage.derivation or stage.controls)
         if page is None and len(state.scene.panes) > 1 and not is_needed:
             return 0
         share = self._share
         if state.display.presenting:
             share = max(
                 share + PRESENTED_SHARE - USUAL_SHARE,
-                READING_SHARE if state.display.page in (WORKING, "explain", "evaluate") else 0,
+                READING_SHARE
+                if state.display.page in (WORKING, "explain", "evaluate") or (stage and stage.derivation)
+                else 0,
             )
         return min(max(round(share * width), round(NARROWEST * state.display.text_size)), round(WIDEST_SHARE * width))
 
@@ -160,7 +171,7 @@ class Workspace(QWidget):
     def arrange(self) -> None:
         state, width, height = self._state, self.width(), self.height()
         if state.display.presenting and self.pinned is None:
-            self.pinned, self.bar = Pinned(state), PresenterBar(state, self._player)
+            self.pinned, self.bar = Pinned(state), PresenterBar(self._session)
             self.pinned.setParent(self)
             self.bar.setParent(self)
         page = None if state.display.page == MECHANISM else self.page(state.display.page)
@@ -175,6 +186,11 @@ class Workspace(QWidget):
             places[self.timeline] = QRect(0, 0, left, self.timeline.sizeHint().height())
             places[self.timeline].moveBottom(height - 1)
             panes.setBottom(places[self.timeline].top() - 1)
+            if state.lesson and not state.content.building and state.algorithm and pinned_settings(state):
+                self.controls.show()
+                tall = min(self.controls.sizeHint().height(), height // 3)
+                places[self.controls] = QRect(0, panes.bottom() - tall, min(left, 900), tall)
+                panes.setBottom(panes.bottom() - tall)
         charts = self._fill_column(side, page, places) if side.width() else QRect()
         for part in (
             self._head,
@@ -183,7 +199,8 @@ class Workspace(QWidget):
             self.divider,
             self.pinned,
             self.bar,
-            self.question,
+            self.controls,
+            self._presented,
             self._more,
             *self.pages.values(),
         ):
@@ -217,15 +234,14 @@ class Workspace(QWidget):
         self.scores.setVisible(state.display.page in (MECHANISM, WORKING))
         if not isinstance(page, Code) and not (state.display.presenting and page):
             places[self.divider] = QRect(side.left() - 3, side.top(), 7, side.height())
-        if (
-            state.stage
-            and state.stage.question
-            and not isinstance(page, Code)
-            and not (state.display.presenting and page)
-        ):
-            card = rest.adjusted(8, 4, -8, 0)
-            card.setHeight(min(self.question.wanted_height(card.width()), round(QUESTION_SHARE * rest.height())))
-            places[self.question] = card
+        has_work = state.stage and (state.stage.question or state.stage.derivation)
+        if has_work and state.display.presenting and state.display.page in (MECHANISM, WORKING):
+            if self._work_place.indexOf(self.work) < 0:
+                self._work_place.insertWidget(0, self.work)
+            self._work_place.activate()
+            tall = self._work_place.totalHeightForWidth(rest.width() - 10) + 4
+            places[self._presented] = card = QRect(rest)
+            card.setHeight(min(tall, round((BESIDE_TABLES if page else QUESTION_SHARE) * rest.height())))
             rest.setTop(card.bottom() + 4)
         if head := (None if page else self.pinned) if state.display.presenting else self._head:
             head.ensurePolished()

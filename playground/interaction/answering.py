@@ -2,49 +2,40 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
+import numpy as np
 from psygnal import Signal
 
-from playground.core import Array, Mark, PlaygroundError
+from playground.core import Mark, PlaygroundError, Points
 from playground.engine import pane_edits
 from playground.engine.arithmetic import typed_number
 from playground.engine.ink import Position
 from playground.engine.markup import escaped
 from playground.engine.scene import Scene
+from playground.interaction.attempt import Attempt, Guess, shuffled
 from playground.interaction.commands import stages
 from playground.interaction.commands.builder import build, change_stage, stop_building
 from playground.interaction.commands.stages import open_stage, reset_stage, reveal
+from playground.interaction.document import ready
 from playground.interaction.front import Cancelled, Front
 from playground.interaction.own_answers import OwnAnswers
 from playground.interaction.player import Player
 from playground.interaction.state import State
 from playground.lessons import guesses, rules
 from playground.lessons.cells import Cells
+from playground.lessons.following import Following
 from playground.lessons.judging import Judge, Verdict, goal_verdict
-from playground.lessons.lesson import ASSIGNMENT
+from playground.lessons.lesson import ASSIGNMENT, Stage
 from playground.lessons.questions import MAX_GUESS, Answer, Question, Sheet
 from playground.lessons.versions import changed_since, stamped
+from playground.library.variants import for_second_try
 
 Found = TypeVar("Found")
-Guess = tuple[tuple[Position, ...], ...]
 SOLUTION_MOVES, MOVE_TIME = 48, 25
 """The settings go to a goal's solution in so many moves, of so many milliseconds."""
-
-
-@dataclass
-class Attempt:
-    """What is on screen of one question."""
-
-    guess: Guess = ()
-    choice: int | None = None
-    truth: Array | None = None
-    verdict: Verdict | None = None
-    shows_hint: bool = False
-    solution: Answer | None = None
-    cells: Cells | None = None
 
 
 def _is_later(step: int | None, *others: int | None) -> bool:
@@ -89,7 +80,17 @@ class Answering:
     @property
     def is_outdated(self) -> bool:
         """The question has changed since it was answered."""
-        return bool(self.answer and self._state.stage and changed_since(self.answer, self._state.stage))
+        return bool(self.answer and (stage := self._own_stage) and changed_since(self.answer, stage))
+
+    @property
+    def is_on_own_points(self) -> bool:
+        return self._own_stage is self._state.stage
+
+    @property
+    def _own_stage(self) -> Stage | None:
+        """On its author's points, whichever a second try has."""
+        held = self._state.content.held
+        return held.lesson.stages[self._state.stage_index] if isinstance(held, Following) else None
 
     @property
     def _answer_so_far(self) -> Answer:
@@ -121,7 +122,7 @@ class Answering:
 
     def _follow(self) -> None:
         state, lesson = self._state, self._state.lesson
-        if (asked := (state.document, state.stage_index, self.question, state.content.building)) != self._asked:
+        if (asked := (state.place, self.question, state.content.building)) != self._asked:
             self._asked, self._way, self.is_recording = asked, None, False
         if (known_as := lesson and (lesson.id, lesson.title, lesson.handout)) != self._known_as:
             self._known_as, self.kept = known_as, OwnAnswers(self._front.home, lesson)
@@ -130,6 +131,12 @@ class Answering:
             self._own = self.kept if self._is_own else OwnAnswers(self._front.home, None)
             self._own.catch_up()
         self.attempt = self._attempts.setdefault(self.question.id, self._resumed()) if self.question else Attempt()
+        if self.question and len(self.attempt.order) != len(self.question.options):
+            # A hall sees them as the speaker's notes have them.
+            is_shuffled = self._is_own and not state.display.presenting
+            self.attempt.order = (
+                shuffled(self.question, state.rng) if is_shuffled else tuple(range(len(self.question.options)))
+            )
         self._show()
 
     def catch_up(self) -> None:
@@ -161,6 +168,8 @@ class Answering:
         question, attempt = self.question, self.attempt
         is_guessed = question and question.kind == "predict" and (attempt.guess or attempt.truth is not None)
         overlay = guesses.drawn(attempt.guess, question.target, attempt.truth) if question and is_guessed else ()
+        if attempt.cursor and self.is_guessing:
+            overlay += (Points(np.array([attempt.cursor]), "grip"),)
         if overlay or self.overlay:
             self.overlay = overlay
             self.overlay_changed.emit()
@@ -170,8 +179,17 @@ class Answering:
         self._quietly_after_the_first(partial(self._own.keep, **changes))
 
     def _file(self, answer: Answer) -> None:
-        assert self.question and self._state.stage
-        self._quietly_after_the_first(partial(self._own.file, self.question.id, stamped(answer, self._state.stage)))
+        stage = self._own_stage
+        assert self.question and stage
+        before, is_wrong = self._answer_so_far, answer.tries and not (answer.seemed_right or answer.is_unchecked)
+        if not self.is_on_own_points:
+            # Only the answer on the author's own points can be marked.
+            answer = replace(before, tries=answer.tries, seemed_right=answer.seemed_right or before.seemed_right)
+        is_missed = (is_wrong and self.question.kind not in ("write", "goal")) or answer.saw_solution
+        missed = before.missed or bool(is_missed and not (before.seemed_right or self.is_for_marks))
+        self._quietly_after_the_first(
+            partial(self._own.file, self.question.id, stamped(replace(answer, missed=missed), stage))
+        )
 
     def _quietly_after_the_first(self, keep: Callable[[], None]) -> None:
         is_known = self._own.is_unkept
@@ -191,6 +209,21 @@ class Answering:
         self._attempts = {}
         self._follow()
 
+    @property
+    def holds_timeline(self) -> bool:
+        stage, question = self._state.stage, self.question
+        is_held = stage and question and question.holds_timeline and stage.scene.step is not None
+        is_open = self.is_for_marks or (self.is_open and not self._answer_so_far.seemed_right)
+        return bool(is_held and is_open and self._is_own and not self._state.scene.hide_model)
+
+    @property
+    def is_attempted(self) -> bool:
+        attempt, kind = self.attempt, self.question.kind if self.question else ""
+        if kind == "goal" and not self.is_for_marks:
+            return not self.is_open or self._answer_so_far.seemed_right
+        is_kept = (self.is_for_marks or kind == "write") and self._answer_so_far.is_given
+        return bool(is_kept or (attempt.verdict and kind != "goal") or attempt.solution)
+
     def objection(self, scene: Scene) -> str:
         """Until it is answered. A hall may always ask "what if?"."""
         stage, question, now = self._state.stage, self.question, self._state.content.scene
@@ -198,15 +231,14 @@ class Answering:
             return ""
         if self.is_for_marks and stage.scene.hide_model and not scene.hide_model:
             return "In an assignment, the model stays hidden."
-        is_answered = self._answer_so_far.seemed_right or (question.kind == "predict" and self.attempt.verdict)
-        if not stage.is_judged or (is_answered and not self.is_for_marks):
+        is_answered = (self._answer_so_far.seemed_right and self.is_on_own_points) or not self.is_open
+        if is_answered and not self.is_for_marks:
             return ""
-        if (
-            question.kind in ("predict", "cells")
-            and not scene.hide_model
-            and _is_later(scene.step, stage.scene.step, now.step)
-        ):
+        reached = (stage.scene.step, now.step, *(line.step for line in stage.derivation if line.step is not None))
+        if self.holds_timeline and _is_later(scene.step, *reached):
             return "The next steps would show the answer to this question."
+        if not stage.is_judged:
+            return ""
         return "" if rules.objection(question, stage.scene, now) else rules.objection(question, stage.scene, scene)
 
     def _judged(self, ask: Callable[[Judge], Found]) -> Found | None:
@@ -268,7 +300,7 @@ class Answering:
 
     def jot(self, **parts: Any) -> None:
         """Keep what has been typed or drawn, in case it is never checked."""
-        if not (before := self._answer_so_far).seemed_right:
+        if not (before := self._answer_so_far).seemed_right and self.is_on_own_points:
             self._file(replace(before, **parts, is_unchecked=True))
             self.changed.emit()
 
@@ -294,10 +326,19 @@ class Answering:
             self._state.set_step(judge.step_of_truth)
 
     def try_again(self) -> None:
-        self.attempt.guess, self.attempt.truth, self.attempt.verdict, self.attempt.solution = (), None, None, None
+        """Once the answer has been seen, on other points if the question allows that."""
+        state, attempt, stage = self._state, self.attempt, self._own_stage
+        assert self.question and stage
+        has_seen = attempt.truth is not None or attempt.solution or attempt.verdict
+        self.attempt = self._attempts[self.question.id] = Attempt(order=shuffled(self.question, state.rng))
         if self.is_for_marks:
             self.jot(guess=())
-        reset_stage(self._state)
+        reset_stage(state)
+        if has_seen and not (self.is_for_marks or state.content.building):
+            fresh, held = self._judged(lambda _: for_second_try(stage)), state.content.held
+            if fresh and fresh is not stage and isinstance(held, Following):
+                state.change(state.content.at(state.stage_index, held.afresh(state.stage_index, ready(fresh.scene))))
+                state.messages.say("Here are other points, for a second try.")
         self._show()
 
     def show_hint(self) -> None:
@@ -404,6 +445,10 @@ class Answering:
         if sum(map(len, guess)) <= MAX_GUESS:
             self.attempt.guess = guess
             self._show()
+
+    def put_cursor(self, place: Position | None) -> None:
+        self.attempt.cursor = place
+        self._show()
 
     def check_guess(self) -> None:
         self.give(guess=self.attempt.guess)

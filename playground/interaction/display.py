@@ -5,7 +5,7 @@ from psygnal import Signal
 from playground.draw.theme import LIGHT, Theme, in_house_style
 from playground.engine.house_style import HouseStyle
 
-MECHANISM, WORKING, EVALUATE, CODE = "mechanism", "working", "evaluate", "code"
+MECHANISM, WORKING, EVALUATE, CODE, CONTROLS = "mechanism", "working", "evaluate", "code", "controls"
 """Pages of the side column."""
 
 

@@ -1,5 +1,6 @@
 """Saving, and replacing one document by another. Whatever would lose the user's work goes through here."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,17 +9,23 @@ from psygnal import Signal
 from playground.core import Dataset, PlaygroundError
 from playground.engine import pane_edits
 from playground.engine.markup import plain
+from playground.files import progress
 from playground.files.disk import stamp_of
-from playground.files.scenes import LESSON_SUFFIX, SCENE_SUFFIX, write_document
+from playground.files.scenes import COURSE_SUFFIX, LESSON_SUFFIX, SCENE_SUFFIX, write_document
 from playground.interaction.answering import Answering
 from playground.interaction.commands.builder import build, keep_changes, require_editable, stop_building
+from playground.interaction.commands.course import following_entry, open_entry
 from playground.interaction.commands.stages import present
 from playground.interaction.front import Front
 from playground.interaction.handing_in import save_answers, take_up_answers, with_own_points
 from playground.interaction.state import State
+from playground.lessons.course import Course, Entry
 from playground.lessons.following import Following
-from playground.lessons.lesson import Lesson
-from playground.library.sources import Opened, example_in, of_dataset, of_lesson, onto
+from playground.lessons.lesson import Lesson, Stage
+from playground.lessons.lettering import in_letter
+from playground.lessons.revising import REVIEW, is_mastered, missed, review_of
+from playground.library.sources import Opened, example_in, of_course, of_dataset, of_lesson, onto
+from playground.library.variants import for_second_try
 
 COPY, KEEP, LEAVE_OUT = "Save a copy…", "Put them in the lesson", "Leave them out"
 CHANGES_QUESTION = "The changes made while following or presenting are not part of the lesson. Keep them?"
@@ -42,7 +49,7 @@ class Documents:
             if chosen is None or (chosen != "Discard" and not self.save_answers()):
                 return False
         if document.holds_work or (document.unsaved and not (settings_come_along or state.lesson)):
-            question = f"Save the {'lesson' if state.lesson else 'scene'} first?"
+            question = f"Save the {self._kind[0]} first?"
             chosen = self._front.choice(question, ["Save", "Discard"])
             if chosen != "Save" or not self._save_itself():
                 return chosen == "Discard"
@@ -123,8 +130,38 @@ class Documents:
         scene = state.scene if state.content.building else state.own_scene()
         state.messages.attempt(lambda: self.replace(example_in(scene, min(state.pane_index, len(scene.panes) - 1))))
 
-    def open_lesson(self, lesson: Lesson) -> None:
-        self.replace(of_lesson(lesson))
+    def open_lesson(self, lesson: Lesson, stage: int = 0) -> None:
+        """A built-in one."""
+        self.replace(of_lesson(in_letter(lesson, self._state.display.own_house.letter), stage))
+
+    def open_entry(self, place: int) -> None:
+        """Of the course that is open."""
+        self._state.commit()
+        if not self._state.document.holds_markup or self._settle_changes([COPY, KEEP, "Discard"]):
+            open_entry(self._state, place)
+            self._answering.offer_to_go_on()
+
+    def open_next_lesson(self) -> None:
+        if self._state.content.course:
+            self.open_entry(self._state.content.entry + 1)
+        elif entry := following_entry(self._state):
+            self.open_lesson(entry.lesson)
+
+    def new_course(self, first: Entry) -> None:
+        if self.replace(replace(of_course(Course("My course", (first,))), is_unsaved=True)):
+            stop_building(self._state)
+
+    def missed(self, lessons: Iterable[Lesson]) -> list[Stage]:
+        home, reviewed = self._front.home, progress.kept(self._front.home, REVIEW)
+        return [stage for each in lessons for stage in missed(each, progress.kept(home, each), reviewed)]
+
+    def review(self, lessons: Iterable[Lesson]) -> None:
+        """Asks again what was missed in them, on other points where a question allows that."""
+        stages, home = [for_second_try(stage) for stage in self.missed(lessons)], self._front.home
+        sheet = progress.kept(home, REVIEW)
+        progress.keep(home, REVIEW, replace(sheet, answers={k: v for k, v in sheet.answers.items() if is_mastered(v)}))
+        if stages and self.replace(of_lesson(review_of(stages))):
+            self._answering.catch_up()
 
     def save_answers(self) -> Path | None:
         return save_answers(self._answering.kept, self._front)
@@ -145,7 +182,7 @@ class Documents:
     def _open_again(self) -> None:
         """With the student's own points. A students' copy holds no work but the answers, which stay."""
         state = self._state
-        if state.lesson and state.lesson.handout:
+        if state.lesson and state.lesson.handout and not state.content.course:
             opened = replace(of_lesson(state.lesson, state.stage_index), name=state.document.name)
             own = with_own_points(opened, self._front.home, self._answering.sheet.student_id)
             state.replace_document(own, undoable=False)
@@ -153,8 +190,16 @@ class Documents:
             self._answering.start_afresh()
 
     @property
+    def _kind(self) -> tuple[str, str]:
+        if self._state.content.course:
+            return "course", COURSE_SUFFIX
+        return ("lesson", LESSON_SUFFIX) if self._state.lesson else ("scene", SCENE_SUFFIX)
+
+    @property
     def stem(self) -> str:
         state = self._state
+        if (course := state.content.course) and not state.document.path:
+            return course.title[:80] or "course"
         if state.lesson and not state.document.path:
             return plain(state.lesson.title)[:80] or "lesson"
         return Path(state.document.name).stem or state.pane.algorithm
@@ -181,7 +226,7 @@ class Documents:
             if (chosen := self._front.choice(question, ["Save as…", "Overwrite"])) is None:
                 return False
             path = path if chosen == "Overwrite" else None
-        what, suffix = ("lesson", LESSON_SUFFIX) if state.lesson else ("scene", SCENE_SUFFIX)
+        what, suffix = self._kind
         if path := path or self._front.file_to_save(f"Save the {what}", self.stem, suffix):
             write_document(path, state.to_save())
             state.note_saved(path, stamp_of(path))

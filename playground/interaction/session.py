@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
 
 from playground.core import registry
 from playground.draw.figure import Figure
@@ -9,6 +10,7 @@ from playground.draw.layers import FigureLayer, Painting
 from playground.engine.frame import Frame, PaneFrame
 from playground.engine.scene import Scene
 from playground.interaction.answering import Answering
+from playground.interaction.commands import stages
 from playground.interaction.commands.stages import present
 from playground.interaction.display import MECHANISM
 from playground.interaction.documents import Documents
@@ -17,7 +19,9 @@ from playground.interaction.gestures.mouse import Mouse
 from playground.interaction.handing_in import with_own_points
 from playground.interaction.placing import snapping_grid
 from playground.interaction.player import Player
+from playground.interaction.reading import Reading
 from playground.interaction.state import State
+from playground.lessons.derivation import lit
 from playground.library.sources import Opened
 
 
@@ -28,8 +32,10 @@ class Session:
         self.state = State(with_own_points(opened, front.home), self._objection)
         self.figure, self.player = Figure(front.ruler, on_screen), Player(self.state, front)
         self.answering = Answering(self.state, self.player, front)
+        self.reading = Reading(self.state)
         self.documents = Documents(self.state, front, self.answering)
         self.mouse = Mouse(self.state, self.figure, self.answering)
+        self._lit = lru_cache(maxsize=1)(lit)
         self.state.document_changed.connect(self._follow_lesson)
         self._follow_lesson()
 
@@ -43,6 +49,8 @@ class Session:
         """Puts the points in the figure with this frame, and asks for fields with a sample every `cell` pixels."""
         state, scene = self.state, self.state.snapshot()
         panes = frame.panes if frame else [_waiting(pane.algorithm) for pane in scene.panes]
+        if names := state.spotlight.names:
+            panes = [self._lit(panes[0], names | frozenset(map(state.lettering.text, names))), *panes[1:]]
         if overlay := self.answering.overlay:
             panes = [replace(panes[0], marks=(*panes[0].marks, *overlay)), *panes[1:]]
         selected, grid = state.selected_rows, snapping_grid(state)
@@ -53,6 +61,28 @@ class Session:
             pane.active = index == state.pane_index and not state.display.presenting
         self.figure.show(scene, panes)
         state.set_grids(self.figure.grids(cell))
+
+    @property
+    def next_says(self) -> str:
+        state = self.state
+        if not self.reading.is_through:
+            return "Next line"
+        if self.answering.question and not self.answering.is_attempted and not state.display.presenting:
+            return "Skip"
+        return "Finish" if state.lesson and state.stage_index + 1 == len(state.lesson.stages) else "Next"
+
+    def go_on(self) -> None:
+        if not self.reading.advance():
+            stages.go_on(self.state)
+
+    def click_on(self) -> None:
+        """A clicker's forward."""
+        if self.state.display.blank or not self.reading.advance():
+            self.answering.click_on()
+
+    def click_back(self) -> None:
+        if not self.reading.retreat():
+            stages.click_back(self.state, self.player)
 
     def escape(self) -> None:
         """Puts away one thing, the most passing first."""

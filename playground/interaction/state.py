@@ -18,6 +18,7 @@ from playground.engine.frame import Frame, PaneFrame
 from playground.engine.house_style import Lettering
 from playground.engine.ink import Position
 from playground.engine.scene import Pane, Scene, Viewport
+from playground.files.scenes import Saved
 from playground.interaction.display import Display
 from playground.interaction.document import Content, Document, Origin, ready
 from playground.interaction.hand import Hand
@@ -118,6 +119,11 @@ class State:
         return self.content.stage
 
     @property
+    def place(self) -> tuple[Document, str, int]:
+        """Which stage of which lesson is open."""
+        return self.document, self.lesson.id if self.content.listed and self.lesson else "", self.stage_index
+
+    @property
     def stage(self) -> Stage | None:
         return self.lesson.stages[self.stage_index] if self.lesson else None
 
@@ -161,7 +167,7 @@ class State:
         lent = self.stage.scene if self.stage else self.origin.opened.lent
         return pane_edits.without_settings_of(self.scene, lent) if lent else self.scene
 
-    def to_save(self) -> Scene | Lesson:
+    def to_save(self) -> Saved:
         if self.lesson is None:
             return self.on_screen()
         return self._content_now.to_save()
@@ -251,12 +257,12 @@ class State:
         self._move((self.document.history if self.document.history.can_redo else self._documents).redo)
 
     def _move(self, move: Callable[[], None]) -> None:
-        before, origin, place = self.scene, self.origin, (self.document, self.stage_index)
+        before, origin, place = self.scene, self.origin, self.place
         self._preview = None
         move()
         if self.display.presenting and self.content.building:
             self.document.history.amend(replace(self.content, building=False))
-        if place != (self.document, self.stage_index):
+        if place != self.place:
             self._arrive(self.scene)
             self._forget_frames()
         elif self.lesson:

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterator
 
 from playground.core import PlaygroundError, registry
+from playground.engine.compose import SampleGrid
 from playground.engine.compute.run_cache import RunCache
 from playground.engine.markup import plain
 from playground.engine.run import Run
 from playground.lessons import guesses
+from playground.lessons.derivation import names_to_light
 from playground.lessons.following import Following
 from playground.lessons.judging import Judge
 from playground.lessons.lesson import Lesson, Stage
@@ -23,12 +25,23 @@ def flaws(lesson: Lesson, progress: Callable[[float], None] = lambda share: None
         problems = [run.problem if isinstance(run, Run) else run for run in cache.runs]
         starts_empty = not len(scene.data) and len(cache.fitted) == len(cache.runs)
         found = [str(problem) for problem in problems if problem and not starts_empty]
+        found += [] if found else _unlit(stage, cache)
         if stage.question and not found:
             try:
                 found += question_flaws(Judge(stage, cache.fitted), stage)
             except PlaygroundError as problem:
                 found.append(str(problem))
         yield from (f"Stage {index + 1}: {flaw}" for flaw in found)
+
+
+def _unlit(stage: Stage, cache: RunCache) -> Iterator[str]:
+    step, cache.worked = stage.scene.step, True
+    for place, line in enumerate(stage.derivation, start=1):
+        step = step if line.step is None else line.step
+        if line.lights:
+            known = names_to_light(cache.frame([SampleGrid(cache.scene.shown_viewport.bounds, cell=25)], step).panes[0])
+            for name in (name for name in line.lights if name not in known):
+                yield f"Line {place} lights “{name}”, which is not on show. These are: {', '.join(known)}."
 
 
 def question_flaws(judge: Judge, stage: Stage) -> Iterator[str]:

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from playground.engine.automatic import follow
 from playground.engine.scene import Pane, Scene
-from playground.lessons.lesson import Lesson
+from playground.lessons.lesson import Lesson, Stage
 
 _CARRIED = ("data", "seed", "test_share", "validation_share", "positive", "threshold")
 
@@ -39,9 +40,28 @@ class Following:
     lesson: Lesson
     changes: Mapping[int, Change] = field(default_factory=dict)
     """By stage."""
+    fresh: Mapping[int, Scene] = field(default_factory=dict)
+    """The stages that have other points for a second try."""
+
+    @cached_property
+    def asked(self) -> Lesson:
+        """The lesson as it now stands before the learner."""
+        lesson = self.lesson
+        for index, scene in self.fresh.items():
+            lesson = lesson.with_stage(index, scene=scene, keep_axes=False, ghost=False)
+        return lesson
+
+    def afresh(self, index: int, scene: Scene) -> "Following":
+        return replace(self.without_changes_to(index), fresh={**self.fresh, index: scene})
+
+    def alone(self, index: int) -> Stage:
+        """With all that it takes from the stage before, so that it can stand in any lesson."""
+        return replace(
+            self.lesson.stages[index], scene=self.opening(index), keep_axes=False, ghost=False, carry_on=False
+        )
 
     def opening(self, index: int) -> Scene:
-        stage = self.lesson.stages[index]
+        stage = self.asked.stages[index]
         if not index or not (stage.carry_on or stage.keep_axes or stage.ghost):
             return stage.scene
         before, scene = self.scene(index - 1), stage.scene
@@ -70,9 +90,11 @@ class Following:
         return replace(self, changes={stage: change for stage, change in self.changes.items() if stage != index})
 
     def _is_work(self, index: int) -> bool:
-        """Points and ink are made. Settings are only tried, and an answer is kept with the learner's progress."""
+        """Points, ink and counted hands are made. Settings are only tried, and an answer is kept with the progress."""
         opening, now = self.changes[index]
-        return now.ink != opening.ink or (now.data != opening.data and not self.lesson.stages[index].is_judged)
+        return (now.ink, now.hands) != (opening.ink, opening.hands) or (
+            now.data != opening.data and not self.lesson.stages[index].is_judged
+        )
 
     @property
     def holds_work(self) -> bool:
@@ -83,7 +105,7 @@ class Following:
         lesson = self.lesson
         for index in self.changes:
             own = lesson.stages[index].scene
-            scene = replace(self.scene(index), hide_model=own.hide_model, step=own.step, ghost=None)
+            scene = replace(self.scene(index), hide_model=own.hide_model, step=own.step, ghost=own.ghost)
             # Answering a question must not change where it starts.
             scene = replace(own, ink=scene.ink) if lesson.stages[index].is_judged else scene
             lesson = lesson.with_stage(index, scene=scene)

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from playground.core import PlaygroundError, Table, Text
+from playground.core import Fact, PlaygroundError, Table, Text
+from playground.core.table import cell_text
 from playground.engine.arithmetic import typed_number
+from playground.engine.frame import PaneFrame
 from playground.engine.ink import Note
 from playground.engine.markup import plain, with_figures
 from playground.lessons.judging import Judge, Key
@@ -21,12 +23,18 @@ def _on_screen(stage: Stage, judge: Judge) -> Iterator[tuple[str, str]]:
     yield "the stage's words", plain(with_figures(f"{stage.title} {stage.words}", frame.values if frame else {}))
     yield from (("a note on the plot", plain(each.text)) for each in stage.scene.ink if isinstance(each, Note))
     if frame and judge.question.kind == "number":
-        yield from ((f"the figure “{fact.label}”", fact.value) for fact in frame.facts)
-        yield "the caption", frame.caption
+        yield from ((f"the figure “{fact.label}”", fact.value) for fact in _facts_in_sight(stage, frame))
+        yield "the headline", frame.caption * (not stage.scene.hide_headline)
+        yield "the equation", frame.equation * (not stage.scene.hide_equation)
         yield from (("the plot", mark.text) for mark in frame.marks if isinstance(mark, Text))
         for working in frame.workings:
             for line in working.lines:
-                yield f"“{working.title}”", " ".join(map(str, line.rows)) if isinstance(line, Table) else line
+                cells = (cell for row in line.rows[:50] for cell in row) if isinstance(line, Table) else [line]
+                yield f"“{working.title}”", " ; ".join(map(cell_text, cells))
+
+
+def _facts_in_sight(stage: Stage, frame: PaneFrame) -> list[Fact]:
+    return [fact for fact in frame.facts if fact.listed or fact.id in (stage.scores or ())]
 
 
 def _holds(text: str, key: Key) -> bool:

@@ -99,17 +99,39 @@ def score(guess: Guess, truth: Array, target: str, scene: Scene) -> float:
     gaps = _gaps(_in_view_units(clicks, scene), _in_view_units(truth, scene))
     if target == "points":
         return float(2 * (gaps.min(axis=0) < 1e-6).sum() / (len(clicks) + len(truth)))
-    from scipy.optimize import linear_sum_assignment
-
     worth = np.clip(1 - gaps / REACH, 0, 1)
-    return float(worth[linear_sum_assignment(worth, maximize=True)].sum() / max(worth.shape))
+    return _best_matching(worth if len(worth) >= worth.shape[1] else worth.T) / max(worth.shape)
+
+
+def _best_matching(worth: Array) -> float:
+    """The most that giving each column a row of its own can earn, by the Hungarian method's shortest paths."""
+    rows, columns = worth.shape
+    owner, row_price, column_price = np.full(rows + 1, -1), np.zeros(rows + 1), np.zeros(columns)
+    for column in range(columns):
+        owner[rows], at = column, rows
+        least, came_from, is_seen = np.full(rows, np.inf), np.zeros(rows, dtype=int), np.zeros(rows + 1, dtype=bool)
+        while owner[at] >= 0:
+            is_seen[at] = True
+            cost = -worth[:, owner[at]] - column_price[owner[at]] - row_price[:rows]
+            is_better = ~is_seen[:rows] & (cost < least)
+            least[is_better], came_from[is_better] = cost[is_better], at
+            gain = least[at := int(np.where(is_seen[:rows], np.inf, least).argmin())]
+            column_price[owner[is_seen]] += gain
+            row_price[is_seen] -= gain
+            least[~is_seen[:rows]] -= gain
+        while at != rows:
+            owner[at], at = owner[came_from[at]], came_from[at]
+    return float(sum(worth[row, column] for row, column in enumerate(owner[:rows]) if column >= 0))
 
 
 def drawn(guess: Guess, target: str, truth: Array | None = None) -> tuple[Mark, ...]:
     """The guess, and over it the truth once that is known."""
     if target == "line":
         mine: Mark = Lines(_joined(guess), "accent", legend="Your guess")
-        return (mine,) * bool(guess) + (() if truth is None else (Lines(truth, "main", legend="The model's answer"),))
+        begun = [stroke[0] for stroke in guess if len(stroke) == 1]
+        return (mine, Points(np.reshape(begun, (-1, 2)))) * bool(guess) + (
+            () if truth is None else (Lines(truth, "main", legend="The model's answer"),)
+        )
     mine = Points(clicks_of(guess), "active", size=1.3, legend="Your guess")
     shown = () if truth is None else (Points(truth, "box", size=1.9, legend="The model's answer"),)
     return (mine,) * bool(guess) + shown

@@ -6,6 +6,7 @@ from typing import Any
 from playground.core import PlaygroundError
 from playground.engine.house_style import HouseStyle
 from playground.engine.scene import Scene
+from playground.lessons.derivation import Line
 from playground.lessons.questions import Question, digest
 
 MAX_STAGES, MAX_TEXT = 100, 10_000
@@ -33,6 +34,9 @@ class Stage:
     carry_on: bool = False
     """What the user did there to the points and the settings holds here too, unless this stage changes them itself."""
     question: Question | None = None
+    derivation: tuple[Line, ...] = ()
+    shows_working: bool = False
+    """It opens with the tables in sight."""
 
     @property
     def is_judged(self) -> bool:
@@ -71,21 +75,23 @@ class Lesson:
     def for_practice(self) -> "Lesson":
         """It gives feedback, but has no solutions and no speaker's notes."""
         stages = (
-            replace(stage, notes="", question=stage.question and replace(stage.question, solution="", solved=None))
+            _handed_out(stage, stage.question and replace(stage.question, solution="", solved=None))
             for stage in self.stages
         )
         return replace(self, stages=tuple(stages), handout=self.handout or PRACTICE)
 
     def for_marks(self) -> "Lesson":
         """It holds nothing that says which answer is right."""
-        stages = (
-            replace(stage, notes="", question=stage.question and stage.question.without_key()) for stage in self.stages
-        )
+        stages = (_handed_out(stage, stage.question and stage.question.without_key()) for stage in self.stages)
         return replace(self, stages=tuple(stages), recap="", handout=ASSIGNMENT)
 
     def with_stage(self, index: int, **changes: Any) -> "Lesson":
         stages = (*self.stages[:index], replace(self.stages[index], **changes), *self.stages[index + 1 :])
         return replace(self, stages=stages)
+
+
+def _handed_out(stage: Stage, question: Question | None) -> Stage:
+    return replace(stage, notes="", question=question, scene=replace(stage.scene, hands=()))
 
 
 def require_teachers(lesson: Lesson) -> None:

@@ -82,11 +82,18 @@ class Question:
     weight: float = 1.0
     """The marks for a right answer."""
     varies: bool = False
-    """Each student gets other points, from the same generator."""
+    """Each student gets other points, and so does a second try."""
+    may_step: bool = False
+    """The timeline may go on before a choice or a number is given, since that is how the answer is to be found."""
 
     @property
     def uses_model(self) -> bool:
         return self.kind in ("predict", "goal", "cells") or (self.kind == "number" and bool(self.fact))
+
+    @property
+    def holds_timeline(self) -> bool:
+        """Later steps could give its answer away."""
+        return self.kind in ("predict", "cells") or (self.kind in ("choose", "number") and not self.may_step)
 
     @property
     def freedoms(self) -> tuple[str, ...]:
@@ -152,6 +159,8 @@ class Answer:
     """It was typed or drawn, and left at that. It is marked all the same."""
     seemed_right: bool = False
     """For the gallery, which cannot refit every lesson. It never earns a mark."""
+    missed: bool = False
+    """A wrong answer, or the solution, came before any right one."""
     choice_id: str = ""
     version: Mapping[str, str] = field(default_factory=dict)
     """Digests of what was asked. An answer from version 2 of the format has none."""

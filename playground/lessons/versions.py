@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
+from playground.engine.house_style import ANY_LETTER
 from playground.engine.scene import Scene
 from playground.lessons.lesson import Lesson, Stage
 from playground.lessons.questions import Answer, Question, Sheet, digest
@@ -17,7 +18,8 @@ CHANGES = {
 
 
 def _wording(text: str) -> str:
-    return " ".join(text.split()).casefold().rstrip(".?!:")
+    """The coefficients' letter is a matter of house style."""
+    return ANY_LETTER.sub("θ", " ".join(text.split())).casefold().rstrip(".?!:")
 
 
 def _of(*parts: Any) -> str:

@@ -1,11 +1,12 @@
 """The built-in lessons. Each is a file named NN-id.lesson, and the numbers give the course order."""
 
+import json
 from functools import cache
-from itertools import pairwise
 from pathlib import Path
 
 from playground.core.errors import unknown
 from playground.files.scenes import LESSON_SUFFIX, from_json
+from playground.lessons.course import Course, Entry
 from playground.lessons.lesson import Lesson
 from playground.library.datasets import dataset
 
@@ -29,7 +30,19 @@ def lesson(name: str) -> Lesson:
     return found
 
 
-def lesson_after(given: Lesson) -> Lesson | None:
-    """In the course."""
-    course = list(map(lesson, lesson_ids()))
-    return next((later for earlier, later in pairwise(course) if earlier.id == given.id), None)
+@cache
+def built_in_course() -> Course:
+    return Course(
+        "Machine learning in the plane", tuple(Entry(lesson(name).chapter, lesson(name), name) for name in _paths())
+    )
+
+
+@cache
+def _derived() -> dict[str, list[str]]:
+    """Read without making the lessons' points."""
+    return {name: json.loads(path.read_bytes()).get("derives", []) for name, path in _paths().items()}
+
+
+def deriving(algorithm: str) -> list[str]:
+    """The lessons that derive its formulas."""
+    return [name for name, algorithms in _derived().items() if algorithm in algorithms]

@@ -28,10 +28,12 @@ from playground.engine.run import Run
 from playground.engine.scene import Pane, Recipe, Scene
 from playground.files.disk import stamp_of
 from playground.files.opening import read_any, read_table
+from playground.files.scenes import Saved
 from playground.files.tables.columns import Columns, choose, is_sequence_of_states
 from playground.files.tables.points import to_dataset
 from playground.files.tables.reading import Progress, Reading
 from playground.files.tables.table import ROW_NUMBER, Table
+from playground.lessons.course import Course
 from playground.lessons.following import Following
 from playground.lessons.lesson import Lesson
 from playground.library.datasets import DATASETS, dataset, true_curve
@@ -49,6 +51,9 @@ class Opened:
     notes: tuple[str, ...] = ()
     lesson: Lesson | None = None
     stage: int = 0
+    course: Course | None = None
+    entry: int = 0
+    """The place of the lesson in the course."""
     table: Table | None = None
     columns: Columns | None = None
     source: "Source | None" = None
@@ -100,12 +105,12 @@ class Source(Reading):
             scene = replace(scene, panes=(Pane(registry.find(self.algorithm).id), *scene.panes[1:]), step=None)
         return replace(opened, scene=with_params(scene, self.params))
 
-    def _read(self) -> Table | Scene | Lesson:
+    def _read(self) -> Table | Saved:
         if self.file is None:
             return read_table(
                 "Pasted cells", (self.text or "").encode(errors="replace"), replace(self, encoding="utf-8")
             )
-        return read_any(self.file, dataset, self)
+        return read_any(self.file, dataset, lesson, self)
 
     def table(self) -> Table:
         if not isinstance(found := self._read(), Table):
@@ -121,7 +126,10 @@ class Source(Reading):
             return of_example(registry.find(self.algorithm or CLASSIFY.first_algorithm))
         if not isinstance(found := self._read(), Table):
             assert self.file
-            opened = of_lesson(found, self.stage - 1) if isinstance(found, Lesson) else Opened(found)
+            if isinstance(found, Course):
+                opened = of_course(found)
+            else:
+                opened = of_lesson(found, self.stage - 1) if isinstance(found, Lesson) else Opened(found)
             own_file = None if self.file.suffix.lower() in (".png", ".zip", ".gz") else self.file
             return replace(opened, name=self.file.name, saved_at=own_file, stamp=stamp_of(self.file))
         return _of_table(found, self, progress)
@@ -221,6 +229,10 @@ def of_lesson(found: Lesson, stage: int = 0) -> Opened:
     if not 0 <= stage < len(found.stages):
         raise PlaygroundError(f"“{found.title}” has stages 1 to {len(found.stages)}, not {stage + 1}.")
     return Opened(Following(found).scene(stage), plain(found.title), lesson=found, stage=stage)
+
+
+def of_course(course: Course, entry: int = 0, stage: int = 0) -> Opened:
+    return replace(of_lesson(course.entries[entry].lesson, stage), name=course.title, course=course, entry=entry)
 
 
 def with_params(scene: Scene, params: Mapping[str, Any]) -> Scene:

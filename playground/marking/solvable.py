@@ -12,7 +12,7 @@ from playground.lessons.checking import flaws
 from playground.lessons.judging import Judge
 from playground.lessons.lesson import Lesson, Stage
 from playground.lessons.questions import Answer
-from playground.library.variants import for_student, is_generated
+from playground.library.variants import can_vary, for_student
 from playground.marking.roster import Roster
 
 TRIAL_IDS, TRIAL_VALUES = 20, 40
@@ -57,8 +57,8 @@ def all_flaws(lesson: Lesson, ids: Sequence[str], progress: Callable[[float], No
         place = f"Stage {index + 1}: "
         if not (stage.question and stage.question.varies) or any(flaw.startswith(place) for flaw in found):
             continue
-        if not is_generated(stage.scene):
-            yield f"{place}Its points are not a generator's own, so they cannot differ for each student."
+        if not can_vary(stage.scene):
+            yield f"{place}Its points are neither a generator's own nor a few whole numbers, so they cannot vary."
             continue
         alone, failing = replace(lesson, stages=(stage,)), dict[str, str]()
         for done, student_id in enumerate(ids):

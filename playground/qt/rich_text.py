@@ -21,7 +21,7 @@ _ROOM = "\u00a0"
 _LINE_BREAK = "\u2028"
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=128)
 def formula_svg(latex: str, colour: str, inline: bool) -> str:
     import ziamath
 
@@ -30,7 +30,7 @@ def formula_svg(latex: str, colour: str, inline: bool) -> str:
     return str(ziamath.Latex(latex, size=FORMULA_SIZE, color=colour, inline=inline).svg())
 
 
-@lru_cache(maxsize=24)
+@lru_cache(maxsize=48)
 def typeset(latex: str, colour: str, inline: bool = False) -> QSvgRenderer:
     drawing = formula_svg(latex, colour, inline)
     # In a PDF, Qt outlines a shape that has no stroke, which makes every letter bold.

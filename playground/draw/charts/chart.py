@@ -29,7 +29,7 @@ def _has_axes(chart: Chart) -> bool:
 
 
 def chart_plot(ruler: Ruler, chart: Chart, cell: Rect) -> Plot:
-    below = (axes.BOTTOM if chart.x_label else axes.BOTTOM - 10) if _has_axes(chart) else 4
+    below = (axes.BOTTOM if chart.x_label or chart.place == "strip" else axes.BOTTOM - 10) if _has_axes(chart) else 4
     rect = cell.adjusted(axes.LEFT if _has_axes(chart) else 4, TITLE + _legend_height(ruler, chart, cell), 0, -below)
     rect = Rect(rect.left, rect.top, max(rect.width, 10), max(rect.height, 10))
     if isinstance(chart, Chart3D):

@@ -156,6 +156,9 @@ class Canvas(pg.GraphicsView):
         if self._ready:
             self._restyle()
 
+    def focusNextPrevChild(self, onward: bool) -> bool:
+        return self.window().focusNextPrevChild(onward)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         event.ignore()
 

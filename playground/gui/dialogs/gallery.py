@@ -1,93 +1,31 @@
 """The galleries of algorithms, datasets and lessons. One click opens a card."""
 
+import re
 from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import lru_cache
-from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QDialog, QLineEdit, QListView, QListWidget, QListWidgetItem, QWidget
 
-from playground.core import PlaygroundError, registry
-from playground.core.tasks import TASKS
+from playground.core import count
 from playground.draw.theme import Theme
-from playground.engine.markup import plain, with_figures
-from playground.engine.scene import Scene
+from playground.engine.markup import plain
 from playground.files import progress
+from playground.gui.dialogs.cards import Card, algorithm_cards, dataset_cards, lesson_cards, words_of
 from playground.gui.document.opener import Opener
-from playground.gui.document.recent import OWN_LESSONS, recent_files
 from playground.gui.preferences import home
-from playground.gui.widgets.basic import column, label, with_properties
+from playground.gui.widgets.basic import button, column, label, row, with_properties
 from playground.gui.widgets.prompts import place_before_the_user
 from playground.gui.widgets.slices import Slices
 from playground.gui.widgets.thumbnails import Thumbnails
 from playground.interaction.commands.model import choose_algorithm
 from playground.interaction.session import Session
-from playground.lessons.lesson import Lesson
-from playground.library.datasets import DATASETS
-from playground.library.lessons import lesson, lesson_ids
-from playground.library.sources import Source, of_dataset, of_example
+from playground.lessons.course import Entry
+from playground.lessons.revising import tally
+from playground.library.sources import Source
 
-OWN = "Your lessons"
+REVIEWING = "review"
 THUMBNAIL = QSize(172, 108)
-
-
-@dataclass(frozen=True)
-class Card:
-    id: str
-    title: str
-    note: str
-    scene: Scene
-    section: str = ""
-    lesson: Lesson | None = None
-
-
-def algorithm_cards() -> list[Card]:
-    return [
-        Card(each.id, each.name, each.idea, replace(of_example(each).scene, probe=None), each.task.name)
-        for each in registry.algorithms()
-    ]
-
-
-def dataset_cards() -> list[Card]:
-    return [
-        Card(
-            name,
-            entry.name,
-            entry.credit or f"Generated, with sliders for its {', '.join(entry.defaults)}.",
-            replace(of_dataset(name).scene, hide_model=True),
-            entry.task.name,
-        )
-        for name, entry in sorted(DATASETS.items(), key=lambda pair: TASKS.index(pair[1].task))
-    ]
-
-
-def _lesson_card(key: str, title: str, found: Lesson, section: str) -> Card:
-    stage = found.stages[0]
-    scene = replace(stage.scene, panes=stage.scene.panes[:1], hide_model=False, step=None)
-    return Card(key, title, plain(found.aim or with_figures(stage.words, {})), scene, section, found)
-
-
-@lru_cache(maxsize=OWN_LESSONS)
-def _own_card(path: Path, changed_at: int) -> Card | None:
-    found = Source(path).open().lesson
-    return _lesson_card(str(path), plain(found.title) or path.stem, found, OWN) if found else None
-
-
-def lesson_cards() -> list[Card]:
-    """The user's own come first: those that they have opened or saved, and that are still there."""
-    cards = []
-    for path in recent_files("lessons"):
-        with suppress(OSError, PlaygroundError):
-            cards.append(_own_card(path, path.stat().st_mtime_ns))
-    course = enumerate(lesson_ids(), start=1)
-    cards += [
-        _lesson_card(name, f"{place}. {plain(lesson(name).title)}", lesson(name), lesson(name).chapter or "The course")
-        for place, name in course
-    ]
-    return list(filter(None, cards))
 
 
 class Gallery(QDialog):
@@ -122,11 +60,14 @@ class Gallery(QDialog):
         self.search.returnPressed.connect(self.accept)
         self.list.itemEntered.connect(self._describe)
         self.list.currentItemChanged.connect(self._describe)
-        self.setLayout(column(self.search, self.list, self.note, margins=(12, 10)))
+        self.review, self._texts = button("", lambda: self.done(2), "primary"), dict[int, str]()
+        self.setLayout(column(row(self.search, self.review), self.list, self.note, margins=(12, 10)))
         self.slices = Slices(self)
         self.resize(min(6 * (THUMBNAIL.width() + 18) + 48, parent.width() - 40), parent.height() - 70)
 
-    def pick(self, theme: Theme) -> str | None:
+    def pick(self, theme: Theme, missed: int = 0) -> str | None:
+        self.review.setText(f"Review {count(missed, 'missed question')}")
+        self.review.setVisible(bool(missed))
         line = self.fontMetrics().lineSpacing()
         self.note.setFixedHeight(2 * line + 4)
         if theme is not self._theme:
@@ -135,8 +76,12 @@ class Gallery(QDialog):
             blank.fill(QColor(theme.panel))
             for item in self._items:
                 item.setIcon(QIcon(blank))
+        work = {card.id: (card.lesson, progress.kept(home(), card.lesson)) for card in self.cards if card.lesson}
+        for section, heading in self._headings.items():
+            chapter = tally(work[card.id] for card in self.cards if card.section == section and card.id in work)
+            heading.setText(f"{section}     {chapter}".strip())
         for card, item in zip(self.cards, self._items, strict=True):
-            done = progress.in_words(card.lesson, progress.kept(home(), card.lesson)) if card.lesson else ""
+            done = progress.in_words(*work[card.id]) if card.id in work else ""
             item.setText(f"{card.title}\n{done}".strip())
             item.setSizeHint(THUMBNAIL + QSize(16, (3 if card.lesson else 2) * line + 12))
         self.search.clear()
@@ -145,7 +90,7 @@ class Gallery(QDialog):
         accepted = self.exec()
         self.slices.stop()
         chosen = self._card(self.list.currentItem())
-        return chosen.id if accepted and chosen else None
+        return REVIEWING if accepted == 2 else chosen.id if accepted and chosen else None
 
     def resizeEvent(self, event: object) -> None:
         for heading in self._headings.values():
@@ -158,12 +103,18 @@ class Gallery(QDialog):
         self.note.setText(card.note if (card := self._card(item)) else "")
 
     def _filter(self, text: str) -> None:
-        def matches(card: Card) -> bool:
+        def is_named(card: Card) -> bool:
             pane = card.scene.panes[0]
             known_as = f"{card.title} {card.id} {card.section} {pane.algorithm} {pane.name}".casefold()
             return all(word in known_as for word in text.casefold().split())
 
-        found = [place for place, card in enumerate(self.cards) if matches(card)]
+        def mentions(place: int) -> bool:
+            if place not in self._texts:
+                self._texts[place] = " ".join(map(plain, words_of(self.cards[place]))).casefold()
+            return all(re.search(rf"(?<!\w){re.escape(word)}", self._texts[place]) for word in text.casefold().split())
+
+        found = [place for place, card in enumerate(self.cards) if is_named(card)]
+        found += [place for place in range(len(self.cards)) if place not in found and mentions(place)]
         for place, item in enumerate(self._items):
             item.setHidden(place not in found)
         for section, heading in self._headings.items():
@@ -171,6 +122,8 @@ class Gallery(QDialog):
         # Enter opens the card whose name was typed, though others hold that word too.
         found.sort(key=lambda place: text.casefold() not in (self.cards[place].title.casefold(), self.cards[place].id))
         self.list.setCurrentRow(self.list.row(self._items[found[0]]) if found and text else -1)
+        if not found:
+            self.note.setText(f"Nothing here mentions “{text.strip()}”.")
 
     def _paint_thumbnails(self, theme: Theme) -> Iterator[None]:
         thumbnails = Thumbnails(THUMBNAIL.width(), THUMBNAIL.height(), theme)
@@ -190,14 +143,15 @@ class Galleries:
         self._window, self._state, self._documents, self._opener = window, session.state, session.documents, opener
         self._made: dict[str, Gallery] = {}
 
-    def _pick(self, title: str, cards: list[Card]) -> str | None:
+    def _pick(self, title: str, cards: list[Card], missed: int = 0, asking: str = "") -> str | None:
         self._state.commit()
         if (old := self._made.get(title)) is None or old.cards != cards:
             self._made[title] = Gallery(self._window, title, cards)
             if old:
                 old.deleteLater()
         place_before_the_user(self._made[title])
-        return self._made[title].pick(self._state.display.theme)
+        self._made[title].setWindowTitle(asking or title)
+        return self._made[title].pick(self._state.display.theme, missed)
 
     def algorithms(self) -> None:
         if name := self._pick("Algorithms", algorithm_cards()):
@@ -208,8 +162,21 @@ class Galleries:
             self._documents.open_dataset(name)
 
     def lessons(self) -> None:
-        name = self._pick("Lessons", lesson_cards())
-        if name in lesson_ids():
-            self._documents.open_lesson(lesson(name))
-        elif name:
-            self._opener.open(Source(Path(name)))
+        cards = {card.id: card for card in lesson_cards(self._state.content.course)}
+        lessons = list({card.lesson.id: card.lesson for card in cards.values() if card.lesson}.values())
+        name = self._pick("Lessons", list(cards.values()), len(self._documents.missed(lessons)))
+        if name == REVIEWING:
+            self._documents.review(lessons)
+        elif (card := cards.get(name or "")) and card.entry is not None:
+            self._documents.open_entry(card.entry)
+        elif card and card.path:
+            self._opener.open(Source(card.path))
+        elif card and card.lesson:
+            self._documents.open_lesson(card.lesson)
+
+    def pick_lesson(self, asking: str) -> Entry | None:
+        cards = {card.id: card for card in lesson_cards(self._state.content.course) if card.lesson}
+        card = cards.get(self._pick("Lessons", list(cards.values()), asking=asking) or "")
+        if not (card and card.lesson):
+            return None
+        return Entry("", card.lesson, "" if card.path or card.entry is not None else card.id)

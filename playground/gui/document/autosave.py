@@ -14,13 +14,12 @@ from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 from playground.core import PlaygroundError
 from playground.engine.scene import Scene
 from playground.files.disk import write_text
-from playground.files.scenes import LESSON_SUFFIX, SCENE_SUFFIX, write_document
+from playground.files.scenes import LESSON_SUFFIX, SCENE_SUFFIX, Saved, write_document
 from playground.gui.preferences import home
 from playground.gui.widgets.listening import listen
 from playground.interaction.documents import Documents
 from playground.interaction.state import State
-from playground.lessons.lesson import Lesson
-from playground.library.sources import Opened, Source, of_lesson
+from playground.library.sources import Opened, Source, of_course, of_lesson
 
 DELAY = 1500
 """Milliseconds, and a tenth of one more for each point: a large scene takes a while to write."""
@@ -41,7 +40,7 @@ class Copy:
         """One, except from the first release, which kept a lesson and a scene apart."""
         return [path for path in (self.lesson, self.scene) if path.exists()]
 
-    def store(self, work: Scene | Lesson | None, whereabouts: dict[str, Any]) -> None:
+    def store(self, work: Saved | None, whereabouts: dict[str, Any]) -> None:
         kept = [] if work is None else [self.scene if isinstance(work, Scene) else self.lesson, self.whereabouts]
         if work is not None:
             write_document(kept[0], work)
@@ -52,9 +51,12 @@ class Copy:
     def open(self) -> Opened:
         found = replace(Source(self.files[0]).open(), name="Recovered", saved_at=None)
         # Without the small file, the work itself is still whole.
-        with suppress(OSError, ValueError, KeyError, TypeError, PlaygroundError):
+        with suppress(OSError, ValueError, LookupError, TypeError, PlaygroundError):
             was = json.loads(self.whereabouts.read_bytes())
-            found = of_lesson(found.lesson, was["stage"]) if found.lesson else found
+            if found.course:
+                found = of_course(found.course, was["entry"], was["stage"])
+            elif found.lesson:
+                found = of_lesson(found.lesson, was["stage"])
             path = Path(was["path"]) if was["path"] else None
             found = replace(found, name=str(was["name"]) or "Recovered", saved_at=path, stamp=was["stamp"])
         return replace(found, is_unsaved=True)
@@ -99,15 +101,24 @@ class Autosave(QObject):
         path = str(document.path.absolute()) if document.path else ""
         if (marked_up := state.marked_up) and (work or marked_up != document.copied):
             # It comes back as a copy, so that saving it cannot overwrite the lesson itself.
-            work, path = marked_up, ""
+            course = state.content.course
+            work, path = course.with_lesson(state.content.entry, marked_up) if course else marked_up, ""
         where = (
-            {"name": document.name, "path": path, "stamp": document.stamp, "stage": state.stage_index} if work else {}
+            {
+                "name": document.name,
+                "path": path,
+                "stamp": document.stamp,
+                "stage": state.stage_index,
+                "entry": state.content.entry,
+            }
+            if work
+            else {}
         )
         if (work, where) != self._written:
             self._written = (work, where)
             self._writer.submit(self._store, work, where)
 
-    def _store(self, work: Scene | Lesson | None, whereabouts: dict[str, Any]) -> None:
+    def _store(self, work: Saved | None, whereabouts: dict[str, Any]) -> None:
         try:
             self._own.store(work, whereabouts)
         except (PlaygroundError, OSError) as error:

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 from playground.core import PlaygroundError
 from playground.core.errors import FileProblem
 from playground.files.disk import MAX_BYTES
-from playground.files.scenes import LESSON_SUFFIX, SCENE_SUFFIX
+from playground.files.scenes import SUFFIXES
 from playground.files.tables.reading import Choices, Doubt
 from playground.gui.document.recent import note_recent
 from playground.gui.widgets import prompts
@@ -23,7 +23,7 @@ from playground.interaction.front import Cancelled
 from playground.interaction.state import State
 from playground.library.sources import Opened, Source
 
-NO_TABLES = (SCENE_SUFFIX, LESSON_SUFFIX, ".png")
+NO_TABLES = (*SUFFIXES, ".png")
 _LABELS_FILE = re.compile(r"(?i)label|target|(^|[\W_\d])y($|[\W_])")
 
 

@@ -197,6 +197,7 @@ class Builder(QFrame):
             button(
                 "Duplicate", partial(state.messages.attempt, partial(self._add, True)), "flat", "A copy of this stage"
             ),
+            button("Take…", actions["take-stages"].trigger, "flat", "Take stages from another lesson"),
             self._remove,
             spacing=2,
         )
@@ -204,10 +205,16 @@ class Builder(QFrame):
         parts = (
             column(commands, self.stages, spacing=2),
             column(self.fields["title"], self.fields["words"], spacing=4),
-            column(row(self._question, options, None, done, spacing=3), self.fields["notes"], spacing=4),
+            column(
+                row(
+                    self._question, button("Derivation…", actions["derivation"].trigger), options, None, done, spacing=3
+                ),
+                self.fields["notes"],
+                spacing=4,
+            ),
         )
         layout = row(*parts, margins=(12, 6), spacing=10)
-        for part, stretch in zip(parts, (9, 7, 5), strict=True):
+        for part, stretch in zip(parts, (9, 6, 7), strict=True):
             layout.setStretchFactor(part, stretch)
         self.setLayout(layout)
         listen(self.refresh, state.display.changed, state.document_changed)
@@ -255,7 +262,7 @@ class Builder(QFrame):
             "scores": ({fact.id: fact.label for fact in facts}, shown),
         }
         for key, (labels, chosen) in choices.items():
-            inner = menu.addMenu(f"{key.capitalize()} to present")
+            inner = menu.addMenu(f"{key.capitalize()} to show")
             for name, text in labels.items():
                 toggled = tuple(each for each in chosen if each != name) if name in chosen else (*chosen, name)
                 self._tick(inner, text, name in chosen, **{key: toggled})
@@ -265,6 +272,7 @@ class Builder(QFrame):
         tools = menu.addMenu("Tool")
         for name, text in {"": "As the user left it", **{name: tool.name for name, tool in TOOLS.items()}}.items():
             self._tick(tools, text, name == stage.tool, tool=name)
+        self._tick(menu, "Open with the tables in sight", stage.shows_working, shows_working=not stage.shows_working)
         menu.addSeparator()
         for key, text in LINKS.items():
             self._tick(menu, text, getattr(stage, key), **{key: not getattr(stage, key)})

@@ -15,11 +15,12 @@ from playground.gui.widgets.background import in_background
 from playground.interaction.commands.builder import change_lesson, change_stage
 from playground.interaction.front import Cancelled
 from playground.interaction.session import Session
+from playground.lessons.following import Following
 from playground.lessons.giveaways import giveaways
 from playground.lessons.judging import Judge
 from playground.lessons.lesson import Lesson, require_teachers
 from playground.lessons.questions import Question
-from playground.library.variants import is_generated
+from playground.library.variants import can_vary
 from playground.marking.solvable import all_flaws, ids_to_prove
 
 FLAWS_SHOWN = 4
@@ -32,9 +33,9 @@ class Homework:
 
     def _lesson(self) -> Lesson:
         self._state.commit()
-        if not isinstance(held := self._state.to_save(), Lesson):
+        if not isinstance(held := self._state.content.held, Following):
             raise PlaygroundError("Open or build a lesson first.")
-        return held
+        return held.lesson
 
     def edit_question(self) -> None:
         from playground.gui.lesson.question_dialog import QuestionDialog
@@ -53,7 +54,7 @@ class Homework:
             )
             facts, tables = frames["now"].facts, {moment: frame.tables for moment, frame in frames.items()}
             labels = {name: each.label for name, each in registry.find(scene.panes[0].algorithm).parameters.items()}
-            dialog = QuestionDialog(self._window, stage.question, list(facts), tables, labels, is_generated(scene))
+            dialog = QuestionDialog(self._window, stage.question, list(facts), tables, labels, can_vary(scene))
             if not prompts.answer(dialog):
                 return
             question = dialog.question
@@ -62,6 +63,16 @@ class Homework:
             change_stage(state, question=question, scene=replace(stage.scene, hide_model=scene.hide_model))
             if question and question.kind == "goal" and dialog.record.isChecked():
                 self._answering.record_solution()
+
+    def edit_derivation(self) -> None:
+        from playground.gui.lesson.derivation_dialog import DerivationDialog
+
+        if not (self._documents.start_building() and (stage := self._state.stage)):
+            return
+        judge = Judge(replace(stage, question=Question("", "cells", "")), self._worker.finished_runs)
+        with suppress(Cancelled):
+            frame = in_background(self._window, "Fitting", lambda _: judge.frame(stage.scene, stage.scene.step))
+            prompts.answer(DerivationDialog(self._window, self._state, frame))
 
     def edit_summary(self) -> None:
         if not self._documents.start_building():

@@ -1,21 +1,22 @@
-"""A stage's question, at the head of the side column."""
+"""A stage's question."""
 
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
 
-from PySide6.QtCore import QTimer, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, Qt
-from PySide6.QtWidgets import QFrame, QLineEdit, QPushButton
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QFrame, QLineEdit, QPushButton, QWidget
 
 from playground.core import number
 from playground.engine.arithmetic import as_typed
-from playground.engine.markup import escaped, plain
+from playground.engine.markup import escaped
+from playground.gui.lesson.answer_controls import Choice, GuessKeys
 from playground.gui.lesson.cell_grid import CellGrid
-from playground.gui.widgets.basic import BY_TAB, button, clear, column, label, row, scrolled, with_properties
+from playground.gui.widgets.basic import button, clear, column, label, row, with_properties
 from playground.gui.widgets.listening import listen
 from playground.gui.widgets.texts import RichLabel, TextArea
+from playground.interaction.commands.stages import count_hands
 from playground.interaction.session import Session
-from playground.interaction.state import State
 from playground.lessons import rules
 from playground.lessons.questions import Answer, Question
 
@@ -27,50 +28,20 @@ HOW = {
 WHY_ID = "This question gives each student their own points. Type your ID as your teacher has it."
 
 
-class Choice(QFrame):
-    """A button whose words wrap, and may hold mathematics."""
-
-    def __init__(self, state: State, text: str, choose: Callable[[], object]) -> None:
-        super().__init__()
-        with_properties(self, objectName="choice", accessibleName=plain(text), focusPolicy=BY_TAB)
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self._text, self._choose, self._words = (
-            text,
-            choose,
-            RichLabel(state, "", 15 if state.display.presenting else 13),
-        )
-        self.setLayout(column(self._words, margins=(8, 4)))
-        self.mark("")
-
-    def mark(self, outcome: str) -> None:
-        self._words.show_text({"right": "✓  ", "wrong": "×  ", "chosen": "●  ", "": ""}[outcome] + self._text)
-        if self.property("outcome") != outcome:
-            self.setProperty("outcome", outcome)
-            self.style().polish(self)
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._choose()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Space, Qt.Key.Key_Return):
-            self._choose()
-        else:
-            event.ignore()
-
-
 class QuestionCard(QFrame):
-    resized = Signal()
-
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.setObjectName("question")
         state, answering, self._documents = session.state, session.answering, session.documents
         self._state, self._answering = state, answering
         self._built_for: object = None
-        self._height_for: tuple[int, int] = (0, 0)
+        self._is_counting = False
+        self.keys = GuessKeys(session)
         self.prompt, self.feedback = RichLabel(state, "Question", 14, bold=True), RichLabel(state, "Feedback", 13)
         self.how, self._choices, self.choices = label(kind="caption", wrap=True), column(spacing=4), list[Choice]()
-        self.entry = with_properties(QLineEdit(placeholderText="Your number"), accessibleName="Your number")
+        self.entry = with_properties(
+            QLineEdit(placeholderText="A number, or a sum such as 2 * 0.3 + 1"), accessibleName="Your number"
+        )
         self.entry.returnPressed.connect(partial(state.messages.attempt, self._check))
         self.entry.textEdited.connect(answering.jot_number)
         self.student_id = QLineEdit(placeholderText="Your student ID", maxLength=200)
@@ -89,6 +60,7 @@ class QuestionCard(QFrame):
             "hint": command("Hint", answering.show_hint),
             "solution": command("Solution", answering.show_solution),
             "mine": command("My answer", answering.show_my_answer),
+            "hands": command("Show of hands", self._count_hands),
             "again": command("Try again", answering.try_again),
             "clear": command("Clear", answering.try_again),
             "keep": command("Keep as the solution", answering.keep_solution, "primary"),
@@ -96,27 +68,36 @@ class QuestionCard(QFrame):
             "save": command("Save answer", self._check, "primary"),
             "identify": command("Get my points", self._identify, "primary"),
         }
-        parts = (
-            self.prompt,
-            self.how,
-            self._choices,
-            self.student_id,
-            self.entry,
-            self.writing,
-            self.grid,
-            self.feedback,
-            None,
-        )
-        self._body = column(*parts, spacing=5)
-        self._area = scrolled(self._body, "paper")
-        self._foot = row(*list(self._buttons.values())[:5], None, *list(self._buttons.values())[5:], spacing=2)
-        self.setLayout(column(self._area, self._foot, margins=(10, 6), spacing=4))
+        parts = (self.prompt, self.how, self.keys, self._choices, self.student_id, self.entry, self.writing, self.grid)
+        aids, main = list(self._buttons.values())[:6], list(self._buttons.values())[6:]
+        self.setLayout(column(*parts, self.feedback, row(*aids, None, *main, spacing=2), margins=(10, 8), spacing=5))
         listen(self._refresh, answering.changed)
+        listen(self._show_hands, state.changed)
         self._refresh()
 
-    def wanted_height(self, width: int) -> int:
-        self.ensurePolished()
-        return self._body.totalHeightForWidth(width - 38) + self._foot.sizeHint().height() + 22
+    @property
+    def first_control(self) -> QWidget | None:
+        choices = [self.choices[at] for at in self._answering.attempt.order[: len(self.choices)]]
+        parts = (self.keys, *choices, self.student_id, self.entry, self.writing, *self.grid.entries.values())
+        return next((part for part in parts if part.isVisible()), None) if self._answering.is_open else None
+
+    def _order_tabs(self) -> None:
+        choices = [self.choices[at] for at in self._answering.attempt.order[: len(self.choices)]]
+        fields = (self.student_id, self.entry, self.writing, *self.grid.entries.values())
+        parts = (self.keys, *choices, *(each.hands for each in choices), *fields, *self._buttons.values())
+        for before, after in pairwise(parts):
+            QWidget.setTabOrder(before, after)
+
+    def _count_hands(self) -> None:
+        self._is_counting = True
+        self._refresh()
+        self.choices[0].hands.setFocus()
+        self.choices[0].hands.selectAll()
+
+    def _show_hands(self) -> None:
+        hands = self._state.scene.hands if self._state.display.presenting else ()
+        for choice, raised in zip(self.choices, [*hands, *[0] * len(self.choices)], strict=False):
+            choice.show_hands(raised, sum(hands), self._is_counting)
 
     def _check(self) -> None:
         kind = self._answering.question and self._answering.question.kind
@@ -143,9 +124,13 @@ class QuestionCard(QFrame):
             Choice(state, option.text, partial(state.messages.attempt, partial(answering.give, choice=place)))
             for place, option in enumerate(question.options if question.kind == "choose" else ())
         ]
-        for choice in self.choices:
-            self._choices.addWidget(choice)
+        for place in answering.attempt.order[: len(self.choices)]:
+            self._choices.addWidget(choice := self.choices[place])
+            choice.hands.valueChanged.connect(partial(count_hands, state, place))
             choice.show()
+        self._is_counting = False
+        self._order_tabs()
+        answer = answer if answering.is_on_own_points else None
         self.entry.setText(answer.text or ("" if answer.number is None else as_typed(answer.number)) if answer else "")
         self.writing.setPlainText(answer.text if answer else "")
         self.prompt.show_text(question.prompt)
@@ -155,8 +140,9 @@ class QuestionCard(QFrame):
             QTimer.singleShot(0, self, partial(state.messages.attempt, self._fetch_cells))
 
     def _fetch_cells(self) -> None:
-        answer = self._answering.answer
+        answer = self._answering.answer if self._answering.is_on_own_points else None
         self.grid.show_cells(self._answering.cells(), answer.text if answer else "")
+        self._order_tabs()
         self._refresh()
 
     def _refresh(self) -> None:
@@ -177,7 +163,10 @@ class QuestionCard(QFrame):
         is_guessing = kind == "predict" and not (verdict or solution)
         freedoms = f"You may change {rules.in_words(question.freedoms, stage.scene)}." if question.freedoms else ""
         recording = "Reach the goal, then keep that as its solution." * answering.is_recording
-        how = WHY_ID if needs_id else HOW[question.target] if is_guessing else recording or freedoms
+        how = WHY_ID if needs_id else recording or freedoms
+        self.keys.say(HOW[question.target])
+        self.keys.setVisible(is_guessing and not needs_id)
+        self._show_hands()
         worth = f"{number(question.weight)} mark{'s' * (question.weight != 1)}. " * for_marks
         self.how.setText(f"{worth}{how}".strip())
         self.how.setVisible(bool(self.how.text()))
@@ -196,7 +185,9 @@ class QuestionCard(QFrame):
             "hint": question.hint and not (attempt.shows_hint or is_met or solution),
             "solution": not solution and answering.may_show_solution,
             "mine": is_elsewhere and answer and (answer.scene if for_marks else answer.seemed_right and not is_met),
-            "again": kind == "predict" and (attempt.guess or verdict or solution) and not for_marks,
+            "hands": self.choices and self._state.display.presenting and not (self._is_counting or solution),
+            "again": ((attempt.guess or verdict or solution) if kind == "predict" else solution and question.varies)
+            and not for_marks,
             "clear": attempt.guess and for_marks,
             "keep": answering.is_recording and is_met,
             "check": (kind in ("number", "cells") or (is_guessing and attempt.guess)) and not for_marks,
@@ -204,9 +195,6 @@ class QuestionCard(QFrame):
         }.items():
             self._buttons[name].setVisible(bool(is_shown) and not needs_id)
         self._buttons["identify"].setVisible(needs_id)
-        if (height := (self.width(), self.wanted_height(self.width()))) != self._height_for:
-            self._height_for = height
-            self.resized.emit()
 
     def _feedback(self, question: Question) -> list[str]:
         attempt, lines = self._answering.attempt, []

@@ -56,7 +56,7 @@ class QuestionDialog(QDialog):
         facts: list[Fact],
         tables: dict[str, list[Table]],
         parameters: dict[str, str],
-        is_generated: bool,
+        can_vary: bool,
     ) -> None:
         """`parameters` are the labels of those that a learner could be allowed to change. `tables` are by moment."""
         super().__init__(parent)
@@ -94,9 +94,14 @@ class QuestionDialog(QDialog):
         self.fact.chosen.connect(self._refresh)
         self.value = _line("Right number", self._typed(old.value, old.is_share))
         self.weight = _line("Marks", as_typed(old.weight))
-        self.varies = check_box("Give each student other points, drawn from their ID", bool)
-        with_properties(self.varies, checked=old.varies and is_generated, enabled=is_generated)
-        self.varies.setToolTip("It needs a generated dataset, whose points have not been edited")
+        self.may_step = with_properties(
+            check_box("The timeline may go on before it is answered", bool), checked=old.may_step
+        )
+        self.varies = check_box("Give each student other points, drawn from their ID, and again for a second try", bool)
+        with_properties(self.varies, checked=old.varies and can_vary, enabled=can_vary)
+        self.varies.setToolTip(
+            "It needs a generated dataset, whose points have not been edited, or up to 20 whole-numbered points"
+        )
         self.tolerance = _line(
             "Tolerance",
             self._typed(old.tolerance, old.is_share or self._is_share(old.fact)),
@@ -172,7 +177,17 @@ class QuestionDialog(QDialog):
             _form(*((each.accessibleName(), each) for each in parts))
             for parts in ((self.kind, self.texts["prompt"]), (self.texts["hint"], self.texts["solution"], self.weight))
         )
-        parts = (first, *self._pages.values(), self._allowing, last, self.varies, None, self.reason, buttons)
+        parts = (
+            first,
+            *self._pages.values(),
+            self._allowing,
+            last,
+            self.may_step,
+            self.varies,
+            None,
+            self.reason,
+            buttons,
+        )
         self.setLayout(column(*parts, margins=(16, 14), spacing=10))
         self.resize(660, 560)
         self.texts["prompt"].setFocus()
@@ -201,6 +216,7 @@ class QuestionDialog(QDialog):
         self.reason.clear()
         for kind, page in self._pages.items():
             page.setVisible(kind == self.kind.value)
+        self.may_step.setVisible(self.kind.value in ("choose", "number"))
         self.value.setEnabled(not self.fact.value)
         self.varies.setVisible(replace(self._old, kind=str(self.kind.value), fact=str(self.fact.value)).may_vary)
         self._allowing.setVisible(self.kind.value == "goal" or (self.kind.value == "number" and bool(self.fact.value)))
@@ -219,7 +235,9 @@ class QuestionDialog(QDialog):
         allowed = tuple(name for name, box in self.allowed.items() if box.isChecked())
         question = replace(self._old, kind=kind, allowed=allowed, **texts)  # type: ignore[arg-type]
         varies = self.varies.isChecked() and not self.varies.isHidden()
-        question = replace(question, weight=self._number(self.weight), varies=varies)
+        question = replace(
+            question, weight=self._number(self.weight), varies=varies, may_step=self.may_step.isChecked()
+        )
         if kind == "choose":
             return replace(question, options=self._choices())
         if kind == "number":

@@ -12,12 +12,13 @@ from playground.gui.preferences import recall, remember
 from playground.gui.widgets import prompts
 from playground.gui.widgets.basic import button, column, framed, label, row, scrolled, with_properties
 from playground.gui.widgets.texts import RichLabel
+from playground.interaction.commands.course import following_entry
 from playground.interaction.commands.stages import open_stage
 from playground.interaction.session import Session
 from playground.lessons.lesson import Stage
 from playground.lessons.questions import Answer
+from playground.lessons.revising import tally
 from playground.lessons.versions import changed_since
-from playground.library.lessons import lesson_after
 from playground.library.variants import normal_id
 
 HAND_IN = "Save your answers to a file, and hand that file in."
@@ -31,7 +32,9 @@ def _outcome(stage: Stage, answer: Answer | None, is_for_marks: bool) -> str:
     if is_for_marks:
         return "Answered" if answer and answer.is_given else "Not answered"
     if answer and answer.seemed_right:
-        return "Written" if question.kind == "write" else "✓ Right"
+        return "Written" if question.kind == "write" else "Right in the end" if answer.missed else "✓ Right first time"
+    if answer and answer.saw_solution:
+        return "Solution seen"
     if answer and answer.is_unchecked:
         return "Not checked"
     return "× Not yet" if answer and answer.tries and question.kind != "write" else "Not answered"
@@ -52,11 +55,13 @@ class Recap(QDialog):
         recap.show_text(
             HAND_IN if answering.is_for_marks else lesson.recap or with_figures(lesson.stages[-1].words, {})
         )
+        if (done := tally([(lesson, answering.sheet)])).is_begun and not answering.is_for_marks:
+            body.addWidget(label(f"{done.at_once} of {done.asked} right the first time", "strong"))
         for index, stage in enumerate(lesson.stages):
             if question := stage.question:
                 outcome = _outcome(stage, answering.sheet.answers.get(question.id), answering.is_for_marks)
                 go = button(outcome, partial(self._leave, partial(open_stage, state, index)), tip="Go there")
-                go.setFixedWidth(round(115 * state.display.scale))
+                go.setFixedWidth(round(140 * state.display.scale))
                 body.addLayout(line := row(go, prompt := RichLabel(state, f"Question of stage {index + 1}", 13)))
                 line.setStretchFactor(prompt, 1)
                 line.setAlignment(prompt, Qt.AlignmentFlag.AlignVCenter)
@@ -72,17 +77,32 @@ class Recap(QDialog):
         handing_in = framed(row(self.name, self.student_id, save))
         go_on = button("Open answers…", self._open, "flat", "Go on from a file of answers that you saved")
         foot = row(button("Start over", self._start_over, "flat"), go_on, None, button("Close", self.reject))
-        if not lesson.handout and (following := lesson_after(lesson)):
-            words = f"Next: {plain(following.title)}"
+        if missed := self._documents.missed([lesson]):
+            review = partial(self._leave, partial(self._documents.review, [lesson]))
+            foot.addWidget(button(f"Review {len(missed)} missed", review))
+        if following := following_entry(state):
+            words = f"Next: {plain(following.lesson.title)[:40]}"
             foot.addWidget(
-                button(words, partial(self._leave, partial(self._documents.open_lesson, following)), "primary")
+                next_lesson := button(words, partial(self._leave, self._documents.open_next_lesson), "primary")
             )
+            next_lesson.setDefault(True)
+        self._hand_in, self._handing_in = button("Hand in…", self._offer_to_hand_in, "flat"), (handing_in, go_on)
+        foot.insertWidget(1, self._hand_in)
         self.setLayout(column(scrolled(body, "paper"), handing_in, self.note, foot, margins=(18, 14), spacing=8))
+        # Someone who takes the course alone has nobody to hand in to.
+        is_set = bool(lesson.handout or (state.document.path and not state.content.course) or answering.sheet.name)
         for part in (handing_in, go_on):
-            part.setVisible(bool(lesson.questions))
+            part.setVisible(bool(lesson.questions) and is_set)
+        self._hand_in.setVisible(bool(lesson.questions) and not is_set)
         self.resize(
-            round(600 * state.display.scale), round(min(270 + 44 * len(lesson.questions), 600) * state.display.scale)
+            round(680 * state.display.scale), round(min(270 + 44 * len(lesson.questions), 600) * state.display.scale)
         )
+
+    def _offer_to_hand_in(self) -> None:
+        for part in self._handing_in:
+            part.show()
+        self._hand_in.hide()
+        self.name.setFocus()
 
     def _leave(self, then: Callable[[], object]) -> None:
         self.then = then

@@ -14,7 +14,7 @@ from playground.core.settings import resolve, with_defaults
 from playground.core.standardise import SETTING
 from playground.engine.automatic import training_points
 from playground.engine.sweeps import slider_ends
-from playground.gui.widgets.basic import Dropdown, Segments, Throttle, check_box, clear, column, framed, label
+from playground.gui.widgets.basic import Dropdown, Segments, Throttle, check_box, clear, column, framed, label, row
 from playground.gui.widgets.fields import Entry, GridField, NumberField
 from playground.gui.widgets.listening import listen
 from playground.interaction.commands.model import set_values
@@ -68,10 +68,10 @@ def pinned_settings(state: State) -> list[str]:
 
 
 class Form(QWidget):
-    def __init__(self, state: State, chosen: Callable[[State], list[str]]) -> None:
+    def __init__(self, state: State, chosen: Callable[[State], list[str]], across: bool = False) -> None:
         super().__init__()
         self._state, self._chosen = state, chosen
-        self._layout = column(spacing=6)
+        self._layout = row(spacing=18, margins=(18, 2)) if across else column(spacing=6)
         self.setLayout(self._layout)
         self.controls: dict[str, Any] = {}
         self._rows: dict[str, QWidget] = {}
@@ -119,7 +119,9 @@ class Form(QWidget):
             if name not in self._rows:
                 self._rows[name] = self._build(algorithm.parameters[name])
             if self._layout.indexOf(self._rows[name]) != place:
-                self._layout.insertWidget(place, self._rows[name])
+                self._layout.insertWidget(
+                    place, self._rows[name], int(self._layout.direction() == self._layout.Direction.LeftToRight)
+                )
             self._show(algorithm, algorithm.parameters[name], params, train, in_use.get(name))
         for name, part in self._rows.items():
             part.setVisible(name in names)

@@ -84,13 +84,12 @@ class PointView(QTableView):
     def __init__(self, state: State, copy: Callable[[], object], paste_whole: Callable[[], object]) -> None:
         super().__init__()
         self._state, self._copy, self._paste_whole = state, copy, paste_whole
-        self.points = PointModel(state, self)
+        self.points, self._is_following = PointModel(state, self), True
         self.setModel(self.points)
         with_properties(self, accessibleName="Points", wordWrap=False, mouseTracking=True, cornerButtonEnabled=False)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.horizontalHeader().setMinimumSectionSize(30)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self._is_following = False
         self.entered.connect(self._point_at)
 
     def _point_at(self, index: Any) -> None:
@@ -114,6 +113,7 @@ class PointView(QTableView):
         self._is_following, model, rows = True, self.points, self._state.selected_rows
         model.catch_up()
         self.verticalHeader().setDefaultSectionSize(round(23 * self._state.display.scale))
+        self.verticalHeader().setFixedWidth(self.fontMetrics().horizontalAdvance(str(10 * len(model.shown) + 10)) + 16)
         self.setColumnHidden(CLASS, not self._state.uses_classes)
         model.tinted = np.isin(np.arange(len(model.shown)), rows)
         if not np.array_equal(self._ids_selected(), np.sort(model.shown.ids[rows])):
@@ -208,7 +208,7 @@ class PointTable(QFrame):
 
     def _refresh(self) -> None:
         if self.isVisible():
-            self.setFixedWidth(round(262 * self._state.display.scale))
+            self.setFixedWidth(round(250 * self._state.display.scale))
             for name, each in self._buttons.items():
                 each.setIcon(icon(name, self._state.display.theme.muted))
             self.view.follow()

@@ -7,8 +7,8 @@ from playground.gui.widgets.basic import Dropdown, Throttle, button, label, row
 from playground.gui.widgets.fields import Slider
 from playground.gui.widgets.icons import icon
 from playground.gui.widgets.listening import listen
-from playground.interaction.player import SPEEDS, Player
-from playground.interaction.state import State
+from playground.interaction.player import SPEEDS
+from playground.interaction.session import Session
 
 
 def _keeping_room(policy: QSizePolicy) -> QSizePolicy:
@@ -17,9 +17,10 @@ def _keeping_room(policy: QSizePolicy) -> QSizePolicy:
 
 
 class Timeline(QFrame):
-    def __init__(self, state: State, player: Player, compact: bool = False) -> None:
+    def __init__(self, session: Session, compact: bool = False) -> None:
         super().__init__()
-        self._state, self._player = state, player
+        state, player = self._state, self._player = session.state, session.player
+        self._answering = session.answering
         self.back = button("", lambda: player.nudge(-1), "tool", "Step back (←)")
         self.play = button("", player.toggle, "play", "Play or pause (Space)")
         self.forward = button("", lambda: player.nudge(1), "tool", "Step forward (→)")
@@ -49,7 +50,7 @@ class Timeline(QFrame):
             # A model of one step has no timeline, but the plot keeps its size.
             part.setSizePolicy(_keeping_room(part.sizePolicy()))
         self._later = Throttle(state, self._refresh, 100)
-        listen(self._on_frame, state.framed)
+        listen(self._on_frame, state.framed, session.answering.changed)
         listen(self._restyle, state.display.changed, player.toggled)
         self._restyle()
 
@@ -71,8 +72,10 @@ class Timeline(QFrame):
             return
         for part in self._parts:
             part.setVisible(steps > 1)
+        # How long the run is could be the answer.
+        is_held = self._answering.holds_timeline
         if not self.slider.isSliderDown():
-            self.slider.setRange(0, max(steps - 1, 1))
+            self.slider.setRange(0, self._player.position + 1 if is_held else max(steps - 1, 1))
         self.slider.show_position(self._player.position if steps > 1 else 0)
         fitting = frame.provisional and frame.step == steps - 1
-        self.count.setText("Fitting…" if fitting else f"Step {frame.step} of {steps - 1}")
+        self.count.setText("Fitting…" if fitting else f"Step {frame.step}" + f" of {steps - 1}" * (not is_held))

@@ -13,6 +13,7 @@ from playground.gui.widgets import icons
 from playground.gui.widgets.basic import button, clear, framed, literal, row
 from playground.gui.widgets.listening import listen
 from playground.interaction.commands.points import choose_class
+from playground.interaction.display import CONTROLS, MECHANISM
 from playground.interaction.hand import INK_TOOLS, TOOLS
 from playground.interaction.state import State
 
@@ -134,27 +135,50 @@ class Toolbar(QFrame):
             ToolButtons(state, (*LABELLED, "arrow", "note", "pointer"), LABELLED),
             ClassChips(state, (actions["rename"], actions["remove-class"])),
         )
+        self.all_settings = button(
+            "All settings", self._toggle_settings, tip="The algorithm, its settings and its layers"
+        )
+        self.all_settings.setCheckable(True)
         first, second, *last = self.buttons.values()
         self.clear = button(
             "Clear", actions["clear"].trigger, "tool", "Remove the points and the ink. Undo brings them back."
         )
         self.table = button("", actions["points"].trigger, "tool", "Table of points")
         self.table.setCheckable(True)
-        layout = row(first, second, self.tools, self.table, self.clear, self.classes, *last, margins=(10, 1), spacing=4)
+        layout = row(
+            first,
+            second,
+            self.tools,
+            self.table,
+            self.clear,
+            self.classes,
+            self.all_settings,
+            *last,
+            margins=(10, 1),
+            spacing=4,
+        )
         layout.insertSpacing(2, 10)
         layout.setStretchFactor(self.classes, 1)
         self.setLayout(layout)
         self.setMinimumWidth(1)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         listen(self._refresh, state.changed)
-        listen(self._restyle, state.display.changed)
+        listen(self._restyle, state.display.changed, state.document_changed)
         self._restyle()
         self._refresh()
 
     def _refresh(self) -> None:
         self.buttons["compare"].setChecked(len(self._state.scene.panes) > 1)
 
+    def _toggle_settings(self) -> None:
+        self._state.display.open_page(MECHANISM if self._state.display.page == CONTROLS else CONTROLS)
+
     def _restyle(self) -> None:
+        is_following = bool(self._state.lesson) and not self._state.content.building
+        self.all_settings.setVisible(is_following)
+        self.all_settings.setChecked(self._state.display.page == CONTROLS)
+        for name in ("datasets", "compare"):
+            self.buttons[name].setVisible(not is_following)
         self.table.setChecked(self._state.display.shows_points)
         self.table.setIcon(icons.icon("table", self._state.display.theme.ink))
         self.clear.setIcon(icons.icon("clear", self._state.display.theme.ink))

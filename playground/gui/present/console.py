@@ -76,7 +76,7 @@ class Console(QWidget):
         self.setWindowTitle("Presenting – Model Playground")
         state = self._state = session.state
         self.addActions(list(actions))
-        self.mirror, self.bar = Mirror(canvas), PresenterBar(state, session.player)
+        self.mirror, self.bar = Mirror(canvas), PresenterBar(session)
         self.notes, self.next_words = RichLabel(state, "Speaker's notes", 13), RichLabel(state, "The next stage", 10)
         self.next_heading, self.next_picture, self._blank = label(kind="section"), QLabel(), label(kind="strong")
         self._slices, self._next = Slices(self), tuple[object, ...]()

@@ -14,7 +14,7 @@ from playground.gui.widgets.listening import listen
 from playground.interaction.commands.model import toggle_compare
 from playground.interaction.commands.stages import present
 from playground.interaction.display import MECHANISM
-from playground.interaction.player import Player
+from playground.interaction.session import Session
 from playground.interaction.state import State
 
 CALLED_UP = {"controls": "Controls", "working": "Working", "explain": "Explain", "evaluate": "Evaluate", "code": "Code"}
@@ -36,15 +36,15 @@ class Pinned(QFrame):
 
 
 class PresenterBar(QFrame):
-    def __init__(self, state: State, player: Player) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
         self.setObjectName("presenter-bar")
-        self._state = state
+        state = self._state = session.state
         self.tools = ToolButtons(
             state, ("add", "select", "probe", "erase", "pen", "arrow", "note", "pointer"), labelled=()
         )
-        self.classes, self.controls = ClassChips(state), LessonControls(state)
-        self.timeline, self.counter = Timeline(state, player, compact=True), label(kind="muted")
+        self.classes, self.controls = ClassChips(state), LessonControls(session)
+        self.timeline, self.counter = Timeline(session, compact=True), label(kind="muted")
         self.pages = {page: button(text, partial(self._call_up, page), "tool") for page, text in CALLED_UP.items()}
         self.pages["compare"] = button(
             "Compare", partial(toggle_compare, state), "tool", "Set another algorithm beside it"

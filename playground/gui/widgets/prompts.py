@@ -21,7 +21,7 @@ from playground.files.disk import as_file_name
 from playground.gui.preferences import recall, remember
 from playground.gui.widgets.basic import Dropdown, column, label
 
-_SUFFIXES = "csv tsv txt dat xlsx xls ods arff tab libsvm mat npy npz json gz zip playground lesson png"
+_SUFFIXES = "csv tsv txt dat xlsx xls ods arff tab libsvm mat npy npz json gz zip playground lesson course png"
 ANY_FILE = f"All files (*);;Data, scenes and lessons ({' '.join(f'*.{suffix}' for suffix in _SUFFIXES.split())})"
 
 

@@ -29,7 +29,9 @@ def table_look(state: State, size: int) -> TableLook:
     by_colour = state.algorithm and not state.algorithm.task.fits_classes and state.data.class_counts.any()
     style = state.pane_frame and state.pane_frame.style
     marker = "swatch" if by_colour and style and (style.groups is not None or style.blend is not None) else "data"
-    return TableLook(state.display.theme, size, state.scene.fractions, marker, state.spotlight.names)
+    return TableLook(
+        state.display.theme, size, state.scene.fractions, marker, set(map(state.lettering.text, state.spotlight.names))
+    )
 
 
 class TableView(QAbstractScrollArea):

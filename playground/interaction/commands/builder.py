@@ -1,11 +1,13 @@
 """Building a lesson: the commands that change the lesson itself."""
 
 import secrets
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from playground.core import PlaygroundError
 from playground.engine.house_style import HouseStyle
+from playground.files.scenes import to_json
 from playground.interaction.document import ready
 from playground.interaction.state import State
 from playground.lessons.following import Following
@@ -61,13 +63,49 @@ def _stages(state: State) -> list[Stage]:
 def add_stage(state: State, duplicate: bool = False) -> None:
     """After the current one, with its picture. A duplicate has its words and its ink too."""
     stages, index = _stages(state), state.stage_index
-    scene = replace(state.scene, ghost=None)
+    scene = replace(state.scene, ghost=stages[index].scene.ghost if duplicate else None)
     fresh = Stage(
-        "", replace(scene, ink=(), hide_model=False), controls=stages[index].controls, scores=stages[index].scores
+        "",
+        replace(scene, ink=(), hands=(), hide_model=False),
+        controls=stages[index].controls,
+        scores=stages[index].scores,
     )
     twin = (question := stages[index].question) and replace(question, id=secrets.token_hex(4))
     stages.insert(index + 1, replace(stages[index], scene=scene, question=twin) if duplicate else fresh)
     _rewrite(state, stages, index + 1)
+
+
+def insert_stages(state: State, source: Lesson, places: Sequence[int]) -> None:
+    """After the current one. A stage that is parted from the one before it brings along what it took from that."""
+    stages, index, following = _stages(state), state.stage_index, Following(source)
+    taken = [source.stages[at] if at and at - 1 in places else following.alone(at) for at in sorted(places)]
+    taken = [
+        replace(
+            each, scene=ready(each.scene), question=each.question and replace(each.question, id=secrets.token_hex(4))
+        )
+        for each in taken
+    ]
+    if index + 1 < len(stages) and state.lesson:
+        stages[index + 1] = Following(state.lesson).alone(index + 1)
+    is_blank = len(stages) == 1 and not (
+        stages[0].words or stages[0].title or stages[0].question or stages[0].derivation
+    )
+    is_blank = is_blank and not (stages[0].notes or state.document.is_only_copy or _was_own_work(state))
+    stages[index + 1 - is_blank : index + 1] = taken
+    _rewrite(state, stages, index + len(taken) - is_blank)
+
+
+def _was_own_work(state: State) -> bool:
+    opened = state.origin.opened
+    return bool(state.scene.ink) or not (opened.is_example or not len(state.data)) or state.data != opened.scene.data
+
+
+def copied_stage(state: State) -> str:
+    """As a lesson of one stage, for the clipboard."""
+    state.commit()
+    if not isinstance(held := state.content.held, Following) or held.lesson.handout:
+        raise PlaygroundError("Open a lesson that is not a students' copy, and go to the stage to copy.")
+    return to_json(replace(held.lesson, stages=(held.alone(state.stage_index),)))
 
 
 def remove_stage(state: State) -> None:

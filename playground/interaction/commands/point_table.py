@@ -81,9 +81,9 @@ def set_cells(state: State, top: int, left: int, block: Sequence[Sequence[str]])
         raise PlaygroundError("These cells are wider than the table. To choose among columns, paste them on the plot.")
     if (new := max(rows.stop - len(data), 0)) and (left > X or min(map(len, block[-new:])) <= Y):
         raise PlaygroundError("A new point needs both its x and its y.")
-    if any(task.fits_classes for task in state.tasks):
-        data = point_edits.with_classes(data, 1)
-    data = data.added(np.zeros((new, 2)), state.hand.label if data.classes and state.uses_classes else UNLABELLED)
+    is_labelled = any(task.fits_classes for task in state.tasks) or (state.uses_classes and data.class_counts.any())
+    data = point_edits.with_classes(data, int(is_labelled))
+    data = data.added(np.zeros((new, 2)), state.hand.label if is_labelled else UNLABELLED)
     points, scales = data.points.copy(), list(data.scales)
     typed: dict[int, dict[int, str]] = {CLASS: {}, NAME: {}}
     for row, cells in zip(rows, block, strict=True):

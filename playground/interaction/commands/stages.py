@@ -6,6 +6,7 @@ from playground.interaction.commands.builder import build, stop_building
 from playground.interaction.player import Player
 from playground.interaction.state import State
 from playground.lessons.following import Following
+from playground.lessons.questions import MAX_OPTIONS
 
 
 def open_stage(state: State, index: int) -> None:
@@ -53,6 +54,13 @@ def present(state: State, on: bool) -> None:
     state.display.set_presenting(on, state.document if on and (was_building or resumes) else None)
     if resumes and not on and state.lesson and not state.marked_up:
         build(state)
+
+
+def count_hands(state: State, choice: int, hands: int) -> None:
+    assert state.stage and state.stage.question
+    counts = [*state.scene.hands, *[0] * MAX_OPTIONS][: len(state.stage.question.options)]
+    counts[choice] = hands
+    state.edit(replace(state.scene, hands=tuple(counts) if any(counts) else ()))
 
 
 def reveal(state: State) -> None:

@@ -105,3 +105,25 @@ def test_setting_the_prior_in_the_window_does_not_change_what_it_is_a_prior_on()
     scene = with_values(scene, 0, {"prior_sigma": 200})
     scene = follow(scene, replace(scene, data=scene.data.select(np.arange(40))))
     assert scene.panes[0].params["standardise"] is True
+
+
+def cells(run, step):
+    return {table.id: [row[1:] for row in table.rows] for table in run.tables(step=step)}
+
+
+def test_one_point_by_hand():
+    run = fit("bayesian-linear", Dataset([[1, 3], [2, 2]]), prior_sigma=1, noise=1)
+    worked, deviation = cells(run, 1), np.sqrt(2 / 3)
+    assert_allclose(worked["precision"], [[2, 1, 3], [1, 2, 3]])
+    assert_allclose(worked["belief"], [[1, deviation, 2 / 3, -1 / 3], [1, deviation, -1 / 3, 2 / 3]])
+    assert_allclose(worked["new-points"], [[1, 3, 3, 3]])
+    assert frame_of(run, 1).equation == "Mean of y = 1 + x"
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_each_point_adds_its_row_to_the_precision(seed):
+    data = Dataset(np.random.default_rng(seed).normal(3, 2, (6, 2)))
+    run = fit("bayesian-linear", data, degree=seed, standardise=bool(seed % 2))
+    before, after = (np.array(cells(run, step)["precision"]) for step in (3, 4))
+    assert_allclose(after[:, -1] - before[:, -1], cells(run, 4)["new-points"][0][-seed - 1 :], rtol=1e-6)
+    assert_allclose(np.linalg.solve(after[:, :-1], after[:, -1]), run.steps[4].model.m, rtol=1e-5)

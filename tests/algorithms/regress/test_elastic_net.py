@@ -139,3 +139,35 @@ def test_ridge_charges_half_of_lambda_as_its_words_say():
     assert facts["penalty"] == pytest.approx(3 * beta @ beta)
     assert_allclose(beta, Ridge(alpha=3).fit(terms(data, 4), data.y).coef_, atol=1e-5)
     assert "(λ/2) Σβ²" in run.algorithm.parameters["penalty"].help
+
+
+def tables(run, step):
+    return {table.id: table for table in run.tables(step=step)}
+
+
+def test_a_soft_threshold_by_hand():
+    run = fit("elastic-net", Dataset([[-1, 1], [0, 1], [1, 4]]), degree=2, penalty=3, mix=1, standardise=False)
+    worked = tables(run, 1)
+    assert_allclose(worked["pull"].rows, [[1, -1, 1, -1, -1, 1, 1], [2, 0, 1, 0, -1, 0, 0], [3, 1, 4, 1, 2, 2, 1]])
+    assert_allclose([row[1:] for row in worked["thresholds"].rows], [[0.75, 6, 3, 4, 0.75], [0, 2, 0, 4 / 3, 0]])
+    assert frame_of(run).equation == "h(x) = 2 + 0.75x"
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_tables_agree_with_each_update_and_with_the_answer(seed):
+    data = Dataset(np.random.default_rng(seed).normal(size=(9, 2)))
+    for run in both_ways(registry.find("elastic-net"), data, {"degree": 3, "mix": seed / 3, "penalty": 0.5}, seed):
+        steps = [frame_of(run, index, probe=False).tables for index in (2, -1)]
+        (thresholds, pull, _), (last, errors, _) = steps
+        assert_allclose([2 * pull.total[-2], thresholds.rows[1][2]], run.steps[2].model.rho)
+        assert_allclose([row[-1] for row in last.rows], run.model.beta, atol=1e-6)
+        assert_allclose(errors.total[-1], run.model.error)
+
+
+@pytest.mark.parametrize(("mix", "degree"), [(0, 2), (1, 2), (0.5, 4)])
+def test_the_rims_of_the_error_and_the_penalty_touch_and_do_not_cross(mix, degree):
+    run = fit("elastic-net", Dataset(np.random.default_rng(0).normal(size=(12, 2))), degree=degree, mix=mix)
+    (chart,) = (chart for chart in frame_of(run).charts if chart.id == "surface")
+    error, ball = (mark.xy[:, :2] for mark in chart.marks if mark.legend)
+    on_error, on_ball = ((mix * np.abs(xy) + (1 - mix) / 2 * xy**2).sum(axis=1) for xy in (error, ball))
+    assert_allclose(on_ball, np.nanmin(on_error), rtol=1e-6)

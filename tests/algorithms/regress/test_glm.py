@@ -6,10 +6,11 @@ from scipy import stats
 from scipy.optimize import linprog
 
 from playground import CannotFit, Dataset, fit
+from playground.algorithms.regress.glm.family import mean_working, parts_working
 from playground.algorithms.regress.glm.fit import has_no_maximum
-from playground.algorithms.regress.glm.picture import mean_working, parts_working, polynomial
+from playground.algorithms.regress.glm.working import polynomial
 from playground.conformance.soundness import assert_sound, awkward, frame_of
-from playground.core import number, registry
+from playground.core import Bounds, number, registry
 from playground.engine.run import Run
 
 REFERENCES = {"gaussian": sm.families.Gaussian, "bernoulli": sm.families.Binomial, "poisson": sm.families.Poisson}
@@ -137,3 +138,56 @@ def test_the_working_names_the_family_s_parts_and_its_link(family, link):
     run = fit("glm", Dataset([(0, 0), (1, 1), (2, 0), (3, 1)]), family=family)
     parts = dict(frame_of(run, probe=False).workings[-1].lines[1].rows)
     assert {"b(y)", "T(y)", "a(η)"} < set(parts) and parts["Link"].startswith(f"{link}:")
+
+
+def tables(run, step):
+    return {table.id: table for table in run.tables(step=step)}
+
+
+def test_a_newton_step_by_hand():
+    run = fit("glm", Dataset([[0, 0], [1, 1], [2, 0], [3, 1]]), family="bernoulli", start=[0, 0])
+    first = tables(run, 0)
+    assert_allclose(first["means"].rows[1], [2, 1, 1, 0, 0.5, 0.5, 0.25])
+    assert_allclose([row[1:] for row in first["newton"].rows], [[1, 1.5, 0, -1.2], [1.5, 3.5, 1, 0.8]])
+    assert_allclose(tables(run, 1)["run"].rows[1][:3], [1, -1.2, 0.8])
+    assert frame_of(run, 1).equation == "logit μ = η = −1.2 + 0.8x"
+
+
+def test_by_hand_a_step_is_whole_even_if_it_overshoots():
+    data = Dataset([[0, 0], [1, 1], [2, 0], [3, 1]])
+    run = fit("glm", data, family="bernoulli", start=[5, 0])
+    assert run.steps[1].model.deviance > run.steps[0].model.deviance
+    assert not run.summary["converged"] and run.summary["standard_errors"] is None
+    assert_sound(Run(GLM, data, run.values), "an overshoot")
+
+
+@pytest.mark.parametrize("family", ["gaussian", "bernoulli", "poisson"])
+@pytest.mark.parametrize(("degree", "shift"), [(0, 0), (1, 2000), (3, 0)])
+def test_standard_errors_and_tables_match_statsmodels(family, degree, shift):
+    data = Dataset(sample(family).points + np.array([shift, 0]))
+    run, design = fit("glm", data, family=family, degree=degree), np.vander(data.x, degree + 1, increasing=True)
+    kind = {"gaussian": sm.families.Gaussian, "bernoulli": sm.families.Binomial, "poisson": sm.families.Poisson}[family]
+    reference, last = sm.GLM(data.y, design, kind()).fit(tol=1e-11), tables(run, len(run.steps) - 1)
+    assert_allclose(run.summary["standard_errors"], reference.bse, rtol=1e-5)
+    expected = np.c_[reference.params, reference.bse, reference.tvalues]
+    assert_allclose([row[1:] for row in last["coefficients"].rows], expected, rtol=1e-5, atol=1e-7)
+    assert_allclose([row[4] for row in last["means"].rows], reference.mu, rtol=1e-5)
+    system = np.array([row[1:] for row in tables(run, 0)["newton"].rows])
+    assert_allclose(system[:, :-2] @ system[:, -1], system[:, -2], rtol=1e-5, atol=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("family", "points"),
+    [("gaussian", [[0, 1], [1, 3]]), ("poisson", [[1, 1], [1, 3], [1, 2]]), ("bernoulli", [[0, 0], [1, 0], [2, 1]])],
+)
+def test_there_are_no_standard_errors_without_spare_points_or_one_maximum(family, points):
+    assert fit("glm", Dataset(points), family=family).summary["standard_errors"] is None
+
+
+@pytest.mark.parametrize("family", ["gaussian", "bernoulli", "poisson"])
+def test_the_tangent_s_slope_is_the_mean_at_the_probe(family):
+    run, box = fit("glm", sample(family), family=family), Bounds.around(sample(family).points)
+    (chart,) = (chart for chart in frame_of(run).charts if chart.id == "log-partition")
+    (curve, tangent, touch), mean = (mark.xy for mark in chart.marks), run.predict([box.left + 0.4 * box.width])
+    assert_allclose(np.diff(tangent[:, 1]) / np.diff(tangent[:, 0]), mean)
+    assert_allclose(np.interp(touch[:, 0], curve[:, 0], np.gradient(curve[:, 1], curve[:, 0])), mean, rtol=1e-2)

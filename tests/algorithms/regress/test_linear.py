@@ -6,8 +6,10 @@ import statsmodels.api as sm
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
+from scipy import stats
 
 from playground import CannotFit, Dataset, fit
+from playground.algorithms.families.polynomials.uncertainty import t_quantile
 from playground.conformance.soundness import both_ways, frame_of
 from playground.core import registry
 
@@ -211,3 +213,95 @@ def test_the_fast_path_takes_the_same_steps(seed, size, degree, solver, standard
 def test_only_a_long_descent_takes_the_fast_path():
     assert not fit("linear", years(), solver="batch").took_fast_path
     assert fit("linear", years(), solver="batch", standardise=False).took_fast_path
+
+
+FOUR = Dataset([[0, 1], [1, 3], [2, 2], [3, 5]])
+
+
+def tables(run, step):
+    return {table.id: table for table in run.tables(step=step)}
+
+
+def test_batch_descent_by_hand():
+    run = fit("linear", FOUR, start=[0, 0], learning_rate=0.1)
+    worked = tables(run, 1)
+    assert worked["errors"].columns == ["Point", "x", "y", "h", "h − y", "(h − y)x"]
+    cells = [[0.275, -0.725, 0], [0.825, -2.175, -2.175], [1.375, -0.625, -1.25], [1.925, -3.075, -9.225]]
+    assert_allclose([row[3:] for row in worked["errors"].rows], cells)
+    assert_allclose(worked["errors"].total[4:], [-6.6, -12.65])
+    assert_allclose([row[1:] for row in worked["update"].rows], [[0, -2.75, 0.275], [0, -5.5, 0.55]])
+    assert_allclose(worked["run"].rows, [[0, 0, 0, 4.875], [1, 0.275, 0.55, 1.8878125]])
+    assert frame_of(run, 1).equation == "h(x) = 0.275 + 0.55x"
+
+
+def test_lms_by_hand_visits_the_rows_in_turn_at_a_fixed_rate():
+    run = fit("linear", FOUR, solver="sgd", degree=2, start=[1, -1, 0.5], learning_rate=0.01, iterations=9)
+    theta = np.array([1, -1, 0.5])
+    for t in range(9):
+        x, y = FOUR.points[t % 4]
+        error = theta @ (phi := x ** np.arange(3)) - y
+        theta, worked = theta - 0.01 * error * phi, tables(run, t + 1)
+        assert_allclose(worked["visit"].rows[0], [t % 4 + 1, x, y, error + y, *(error * phi)])
+        assert_allclose(worked["run"].rows[-1][2:5], theta)
+
+
+def test_a_dragged_start_is_not_by_hand():
+    run = fit("linear", FOUR, solver="sgd", start=[[1, 2]])
+    assert (run.params.by_hand, run.params.standardise, run.params.decay) == (False, True, True)
+
+
+def test_the_normal_equations_by_hand():
+    worked = tables(fit("linear", FOUR), 1)
+    assert_allclose([row[1:] for row in worked["normal-equations"].rows], [[4, 6, 11, 1.1], [6, 14, 22, 1.1]])
+    assert worked["sums"].total == ("Sum", 6, 11, 14, 22)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_sums_give_the_next_step_and_the_run_gives_the_curve(seed):
+    data, degree = noisy_line(seed, 7), seed % 3
+    run = fit("linear", data, solver="batch", degree=degree, standardise=seed > 2, iterations=3)
+    now, then = tables(run, 1), tables(run, 2)
+    assert_allclose(np.divide(now["errors"].total[-degree - 1 :], 7), [row[2] for row in then["update"].rows])
+    assert_allclose(np.polyval(then["run"].rows[-1][-2:0:-1], data.x), run.predict(data.x, 2))
+
+
+@pytest.mark.parametrize(
+    ("data", "degree"), [(noisy_line(), 0), (noisy_line(1, 3), 1), (noisy_line(), 4), (years(), 1), (years(), 2)]
+)
+def test_standard_errors_and_bands_match_statsmodels(data, degree):
+    run = fit("linear", data, degree=degree)
+    reference = sm.OLS(data.y, np.vander(data.x, degree + 1, increasing=True)).fit(method="qr")
+    assert_allclose(run.summary["standard_errors"], reference.bse, rtol=1e-4)
+    expected = np.c_[reference.params, reference.bse, reference.tvalues]
+    assert_allclose([row[1:] for row in tables(run, 1)["coefficients"].rows], expected, rtol=1e-4)
+    bands = {mark.layer: mark.xy for mark in frame_of(run).marks if mark.layer.endswith("band")}
+    for layer, is_new in (("confidence-band", False), ("prediction-band", True)):
+        upper, lower = np.split(bands[layer], 2)
+        predicted = reference.get_prediction(np.vander(upper[:, 0], degree + 1, increasing=True))
+        assert_allclose(np.c_[lower[::-1, 1], upper[:, 1]], predicted.conf_int(obs=is_new), rtol=1e-4, atol=1e-6)
+
+
+@pytest.mark.parametrize("points", [[[0, 1], [1, 3]], [[1, 1], [1, 3], [1, 4]]])
+def test_there_are_no_errors_or_bands_without_spare_points_or_one_answer(points):
+    run = fit("linear", Dataset(points))
+    assert run.summary["standard_errors"] is None and tables(run, 1)["coefficients"].columns == ["Term", "Estimate"]
+    assert not [mark for mark in frame_of(run).marks if mark.layer.endswith("band")]
+
+
+def test_an_unfinished_descent_has_no_standard_errors():
+    assert fit("linear", noisy_line(), solver="batch", iterations=2).summary["standard_errors"] is None
+
+
+def test_the_t_quantile_matches_scipy():
+    freedoms = [1, 2, 3, 4, 7, 30, 199, 200, 201, 200_000]
+    assert_allclose(list(map(t_quantile, freedoms)), stats.t.ppf(0.975, freedoms), rtol=1e-8)
+
+
+@pytest.mark.parametrize("data", [FOUR, Dataset([[2, 1], [2, 3]])])
+def test_the_bowl_and_its_path_stand_at_the_height_j(data):
+    run = fit("linear", data, start=[3, -1], learning_rate=0.1)
+    (chart,) = (chart for chart in frame_of(run, 3).charts if chart.id == "surface")
+    mesh, path = chart.marks[2].xyz, chart.marks[3].xy
+    assert len(path) == 4
+    for xyz in (mesh, path):
+        assert_allclose(np.mean((xyz[..., :1] + xyz[..., 1:2] * data.x - data.y) ** 2, axis=-1) / 2, xyz[..., 2])

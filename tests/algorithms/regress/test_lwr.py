@@ -87,7 +87,24 @@ def test_the_default_tau_smooths_a_few_clicked_points_instead_of_joining_them():
 
 def test_the_working_keeps_enough_digits_of_a_year_to_be_checked_by_hand():
     data = Dataset(wave().points + np.array([1950, 0]))
-    (working,) = frame_of(fit("lwr", data, tau=0.3)).workings
+    working = frame_of(fit("lwr", data, tau=0.3)).workings[0]
     text = working.lines[-1].replace(",", "").replace("−", "-")
     mean_y, slope, query, mean_x, height = map(float, re.findall(r"-?\d+\.?\d*", text))
     assert mean_y + slope * (query - mean_x) == pytest.approx(height, abs=2e-3)
+
+
+def test_a_query_by_hand():
+    # With this τ, the weights are 1/2 at a distance of 1.
+    run = fit("lwr", Dataset([[0, 0], [1, 2], [2, 8]]), tau=1 / np.sqrt(2 * np.log(2)))
+    weights, slope, line, _ = run.tables(step=20)
+    assert_allclose([row[3:] for row in weights.rows], [[0.5, 0, 0], [1, 1, 2], [0.5, 1, 4]])
+    assert_allclose([row[1:] for row in slope.rows], [[-1, -3, 0.5, 1.5], [0, -1, 0, 0], [1, 5, 0.5, 2.5]], atol=1e-12)
+    assert_allclose(line.rows[0], [1, 1, 3, 4, -1, 3])
+
+
+@pytest.mark.parametrize("tau", [0.002, 0.3, 5])
+def test_the_probe_s_sums_give_its_prediction(tau):
+    run = fit("lwr", Dataset(np.random.default_rng(1).normal(size=(9, 2))), tau=tau)
+    weights, slope, line, _ = frame_of(run).tables
+    (w, wx, wy), x = weights.total[3:], line.rows[0][0]
+    assert_allclose(wy / w + slope.total[-1] / slope.total[-2] * (x - wx / w), run.predict([x]))

@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms.families.polynomials.basis import Polynomial, expansion
-from playground.algorithms.families.polynomials.picture import Equation, signed_sum
+from playground.algorithms.families.polynomials.picture import Written
 from playground.algorithms.families.trees.picture import digits_for
 from playground.algorithms.regress.bayesian_linear.params import Params
 from playground.algorithms.regress.bayesian_linear.fit import Belief, log_evidence
+from playground.algorithms.regress.bayesian_linear.working import working as working
 from playground.core import (
     Areas, Array, Bounds, Chart, Dataset, Drawing, Fact, Lines, Mark, Points, PointStyle, Step, Table, View, Working,
-    count, number, subscript,
+    count, number,
 )  # fmt: skip
 from playground.plotting import curve, ellipse, line_across
 from playground.plotting.curves import across_view, band, bells, near_view
@@ -80,8 +81,7 @@ def draw(model: Belief, view: View) -> Drawing:
         yield Points(newest, "active", legend="Newest point")
     yield Fact.of("points-seen", "Points seen", seen)
     yield Fact.of("log-evidence", "Log evidence", log_evidence(model, data.x[:seen], data.y[:seen], params), 4)
-    yield Equation(polynomial(model, model.m), data.x).fact("Mean")
-    yield weights_working(model, before.model if before else None, params)
+    yield from Written(polynomial(model, model.m), data.x).notes("Mean", "Mean of y")
     if params.degree:
         yield Fact.of("slope-deviation", "Deviation of θ₁", math.sqrt(model.S[1, 1]))
         yield from weight_charts(view, model, before.model if before else None, newest, thetas)
@@ -95,27 +95,18 @@ def probe(model: Belief, at: Array, view: View) -> Drawing:
     yield Points(np.c_[x, near_view(view, mean)], "dot", size=1.6)
     within = f"{number(mean[0], 4)} ± {number(2 * total)}"
     lines = [
-        *Equation(polynomial(model, model.m), view.data.x).working(x[0], "Mean"),
-        f"Variance = φᵀSφ + σ² = {number(doubt**2)} + {number(sigma**2)} = {number(total**2)}",
-        "The first part is doubt about θ, and the second is noise.",
+        *Written(polynomial(model, model.m), view.data.x).working(x[0], "Mean"),
+        Table(
+            ("φᵀSφ", "σ²", "Variance", "Deviation"),
+            [(doubt**2, sigma**2, total**2, total)],
+            title="The predictive variance",
+            id="variance",
+            given=0,
+        ),
+        "The variance is φᵀSφ, which is doubt about θ, plus σ², which is noise.",
         f"A new point here is at {within} (2 standard deviations), with about 95% probability.",
     ]
     yield Working("At the probe", lines, answer=f"y = {within}")
-
-
-def weights_working(model: Belief, before: Belief | None, params: Params) -> Working:
-    beliefs = {"Before": before, "After": model} if before else {"Now": model}
-    columns = [
-        [
-            f"{number(mean)} ± {number(math.sqrt(variance), 2)}"
-            for mean, variance in zip(each.m, each.S.diagonal(), strict=True)
-        ]
-        for each in beliefs.values()
-    ]
-    rows = [(f"θ{subscript(j)}", *cells) for j, cells in enumerate(zip(*columns, strict=True))]
-    z = f"({signed_sum(['x', number(-model.phi.centre, 8)])})/{number(model.phi.scale, 4)}"
-    scaled = [f"These are the weights of the powers of z = {z}."] if params.standardise else []
-    return Working("Each weight's mean ± deviation", [*scaled, Table(("", *beliefs), rows)])
 
 
 def outline(belief: Belief) -> Array:

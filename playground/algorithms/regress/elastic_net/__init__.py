@@ -1,7 +1,9 @@
 """Ridge, the lasso and the elastic net."""
 
-from playground.algorithms.families.polynomials.basis import require_finite_powers
-from playground.core import REGRESS, Algorithm, Dataset, Example, Exercise, FastPath, Formula, Layer
+from dataclasses import replace
+
+from playground.algorithms.families.polynomials.basis import MAX_DEGREE, require_finite_powers
+from playground.core import REGRESS, SURFACE, Algorithm, Dataset, Example, Exercise, FastPath, Formula, Layer
 
 from . import fast, fit, picture
 from .params import Params
@@ -34,6 +36,7 @@ ALGORITHM = Algorithm(
     picture=picture,
     fast=FastPath(fit=fast.fit),
     example=Example("sine", {"seed": 2}, params={"degree": 6, "penalty": 3.0, "mix": 1.0}, equal=False),
+    weight_letter="β",
     invariant_to=(),
     main_settings=("penalty", "mix", "degree"),
     main_facts=("terms-in-use", "training-rmse"),
@@ -57,5 +60,6 @@ ALGORITHM = Algorithm(
         Layer("Path over λ", study=picture.path_study, id="path"),
         Layer("Ellipses", when={"degree": 2}, id="ellipses"),
         Layer("Objective", on=False, id="objective"),
+        replace(SURFACE, name="3-D error and penalty", when={"degree": range(2, MAX_DEGREE + 1)}),
     ],
 )

@@ -47,6 +47,10 @@ class Problem:
         coefficients[0] += self.beta_0
         return Polynomial(coefficients, self.basis.centre, self.basis.scale)
 
+    def term(self, j: int) -> Polynomial:
+        """The z that beta[j] multiplies."""
+        return Polynomial(self._in_u[:, j], self.basis.centre, self.basis.scale)
+
     def slopes(self, beta: Array) -> Array:
         """The coefficients of x, x², … in axis units. A zero stays exactly zero."""
         return beta / np.maximum(self._deviations, 1e-280)

@@ -4,7 +4,7 @@ from playground.core import REGRESS, Algorithm, Example, Exercise, Formula, Laye
 
 from . import fit, picture
 from .params import GAUSSIAN, BERNOULLI, POISSON, Params
-from .refusals import require_allowed, snap
+from .refusals import check, snap
 
 ALGORITHM = Algorithm(
     id="glm",
@@ -24,10 +24,10 @@ ALGORITHM = Algorithm(
         "(d,): the gradient ∇ℓ\n(d,): the step to add to θ",
         {"X": [[1.0, -1], [1, 1]], "y": [2.0, 6], "mu": [1.0, 1], "W": [1.0, 1]},
     ),
-    check=require_allowed,
+    check=check,
     picture=picture,
     snap=snap,
-    example=Example("counts", params={"family": "poisson"}, equal=False),
+    example=Example("counts", params={"family": "poisson"}, layers={"family": True}, equal=False),
     main_settings=("family", "degree"),
     main_facts=("deviance", "training-rmse"),
     idea="Compute one linear score η, and let it be the natural parameter of an exponential family. The family then "
@@ -54,6 +54,8 @@ ALGORITHM = Algorithm(
     layers=[
         Layer("Distributions", id="distributions"),
         Layer("Response", id="response"),
+        Layer("Distribution by η", on=False, id="family"),
+        Layer("Log-partition a(η)", on=False, id="log-partition"),
         Layer("Score η", on=False, id="score"),
         Layer("Residuals", on=False, id="residuals"),
         Layer("Deviance", on=False, id="deviance"),

@@ -12,6 +12,7 @@ from playground.algorithms.families.polynomials.basis import (
     powers,
 )
 from playground.algorithms.regress.glm.params import Params
+from playground.algorithms.regress.glm.start import is_flat, typed_scores
 from playground.core import Array, Dataset, Step, Steps
 
 MAX_STEPS, STEPS_WITHOUT_MAXIMUM, MAX_HALVINGS = 100, 12, 50
@@ -23,14 +24,20 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps["GLM"]:
     X, y = phi.columns, data.y  # row i of X is φ(xᵢ)
     eta_0, theta = link(float(y.mean()), family), np.zeros(X.shape[1])
     h = GLM(family, phi, eta_0, theta, deviance(y, eta_0 + X @ theta, family))
+    rounding = 1e-26 * float(y @ y if family == "gaussian" else y.sum())
+    tolerance = 1e-15 * h.deviance + rounding
+    if params.by_hand:
+        eta = typed_scores(data.x, params.start)
+        theta = X.T @ (eta - eta_0)
+        h = replace(h, theta=theta, deviance=deviance(y, eta, family))
     yield h.step("start", 0)
 
     endless = has_no_maximum(family, data.x, y, params.degree)
-    rounding = 1e-26 * float(y @ y if family == "gaussian" else y.sum())
-    tolerance = 1e-15 * h.deviance + rounding
     for t in range(STEPS_WITHOUT_MAXIMUM if endless else MAX_STEPS):
         eta = eta_0 + X @ h.theta
         mu, W = response(eta, family), variance(eta, family)
+        if params.by_hand and is_flat(X, W):
+            break
         gradient, delta = newton(X, y, mu, W)
         if abs(gradient @ delta) <= tolerance and not endless:
             yield h.step("end", t, converged=True)
@@ -40,11 +47,11 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps["GLM"]:
         for halvings in range(MAX_HALVINGS):
             theta = h.theta + delta / 2**halvings
             D = deviance(y, eta_0 + X @ theta, family)
-            if h.deviance * (1 + 1e-12) + rounding >= D:
+            if params.by_hand or h.deviance * (1 + 1e-12) + rounding >= D:
                 break
         else:
             break  # no step is short enough to help
-        h = replace(h, theta=theta, deviance=D, before=h.theta)
+        h = replace(h, theta=theta, deviance=D)
         yield h.step("shortened" if halvings else "newton", t + 1)
     yield h.step("end", t + 1, converged=False)
 
@@ -121,7 +128,6 @@ class GLM:
     eta_0: float  # the score that gives the mean of y
     theta: Array
     deviance: float
-    before: Array | None = None  # θ before this step
 
     def score(self, x: Array) -> Array:
         """η(x) = η₀ + θᵀφ(x)"""

@@ -1,8 +1,9 @@
-"""The y that each family allows."""
+"""The y that each family allows, and the starts that can be computed with."""
 
 import numpy as np
 
 from playground.algorithms.regress.glm.params import Params
+from playground.algorithms.regress.glm.start import typed_scores
 from playground.core import Array, CannotFit, Dataset, Offer, number
 
 
@@ -10,6 +11,14 @@ def nearest_allowed(y: Array, family: str) -> Array:
     if family == "gaussian":
         return y
     return (y >= 0.5).astype(float) if family == "bernoulli" else np.rint(np.maximum(y, 0))
+
+
+def check(data: Dataset, params: Params) -> None:
+    require_allowed(data, params)
+    with np.errstate(over="ignore", invalid="ignore"):
+        if params.by_hand and not np.abs(typed_scores(data.x, params.start)).max() < 1e32:
+            mend = Offer("Start from θ = 0", params={"start": None}, id="start-from-zero")
+            raise CannotFit("The starting θ gives scores too large to compute with. Start nearer to 0.", mend)
 
 
 def require_allowed(data: Dataset, params: Params) -> None:

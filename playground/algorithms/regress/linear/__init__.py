@@ -1,6 +1,8 @@
 """Linear regression."""
 
-from playground.core import REGRESS, Algorithm, Example, Exercise, FastPath, Formula, Layer
+from dataclasses import replace
+
+from playground.core import REGRESS, SURFACE, Algorithm, Example, Exercise, FastPath, Formula, Layer
 
 from . import fast, fit, picture, refusals
 from .params import DESCENT, STOCHASTIC, Params
@@ -25,7 +27,7 @@ ALGORITHM = Algorithm(
     check=refusals.check,
     picture=picture,
     fast=FastPath(fit=fast.fit, needed=fast.needed),
-    example=Example("line", equal=False),
+    example=Example("line", layers={"residual-plot": True}, equal=False),
     main_settings=("solver", "learning_rate", "degree", "own_line"),
     main_facts=("cost", "training-r2"),
     idea="Find the hypothesis h whose vertical errors have the smallest mean square. The cost J is a bowl over θ: the "
@@ -55,5 +57,9 @@ ALGORITHM = Algorithm(
         Layer("Likelihood", on=False, id="likelihood"),
         Layer("Cost contours", when={"degree": 1}, id="cost-contours"),
         Layer("Cost curve", when=DESCENT, id="cost-curve"),
+        Layer("Residual plot", on=False, id="residual-plot"),
+        Layer("Confidence band", on=False, id="confidence-band"),
+        Layer("Prediction band", on=False, id="prediction-band"),
+        replace(SURFACE, name="3-D bowl", when={"degree": 1}),
     ],
 )

@@ -20,9 +20,14 @@ def theta_name(surface: CostSurface) -> str:
     return "θ" if (surface.phi.centre, surface.phi.scale) == (0, 1) and not surface.phi.means.any() else "θ′"
 
 
-def _best_line(view: View) -> Polynomial:
+def best_line(view: View) -> Polynomial:
     """In powers of standardised x."""
     return view.remember("best line", lambda: Basis(view.data.x, 1).least_squares(view.data.y))
+
+
+def unit_axes(surface: CostSurface, line: Polynomial) -> Array:
+    """In standardised terms the contours are circles. These rows map those to θ exactly, however thin the ellipses."""
+    return np.array([theta_of(surface.phi, Polynomial(unit, line.centre, line.scale)) for unit in np.eye(2)])
 
 
 def _contours(surface: CostSurface, line: Polynomial, x: Array) -> tuple[Bounds, list[Mark]]:
@@ -30,8 +35,7 @@ def _contours(surface: CostSurface, line: Polynomial, x: Array) -> tuple[Bounds,
     best = theta_of(surface.phi, line)
     radius = max(np.sqrt(2 * surface.excess(np.zeros(2))), surface.spread) or 1.0
     if surface.is_unique:
-        # In standardised terms the contours are circles, so mapping those is exact however thin the ellipses are.
-        axes = np.array([theta_of(surface.phi, Polynomial(unit, line.centre, line.scale)) for unit in np.eye(2)])
+        axes = unit_axes(surface, line)
         # A long valley is cut short, or the zigzag across it would be too small to see.
         across = radius / np.sqrt((surface.X**2).mean(axis=0))
         reach = np.minimum(1.15 * radius * np.hypot(*axes), np.maximum(1.5 * np.abs(best), 1.25 * across))
@@ -51,7 +55,7 @@ def _contours(surface: CostSurface, line: Polynomial, x: Array) -> tuple[Bounds,
 
 def contour_chart(view: View, surface: CostSurface, own_line: Polynomial | None, descending: bool) -> Chart:
     """J over (θ₀, θ₁), in the coordinates that the solver works in, with its path up to the step on show."""
-    window, contours = view.remember("contours", lambda: _contours(surface, _best_line(view), view.data.x))
+    window, contours = view.remember("contours", lambda: _contours(surface, best_line(view), view.data.x))
 
     def placed(thetas: Array) -> Array:
         """Far points are drawn in, each along its own direction, so that a diverging path keeps its course."""
@@ -65,7 +69,8 @@ def contour_chart(view: View, surface: CostSurface, own_line: Polynomial | None,
     if own_line is not None:
         marks.append(Points(placed(theta_of(surface.phi, own_line)[None]), "dot", YOURS, size=2.2, legend="Your line"))
     if descending:
-        marks.append(Points(view.params.start, "grip", legend="Start", hint="drag it", handle=Handle("start")))
+        handle = Handle("start", {"by_hand": True} if view.params.by_hand else {})
+        marks.append(Points(view.params.start.reshape(1, 2), "grip", legend="Start", hint="drag it", handle=handle))
     if descending or own_line is None or view.index:
         marks.append(Points(path[-1:], "dot", size=1.7, glide="theta"))
     if surface.is_unique:
@@ -110,7 +115,7 @@ def log_likelihood(loss: Array | float, size: int, sigma: float) -> Array:
 
 def likelihood_chart(view: View, surface: CostSurface, line: Polynomial, group: int | None) -> Chart:
     """ℓ as the line turns about its point at the mean x. Its peak is at the same slope for every σ."""
-    best = _best_line(view)
+    best = best_line(view)
     centre, scale, sigma = best.centre, best.scale, view.params.sigma
     (height, rise), (best_height, best_rise) = line.about(centre, scale).coefficients, best.coefficients
     reach = max(1.5 * surface.spread, 1.1 * abs(rise - best_rise), 1e3 * surface.rounding) or 1.0

@@ -7,20 +7,22 @@ import numpy as np
 
 from playground.algorithms.families.descent.fit import Descent
 from playground.algorithms.families.polynomials.basis import Basis, Polynomial, centre_and_scale
-from playground.algorithms.families.polynomials.picture import Equation, sample_places, why_not_unique
+from playground.algorithms.families.polynomials.picture import Written, sample_places, why_not_unique
 from playground.algorithms.regress.linear import charts
 from playground.algorithms.regress.linear.params import Params
-from playground.algorithms.regress.linear.charts import YOURS, theta_name
+from playground.algorithms.regress.linear.charts import YOURS
 from playground.algorithms.regress.linear.curves import polynomial_of
-from playground.algorithms.regress.linear.fit import Hypothesis, gradient
-from playground.algorithms.regress.linear.plan import ceiling, line_through, plan
+from playground.algorithms.regress.linear.fit import Hypothesis
+from playground.algorithms.regress.linear.plan import ceiling, has_converged, line_through, plan
 from playground.algorithms.regress.linear.surface import CostSurface, Features, usual_height
+from playground.algorithms.regress.linear.bowl import bowl_chart
+from playground.algorithms.regress.linear.uncertainty import Estimate, bands, estimate_on_show, residual_chart
+from playground.algorithms.regress.linear.working import working as working
 from playground.core import (
-    Areas, Array, Dataset, Drawing, Fact, Handle, InUse, Lines, Offer, Points, Step, Table, View, Working, count,
-    number, subscript,
+    Areas, Array, Dataset, Drawing, Fact, Handle, InUse, Lines, Offer, Points, Step, View, Working, count, number,
 )  # fmt: skip
 from playground.plotting import curve, prediction, rectangles, residuals, segments
-from playground.plotting.curves import MAX_SQUARES, Function, bells, bracketed, near_view, some_points
+from playground.plotting.curves import MAX_SQUARES, Function, bells, near_view, some_points
 
 
 def own_line(params: Params) -> Polynomial | None:
@@ -84,11 +86,14 @@ def summary(h: Hypothesis, data: Dataset, params: Params) -> dict[str, Any]:
     polynomial = polynomial_of(h.surface.phi, h.theta)
     in_u = polynomial.about(*centre_and_scale(data.x))
     facts = {"coefficients": polynomial.in_axis_units, "loss": h.J, "unique": h.surface.is_unique}
+    is_least = params.solver == "normal" or has_converged(h.surface, h.theta, params)
+    facts["standard_errors"] = Estimate(data, params.degree, h.surface.least).errors if is_least else None
     return facts | {"u_centre": in_u.centre, "u_scale": in_u.scale, "u_coefficients": in_u.coefficients}
 
 
 def draw(h: Hypothesis, view: View) -> Drawing:
     surface, yours, descending = h.surface, own_line(view.params), view.params.solver != "normal"
+    yield from bands(h, view)
     if yours:
         yield _squares(view, yours, YOURS, layer="your-squares")
         yield Lines(curve(view, yours), "main", YOURS, legend="Your line", hint="drag its grips")
@@ -101,24 +106,31 @@ def draw(h: Hypothesis, view: View) -> Drawing:
         yield Lines(curve(view, h.predict), "main", legend="h(x)", glide="curve")
         yield Fact.of("cost", "Cost J", view.step.metrics["loss"], 4)
     yield Fact.of("least-cost", "Least J", surface.least, 4)
-    yield Fact.of("numbers-kept", "Numbers kept", len(h.theta))
+    yield Fact.of("numbers-kept", "Numbers kept", len(h.theta), listed=False)
     polynomial = polynomial_of(h.surface.phi, h.theta)
-    yield Equation(polynomial, view.data.x).fact("h(x)")
+    yield from Written(polynomial, view.data.x).notes("h(x)")
+    if view.shows("surface") and len(h.theta) == 2:
+        yield bowl_chart(view, surface)
     if view.shows("likelihood"):
         yield from _likelihood(view, surface, yours or h.predict, YOURS if yours else None)
         if view.params.degree == 1 and surface.is_unique:
             yield charts.likelihood_chart(view, surface, yours or polynomial, YOURS if yours else None)
     if view.shows("cost-contours") and len(h.theta) == 2:
         yield charts.contour_chart(view, surface, yours, descending)
-    if view.step.kind == "solve":
-        yield from _normal_equations(surface, h.theta)
+    if view.shows("residual-plot"):
+        yield residual_chart(h, view)
     if descending:
         yield from _descent_notes(h, view, view.remember("descent", lambda: plan(surface, view.params)[0]))
 
 
 def probe(h: Hypothesis, at: Array, view: View) -> Drawing:
-    y, lines = h.predict(at[:1])[0], Equation(polynomial_of(h.surface.phi, h.theta), view.data.x).working(at[0], "h(x)")
+    y, lines = h.predict(at[:1])[0], Written(polynomial_of(h.surface.phi, h.theta), view.data.x).working(at[0], "h(x)")
     yield from prediction(view, at[0], y)
+    if (estimate := estimate_on_show(h, view)) and estimate.has_errors:
+        for layer, what in (("confidence-band", "the mean of y"), ("prediction-band", "a new y")):
+            if view.shows(layer):
+                middle, (reach,) = estimate.curve(at[0]), estimate.reach(at[:1], layer == "prediction-band")
+                lines.append(f"The 95% interval for {what} is {number(float(middle), 4)} ± {number(reach)}.")
     yield Working("At the probe", lines, answer=f"h(x) = {number(y, 4)}")
 
 
@@ -135,7 +147,7 @@ def _squares(view: View, function: Function, group: int | None = None, **options
 
 
 def _descent_notes(h: Hypothesis, view: View, descent: Descent) -> Drawing:
-    """The step's points and arithmetic, the cost so far, and ways out of trouble."""
+    """The step's points, the cost so far, and ways out of trouble."""
     yield InUse({"learning_rate": descent.alpha, "iterations": view.params.iterations or view.steps[-1].iteration or 1})
     yield charts.cost_chart(view, h.surface)
     rate = descent.rate(max(view.step.iteration, 1))
@@ -144,8 +156,6 @@ def _descent_notes(h: Hypothesis, view: View, descent: Descent) -> Drawing:
         yield Fact.of("largest-learning-rate", "Diverges above α", limit)
     elif view.params.decay:
         yield Fact.of("learning-rate", f"α now, halved after {descent.half_life:,}", rate)
-    if h.before is not None:
-        yield _update(h, h.before, rate, view.data.points)
     if h.before is not None and not batch and view.step.converged is None:
         used, earlier = view.data.points[h.rows], replace(h, theta=h.before).predict
         yield Lines(curve(view, earlier), "ghost", legend="Before this update")
@@ -157,45 +167,9 @@ def _descent_notes(h: Hypothesis, view: View, descent: Descent) -> Drawing:
         yield Lines(np.array(swings), "ghost", legend="First steps")
         yield Offer("Use a safe α", params={"learning_rate": None}, id="safe-learning-rate")
     height, first = usual_height(view.data.y, view.params.solver), view.steps[0].model.theta
-    if first[0] != height or first[1:].any():
+    if not view.params.by_hand and (first[0] != height or first[1:].any()):
         start = "the mean of y" if height else "θ = 0"
         yield Offer(f"Start from {start}", params={"start": None}, id="start-from-zero")
-
-
-def _update(h: Hypothesis, before: Array, rate: float, points: Array) -> Working:
-    """One step of θ ← θ − α·gradient."""
-    name, used = theta_name(h.surface), h.rows
-    X, targets = h.surface.X[used], h.surface.y[used]
-    errors = X @ before - targets
-    lines: list[str | Table] = [f"{name} ← {name} − {number(rate)} × gradient"]
-    if len(errors) == 1:
-        x, y = points[used][0]
-        lines.append(f"At x = {number(x, 4)}, h − y = {number(errors[0] + y, 4)} − {bracketed(y, 4)}.")
-        lines.append(f"The gradient is {number(errors[0], 4)} × φ(x).")
-    else:
-        lines.append(f"The gradient is the mean of (h − y) φ(x) over {count(len(errors), 'point')}.")
-    cells = np.c_[before, gradient(X, targets, before), h.theta]
-    table = [(name + subscript(j), *(number(value, 4) for value in row)) for j, row in enumerate(cells)]
-    lines.append(Table(("", "Before", "Gradient", "After"), table))
-    if name != "θ":
-        lines.append("θ′ multiplies the standardised features.")
-    return Working("This step", lines)
-
-
-def _normal_equations(surface: CostSurface, theta: Array) -> Drawing:
-    """XᵀXθ = Xᵀy with its numbers, while it is small enough to print."""
-    if surface.X.shape[1] > 3:
-        return
-    name, system = theta_name(surface), surface.X.T @ np.c_[surface.X, surface.y]
-    lengths = np.linalg.norm(np.c_[surface.X, surface.y], axis=0)
-    system[np.abs(system) < 1e-12 * lengths[:-1, None] * lengths] = 0
-    columns = [*(f"× {name}{subscript(j)}" for j in range(len(system))), "= Xᵀy"]
-    solution = ", ".join(number(value, 4) for value in theta)
-    lines: list[str | Table] = [
-        Table(columns, [[number(value, 5) for value in row] for row in system]),
-        f"{'The' if surface.is_unique else 'One'} solution is {name} = ({solution}).",
-    ]
-    yield Working(f"XᵀX{name} = Xᵀy" + ("" if name == "θ" else ", with x standardised"), lines)
 
 
 def _equally_good(view: View, surface: CostSurface, fitted: Function) -> Drawing:

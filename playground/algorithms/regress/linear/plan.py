@@ -1,11 +1,14 @@
 """What the settings mean for a fit: its features, its start, its rate and its end."""
 
+from itertools import cycle
+from typing import Any
+
 import numpy as np
 
 from playground.algorithms.families.descent.fit import Descent, milestones
 from playground.algorithms.families.polynomials.basis import centre_and_scale, powers
 from playground.algorithms.regress.linear.params import Params
-from playground.algorithms.regress.linear.surface import CostSurface, Features, usual_height
+from playground.algorithms.regress.linear.surface import CostSurface, Features
 from playground.core import Array
 
 MOST_UPDATES = 10**6
@@ -26,12 +29,11 @@ def features_for(x: Array, params: Params) -> Features:
 
 
 def first_theta(surface: CostSurface, params: Params) -> Array:
-    if params.degree == 1 and params.solver != "normal":
-        return np.array(params.start[0])
+    if params.solver != "normal":
+        return params.start.flatten()
     if params.degree == 1 and params.own_line:
         return line_through(params.line, surface.phi)
-    height = usual_height(surface.y, params.solver)
-    return np.r_[height, np.zeros(params.degree)]
+    return np.zeros(params.degree + 1)
 
 
 def line_through(grips: Array, phi: Features) -> Array:
@@ -41,6 +43,12 @@ def line_through(grips: Array, phi: Features) -> Array:
         return np.array([(y0 + y1) / 2, 0.0])
     slope = (y1 - y0) / (x1 - x0) * phi.scale * phi.deviations[1]
     return np.array([y0 - slope * phi(grips[:, 0])[0, 1], slope])
+
+
+class InRowOrder(Descent):
+    def batches(self, ids: Array, rng: Any) -> Any:
+        rows = np.arange(len(ids))
+        return cycle(np.split(rows, rows[:: self.size][1:]))
 
 
 def plan(surface: CostSurface, params: Params) -> tuple[Descent, set[int]]:
@@ -58,7 +66,8 @@ def plan(surface: CostSurface, params: Params) -> tuple[Descent, set[int]]:
     # An α that fell any faster would stall short of the optimum.
     half_life = round(1 / np.clip(alpha * flattest / 2, 1e-3, 0.1))
     last = min(params.iterations or 1000, MOST_UPDATES)
-    descent = Descent(alpha, last, size, half_life if params.decay else np.inf)
+    kind = InRowOrder if params.by_hand else Descent
+    descent = kind(alpha, last, size, half_life if params.decay else np.inf)
     evenly = range(0, last, last // 100 | 1)  # to show the jitter
     return descent, {*milestones(last, 40, 10, odd=True), *evenly}
 

@@ -24,7 +24,7 @@ ALGORITHM = Algorithm(
     ),
     picture=picture,
     fast=FastPath(fit=fast.fit, needed=lambda data, params: len(data) > 200),
-    example=Example("sine", {"size": 60}, probe=(2.6, -0.6), equal=False),
+    example=Example("sine", {"size": 60}, layers={"all-lines": True, "slope": True}, probe=(2.6, -0.6), equal=False),
     main_settings=("tau",),
     main_facts=("training-rmse", "numbers-kept"),
     idea="To predict at x, fit a straight line in which points near x weigh the most, and read off its height. "
@@ -43,6 +43,8 @@ ALGORITHM = Algorithm(
         Layer("Weights", id="weights"),
         Layer("Local line", id="local-line"),
         Layer("Residuals", on=False, id="residuals"),
+        Layer("All the lines", on=False, id="all-lines"),
+        Layer("Slope by x", on=False, id="slope"),
     ],
     max_points=10_000,
 )

@@ -5,9 +5,12 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms.regress.lwr.params import Params
-from playground.algorithms.regress.lwr.fit import LocalLines, from_nearest, rescued
-from playground.core import Areas, Array, Dataset, Drawing, Fact, Lines, Points, PointStyle, Step, Table, Text, View
-from playground.core import Working, count, number
+from playground.algorithms.regress.lwr.fit import LocalLines
+from playground.algorithms.regress.lwr.charts import line_charts
+from playground.algorithms.regress.lwr.working import query_working, usable_weights
+from playground.algorithms.regress.lwr.working import working as working
+from playground.core import Areas, Array, Dataset, Drawing, Fact, Lines, Points, PointStyle, Step, Text, View
+from playground.core import count, number
 from playground.plotting import circle, curves
 
 MAX_DISCS = 400
@@ -36,6 +39,7 @@ def draw(model: LocalLines, view: View) -> Drawing:
         graph = np.where(graph[:, :1] < here[0], graph, here)
     yield Lines(graph, "main", legend="h(x)")
     yield Fact.of("numbers-kept", "Numbers kept", 2 * len(view.data))
+    yield from line_charts(view, model.query)
     if model.query:
         yield from _local_fit(model, here[0], view, "This query")
         yield Points(here[None], "active", glide="query")
@@ -44,13 +48,16 @@ def draw(model: LocalLines, view: View) -> Drawing:
 def probe(model: LocalLines, at: Array, view: View) -> Drawing:
     yield from _local_fit(model, float(at[0]), view, "At the probe")
     yield from curves.prediction(view, at[0], model.predict(at[:1])[0])
+    (height,), (slope,) = model.lines(at[:1])
+    yield from line_charts(view, (at[0], height, slope))
+    yield query_working(model, float(at[0]), view, "At the probe", "probe-")
 
 
 def _local_fit(model: LocalLines, query: float, view: View, title: str) -> Drawing:
     """The weights round one query, and the line that they give."""
     tau, box, at = model.tau, view.bounds, np.array([query])
     (height,), (slope,) = model.lines(at)
-    (w,) = rescued(model.weights(view.data.x, at), *from_nearest(view.data.x, at), tau)
+    w = usable_weights(model, view.data.x, query)
     shares = w / w.max()
     yield PointStyle(faded=shares < 0.02, layer="weights")
     heavy = np.flatnonzero(shares >= 0.02)
@@ -71,27 +78,3 @@ def _local_fit(model: LocalLines, query: float, view: View, title: str) -> Drawi
     x = query + min(reach, 2 * box.width) * np.linspace(-1, 1, 41)
     line = np.c_[x, curves.near_view(view, height + slope * (x - query))]
     yield Lines(line, "accent", layer="local-line", legend="Local line", glide=f"line {title}")
-    yield _working(model, view.data, query, shares, height, slope, title)
-
-
-def _working(
-    model: LocalLines, data: Dataset, query: float, shares: Array, height: float, slope: float, title: str
-) -> Working:
-    x, y = data.x, data.y
-    nearest = np.argsort(np.abs(x - query), kind="stable")[:4]
-    raw, digits = model.weights(x[nearest], np.array([query]))[0], curves.place_digits(query, model.tau)
-    rows = [
-        (number(x[i], digits), number(y[i], 4), number(w) if w else "≈ 0") for i, w in zip(nearest, raw, strict=True)
-    ]
-    mean_x, mean_y = np.average(data.points, axis=0, weights=shares)
-    gap = f"({number(query, digits)} − {curves.bracketed(mean_x, digits)})"
-    lines: list[str | Table] = [
-        f"The nearest points to x = {number(query, digits)}:",
-        Table(("xᵢ", "yᵢ", "Weight"), rows),
-        f"The weighted means are x̄ = {number(mean_x, digits)} and ȳ = {number(mean_y, 4)}.",
-        f"Slope = Σw(xᵢ − x̄)(yᵢ − ȳ) ÷ Σw(xᵢ − x̄)² = {number(slope, 4)}",
-        f"h = {number(mean_y, 4)} + {curves.bracketed(slope, 4)} × {gap} = {number(height, 4)}",
-    ]
-    if raw[0] < 0.01:
-        lines.append("No point is within 3τ, so the nearest decide the line, however little they weigh.")
-    return Working(title, lines, answer=f"h(x) = {number(height, 4)}")

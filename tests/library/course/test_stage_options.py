@@ -32,7 +32,7 @@ def test_every_stage_names_what_its_own_scene_offers(name):
         scene = following.scene(index)
         run, panes = shown(replace(scene, hide_model=False))
         assert len(stage.controls) <= 3
-        assert all(applies(run.algorithm.parameters[control].when, run.values) for control in stage.controls)
+        assert all(applies(run.algorithm.parameters[control].when, vars(run.params)) for control in stage.controls)
         assert {*(stage.scores or ()), *re.findall(r"\{\{(.+?)\}\}", stage.words)} <= panes[0].values.keys()
         assert all(stage.tool == tool for call, tool in TOOL_CALLED_FOR.items() if re.search(call, stage.words))
         # The claims are tested on the stage's own scene, so that must be the one which opens.

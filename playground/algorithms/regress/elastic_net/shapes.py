@@ -91,7 +91,7 @@ def surface_chart(view: View, problem: Problem) -> Chart3D:
 
     # A long valley is cut short, or the penalty would shrink to a speck.
     radius, places = float(np.abs(balls).max()), np.r_[balls[-1], free + rim]
-    reach = 6 * radius or float(np.abs(places).max()) or 1.0
+    reach = 15 * radius or float(np.abs(places).max()) or 1.0
     low, high = np.clip(places.min(axis=0), -reach, 0), np.clip(places.max(axis=0), 0, reach)
     room = 0.1 * float((high - low).max()) or 1.0
     low, high = low - room, high + room

@@ -86,7 +86,7 @@ class Params:
         help="Descend as on paper: on x itself, at a fixed α, visiting the points in the order of their rows. Unless "
         "it is set, it is on once a starting θ is typed.",
     )  # fmt: skip
-    start: Array = field(default=None, metadata={"parameter": START})  # type: ignore[assignment]
+    start: Array = field(default=None, metadata={"parameter": START})  # type: ignore[arg-type]
     own_line: bool = flag(False, when={"degree": 1}, label="Your own line", help="Drag a line, and compare its cost.")
     line: Array = positions(
         a_poor_guess, settles=True, when={"own_line": True, "degree": 1},

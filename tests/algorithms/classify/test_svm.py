@@ -17,8 +17,9 @@ from playground.algorithms.classify.svm.picture import largest_alpha
 from playground.algorithms.families.smo import gram, interior_point
 from playground.algorithms.families.smo.fit import TOLERANCE
 from playground.conformance.soundness import both_ways, frame_of
-from playground.core import Table, grid_points, registry
+from playground.core import Points, Table, grid_points, registry
 from playground.plugins.copies import source_of_copy
+from tests.algorithms.families.paper import assert_cells, by_equation, column, matrix, tables_at
 from tests.algorithms.families.smo_steps import assert_same_smo_steps
 
 KERNELS = {
@@ -69,14 +70,14 @@ def test_blackboard_example():
     assert_allclose(run.summary["alpha"], [0.25, 0.25])
     assert_allclose(run.summary["coefficients"], [-1, 0.5, 0.5])
     assert run.summary["margin_width"] == pytest.approx(8**0.5)
-    (working,) = frame_of(run, 1, probe=False).workings
-    assert working.lines[1:3] == ["η = kᵢᵢ + kⱼⱼ − 2kᵢⱼ = 8", "Best move = difference / η = 0.25"]
 
 
 def test_the_shortest_segment_may_end_on_an_edge_and_needs_a_hard_margin():
     data = Dataset([(0, -1), (0, 3), (-2, 0), (2, 0), (4, 1)], "AAABB")
     (segment,) = marks(frame_of(fit("svm", data, kernel="linear", C=1000)), "Shortest segment")
     assert_allclose(segment.xy, [(0, 0), (2, 0)], atol=1e-9)
+    hulls = [mark for mark in frame_of(fit("svm", data, kernel="linear", C=1000)).marks if mark.layer == "convex-hulls"]
+    assert not any(isinstance(mark, Points) for mark in hulls), "a mark on a support vector would hide its class"
     assert not marks(frame_of(fit("svm", data, kernel="linear", C=0.1)), "Shortest segment")
 
 
@@ -88,7 +89,7 @@ def test_ill_conditioned_problems_reach_the_least_slack(scale, shift, cost):
     signed = (2 * data.labels - 1)[:, None] * np.c_[data.points, np.ones(200)]
     bounds = [(None, None)] * 3 + [(0, None)] * 200
     best = linprog(np.r_[0, 0, 0, np.ones(200)], -np.c_[signed, np.eye(200)], -np.ones(200), bounds=bounds)
-    assert run.summary["converged"] and "Newton" in run.steps[-1].caption
+    assert run.summary["converged"] and run.model.machines[0].newton
     assert np.maximum(1 - margins(run), 0).sum() == pytest.approx(best.fun, rel=1e-5)
 
 
@@ -97,7 +98,7 @@ def test_the_newton_finish_meets_the_optimality_conditions(values):
     run = fit("svm", moons(size=150), **values)
     alpha, margin = np.zeros(150), margins(run)
     alpha[run.summary["support"]] = run.summary["alpha"]
-    assert "Newton" in run.steps[-1].caption
+    assert run.model.machines[0].newton
     assert margin[alpha < values["C"]].min() > 0.999 and margin[alpha > 0].max() < 1.001
     assert abs(alpha @ (2 * run.data.labels - 1)) < 1e-6 * values["C"]
 
@@ -158,7 +159,7 @@ def test_slack_runs_from_a_boxed_point_to_its_own_margin(kernel, error):
 def test_the_probe_lists_the_terms_of_the_sum():
     run = fit("svm", Dataset([(0, 0), (1, 0)], "AB"), sigma=1, C=100)
     (table,) = (line for line in frame_of(run).workings[0].lines if isinstance(line, Table))
-    assert sorted(row[0] for row in table.rows) == ["2.54", "−2.54"]  # 1 / (1 − exp(−½))
+    assert_allclose(column(table, "αy"), np.array([-1, 1]) / (1 - np.exp(-0.5)))
 
 
 def test_powers_that_rounding_would_ruin_are_refused_with_a_mend():
@@ -229,7 +230,7 @@ def test_the_plain_fit_has_the_fast_fits_answer_and_facts(kernel):
     assert plain.summary["converged"] and plain.summary.keys() == fast.summary.keys()
     for key, value in fast.summary.items():
         assert_allclose(plain.summary[key], value, atol=0.01)
-    assert_allclose(*([fact.number for fact in frame_of(run).facts] for run in (plain, fast)), rtol=5e-3)
+    assert_allclose(*([fact.number or 0 for fact in frame_of(run).facts] for run in (plain, fast)), rtol=5e-3)
 
 
 def test_a_copy_that_chooses_its_pairs_at_random_takes_other_steps_to_the_same_optimum(tmp_path):
@@ -266,3 +267,85 @@ def test_the_primal_objective_comes_down_to_meet_the_dual(kernel, cost):
         for index in (2, len(run.steps) - 1)
     )
     assert early > last == pytest.approx(run.summary["dual_objective"], rel=2e-3)
+
+
+def test_the_tables_of_a_worked_example():
+    run = fit("svm", Dataset([(1, 1), (0, 0), (3, 3), (5, 4)], "AABB"), kernel="linear", C=1000)
+    first, last = tables_at(run, 1), tables_at(run)
+    assert_cells(first["pair"], ("3", "i", 1, -1, 0, 0.25), ("1", "j", -1, 1, 0, 0.25))
+    assert_cells(first["move"], (2, 8, 0.25, 0.25))
+    assert_cells(
+        last["multipliers"],
+        (1, -1, 0.25, -1, 1, 0), (2, -1, 0, -2, 2, 0), (3, 1, 0.25, 1, 1, 0), (4, 1, 0, 2.5, 2.5, 0),
+    )  # fmt: skip
+    assert_cells(last["weights"], (1, 1, 1, -0.25, -0.25, -0.25), (3, 3, 3, 0.25, 0.75, 0.75))
+    assert_cells(last["margin"], (0.5, 0.5, -2, 0.5**0.5, 8**0.5))
+    assert_cells(last["dual"], (-2, 0.5, 0.25, 0.25))
+    assert_cells(last["kernel"], (1, 2, 0, 6, 9), (2, 0, 0, 0, 0), (3, 6, 0, 18, 27), (4, 9, 0, 27, 41))
+    assert frame_of(run).equation == "f(x) = 0.5x₁ + 0.5x₂ − 2"
+
+
+@pytest.mark.parametrize(
+    ("points", "labels", "values", "alpha"),
+    [
+        ([(0, 0), (2, 2), (2, 0), (3, 0)], "AABB", {"kernel": "linear"}, [0.5, 0.5, 1, 0]),
+        ([(3, 3), (4, 3), (1, 1)], "BBA", {"kernel": "linear"}, [0.25, 0, 0.25]),
+        ([(1, 2), (2, 3), (3, 3), (2, 1), (3, 2)], "BBBAA", {"kernel": "linear"}, [0.5, 0, 2, 0, 2.5]),
+        ([(1, 1), (-1, -1), (1, -1), (-1, 1)], "AABB", {"kernel": "polynomial"}, [1 / 8] * 4),
+    ],
+)
+def test_textbook_multipliers_are_exact(points, labels, values, alpha):
+    run = fit("svm", Dataset(points, labels), C=1000, **values)
+    assert_allclose(column(tables_at(run)["multipliers"], "α"), alpha, rtol=1e-9)
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize("kernel", KERNELS)
+def test_each_table_follows_from_the_last_by_its_rule(kernel, classes):
+    data = Dataset(np.random.default_rng(classes).normal(size=(8, 2)), np.arange(8) % classes)
+    suffix = "-2" * (classes > 2)
+    for run in both_ways(registry.find("svm"), data, {"C": 3, **KERNELS[kernel][0]}):
+        before, after = tables_at(run, 1), tables_at(run, 2)
+        y, alpha, values, _, slack = matrix(after["multipliers" + suffix]).T
+        K, b = matrix(after["kernel"]), after["dual" + suffix].rows[0][0]
+        assert_allclose([K @ (alpha * y) + b, run.steps[2].model.scores(data.points)[:, 1]], [values] * 2, atol=1e-7)
+        assert_allclose(slack, np.maximum(1 - y * values, 0), atol=1e-7)
+        i, j = pair = list(after["multipliers" + suffix].active)
+        _, old, old_values, *_ = matrix(before["multipliers" + suffix]).T
+        assert_allclose(matrix(after["pair" + suffix], 2), np.c_[y, old_values - y, old, alpha][pair], atol=1e-7)
+        assert after["move" + suffix].rows[0][1] == pytest.approx(K[i, i] + K[j, j] - 2 * K[i, j])
+
+
+@pytest.mark.parametrize("standardise", [False, True])
+@pytest.mark.parametrize(("kernel", "shift"), [("linear", 0), ("linear", 2000), ("polynomial", 1)])
+def test_the_equation_is_true_in_axis_units(kernel, shift, standardise):
+    data = moons().changed(points=moons().points * [3, 2] + shift)
+    run = fit("svm", data, kernel=kernel, standardise=standardise)
+    assert_allclose(by_equation(run, u=data.x, v=data.y), run.scores(data.points)[:, 1], atol=0.05)
+
+
+def surface_of(run, step):
+    (chart,) = (each for each in frame_of(run, step).charts if each.id == "surface")
+    solid = {type(mark).__name__: mark.xy for mark in chart.marks if np.shape(getattr(mark, "xy", [0]))[-1] == 3}
+    return chart.title, solid
+
+
+@pytest.mark.parametrize("step", [1, 5, -1])
+@pytest.mark.parametrize("shift", [0, 3])
+def test_the_lifts_plane_separates_the_points_as_the_machine_does(shift, step):
+    run = fit("svm", data := moons().changed(points=moons().points + shift), kernel="polynomial")
+    title, solid = surface_of(run, step)
+    corner, cut = solid["Areas"][0], solid["Lines"][np.isfinite(solid["Lines"][:, 0])]
+    normal = np.linalg.svd(solid["Areas"] - corner)[2][2]
+    heights, values = (solid["Points"] - corner) @ normal, run.steps[step].model.scores(data.points)[:, 1]
+    assert title.startswith("Lifted")
+    assert_allclose(heights * (heights @ values) / (heights @ heights), values, atol=1e-6)
+    assert_allclose((cut - corner) @ normal, 0, atol=2e-3)
+
+
+@pytest.mark.parametrize(("classes", "words"), [(2, "decision function"), (3, "largest f")])
+def test_any_other_surface_is_the_score_and_says_so(classes, words):
+    run = fit("svm", data := Dataset(moons().points, np.arange(80) % classes))
+    (title, solid), scores = surface_of(run, -1), run.scores(data.points)
+    assert words in title
+    assert_allclose(solid["Points"][:, 2], scores[:, 1] if classes == 2 else scores.max(axis=1))

@@ -10,6 +10,7 @@ from playground import Dataset, dataset, fit
 from playground.algorithms.families.smo.optimum import solve_by_newton
 from playground.conformance.soundness import both_ways
 from playground.core import grid_points, registry
+from tests.algorithms.families.paper import assert_cells, column, matrix, tables_at
 from tests.algorithms.families.smo_steps import assert_same_smo_steps
 
 POINTS = np.random.default_rng(0).normal(size=(60, 2))
@@ -76,3 +77,21 @@ def test_the_fast_field_is_the_plain_score_at_any_step():
     run, xs, ys = fit("one-class-svm", CLOUD), np.linspace(-2, 3, 7), np.linspace(-3, 2, 5)
     for step in run.steps[::5]:
         assert_allclose(run.field_of(step.model, xs, ys).ravel(), step.model.score_samples(grid_points(xs, ys)))
+
+
+def test_the_tables_of_a_worked_example():
+    run, k = fit("one-class-svm", Dataset([(0, 0), (2, 0)]), nu=0.5, sigma=1), np.exp(-2)
+    first, last = tables_at(run, 1), tables_at(run)
+    assert_cells(first["pair"], ("2", "i", k, 0, 0.5), ("1", "j", 1, 1, 0.5))
+    assert_cells(first["move"], (1 - k, 2 - 2 * k, 0.5, 0.5))
+    assert_cells(last["multipliers"], (1, 0, 0, 0.5, (1 + k) / 2, 0, "no"), (2, 2, 0, 0.5, (1 + k) / 2, 0, "no"))
+    assert_cells(last["dual"], (1, 1, (1 + k) / 2, -(1 + k) / 4))
+
+
+@pytest.mark.parametrize("step", [0, 2, -1])
+def test_the_tables_agree_with_the_model(step):
+    run = fit("one-class-svm", Dataset(POINTS[:8]), nu=0.6, sigma=1)
+    tables = tables_at(run, step)
+    alpha, scores, slack = (column(tables["multipliers"], heading) for heading in ("α", "s(x)", "ξ"))
+    assert_allclose([matrix(tables["kernel"]) @ alpha, run.steps[step].model.score_samples(POINTS[:8])], [scores] * 2)
+    assert_allclose(slack, np.maximum(tables["dual"].rows[0][2] - scores, 0), atol=1e-9)

@@ -9,6 +9,7 @@ from sklearn.svm import SVR
 from playground import Dataset, dataset, fit
 from playground.conformance.soundness import both_ways, frame_of
 from playground.core import registry
+from tests.algorithms.families.paper import assert_cells, by_equation, column, matrix, tables_at
 from tests.algorithms.families.smo_steps import assert_same_smo_steps
 
 SINE = dataset("sine")
@@ -58,7 +59,7 @@ def test_blackboard_example():
 def test_the_units_of_y_change_nothing(scale, shift):
     moved = SINE.changed(points=np.c_[SINE.x, SINE.y * scale + shift])
     run, plain = fit("svr", moved, C=1e3 * scale, epsilon=0.1 * scale), fit("svr", SINE, C=1e3, epsilon=0.1)
-    assert "Newton" in run.steps[-1].caption
+    assert run.model.machine.newton
     assert_allclose((run.predict(SINE.x) - shift) / scale, plain.predict(SINE.x), atol=1e-4)
 
 
@@ -68,7 +69,7 @@ def test_the_newton_finish_reaches_the_least_slack():
     powers, bounds = np.vander(SINE.x, 6), [(None, None)] * 6 + [(0, None)] * n
     within = np.block([[powers, -np.eye(n)], [-powers, -np.eye(n)]]), np.r_[SINE.y, -SINE.y] + 0.1
     best = linprog(np.r_[np.zeros(6), np.ones(n)], *within, bounds=bounds)
-    assert "Newton" in run.steps[-1].caption
+    assert run.model.machine.newton
     slack = np.maximum(np.abs(SINE.y - run.predict(SINE.x)) - 0.1, 0)
     assert slack.sum() == pytest.approx(best.fun, rel=1e-5)
 
@@ -93,3 +94,26 @@ def test_slack_runs_from_a_boxed_point_to_the_nearer_edge():
     assert_array_equal(starts, marks["Support, |β| = C"])
     curve = run.predict(starts[:, 0])
     assert_allclose(ends[:, 1], curve + 0.2 * np.sign(starts[:, 1] - curve))
+
+
+def test_the_tables_of_a_worked_example():
+    run = fit("svr", Dataset([(0, 0), (1, 2), (4, 6)]), kernel="linear", C=10, epsilon=1)
+    first, last = tables_at(run, 1), tables_at(run)
+    assert_cells(first["pair"], ("3", "i", "α", -3, 0, 0.25), ("1", "j", "α*", 1, 0, 0.25))
+    assert_cells(first["move"], (4, 16, 0.25, 0.25))
+    assert_cells(last["multipliers"], (1, 0, 0, -0.25, 1, -1, 0), (2, 1, 2, 0, 2, 0, 0), (3, 4, 6, 0.25, 5, 1, 0))
+    assert_cells(last["weights"], (1, 0, -0.25, 0), (3, 4, 0.25, 1))
+    assert_cells(last["dual"], (1, 0.5))
+    assert frame_of(run).equation == "f(x) = 1 + x"
+
+
+@pytest.mark.parametrize(("kernel", "shift"), [("linear", 2000), ("square", 0), ("square", 30), ("rbf", 0)])
+def test_the_tables_and_the_equation_agree_with_the_model(kernel, shift):
+    data = Dataset(np.random.default_rng(0).normal(size=(8, 2)) + shift)
+    run = fit("svr", data, C=2, epsilon=0.2, **KERNELS[kernel][0])
+    for step in (0, 2, -1):
+        tables, values = tables_at(run, step), run.steps[step].model.predict(data.x)
+        by_rule = matrix(tables["kernel"]) @ column(tables["multipliers"], "β") + tables["dual"].rows[0][0]
+        assert_allclose([by_rule, column(tables["multipliers"], "f(x)")], [values] * 2, atol=1e-4)
+        if kernel != "rbf":
+            assert_allclose(by_equation(run, step, x=data.x), values, atol=0.05)

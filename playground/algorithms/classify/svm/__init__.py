@@ -1,6 +1,6 @@
 """Support vector machine."""
 
-from playground.core import CLASSIFY, REGIONS, Algorithm, Example, Exercise, FastPath, Formula, Layer
+from playground.core import CLASSIFY, REGIONS, SURFACE, Algorithm, Example, Exercise, FastPath, Formula, Layer
 
 from . import fast, fit, picture
 from .params import Params
@@ -48,6 +48,7 @@ ALGORITHM = Algorithm(
         "Lower C to 0.1: the margin widens.",
         "Shrink σ: the regions break into islands.",
         "Delete a plain point, then a support vector.",
+        "Put one class in a ring round the other, and choose the polynomial kernel: a plane cuts the 3-D surface.",
         "With a linear kernel and a large C, drag a hull's corner towards the other class.",
     ],
     layers=[
@@ -58,12 +59,14 @@ ALGORITHM = Algorithm(
         Layer("Margin width", on=False, when={"kernel": "linear"}, id="margin-width"),
         Layer("Slack", on=False, id="slack"),
         Layer("Each against the rest", on=False, id="one-against-rest"),
+        SURFACE,
         Layer("Lift", on=False, when={"kernel": "polynomial", "degree": 2}, id="lift"),
         Layer("Dual objective", on=False, id="dual-objective"),
     ],
-    example=Example("moons", params={"C": 10}),
+    example=Example("moons", params={"C": 10}, layers={"surface": True}),
     main_settings=("C", "kernel", "sigma", "degree"),
     main_facts=("margin-width", "support-vectors", "training-accuracy"),
+    weight_letter="w",
     uses_distance=True,
     max_points=5000,
 )

@@ -12,8 +12,12 @@ from playground.algorithms.classify.svm.fit import SVM, f
 from playground.algorithms.families.smo.fit import TOLERANCE, Machine, intercept
 from playground.algorithms.families.smo.gram import FastMachine
 from playground.algorithms.families.smo.picture import (
-    TERMS_LISTED, ending, is_linear, largest_terms, slopes, small, squared_norm, support_marks, textbook_intercept,
+    ending, is_linear, largest, slopes, small, solver_facts, squared_norm, support_marks, textbook_intercept,
 )  # fmt: skip
+from playground.algorithms.families.kernel_tables import terms_table
+from playground.algorithms.classify.svm.surface import surface_chart
+from playground.algorithms.classify.svm.working import equation
+from playground.algorithms.classify.svm.working import working as working
 from playground.algorithms.classify.svm.units import usual_cost
 from playground.algorithms.classify.svm.hulls import convex_hull
 from playground.core import (
@@ -28,16 +32,13 @@ MAX_SLACK_LINES = 400
 
 
 def caption(step: Step[SVM], before: Step[SVM] | None, data: Dataset, params: Params) -> str:
-    machines = step.model.machines
-    if step.kind != "end":
-        pairs = "the α of the highlighted pair" if len(machines) == 1 else "a pair of α in each unfinished machine"
-        action = f"SMO step {step.iteration:,}: optimise {pairs}"
-        if step.kind == "start":
-            action = "Start with every α at 0: no point holds up a boundary yet"
-        return f"{action}. The dual objective is {number(step.metrics['dual'], 4)}."
-    held = f"hold up the {'boundary' if len(machines) == 1 else 'boundaries'}"
-    result = f"{np.count_nonzero(largest_alpha(step.model)):,} of {len(data):,} points {held}"
-    return ending(step, machines, result, f"lower {'the degree' if params.kernel == 'polynomial' else 'C'}")
+    if step.kind == "start":
+        return "Start with every α at 0: no point holds up a boundary yet."
+    boundary = "boundary" if len(step.model.machines) == 1 else "boundaries"
+    result = f"{np.count_nonzero(largest_alpha(step.model)):,} of {len(data):,} points hold up the {boundary}"
+    if step.kind == "pair":
+        return f"Step {step.iteration:,}: the highlighted points change their α. Now {result}."
+    return ending(step, result, f"lower {'the degree' if params.kernel == 'polynomial' else 'C'}")
 
 
 def summary(model: SVM, data: Dataset, params: Params) -> dict[str, Any]:
@@ -67,16 +68,20 @@ def draw(model: SVM, view: View) -> Drawing:
     yield from margins(machines, view)
     if view.shows("slack"):
         yield from slack_lines(machines, view)
+    if view.shows("surface"):
+        yield surface_chart(model, view)
     if view.shows("dual-objective"):
         yield progress_chart(view, "Dual objective", "dual", x_label="SMO step", layer="dual-objective")
     yield from lift(view, model.scores)
     if view.step.converged is None:
-        yield from moved_pairs(machines, view)
+        yield Points(view.data.points[[row for each in machines if each.move for row in each.move[:2]]], "active")
     elif not view.step.converged or usual_cost(view.data, view.params) > max(C, 1):
         yield STANDARDISE
     yield Fact.of("support-vectors", "Support vectors", np.count_nonzero(alpha))
     yield Fact.of("at-bound", "At the bound C", np.count_nonzero(alpha == C))
     yield Fact.of("primal-objective", "Primal ½‖w‖² + CΣξ", sum(map(_primal_objective, machines)), 4)
+    yield from solver_facts(view.step, machines)
+    yield from equation(model, view)
     if len(machines) == 1 and is_linear(machine := machines[0]):
         if view.shows("margin-width"):
             yield from width_label(machine, view)
@@ -164,8 +169,8 @@ def hulls(machines: Sequence[Machine], view: View) -> Drawing:
         yield Lines(hull, "thin", group, layer="convex-hulls")
     if len(machines) == 1 and view.step.converged and not _slack(machine).any():
         ends = np.array([np.average(data.points[own], axis=0, weights=machine.alpha[own]) for own in members])
+        # Its ends have no marks, which would cover the support vectors that they often are.
         yield Lines(ends, "accent", layer="convex-hulls", legend="Shortest segment")
-        yield Points(ends, "dot", size=1.3, layer="convex-hulls")
 
 
 def width_label(machine: Machine, view: View) -> Drawing:
@@ -180,31 +185,6 @@ def width_label(machine: Machine, view: View) -> Drawing:
         yield Text(places[room.argmax()], f"Width {number(_margin_width(machine))}", "boxed", layer="margin-width")
 
 
-def moved_pairs(machines: Sequence[Machine], view: View) -> Drawing:
-    """The pairs that this step optimised, and the arithmetic of the first."""
-    moves = [(group, machine, machine.move) for group, machine in enumerate(machines) if machine.move]
-    if not moves:
-        return
-    yield Points(view.data.points[[index for *_, move in moves for index in move[:2]]], "active")
-    group, machine, (i, j, gap, eta, delta) = moves[0]
-    rows = []
-    for index, change in ((i, delta), (j, -delta)):
-        before = abs(machine.alpha[index] - machine.y[index] * change)
-        before = before if before > 1e-9 * abs(delta) else 0
-        rows.append((str(view.data.rows[index] + 1), number(before), number(machine.alpha[index])))
-    best = gap / eta
-    yield Working(
-        "This step" if len(machines) == 1 else f"This step, for {view.data.classes[group]} against the rest",
-        [
-            f"The pair's errors differ by {number(gap)}.",
-            f"η = kᵢᵢ + kⱼⱼ − 2kᵢⱼ = {number(eta)}",
-            f"Best move = difference / η = {number(best)}",
-            *([f"0 ≤ α ≤ C cuts it to {number(delta)}."] if abs(delta) < abs(best) else []),
-            Table(("Point", "α before", "α after"), rows, view.data.labels[[i, j]].tolist()),
-        ],
-    )
-
-
 def probe(model: SVM, at: Array, view: View) -> Drawing:
     """The sum that gives f at the probe. With more than two classes, it is the winner's."""
     machines, scores = model.machines, model.scores(at[None])[0]
@@ -213,18 +193,13 @@ def probe(model: SVM, at: Array, view: View) -> Drawing:
     value, b = float(f(machine, at[None])[0]), textbook_intercept(machine)
     lines: list[str | Table] = []
     if len(machines) > 1:
-        leaders = np.argsort(-scores, kind="stable")[:TERMS_LISTED].tolist()
-        lines += [
-            Table(("Class", "Score f"), [(names[group], number(scores[group])) for group in leaders], leaders),
-            f"{names[winner]} has the largest score. Its sum:",
-        ]
+        table = Table.of("scores", "Each class's score", {"Class": names, "f(x)": scores}, groups=range(len(names)))
+        lines += [table, f"{names[winner]} has the largest score. Its sum:"]
     if is_linear(machine):
         normal = slopes(machine)
-        rows = [
-            (name[:10], *map(number, (w, x, w * x)))
-            for name, w, x in zip(feature_names(view.data), normal, at, strict=True)
-        ]
-        lines.append(Table(("Feature", "w", "x", "w × x"), rows))
+        features = [name[:10] for name in feature_names(view.data)]
+        columns = {"Feature": features, "x": at, "w": normal, "w × x": normal * at}
+        lines.append(Table.of("terms", "The sum at the probe", columns, given=2, total=("Sum", "", "", value - b)))
         if normal.any() and len(machines) == 1:
             yield Lines(segments(at, at - value / np.hypot(*normal) * (normal / np.hypot(*normal))), "accent")
     else:
@@ -232,8 +207,8 @@ def probe(model: SVM, at: Array, view: View) -> Drawing:
         beta, points = (machine.alpha * machine.y)[sv], view.data.points[sv]
         similarity = machine.k(at, points)
         labels, terms = view.data.labels[sv], beta * similarity
-        top, listed = largest_terms("αy", beta, similarity, value - b, labels)
-        lines += listed
+        top = largest(terms)
+        lines += [terms_table(view.data, sv, {"αy": beta, "k": similarity}, {"αy × k": terms}, True)] * bool(len(sv))
         for index in top[np.abs(terms[top]) > 0.005]:
             weight = 0.2 + abs(terms[index] / terms[top[0]])
             yield Lines(segments(at, points[index]), "accent", int(labels[index]), weight=weight)

@@ -44,8 +44,11 @@ ALGORITHM = Algorithm(
         Layer("Bounds from ν", on=False, id="shares"),
         Layer("Dual objective", on=False, id="dual-objective"),
     ],
-    example=Example("moons", {"size": 70, "noise": 0.2}, params={"nu": 0.15}, layers={"shares": True}),
+    example=Example(
+        "moons", {"size": 70, "noise": 0.2}, params={"nu": 0.15}, layers={"shares": True, "dual-objective": True}
+    ),
     main_facts=("outliers", "support-vectors"),
+    weight_letter="w",
     uses_distance=True,
     max_points=2000,
 )

@@ -6,7 +6,9 @@ import numpy as np
 
 from playground.algorithms.density.one_class_svm.params import Params
 from playground.algorithms.density.one_class_svm.fit import Enclosure
-from playground.algorithms.families.smo.picture import ending, largest_terms, small, support_marks
+from playground.algorithms.density.one_class_svm.working import working as working
+from playground.algorithms.families.kernel_tables import terms_table
+from playground.algorithms.families.smo.picture import ending, largest, small, solver_facts, support_marks
 from playground.core import (
     Areas, Array, Chart, Contours, Dataset, Drawing, Fact, Lines, Mark, Points, PointStyle, Step, Text, View, Working,
     count, number,
@@ -20,10 +22,10 @@ def caption(step: Step[Enclosure], before: Step[Enclosure] | None, data: Dataset
     if step.kind == "start":
         return "Start with all the weight α on the points farthest from the mean, at most 1/νn each."
     if step.kind == "pair":
-        return f"SMO step {step.iteration:,}: move weight to the lower-scoring point of the highlighted pair."
+        return f"Step {step.iteration:,}: move weight to the lower-scoring point of the highlighted pair."
     outside, held = count(_outside(model).sum(), "outlier"), np.count_nonzero(model.machine.alpha)
     result = f"{count(held, 'support vector')} and {outside}, among {count(len(data), 'point')}"
-    return ending(step, [model.machine], result, "widen σ")
+    return ending(step, result, "widen σ")
 
 
 def summary(model: Enclosure, data: Dataset, params: Params) -> dict[str, Any]:
@@ -61,6 +63,7 @@ def draw(model: Enclosure, view: View) -> Drawing:
     yield Fact.of("support-vectors", "Support vectors", held)
     yield Fact.of("at-bound", "At the bound 1/νn", np.count_nonzero(machine.alpha == machine.C))
     yield Fact.of("threshold", "Threshold ρ", rho)
+    yield from solver_facts(view.step, [machine])
 
 
 def shares_chart(outliers: int, nu_n: float, support_vectors: int) -> Chart:
@@ -77,10 +80,11 @@ def probe(model: Enclosure, at: Array, view: View) -> Drawing:
     machine, score, rho = model.machine, float(model.score_samples(at[None])[0]), model.threshold
     alpha, points = machine.alpha[machine.alpha > 0], view.data.points[machine.alpha > 0]
     similarity = machine.k(at, points)
-    top, lines = largest_terms("α", alpha, similarity, score)
     terms = alpha * similarity
+    top = largest(terms)
+    table = terms_table(view.data, np.flatnonzero(machine.alpha), {"α": alpha, "k": similarity}, {"α × k": terms})
     for index in top[terms[top] > 0.005 * rho]:
         yield Lines(segments(at, points[index]), "accent", weight=0.2 + terms[index] / terms[top[0]])
     relation, verdict = ("<", "an outlier") if score < rho else ("≥", "inside")
-    lines += [f"s = {small(score)} {relation} ρ = {number(rho)}, so: {verdict}.", "A score is not a density."]
-    yield Working("At the probe", lines, answer=f"s = {small(score)} {relation} ρ: {verdict}")
+    lines = [f"s = {small(score)} {relation} ρ = {number(rho)}, so: {verdict}.", "A score is not a density."]
+    yield Working("At the probe", [table, *lines], answer=f"s = {small(score)} {relation} ρ: {verdict}")

@@ -23,6 +23,9 @@ def polished(m: FastMachine) -> FastMachine:
     change = np.linalg.solve(system, np.append(-m.E[free], 0))[:-1]
     exact = replace(m, alpha=m.alpha.copy(), E=m.E + change @ rows)
     exact.alpha[free] += m.y[free] * change
+    # Whole numbers often put a point on its margin with α at exactly 0 or C, which rounding would miss.
+    for bound in (0, m.C):
+        exact.alpha[np.abs(exact.alpha - bound) < 1e-12 * exact.alpha[free].max()] = bound
     return exact if exact.alpha.min() >= 0 and exact.alpha.max() <= m.C and violation(exact) <= violation(m) else m
 
 

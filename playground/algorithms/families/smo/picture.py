@@ -7,11 +7,12 @@ import numpy as np
 
 from playground.algorithms.families.smo.fit import Machine, intercept
 from playground.algorithms.families.smo.gram import FastMachine
-from playground.core import Array, Drawing, Points, Step, Table, count, number
+from playground.core import Array, Drawing, Fact, Points, Step, count, number
+from playground.numerics.kernels import Polynomial
 
 CROWD = 150
 """With more support vectors than this, their rings shrink."""
-TERMS_LISTED = 5
+TERMS_DRAWN = 5
 
 
 def is_linear(m: Machine) -> bool:
@@ -28,6 +29,19 @@ def slopes(m: Machine) -> Array:
     return (m.alpha * m.y) @ m.X if (w := written_out(m)) is None else w[1:]
 
 
+def plain_weights(m: Machine) -> Array:
+    """The coefficients in f of x₁, x₂, x₁², x₁x₂, …, for a linear or polynomial kernel."""
+    features = Polynomial(1 if is_linear(m) else m.k.degree).features
+    w = (m.alpha * m.y) @ features(m.X) if (own := written_out(m)) is None else own
+    return (w * features(np.ones_like(m.X[:1]))[0])[1:]
+
+
+def quadratic(m: Machine) -> tuple[Array, Array]:
+    """A and w in f(x) = xᵀAx + w·x + b, for the kernel of degree 2 in the plane."""
+    x, y, xx, xy, yy = plain_weights(m)
+    return np.array([[xx, xy / 2], [xy / 2, yy]]), np.array([x, y])
+
+
 def squared_norm(m: Machine) -> float:
     """‖w‖² = ΣΣ αᵢαⱼyᵢyⱼKᵢⱼ"""
     return float((m.alpha * m.y) @ (m.E + m.t) if (w := written_out(m)) is None else np.square(w).sum())
@@ -38,14 +52,19 @@ def textbook_intercept(m: Machine) -> float:
     return intercept(m) + (0 if written_out(m) is None else float(m.kernel_sum(np.zeros_like(m.X[:1]))[0]))
 
 
-def ending(step: Step[Any], machines: Sequence[Machine], result: str, remedy: str) -> str:
+def ending(step: Step[Any], result: str, remedy: str) -> str:
     """The last step's caption."""
     if not step.converged:
         problem = f"Not converged after {step.iteration:,} steps: this is not the optimum."
         return f"{problem} Standardise the axes, or {remedy}."
+    return f"Converged: {result}."
+
+
+def solver_facts(step: Step[Any], machines: Sequence[Machine]) -> Drawing:
+    yield Fact.of("dual-objective", "Dual objective W", step.metrics["dual"], 4)
     newton_steps = sum(m.newton.steps for m in machines if isinstance(m, FastMachine) and m.newton)
-    finish = f", with {count(newton_steps, 'Newton step')} to finish" if newton_steps else ""
-    return f"Converged{finish}: {result}."
+    finish = f", then {count(newton_steps, 'Newton step')}" if newton_steps else ""
+    yield Fact("Solver", count(step.iteration, "SMO step") + finish, id="solver")
 
 
 def support_marks(points: Array, alpha: Array, C: float, at_bound: str) -> Drawing:
@@ -55,18 +74,9 @@ def support_marks(points: Array, alpha: Array, C: float, at_bound: str) -> Drawi
     yield Points(points[alpha == C], "box", size=size, layer="support-vectors", legend=at_bound)
 
 
-def largest_terms(
-    name: str, weights: Array, similarity: Array, total: float, groups: Array | None = None
-) -> tuple[Array, list[str | Table]]:
-    """Which terms of Σ weight × k are the largest, and the lines that list them."""
-    terms = weights * similarity
-    top = np.argsort(-np.abs(terms))[:TERMS_LISTED]
-    rows = [tuple(small(part[index]) for part in (weights, similarity, terms)) for index in top]
-    markers = None if groups is None else groups[top].tolist()
-    lines: list[str | Table] = [Table((name, "k", f"{name} × k"), rows, markers)] if rows else []
-    if len(terms) > len(top):
-        lines.append(f"{count(len(terms) - len(top), 'smaller term')}: {small(total - terms[top].sum())}")
-    return top, lines
+def largest(terms: Array) -> Array:
+    """Those that a probe draws a line to."""
+    return np.argsort(-np.abs(terms))[:TERMS_DRAWN]
 
 
 def small(value: float) -> str:

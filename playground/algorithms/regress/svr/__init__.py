@@ -48,8 +48,9 @@ ALGORITHM = Algorithm(
         Layer("Loss", on=False, id="loss"),
         Layer("Dual objective", on=False, id="dual-objective"),
     ],
-    example=Example("sine", params={"epsilon": 0.35}, layers={"loss": True}, equal=False),
+    example=Example("sine", params={"epsilon": 0.35}, layers={"loss": True, "dual-objective": True}, equal=False),
     main_settings=("epsilon", "C", "kernel", "sigma", "degree"),
     main_facts=("support-vectors", "training-rmse"),
+    weight_letter="w",
     max_points=5000,
 )

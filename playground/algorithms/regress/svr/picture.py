@@ -5,9 +5,12 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms.families.smo.fit import TOLERANCE, intercept
+from playground.algorithms.families.kernel_tables import terms_table
 from playground.algorithms.families.smo.picture import (
-    ending, is_linear, largest_terms, slopes, small, squared_norm, support_marks, textbook_intercept,
+    ending, is_linear, slopes, small, solver_facts, squared_norm, support_marks,
 )  # fmt: skip
+from playground.algorithms.regress.svr.working import equation, intercept_of
+from playground.algorithms.regress.svr.working import working as working
 from playground.algorithms.regress.svr.params import Params
 from playground.algorithms.regress.svr.fit import Tube
 from playground.core import (
@@ -21,11 +24,11 @@ def caption(step: Step[Tube], before: Step[Tube] | None, data: Dataset, params: 
     if step.kind == "start":
         return "Start with every α at 0: no point pulls yet, so the tube is flat."
     if step.kind == "pair":
-        return f"SMO step {step.iteration:,}: one highlighted point pulls the curve up, and the other down as much."
+        return f"Step {step.iteration:,}: one highlighted point pulls the curve up, and the other down as much."
     result = f"{np.count_nonzero(step.model.beta):,} of {len(data):,} points hold up the tube"
     if not step.model.beta.any():
         result = "a flat tube holds every point, so there are no support vectors"
-    return ending(step, [step.model.machine], result, f"lower {'the degree' if params.kernel == 'polynomial' else 'C'}")
+    return ending(step, result, f"lower {'the degree' if params.kernel == 'polynomial' else 'C'}")
 
 
 def summary(model: Tube, data: Dataset, params: Params) -> dict[str, Any]:
@@ -34,7 +37,7 @@ def summary(model: Tube, data: Dataset, params: Params) -> dict[str, Any]:
         "support": data.rows[beta != 0],
         "at_bound": data.rows[np.abs(beta) == params.C],
         "beta": beta[beta != 0],
-        "intercept": _intercept(model),
+        "intercept": intercept_of(model),
         "dual_objective": model.machine.W,
     }
 
@@ -66,6 +69,8 @@ def draw(model: Tube, view: View) -> Drawing:
     yield Fact.of("outside-tube", "Outside the tube", np.count_nonzero(slack))
     yield Fact.of("total-slack", "Total slack Σξ", slack.sum())
     yield Fact.of("primal-objective", "Primal ½‖w‖² + CΣξ", squared_norm(machine) / 2 + machine.C * slack.sum(), 4)
+    yield from solver_facts(view.step, [machine])
+    yield from equation(model, view)
 
 
 def loss_chart(residuals: Array, slack: Array, epsilon: float) -> Chart:
@@ -77,19 +82,16 @@ def loss_chart(residuals: Array, slack: Array, epsilon: float) -> Chart:
 
 def probe(model: Tube, at: Array, view: View) -> Drawing:
     """The sum that gives f at the probe's x, and what a point at the probe would cost."""
-    x, epsilon, b = at[:1], view.params.epsilon, _intercept(model)
+    x, epsilon, b = at[:1], view.params.epsilon, intercept_of(model)
     value, k, sv = float(model.predict(x)[0]), model.machine.k, np.flatnonzero(model.beta)
     yield from prediction(view, x[0], value)
     lines: list[str | Table]
     if is_linear(model.machine):
         lines = [f"w × x = {number(slopes(model.machine)[0], 4)} × {bracketed(x[0], 4)} = {small(value - b)}"]
     else:
-        _, lines = largest_terms("β", model.beta[sv], k(x, view.data.x[sv, None]), value - b)
+        beta, similarity = model.beta[sv], k(x, view.data.x[sv, None])
+        lines = [terms_table(view.data, sv, {"β": beta, "k": similarity}, {"β × k": beta * similarity})] * bool(len(sv))
     lines.append(f"f = {small(value - b)} {'−' if b < 0 else '+'} {number(abs(b))} (b) = {number(value)}")
     miss = abs(at[1] - value)
     cost = f"so its slack is {number(miss - epsilon)}" if miss > epsilon else "within ε, so it costs nothing"
     yield Working("At the probe", [*lines, f"A point at the probe is {number(miss)} from this curve, {cost}."])
-
-
-def _intercept(model: Tube) -> float:
-    return textbook_intercept(model.machine) + model.level

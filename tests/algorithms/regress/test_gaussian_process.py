@@ -12,6 +12,7 @@ from playground.algorithms.regress.gaussian_process.fast import InBasis, InPanel
 from playground.algorithms.regress.gaussian_process.fit import Posterior, Prior
 from playground.algorithms.regress.gaussian_process.picture import samples, waves
 from playground.conformance.soundness import assert_sound, both_ways, frame_of
+from tests.algorithms.families.paper import assert_cells, column, matrix, tables_at
 
 QUERIES = np.linspace(-12, 12, 97)
 
@@ -88,13 +89,11 @@ def test_the_captions_and_workings_follow_a_calculation_by_hand():
         "Point 1: expected y = 0 ± 4.5, and saw 5.",
         "Point 2: expected y = 4 ± 2.7, and saw 1.",
     ]
-    probed, update = frame_of(run, 1).workings
-    assert update.lines[1:] == [
-        "Gain = 4 / (4 + 1²) = 0.8",
-        "Mean = 0 + 0.8 × (5 − 0) = 4",
-        "Variance = 0.8 × 1² = 0.8",
-    ]
-    assert probed.lines[1].rows == [("0", "5", "0.8", "4")]
+    assert_cells(tables_at(run, 1)["update"], (1, 5, 0, 4, 0.8, 4, 0.8))
+    assert_cells(tables_at(run)["kernel"], (1, 5, 4), (2, 4, 5))
+    assert_cells(tables_at(run)["weights"], (1, 0, 5, 5, 7 / 3, 8 / 3), (2, 0, 1, 1, -5 / 3, 8 / 3))
+    probed = frame_of(run, 1).workings[0]
+    assert_cells(probed.lines[1], ("1", 5, 4, 0.8, 4, 3.2))
     assert probed.lines[3] == "σ² = a² − Σwᵢkᵢ = 4 − 3.2 = 0.8"
 
 
@@ -147,3 +146,14 @@ def test_the_fast_path_takes_the_plain_steps(size, kernel, length, seed):
         assert_allclose(ours.variance(QUERIES), theirs.variance(QUERIES), atol=1e-8)
         assert_allclose(ours.solve(ours.y), theirs.solve(ours.y), atol=1e-6)
         assert ours.log_likelihood == pytest.approx(theirs.log_likelihood)
+
+
+@pytest.mark.parametrize("kernel", ["rbf", "matern"])
+def test_the_tables_agree_with_the_model(kernel):
+    for run in both_ways(ALGORITHM, data := wave(size=7), {"kernel": kernel}):
+        tables = tables_at(run, 7)
+        _, _, offsets, alpha, means = matrix(tables["weights"]).T
+        assert_allclose(matrix(tables["kernel"]) @ alpha, offsets, atol=1e-9)
+        assert_allclose(means, run.predict(data.x))
+        assert_allclose(column(tables["update"], "New μ"), means[-1])
+        assert_allclose(column(tables["update"], "New σ²"), run.model.variance(data.x[-1:]))

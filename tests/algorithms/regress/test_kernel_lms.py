@@ -12,6 +12,7 @@ from playground import Dataset, dataset, fit
 from playground.algorithms.regress.kernel_lms import ALGORITHM
 from playground.conformance.soundness import both_ways, frame_of
 from playground.core import Bounds, number
+from tests.algorithms.families.paper import assert_cells, by_equation, column, matrix, tables_at
 
 QUERIES = np.linspace(-2.5, 2.5, 11)
 
@@ -74,8 +75,8 @@ def test_rbf_stops_at_a_tolerance_and_says_truly_what_more_steps_would_give(seed
     assert all(late.metrics["loss"] <= early.metrics["loss"] for early, late in itertools.pairwise(run.steps))
     longer = fit("kernel-lms", wave(seed), iterations=10 * run.steps[-1].iteration).summary["loss"]
     assert run.summary["converged"] and run.summary["least_loss"] == 0
-    assert run.steps[-1].caption.startswith("Converged to tolerance")
-    assert run.steps[-1].caption.endswith(f"would give {number(longer, 4)}.")
+    assert run.steps[-1].caption.startswith("Converged closely enough")
+    assert {fact.id: fact.value for fact in frame_of(run).facts}["later-loss"] == number(longer, 4)
     assert 0 < 2 * (run.summary["loss"] - longer) <= 0.02 * run.data.y.var()
 
 
@@ -169,3 +170,27 @@ def test_auto_goes_through_a_few_noisy_points_and_stops_short_of_many():
     )
     assert_allclose(fit("kernel-lms", few).predict(few.x), few.y, atol=1e-4)
     assert np.std(fit("kernel-lms", many).predict(many.x) - many.y) > 0.2
+
+
+def test_the_tables_of_a_worked_example():
+    run = fit("kernel-lms", Dataset([(0, 1), (1, 3), (2, 2)]), kernel="polynomial", degree=1, learning_rate=0.1)
+    tables = tables_at(run, 2)
+    assert_cells(tables["kernel"], (1, 1, 1, 1), (2, 1, 2, 3), (3, 1, 3, 5))
+    assert_cells(
+        tables["update"], (1, 0, 1, 0.1, 0.6, 0.4, 0.14), (2, 1, 3, 0.3, 1.3, 1.7, 0.47), (3, 2, 2, 0.2, 2, 0, 0.2)
+    )
+    assert frame_of(run, 2).equation == "h(x) = 0.81 + 0.87x"
+
+
+@pytest.mark.parametrize("values", [{"sigma": 1}, {"kernel": "polynomial", "degree": 3}])
+def test_the_update_table_holds_where_the_timeline_skips_updates(values):
+    data = wave(size=8)
+    for run in both_ways(ALGORITHM, data, {"iterations": 400, **values}):
+        for step in (1, 30, -1):
+            tables, model = tables_at(run, step), run.steps[step].model
+            _, y, old, h, errors, new = matrix(tables["update"]).T
+            assert_allclose([matrix(tables["kernel"]) @ old, y - errors], [h, h], atol=1e-8)
+            assert_allclose([old + run.summary["learning_rate"] * errors, model.beta], [new, new], atol=1e-10)
+            assert_allclose(column(tables["errors"], "h(x)"), model.predict(data.x), atol=1e-8)
+            if "degree" in values:
+                assert_allclose(by_equation(run, step, x=data.x), model.predict(data.x), atol=0.02)

@@ -6,6 +6,7 @@ from scipy.interpolate import BSpline, CubicSpline, make_lsq_spline, make_smooth
 from playground import Dataset, PlaygroundError, dataset, fit
 from playground.algorithms.regress.spline.fit import b_splines
 from playground.conformance.soundness import frame_of
+from tests.algorithms.families.paper import assert_cells, column, matrix, tables_at
 
 X, Y = (POINTS := (SINE := dataset("sine", size=50)).points[SINE.x.argsort()]).T
 DATA, INSIDE, WIDE = Dataset(POINTS), np.linspace(X[0], X[-1], 41), np.linspace(-6, 6, 41)
@@ -65,3 +66,30 @@ def test_the_weighted_basis_sums_to_the_curve_and_the_grips_are_the_knots():
     x, which = np.unique(terms[:, 0], return_inverse=True)
     assert_allclose(np.bincount(which, terms[:, 1]), run.predict(x))
     assert next(mark.xy for mark in marks if getattr(mark, "handle", None))[:, 0].tolist() == [1, -2]
+
+
+def test_the_tables_of_a_worked_regression_spline():
+    tables = tables_at(fit("spline", Dataset([(0, 0), (1, 4), (2, 2), (4, 1)]), places=places(2), degree=1))
+    assert_cells(tables["design"], (1, 0, 1, 0, 0), (2, 1, 0.5, 0.5, 0), (3, 2, 0, 1, 0), (4, 4, 0, 0, 1))
+    assert_cells(tables["coefficients"], ("B₁", 0, 2, 1), ("B₂", 0, 4, 3), ("B₃", 2, 4, 1))
+    assert_cells(tables["residuals"], (1, 0, 0, 1, -1, 1), (2, 1, 4, 2, 2, 4), (3, 2, 2, 3, -1, 1), (4, 4, 1, 1, 0, 0))
+
+
+def test_the_tables_of_a_worked_smoothing_spline():
+    # The one bend is (1, −2, 1)/√6 at the points. Its f″ is a tent of height 9/√6, so ∫f″² = 9.
+    tables = tables_at(fit("spline", Dataset([(0, 0), (1, 3), (2, 0)]), method="smoothing", penalty=1 / 9))
+    assert_cells(
+        tables["coefficients"],
+        ("B₁", 0, 3**0.5, 1, 3**0.5), ("B₂", 0, 0, 1, 0), ("B₃", 9, -(6**0.5), 0.5, -(1.5**0.5)),
+    )  # fmt: skip
+    assert_cells(tables["objective"], (1 / 9, 1.5, 13.5, 3))
+
+
+@pytest.mark.parametrize("method", ["knots", "smoothing"])
+def test_the_design_matrix_times_the_coefficients_is_the_curve(method):
+    run = fit("spline", data := Dataset(np.random.default_rng(0).normal(size=(8, 2))), method=method)
+    for step in range(len(run.steps)):
+        tables, values = tables_at(run, step), run.steps[step].model.predict(data.x)
+        B = np.hstack([matrix(table, 2) for key, table in tables.items() if key.startswith("design")])
+        by_rule = B @ column(tables["coefficients"], "θ")
+        assert_allclose([by_rule, column(tables["residuals"], "f(x)")], [values] * 2, atol=1e-8)

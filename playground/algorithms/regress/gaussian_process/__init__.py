@@ -47,7 +47,7 @@ ALGORITHM = Algorithm(
     example=Example(
         example.points,
         params={"length_scale": 1.2, "amplitude": 1.7, "noise": 0.15},
-        layers={"likelihood": True},
+        layers={"likelihood": True, "kernel": True},
         equal=False,
     ),
     main_settings=("length_scale", "noise", "kernel"),

@@ -8,14 +8,15 @@ from numpy.random import Generator
 
 from playground.algorithms.regress.gaussian_process.params import Params
 from playground.algorithms.regress.gaussian_process.fit import Posterior, Prior
+from playground.algorithms.regress.gaussian_process.working import working as working
+from playground.algorithms.families.kernel_tables import terms_table
 from playground.core import (
-    Areas, Array, Chart, Dataset, Drawing, Fact, Lines, Points, PointStyle, Step, Table, View, Working, count,
+    Areas, Array, Chart, Dataset, Drawing, Fact, Lines, Points, PointStyle, Step, View, Working, count,
     number, point_normals,
 )  # fmt: skip
 from playground.numerics.distances import spread
 from playground.plotting.curves import CURVE_SAMPLES, band, bells, bracketed, graph, some_points
 
-MAX_TABLE_ROWS = 4
 WAVES = 96
 
 
@@ -56,10 +57,7 @@ def draw(model: Posterior, view: View) -> Drawing:
     yield Fact.of("points-seen", "Points seen", seen)
     yield Fact.of("log-likelihood", "Log marginal likelihood", model.log_likelihood, 4)
     if seen == view.steps[view.index - 1].iteration + 1:
-        point, before = view.data.points[seen - 1 : seen], view.steps[view.index - 1].model
-        yield Points(point, "active", legend="Newest point")
-        (expected,), (doubt,) = before.predict(point[:, 0]), before.deviation(point[:, 0])
-        yield update_working(seen, model.y[-1], expected, doubt**2, model.prior.s)
+        yield Points(view.data.points[seen - 1 : seen], "active", legend="Newest point")
 
 
 def probe(model: Posterior, at: Array, view: View) -> Drawing:
@@ -72,14 +70,16 @@ def probe(model: Posterior, at: Array, view: View) -> Drawing:
         sentence = f"No point has been seen, so μ = m = {number(m, 4)} and σ = {number(a)}."
         yield Working("At the probe", [sentence], answer=answer)
         return
-    weights = model.solve(model.prior.k(model.X, x)[:, 0])
+    k, offsets = model.prior.k(model.X, x)[:, 0], model.y - m
+    weights = model.solve(k)
     lines = [
-        f"μ = m + their sum = {number(m, 4)} + {bracketed(mean - m, 4)} = {number(mean, 4)}",
+        f"μ = m + Σwᵢ(yᵢ − m) = {number(m, 4)} + {bracketed(mean - m, 4)} = {number(mean, 4)}",
         f"σ² = a² − Σwᵢkᵢ = {number(a**2, 5)} − {number(a**2 - deviation**2, 5)} = {number(deviation**2)}",
         f"With 95% probability the curve is at {give_or_take(mean, deviation)}, and a new point at "
         f"{give_or_take(mean, math.hypot(deviation, model.prior.s))}.",
     ]
-    table = weights_table(model.X, model.y - m, weights)
+    products = {"w(y − m)": weights * offsets, "wk": weights * k}
+    table = terms_table(view.data, np.arange(len(k)), {"y − m": offsets, "k": k, "w": weights}, products)
     yield Working(
         "At the probe", [f"At x = {number(x[0], 4)}, the weights are w = C⁻¹k:", table, *lines], answer=answer
     )
@@ -134,38 +134,6 @@ def kernel_chart(view: View, prior: Prior) -> Chart:
     marks = [Lines(curve[1:], "accent"), Points(curve[:1], "dot", size=1.4, legend="At ℓ")]
     title = "Correlation of two heights"
     return Chart(title, marks, x_label="distance in x", x_range=(0, reach), y_range=(-0.03, 1.05), layer="kernel")
-
-
-def update_working(row: int, y: float, mean: float, variance: float, noise: float) -> Working:
-    """How one more point moves the belief about the height at its own x."""
-    gain = variance / (variance + noise**2)
-    share, moved = number(gain), number(mean + gain * (y - mean), 4)
-    return Working(
-        f"Point {row}, at its own x",
-        [
-            f"Before: mean {number(mean, 4)}, variance {number(variance)}.",
-            f"Gain = {number(variance)} / ({number(variance)} + {number(noise)}²) = {share}",
-            f"Mean = {number(mean, 4)} + {share} × ({number(y, 4)} − {bracketed(mean, 4)}) = {moved}",
-            f"Variance = {share} × {number(noise)}² = {number(gain * noise**2)}",
-        ],
-    )
-
-
-def weights_table(x: Array, offsets: Array, weights: Array) -> Table:
-    """The points that weigh the most in a prediction, and what each adds to the prior mean."""
-    order, terms = np.argsort(-np.abs(weights), kind="stable"), weights * offsets
-
-    def brief(value: float, scale: float) -> str:
-        return number(value) if abs(value) >= 1e-4 * scale else "≈ 0"
-
-    size, rest = float(np.abs(offsets).max()), order[MAX_TABLE_ROWS:]
-    rows = [
-        (number(x[i], 4), number(offsets[i]), brief(weights[i], 1), brief(terms[i], size))
-        for i in order[:MAX_TABLE_ROWS]
-    ]
-    if len(rest):
-        rows.append((f"{len(rest):,} more", "", "", brief(terms[rest].sum(), size)))
-    return Table(("xᵢ", "yᵢ − m", "wᵢ", "Product"), rows)
 
 
 def likelihood_chart(lengths: Array, scores: Array, now: float) -> Chart:

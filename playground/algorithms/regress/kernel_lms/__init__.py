@@ -26,9 +26,9 @@ ALGORITHM = Algorithm(
     check=refusals.check,
     picture=picture,
     fast=FastPath(fit=fast.fit, needed=fast.needed),
-    example=Example(example.points, params={"sigma": 0.64}, equal=False),
+    example=Example(example.points, params={"sigma": 0.64}, layers={"coefficients": True}, equal=False),
     main_settings=("kernel", "sigma", "degree", "iterations"),
-    main_facts=("loss", "coefficients"),
+    main_facts=("loss", "training-rmse"),
     idea="Gradient descent from θ = 0 only ever adds multiples of the points' own features, so it is enough to keep "
     "one coefficient β for each point. The features then appear only in dot products, which the kernel gives "
     "directly, even when there are infinitely many.",

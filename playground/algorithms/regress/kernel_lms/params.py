@@ -54,6 +54,7 @@ class Params:
         none="Auto",
         log=True,
         slider=(1e-6, 1),
+        by_hand=True,
         label="Learning rate α",
         help="The share of its error that each β gains in a step. Auto is about 1 over K's largest eigenvalue.",
     )

@@ -9,6 +9,9 @@ from playground.algorithms.regress.kernel_lms.params import MOST_ITERATIONS, Par
 from playground.algorithms.regress.kernel_lms.fit import KernelSum, kernel
 from playground.algorithms.regress.kernel_lms.outlook import Outlook, loss
 from playground.algorithms.regress.kernel_lms.spectrum import geometric_sums
+from playground.algorithms.regress.kernel_lms.working import equation
+from playground.algorithms.regress.kernel_lms.working import working as working
+from playground.algorithms.families.kernel_tables import terms_table
 from playground.core import (
     Array, Chart, Dataset, Drawing, Fact, InUse, Lines, Offer, Points, Step, Table, Text, View, Working, count, number,
 )  # fmt: skip
@@ -21,7 +24,7 @@ from playground.plotting.shapes import segments
 
 MAX_TERMS = 100
 TERM_SAMPLES = 49
-ROWS_LISTED = 5
+TERMS_RINGED = 5
 STRIP = 0.14
 """The share of the view's height that terms get on each side of a raised baseline."""
 
@@ -37,8 +40,7 @@ def caption(step: Step[KernelSum], before: Step[KernelSum] | None, data: Dataset
     if outlook.at_limit(errors):
         return f"Converged after {steps}: J is down to {number(least_loss(outlook), 4)}, the least this kernel allows."
     if step.converged:
-        later = number(loss(outlook.errors_after(errors, 9 * t)), 4)
-        return f"Converged to tolerance after {steps}: J = {J}, and ten times as many would give {later}."
+        return f"Converged closely enough after {steps}: J = {J}, and more steps would gain little."
     if outlook.alpha >= outlook.limit:
         return f"It cannot converge: α = {number(outlook.alpha)} overshoots. Keep α below {number(outlook.limit)}."
     if t < MOST_ITERATIONS:
@@ -72,13 +74,16 @@ def draw(model: KernelSum, view: View) -> Drawing:
         yield from explicit_features(outlook.alpha, view)
     yield loss_chart(view)
     yield coefficient_chart(model.beta, view)
-    yield from update_working(outlook.alpha, view)
+    yield from equation(model, view)
     yield InUse({"learning_rate": outlook.alpha, "iterations": view.params.iterations or taken or 1})
     # At the limit only rounding is left, which must not read as a J of 10⁻¹⁷.
     J = least_loss(outlook) if outlook.at_limit(model.errors) else view.step.metrics["loss"]
     yield Fact.of("loss", "Loss J", J, 4)
     yield Fact.of("least-loss", "J in the limit", least_loss(outlook), 4)
-    yield Fact.of("coefficients", "Coefficients β", len(model.beta))
+    if view.step.converged and not outlook.at_limit(model.errors):
+        later = loss(outlook.errors_after(model.errors, 9 * view.step.iteration))
+        yield Fact.of("later-loss", "J after ten times the steps", later, 4)
+    yield Fact.of("coefficients", "Coefficients β", len(model.beta), listed=False)
     yield Fact.of("rate-limit", "Diverges for α above", outlook.limit)
     if view.step.converged is False:
         if outlook.alpha >= outlook.limit or (taken == MOST_ITERATIONS and view.params.learning_rate):
@@ -182,35 +187,18 @@ def coefficient_chart(beta: Array, view: View) -> Chart:
     return Chart("Coefficients β", marks, x_label=view.data.axes[0], x_range=view.bounds[:2], layer="coefficients")
 
 
-def update_working(rate: float, view: View) -> Drawing:
-    """The update of the points whose errors were largest, where the step on show is a single one."""
-    before = view.steps[max(view.index - 1, 0)]
-    if view.step.iteration != before.iteration + 1:
-        return
-    old, errors, new = before.model.beta, before.model.errors, view.step.model.beta
-    worst = np.argsort(-np.abs(errors))[:ROWS_LISTED]
-    rows = [tuple(number(column[row]) for column in (view.data.x, old, errors, new)) for row in worst]
-    yield Working("This step", [f"New β = β + {number(rate)} × error", Table(("x", "β", "Error", "New β"), rows)])
-
-
 def probe(model: KernelSum, at: Array, view: View) -> Drawing:
     params, beta, x = view.params, model.beta, float(at[0])
     similarity = kernel(at[:1], view.data.x, params)[0]
-    similarity[np.abs(similarity) < 1e-99] = 0
     terms = beta * similarity
-    top, total = np.argsort(-np.abs(terms))[:ROWS_LISTED], float(model.predict(at[:1])[0])
+    top, total = np.argsort(-np.abs(terms))[:TERMS_RINGED], float(model.predict(at[:1])[0])
     along, heights = _terms(beta, top, view)
     paths = np.stack([along, near_view(view, _baseline(view) + heights / _shrinkage(beta, view))], axis=-1)
     yield Lines(paths, "plain", 0, layer=_layer(view))
     yield Points(view.data.points[top], "ring", legend="Largest terms")
     yield from prediction(view, x, total)
     digits = place_digits(x, params.sigma) if params.kernel == "rbf" else 4
-    rows = [
-        (number(view.data.x[row], digits), *(number(column[row]) for column in (beta, similarity, terms)))
-        for row in top
-    ]
-    lines: list[str | Table] = [f"x = {number(x, digits)}", Table(("xᵢ", "βᵢ", "k(xᵢ, x)", "Product"), rows)]
-    if len(terms) > len(top):
-        lines.append(f"{count(len(terms) - len(top), 'smaller term')}: {number(total - terms[top].sum())}")
-    value = number(total, 4)
-    yield Working("At the probe", [*lines, f"h(x) = their sum = {value}"], answer=f"h(x) = {value}")
+    factors = {"xᵢ": view.data.x, "β": beta, "k": similarity}
+    table, value = terms_table(view.data, np.arange(len(beta)), factors, {"β × k": terms}), number(total, 4)
+    lines: list[str | Table] = [f"At x = {number(x, digits)}:", table, f"h(x) = Σ βᵢ k(xᵢ, x) = {value}"]
+    yield Working("At the probe", lines, answer=f"h(x) = {value}")

@@ -32,7 +32,7 @@ ALGORITHM = Algorithm(
     ),
     check=require_two_places,
     picture=picture,
-    example=Example("sine", {"size": 60, "noise": 0.3}, params={"method": "knots"}, equal=False),
+    example=Example("sine", {"size": 60, "noise": 0.3}, params={"method": "knots"}, layers={"sum": True}, equal=False),
     main_settings=("method", "penalty", "knots", "degree"),
     main_facts=("degrees-of-freedom", "training-rmse"),
     idea="A spline is polynomial pieces that join smoothly at knots. It is a weighted sum of basis functions, so least "
@@ -54,6 +54,7 @@ ALGORITHM = Algorithm(
     layers=[
         Layer("Basis functions", id="basis"),
         Layer("Weighted basis", on=False, when=KNOTS, id="terms"),
+        Layer("Sum of the terms", on=False, when=KNOTS, id="sum"),
         Layer("Shrinkage", when=SMOOTHING, id="shrinkage"),
         Layer("Residuals", on=False, id="residuals"),
     ],

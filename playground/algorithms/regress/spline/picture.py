@@ -7,16 +7,17 @@ import numpy as np
 from playground.algorithms.families.trees.picture import digits_for
 from playground.algorithms.regress.spline.params import Params
 from playground.algorithms.regress.spline.fit import ONE_BY_ONE, BSplines, NaturalSplines, Spline
+from playground.algorithms.regress.spline.working import working as working
 from playground.core import (
-    Areas, Array, Chart, Dataset, Drawing, Fact, Handle, Lines, Mark, Points, Step, Table, View, Working, count, number,
-    percent, subscript,
+    Areas, Array, Cell, Chart, Dataset, Drawing, Fact, Handle, Lines, Mark, Points, Step, Table, View, Working, count,
+    number, percent, subscript,
 )  # fmt: skip
 from playground.plotting import curve, prediction, rectangles, residuals, segments
 from playground.plotting.curves import near_view
 
 PIECES = {1: "line", 2: "quadratic", 3: "cubic"}
 COLOURS = 6
-MAX_TABLE_ROWS, MAX_BARS = 6, 40
+MAX_TABLE_ROWS, MAX_BARS = 8, 40
 
 
 def caption(step: Step[Spline], before: Step[Spline] | None, data: Dataset, params: Params) -> str:
@@ -62,10 +63,7 @@ def draw(model: Spline, view: View) -> Drawing:
         yield from draw_knots(model, model.basis, view)
     else:
         yield from draw_shrinkage(model, model.basis, view)
-        rss, roughness, penalty = facts["rss"], facts["roughness"], view.params.penalty
-        yield Fact.of("roughness", "Roughness, ∫f″²", roughness, 4)
-        terms = f"{number(rss, 4)} + {number(penalty)} × {number(roughness, 4)}"
-        yield Working("The objective", [f"RSS + λ∫f″² = {terms} = {number(rss + penalty * roughness, 4)}"])
+        yield Fact.of("roughness", "Roughness, ∫f″²", facts["roughness"], 4)
     if view.step.kind in ("knot", "shrink"):
         yield Lines(curve(view, view.steps[view.index - 1].model.predict), "ghost", legend="Last step")
     yield Lines(curve(view, model.predict), "main", legend="f(x)", glide="f")
@@ -79,10 +77,12 @@ def draw_knots(model: Spline, basis: BSplines, view: View) -> Drawing:
 
     x = np.union1d(np.linspace(basis.edges[0], basis.edges[-1], 200), basis.edges)
     marks: list[Mark] = []
+    terms: list[Mark] = []
     for j, values in enumerate(basis.weighted(x, np.eye(len(model.theta))).T):
         # Each is drawn only where it is not 0.
         part = (basis.edges[max(j - basis.degree, 0)] <= x) & (x <= basis.edges[min(j + 1, len(basis.edges) - 1)])
         marks.append(Lines(np.c_[x, values][part], "plain", colour(j)))
+        terms.append(Lines(np.c_[x, model.theta[j] * values][part], "plain", colour(j)))
         term = np.c_[x, near_view(view, model.theta[j] * values)][part]
         yield Lines(term, "plain", colour(j), weight=0.8, layer="terms", legend="" if j else "θⱼBⱼ(x), which sum to f")
     yield Chart(
@@ -94,26 +94,46 @@ def draw_knots(model: Spline, basis: BSplines, view: View) -> Drawing:
         layer="basis",
         id="basis",
     )
+    if view.shows("sum"):
+        terms.append(Lines(np.c_[x, model.predict(x)], "main", weight=0.7))
+        yield Chart(
+            "The terms θⱼBⱼ(x) add up to f", terms, x_range=view.bounds[:2], y_range=_range_of_terms(view, x),
+            x_label=view.data.axes[0], layer="sum", id="sum",
+        )  # fmt: skip
+
+
+def _range_of_terms(view: View, x: Array) -> tuple[float, float]:
+    """It holds the points and the last step's terms, and stays put during playback."""
+    last = view.steps[-1].model
+    heights = np.r_[0, view.data.y, last.basis.weighted(x, np.diag(last.theta)).ravel()]
+    room = 0.05 * float(np.ptp(heights)) or 1.0
+    return float(heights.min()) - room, float(heights.max()) + room
 
 
 def draw_shrinkage(model: Spline, basis: NaturalSplines, view: View) -> Drawing:
     size, kept = len(model.theta), basis.shares(view.params.penalty)
     if view.shows("basis"):
         x = np.linspace(view.data.x.min(), view.data.x.max(), 120)
-        # At a root mean square of 1, their heights do not depend on the number of points.
-        values = basis.weighted(x, np.eye(min(size, ONE_BY_ONE))).T * np.sqrt(len(view.data))
+        values = basis.weighted(x, np.eye(min(size, ONE_BY_ONE))).T
+        top = 3 / len(view.data) ** 0.5  # Each one's squares at the points sum to 1.
         shown = [size - 1] if view.step.kind == "shrink" else range(min(size, 5))
         marks = [Lines(np.c_[x, values[j]], "plain", colour(j)) for j in shown]
         title = f"Basis function {size}" if len(shown) == 1 else f"The {len(shown)} smoothest basis functions"
         yield Chart(
-            title, marks, x_range=view.bounds[:2], y_range=(-3, 3), x_label=view.data.axes[0], layer="basis", id="basis"
+            title,
+            marks,
+            x_range=view.bounds[:2],
+            y_range=(-top, top),
+            x_label=view.data.axes[0],
+            layer="basis",
+            id="basis",
         )
 
     j = np.arange(1, min(len(kept), MAX_BARS, max(12, 2 + int(np.count_nonzero(kept > 0.02)))) + 1)
     bars = rectangles(j - 0.4, j + 0.4, 0, kept[: len(j)])
     filled = [Areas(bar, "fill", colour(k), opacity=0.8) for k, bar in enumerate(bars[: min(size, ONE_BY_ONE)])]
     yield Chart(
-        f"The {size:,} shares kept sum to {number(model.df)}",
+        f"{size:,} shrinkage factors sum to {number(model.df)}",
         [*filled, Areas(bars[ONE_BY_ONE:size], "fill", opacity=0.5), Lines(bars[size:], "thin")],
         x_label="basis function, smoothest first",
         x_range=(0.3, len(j) + 0.7), y_range=(0, 1.05), x_whole=True, layer="shrinkage", id="shrinkage",
@@ -128,19 +148,20 @@ def colour(j: int) -> int:
 def probe(model: Spline, at: Array, view: View) -> Drawing:
     x, theta = at[:1], model.theta
     (values,), (answer,) = model.basis.weighted(x, np.eye(len(theta))), model.predict(x)
-    if isinstance(model.basis, NaturalSplines):  # as their chart scales them
-        values, theta = values * np.sqrt(len(view.data)), theta / np.sqrt(len(view.data))
     used, terms = np.flatnonzero(values), theta * values
     listed, rest = used[:MAX_TABLE_ROWS].tolist(), used[MAX_TABLE_ROWS:]
-    rows = [(f"B{subscript(j + 1)}", number(values[j]), number(theta[j]), number(terms[j], 4)) for j in listed]
+    rows: list[list[Cell]] = [[f"B{subscript(j + 1)}", values.item(j), theta.item(j), terms.item(j)] for j in listed]
     groups: list[int | None] = [colour(j) for j in listed]
     if len(rest):
-        rows.append((f"{len(rest):,} more", "", "", number(terms[rest].sum(), 4)))
+        rows.append([f"{len(rest):,} more", "", "", float(terms[rest].sum())])
         groups.append(None)
     where = f"At x = {number(x[0], 1 + digits_for(view.data.x))}"
     opening = f"{where}, the other basis functions are 0:" if len(used) < len(theta) else f"{where}:"
-    lines: list[str | Table] = [opening, Table(("", "Value", "θ", "Product"), rows, groups)]
+    total = ("Sum", "", "", float(answer))
+    table = Table(("Basis", "B(x)", "θ", "θ × B"), rows, groups, title="The sum at the probe", id="terms", total=total)
     yield Working(
-        "At the probe", [*lines, f"f(x) = their sum = {number(answer, 4)}"], answer=f"f(x) = {number(answer, 4)}"
+        "At the probe",
+        [opening, table, f"f(x) = their sum = {number(answer, 4)}"],
+        answer=f"f(x) = {number(answer, 4)}",
     )
     yield from prediction(view, x[0], answer)

@@ -22,6 +22,7 @@ def test_agrees_with_statsmodels(seed, classes, degree):
     features = PolynomialFeatures(degree).fit_transform(data.points)
     reference, run = MNLogit(data.labels, features).fit(disp=False), fit("logistic", data, degree=degree)
     assert_allclose(run.summary["coefficients"], reference.params.T.squeeze(), atol=1e-7)
+    assert_allclose(run.summary["standard_errors"], reference.bse.T.squeeze(), rtol=1e-6)
     assert_allclose(run.summary["loss"], -reference.llf / len(data))
     assert_allclose(run.scores(data.points), reference.predict(features), atol=1e-8)
     assert (run.summary["converged"], run.summary["separable"]) == (True, False)
@@ -92,6 +93,25 @@ def test_units_do_not_change_the_probabilities(scale, shift):
     assert_allclose(fit("logistic", moved, degree=2).scores(moved.points), expected, atol=1e-6)
 
 
+def test_under_a_penalty_the_standard_errors_are_the_posterior_s_deviations():
+    data = blobs(0)
+    run, X = fit("logistic", data, penalty=5), np.c_[np.ones(90), data.points]
+    precision = X.T * run.scores(data.points).prod(axis=1) @ X + np.diag([0, 5, 5])
+    assert_allclose(run.summary["standard_errors"], np.sqrt(np.linalg.inv(precision).diagonal()))
+
+
+def test_there_are_no_standard_errors_without_one_finite_optimum():
+    apart, data = blobs(0, apart=6), blobs(0)
+    runs = [
+        fit("logistic", apart),
+        fit("logistic", apart, penalty=1),
+        fit("logistic", data, iterations=1),
+        fit("logistic", data.changed(points=np.c_[data.x, 2 * data.x])),
+    ]
+    assert all(run.summary["standard_errors"] is None for run in runs)
+    assert not [table for run in runs for table in run.tables(step=-1) if table.id == "standard-errors"]
+
+
 def test_collinear_axes_are_named():
     data = blobs(0)
     assert "not unique" in fit("logistic", data.changed(points=np.c_[data.x, 2 * data.x])).steps[-1].caption
@@ -120,8 +140,8 @@ def test_the_field_holds_the_probabilities(classes):
 
 def test_the_probe_adds_up():
     table, total, *_ = frame_of(fit("logistic", blobs(0))).workings[0].lines
-    products = [float(row[-1].replace("−", "-")) for row in table.rows]
-    assert sum(products) == pytest.approx(float(total.split()[-1].rstrip(".").replace("−", "-")), abs=0.02)
+    assert sum(row[-1] for row in table.rows) == pytest.approx(table.total[-1])
+    assert table.total[-1] == pytest.approx(float(total.split()[-1].rstrip(".").replace("−", "-")), abs=0.02)
 
 
 @pytest.mark.parametrize("seed", range(3))

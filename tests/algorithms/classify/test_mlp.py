@@ -1,5 +1,3 @@
-import re
-
 import numpy as np
 import pytest
 from sklearn.metrics import log_loss
@@ -9,12 +7,13 @@ import playground
 from playground.algorithms.classify.mlp.architecture import ACTIVATIONS, Architecture, architecture, first_theta
 from playground.algorithms.classify.mlp.diagram import Diagram
 from playground.algorithms.classify.mlp.fit import BLOCK, Network, cross_entropy, forward, gradient
-from playground.algorithms.classify.mlp.one_example import OneExample, short
+from playground.algorithms.classify.mlp.links import short
+from playground.algorithms.classify.mlp.one_example import OneExample
 from playground.algorithms.classify.mlp.params import MAX_BATCH, Params
 from playground.algorithms.classify.mlp.picture import dead_units
 from playground.algorithms.classify.mlp.plan import dropout_masks
 from playground.conformance.soundness import frame_of
-from playground.core import Areas, Bounds, Chart, Dataset, Lines, Points, Table, Text
+from playground.core import Areas, Bounds, Chart, Lines, Points, Table, Text
 from playground.engine.compose import SampleGrid, view_of
 
 
@@ -66,7 +65,7 @@ def test_gradient_with_dropout_matches_finite_differences(activation, classes):
     params = Params(layers=2, units=4, activation=activation, dropout=0.3)
     shape = architecture(data, params)
     X, Y = shape.inputs(data.points), shape.targets(data.labels)
-    network, masks = Network(shape, first_theta(shape, "random", rng)), dropout_masks(data.ids, params, rng)
+    network, masks = Network(shape, first_theta(shape, params, rng)), dropout_masks(data.ids, params, rng)
 
     def loss(theta):
         moved = Network(shape, theta)
@@ -185,13 +184,14 @@ def test_each_map_gains_colour_where_its_own_unit_rises(room):
     assert levels == {-0.8, -0.4, 0, 0.4, 0.8}
 
 
-@pytest.mark.parametrize(("room", "in_rows", "least"), [((310, 320), True, 60), ((900, 300), False, 55)])
-def test_the_diagram_is_laid_out_for_its_room(room, in_rows, least):
+@pytest.mark.parametrize(("room", "least"), [((310, 440), 55), ((900, 300), 35)])
+def test_the_diagram_fills_its_room_and_keeps_its_direction(room, least):
     run = playground.fit("mlp", playground.dataset("xor"), units=4, epochs=1)
     grid = SampleGrid(Bounds.around(run.data.points), chart_size=room)
     diagram = Diagram(view_of(run, 0, grid, ["Network"]), run.model)
     hidden, chart = diagram.tiers[1], diagram.chart()
-    assert np.ptp(hidden.centres[:, int(in_rows)]) == 0 and hidden.width > least
+    assert np.ptp(hidden.centres[:, 1]) == 0 and hidden.width > least
+    assert (np.diff([tier.centres[0, 1] for tier in diagram.tiers]) < 0).all()
     corners = np.concatenate([tier.frames() for tier in diagram.tiers]).reshape(-1, 2)
     assert Bounds(*chart.x_range, *chart.y_range).contains(corners).all()
     assert (np.ptp([chart.x_range, chart.y_range], axis=1) <= room).all()
@@ -218,20 +218,10 @@ def test_the_probe_adds_up_to_the_prediction(classes):
     bounds = Bounds.around(run.data.points)
     shares = run.scores([bounds.left + 0.4 * bounds.width, bounds.bottom + 0.7 * bounds.height])[0]
     lines = frame_of(run).workings[0].lines
-    tables = [line for line in lines if isinstance(line, Table)]
-    total = sum(float(row[3].replace("−", "-")) for row in tables[0].rows)
-    score = np.log(shares[1] / shares[0]) if classes == 2 else float(tables[1].rows[0][1].replace("−", "-"))
-    assert total == pytest.approx(score, abs=0.02)
-    assert lines[-1] == f"The prediction is {run.data.classes[shares.argmax()]}."
-
-
-def test_the_worked_update_is_the_one_that_was_made():
-    run = playground.fit("mlp", Dataset([[0, 0], [1, 2], [2, 1], [3, 3]], "ABBA"), epochs=3)
-    sum_line = frame_of(run, probe=False).workings[0].lines[-2].replace("−", "-")
-    before, rate, direction, after = map(float, re.findall(r"-?\d[\d.]*", sum_line))
-    steepest = np.abs(run.model.update[1][:18]).argmax()
-    assert [before, after] == pytest.approx([step.model.theta[steepest] for step in run.steps[-2:]], rel=0.01)
-    assert before - rate * direction == pytest.approx(after, abs=0.01)
+    (table,) = (line for line in lines if isinstance(line, Table))
+    outputs = [row[3] for row in table.rows if row[0].startswith("out")]
+    assert outputs == pytest.approx(shares[classes == 2 :])
+    assert lines[-1].startswith(f"The prediction is {run.data.classes[shares.argmax()]},")
 
 
 def edge_numbers(run, index, room=(310, 440)):
@@ -264,8 +254,7 @@ def test_the_edges_carry_one_example_s_values_and_then_its_finite_differences(ac
     expected = np.array([(loss(start.theta + nudge) - loss(start.theta - nudge)) / 2e-6 for nudge in nudges])
     np.testing.assert_allclose(OneExample(run.steps[4].model).at.gradient, expected, atol=1e-7)
     first, last = start.shape.unpack(expected)[0]
-    inputs = (data.points[7] - data.points.mean(axis=0)) / data.points.std(axis=0)
-    assert edge_numbers(run, 1) == sorted(map(short, (start.layers[0][0] * inputs).flat))
+    assert edge_numbers(run, 1) == sorted(map(short, np.concatenate(start.layers[0], axis=None)))
     assert edge_numbers(run, 3) == sorted(map(short, last.flat))
     assert edge_numbers(run, 4) == sorted(map(short, [*first.flat, *last.flat]))
 
@@ -273,7 +262,31 @@ def test_the_edges_carry_one_example_s_values_and_then_its_finite_differences(ac
 @pytest.mark.parametrize("room", [(310, 440), (310, 320), (365, 280), (700, 260)])
 def test_every_edge_of_a_small_network_has_its_number(room):
     run = playground.fit("mlp", playground.dataset("rings"), units=3, epochs=1, one_example=True)
-    assert [len(edge_numbers(run, index, room)) for index in range(1, 5)] == [6, 9, 3, 9]
+    assert [len(edge_numbers(run, index, room)) for index in range(1, 5)] == [9, 9, 3, 9]
+
+
+def test_a_small_network_s_diagram_has_its_weights_biases_and_sums():
+    run = playground.fit("mlp", playground.dataset("rings"), units=2, epochs=5)
+    view = view_of(run, 5, SampleGrid(Bounds.around(run.data.points)), ["Network"])
+    (W, b), (z, _) = run.model.layers, run.model.forward(np.array([[1.0, 2]]))
+    texts = [mark for mark in Diagram(view, run.model).chart(np.array([1.0, 2])).marks if isinstance(mark, Text)]
+    assert sorted(text.text for text in texts if text.role == "boxed") == sorted(map(short, np.concatenate(W, None)))
+    notes = [text.text.split("\n")[:2] for text in texts if text.text.startswith("b =")]
+    pairs = zip(np.concatenate(b, None), np.concatenate(z, None), strict=True)
+    assert notes == [[f"b = {short(bias)}", f"z = {short(total)}"] for bias, total in pairs]
+
+
+def test_the_diagram_crosses_out_the_units_that_dropout_silenced_but_not_at_a_probe():
+    run = playground.fit("mlp", playground.dataset("moons"), units=8, dropout=0.5, epochs=3)
+    (activations,) = (table for table in run.tables(step=3) if table.id == "activations-1")
+    kept = np.count_nonzero(activations.rows[0][1:])
+
+    def links(probe):
+        marks = chart_of(frame_of(run, probe=probe), "Unit maps" if probe else "Dropout").marks
+        paths = (mark.xy for mark in marks if isinstance(mark, Lines) and mark.role in ("plain", "dashed"))
+        return sum(len(each) for each in paths if each.ndim == 3)
+
+    assert 0 < kept < 8 and (links(False), links(True)) == (3 * kept, 3 * 8)
 
 
 @pytest.mark.parametrize("activation", ["tanh", "relu", "sigmoid"])

@@ -33,14 +33,14 @@ ALGORITHM = Algorithm(
     "and not where points fall. With more classes, each has its logit against the first.",
     formulas=[
         Formula(r"h(x) = \frac{1}{1 + e^{-\theta^T \phi(x)}}"),
-        Formula(r"nJ = -\sum_i \log p(y_i | x_i) + \frac{\lambda}{2} \|w\|^2"),
+        Formula(r"nJ = -\sum_i \log p(y_i | x_i) + \frac{\lambda}{2} \sum_{j \geq 1} \theta_j^2"),
         Formula(r"\theta \leftarrow \theta - H^{-1} \nabla J", {"solver": "newton"}),
         Formula(r"\theta \leftarrow \theta - \alpha \nabla J", {"solver": "batch"}),
         Formula(r"\theta \leftarrow \theta - \alpha \nabla J_i", {"solver": "sgd"}),
     ],
     things_to_try=[
         "Switch from Newton to Batch, and count the steps to the same answer.",
-        "Pull two classes apart and show Weight size: ‖w‖ grows until you add regularisation or a crossing point.",
+        "Pull two classes apart and show Weight size: it grows until you add regularisation or a crossing point.",
         "Add far points on their own side: the boundary barely moves.",
         "On rings, choose degree 2 with x₁² and x₂², and show the Lift.",
         "On a thin diagonal cloud, show Resampled weights: one weight rises as the other falls.",

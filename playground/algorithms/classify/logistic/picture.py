@@ -5,9 +5,13 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms.classify.logistic.fit import Logistic, sigmoid
+from playground.algorithms.classify.logistic.working import standard_errors
+from playground.algorithms.classify.logistic.working import working as working
 from playground.algorithms.families.log_loss import picture as family
 from playground.algorithms.families.log_loss.params import Params
-from playground.algorithms.families.polynomial_scores.picture import lifted, products
+from playground.algorithms.families.log_loss.working import probe_working
+from playground.algorithms.families.polynomial_scores.picture import lifted
+from playground.algorithms.families.polynomial_scores.working import products
 from playground.plotting import shortened
 from playground.core import Array, Chart, Dataset, Drawing, Lines, Mark, Points, View, Working, number
 
@@ -18,15 +22,17 @@ caption = family.caption
 
 def summary(model: Logistic, data: Dataset, params: Params) -> dict[str, Any]:
     """The coefficients are the log-odds against the first class: one vector, or a row for each other class."""
-    odds = model.coefficients[1:]
-    return family.summary(model, data, params) | {"coefficients": odds[0] if len(odds) == 1 else odds}
+    rows, errors = 0 if len(model.theta) == 2 else slice(None), standard_errors(model, data, params)
+    return family.summary(model, data, params) | {
+        "coefficients": model.coefficients[1:][rows],
+        "standard_errors": None if errors is None else errors[rows],
+    }
 
 
 def draw(model: Logistic, view: View) -> Drawing:
     if view.shows("sigmoid"):
         yield sigmoid_chart(model, view)
     yield from family.draw(model, view)
-    yield family.step_working(model, view, len(model.theta) - 1)
 
 
 def probe(model: Logistic, at: Array, view: View) -> Drawing:
@@ -34,9 +40,9 @@ def probe(model: Logistic, at: Array, view: View) -> Drawing:
         yield sigmoid_chart(model, view, at)
     yield from lifted(model, view, at)
     if len(model.theta) > 2:
-        working = family.softmax_working(model.logits(at[None])[0], model.scores(at[None])[0], view)
+        worked = probe_working(model.logits(at[None])[0], model.scores(at[None])[0], view)
         baseline = f"{shortened(view.data.classes[0])} is the baseline, so its logit is 0."
-        yield Working(working.title, [baseline, *working.lines])
+        yield Working(worked.title, [baseline, *worked.lines])
         return
     odds, share = model.linear_scores(at[None])[0, 1], model.scores(at[None])[0, 1]
     names = [shortened(name) for name in view.data.classes]

@@ -1,6 +1,6 @@
 """A multilayer perceptron."""
 
-from playground.core import CLASSIFY, REGIONS, Algorithm, Exercise, FastPath, Formula, Layer
+from playground.core import CLASSIFY, REGIONS, SURFACE, Algorithm, Exercise, FastPath, Formula, Layer
 
 from . import example, fit, picture
 from .params import Params
@@ -48,10 +48,12 @@ ALGORITHM = Algorithm(
         Layer("Network", id="network"),
         Layer("Loss", id="loss"),
         Layer("Hidden space", on=False, id="hidden-space"),
+        SURFACE,
     ],
     example=example.EXAMPLE,
     main_settings=("units", "layers", "activation"),
     main_facts=("training-accuracy", "loss"),
     probabilities=True,
+    weight_letter="w",
     invariant_to=("shift", "scale", "stretch"),
 )

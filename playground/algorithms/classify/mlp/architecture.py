@@ -58,15 +58,19 @@ class Architecture(NamedTuple):
 def architecture(data: Dataset, params: Params) -> Architecture:
     outputs = len(data.classes) if len(data.classes) > 2 else 1
     sizes = [2, *[params.units] * params.layers, outputs]
-    if not params.standardise:
+    if not params.standardise or params.start == "manual":
         return Architecture(sizes, params.activation, np.zeros(2), np.ones(2))
     centre, scale = data.points.mean(axis=0), data.points.std(axis=0)
     scale[scale <= np.maximum(1e-14 * abs(centre), 1e-25)] = 1  # a flat axis
     return Architecture(sizes, params.activation, centre, scale)
 
 
-def first_theta(shape: Architecture, start: str, rng: Generator) -> Array:
+def first_theta(shape: Architecture, params: Params, rng: Generator) -> Array:
     """Weights of variance about 1/fan-in keep the signals' size."""
+    if params.start == "manual":  # A row is a unit's bias, then its weights.
+        deeper = params.deeper_weights[: params.units * (params.layers - 1)]
+        rows = [*params.hidden_weights, *deeper, *params.output_weights]
+        return np.hstack([r[1:] for r in rows] + [r[0] for r in rows])
     gain = {"relu": np.sqrt(2), "sigmoid": 2.0}.get(shape.activation, 1.0)
     W, b = [], []
     for fan_in, units in pairwise(shape.sizes):
@@ -75,7 +79,5 @@ def first_theta(shape: Architecture, start: str, rng: Generator) -> Array:
         W.append(draws[:, 1 : fan_in + 1] * gain / np.sqrt(fan_in))
         b.append(draws[:, 0] * gain / 5)
     W[-1], b[-1] = W[-1] / 4, np.zeros(units)  # The output starts undecided.
-    theta = np.concatenate([*W, *b], axis=None)
-    if start == "zeros":
-        return np.zeros_like(theta)
-    return 10 * theta if start == "large" else theta
+    size = {"random": 1, "large": 10, "zeros": 0}[params.start]
+    return size * np.concatenate([*W, *b], axis=None)

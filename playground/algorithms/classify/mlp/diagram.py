@@ -8,8 +8,11 @@ import numpy as np
 
 from playground.algorithms.families.feature_names import feature_names
 from playground.algorithms.classify.mlp.fit import Network
+from playground.algorithms.classify.mlp.links import MAX_NUMBERED, network_chart, numbered, room_of, short
+from playground.algorithms.classify.mlp.params import is_standardised
 from playground.core import (
-    Areas, Array, Chart, Contours, Drawing, Lines, Mark, Points, Regions, Text, View, grid_points, number, percent,
+    SURFACE, Areas, Array, Chart, Contours, Drawing, Lines, Mark, Points, Regions, Text, View, grid_points, number,
+    percent,
 )  # fmt: skip
 from playground.core.contouring import areas_above
 from playground.numerics.distances import squared_distances
@@ -18,12 +21,12 @@ from playground.plotting import line_across, rectangles, segments, shortened
 TITLE = "Unit maps: more colour is higher"
 SAMPLES = 32
 """Along each side of a map."""
-SURROUND, KEY = (4, 32), 18
-"""The pixels that the chart's margins and title take, and the height of the key."""
 LEVELS = np.array([0.1, 0.3, 0.5, 0.7, 0.9])
 """A map gains colour at these shares of a unit's range."""
 THICKNESSES = np.array([0.4, 0.8, 1.3, 2.0, 2.8])
 THICKEST_FROM = 6.0
+NOTE = 62
+"""The pixels that a unit's bias takes, beside its map."""
 
 
 def first_layer_lines(view: View, network: Network) -> Drawing:
@@ -52,12 +55,11 @@ def _free_spots(line: Array, view: View, taken: Array) -> Array:
 
 @dataclass(frozen=True)
 class Tier:
-    """The maps of one layer, in pixels: a row from the left, or a column from the top."""
+    """The maps of one layer, in pixels: a row from the left."""
 
     centres: Array
     width: float
     height: float
-    is_row: bool
 
     def __len__(self) -> int:
         return len(self.centres)
@@ -68,7 +70,7 @@ class Tier:
 
     @property
     def inlets(self) -> Array:
-        return self.place(np.array([0.5, 1] if self.is_row else [0, 0.5]))
+        return self.place(np.array([0.5, 1]))
 
     @property
     def outlets(self) -> Array:
@@ -85,31 +87,39 @@ class Tier:
         """The (units, rows, columns) values as one grid with a line of NaN between maps, to be traced in one go."""
         side, (x, y) = np.linspace(-0.5, 0.5, SAMPLES), self.centres.T
         spaced = np.r_[side, 0.51]
-        lines = values.transpose(0, 2, 1) if self.is_row else values[::-1]
+        lines = values.transpose(0, 2, 1)
         grid = np.concatenate([lines, np.full((len(self), 1, SAMPLES), np.nan)], axis=1).reshape(-1, SAMPLES)[:-1]
-        if self.is_row:
-            return (x[:, None] + self.width * spaced).ravel()[:-1], y[0] + self.height * side, grid.T
-        return x[0] + self.width * side, (y[::-1, None] + self.height * spaced).ravel()[:-1], grid
+        return (x[:, None] + self.width * spaced).ravel()[:-1], y[0] + self.height * side, grid.T
 
 
-def arranged(sizes: Sequence[int], room: Array, aspect: float, in_rows: bool) -> list[Tier]:
-    """The layers with maps as large as leaves their links a third of the way. Names go before and after them."""
-    margin, (breadth, length) = (18, room) if in_rows else (56, room[::-1])
-    length, shape = max(length - 2 * margin, length / 2), aspect if in_rows else 1 / aspect
-    depths = np.minimum(0.93 * breadth / np.array(sizes), 0.45 * breadth) / shape
+def _gaps(sizes: Sequence[int]) -> Array:
+    """The least pixels between the layers in which every link has room for its number."""
+    return np.array([88.0 if units > 1 else 44.0 for units in sizes[1:]])
+
+
+def arranged(sizes: Sequence[int], room: Array, aspect: float, is_numbered: bool) -> list[Tier]:
+    """The layers from the top down, with maps as large as leaves their links room. Names go above and below."""
+    breadth, length = room[0], max(room[1] - 36, room[1] / 2)
+    depths = np.minimum(0.93 * breadth / np.array(sizes), 0.45 * breadth) / aspect
     depths[0] = min(0.7 * depths[1], 0.16 * length)
+    most, gaps = 0.66 * length, np.ones(len(sizes) - 1)
+    if is_numbered:
+        gaps = _gaps(sizes)
+        most, depths = (
+            min(most, length - 1.05 * gaps.sum()),
+            np.minimum(depths, (breadth / np.array(sizes) - NOTE) / aspect),
+        )
     # The largest maps give way first.
     caps = np.linspace(0, depths.max(), 200)
-    depths = np.minimum(depths, caps[np.minimum(depths, caps[:, None]).sum(axis=1) <= 0.66 * length].max())
-    gap = (length - depths.sum()) / (len(sizes) - 1)
+    depths = np.minimum(depths, caps[np.minimum(depths, caps[:, None]).sum(axis=1) <= most].max())
+    gaps = np.r_[0, gaps * (length - depths.sum()) / gaps.sum()]
     tiers = []
-    for units, depth, end in zip(sizes, depths, np.cumsum(depths + gap) - gap, strict=True):
+    for units, depth, end in zip(sizes, depths, np.cumsum(depths + gaps), strict=True):
         along = np.full(units, end - depth / 2 - length / 2)
-        across = (np.arange(units) - (units - 1) / 2) * min(breadth / units, max(2.2 * shape * depth, 100))
-        if in_rows:
-            tiers.append(Tier(np.c_[across, -along], shape * depth, depth, in_rows))
-        else:
-            tiers.append(Tier(np.c_[along, -across], depth, shape * depth, in_rows))
+        across = (np.arange(units) - (units - 1) / 2) * min(
+            breadth / units, max(2.2 * aspect * depth, 100 + is_numbered * NOTE)
+        )
+        tiers.append(Tier(np.c_[across - is_numbered * NOTE / 2, -along], aspect * depth, depth))
     return tiers
 
 
@@ -124,37 +134,76 @@ class Diagram:
 
     @cached_property
     def room(self) -> Array:
-        return np.maximum(np.subtract(self.view.chart_size, SURROUND) - (2, KEY), 40)
+        return room_of(self.view, 40, key_lines=2)
+
+    @cached_property
+    def is_numbered(self) -> bool:
+        """Whether it is small enough to read with its weights and biases."""
+        (W, _), sizes = self.network.layers, self.network.shape.sizes
+        has_room = self.room[1] >= 36 + _gaps(sizes).sum() + 30 * len(sizes) and self.room[0] >= (NOTE + 32) * max(
+            sizes
+        )
+        # A surface may have the large room, which the diagram would take for its own.
+        has_room = has_room and not self.view.shows(SURFACE.id)
+        return bool(has_room and max(weights.size for weights in W) <= MAX_NUMBERED)
 
     @cached_property
     def tiers(self) -> list[Tier]:
-        """In rows or in columns, whichever gives the hidden units larger maps."""
         bounds, (across, up) = self.view.bounds, self.view.pixel
         aspect = float(np.clip(bounds.width / across / (bounds.height / up), 0.8, 1.15))
-        ways = (arranged(self.network.shape.sizes, self.room, aspect, in_rows) for in_rows in (True, False))
-        return max(ways, key=lambda tiers: tiers[1].width)
+        return arranged(self.network.shape.sizes, self.room, aspect, self.is_numbered)
 
     def chart(self, probe: Array | None = None) -> Chart:
         """With a probe, it follows that one position: a link's thickness is then its weight × its signal."""
-        at = None if probe is None else self.network.forward(probe[None])[1]
+        z, at = (None, None) if probe is None else self.network.forward(probe[None])
+        # A prediction uses every unit.
+        kept = self._kept() if probe is None else []
         key = f"Thickness: {'weight' if at is None else 'weight × signal'}. Dashed: negative."
-        across, up = self.room / 2
-        marks = [*self._links(at), *self._maps(), Text((0, -up - KEY / 2), key, "small"), *self._names(probe)]
+        if kept:
+            key += "\nCrossed out: dropped for one point of this update."
+        elif self.is_numbered:
+            key += f"\nBoxed: weights{', for standardised inputs' * is_standardised(self.view.params)}."
+        marks = [*self._links(at, kept), *self._maps(kept), *self._names(probe)]
+        if self.is_numbered:
+            marks += [*self._notes(z, at, kept), *self._weights(kept)]
         if probe is not None and at is not None:
             marks += self._readings(probe, at)
-        return Chart(
-            TITLE,
-            [*marks, *self._numbers()],
-            x_range=(-across - 1, across + 1),
-            y_range=(-up - KEY, up),
-            equal=True,
-            axes=False,
-            place="beside",
-            layer="network",
-            id="network",
-        )
+        title = "Dropout: units switch off in training" if kept else TITLE
+        return network_chart(title, [*marks, *self._numbers()], key, self.room, key_lines=2)
 
-    def _maps(self) -> Iterator[Mark]:
+    def _kept(self) -> list[Array]:
+        """For each layer from the inputs on, the units that dropout left on for the last update's first point."""
+        update = self.network.update or ()
+        if len(update) < 5 or not update[4]:
+            return []
+        first, *_, last = self.network.shape.sizes
+        return [np.ones(first, dtype=bool), *(mask[:, 0] for mask in update[4]), np.ones(last, dtype=bool)]
+
+    def _ends(self, layer: int, kept: list[Array]) -> tuple[Array, Array, Array]:
+        """The tail and the head of each link that is on, and a mask of those among the layer's weights."""
+        starts, ends = self.tiers[layer].outlets, self.tiers[layer + 1].inlets
+        on = np.outer(kept[layer + 1], kept[layer]) if kept else np.ones((len(ends), len(starts)), dtype=bool)
+        unit, source = on.nonzero()
+        return starts[source], ends[unit], on
+
+    def _weights(self, kept: list[Array]) -> Iterator[Mark]:
+        for layer, weights in enumerate(self.network.layers[0]):
+            tails, heads, on = self._ends(layer, kept)
+            if on.any():
+                yield from numbered(tails, heads, weights[on])
+
+    def _notes(self, z: Sequence[Array] | None, at: Sequence[Array] | None, kept: list[Array]) -> Iterator[Mark]:
+        """Beside each unit's map: its bias, and at a probe its z and a."""
+        for layer, tier in enumerate(self.tiers[1:]):
+            for unit, spot in enumerate(tier.place(np.array([1, 0.5])) - (2, 0)):
+                lines = [f"b = {short(self.network.layers[1][layer][unit, 0])}"]
+                if z is not None and at is not None:
+                    lines.append(f"z = {short(z[layer][unit, 0])}")
+                    lines += [f"a = {short(signals[unit, 0])}" for signals in at[layer + 1 : layer + 2]]
+                if not kept or kept[layer + 1][unit]:
+                    yield Text(spot, "\n".join(lines), "small", side="right")
+
+    def _maps(self, kept: list[Array]) -> Iterator[Mark]:
         left, right, bottom, top = self.view.bounds
         nodes = grid_points(np.linspace(left, right, SAMPLES), np.linspace(bottom, top, SAMPLES))
         (z, _), shape = self.network.forward(nodes), (-1, SAMPLES, SAMPLES)
@@ -164,6 +213,11 @@ class Diagram:
         for layer, tier in enumerate(hidden):
             # Each activation rises with its sum, and the sums are smooth enough to trace on a coarse grid.
             sums, levels = _sums_and_levels(z[layer], self.network.shape.activation)
+            if kept:
+                sums = np.where(kept[layer + 1][:, None], sums, np.nan)
+                corners = np.array([[0, 0], [1, 1], [0, 1], [1, 0]])
+                crosses = np.stack([tier.place(corner)[~kept[layer + 1]] for corner in corners], axis=1)
+                yield Lines(crosses.reshape(-1, 2, 2), "thin")
             grid = tier.mosaic(sums.reshape(shape))
             yield from _shading(*grid, levels)
             if not layer:
@@ -176,17 +230,17 @@ class Diagram:
                 yield from _shading(*last.only(group).mosaic(shares.reshape(shape)), LEVELS, group)
         yield Lines(np.concatenate([tier.frames() for tier in self.tiers]), "thin")
 
-    def _links(self, at: Sequence[Array] | None) -> Iterator[Mark]:
+    def _links(self, at: Sequence[Array] | None, kept: list[Array]) -> Iterator[Mark]:
         """Those into the output take the colour of the class that the unit speaks for."""
         for layer, weights in enumerate(self.network.layers[0]):
             values = weights if at is None else weights * at[layer].T
-            starts, ends = self.tiers[layer].outlets, self.tiers[layer + 1].inlets
-            links = segments(np.tile(starts, (len(ends), 1)), np.repeat(ends, len(starts), axis=0))
+            tails, heads, on = self._ends(layer, kept)
+            links = segments(tails, heads)
             grades = np.minimum(np.sqrt(np.abs(values) / THICKEST_FROM) * len(THICKNESSES), len(THICKNESSES) - 1)
             groups = np.full(values.shape, -1)
             if layer == len(self.network.layers[0]) - 1:
-                groups[:] = values > 0 if len(ends) == 1 else np.arange(len(ends))[:, None]
-            looks = list(zip(grades.astype(int).flat, (values < 0).flat, groups.flat, strict=True))
+                groups[:] = values > 0 if len(values) == 1 else np.arange(len(values))[:, None]
+            looks = list(zip(grades.astype(int)[on], values[on] < 0, groups[on], strict=True))
             crowding = float(np.clip(14 / values.size, 0.3, 1))
             for look in sorted(set(looks)):
                 grade, negative, group = map(int, look)
@@ -200,16 +254,14 @@ class Diagram:
     def _names(self, probe: Array | None) -> Iterator[Mark]:
         """Of the inputs and the outputs, with what each output gives at the probe."""
         first, *_, last = self.tiers
-        for spot, name in zip(first.inlets, feature_names(self.view.data), strict=True):
-            yield Text(
-                spot, shortened(name, 14 if first.is_row else 8), "small", side="above" if first.is_row else "left"
-            )
-        names = [f"P({shortened(name, 10 if last.is_row else 5)})" for name in self.view.data.classes[-len(last) :]]
+        inputs = [shortened(name) for name in feature_names(self.view.data)]
+        names = [f"P({shortened(name, 10)})" for name in self.view.data.classes[-len(last) :]]
         if probe is not None:
-            shares, joint = self.network.scores(probe[None])[0, -len(last) :], " = " if last.is_row else "\n"
-            names = [name + joint + percent(share) for name, share in zip(names, shares, strict=True)]
-        for spot, name in zip(last.outlets, names, strict=True):
-            yield Text(spot, name, "small", side="below" if last.is_row else "right")
+            shares, given = self.network.scores(probe[None])[0, -len(last) :], self.network.shape.inputs(probe[None])
+            names = [f"{name} = {percent(share)}" for name, share in zip(names, shares, strict=True)]
+            inputs = [f"{name}: {short(value)}" for name, (value,) in zip(inputs, given, strict=True)]
+        yield from (Text(spot, name, "small", side="above") for spot, name in zip(first.inlets, inputs, strict=True))
+        yield from (Text(spot, name, "small", side="below") for spot, name in zip(last.outlets, names, strict=True))
         if len(last) > 1:
             yield Points(last.place(np.array([0.1, 0.88])), "data", np.arange(len(last)))
 
@@ -226,11 +278,11 @@ class Diagram:
             yield Points(np.concatenate([tier.place(shares) for tier in self.tiers]), "grip", size=0.55)
         *earlier, last = self.tiers
         # Where the links are short, the signals would hide them and the next maps.
-        if np.abs(last.inlets[0] - earlier[-1].outlets[0])[int(last.is_row)] < (26 if last.is_row else 50):
+        if self.is_numbered or earlier[-1].outlets[0, 1] - last.inlets[0, 1] < 26:
             return
-        for tier, signals in zip(earlier, at, strict=True):
+        for tier, signals in zip(earlier[1:], at[1:], strict=True):
             for spot, (signal,) in zip(tier.outlets, signals, strict=True):
-                yield Text(spot, number(round(signal, 2)), "boxed", side="below" if tier.is_row else "right")
+                yield Text(spot, number(round(signal, 2)), "boxed", side="below")
 
 
 def _sums_and_levels(sums: Array, activation: str) -> tuple[Array, Array]:

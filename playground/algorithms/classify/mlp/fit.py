@@ -28,30 +28,31 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Network"]:
     shape, n, size = architecture(data, params), len(data), params.batch_size
     X, Y = shape.inputs(data.points), shape.targets(data.labels)
     alpha = params.learning_rate or automatic_rate(params, n)
-    net = Network(shape, first_theta(shape, params.start, rng), alpha)
+    net = Network(shape, first_theta(shape, params, rng), alpha)
     adam, lam = Adam(len(net.theta)), params.penalty / n
+    by_hand = params.start == "manual"  # Then it is plain descent, in order.
+    in_order = np.split(np.arange(n), range(size, n, size)) if by_hand else []
+    is_adam = params.solver == "adam" and not by_hand
     J, z, a = yield from evaluate(net, X, Y, lam)
-    model = replace(net, J=[J])
-    yield model.step("start", 0)
+    yield (model := replace(net, J=[J])).step("start", 0)
     if params.one_example:
         yield from follow(model, X, Y, (params.example - 1) % n)
     for epoch in range(1, params.epochs + 1):
-        for i in one_pass(data.ids, size, rng, even=True):
+        for i in in_order or one_pass(data.ids, size, rng, even=True):
             masks = dropout_masks(data.ids[i], params, rng)
             if masks or size < n:  # Otherwise evaluate has just done it.
                 yield None
                 z, a = forward(net, X[:, i], masks)
             grad = gradient(net, z, a, Y[:, i], lam, masks)
-            d = adam.direction(grad) if params.solver == "adam" else grad
-            before = net.theta
+            d = adam.direction(grad) if is_adam else grad
+            update = net.theta, grad, d, i, [mask > 0 for mask in masks]
             net = Network(shape, net.theta - alpha * d)  # θ ← θ − αd
             if np.abs(net.theta).max() > 1e12:
                 yield model.step("diverged", epoch, False)
                 return
-
         J, z, a = yield from evaluate(net, X, Y, lam)
         losses = [*model.J[-PATIENCE:], J]
-        model = Network(shape, net.theta, alpha, losses, (before, grad, d))
+        model = Network(shape, net.theta, alpha, losses, update)
         if (converged := has_settled(losses, grad)) or epoch == params.epochs:
             break
         yield model.step("epoch", epoch) if worth_showing(epoch) else None
@@ -96,9 +97,8 @@ def backpropagate(delta: Array, W: Array, slope: Array) -> Array:
 
 def evaluate(net: "Network", X: Array, Y: Array, lam: float) -> Any:
     """J = −(1/n) Σᵢ log p(yᵢ|xᵢ) + (λ/2n) ‖W‖², and its forward pass."""
-    n, (W, _) = X.shape[1], net.layers
-    J = lam / 2 * float(sum(np.vdot(w, w) for w in W)) if lam else 0.0
-    for i in range(0, n, BLOCK):
+    J = lam / 2 * sum(float(np.vdot(W, W)) for W in net.layers[0] if lam)
+    for i in range(0, n := X.shape[1], BLOCK):
         z, a = forward(net, X[:, i : i + BLOCK])
         J += cross_entropy(z[-1], Y[:, i : i + BLOCK]) / n
         yield None
@@ -127,7 +127,7 @@ class Network:
     theta: Array  # every weight and bias
     alpha: float = 0.0
     J: Any = ()  # the loss in the latest epochs
-    update: Any = None  # the last one's θ before, gradient and direction
+    update: Any = None  # the last one's old θ, ∇J, d, points and dropout
     example: Any = None  # how far one point has come through the passes
 
     @cached_property

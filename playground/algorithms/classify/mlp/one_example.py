@@ -8,20 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from playground.algorithms.classify.mlp.architecture import ACTIVATIONS
-from playground.algorithms.classify.mlp.diagram import KEY, SURROUND
 from playground.algorithms.classify.mlp.fit import Network, cross_entropy, output
-from playground.core import (
-    Array, Chart, Dataset, Drawing, Fact, Lines, Mark, Points, Table, Text, View, Working, number, subscript,
-)  # fmt: skip
-from playground.numerics.distances import squared_distances
+from playground.algorithms.classify.mlp.links import MAX_NUMBERED, network_chart, numbered, room_of, short
+from playground.algorithms.classify.mlp.params import is_standardised
+from playground.core import Array, Chart, Dataset, Drawing, Fact, Lines, Mark, Points, Text, View, number, subscript
 from playground.plotting import segments, shortened
-from playground.plotting.curves import bracketed
 
-NODE, LABEL = 40, (46, 22)
-"""In pixels: a unit's disc, and the room of an edge's number."""
-MAX_NUMBERED = 9
-"""A layer with more edges has numbers only on those into the unit that is worked through."""
+NODE, NOTE = 40, 58
+"""In pixels: a unit's disc, and the width of the note beside it."""
 
 
 class Pass(NamedTuple):
@@ -33,24 +27,6 @@ class Pass(NamedTuple):
     a: list[Array]
     gradient: Array | None
     layer: int
-
-
-def short(value: float) -> str:
-    return number(round(value, 2)) if 0.1 <= abs(value) < 100 else number(value, 2)
-
-
-def _label_spots(tails: Array, heads: Array, units: Array) -> Iterator[tuple[int, Array]]:
-    """A free place on each edge that has one, as far from the other edges as need be. The longest choose first."""
-    shares, taken, ways = np.linspace(0, 1, 31), np.empty((0, 2)), heads - tails
-    spots = tails[:, None] + shares[:, None] * ways[:, None]
-    for edge in np.argsort(-np.hypot(*ways.T), kind="stable").tolist():
-        own, others = spots[edge], np.delete(spots, edge, axis=0).reshape(-1, 2)
-        free = (np.abs(own[:, None] - taken) >= LABEL).any(axis=2).all(axis=1)
-        free &= (np.abs(own[:, None] - units) >= np.add(LABEL, NODE - 8) / 2).any(axis=2).all(axis=1)
-        clearance = np.sqrt(squared_distances(own, others).min(axis=1, initial=LABEL[1] ** 2))
-        if free.any():
-            taken = np.vstack([taken, own[np.where(free, clearance - np.abs(shares - 0.5), -np.inf).argmax()]])
-            yield edge, taken[-1]
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +64,7 @@ class OneExample:
         return slopes, [delta[:, 0] for delta in deltas]
 
     def on_edges(self, layer: int) -> Array:
-        return self.gradients[0][layer] if self.is_backward else self.network.layers[0][layer] * self.values[layer]
+        return self.gradients[0][layer] if self.is_backward else self.network.layers[0][layer]
 
     def worked_unit(self, layer: int) -> int:
         """The first, or among the outputs that of the true class."""
@@ -103,78 +79,35 @@ class OneExample:
         if self.is_output:
             chance = number(np.exp(-self.loss))
             return f"Forward pass, output: the true class, {label}, gets {chance}, so the loss is {number(self.loss)}."
-        return f"Forward pass, {layer}: each unit adds up its edges and its bias, z, and gives a = g(z)."
+        return f"Forward pass, {layer}: each unit weighs its inputs and adds its bias to get z, and gives a = g(z)."
 
     def draw(self, view: View) -> Drawing:
         yield Points(view.data.points[[self.at.point]], "active", legend="The example")
         yield Fact.of("example-loss", "Example's loss", self.loss)
-        yield self._backward_working() if self.is_backward else self._forward_working()
-
-    def _forward_working(self) -> Working:
-        (W, b), layer, unit = self.network.layers, self.at.layer, self.worked_unit(self.at.layer)
-        cells = np.c_[self.values[layer], W[layer][unit], self.on_edges(layer)[unit]]
-        rows = [*(tuple(map(number, row)) for row in cells), ("Bias", "", number(b[layer][unit, 0]))]
-        z, value = number(self.at.z[layer][unit, 0]), number(self.values[layer + 1][unit])
-        if not self.is_output:
-            result = [f"a = {self.network.shape.activation}({z}) = {value}"]
-        else:
-            chance = f"p = σ({z}) = {value}" if len(self.at.y) == 1 else f"The softmax of the logits gives p = {value}."
-            result = [chance, f"J = −log {'p' if self.at.y.any() else '(1 − p)'} = {number(self.loss)}"]
-        return Working(f"Forward: {self._unit_name()}", [Table(("Input", "w", "Product"), rows), f"z = {z}", *result])
-
-    def _backward_working(self) -> Working:
-        layer, unit, (slopes, deltas) = self.at.layer, self.worked_unit(self.at.layer), self.gradients
-        value, delta = self.values[layer + 1][unit], number(deltas[layer][unit])
-        if self.is_output:
-            lines = [f"δ = ∂J/∂z = p − y = {number(value)} − {self.at.y[unit, 0]:.0f} = {delta}"]
-        else:
-            onward = self.network.layers[0][layer + 1][:, unit]
-            terms = " + ".join(
-                f"{bracketed(w, 3)} × {bracketed(d, 3)}" for w, d in zip(onward, deltas[layer + 1], strict=True)
-            )
-            total = float(onward @ deltas[layer + 1])
-            slope = float(ACTIVATIONS[self.network.shape.activation][1](value))
-            lines = [
-                f"Σ wδ = {terms} = {number(total)}" if len(onward) <= 3 else f"Σ wδ = {number(total)}",
-                f"δ = g′(z) Σ wδ = {number(slope)} × {bracketed(total, 3)} = {delta}",
-            ]
-        rows = [(number(a), number(slope)) for a, slope in zip(self.values[layer], slopes[layer][unit], strict=True)]
-        table = Table(("Input", "∂J/∂w = δ × input"), [*rows, ("Bias", delta)])
-        return Working(f"Backward: {self._unit_name()}", [*lines, table, "Training averages this over the examples."])
-
-    def _unit_name(self) -> str:
-        if self.is_output:
-            return "the output" if len(self.at.y) == 1 else "the true class's output"
-        return f"unit 1 of hidden layer {self.at.layer + 1}"
 
     def chart(self, view: View) -> Chart:
-        room = np.maximum(np.subtract(view.chart_size, SURROUND) - (2, KEY), 120)
-        in_rows, sizes = room[1] > 0.75 * room[0], self.network.shape.sizes
-        breadth, length = room if in_rows else room[::-1]
-        places = []
+        """The inputs are at the top, as they are in the diagram of the maps."""
+        room, sizes = room_of(view, 120, key_lines=1), self.network.shape.sizes
         # The output has few edges, and leaves more of the way to the other layers.
-        way = np.cumsum([0, *(1 if units > 1 else 0.65 for units in sizes[1:])])
-        for units, along in zip(sizes, (way / way[-1] - 0.5) * (length - NODE * (2 if in_rows else 1.1)), strict=True):
-            across = (np.arange(units) - (units - 1) / 2) * breadth / units
-            places.append(np.c_[across, np.full(units, -along)] if in_rows else np.c_[np.full(units, along), -across])
-        size = min(1, 0.95 * breadth / max(sizes) / NODE)
-        key = "Discs: δ = ∂J/∂z. Edges: ∂J/∂w." if self.is_backward else "Discs: values. Edges: weight × value."
-        across, up = room / 2
-        return Chart(
+        way = np.cumsum([0, *(1 if units > 1 else 0.7 for units in sizes[1:])])
+        has_notes = room[0] / max(sizes) >= NODE + NOTE
+        places = [
+            np.c_[(np.arange(units) - (units - 1) / 2) * room[0] / units - has_notes * NOTE / 2, np.full(units, -along)]
+            for units, along in zip(sizes, (way / way[-1] - 0.5) * (room[1] - NODE - 4), strict=True)
+        ]
+        size = min(1, 0.95 * room[0] / max(sizes) / NODE, 0.7 * (places[-2][0, 1] - places[-1][0, 1]) / NODE)
+        key = "Discs: δ = ∂J/∂z. Edges: ∂J/∂w." if self.is_backward else "Discs: each unit's output. Edges: weights."
+        return network_chart(
             "Backward pass: gradients" if self.is_backward else "Forward pass: values",
             [
                 *self._edges(places, size * NODE / 2 + 2),
                 *self._units(places, size),
-                *self._names(places),
-                Text((0, -up - KEY / 2), key, "small"),
+                *self._names(places, is_standardised(view.params)),
+                *(self._notes(places) if has_notes and size > 0.8 else ()),
             ],
-            x_range=(-across - 1, across + 1),
-            y_range=(-up - KEY, up),
-            equal=True,
-            axes=False,
-            place="beside",
-            layer="network",
-            id="network",
+            key,
+            room,
+            key_lines=1,
         )
 
     def _has_reached(self, layer: int) -> bool:
@@ -188,15 +121,14 @@ class OneExample:
             inset = radius * way / np.hypot(*way.T)[:, None]
             tails, heads = links[:, 0] + inset, links[:, 1] - inset
             yield Lines(segments(tails, heads), "faint")
-            if not self._has_reached(layer):
+            if self.is_backward and not self._has_reached(layer):
                 continue
             shown = (np.arange(len(links)) // len(starts) == self.worked_unit(layer)) | (len(links) <= MAX_NUMBERED)
             tails, heads = tails[shown], heads[shown]
             arrows = segments(heads, tails) if self.is_backward else segments(tails, heads)
-            yield Lines(arrows, "accent" if layer == self.at.layer else "plain", weight=0.5, arrow=True)
-            values = self.on_edges(layer).flat[shown]
-            for edge, spot in _label_spots(tails, heads, np.r_[starts, ends]):
-                numbers.append(Text(spot, short(values[edge]), "boxed"))
+            if self._has_reached(layer):
+                yield Lines(arrows, "accent" if layer == self.at.layer else "plain", weight=0.5, arrow=True)
+            numbers += numbered(tails, heads, self.on_edges(layer).flat[shown])
         yield from numbers
 
     def _units(self, places: list[Array], size: float) -> Iterator[Mark]:
@@ -212,9 +144,25 @@ class OneExample:
             if size > 0.8:
                 yield from (Text(spot, text, "small") for spot, text in zip(spots, texts, strict=True))
 
-    def _names(self, places: list[Array]) -> Iterator[Mark]:
-        outward = np.array([0, NODE / 2 + 10])
+    def _notes(self, places: list[Array]) -> Iterator[Mark]:
+        """Beside each unit: its bias and its z, or on the way back its z and the output that its disc held."""
+        for layer, spots in enumerate(places[1:]):
+            biases, sums, values = self.network.layers[1][layer][:, 0], self.at.z[layer][:, 0], self.values[layer + 1]
+            for spot, b, z, value in zip(spots, biases, sums, values, strict=True):
+                lines = [f"b = {short(b)}"]
+                if self.is_backward and self._has_reached(layer):
+                    lines = [f"z = {short(z)}", f"{'p' if layer == len(places) - 2 else 'a'} = {short(value)}"]
+                elif self.is_backward or self._has_reached(layer):
+                    lines.append(f"z = {short(z)}")
+                yield Text(spot + np.array([NODE / 2 - 1, 0]), "\n".join(lines), "small", side="right")
+
+    def _names(self, places: list[Array], is_scaled: bool) -> Iterator[Mark]:
+        rim = np.array([NODE / 2 - 3, 0])
         for feature, spot in enumerate(places[0], start=1):
-            yield Text(spot + outward, f"x{subscript(feature)}", "small")
-        for spot, (y,) in zip(places[-1], self.at.y, strict=True):
-            yield Text(spot - outward, f"y = {y:.0f}", "small")
+            yield Text(spot + rim, f"x{subscript(feature)}{', standardised' * is_scaled}", "small", side="right")
+        # Of several outputs, only that of the true class has y = 1.
+        own = self.worked_unit(len(places) - 2)
+        if len(places[-1]) == 1:
+            yield Text(places[-1][own] - rim, f"y = {self.at.y[own, 0]:.0f}", "small", side="left")
+        else:
+            yield Points(places[-1][[own]], "active", size=2, legend="y = 1")

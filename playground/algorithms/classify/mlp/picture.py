@@ -1,4 +1,4 @@
-"""A network in pictures and words: its arithmetic with real numbers, and the points as its output layer sees them."""
+"""A network in pictures and words: how its training goes, and the points as its output layer sees them."""
 
 from typing import Any
 
@@ -9,15 +9,17 @@ from playground.algorithms.classify.mlp.diagram import Diagram, first_layer_line
 from playground.algorithms.classify.mlp.fit import BLOCK, Network
 from playground.algorithms.classify.mlp.one_example import OneExample
 from playground.algorithms.classify.mlp.plan import SMALL_LOSS, automatic_rate
+from playground.algorithms.classify.mlp.working import probe_working
+from playground.algorithms.classify.mlp.working import working as working
+from playground.algorithms.families.probability_sheet import probability_sheet
 from playground.core import (
-    Array, Bounds, Chart, Dataset, Drawing, Fact, InUse, Lines, Mark, Offer, Points, Step, Table, View, Working, count,
-    number, percent, point_order,
+    SURFACE, Array, Bounds, Chart, Dataset, Drawing, Fact, InUse, Lines, Mark, Offer, Points, Step, View, count, number,
+    point_order,
 )  # fmt: skip
 from playground.plotting import line_across, progress_chart
 
 MAX_DOTS = 1000
-MAX_CLASS_ROWS = 6
-STARTS = {"random": "random", "large": "large random", "zeros": "all-zero"}
+STARTS = {"random": "random", "large": "large random", "zeros": "all-zero", "manual": "the given"}
 
 
 def caption(step: Step[Network], before: Step[Network] | None, data: Dataset, params: Params) -> str:
@@ -31,14 +33,13 @@ def caption(step: Step[Network], before: Step[Network] | None, data: Dataset, pa
         return f"Epoch {epoch:,}: send the errors back through the layers and update the weights; {loss}."
     if step.kind == "diverged":
         return f"Not converged: the weights blew up in epoch {epoch:,}. Lower the rate."
+    epochs = count(epoch, "epoch")
+    if step.converged and losses[-1] < SMALL_LOSS:
+        return f"Converged after {epochs}: the network now fits its training points closely."
     if step.converged:
-        reason = "has stopped falling, at a minimum or on a plateau"
-        if losses[-1] < SMALL_LOSS:
-            reason = f"is within {SMALL_LOSS} of its floor, 0"
-        return f"Converged after {count(epoch, 'epoch')}: {loss} {reason}."
-    changes = np.diff(losses)
-    trend = f"{'fell' if (changes < 0).all() else 'wandered'} by {number(np.ptp(losses), 2)}"
-    return f"Not converged after {count(epoch, 'epoch')}: {loss} {trend} in the last {len(changes)}."
+        return f"Converged after {epochs}: the loss has stopped falling, at a minimum or on a plateau."
+    trend = "is still falling" if (np.diff(losses) < 0).all() else "has not settled"
+    return f"Not converged after {epochs}: the loss {trend}, at {loss}."
 
 
 def summary(network: Network, data: Dataset, params: Params) -> dict[str, Any]:
@@ -62,16 +63,22 @@ def draw(network: Network, view: View) -> Drawing:
     yield progress_chart(view, "Loss J", "loss", x_label="epoch", layer="loss")
     if view.shows("hidden-space"):
         yield hidden_space(view, network)
+    if view.shows(SURFACE.id):
+        yield probability_sheet(network, view)
     yield Fact.of("loss", "Loss J", network.J[-1])
     yield Fact.of("parameters", "Weights and biases", len(network.theta))
     if params.activation == "relu":
         yield Fact.of("dead-units", "Dead units", dead_units(network, view.data.points).sum())
-    if network.update:
-        yield update_working(network, params.solver == "adam")
+    if view.step.converged and network.J[-1] < SMALL_LOSS:
+        yield Fact("Stopped because", f"J is below {SMALL_LOSS}", id="stopped-because")
+    elif view.step.converged is not None and len(network.J) > 1:
+        yield Fact.of(
+            "loss-range", f"Range of J in the last {count(len(network.J) - 1, 'epoch')}", np.ptp(network.J), 2
+        )
     if view.step.converged is False:
         if network.alpha > automatic_rate(params, len(view.data)) and network.J[-1] >= view.steps[0].model.J[-1]:
             yield Offer("Use the automatic rate", params={"learning_rate": None}, id="automatic-rate")
-        elif not params.standardise:
+        elif not params.standardise and params.start != "manual":
             yield Offer("Standardise the inputs", params={"standardise": True}, id="standardise-inputs")
         elif view.step.iteration == params.epochs <= 5000:
             yield Offer(
@@ -82,68 +89,13 @@ def draw(network: Network, view: View) -> Drawing:
 def probe(network: Network, at: Array, view: View) -> Drawing:
     if view.shows("network") and not network.example:
         yield Diagram(view, network).chart(at)
-    yield probe_working(at, view, network)
+    yield probe_working(network, at, view)
 
 
 def dead_units(network: Network, points: Array) -> Array:
     """(hidden layers, units), true for each that gives 0 at every point."""
     passes = (network.forward(points[start : start + BLOCK]) for start in range(0, len(points), BLOCK))
     return ~np.any([[signals.any(axis=1) for signals in a[1:]] for _, a in passes], axis=0)
-
-
-def _short(value: float) -> str:
-    return number(round(value, 3))
-
-
-def _factor(value: float) -> str:
-    return f"({number(value)})" if value < 0 else number(value)
-
-
-def update_working(network: Network, adam: bool) -> Working:
-    """The last move of the weight with the steepest gradient, and how much gradient reaches each layer."""
-    rate, (_, gradient, _) = network.alpha, network.update
-    slopes, _ = network.shape.unpack(gradient)
-    names = [*(f"Hidden {layer}" for layer in range(1, len(slopes))), "Output"]
-    sizes = [(name, number(np.sqrt(np.mean(part**2)), 2)) for name, part in zip(names, slopes, strict=True)]
-    steepest = int(np.abs(np.concatenate(slopes, axis=None)).argmax())
-    weight, slope, direction = (float(part[steepest]) for part in network.update)
-    lines: list[str | Table] = [f"The steepest weight had ∂J/∂w = {number(slope)}."]
-    if adam:
-        lines.append(f"Adam averages its recent gradients and divides by their size, giving {number(direction)}.")
-    lines += [
-        f"w ← {number(weight)} − {number(rate)} × {_factor(direction)} = {number(weight - rate * direction)}",
-        Table(("Layer", "RMS gradient"), sizes),
-    ]
-    return Working("The last update", lines)
-
-
-def probe_working(at: Array, view: View, network: Network) -> Working:
-    """The forward pass: the first unit in full, then the last hidden layer's part in the winning output."""
-    (W, b), (z, a), classes = network.layers, network.forward(at[None]), view.data.classes
-    shares = network.scores(at[None])[0]
-    winner = int(shares.argmax())
-    output = winner if len(classes) > 2 else 0
-    (x, y), (across, up), bias = a[0][:, 0], W[0][0], b[0][0, 0]
-    signals, weights, offset = a[-1][:, 0], W[-1][output], b[-1][output, 0]
-    rows = [
-        (str(unit + 1), _short(signal), _short(weight), _short(signal * weight))
-        for unit, (signal, weight) in enumerate(zip(signals, weights, strict=True))
-    ]
-    lines: list[str | Table] = [
-        f"The {'standardised ' if view.params.standardise else ''}inputs are {number(x)} and {number(y)}.",
-        f"The first unit's sum is {number(across)} × {_factor(x)} + {_factor(up)} × {_factor(y)} + {_factor(bias)} = "
-        f"{number(across * x + up * y + bias)}, and {network.shape.activation} of that is {_short(a[1][0, 0])}.",
-        f"The last hidden layer adds up to the logit of {classes[winner if len(classes) > 2 else 1]}:",
-        Table(("Unit", "Signal", "Weight", "Product"), [*rows, ("Bias", "", "", _short(offset))]),
-    ]
-    score = z[-1][output, 0]
-    if len(classes) == 2:
-        lines.append(f"The sum is {_short(score)}, so p({classes[1]}) = σ({_short(score)}) = {percent(shares[1])}.")
-    else:
-        best = np.argsort(-shares, kind="stable")[:MAX_CLASS_ROWS].tolist()
-        table = [(classes[group], _short(z[-1][group, 0]), percent(shares[group])) for group in best]
-        lines.append(Table(("Class", "Logit", "Softmax"), table, best))
-    return Working("At the probe", [*lines, f"The prediction is {classes[winner]}."])
 
 
 def hidden_space(view: View, network: Network) -> Chart:

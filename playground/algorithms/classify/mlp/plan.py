@@ -11,6 +11,8 @@ PATIENCE = 20  # epochs
 
 def automatic_rate(params: Params, n: int) -> float:
     """Smaller for a deep network, and for small batches, which are noisy."""
+    if params.start == "manual":
+        return 0.1
     alpha = 0.15 if params.solver == "adam" else 1.0
     alpha *= (2 if params.activation == "sigmoid" else 1) / params.layers**1.3
     alpha *= min(1, params.batch_size / min(n, 500)) ** 0.5

@@ -38,17 +38,18 @@ ALGORITHM = Algorithm(
     things_to_try=[
         "Step through two separate blobs: one update for each mistake, then silence.",
         "Flip one label deep inside a blob: it never settles.",
-        "Change α: the weights scale, and the boundary stays where it is.",
+        "From θ = 0, change α: the weights scale, and the boundary stays where it is.",
         "Change the seed: another order of visits usually ends at another line.",
     ],
     layers=[
         REGIONS,
         Layer("Old boundary", id="old-boundary"),
         Layer("Weight vector", when={"degree": 1}, id="weight-vector"),
+        Layer("Scores", id="scores"),
         Layer("Errors", id="errors"),
         Layer("Lift", on=False, when={"degree": 2}, id="lift"),
     ],
     example=Example("blobs", {"classes": 2, "size": 50, "noise": 0.5, "seed": 51}),
-    main_settings=("epochs", "degree", "learning_rate"),
+    main_settings=("init", "learning_rate", "degree"),
     main_facts=("training-accuracy", "mistakes-so-far"),
 )

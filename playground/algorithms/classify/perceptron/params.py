@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playground.algorithms.families.polynomial_scores import degree_parameter, terms_parameter
-from playground.core import (
-    Dataset, flag, integer, real,
+from playground.algorithms.families.polynomial_scores import (
+    degree_parameter, init_parameter, start_parameter, terms_parameter, unless_by_hand,
 )  # fmt: skip
+from playground.core import Array, Dataset, flag, integer, real
 from playground.numerics.monomials import Monomials, powers_up_to
 
 TRIAL = 150
@@ -16,7 +16,7 @@ TRIAL = 150
 
 def would_crawl(data: Dataset, params: "Params") -> bool:
     """Whether the units are far from standard, and a short trial fails. Set epochs or order ask for the textbook."""
-    if params.epochs or not params.shuffle or np.count_nonzero(data.class_counts) < 2:
+    if params.epochs or not params.shuffle or params.init == "manual" or np.count_nonzero(data.class_counts) < 2:
         return False
     if np.linalg.cond(Monomials.around(data.points, powers_up_to(1)).expansion) < (100 if params.degree == 1 else 30):
         return False
@@ -59,9 +59,14 @@ class Params:
     )
     degree: int = degree_parameter()
     terms: str = terms_parameter()
-    shuffle: bool = flag(True, label="Shuffle", help="Visit the points in one random order, not that of their rows.")
+    init: str = init_parameter("By hand, the coordinates are never standardised.")
+    start: Array = start_parameter(2, "With more than two classes, each has a row.")
+    shuffle: bool = flag(
+        None, auto=unless_by_hand, by_hand=True, label="Shuffle",
+        help="Visit the points in one random order, not that of their rows. Unless you set it, it is off by hand.",
+    )  # fmt: skip
     standardise: bool = flag(
-        None, auto=would_crawl, label="Standardise",
+        None, auto=would_crawl, when={"init": "zeros"}, label="Standardise",
         help="Learn on centred, scaled coordinates. Unless it, the epochs or the order are set, it is on where the "
         "units would make learning crawl.",
     )  # fmt: skip

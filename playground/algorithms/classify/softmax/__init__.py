@@ -2,7 +2,7 @@
 
 from playground.algorithms.families.log_loss import fast
 from playground.algorithms.families.log_loss.layers import layers
-from playground.algorithms.families.log_loss.params import Params
+from playground.algorithms.families.log_loss.params import SoftmaxParams
 from playground.algorithms.families.log_loss.refusals import require_precision
 from playground.core import CLASSIFY, Algorithm, Example, Exercise, Formula, Layer
 from . import fit, picture
@@ -12,7 +12,7 @@ ALGORITHM = Algorithm(
     name="Softmax regression",
     task=CLASSIFY,
     order=50,
-    params=Params,
+    params=SoftmaxParams,
     fit=fit.fit,
     key_function="gradient",
     exercise=Exercise(
@@ -32,7 +32,7 @@ ALGORITHM = Algorithm(
     "the GLM of a categorical y. At degree 1 a class wins where its plane is the highest, so every region is convex.",
     formulas=[
         Formula(r"p(k | x) = \frac{e^{\theta_k^T \phi(x)}}{\sum_j e^{\theta_j^T \phi(x)}}"),
-        Formula(r"nJ = -\sum_i \log p(y_i | x_i) + \frac{\lambda}{2} \|w\|^2"),
+        Formula(r"nJ = -\sum_i \log p(y_i | x_i) + \frac{\lambda}{2} \sum_{k, j \geq 1} \theta_{kj}^2"),
         Formula(r"\nabla_k (-\log p) = (p_k - y_k) \, \phi(x)"),
     ],
     things_to_try=[

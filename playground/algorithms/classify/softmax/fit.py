@@ -10,6 +10,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
+from playground.algorithms.families.log_loss.by_hand import first_theta
 from playground.algorithms.families.log_loss.fit import (
     Trained, Update, cost, has_converged, hessian, is_over, line_search,
     set_up, solve,
@@ -23,7 +24,7 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Softmax"]:
     loss, descent, best = yield from set_up(data, params, baseline=False)
     # Phi holds φ(x) and Y the one-hot label, a column a point. L is λ/n.
     Phi, Y, L = loss.Phi, loss.Y, loss.L
-    theta = np.zeros((len(Y), len(Phi)))
+    theta = first_theta(loss, params)  # 0, unless it is given by hand
     start = theta @ loss.to_phi  # Phi is scaled, and this undoes that.
     model = Softmax(loss.phi, start, *cost(loss, theta), descent, best)
     yield model.step("start")
@@ -35,9 +36,11 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Softmax"]:
         if params.solver == "newton":
             # H⁻¹∇J, with the first row held still and then the rows
             # centred. Centring takes L/K out of the penalty's curvature.
-            d = solve(hessian(P, Phi, L) - L[:, None] / len(Y), g)
-            d -= d.mean(axis=0)
-            alpha = line_search(loss, theta, d, model.J)  # 1, as a rule
+            H = hessian(P, Phi, L) - L[:, None] / len(Y)
+            d = solve(H, g - theta.mean(axis=0) @ L)
+            d += (theta - d).mean(axis=0)
+            limit = np.inf if params.init == "manual" else model.J
+            alpha = line_search(loss, theta, d, limit)  # 1, as a rule
         else:
             d, alpha = g, descent.rate(t)
         before, theta = theta, theta - alpha * d

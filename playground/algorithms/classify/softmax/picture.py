@@ -1,7 +1,9 @@
 """Softmax regression in pictures and words."""
 
 from playground.algorithms.classify.softmax.fit import Softmax
+from playground.algorithms.classify.softmax.working import working as working
 from playground.algorithms.families.log_loss import picture as family
+from playground.algorithms.families.log_loss.working import probe_working
 from playground.algorithms.families.polynomial_scores.picture import lifted
 from playground.core import Areas, Array, Chart, Drawing, Mark, Text, View, percent
 from playground.plotting import rectangles, shortened
@@ -12,14 +14,12 @@ caption, summary = family.caption, family.summary
 def draw(model: Softmax, view: View) -> Drawing:
     yield probability_bars(model, view)
     yield from family.draw(model, view)
-    row = family.row_used(model)
-    yield family.step_working(model, view, 0 if row is None else int(view.data.labels[row]))
 
 
 def probe(model: Softmax, at: Array, view: View) -> Drawing:
     yield probability_bars(model, view, at)
     yield from lifted(model, view, at)
-    yield family.softmax_working(model.logits(at[None])[0], model.scores(at[None])[0], view)
+    yield probe_working(model.logits(at[None])[0], model.scores(at[None])[0], view)
 
 
 def probability_bars(model: Softmax, view: View, at: Array | None = None) -> Chart:

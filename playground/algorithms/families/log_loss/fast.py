@@ -8,7 +8,8 @@ import numpy as np
 from numpy.random import Generator
 
 from playground.algorithms.families.descent.fit import ALL
-from playground.algorithms.families.log_loss.fit import Trained, Update, has_converged, is_over, set_up
+from playground.algorithms.families.log_loss.by_hand import first_theta
+from playground.algorithms.families.log_loss.fit import Trained, Update, cost, has_converged, is_over, set_up
 from playground.algorithms.families.log_loss.params import Params
 from playground.core import Array, Dataset, FastPath, Steps, worth_showing
 from playground.numerics import LogLoss
@@ -21,14 +22,17 @@ def fast_path(kind: type[Trained], baseline: bool) -> FastPath:
 
 def needed(data: Dataset, params: Params) -> bool:
     if params.solver == "newton":
-        return len(data) * len(data.classes) > 600 or len(data.classes) * params.degree > 4
+        is_large = len(data) * len(data.classes) > 600 or len(data.classes) * params.degree > 4
+        # The fast way shortens a step that overshoots, which the textbook does not.
+        return is_large and params.init != "manual"
     return len(data) > 500 or params.iterations is None or params.iterations > 200
 
 
 def fit(kind: type[Trained], baseline: bool, data: Dataset, params: Params, rng: Generator) -> Steps[Trained]:
     loss, descent, best = yield from set_up(data, params, baseline)
-    chance = float(np.log(len(loss.Y)))
-    model = kind(loss.phi, np.zeros((len(loss.Y), len(loss.phi.powers))), chance, chance, descent, best)
+    theta, chance = first_theta(loss, params), float(np.log(len(loss.Y)))
+    costs = cost(loss, theta) if theta.any() else (chance, chance)
+    model = kind(loss.phi, theta @ loss.to_phi, *costs, descent, best)
     yield model.step("start")
     model = yield from _descend(model, loss, data, params, rng) if best else _newton(model, loss)
     yield model.step(params.solver, converged=has_converged(model.J, model.best, params))
@@ -49,7 +53,7 @@ def _newton(model: Trained, loss: LogLoss) -> Any:
 
 def _descend(model: Trained, loss: LogLoss, data: Dataset, params: Params, rng: Generator) -> Any:
     """Likewise. Descent never needs the last digits of a tiny error, so it does without their safeguards."""
-    theta, descent = np.zeros((len(loss.Y), len(loss.Phi))), model.descent
+    theta, descent = first_theta(loss, params), model.descent
     for t, i in enumerate(descent.batches(data.ids, rng), start=1):
         columns = slice(i[0], i[0] + 1) if isinstance(i, np.ndarray) else i
         Phi, alpha = loss.Phi[:, columns], descent.rate(t)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from playground.algorithms.families.descent.fit import Descent
+from playground.algorithms.families.log_loss.by_hand import InTurn
 from playground.algorithms.families.log_loss.params import Params
 from playground.algorithms.families.polynomial_scores.fit import (
     PolynomialScores,
@@ -19,7 +20,7 @@ BLOWN_UP = 1e12  # a J beyond this has diverged
 
 
 def cost(loss: LogLoss, theta: Array) -> tuple[float, float]:
-    """J = −(1/n) Σᵢ log p(yᵢ|xᵢ) + (λ/2n) ‖w‖², and its first term."""
+    """J = −(1/n) Σᵢ log p(yᵢ|xᵢ) + (λ/2n) Σⱼ₌₁ θⱼ², and its first term."""
     Z = theta @ loss.Phi
     surprise = np.logaddexp.reduce(Z - (Z * loss.Y).sum(axis=0))  # −log p
     cross_entropy, w = float(surprise.mean()), theta @ loss.ridge
@@ -43,7 +44,7 @@ def solve(H: Array, g: Array) -> Array:
     d, A = np.zeros_like(g), H[1:, :, 1:].reshape(g[1:].size, -1)
     A = A + np.diag(1e-14 * A.diagonal() + 1e-300)  # so it is not singular
     d[1:] = np.linalg.solve(A, g[1:].ravel()).reshape(d[1:].shape)
-    return d
+    return np.nan_to_num(d).clip(-1e100, 1e100)  # Far out, H is almost 0.
 
 
 def line_search(loss: LogLoss, theta: Array, d: Array, J: float) -> float:
@@ -60,11 +61,14 @@ def set_up(data: Dataset, params: Params, baseline: bool) -> Any:
     against that answer. Newton's method needs none."""
     given = data, powers_up_to(params.degree, params.terms), params.penalty
     loss = yield from LogLoss.of(*given, baseline)
-    if params.solver == "newton":
+    is_newton, by_hand = params.solver == "newton", params.init == "manual"
+    if is_newton and not by_hand:
         return loss, Descent(1.0, params.iterations or 200), None
     best = yield from loss.minimum()
-    scaling = "standard" if params.standardise else "none"
+    scaling = "standard" if params.standardise and not by_hand else "none"
     loss = yield from LogLoss.of(*given, baseline, scaling)
+    if is_newton:
+        return loss, Descent(1.0, params.iterations or 200), best
 
     # H is never above this bound, so a batch step cannot raise J.
     steepest = 1 / 4 if baseline and len(loss.Y) == 2 else 1 / 2
@@ -76,7 +80,8 @@ def set_up(data: Dataset, params: Params, baseline: bool) -> Any:
         size, half_life = 1, 200 if params.decay else np.inf
     last = params.iterations or (1000 if "separable" in best.verdict else last)
     alpha = params.learning_rate or float(alpha)
-    return loss, Descent(alpha, last, size, half_life), best
+    plan = InTurn if by_hand and size else Descent
+    return loss, plan(alpha, last, size, half_life), best
 
 
 def has_converged(J: float, best: Any, params: Params) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from playground.algorithms.families.log_loss.params import Params
-from playground.core import REGIONS, Array, Chart, Dataset, Layer, Mark, Points, bootstrap_counts
+from playground.core import REGIONS, SURFACE, Array, Chart, Dataset, Layer, Mark, Points, bootstrap_counts
 from playground.numerics import LogLoss, powers_up_to
 from playground.numerics.work import Work
 
@@ -21,6 +21,7 @@ def layers(own_chart: Layer, baseline: bool) -> list[Layer]:
         Layer("Contours", on=baseline, id="contours"),
         own_chart,
         Layer("Loss", id="loss"),
+        SURFACE,
         Layer("Weight size", on=False, id="weight-size"),
         Layer("Lift", on=False, when={"degree": 2}, id="lift"),
         Layer("Resampled weights", on=False, when={"degree": 1}, study=study, place="beside", id="resampled-weights"),

@@ -8,12 +8,13 @@ import numpy as np
 from playground.algorithms.families.log_loss.fit import BLOWN_UP, SHORTEST_STRIDE, Trained
 from playground.algorithms.families.log_loss.params import Params
 from playground.algorithms.families.polynomial_scores.fast import linear_field
-from playground.algorithms.families.polynomial_scores.picture import by_term, lifted
+from playground.algorithms.families.polynomial_scores.picture import lifted, written_score
+from playground.algorithms.families.probability_sheet import probability_sheet
 from playground.core import (
-    REGIONS, Array, Contours, Dataset, Drawing, Fact, InUse, Offer, Points, Regions, Step, Table, Text, View, Working,
-    count, number,
+    REGIONS, SURFACE, Array, Contours, Dataset, Drawing, Equation, Fact, InUse, Offer, Points, Regions, Step, Text,
+    View, count, number,
 )  # fmt: skip
-from playground.numerics.exponentials import log_sum_exp, softmax
+from playground.numerics.exponentials import log_sum_exp
 from playground.numerics.log_loss import separation
 from playground.plotting import progress_chart, shortened
 
@@ -23,20 +24,20 @@ NO_MAXIMUM = ("separable", "partly separable")
 
 def caption(step: Step[Trained], before: Step[Trained] | None, data: Dataset, params: Params) -> str:
     update, loss, after = step.model.update, step.model.J, number(step.model.J, 4)
+    if update is None and step.model.theta.any():
+        return f"Start from the weights that were given: the loss is {after}."
     if update is None:
         return f"Start from θ = 0: each class has probability 1/{len(data.classes)} everywhere."
     if step.converged is not None:
         return _last_words(step, params)
     if step.kind == "batch":
-        return f"Step {step.iteration:,} down the mean gradient: the loss is {after}."
+        return f"Step {step.iteration:,}: every point pulls on θ by its error, and the loss is {after}."
     if step.kind == "sgd":
-        action = f"follows the ringed point alone, α = {number(update.alpha)}"
-        return f"Update {step.iteration:,} {action}: the loss is {after}."
+        return f"Update {step.iteration:,}: the ringed point alone pulls on θ, and the loss is {after}."
     loss_before = before.model.J if before and before.iteration == step.iteration - 1 else loss
     earlier, verb = number(loss_before, 4), "falls" if loss < loss_before else "rises"
     change = f"is {after}" if earlier == after else f"{verb} from {earlier} to {after}"
-    cut = f", cut to 1/{1 / update.alpha:,.0f} so as not to overshoot" if update.alpha < 1 else ""
-    return f"Newton step {step.iteration}{cut}: the loss {change}."
+    return f"Newton step {step.iteration} aims straight for the best θ: the loss {change}."
 
 
 def why_it_ended(step: Step[Trained], params: Params) -> str:
@@ -48,9 +49,14 @@ def why_it_ended(step: Step[Trained], params: Params) -> str:
     if best.verdict in NO_MAXIMUM:
         return best.verdict
     if params.solver == "newton":
-        return "rounding" if best.stride == SHORTEST_STRIDE else "limit"
+        if params.init == "manual" and model.last_rise:
+            return "overshoot"
+        is_stuck = best.stride == SHORTEST_STRIDE or (params.init == "manual" and step.iteration < model.descent.last)
+        return "rounding" if is_stuck else "limit"
     bounces = params.solver == "batch" and 2 * model.last_rise > step.iteration
-    return "overshoot" if params.learning_rate and (bounces or math.log(len(model.theta)) < model.J) else "limit"
+    # A start by hand may itself be worse than chance.
+    has_worsened = math.log(len(model.theta)) < model.J and (params.init != "manual" or model.last_rise)
+    return "overshoot" if params.learning_rate and (bounces or has_worsened) else "limit"
 
 
 def _verdict(model: Trained, params: Params) -> str:
@@ -66,24 +72,25 @@ def row_used(model: Trained) -> int | None:
 def _last_words(step: Step[Trained], params: Params) -> str:
     ending, loss = why_it_ended(step, params), step.model.J
     steps = count(step.iteration, {"newton": "Newton step", "batch": "step", "sgd": "update"}[step.kind])
+    gentler = "start nearer θ = 0" if step.kind == "newton" else "lower α"
     if ending == "diverged":
-        return f"Not converged: the loss blew up to {number(loss)} in {steps}. Lower α."
+        return f"Not converged: the loss blew up in {steps}. {gentler[0].upper()}{gentler[1:]}."
+    if ending == "not unique":
+        return f"Converged in {steps}, but the features are redundant, so θ is not unique."
     if step.converged:
-        remark = ", within 0.1% of the lowest" if step.kind == "sgd" else ""
-        if ending == "not unique":
-            remark = ", but the features are redundant, so θ is not unique"
-        return f"Converged in {steps}: the loss is {number(loss, 4)}{remark}."
+        aim = "best balance fit against size" if params.penalty else "make the labels most likely"
+        return f"Converged in {steps}: these weights {'very nearly ' * (step.kind == 'sgd')}{aim}."
     if ending == "rounding":
         return f"Not converged after {steps}: rounding hides any further gain. Lower the degree."
     if ending in NO_MAXIMUM:
         subject = "the classes are" if ending == "separable" else "the data is"
-        return f"Cannot converge: {subject} {ending}, so no maximum exists and ‖w‖ grows without end."
+        return f"Cannot converge: {subject} {ending}, so no maximum exists and θ grows without end."
     remedy = "Allow more steps."
     if step.kind == "sgd" and not params.decay:
         remedy = "SGD settles only if its rate decays."
     elif ending == "overshoot":
-        remedy = "The steps overshoot: lower α."
-    elif step.kind != "newton" and not params.standardise:
+        remedy = f"The steps overshoot: {gentler}."
+    elif step.kind != "newton" and not params.standardise and params.init != "manual":
         remedy = "Standardise, or allow more steps."
     return f"Not converged after {steps}: the loss is {number(loss, 4)}. {remedy}"
 
@@ -109,52 +116,30 @@ def draw(model: Trained, view: View) -> Drawing:
     if (row := row_used(model)) is not None and view.step.converged is None:
         yield Points(view.data.points[[row]], "active", legend="This step's point")
     yield from lifted(model, view)
+    if view.shows(SURFACE.id):
+        yield probability_sheet(model, view)
+    if score := written_score(model, view):
+        yield Equation(f"P({shortened(view.data.classes[1], 10)}) = σ({score})")
     x_label = "update" if view.params.solver == "sgd" else "step"
     title = "Loss J: cross-entropy + L2" if view.params.penalty else "Loss J: mean cross-entropy"
     yield progress_chart(view, title, "loss", x_label=x_label, layer="loss")
     if view.shows("weight-size"):
-        yield progress_chart(view, "Size of the weights ‖w‖", "norm", x_label=x_label, layer="weight-size")
+        yield progress_chart(view, "Size of the weights, without θ₀", "norm", x_label=x_label, layer="weight-size")
 
     rate = {} if view.params.solver == "newton" else {"learning_rate": model.descent.alpha}
     yield InUse({"iterations": model.descent.last} | rate)
     yield Fact.of("loss", "Loss J", model.J, 4)
-    yield Fact.of("weight-norm", "Weights ‖w‖", view.step.metrics["norm"])
+    yield Fact.of("weight-norm", "‖θ‖, without θ₀", view.step.metrics["norm"])
     yield Fact.of("log-likelihood", "Log-likelihood", -model.cross_entropy * len(view.data), 4)
+    if model.update and view.params.solver == "sgd":
+        yield Fact.of("rate", "This update's α", model.update.alpha)
+    if model.update and view.params.solver == "newton" and model.update.alpha < 1:
+        yield Fact("Newton's step", f"Cut to 1/{1 / model.update.alpha:,.0f}, not to overshoot", id="stride")
+    if view.step.converged and view.params.solver == "sgd":
+        yield Fact("Stopped because", "J is within 0.1% of its lowest", id="stopped-because")
     if (verdict := _verdict(view.steps[-1].model, view.params)) in NO_MAXIMUM:
         yield Fact("Maximum likelihood", f"None: {verdict}", id="maximum-likelihood")
         yield Offer("Add regularisation, λ = 1", params={"penalty": 1.0}, id="add-penalty")
-
-
-def step_working(model: Trained, view: View, group: int) -> Working:
-    """What the last update did to one class's θ, in axis units."""
-    title = "The weights" if len(model.theta) == 2 else "The weights of one class"
-    after, lines = model.coefficients[group], [f"θ for {shortened(view.data.classes[group])}, in axis units:"]
-    if model.update is None:
-        return Working(title, [*lines, by_term(model, {"θ": after})])
-    before = model.update.before[group] @ model.phi.expansion
-    if view.step.kind != "newton" and view.params.standardise:
-        lines.insert(0, "The step is taken on standardised features.")
-    if (row := row_used(model)) is not None:
-        at, own = view.data.points[[row]], int(view.data.labels[row] == group)
-        guess = softmax(model.update.before @ model.phi.at(at), axis=0)[group, 0]
-        lines.insert(0, f"The point's error is y − p = {own} − {number(guess)} = {number(own - guess)}.")
-    return Working(title, [*lines, by_term(model, {"Before": before, "Change": after - before, "After": after})])
-
-
-def softmax_working(scores: Array, shares: Array, view: View) -> Working:
-    best, names = int(scores.argmax()), [shortened(name, 8) for name in view.data.classes]
-    shift = scores[best] if np.abs(scores).max() > 12 else 0.0
-    powers = np.exp(scores - shift)
-    rows = [
-        (name, number(score), number(power), probability(share))
-        for name, score, power, share in zip(names, scores, powers, shares, strict=True)
-    ]
-    lines: list[str | Table] = [Table(("Class", "Logit s", "exp", "P"), rows, range(len(rows)))]
-    if shift:
-        lines.append("The top score is subtracted before exp, which changes no ratio.")
-    if view.step.model.theta.any():
-        lines.append(f"P({names[best]}) = {number(powers[best])} / {number(powers.sum())} is the largest.")
-    return Working("At the probe", lines)
 
 
 def probability(share: float) -> str:

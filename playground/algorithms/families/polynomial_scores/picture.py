@@ -1,14 +1,14 @@
-"""Polynomial scores, lifted and worked out term by term."""
+"""Polynomial scores, lifted and written out."""
 
-from collections.abc import Sequence
+import numpy as np
 
 from playground.algorithms.families.feature_names import SYMBOLS
 from playground.algorithms.families.polynomial_scores.fit import PolynomialScores
-from playground.core import Array, Drawing, Table, View, number
-from playground.numerics.monomials import Monomials
+from playground.algorithms.families.polynomial_scores.working import in_axis_units
+from playground.core import Array, Drawing, View, signed_sum
+from playground.numerics.monomials import Monomials, centre_and_spread
+from playground.plotting import few_rows
 from playground.plotting.lift import lift
-
-MAX_TABLE_ROWS = 10
 
 
 def lifted(model: PolynomialScores, view: View, at: Array | None = None) -> Drawing:
@@ -16,18 +16,20 @@ def lifted(model: PolynomialScores, view: View, at: Array | None = None) -> Draw
         yield from lift(view, model.linear_scores, at)
 
 
-def products(model: PolynomialScores, at: Array, group: int) -> Table:
-    """One class's score at a position, term by term."""
-    features = Monomials.plain(model.phi.powers).at(at[None])[:, 0]
-    theta = model.coefficients[group]
-    return by_term(model, {"θ": theta, "φ": features, "θ × φ": theta * features})
-
-
-def by_term(model: PolynomialScores, columns: dict[str, Array]) -> Table:
-    rows: list[Sequence[str]] = [
-        (name, *(number(value) for value in values))
-        for name, *values in zip(model.phi.written(SYMBOLS)[:MAX_TABLE_ROWS], *columns.values(), strict=False)
-    ]
-    if hidden := len(model.phi.powers) - len(rows):
-        rows.append((f"{hidden} more", *["…"] * len(columns)))
-    return Table(("Term", *columns), rows)
+def written_score(model: PolynomialScores, view: View, least_digits: int = 3) -> str:
+    """The second of two classes' lead, as a sum. It is empty, throughout a run, if that would not be short."""
+    points, terms = view.data.points[few_rows(view)], len(model.phi.powers)
+    if len(model.theta) != 2 or terms > 6:
+        return ""
+    centre, spread = centre_and_spread(points)
+    if terms > 3 and (np.abs(centre) > 3 * spread).any():
+        return ""
+    theta = in_axis_units(model.phi, model.theta[1:] - model.theta[:1], points)[0]
+    features = Monomials.plain(model.phi.powers).at(points)
+    scores = theta @ features
+    # Far from the origin the terms nearly cancel, so they need more digits.
+    for digits in range(least_digits, 16):
+        rounded = np.array([float(f"{weight:.{digits}g}") for weight in theta])
+        if np.abs(rounded @ features - scores).max() <= 0.003 * np.abs(scores).max():
+            break
+    return signed_sum(zip(theta.tolist(), ["", *model.phi.written(SYMBOLS)[1:]], strict=True), digits)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -94,7 +95,9 @@ class Tier:
 
 def _gaps(sizes: Sequence[int]) -> Array:
     """The least pixels between the layers in which every link has room for its number."""
-    return np.array([88.0 if units > 1 else 44.0 for units in sizes[1:]])
+    return np.array(
+        [44.0 if units == 1 else 66.0 if units * fan_in <= 4 else 88.0 for fan_in, units in pairwise(sizes)]
+    )
 
 
 def arranged(sizes: Sequence[int], room: Array, aspect: float, is_numbered: bool) -> list[Tier]:
@@ -140,7 +143,7 @@ class Diagram:
     def is_numbered(self) -> bool:
         """Whether it is small enough to read with its weights and biases."""
         (W, _), sizes = self.network.layers, self.network.shape.sizes
-        has_room = self.room[1] >= 36 + _gaps(sizes).sum() + 30 * len(sizes) and self.room[0] >= (NOTE + 32) * max(
+        has_room = self.room[1] >= 36 + _gaps(sizes).sum() + 25 * len(sizes) and self.room[0] >= (NOTE + 32) * max(
             sizes
         )
         # A surface may have the large room, which the diagram would take for its own.
@@ -173,8 +176,8 @@ class Diagram:
 
     def _kept(self) -> list[Array]:
         """For each layer from the inputs on, the units that dropout left on for the last update's first point."""
-        update = self.network.update or ()
-        if len(update) < 5 or not update[4]:
+        update = self.network.update
+        if not update or len(update) < 5 or not update[4]:
             return []
         first, *_, last = self.network.shape.sizes
         return [np.ones(first, dtype=bool), *(mask[:, 0] for mask in update[4]), np.ones(last, dtype=bool)]

@@ -9,6 +9,7 @@ from playground.algorithms.classify.bayes.picture import sample
 from playground.conformance.soundness import frame_of
 from playground.core import Text, grid_points
 from playground.engine.point_edits import from_symbols
+from tests.algorithms.families.paper import assert_cells, column, random_classes, tables_at
 
 # In 2 × 2 cells: bottom left 3 A and 1 B, top left 1 A and 1 B, top right 3 B, bottom right nothing.
 SMALL = Dataset([[0, 0], [1, 0], [0, 1], [0, 4], [1, 1], [1, 3], [4, 4], [3, 4], [4, 3]], "AAAABBBBB")
@@ -61,10 +62,33 @@ def test_counts_keep_clear_of_the_points():
     assert np.linalg.norm(places[:, None] - SMALL.points, axis=2).min() > 0.1
 
 
-def test_the_probe_works_from_counts_to_posterior():
-    lines = frame_of(fit("bayes", SMALL, bins=2, smoothing=1, priors=[0.5, 0.5])).workings[0].lines
-    assert lines[0].rows == [("1 + 1", "4 + 4", "0.25"), ("1 + 1", "5 + 4", "0.222")]
-    assert lines[1].rows == [("0.5", "0.25", "0.125", "52.9%"), ("0.5", "0.222", "0.111", "47.1%")]
+def test_the_working_goes_from_counts_to_posterior():
+    run = fit("bayes", SMALL, bins=2, smoothing=1)
+    tables = tables_at(run, (1, 3))
+    assert list(tables["counts"].rows) == [
+        ("< 2", "< 2", 3, 1),
+        ("≥ 2", "< 2", 0, 0),
+        ("< 2", "≥ 2", 1, 1),
+        ("≥ 2", "≥ 2", 0, 3),
+    ]
+    assert_allclose(column(tables["likelihoods"], "p(x | B)"), np.array([2, 1, 2, 4]) / 9)
+    assert column(tables["products"], "Winner") == ["A", "B", "B", "B"]
+    assert_cells(tables["cell"], [("A", 1, 2, 8, 1 / 4), ("B", 1, 2, 9, 2 / 9)])
+    assert_cells(
+        tables["posterior"],
+        [("A", 4 / 9, 1 / 4, 1 / 9, 9 / 19), ("B", 5 / 9, 2 / 9, 10 / 81, 10 / 19), ("Sum", "", "", 19 / 81, 1)],
+    )
+    assert column(tables_at(fit("bayes", SMALL, bins=2))["products"], "Winner") == ["A", "Undecided", "Tie", "B"]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_tables_agree_with_the_model(seed):
+    data = random_classes(seed, 2 + seed)
+    run = fit("bayes", data, bins=3 + seed, smoothing=seed / 2)
+    tables = tables_at(run, data.points[0])
+    assert_allclose(column(tables["posterior"], "Posterior"), run.scores(data.points[:1])[0])
+    assert [sum(column(tables["counts"], f"n({name})")) for name in data.classes] == data.class_counts.tolist()
+    assert len({row[:2] for row in tables["counts"].rows}) == (3 + seed) ** 2
 
 
 def test_samples_fall_in_cells_as_often_as_the_classes_points():

@@ -36,7 +36,7 @@ def test_knn_opens_on_a_close_vote():
 
 def test_bayes_opens_on_a_mixed_cell_among_empty_ones():
     run, frame = opened("bayes")
-    assert frame.probe_answer == "P(A) = 61.5%" and run.summary["undecided"] > 0
+    assert frame.probe_answer == "P(A) = 66.7%" and run.summary["undecided"] > 0
     assert opened("bayes", priors=[0.3, 0.7])[1].probe_answer.startswith("P(B)")
 
 

@@ -12,9 +12,10 @@ from playground.algorithms.classify.knn.curse import curse_of_dimension
 from playground.algorithms.classify.knn.fast import NORMS, indexed
 from playground.algorithms.classify.knn.fit import Neighbours
 from playground.conformance.soundness import both_ways, frame_of
-from playground.core import Bounds, Table, grid_points, point_normals
+from playground.core import Bounds, grid_points, point_normals
 from playground.engine.compose import SampleGrid, compose_pane, view_of
 from playground.engine.evaluation.scoring import error
+from tests.algorithms.families.paper import assert_cells, column, random_classes, tables_at
 
 METRICS = list(NORMS)
 
@@ -144,17 +145,42 @@ def test_the_probe_reaches_the_last_neighbour_and_counts_the_votes(metric, radiu
     (reach,) = (mark for mark in frame.marks if getattr(mark, "role", "") == "dashed")
     assert_allclose(np.linalg.norm(reach.xy, NORMS[metric], axis=1), radius)
     *_, tally, verdict = frame.workings[0].lines
-    assert tally == Table(("Class", "Votes", "Share"), [("B", "2", "66.7%"), ("A", "1", "33.3%")], [1, 0])
+    assert_cells(tally, [("A", 1, 1 / 3), ("B", 2, 2 / 3)])
     assert verdict == "B wins the vote."
 
 
 def test_the_probe_gives_weights_in_axis_units_and_owns_up_to_a_tie():
     data = Dataset([(10, 0), (0, 40)], "BA")
-    assert probed(fit("knn", data, k=2, weights="distance"), (0, 0)).workings[0].lines[-2].rows == [
-        ("B", "0.1", "80.0%"),
-        ("A", "0.025", "20.0%"),
-    ]
+    assert_cells(
+        tables_at(fit("knn", data, k=2, weights="distance"), (0, 0))["votes"], [("A", 0.025, 0.2), ("B", 0.1, 0.8)]
+    )
     assert frame_of(fit("knn", data, k=2)).workings[0].lines[-1] == "A tie, which goes to the class listed first: A."
+
+
+def test_four_points_are_worked_as_on_paper():
+    run = fit("knn", Dataset([(3, 4), (9, 12), (1, 0), (0, -2)], "BAAB", names="PQRS"), k=3)
+    tables = tables_at(run, (0, 0))
+    rows = [
+        ("R", 1, 0, "A", 1, 1, 1),
+        ("S", 0, -2, "B", 4, 2, 1),
+        ("P", 3, 4, "B", 25, 5, 1),
+        ("Q", 9, 12, "A", 225, 15, 0),
+    ]
+    assert_cells(tables["distances"], rows)
+    assert list(tables["distances"].points) == [2, 3, 0, 1]
+    assert tables["leave-one-out"].rows[0] == ("P", "B", "R, S, Q", 2, 1, "A")
+
+
+@pytest.mark.parametrize(("seed", "size", "hidden"), [(0, 30, 0), (1, 30, 3), (2, 400, 0), (3, 400, 2)])
+@pytest.mark.parametrize("weights", ["uniform", "distance"])
+def test_the_tables_agree_with_the_model(seed, size, hidden, weights):
+    data = random_classes(seed, 2 + seed, size)
+    run = fit("knn", data, k=4 + seed, metric=METRICS[seed % 3], weights=weights, noise_dimensions=hidden)
+    tables = tables_at(run, at := data.points.mean(axis=0))
+    d, names, votes = (np.array(column(tables["distances"], heading)) for heading in ("d", "Class", "Vote"))
+    assert len(d) == size and (np.diff(d) >= 0).all()
+    assert_allclose([votes[names == name].sum() / votes.sum() for name in data.classes], run.scores([at])[0])
+    assert tables["leave-one-out"].total[-1] / size == pytest.approx(run.summary["leave_one_out_accuracy"])
 
 
 @pytest.mark.parametrize("size", [2, 3, 4])

@@ -7,6 +7,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from playground import Dataset, fit
 from playground.conformance.soundness import frame_of
 from playground.core import CannotFit, grid_points
+from tests.algorithms.families.paper import assert_cells, tables_at
 
 XS, YS = np.linspace(-6, 6, 13), np.linspace(-5, 7, 11)
 QUERIES = grid_points(XS, YS)
@@ -67,9 +68,24 @@ def test_units_do_not_matter(scale, shift):
 def test_the_working_gives_the_log_odds():
     data = tilted(0)
     reference = LinearDiscriminantAnalysis(solver="lsqr").fit(data.points, data.labels)
-    (working,) = (each for each in frame_of(fit("lda", data)).workings if each.title == "The line")
-    shown = [float(cell.replace("−", "-")) for cell in working.lines[1].rows[0]]
-    assert_allclose(shown, [*reference.intercept_, *reference.coef_[0]], rtol=5e-3)
+    total = tables_at(fit("lda", data))["discriminants"].total
+    assert_allclose(total[1:], [*reference.intercept_, *reference.coef_[0]])
+
+
+def test_six_points_are_worked_as_on_paper():
+    run = fit("lda", Dataset([(0, 0), (1, 2), (2, 1), (3, 1), (4, 3), (5, 2)], "AAABBB"))
+    assert_cells(tables_at(run, step=0)["means"], [("A", 3, 0.5, 3, 3, 1, 1), ("B", 3, 0.5, 12, 6, 4, 2)])
+    tables = tables_at(run, step=1)
+    assert [row[4:] for row in tables["deviations"].rows] == [(-1, -1), (0, 1), (1, 0)] * 2
+    assert [row[1:] for row in tables["products"].rows] == [(1, 1, 1), (0, 0, 1), (1, 0, 0)] * 2
+    assert_cells(tables["scatter"], [("A", 3, 2, 1, 2), ("B", 3, 2, 1, 2), ("All", 6, 4, 2, 4)])
+    assert_cells(tables["covariance"], [("All", 6, 2 / 3, 1 / 3, 2 / 3)])
+    tables, half = tables_at(run, (2, 1)), np.log(0.5)
+    assert_cells(tables["inverse"], [("All", 1 / 3, 2, -1, 2)])
+    assert_cells(tables["discriminants"], [("A", half - 1, 1, 1), ("B", half - 12, 6, 0), ("B − A", -11, 5, -1)])
+    peak = np.sqrt(3) / (2 * np.pi)
+    assert_cells(tables["densities"], [("A", 1, 0, 2, 1 / 3, peak / np.e), ("B", -2, -1, 6, 1 / 3, peak / np.e**3)])
+    assert frame_of(run).equation == "log odds(B) = −11 + 5x₁ − x₂"
 
 
 @pytest.mark.parametrize("classes", [2, 4])

@@ -8,8 +8,9 @@ from sklearn.preprocessing import KBinsDiscretizer
 from playground import Dataset, fit
 from playground.algorithms.classify.naive_bayes.picture import sample
 from playground.conformance.soundness import assert_sound, awkward, frame_of
-from playground.core import CannotFit, grid_points, registry
+from playground.core import CannotFit, Text, grid_points, registry
 from playground.engine.run import Run
+from tests.algorithms.families.paper import assert_cells, column, evaluated, frame_at, random_classes, tables_at
 
 XS, YS = np.arange(0.0, 24, 2), np.arange(0.0, 27, 3)
 QUERIES = grid_points(XS, YS)
@@ -90,8 +91,86 @@ def test_an_unseen_word_rules_a_class_out_only_when_used():
 def test_the_probe_sums_the_logs_of_a_document():
     # φ is (4/5, 1/5) and (1/7, 6/7), and the document nearest the probe is (1, 4).
     run = fit("naive-bayes", Dataset([[3, 0], [0, 5]], "AB"), model="multinomial")
-    table = frame_of(run).workings[0].lines[1]
-    assert table.rows == [["−0.693", "−0.223", "−6.44", "−7.35"], ["−0.693", "−1.95", "−0.617", "−3.26"]]
+    tables = tables_at(run, (0.8, 4.3))
+    words = [
+        ("A", "x₁", 3, 4, 5, 4 / 5),
+        ("A", "x₂", 0, 1, 5, 1 / 5),
+        ("B", "x₁", 0, 1, 7, 1 / 7),
+        ("B", "x₂", 5, 6, 7, 6 / 7),
+    ]
+    assert_cells(tables["words"], words)
+    factors = np.array([[1 / 2, 4 / 5, (1 / 5) ** 4], [1 / 2, 1 / 7, (6 / 7) ** 4]])
+    assert_allclose([row[1:5] for row in tables["posterior"].rows], np.c_[factors, factors.prod(axis=1)])
+    assert_allclose([row[1:] for row in tables["logs"].rows], np.log(np.c_[factors, factors.prod(axis=1)]))
+
+
+@pytest.mark.parametrize("model", ["categorical", "bernoulli"])
+def test_categories_are_worked_as_on_paper(model):
+    points = [(0, 0), (0, 1), (0, 1), (1, 0), (0, 0)]
+    data = Dataset.indexed(points, [0, 0, 0, 1, 1], ("no", "yes"), scales=(("rain", "sun"), ("calm", "windy")))
+    run = fit("naive-bayes", data, model=model)
+    assert_cells(
+        tables_at(run, step=0)["counts-1"],
+        [("no", "rain", 3, 3, 1), ("no", "sun", 0, 3, 0), ("yes", "rain", 1, 2, 0.5), ("yes", "sun", 1, 2, 0.5)],
+    )
+    tables = tables_at(run, (1, 1))
+    assert_cells(
+        tables["counts-2"],
+        [
+            ("no", "calm", 1, 2, 5, 0.4),
+            ("no", "windy", 2, 3, 5, 0.6),
+            ("yes", "calm", 2, 3, 4, 0.75),
+            ("yes", "windy", 0, 1, 4, 0.25),
+        ],
+    )
+    assert_cells(tables["priors"], [("no", 3, 0.6), ("yes", 2, 0.4), ("Sum", 5, 1)])
+    assert_cells(tables["factor-1"], [("no", 0, 1, 5, 0.2), ("yes", 1, 2, 4, 0.5)])
+    assert_cells(
+        tables["posterior"],
+        [("no", 0.6, 0.2, 0.6, 0.072, 36 / 61), ("yes", 0.4, 0.5, 0.25, 0.05, 25 / 61), ("Sum", "", "", "", 0.122, 1)],
+    )
+
+
+def test_bells_are_worked_as_on_paper():
+    tables = tables_at(fit("naive-bayes", Dataset([(0, 1), (2, 5), (3, 0), (7, 2)], "AABB")), (3, 3))
+    assert_cells(tables["bells-1"], [("A", 2, 2, 1, 2, 1, 1), ("B", 2, 10, 5, 8, 4, 2)])
+    assert list(tables["deviations"].rows) == [
+        (1, "A", 0, 1, 1, 4),
+        (2, "A", 2, 5, 1, 4),
+        (3, "B", 3, 0, 4, 1),
+        (4, "B", 7, 2, 4, 1),
+    ]
+    peak = (2 * np.pi) ** -0.5
+    assert_cells(tables["factor-1"], [("A", 1, 1, 2, peak * np.exp(-2)), ("B", 5, 2, -1, peak * np.exp(-0.5) / 2)])
+
+
+@pytest.mark.parametrize("model", ["gaussian", "categorical", "bernoulli", "multinomial"])
+@pytest.mark.parametrize(("seed", "classes"), [(0, 2), (1, 5)])
+def test_the_tables_and_the_equation_agree_with_the_model(model, seed, classes):
+    data = random_classes(seed, classes)
+    run = fit("naive-bayes", data := data.changed(points=np.abs(data.points).round()), model=model)
+    for step in range(len(run.steps)):
+        scores = run.steps[step].model.scores(data.points[:1])[0]
+        cells = np.array([row[1:] for row in tables_at(run, data.points[0], step)["posterior"].rows])
+        assert_allclose(cells[:, :-2].prod(axis=1), cells[:, -2])
+        assert_allclose(cells[:, -1], scores)
+        if classes == 2 and model in ("gaussian", "multinomial"):
+            odds = np.diff(run.steps[step].model.log_joint(data.points))[:, 0]
+            assert_allclose(
+                evaluated(frame_at(run, step=step).equation, data.points), odds, atol=0.05 * np.abs(odds).mean()
+            )
+
+
+def test_a_product_too_small_for_floating_point_does_not_read_as_zero():
+    table = tables_at(fit("naive-bayes", APART), (20, 20))["posterior"]
+    assert all("×10⁻" in cell for cell in column(table, "Product"))
+
+
+def test_the_bars_show_the_counts_before_and_after_smoothing():
+    run = fit("naive-bayes", APART, model="categorical", bins=2)
+    before, after = (frame_at(run, step=step, layers=["smoothed-counts"]).charts[0] for step in (2, 3))
+    assert [mark.text for mark in before.marks if isinstance(mark, Text)] == ["2", "0", "0", "2"]
+    assert [mark.text for mark in after.marks if isinstance(mark, Text)] == ["2→3", "0→1", "0→1", "2→3"]
 
 
 def test_negative_counts_are_refused_and_mended():

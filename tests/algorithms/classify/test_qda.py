@@ -9,8 +9,8 @@ from playground import Dataset, fit
 from playground.algorithms.classify.qda.picture import boundary_shape
 from playground.algorithms.families.generative.discriminants import sample
 from playground.conformance.soundness import frame_of
-from playground.core import CannotFit, grid_points, number
-from playground.core.wording import from_log
+from playground.core import CannotFit, grid_points
+from tests.algorithms.families.paper import assert_cells, tables_at
 
 XS, YS = np.linspace(-6, 6, 13), np.linspace(-5, 7, 11)
 QUERIES = grid_points(XS, YS)
@@ -79,7 +79,21 @@ def test_the_probe_shows_prior_times_likelihood():
     table = next(line for line in frame.workings[0].lines if "Prior" in getattr(line, "columns", ()))
     for row, mean, covariance, prior in zip(table.rows, *run.summary.values(), strict=True):
         density = multivariate_normal(mean, covariance).pdf(at)
-        assert row[:3] == (number(prior), from_log(np.log(density)), from_log(np.log(prior * density)))
+        assert_allclose(row[1:4], (prior, density, prior * density))
+
+
+def test_eight_points_are_worked_as_on_paper():
+    square = np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)])
+    run, half = fit("qda", Dataset(np.r_[square, 2 * square + [4, 0]], "AAAABBBB")), np.log(0.5)
+    assert_cells(tables_at(run, step=1)["covariance"], [("A", 4, 1, 0, 1), ("B", 4, 4, 0, 4)])
+    constant = -2 - np.log(4)
+    rows = [
+        ("A", half, 0, 0, -1 / 2, 0, -1 / 2),
+        ("B", half + constant, 1, 0, -1 / 8, 0, -1 / 8),
+        ("B − A", constant, 1, 0, 3 / 8, 0, 3 / 8),
+    ]
+    assert_cells(tables_at(run)["discriminants"], rows)
+    assert frame_of(run).equation == "log odds(B) = −3.39 + x₁ + 0.375x₁² + 0.375x₂²"
 
 
 def test_samples_follow_the_model():

@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 from playground import Dataset, fit
 from playground.algorithms.families.generative.picture import LogJoint, verdict
 from playground.conformance.soundness import both_ways, typical
-from playground.core import Areas, Bounds, Text, registry
+from playground.core import Areas, Bounds, Mesh, Text, registry
 from playground.core.wording import from_log
 from playground.engine.compose import SampleGrid, compose_pane, view_of
+from tests.algorithms.families.paper import column, evaluated, frame_at, random_classes, tables_at
 
 
 @pytest.mark.parametrize(
@@ -104,3 +105,37 @@ def test_the_contour_is_named_for_the_posterior_that_it_traces():
     traced = contour.xy.reshape(-1, 2)
     assert contour.legend == "Posterior = 0.9"
     np.testing.assert_allclose(run.scores(traced[~np.isnan(traced[:, 0])]).max(axis=1), 0.9, atol=0.02)
+
+
+@pytest.mark.parametrize("name", ["lda", "qda"])
+@pytest.mark.parametrize("seed", range(6))
+def test_the_gaussians_tables_and_equation_agree_with_the_model(name, seed):
+    data, gamma = random_classes(seed, 2 + seed // 4, shift=2000 * (seed % 2)), 0.3 * (seed % 3)
+    run = fit(name, data, estimate=("mle", "unbiased")[seed // 2 % 2], shrinkage=gamma)
+    tables = tables_at(run, step=1)
+    sums = [tables["scatter"].total] if name == "lda" else tables["scatter"].rows
+    plain = np.array([row[1:] for row in tables["unshrunk" if gamma else "covariance"].rows])
+    np.testing.assert_allclose(np.array([row[2:] for row in sums]) / plain[:, :1], plain[:, 1:])
+    shrunk = (1 - gamma) * plain[:, 1] + gamma * (plain[:, 1] + plain[:, 3]) / 2
+    np.testing.assert_allclose(column(tables["covariance"], "Σ₁₁"), shrunk)
+
+    theta, (x, y) = np.array([row[1:] for row in tables_at(run)["discriminants"].rows]), data.points.T
+    scores = np.c_[np.ones_like(x), x, y, x * x, x * y, y * y][:, : theta.shape[1]] @ theta.T
+    np.testing.assert_allclose(np.diff(scores), np.diff(run.model.log_joint(data.points)), atol=1e-6)
+    equations = [frame_at(run, step=step).equation for step in range(3)]
+    assert all(equations) or not any(equations)
+    assert all(equations) == (len(theta) == 2) or (name == "qda" and seed % 2)
+    for step, equation in zip(run.steps, filter(None, equations), strict=False):
+        odds = np.diff(step.model.log_joint(data.points))[:, 0]
+        np.testing.assert_allclose(evaluated(equation, data.points), odds, atol=0.05 * np.abs(odds).mean())
+
+
+@pytest.mark.parametrize("name", ["lda", "qda"])
+def test_each_hill_is_a_prior_times_a_density_and_the_box_holds_still(name):
+    run = fit(name, random_classes(0, 3), priors=[0.2, 0.3, 0.5])
+    charts = [frame_at(run, step=step, layers=["surface"]).charts[0] for step in range(3)]
+    assert len({(chart.x_range, chart.y_range, chart.z_range) for chart in charts}) == 1
+    meshes = [mark.xyz.reshape(-1, 3) for mark in charts[-1].marks if isinstance(mark, Mesh)]
+    assert len(meshes) == 3
+    for group, xyz in enumerate(meshes):
+        np.testing.assert_allclose(xyz[:, 2], np.exp(run.model.log_joint(xyz[:, :2])[:, group]))

@@ -3,7 +3,7 @@
 from playground.algorithms.families.generative import LAYERS
 from playground.core import CLASSIFY, REGIONS, Algorithm, Example, Exercise, FastPath, Formula, Layer
 
-from . import fast, fit, picture
+from . import example, fast, fit, picture
 from .params import Params
 
 ALGORITHM = Algorithm(
@@ -38,7 +38,9 @@ ALGORITHM = Algorithm(
         "Compare with binned naive Bayes, which needs far fewer counts.",
     ],
     layers=[REGIONS, Layer("Bins", id="bins"), Layer("Counts", id="counts"), *LAYERS],
-    example=Example("blobs", {"classes": 2, "noise": 0.7, "seed": 19}, layers={"bayes-rule": True}, probe=(-0.3, -0.6)),
+    example=Example(
+        example.twenty_points, params={"bins": 3}, layers={"bayes-rule": True}, probe=(2.75, 2.9), equal=False
+    ),
     main_settings=("bins", "smoothing", "priors"),
     main_facts=("training-accuracy", "empty-cells"),
     probabilities=True,

@@ -7,13 +7,14 @@ from numpy.random import Generator
 
 from playground.algorithms.classify.bayes.params import Params
 from playground.algorithms.classify.bayes.fit import Bayes
+from playground.algorithms.classify.bayes.working import counts_at
+from playground.algorithms.classify.bayes.working import working as working
 from playground.algorithms.families.generative.cells import Cells, anywhere_in
 from playground.algorithms.families.generative.fit import log
 from playground.algorithms.families.generative.picture import (
-    EQUAL_PRIORS, awaiting_probe, bayes_rule_at, class_table, draw_outcomes, leading_classes, listed, priors_fact,
-    sampled,
+    EQUAL_PRIORS, awaiting_probe, bayes_rule_at, draw_outcomes, listed, priors_fact, sampled,
 )  # fmt: skip
-from playground.core import Array, Dataset, Drawing, Fact, Lines, Step, Table, View, Working, count, number
+from playground.core import Array, Dataset, Drawing, Fact, Lines, Step, View, count, number
 
 
 def _size(model: Bayes) -> int:
@@ -24,7 +25,7 @@ def caption(step: Step[Bayes], before: Step[Bayes] | None, data: Dataset, params
     if step.kind == "count":
         added = f", plus {number(params.smoothing)}" if params.smoothing else ""
         cells = count(_size(step.model), "cell")
-        return f"Count each class in {cells}{added}: its share in a cell is the likelihood."
+        return f"Count each class in {cells}{added}: the proportion in a cell is the likelihood."
     undecided = _undecided(step.model)
     outcome = f"{count(undecided, 'cell')} left undecided" if undecided else "the largest product wins"
     return f"Multiply by the priors ({listed(step.model.prior)}): {outcome}."
@@ -57,18 +58,10 @@ def draw(model: Bayes, view: View) -> Drawing:
     if view.step.kind == "priors":
         yield priors_fact(model.prior)
         yield from sampled(view, model.prior, lambda groups, rng: sample(model, groups, rng))
-    rows = [(f"{size:,}", number(size / len(view.data))) for size in view.data.class_counts]
-    yield Working("The classes", [class_table(("Points", "Share"), rows)])
 
 
 def probe(model: Bayes, at: Array, view: View) -> Drawing:
-    here, smoothing = model.cell(at), view.params.smoothing
     yield Lines(Cells(view, model.across, model.up).around(at), "accent")
-    above, below = (f" + {number(smoothing * times)}" if smoothing else "" for times in (1, _size(model)))
-    rows = [
-        (f"{inside:,}{above}", f"{size:,}{below}", number(share))
-        for inside, size, share in zip(model.counts[here], view.data.class_counts, model.p[here], strict=True)
-    ]
-    table = class_table(("In the cell", "÷ in all", "Likelihood"), rows, leading_classes(model.log_joint()[here]))
-    lines: list[str | Table] = [table] if view.step.kind == "priors" else [table, EQUAL_PRIORS]
-    yield from bayes_rule_at(at, view, model.prior, log(model.p[here]), lines)
+    remark = "" if view.step.kind == "priors" else EQUAL_PRIORS
+    yield from bayes_rule_at(view, model.prior, {"p(x | c)": log(model.p[model.cell(at)])}, remark)
+    yield counts_at(model, at, view)

@@ -8,11 +8,14 @@ from playground.algorithms.classify.knn.params import Params
 from playground.algorithms.classify.knn.fast import MANY_VOTERS, NORMS, indexed
 from playground.algorithms.classify.knn.fit import TOUCHING, Neighbours
 from playground.algorithms.classify.knn.refinement import antialiased
-from playground.core import REGIONS, Areas, Array, Dataset, Drawing, Fact, Lines, Points, Regions, Step, Table
-from playground.core import View, Working, count, number, percent
-from playground.plotting import circle, segments
+from playground.algorithms.classify.knn.working import Ranking, distances_working, ranked, votes_table
+from playground.algorithms.classify.knn.working import working as working
+from playground.algorithms.families.generative.picture import awaiting_probe
+from playground.core import REGIONS, Areas, Array, Chart, Dataset, Drawing, Fact, Lines, Mark, Points, Regions, Step
+from playground.core import Table, View, Working, count, number, percent
+from playground.plotting import circle, rectangles, segments
 
-NEIGHBOURS_LISTED = 7
+CHART, CHART_TITLE = "distances", "The points nearest to the probe"
 CROWD = 30
 """From this many neighbours on, their marks are lighter."""
 SQUARE = np.array([[1, 1], [-1, 1], [-1, -1], [1, -1], [1, 1]])
@@ -40,6 +43,7 @@ def draw(model: Neighbours, view: View) -> Drawing:
         full_lead = 1 - 0.5 / max(model.params.k, MANY_VOTERS)
         yield Regions(view.xs, view.ys, shares, "vote", layer=REGIONS.id, full_lead=full_lead)
     yield Fact.share("leave-one-out-accuracy", "Leave-one-out", model.accuracy)
+    yield awaiting_probe(CHART_TITLE, CHART)
     if hidden := model.space.hidden:
         yield Fact("Dimensions", f"2 + {hidden}", id="dimensions", number=2 + hidden)
         yield Fact.of("noise-deviation", "Noise deviation", model.space.noise_deviation)
@@ -55,7 +59,8 @@ def probe(model: Neighbours, at: Array, view: View) -> Drawing:
     data, space, k, metric = view.data, model.space, model.params.k, model.params.metric
     found, rows = model.nearest(space.of_positions(at[None]), min(k + 1, len(data)))
     votes = model.votes(found[:, :k], rows[:, :k])[0]
-    distances = np.where(found[0] < TOUCHING, 0, found[0])[:k] * space.scale
+    ranking = ranked(model, at, data, found[0, :k], rows[0, :k])
+    distances = ranking.d[:k]
     points, labels = data.points[rows[0, :k]], data.labels[rows[0, :k]]
     voters = [group for group in np.argsort(-votes, kind="stable").tolist() if votes[group]]
     shares = votes / votes.sum()
@@ -69,7 +74,7 @@ def probe(model: Neighbours, at: Array, view: View) -> Drawing:
     yield Points(points, "ring", size=1 if k < CROWD else 0.7, legend="Neighbour")
 
     weighted = model.params.weights == "distance"
-    lines = _listed(distances, labels, weighted, view)
+    lines: list[str | Table] = [votes_table(ranking, shares)]
     if space.hidden:
         lines.append(f"d includes the hidden coordinates. In the plane alone, they are up to "
                      f"{number(np.linalg.norm(points - at, NORMS[metric], axis=1).max())} away.")  # fmt: skip
@@ -77,22 +82,31 @@ def probe(model: Neighbours, at: Array, view: View) -> Drawing:
         lines.append("Another point is just as near as the last. Chance chose between them.")
     if weighted and not distances[0]:
         lines.append("At d = 0 the weight is infinite, so only what lies at the probe counts.")
-    else:
-        totals = votes / space.scale if weighted else votes
-        cells = [(data.classes[group], number(totals[group]), percent(shares[group])) for group in voters]
-        lines.append(Table(("Class", "Σ 1/d" if weighted else "Votes", "Share"), cells, voters))
-    winner, tied = data.classes[voters[0]], (votes == votes.max()).sum() > 1
-    lines.append(f"A tie, which goes to the class listed first: {winner}." if tied else f"{winner} wins the vote.")
+    winner, tied = data.classes[voters[0]], np.count_nonzero(votes >= votes.max() * (1 - TOUCHING)) > 1
+    settled = "chance settles" if weighted else "goes to the class listed first"
+    lines.append(f"A tie, which {settled}: {winner}." if tied else f"{winner} wins the vote.")
     lead = f"{percent(shares.max())} of the vote" if weighted else f"{votes.max():,} of {count(k, 'vote')}"
-    yield Working("At the probe", lines, answer=f"{winner[:20]}: {lead}{', a tie' if tied else ''}")
+    yield Working("The vote", lines, answer=f"{winner[:20]}: {lead}{', a tie' if tied else ''}")
+    yield distances_working(model, ranking)
+    if view.shows(CHART):
+        yield _in_order(ranking, k)
 
 
-def _listed(distances: Array, labels: Array, weighted: bool, view: View) -> list[str | Table]:
-    groups, columns = labels[:NEIGHBOURS_LISTED].tolist(), 3 if weighted else 2
-    rows = [
-        (view.data.classes[group], number(distance), number(1 / distance) if distance else "∞")[:columns]
-        for group, distance in zip(groups, distances.tolist(), strict=False)
-    ]
-    table = Table(("Neighbour", "Distance d", "1/d")[:columns], rows, groups)
-    more = len(labels) - len(groups)
-    return [table, f"… and {more:,} more, out to d = {number(distances[-1])}."] if more else [table]
+def _in_order(ranking: Ranking, k: int) -> Chart:
+    """A bar for each point's distance. Those beyond the k voters are pale."""
+    d = ranking.d[: max(12, k + k // 2)]
+    labels, ranks, top = ranking.points.labels[: len(d)], np.arange(1, len(d) + 1), 1.15 * d.max() or 1.0
+    marks: list[Mark] = []
+    for group in np.unique(labels).tolist():
+        for chosen, opacity in ((ranks <= k, 0.75), (ranks > k, 0.2)):
+            own = chosen & (labels == group)
+            marks.append(
+                Areas(rectangles(ranks[own] - 0.36, ranks[own] + 0.36, 0, d[own]), "fill", group, opacity=opacity)
+            )
+    marks.append(Lines(segments((k + 0.5, 0), (k + 0.5, top)), "dashed", legend=f"k = {k:,}"))
+    if len(d) <= CROWD:
+        marks.append(Points(np.c_[ranks, d + 0.05 * top], "data", labels))
+    return Chart(
+        CHART_TITLE, marks, x_label="rank", y_label="distance d", x_range=(0.4, len(d) + 0.6), y_range=(0, top),
+        x_whole=True, layer=CHART, id=CHART,
+    )  # fmt: skip

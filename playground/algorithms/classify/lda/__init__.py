@@ -54,7 +54,7 @@ ALGORITHM = Algorithm(
         Layer("Projection axis", id="projection-axis"),
         Layer("Projected points", on=False, id="projected-points"),
     ],
-    example=Example(example.tilted_side_by_side),
+    example=Example(example.tilted_side_by_side, layers={"projected-points": True}),
     main_settings=("priors", "shrinkage"),
     main_facts=("training-accuracy",),
     probabilities=True,

@@ -5,16 +5,21 @@ import numpy as np
 from playground.algorithms.classify.lda.params import Params
 from playground.algorithms.classify.lda.fit import LDA
 from playground.algorithms.families.generative.discriminants import (
-    ENTRIES, draw_gaussians, entries, means_caption, probe, summary, thinned,
-)  # fmt: skip
+    draw_gaussians,
+    means_caption,
+    probe,
+    summary,
+    thinned,
+)
+from playground.algorithms.families.generative.estimators import working
 from playground.algorithms.families.generative.picture import listed
-from playground.core import (
-    Areas, Array, Chart, Dataset, Drawing, Fact, Lines, Mark, Points, Step, Table, View, Working, number,
-)  # fmt: skip
-from playground.numerics.gaussians import fisher_direction, normal_log_densities, whitening
+from playground.core import Areas, Array, Chart, Dataset, Drawing, Fact, Lines, Mark, Points, Step, View
+from playground.numerics.gaussians import fisher_direction, normal_log_densities
 from playground.plotting import ellipse, line_across, segments
 
-__all__ = ["caption", "draw", "probe", "summary"]
+__all__ = ["caption", "draw", "probe", "summary", "working"]
+
+TICK_PIXELS = 6
 
 
 def caption(step: Step[LDA], before: Step[LDA] | None, data: Dataset, params: Params) -> str:
@@ -35,14 +40,6 @@ def draw(model: LDA, view: View) -> Drawing:
 
 def _explain(model: LDA, view: View) -> Drawing:
     yield Fact.of("covariance-parameters", "Covariance parameters", 3)
-    if view.step.kind == "priors" and len(model.mu) == 2 and model.prior.all():
-        whiten = whitening(model.Sigma)
-        weights = whiten.T @ whiten @ (model.mu[1] - model.mu[0])
-        intercept = np.log(model.prior[1] / model.prior[0]) - weights @ model.mu.mean(axis=0)
-        table = Table(("θ₀", "θ₁", "θ₂"), [[number(theta) for theta in (intercept, *weights)]])
-        sentence = f"The log odds of class {view.data.classes[1]} are θ₀ + θ₁x₁ + θ₂x₂, as in logistic regression."
-        yield Working("The line", [sentence, table])
-    yield Working("The pooled covariance", [Table(ENTRIES, [entries(model.Sigma)])])
     if view.step.kind == "covariance" and view.shows("ellipses"):
         for group, mean in enumerate(model.mu):
             own = np.cov(view.data.points[view.data.labels == group].T, bias=True)
@@ -60,13 +57,16 @@ def _projection(model: LDA, view: View) -> Drawing:
         normal = np.array([-axis[1], axis[0]])
         line = line_across(view.bounds, normal, -normal @ centre)
         yield Lines(line, "accent", weight=0.5, layer="projection-axis", legend="Projection axis")
-    if axis is not None and view.shows("projected-points"):
         some = thinned(view.data)
         along = (some.points - centre) @ axis
         feet = centre + along[:, None] * axis
-        yield Lines(segments(some.points, feet), "faint", layer="projected-points")
-        yield Points(feet, "dot", some.labels, layer="projected-points")
-        marks = _densities(model, centre, axis, along, some.labels)
+        tick = TICK_PIXELS * normal / np.hypot(*(normal / view.pixel))
+        for group in range(len(model.mu)):
+            own = feet[some.labels == group]
+            yield Lines(segments(own - tick, own + tick), "plain", group)
+        if view.shows("projected-points"):
+            yield Lines(segments(some.points, feet), "faint", layer="projected-points")
+            marks = _densities(model, centre, axis, along, some.labels)
     title = "Prior × density along the projection axis"
     yield Chart(title, marks, x_label="distance from the overall mean", y_ticks={}, layer="projected-points")
 
@@ -82,4 +82,4 @@ def _densities(model: LDA, centre: Array, axis: Array, along: Array, labels: Arr
         marks += [Areas(np.r_[[[places[0], 0]], curve, [[places[-1], 0]]], "fill", group)]
         marks += [Lines(curve, "plain", group)]
     rug = -heights.max() * (0.08 + 0.3 * labels / max(len(means), 3))
-    return [*marks, Points(np.c_[along, rug], "dot", labels)]
+    return [*marks, Points(np.c_[along, rug], "data", labels, size=0.55)]

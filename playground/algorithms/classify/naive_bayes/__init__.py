@@ -6,7 +6,7 @@ from playground.algorithms.families.generative import LAYERS
 from playground.core import CLASSIFY, REGIONS, Algorithm, Example, Exercise, FastPath, Formula, Layer
 
 from . import fast, fit, picture
-from .params import BINNED, Params
+from .params import BINNED, COUNTED, Params
 from .refusals import check
 
 ALGORITHM = Algorithm(
@@ -50,11 +50,12 @@ ALGORITHM = Algorithm(
         Layer("Ellipses", when={"model": "gaussian"}, id="ellipses"),
         Layer("Bins", when=BINNED, id="bins"),
         Layer("Without smoothing", on=False, when=BINNED, id="without-smoothing"),
+        Layer("Counts and smoothing", on=False, when=COUNTED, id="smoothed-counts"),
         Layer("Typical mix", when={"model": "multinomial"}, id="typical-mix"),
         Layer("Sum of logs", on=False, when={"model": "multinomial"}, id="sum-of-logs"),
         *LAYERS,
     ],
-    example=Example("blobs", {"noise": 0.4, "seed": 26}),
+    example=Example("blobs", {"noise": 0.4, "seed": 26}, layers={"bayes-rule": True}, probe=(1.6, 0.3)),
     main_settings=("model", "bins", "smoothing", "priors"),
     main_facts=("training-accuracy",),
     probabilities=True,

@@ -27,6 +27,7 @@ class Params:
     thresholds: Array = positions(
         lambda data, params: data.points.sum(axis=0, keepdims=True) / max(len(data), 1),
         settles=True,
+        by_hand=True,
         when={"model": "bernoulli"},
         label="Thresholds",
         help="They start at the mean. Drag their crossing on the canvas.",

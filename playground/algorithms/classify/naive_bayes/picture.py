@@ -10,16 +10,19 @@ from numpy.random import Generator
 from playground.algorithms.families.feature_names import SYMBOLS, feature_names
 from playground.algorithms.classify.naive_bayes.params import Params
 from playground.algorithms.classify.naive_bayes.fit import Binned, NaiveBayes, bins_of
+from playground.algorithms.classify.naive_bayes.smoothing import smoothing_charts
+from playground.algorithms.classify.naive_bayes.working import bell_log_odds, factors_at, logs_working, word_log_odds
+from playground.algorithms.classify.naive_bayes.working import working as working
 from playground.algorithms.families.generative.cells import Cells, anywhere_in
 from playground.algorithms.families.generative.fit import log
+from playground.algorithms.families.generative.log_odds import log_odds_equation
 from playground.algorithms.families.generative.picture import (
-    awaiting_probe, bayes_rule_at, class_bars, class_ellipses, class_table, draw_outcomes, leading_classes,
+    awaiting_probe, bayes_rule_at, class_bars, class_ellipses, draw_outcomes, leading_classes,
     log_joint_regions, priors_fact, sampled,
 )  # fmt: skip
 from playground.core import (
-    Areas, Array, Chart, Dataset, Drawing, Fact, Handle, Lines, Points, Step, Table, View, Working, grid_points, number,
+    Areas, Array, Chart, Dataset, Drawing, Fact, Handle, Lines, Points, Step, View, grid_points, number, superscript,
 )  # fmt: skip
-from playground.core.wording import from_log
 from playground.plotting import rectangles, segments
 
 EDGE_LAYER = "distributions"
@@ -35,13 +38,13 @@ def caption(step: Step[NaiveBayes], before: Step[NaiveBayes] | None, data: Datas
         action = "fit a bell to each class" if gaussian else f"count each class {where}"
         return f"Look at {feature_names(data)[min(p)]} alone: {action}."
     if step.kind == "multiply":
-        ending = "bells: the ellipses cannot tilt" if gaussian else "shares: one zero rules a class out"
+        ending = "bells: the ellipses cannot tilt" if gaussian else "proportions: one zero rules a class out"
         return f"Multiply the prior and the two {ending}."
     if step.kind == "count":
-        return f"Pool each class's documents, {number(_stacked(p, 'counts').sum())} words in all: φ is a word's share."
+        return f"Pool each class's documents, {number(_stacked(p, 'counts').sum())} words in all: φ = count / total."
     if params.model == "multinomial":
         return f"Add {number(params.smoothing)} to each word's count. Each use of a word adds its log φ to the score."
-    return f"Add {number(params.smoothing)} to every count: no share is zero."
+    return f"Add {number(params.smoothing)} to every count: no probability is zero."
 
 
 def _stacked(p: dict[int, Any], estimate: str) -> Array:
@@ -71,6 +74,8 @@ def sample(model: NaiveBayes, groups: Array, rng: Generator, data: Dataset, para
 def draw(model: NaiveBayes, view: View) -> Drawing:
     yield from {"gaussian": _gaussians, "multinomial": _words}.get(view.params.model, _bins)(model, view)
     yield priors_fact(model.prior)
+    if view.params.model != "gaussian":
+        yield from smoothing_charts(view)
     yield awaiting_probe()
     if len(model.p) == 2:
         yield from sampled(view, model.prior, lambda groups, rng: sample(model, groups, rng, view.data, view.params))
@@ -97,9 +102,7 @@ def _gaussians(model: NaiveBayes, view: View) -> Drawing:
     if len(model.p) == 2:
         yield from class_ellipses(means, variances[:, :, None] * np.eye(2))
         yield Points(means, "centre", np.arange(len(means)), layer="ellipses", legend="Mean")
-    rows = [[number(value) for value in pairs.flat] for pairs in np.dstack([means, np.sqrt(variances)])]
-    headings = [f"{symbol} of {SYMBOLS[axis]}" for axis in model.p for symbol in "μσ"]
-    yield Working("The bells", [class_table(headings, rows)])
+    yield from log_odds_equation(view, bell_log_odds)
 
 
 def _cells(model: NaiveBayes, view: View) -> Cells:
@@ -129,9 +132,6 @@ def _bins(model: NaiveBayes, view: View) -> Drawing:
             yield Areas(outlines, "hatched", opacity=0.02, layer="without-smoothing", legend="Undecided if s = 0")
     if view.params.model == "bernoulli":
         yield Points(view.params.thresholds, "grip", legend="Thresholds", hint="drag", handle=Handle("thresholds"))
-        rows = [[number(share) for share in row] for row in shares[..., 1]]
-        headings = [f"p({SYMBOLS[axis]} > {number(view.params.thresholds[0, axis])})" for axis in model.p]
-        yield Working("Shares above the thresholds", [class_table(headings, rows)])
 
 
 def _histogram(view: View, axis: int, factor: Binned) -> Drawing:
@@ -148,7 +148,7 @@ def _histogram(view: View, axis: int, factor: Binned) -> Drawing:
 
 def _words(model: NaiveBayes, view: View) -> Drawing:
     left, right, bottom, top = view.bounds
-    shares, counts = _stacked(model.p, "phi"), _stacked(model.p, "counts")
+    shares = _stacked(model.p, "phi")
     if right > view.pixel[0] and top > view.pixel[1]:
         # No document has fewer than no words, so only one quadrant is drawn.
         xs = np.linspace(max(left, view.pixel[0] / 100), right, len(view.xs))
@@ -166,8 +166,7 @@ def _words(model: NaiveBayes, view: View) -> Drawing:
         x_ticks=dict(enumerate(feature_names(view.data))), y_ticks={0: "0", 0.5: "0.5", 1: "1"}, layer=EDGE_LAYER,
     )  # fmt: skip
     yield awaiting_probe(LOGS_TITLE, LOGS_LAYER)
-    rows = [[number(value) for value in row] for row in np.c_[counts, shares]]
-    yield Working("Words in each class", [class_table(("Count x₁", "Count x₂", "φ₁", "φ₂"), rows)])
+    yield from log_odds_equation(view, word_log_odds)
 
 
 def probe(model: NaiveBayes, at: Array, view: View) -> Drawing:
@@ -175,26 +174,22 @@ def probe(model: NaiveBayes, at: Array, view: View) -> Drawing:
     if view.params.model == "multinomial":
         yield from _probe_words(model, np.maximum(np.round(at), 0), view)
         return
-    logs, shown, columns = _log_factors(model, at), leading_classes(model.log_joint(at[None])[0]), []
+    logs, shown = _log_factors(model, at), leading_classes(model.log_joint(at[None])[0])
     for (axis, factor), axis_logs in zip(model.p.items(), logs, strict=True):
         if view.params.model == "gaussian":
-            columns.append([from_log(value) for value in axis_logs])
             heights = np.exp(axis_logs) * np.sqrt(2 * np.pi * factor.variance.min())
             readings = _on_edge(view, axis, np.c_[np.full(len(heights), at[axis]), heights])
             yield Points(readings[shown], "dot", shown, size=1.5, layer=EDGE_LAYER)
-        else:
-            padded = factor.counts.T + (view.params.smoothing if view.step.kind == "smooth" else 0.0)
-            columns.append([f"{number(row[factor.bins.index(at[axis])], 4)}/{number(row.sum(), 4)}" for row in padded])
         yield Lines(segments(at, _on_edge(view, axis, np.array([at[axis], 0]))), "dashed", layer=EDGE_LAYER)
     if view.params.model != "gaussian":
         yield Lines(_cells(model, view).around(at), "accent")
-    rows = list(zip(*columns, map(from_log, logs.sum(axis=0)), strict=True))
-    headings = [f"{sign}p({SYMBOLS[axis]} | c)" for sign, axis in zip(("", "× "), model.p, strict=False)]
-    table = class_table([*headings, "Likelihood"], rows, shown)
+        yield from smoothing_charts(view, at)
     log_peak = None
     if view.params.model == "gaussian":
         log_peak = -np.log([2 * np.pi * factor.variance for factor in model.p.values()]).sum(axis=0).min() / 2
-    yield from bayes_rule_at(at, view, model.prior, logs.sum(axis=0), [table], log_peak)
+    factors = {f"p({SYMBOLS[axis]} | c)": each for axis, each in zip(model.p, logs, strict=True)}
+    yield from bayes_rule_at(view, model.prior, factors, log_peak=log_peak)
+    yield from factors_at(model, at, view)
 
 
 def _log_factors(model: NaiveBayes, at: Array) -> Array:
@@ -205,17 +200,14 @@ def _probe_words(model: NaiveBayes, document: Array, view: View) -> Drawing:
     terms = np.vstack([log(model.prior), _log_factors(model, document)])
     rows = [[number(term) for term in (*column, column.sum())] for column in terms.T]
     uses, words = [number(amount) for amount in document], feature_names(view.data)
-    headings = ("log p(c)", f"{uses[0]} log φx", f"{uses[1]} log φy", "Sum")
     shown = leading_classes(terms.sum(axis=0))
-    lines: list[str | Table] = [
-        f"The nearest document has {uses[0]} × {words[0]} and {uses[1]} × {words[1]}.",
-        class_table(headings, rows, shown),
-        "Each sum is the log of a product:",
-    ]
     yield Points(document[None], "active")
     names = ["Prior", *(word[:9] for word in words), "Sum"]
     yield _logs_chart(np.c_[terms.T, terms.sum(axis=0)], rows, names, shown)
-    yield from bayes_rule_at(document, view, model.prior, terms[1:].sum(axis=0), lines)
+    factors = {f"φ{j}{superscript(int(x))}": each for j, x, each in zip("₁₂", document, terms[1:], strict=True)}
+    remark = f"The nearest document has {uses[0]} × {words[0]} and {uses[1]} × {words[1]}."
+    yield from bayes_rule_at(view, model.prior, factors, remark)
+    yield logs_working(terms, view.data)
 
 
 def _logs_chart(logs: Array, texts: Sequence[Sequence[str]], names: Sequence[str], shown: Array) -> Chart:

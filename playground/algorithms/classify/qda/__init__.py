@@ -51,7 +51,7 @@ ALGORITHM = Algorithm(
         "Compare with LDA on a few points, and resample: QDA's boundary swings more.",
     ],
     layers=GAUSSIAN_LAYERS,
-    example=Example(example.tight_beside_wide),
+    example=Example(example.tight_beside_wide, layers={"surface": True}),
     main_settings=("priors", "shrinkage"),
     main_facts=("training-accuracy", "boundary"),
     probabilities=True,

@@ -4,14 +4,13 @@ import numpy as np
 
 from playground.algorithms.classify.qda.params import Params
 from playground.algorithms.classify.qda.fit import QDA
-from playground.algorithms.families.generative.discriminants import (
-    ENTRIES, draw_gaussians, entries, means_caption, probe, summary,
-)  # fmt: skip
-from playground.algorithms.families.generative.picture import class_table, listed
+from playground.algorithms.families.generative.discriminants import draw_gaussians, means_caption, probe, summary
+from playground.algorithms.families.generative.estimators import working
+from playground.algorithms.families.generative.picture import listed
 from playground.numerics.gaussians import whitening
-from playground.core import Array, Dataset, Drawing, Fact, Step, View, Working
+from playground.core import Array, Dataset, Drawing, Fact, Step, View
 
-__all__ = ["caption", "draw", "probe", "summary"]
+__all__ = ["caption", "draw", "probe", "summary", "working"]
 
 
 def caption(step: Step[QDA], before: Step[QDA] | None, data: Dataset, params: Params) -> str:
@@ -31,7 +30,6 @@ def _explain(model: QDA, view: View) -> Drawing:
     if view.step.kind == "priors" and len(model.mu) == 2:
         yield Fact("Boundary", boundary_shape(model.mu, model.Sigma, model.prior), id="boundary")
     yield Fact.of("covariance-parameters", "Covariance parameters", 3 * len(model.mu))
-    yield Working("Each class's covariance", [class_table(ENTRIES, [entries(each) for each in model.Sigma])])
 
 
 def boundary_shape(means: Array, covariances: Array, priors: Array) -> str:

@@ -1,16 +1,18 @@
 """What the classifiers that model p(x | c) and apply Bayes' rule share."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from playground.core import REGIONS, Array, Dataset, Layer, probabilities
+from playground.core import REGIONS, SURFACE, Array, Dataset, Layer, probabilities
 
 LAYERS = (Layer("Bayes' rule", on=False, id="bayes-rule"), Layer("Samples", on=False, id="samples"))
 GAUSSIAN_LAYERS = (
     REGIONS,
     Layer("Ellipses", id="ellipses"),
     Layer("Posterior 0.9", on=False, id="contour"),
+    replace(SURFACE, name="3-D densities"),
     *LAYERS,
 )
 
@@ -30,6 +32,7 @@ def class_priors() -> Any:
     return probabilities(
         lambda data, params: data.class_counts / max(data.class_counts.sum(), 1),
         columns=lambda data, params: data.classes,
+        by_hand=True,
         label="Priors",
         help="How probable each class is before looking at a point. Unless you set them, its share of the points.",
     )

@@ -10,7 +10,9 @@ from playground.plotting import rectangles, segments
 TINTS = (0.1, 0.17, 0.25)
 LEADS = (0.35, 0.75)
 """The winner's leads over the runner-up at which the tint deepens."""
-DIGIT_PIXELS, GAP_PIXELS, LINE_PIXELS, POINT_PIXELS = 10, 14, 24, 4
+DIGIT_PIXELS, GAP_PIXELS, LINE_PIXELS, POINT_PIXELS = 10, 14, 24, 6
+RIM = np.array([(0, 0), (1, 0), (0, 1), (1, 1), (0.5, 0), (0.5, 1), (0, 0.5), (1, 0.5)])
+"""Places for a cell's counts, across and down from its top left corner, the best first."""
 MAX_COUNTS = 160
 MAX_OBSTACLES = 1000
 
@@ -77,7 +79,7 @@ class Cells:
         return np.concatenate([upright, level])
 
     def counts(self, counts: Array) -> Drawing:
-        """Each class's count, in the emptiest corner of its cell, where there is room for them all."""
+        """Each class's count, at the emptiest place on its cell's rim, where there is room for them all."""
         shown = counts * self.visible[..., None]
         if np.count_nonzero(shown) > MAX_COUNTS:
             return
@@ -94,10 +96,10 @@ class Cells:
             right, top = np.minimum(np.array([self.xs[column + 1], self.ys[row + 1]]) - half, highest + half)
             if left > right or bottom > top:
                 continue
-            corners = np.array([(left, top), (right, top), (left, bottom), (right, bottom)])
+            places = np.array([left, top]) + RIM * [right - left, bottom - top]
             reach = half + POINT_PIXELS * pixel
-            near = [np.abs(obstacles[:, axis] - corners[:, axis, None]) < reach[axis] for axis in (0, 1)]
-            x, y = corners[(near[0] & near[1]).sum(axis=1).argmin()]
+            near = [np.abs(obstacles[:, axis] - places[:, axis, None]) < reach[axis] for axis in (0, 1)]
+            x, y = places[(near[0] & near[1]).sum(axis=1).argmin()]
             middles = x - half[0] + np.cumsum(widths) - widths / 2
             for group, text, middle in zip(groups.tolist(), texts, middles, strict=True):
                 yield Text((middle, y), text, "strong", group, layer="counts")

@@ -1,7 +1,7 @@
 """Priors, Bayes' rule at the probe, and sampling new points."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 from functools import partial
@@ -10,8 +10,9 @@ import numpy as np
 from numpy.random import Generator
 
 from playground.algorithms.families.generative.fit import UNDECIDED, log, most_probable, posterior
+from playground.algorithms.families.generative.working import posterior_table
 from playground.core import (
-    Areas, Array, Chart, Dataset, Drawing, Fact, Lines, Mark, Offer, Points, Regions, Table, Text, View, Working, count,
+    Areas, Array, Chart, Dataset, Drawing, Fact, Lines, Mark, Offer, Points, Regions, Text, View, Working,
     number, percent,
 )  # fmt: skip
 from playground.core.dataset import MAX_POINTS
@@ -19,7 +20,7 @@ from playground.core.wording import from_log
 from playground.plotting import ellipse, rectangles
 
 SAMPLES = 50
-MAX_ROWS = 6
+MAX_BARS = 6
 RULE, RULE_TITLE = "bayes-rule", "Bayes' rule at the probe"
 EQUAL_PRIORS = "Until the next step, the priors count as equal."
 SURE = math.log(99)
@@ -49,15 +50,9 @@ def priors_fact(priors: Array) -> Fact:
     return Fact("Priors", listed(priors), id="priors")
 
 
-def class_table(columns: Sequence[str], rows: Sequence[Sequence[str]], shown: Array | None = None) -> Table:
-    """A row a class, behind the class's marker."""
-    groups = list(range(len(rows))) if shown is None else shown.tolist()
-    return Table(columns, [rows[group] for group in groups], groups)
-
-
 def leading_classes(log_joint: Array) -> Array:
-    """The most probable classes, in class order: as many as a table at the probe has room for."""
-    return np.sort(np.argsort(-log_joint, kind="stable")[:MAX_ROWS])
+    """The most probable classes, in class order: as many as a chart at the probe has room for."""
+    return np.sort(np.argsort(-log_joint, kind="stable")[:MAX_BARS])
 
 
 def verdict(log_joint: Array, classes: Sequence[str]) -> tuple[str, str]:
@@ -80,34 +75,33 @@ def _probability(share: float, exact: bool) -> str:
 
 
 def bayes_rule_at(
-    at: Array, view: View, priors: Array, log_likelihoods: Array, likelihood: Sequence[str | Table] = (),
+    view: View, priors: Array, log_factors: Mapping[str, Array], remark: str = "",
     log_peak: float | None = None,
 ) -> Drawing:  # fmt: skip
-    """Prior × likelihood, then the posterior. `likelihood` says where the likelihoods come from.
+    """Prior × likelihood, then the posterior. The likelihood's factors are given by heading.
 
     A density has units, so its bar is drawn against the highest peak of any class, wherever the probe is.
     """
+    log_likelihoods = np.sum(list(log_factors.values()), axis=0)
     logs = log(priors) + log_likelihoods
     possible, shares, shown = np.isfinite(logs), posterior(logs), leading_classes(logs)
-    rows = [
-        (
-            number(priors[group]),
-            from_log(log_likelihoods[group]),
-            from_log(logs[group]),
-            _probability(shares[group], possible.sum() == 1 or not possible[group]) if possible.any() else "0 / 0",
-        )
-        for group in range(len(priors))
-    ]
-    lines = [*likelihood, class_table(("Prior", "Likelihood", "Product", "Posterior"), rows, shown)]
-    if left_out := len(priors) - len(shown):
-        lines.append(f"And {count(left_out, 'more class', 'more classes')}, none more probable.")
-    if possible.any():
-        lines.append(f"Posterior = prior × likelihood / {from_log(np.logaddexp.reduce(logs))}, the products' sum.")
     label, sentence = verdict(logs, view.data.classes)
-    yield Working(RULE_TITLE, [*lines, sentence], answer=label)
+    rule = "Multiply along a row. The posterior is that product divided by the products' sum."
+    table = posterior_table(RULE_TITLE, view.data, priors, log_factors)
+    yield Working(RULE_TITLE, [table, f"{rule} {remark}".strip(), sentence], answer=label)
     if view.shows(RULE):
         heights = np.c_[priors, np.exp(log_likelihoods - (log_peak or 0)), shares * possible]
-        marks = class_bars(heights, [(row[0], row[1], row[3]) for row in rows], shown)
+        texts = [
+            (
+                number(prior),
+                from_log(each),
+                _probability(share, possible.sum() == 1 or not can) if possible.any() else "0 / 0",
+            )
+            for prior, each, share, can in zip(priors, log_likelihoods, shares, possible, strict=True)
+        ]
+        if len(shown) > 2:  # Narrow bars leave room for the winner's numbers alone.
+            texts = [row if group == shares.argmax() else ("", "", "") for group, row in enumerate(texts)]
+        marks = class_bars(heights, texts, shown)
         ticks = {0.0: "Prior", 1.0: "× Likelihood" if log_peak is None else "× Density", 2.0: "→ Posterior"}
         yield Chart(
             RULE_TITLE, marks, x_range=(-0.5, 2.5), y_range=(0, 1.25), x_ticks=ticks, y_ticks={}, layer=RULE, id=RULE
@@ -131,6 +125,7 @@ def class_bars(heights: Array, texts: Sequence[Sequence[str]], shown: Array) -> 
         labels += [
             Text((left + width / 2, height), text, "small", side="below" if height < 0 else "above")
             for left, height, text in zip(lefts, heights[group], texts[group], strict=True)
+            if text
         ]
     return bars + labels
 

@@ -9,6 +9,7 @@ import playground
 from playground.conformance.soundness import frame_of
 from playground.core import Bounds, Dataset, PlaygroundError, Text
 from playground.engine.compose import SampleGrid, compose_pane, view_of
+from tests.algorithms.families.paper import assert_cells, column, evaluated, frame_at, random_classes, tables_at
 
 CLOUD = playground.dataset("correlated")
 CROSS = np.array([[2.0, 0], [-2, 0], [0, 1], [0, -1]])
@@ -71,7 +72,7 @@ def test_the_grip_moves_the_start_at_first_and_takes_over_later():
         ([1, 0], [0, 1], "second eigenvector"),
         ([1, 1.99], [1, 1], "slow"),
         ([1, 2], [1, 1], "equal"),
-        ([1, 1], [0, 0], "Converged"),
+        ([1, 1], [0, 0], "The axis has stopped turning"),
     ],
 )
 def test_a_start_that_cannot_arrive_is_explained_and_the_answer_is_still_right(scale, grip, words):
@@ -104,3 +105,39 @@ def test_it_says_when_right_angles_will_not_look_right(top, standardise, warns):
     run = playground.fit("pca", CLOUD, standardise=standardise)
     frame = compose_pane(run, view_of(run, 0, SampleGrid(Bounds(-4, 4, -3, top), 800, 600), ()))
     assert any(isinstance(each, Text) and "Right angles" in each.text for each in frame.marks) == warns
+
+
+def test_four_points_are_worked_as_on_paper():
+    run, r = playground.fit("pca", Dataset([(1, 2), (2, 1), (4, 5), (5, 4)]), axis=[[4, 3]]), np.sqrt(0.5)
+    tables = tables_at(run, step=0)
+    assert_cells(
+        tables["centred"],
+        [(1, 1, 2, -2, -1), (2, 2, 1, -1, -2), (3, 4, 5, 1, 2), (4, 5, 4, 2, 1), ("Mean", 3, 3, 0, 0)],
+    )
+    assert_cells(tables["products"], [(1, 4, 2, 1), (2, 1, 2, 4), (3, 1, 2, 4), (4, 4, 2, 1), ("Sum", 10, 8, 10)])
+    assert_cells(tables["covariance"], [("x", 2.5, 2), ("y", 2, 2.5)])
+    length = np.hypot(2.5, 2)
+    assert_cells(
+        tables_at(run, step=1)["multiply"],
+        [("x", 1, 2.5, 2.5 / length), ("y", 0, 2, 2 / length), ("Length", 1, length, 1)],
+    )
+    tables = tables_at(run)
+    assert_cells(tables["characteristic"], [(5, 2.25, 4, 4.5, 0.5)])
+    assert_cells(tables["eigenvectors"], [("u₁", r, r, 4.5, 0.9), ("u₂", -r, r, 0.5, 0.1), ("Sum", "", "", 5, 1)])
+    assert_allclose(column(tables["scores"], "z₁"), [-3 * r, -3 * r, 3 * r, 3 * r])
+    assert frame_at(run).equation == "z₁ = 0.707(x − 3) + 0.707(y − 3)"
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_tables_and_the_equation_agree_with_the_model(seed):
+    data = random_classes(seed, 2, shift=2000 * (seed % 3))
+    run = playground.fit("pca", data, standardise=bool(seed & 1), whiten=bool(seed & 2), components=1 + seed // 4)
+    Z = run.transform(data.points)
+    assert_allclose([row[3:] for row in tables_at(run)["scores"].rows], Z, atol=1e-9)
+    assert_allclose(tables_at(run, step=-1 - run.params.whiten)["characteristic"].rows[0][3:], run.summary["variances"])
+    assert_allclose(evaluated(frame_at(run).equation, data.points), Z[:, 0], atol=0.02 * Z[:, 0].std())
+
+
+def test_true_to_scale_the_axis_of_old_faithful_is_almost_upright():
+    (chart,) = frame_at(playground.fit("pca", playground.dataset("faithful")), layers=["to-scale"]).charts
+    assert chart.equal and chart.title.endswith("86°")

@@ -13,8 +13,10 @@ from playground.algorithms.families.components.picture import (
 )
 from playground.algorithms.transform.ica.params import Params
 from playground.algorithms.transform.ica.fit import Unmixing, kurtosis, non_gaussianity, whitening
+from playground.algorithms.transform.ica.working import coordinate_names, equation
+from playground.algorithms.transform.ica.working import working as working
 from playground.core import (
-    Areas, Array, Chart, Dataset, Drawing, Fact, Lines, Mark, Points, Step, Table, Text, View, Working, count,
+    Areas, Array, Chart, Dataset, Drawing, Fact, Lines, Mark, Points, Step, Text, View, Working, count,
     number,
 )  # fmt: skip
 from playground.plotting import rectangles, segments
@@ -52,7 +54,7 @@ def caption(step: Step[Unmixing], before: Step[Unmixing] | None, data: Dataset, 
             f"Not to be trusted: by kurtosis, these {count(len(data), 'point')} could be Gaussian, and a whitened "
             "Gaussian is alike at every angle."
         )
-    return f"Converged at {angle}, with {J}: a turn either way is more Gaussian."
+    return f"The turning stops at {angle}: a turn either way would make the coordinates more Gaussian."
 
 
 def _degrees(angle: float) -> str:
@@ -64,13 +66,8 @@ def summary(model: Unmixing, data: Dataset, params: Params) -> dict[str, Any]:
     return {"mean": model.mu, "mixing": np.linalg.inv(model.W), "unmixing": model.W, "kurtosis": kurtoses}
 
 
-def _names(view: View) -> tuple[str, str]:
-    letter = {"centre": "x", "whiten": "z"}.get(view.step.kind, "s")
-    return f"{letter}₁", f"{letter}₂"
-
-
 def draw(model: Unmixing, view: View) -> Drawing:
-    S, A, names = _standard_coordinates(model, view.data), np.linalg.inv(model.W), _names(view)
+    S, A, names = _standard_coordinates(model, view.data), np.linalg.inv(model.W), coordinate_names(view)
     kurtoses = np.array([kurtosis(s) for s in S])
     J = np.abs(kurtoses).sum()
     yield Fact.of("non-gaussianity", "Non-Gaussianity J", J)
@@ -96,8 +93,7 @@ def draw(model: Unmixing, view: View) -> Drawing:
     yield _histograms(S, kurtoses, names)
     if view.shows("by-angle"):
         yield _by_angle(model, view, V)
-    rows = [[*map(number, unmixing), *map(number, mixing)] for unmixing, mixing in zip(model.W, A, strict=True)]
-    yield Working("Unmixing and mixing", [Table(("W", "", "A = W⁻¹", ""), rows)])
+    yield equation(model, view)
 
 
 def _histograms(S: Array, kurtoses: Array, names: tuple[str, str]) -> Chart:
@@ -135,7 +131,7 @@ def _by_angle(model: Unmixing, view: View, V: Array) -> Chart:
 
 
 def probe(model: Unmixing, at: Array, view: View) -> Drawing:
-    x, s, names = at - model.mu, model.transform(at[None])[0], _names(view)
+    x, s, names = at - model.mu, model.transform(at[None])[0], coordinate_names(view)
     feet = model.mu + (np.linalg.inv(model.W) * s).T
     yield Lines(segments(at, feet), "accent", weight=0.6)
     yield Points(feet, "active")

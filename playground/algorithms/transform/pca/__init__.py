@@ -55,6 +55,7 @@ ALGORITHM = Algorithm(
         Layer("Covariance ellipse", on=False, id="ellipse"),
         Layer("Least-squares line", on=False, id="least-squares"),
         Layer("Fisher's direction", on=False, id="fisher"),
+        Layer("True to scale", on=False, id="to-scale"),
         Layer("Variance by angle", id="by-angle"),
         Layer("New coordinates", id="coordinates"),
     ],

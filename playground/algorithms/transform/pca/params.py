@@ -22,7 +22,7 @@ class Params:
         help="Multiply by the covariance until the axis stops turning, or turn it yourself by its grip.",
     )
     axis: Array = positions(
-        a_poor_guess, settles=True, label="Your axis",
+        a_poor_guess, settles=True, by_hand=True, label="Your axis",
         help="It runs from the mean through this grip. Power iteration starts there.",
     )  # fmt: skip
     components: int = integer(1, low=1, high=2, label="Components", help="How many coordinates each point keeps.")

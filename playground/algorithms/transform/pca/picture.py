@@ -14,24 +14,20 @@ from playground.algorithms.families.components.picture import (
 from playground.algorithms.transform.pca import rivals
 from playground.algorithms.transform.pca.params import Params
 from playground.algorithms.transform.pca.fit import Axes
+from playground.algorithms.transform.pca.working import equation, variances_of
+from playground.algorithms.transform.pca.working import working as working
 from playground.core import (
-    STANDARDISE, Array, Chart, Dataset, Drawing, Fact, Handle, Lines, Mark, Offer, Points, Step, Table, Text, View,
+    STANDARDISE, Array, Chart, Dataset, Drawing, Fact, Handle, Lines, Mark, Offer, Points, Step, Text, View,
     Working, number, percent, subscript,
 )  # fmt: skip
 from playground.numerics.gaussians import is_singular
-from playground.plotting import circle, ellipse, segments, shortened
+from playground.plotting import circle, ellipse, segments
 
 LOST = 4
 
 
-def _variances(axes: Axes) -> Array:
-    """Across points on a line, what is left is rounding."""
-    variances = axes.variances
-    return np.where(is_singular(axes.Sigma) & (variances < 1e-12 * variances.sum()), 0, variances)
-
-
 def _share(axes: Axes) -> float:
-    along, across = _variances(axes)
+    along, across = variances_of(axes)
     return along / (along + across)
 
 
@@ -54,14 +50,14 @@ def caption(step: Step[Axes], before: Step[Axes] | None, data: Dataset, params: 
     turn = _turn(before.model, axes)
     if step.kind == "multiply":
         return f"Multiply by Σ: the axis turns {number(turn, 2)}°, and now holds {holds}."
-    first, second = _variances(axes)
+    first, second = variances_of(axes)
     if first - second < 1e-9 * first:
         return "The eigenvalues are equal: every axis holds half the variance, so none is the first."
     if turn > 89:
         return f"The start lay along the second eigenvector, which Σ does not turn. The first holds {holds}."
     if turn > 0.5:
         return f"The eigenvalues are close, so the turning is slow. Skip to its limit, which holds {holds}."
-    return f"Converged: the first principal component holds {holds}."
+    return f"The axis has stopped turning: the first principal component holds {holds}."
 
 
 def _whitened(axes: Axes, params: Params) -> str:
@@ -77,17 +73,17 @@ def _correlation(axes: Axes) -> str:
 
 
 def summary(axes: Axes, data: Dataset, params: Params) -> dict[str, Any]:
-    return {"mean": axes.mu, "scale": axes.s, "directions": axes.U, "variances": _variances(axes)}
+    return {"mean": axes.mu, "scale": axes.s, "directions": axes.U, "variances": variances_of(axes)}
 
 
 def draw(axes: Axes, view: View) -> Drawing:
-    variances = _variances(axes)
+    variances = variances_of(axes)
     kept, lost = variances[: axes.k].sum(), variances[axes.k :].sum()
     yield Fact.of("kept", "Variance kept", kept)
     yield Fact.of("lost", "Variance lost", lost)
     yield Fact.of("total", "Total variance", kept + lost)
     yield Fact.share("explained", "Share kept", kept / (kept + lost))
-    yield Fact("Direction u", pair(axes.u.round(3)), id="direction")
+    yield Fact("Direction u", pair(axes.u.round(3)), id="direction", listed=False)
     yield Fact("Angle", f"{_angle(axes.u):.1f}°", id="angle", number=_angle(axes.u))
     if axes.k == 2 and not is_singular(axes.Sigma):
         yield Fact("Correlation of z₁ and z₂", _correlation(axes), id="correlation")
@@ -102,9 +98,11 @@ def draw(axes: Axes, view: View) -> Drawing:
     yield from _on_right_angles(axes, view)
     if axes.Sigma.diagonal().max() > 16 * axes.Sigma.diagonal().min() > 0:
         yield Offer("Standardise the features", params={"standardise": True}, id="standardise-features")
+    if view.shows("to-scale"):
+        yield _to_scale(axes, view)
     yield _by_angle(axes)
     yield _coordinates(axes, view)
-    yield _working(axes, view)
+    yield equation(axes)
 
 
 def _axes(axes: Axes, view: View) -> Drawing:
@@ -161,6 +159,23 @@ def _on_right_angles(axes: Axes, view: View) -> Drawing:
         yield STANDARDISE
 
 
+def _to_scale(axes: Axes, view: View) -> Chart:
+    """The points in the units that PCA works in, which the plot stretches when its axes differ in scale."""
+    rows = marked(view.data)
+    D = (view.data.points[rows] - axes.mu) / axes.s
+    reach = 1.08 * (np.abs(D).max() or 1.0)
+    marks = [
+        Points(D, "data", view.data.labels[rows], size=0.65),
+        Lines(segments(-9 * reach * axes.u, 9 * reach * axes.u), "main", weight=0.6, glide="axis to scale"),
+    ]
+    across, up = (f"{name}, {'standardised' if view.params.standardise else 'centred'}" for name in view.data.axes)
+    return Chart(
+        f"True to scale, the axis is at {_angle(axes.u):.0f}°", marks, x_label=across,
+        y_label=up, x_range=(-reach, reach), y_range=(-reach, reach), equal=True, place="beside",
+        layer="to-scale", id="to-scale",
+    )  # fmt: skip
+
+
 def _by_angle(axes: Axes) -> Chart:
     degrees = np.linspace(0, 180, 91)
     directions = np.c_[np.cos(np.radians(degrees)), np.sin(np.radians(degrees))]
@@ -202,21 +217,6 @@ def _piles(title: str, z: Array, labels: Array, reach: float) -> Chart:
         title, marks, x_label="z₁", x_range=(-1.08 * reach, 1.08 * reach),
         y_range=(0, 1.08 * max(heights.max(), len(z) / 5, 12)), y_ticks={}, layer="coordinates", id="coordinates",
     )  # fmt: skip
-
-
-def _working(axes: Axes, view: View) -> Working:
-    names = [shortened(name, 10) for name in view.data.axes]
-    rows = [[name, *map(number, row)] for name, row in zip(names, axes.Sigma, strict=True)]
-    lines: list[str | Table] = [Table(("Σ", *names), rows)]
-    if view.step.kind == "multiply":
-        before = view.steps[view.index - 1].model.u
-        lines += [f"Σ × {pair(before)} = {pair(axes.Sigma @ before)}", f"Scaled to length 1, u = {pair(axes.u)}."]
-    elif view.index and view.params.solver == "power":
-        for j, (u, variance) in enumerate(zip(axes.U, _variances(axes), strict=True), 1):
-            lines.append(f"u{subscript(j)} = {pair(u)}, λ{subscript(j)} = {number(variance)}")
-    else:
-        lines.append(f"u = {pair(axes.u)}, uᵀΣu = {number(_variances(axes)[0])}")
-    return Working("The standardised covariance" if view.params.standardise else "The covariance", lines)
 
 
 def probe(axes: Axes, at: Array, view: View) -> Drawing:

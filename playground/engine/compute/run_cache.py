@@ -260,7 +260,8 @@ class RunCache:
                 # An empty chart holds the place, so that the view does not jump when the real one arrives.
                 found = charts.get(layer.id) or results.get(layer.id) or Chart(f"{layer.name}…", (), axes=False)
                 for item in found if isinstance(found, list) else [found]:
-                    extras.append(replace(item, place=layer.place, id=layer.id) if isinstance(item, Chart) else item)
+                    item = replace(item, place=layer.place, id=layer.id) if isinstance(item, Chart) else item
+                    extras += item(view) if callable(item) else [item]
         judging = Judging(self.scene.sealed, self.scene.positive, self.scene.threshold)
         frame = compose_pane(run, view, self.scene.probe, extras, judging, self.worked or bool(self.scene.table))
         if self.scene.table:

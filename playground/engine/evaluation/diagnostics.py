@@ -1,7 +1,7 @@
 """How well a model generalises. Each job yields None wherever it can be dropped, and its result at the end."""
 
 from collections.abc import Generator, Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -43,15 +43,22 @@ def errors_by_step(run: Run) -> Iterator[dict[str, Array] | None]:
     yield {name: np.array(curve) for name, curve in curves.items()}
 
 
-def fold_errors(run: Run, changes: Mapping[str, Any]) -> Generator[None, None, tuple[Array, Array]]:
-    """Each fold's error when it is held out, and its size."""
-    pool, errors, sizes = run.split.pool(run.data), [], []
+class Folds(NamedTuple):
+    errors: Array
+    """Each fold's, when it is held out."""
+    sizes: Array
+    fits: list[Run]
+
+
+def cross_validated(run: Run, changes: Mapping[str, Any]) -> Generator[None, None, Folds]:
+    pool, errors, fits = run.split.pool(run.data), [], []
     folds = folds_of(pool, run.seed, run.holdout.stratify)
     for fold in np.unique(folds):
         held = yield from refit(run, pool, changes, np.where(folds == fold, TEST, TRAINING))
         errors.append(np.nan if held.problem else error(held, held.split.test))
-        sizes.append(len(held.split.test))
-    return np.array(errors), np.array(sizes)
+        del held.steps[:-1]
+        fits.append(held)
+    return Folds(np.array(errors), np.array([len(fit.split.test) for fit in fits]), fits)
 
 
 def pooled(run: Run, errors: Array, sizes: Array) -> float:
@@ -71,7 +78,8 @@ def errors_by_setting(run: Run, name: str) -> Iterator[dict[str, Array] | None]:
             continue
         for part, data in whole.split.parts.items():
             curves[part].append((value, error(whole, data)))
-        curves["cross-validated"].append((value, pooled(run, *(yield from fold_errors(run, {name: value})))))
+        errors, sizes, _ = yield from cross_validated(run, {name: value})
+        curves["cross-validated"].append((value, pooled(run, errors, sizes)))
     yield {part: np.array(curve, dtype=float).reshape(-1, 2) for part, curve in curves.items()}
 
 

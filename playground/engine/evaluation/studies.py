@@ -3,49 +3,55 @@
 Each yields None wherever it can be dropped, and what it has to show at the end.
 """
 
-from collections.abc import Generator, Iterator, Mapping
+import math
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from playground.core import Areas, Array, Chart, Dataset, Fact, Lines, Mark, Points, point_order
+from playground.core import Array, Chart, Dataset, Fact, Lines, Mark, Table, View, Working, point_order
 from playground.core.models import Item
 from playground.core.number_kinds import is_real
 from playground.core.true_curves import X_RANGE, TrueCurve
-from playground.engine.evaluation.diagnostics import error_chart, fold_errors, pooled, refit, scoring_of
+from playground.engine.evaluation.diagnostics import cross_validated, pooled, refit, scoring_of
 from playground.engine.evaluation.scoring import error
+from playground.engine.evaluation.study_charts import fold_fits, folds_chart, learning_chart, parts_chart
 from playground.engine.holdout import FOLDS, TEST, TRAINING, folds_of
 from playground.engine.run import Run
 from playground.engine.sweeps import slider_ends, spaced, sweepable
 
-Study = Iterator[list[Item] | None]
+Study = Iterator[list[Item | Callable[[View], Iterable[Mark]]] | None]
+"""Marks that depend on the view are given as a function of it."""
 SIZES, REDRAWS, SETTINGS, SHOWN_FITS = 8, 40, 10, 15
 GRID = np.linspace(*X_RANGE, 201)[1::2]
 
 
 def folds(run: Run) -> Study:
-    errors, sizes = yield from fold_errors(run, {})
-    if np.isnan(errors).any():
+    errors, sizes, fits = yield from cross_validated(run, {})
+    if len(errors) < FOLDS or np.isnan(errors).any():
         yield [Chart("Too few points for five folds", (), axes=False)]
         return
-    mean, top, name = pooled(run, errors, sizes), 1.25 * float(errors.max()) or 0.1, scoring_of(run).error_name
-    marks: list[Mark] = [
-        Areas(
-            np.array([[-0.35, 0], [0.35, 0], [0.35, height], [-0.35, height]]) + np.array([fold, 0]),
-            "accent" if fold == run.holdout.fold else "outlined",
-            opacity=0.6 if fold == run.holdout.fold else 0.15,
-        )
-        for fold, height in enumerate(errors, start=1)
-    ]
-    marks.append(Lines(np.array([[0.5, mean], [FOLDS + 0.5, mean]]), "dashed", legend="All folds"))
-    axes: dict[str, Any] = {"x_label": "fold held out", "y_label": name, "y_range": (0, top)}
-    axes["x_ticks"] = {fold: str(fold) for fold in range(1, FOLDS + 1)}
-    figure = Fact.share if run.algorithm.task.fits_classes else Fact.of
+    if np.isinf(errors).any():
+        yield [Chart("A fold's fit has diverged", (), axes=False)]
+        return
+    mean, figure = pooled(run, errors, sizes), Fact.share if run.algorithm.task.fits_classes else Fact.of
     yield [
-        Chart("Cross-validation", marks, **axes),
+        folds_chart(run, errors, mean),
+        partial(fold_fits, run, fits),
+        _folds_working(run, errors, sizes, mean),
         figure("cv-error", "Cross-validated error", mean),
         figure("cv-spread", "Spread over folds", float(errors.std())),
     ]
+
+
+def _folds_working(run: Run, errors: Array, sizes: Array, mean: float) -> Working:
+    columns = {"Fold": np.arange(1, FOLDS + 1), "n": sizes, "Error": errors}
+    active = [run.holdout.fold - 1] if run.holdout.fold else []
+    table = Table.of("folds", "The folds", columns, given=2, active=active, total=("All", int(sizes.sum()), mean))
+    together = "Σ n·error / Σ n" if scoring_of(run).power == 1 else "√(Σ n·error² / Σ n)"
+    rule = f"A fold's error is the {scoring_of(run).error_name} on its n points of a fit to the other folds."
+    return Working(table.title, [table, f"{rule} Together they give {together}."])
 
 
 def learning_curve(run: Run) -> Study:
@@ -64,7 +70,7 @@ def learning_curve(run: Run) -> Study:
         for curve, own in zip(curves.values(), np.transpose(errors), strict=False):
             curve.append((size, pooled(run, own, np.ones(len(own)))))
     found = {name: np.array(curve, dtype=float).reshape(-1, 2) for name, curve in curves.items()}
-    yield [error_chart(run, found, "Learning curve", np.nan, x_label="training points", x_whole=True)]
+    yield [learning_chart(run, found)]
 
 
 def _redrawn_fits(run: Run, truth: TrueCurve, changes: Mapping[str, Any]) -> Generator[None, None, Array]:
@@ -78,8 +84,17 @@ def _redrawn_fits(run: Run, truth: TrueCurve, changes: Mapping[str, Any]) -> Gen
 
 
 def decomposed(fits: Array, truth: TrueCurve) -> tuple[float, float, float]:
-    """Bias², variance and noise, which add up to these fits' expected squared error."""
-    return float(np.mean((fits.mean(axis=0) - truth(GRID)) ** 2)), float(fits.var(axis=0).mean()), truth.sigma**2
+    """Estimates of bias², variance and noise. A bias² that is lost in the variance is given as 0."""
+    misses, m = fits - truth(GRID), len(fits)
+    # The mean fit's squared miss holds variance / m as well. The mean product of two different fits' misses does not.
+    products = misses @ misses.T / len(GRID)
+    np.fill_diagonal(products, 0)
+    bias = float(products.sum()) / (m * (m - 1))
+    # One wild fit can still throw that far out, which shows when each fit is left out in turn: the jackknife.
+    without_each = (products.sum() - 2 * products.sum(axis=1)) / ((m - 1) * (m - 2))
+    standard_error = math.sqrt((m - 1) / m) * math.hypot(*(without_each - without_each.mean()))
+    variance = float(fits.var(axis=0, ddof=1).mean())
+    return 0.0 if bias < min(2 * standard_error, variance / 10) else bias, variance, truth.sigma**2
 
 
 def bias_and_variance(run: Run, truth: TrueCurve | None, swept: str) -> Study:
@@ -88,29 +103,24 @@ def bias_and_variance(run: Run, truth: TrueCurve | None, swept: str) -> Study:
         return
     fits = yield from _redrawn_fits(run, truth, {})
     bias, variance, noise = decomposed(fits, truth)
-    items: list[Item] = [
+    items: list[Any] = [
         Lines(np.stack(np.broadcast_arrays(GRID, fits[:SHOWN_FITS]), axis=2), "faint", legend="Fit to a new sample"),
         Lines(np.c_[GRID, fits.mean(axis=0)], "accent", legend="Mean fit"),
         Lines(np.c_[GRID, truth(GRID)], "dashed", legend="True curve"),
     ]
     if np.isfinite(bias + variance):
-        items += [Fact.of("bias-squared", "Bias²", bias), Fact.of("variance", "Variance", variance)]
-        items.append(Fact.of("noise", "Noise σ²", noise))
+        unseen = Fact("Bias²", "≈ 0" if variance < truth(GRID).var() else "Unclear", id="bias-squared", number=0.0)
+        items.append(Fact.of("bias-squared", "Bias²", bias) if bias else unseen)
+        items += [Fact.of("variance", "Variance", variance), Fact.of("noise", "Noise σ²", noise)]
     if not swept:
         yield items
         return
-    parameter, rows = sweepable(run.algorithm, run.values)[swept], []
+    parameter, now = sweepable(run.algorithm, run.values)[swept], getattr(run.params, swept)
+    found = {now: (bias, variance, noise)} if is_real(now) and (now > 0 or not parameter.log) else {}
     for value in spaced(parameter, *slider_ends(run.algorithm, swept, run.values, run.split.train), SETTINGS):
-        rows.append((value, *decomposed((yield from _redrawn_fits(run, truth, {swept: value})), truth)))
-    values, *parts = np.array(rows, dtype=float).T
-    total, now = np.sum(parts, axis=0), getattr(run.params, swept)
-    top = 1.3 * (float(truth(GRID).var()) + noise)
-    marks: list[Mark] = [Lines(np.c_[values, total], "main", legend="Sum")]
-    marks += [
-        Lines(np.c_[values, part], "dashed" if group is None else "plain", group, legend=name)
-        for part, group, name in zip(parts, (0, 1, None), ("Bias²", "Variance", "Noise"), strict=True)
-    ]
-    if is_real(now) and np.isfinite(bias + variance):
-        marks.append(Points(np.array([[now, min(bias + variance + noise, top)]]), size=1.8))
-    axes: dict[str, Any] = {"x_label": parameter.label, "x_log": parameter.log, "x_whole": parameter.whole}
-    yield [Chart("Bias² + variance + noise", marks, y_label="squared error", y_range=(0, top), **axes), *items]
+        if value not in found:
+            found[value] = decomposed((yield from _redrawn_fits(run, truth, {swept: value})), truth)
+    rows = np.array([(value, *found[value]) for value in sorted(found)], dtype=float)
+    # A round number with room for the error of a flat line.
+    top = float(f"{1.4 * (truth(GRID).var() + noise):.1g}")
+    yield [parts_chart(parameter, rows, now, top), *items]

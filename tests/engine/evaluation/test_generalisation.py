@@ -88,7 +88,7 @@ def test_validation_alone_holds_out_the_points_that_a_test_share_did_and_the_fol
     runs = [playground.fit("knn", IRIS, test_share=0.2, stratify=True, fold=fold) for fold in range(1, 6)]
     assert sorted(np.concatenate([*(run.rows["validation"] for run in runs), runs[0].rows["test"]])) == list(range(150))
     assert {tuple(np.bincount(IRIS.labels[run.rows["validation"]])) for run in runs} == {(8, 8, 8)}
-    *_, (_, mean, _) = studies.folds(runs[0])
+    *_, (*_, mean, _) = studies.folds(runs[0])
     assert mean.number == pytest.approx(1 - np.mean([run.evaluate("validation")["accuracy"] for run in runs]))
 
 
@@ -130,6 +130,31 @@ def test_a_line_has_the_textbooks_variance_on_a_line_and_the_best_lines_bias_on_
     assert parts("line") == [pytest.approx(0, abs=1e-3), pytest.approx(2 * 0.25 / 100, rel=0.35), 0.25]
     x = np.linspace(-4, 4, 999)
     assert parts("sine")[0] == pytest.approx(np.polyfit(x, 2 * np.sin(x), 1, full=True)[1][0] / 999, rel=0.03)
+
+
+@pytest.mark.parametrize("bias_squared", [0, 0.25, 4])
+def test_the_estimate_of_bias_holds_none_of_the_variance(bias_squared):
+    rng, truth = np.random.default_rng(0), TrueCurve("sine", 0.5)
+    fits = (truth(studies.GRID) + np.sqrt(bias_squared) + 2 * rng.normal(size=(40, 100)) for _ in range(100))
+    found = np.mean([studies.decomposed(each, truth) for each in fits], axis=0)
+    assert found == pytest.approx([bias_squared, 4, 0.25], abs=0.03)  # variance / 40 would add 0.1
+
+
+def test_at_a_high_degree_the_bias_does_not_rise_and_every_curve_stays_on_the_chart():
+    run = playground.fit("linear", playground.dataset("sine", size=40), degree=12)
+    *_, (chart, *_) = studies.bias_and_variance(run, TrueCurve("sine", 0.6), "degree")
+    curves = {mark.legend: mark.xy for mark in chart.marks if mark.legend}
+    assert all(chart.y_range[0] < xy[:, 1].min() and xy[:, 1].max() < chart.y_range[1] for xy in curves.values())
+    degrees, bias = curves["Bias²"].T
+    assert 12 in degrees and bias[degrees >= 5].max() < 0.01 < 1.5 < bias[0]
+
+
+def test_the_five_fits_on_the_plot_are_those_of_the_five_folds():
+    data = playground.dataset("sine", size=30)
+    frame = frame_of(Scene(data, (Pane("linear", {"degree": 3}, layers={"folds": True}),)))
+    for fold in range(1, 6):
+        (line,) = (mark.xy for mark in frame.marks if mark.legend == f"Fit {fold}")
+        assert line[:, 1] == pytest.approx(playground.fit("linear", data, degree=3, fold=fold).predict(line[:, 0]))
 
 
 def test_the_cross_validated_error_matches_scikit_learn_on_the_same_folds():

@@ -140,7 +140,7 @@ def test_degree_five_alone_has_little_bias_and_little_variance():
     assert np.std(large.data.y - large.true_curve(large.data.x)) == approx(large.true_curve.sigma, abs=0.05)
     parts = np.array([error_parts(small, degree) for degree in range(15)])
     assert np.flatnonzero((parts[:, 0] < 0.05) & (parts[:, 1] < 0.2)).tolist() == [5] == [parts.sum(axis=1).argmin()]
-    assert parts[5] == approx([0.004, 0.108, 0.36], abs=0.0005)
+    assert parts[5] == approx([0, 0.111, 0.36], abs=0.0005)
     assert stage_asking("bias-variance-noise", "sum").question.value == approx(parts[5].sum(), abs=0.005)
     assert [parts[1, 0], error_parts(small, 1, 400)[0]] == approx([1.6, 1.6], abs=0.03)
     assert right("bias-variance-noise", "samples") == "It would hardly change"

@@ -8,6 +8,7 @@ from sklearn.tree import DecisionTreeClassifier
 from playground import Dataset, dataset, fit
 from playground.conformance.soundness import both_ways, frame_of
 from playground.core import CannotFit, registry
+from tests.algorithms.families.tree_paper import SIX, arbitrary, assert_rows, column, tables
 
 BY_HAND = Dataset(np.c_[np.arange(6), np.zeros(6)], list("AAABBA"))
 XOR = Dataset([[0, 0], [1, 1], [0, 1], [1, 0]], [0, 0, 1, 1])
@@ -35,7 +36,7 @@ def test_the_first_round_follows_a_calculation_by_hand():
     assert run.steps[0].caption == "Round 1: the stump misses 16.7% of the weight, so its estimator weight α is 1.61."
     assert_allclose(run.steps[1].model.w, [0.1] * 5 + [0.5])
     frame = frame_of(run, 1, probe=False)
-    assert frame.workings[0].lines[0] == "If x₁ ≤ 2.5, vote A; otherwise B."
+    assert frame_of(run, 0, probe=False).workings[0].lines[1] == "If x₁ ≤ 2.5, vote A; otherwise B."
     assert_allclose(frame.style.sizes**2, [0.6] * 5 + [3])
 
 
@@ -99,3 +100,33 @@ def test_the_fast_path_takes_the_plain_steps():
         assert (ours.kind, ours.caption) == (theirs.kind, theirs.caption)
         assert_allclose(ours.model.w, theirs.model.w)
     assert_allclose(plain.scores(data.points + 0.5), fast.scores(data.points + 0.5))
+
+
+def test_the_second_round_is_that_on_paper_with_or_without_the_half():
+    run = fit("adaboost", SIX, rounds=2)
+    assert column(tables(run, 2)["errors"], "h(x)") == list("ABBBAB")
+    found, right = tables(run, 3), (0.1, 0, 1, 0.1, 1 / 18, 1 / 3)
+    assert_rows(found["weights"], [
+        (1, *right), (2, 0.1, 1, 9, 0.9, 1 / 2, 3), (3, *right), (4, *right), (5, 0.5, 0, 1, 0.5, 5 / 18, 1 / 3),
+        (6, *right),
+    ])  # fmt: skip
+    assert_rows(found["run"], [
+        (0, 1, "A if x₁ ≤ 2.5", 1 / 6, np.log(5), np.log(5) / 2), (2, 2, "A if x₂ ≤ 1.5", 0.1, np.log(9), np.log(3)),
+    ])  # fmt: skip
+    assert frame_of(run).equation == "H(x) = sign(1.61h₁ + 2.2h₂), where each h is ±1"
+
+
+@pytest.mark.parametrize("criterion", ["gini", "error"])
+def test_the_tables_agree_with_the_model_on_any_points(criterion):
+    run = fit("adaboost", arbitrary(1, 40), rounds=5, criterion=criterion)
+    for index in range(0, len(run.steps) - 1, 2):
+        stumps, weights = tables(run, index)["candidates"], tables(run, index + 1)["weights"]
+        (chosen,), errors = stumps.active, column(stumps, "ε")
+        assert errors[chosen] == pytest.approx(run.steps[index].model.epsilon)
+        merits = np.array(column(stumps, "Gain")) if criterion == "gini" else -np.array(errors)
+        assert merits[chosen] == pytest.approx(merits.max())
+        for heading in ("Factor", "½ factor"):
+            products = np.multiply(column(weights, "w"), column(weights, heading))
+            assert_allclose(products / products.sum(), column(weights, "New w"))
+    votes = tables(run, -1)["votes"]
+    assert [int(against > own) for *_, own, against, _ in votes.rows] == column(votes, "Wrong")

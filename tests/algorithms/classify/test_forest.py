@@ -12,6 +12,7 @@ from playground.algorithms.classify.forest import ALGORITHM, fast
 from playground.algorithms.families.trees.table import joined
 from playground.conformance.soundness import both_ways, frame_of
 from playground.plugins.copies import source_of_copy
+from tests.algorithms.families.tree_paper import SIX, arbitrary, assert_rows, column, tables
 
 
 def blobs(seed, classes, size=200):
@@ -123,3 +124,24 @@ def test_another_impurity_in_a_copy_changes_the_regions(name, tmp_path):
         file.write_text(source_of_copy(name, file).replace("(p**2).sum(axis=-1)", rule), "utf-8")
         fields.append(fit(load_plugin(file), data).field(*np.linspace(*np.sort(data.points, axis=0)[[0, -1]], 30).T))
     assert np.mean(fields[0].argmax(axis=2) != fields[1].argmax(axis=2)) > 0.01
+
+
+def test_a_trees_sample_and_splits_are_those_on_paper():
+    found = tables(fit("forest", SIX, trees=3), 2)
+    assert column(found["sample"], "Drawn") == [1, 1, 1, 0, 2, 1]
+    assert_rows(found["splits"], [
+        ("Root", "x₂ ≤ 1.5", "[3, 0]", "[1, 2]", 2 / 9), ("N", "x₂ ≤ 2.5", "[0, 1]", "[1, 1]", 1 / 9),
+        ("NN", "x₂ ≤ 3.5", "[1, 0]", "[0, 1]", 1 / 2),
+    ])  # fmt: skip
+    assert column(found["sample"], "Vote") == list("AABBAB")
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_the_out_of_bag_table_follows_from_the_samples_and_gives_the_error(seed):
+    data = arbitrary(seed, 40)
+    run, right = fit("forest", data, trees=5, seed=seed), np.zeros(40, int)
+    for index, step in enumerate(run.steps[:-1]):
+        sample, bag = (tables(run, index)[key] for key in ("sample", "out-of-bag"))
+        right += [drawn == 0 and own == vote for *_, own, drawn, vote in sample.rows]
+        assert column(bag, "Right") == right.tolist()
+        assert np.mean([cell for cell in column(bag, "Wrong") if cell != ""]) == pytest.approx(step.model.oob_error)

@@ -11,12 +11,12 @@ from sklearn.tree import DecisionTreeClassifier
 from playground import Dataset, fit
 from playground.algorithms.classify.tree import ALGORITHM
 from playground.algorithms.classify.tree.diagram import tree_diagram
-from playground.algorithms.classify.tree.picture import path_to
 from playground.algorithms.families.trees.diagram import MAX_QUESTIONS, MAX_ROWS, Layout
 from playground.algorithms.families.trees.picture import Questions
 from playground.algorithms.families.trees.table import table
 from playground.conformance.soundness import both_ways, frame_of
 from playground.core import Lines, Points, Text
+from tests.algorithms.families.tree_paper import SIX, arbitrary, assert_rows, column, tables
 
 BY_HAND = Dataset(np.c_[np.arange(6), np.zeros(6)], list("AAABBA"))
 
@@ -71,7 +71,7 @@ def test_the_captions_and_the_working_follow_a_calculation_by_hand():
         "Split 3 points at x₁ ≤ 4.5: impurity falls by 0.444.",
         "Done: 3 leaves, and each holds just one class.",
     ]
-    assert frame_of(run, 1, probe=False).workings[0].lines[-1] == "Gain = 0.444 − (3 × 0 + 3 × 0.444) / 6 = 0.222"
+    assert frame_of(run, 1, probe=False).workings[1].lines[-1] == "Gain = 0.4444 − (3 × 0 + 3 × 0.4444) / 6 = 0.2222"
 
 
 def test_the_chart_of_gains_peaks_at_the_chosen_cut():
@@ -133,7 +133,7 @@ def test_the_boundary_lies_on_the_cuts():
 
 def test_the_diagram_of_a_deep_tree_stays_small_and_reaches_any_leaf():
     tree = table(fit("tree", blobs(0, 5)).model.nodes)
-    paths = [path_to(tree, leaf) for leaf in np.flatnonzero(tree.is_leaf()).tolist()]
+    paths = [tree.path_to(leaf) for leaf in np.flatnonzero(tree.is_leaf()).tolist()]
     assert max(map(len, paths)) > 2 * MAX_ROWS
     for path in paths:
         layout = Layout(tree, path)
@@ -145,7 +145,7 @@ def test_the_diagram_of_a_deep_tree_stays_small_and_reaches_any_leaf():
 def test_the_diagram_folds_more_in_a_small_room_and_still_reaches_any_leaf():
     tree = table(fit("tree", blobs(0, 5)).model.nodes)
     for leaf in np.flatnonzero(tree.is_leaf()).tolist():
-        layout = Layout(tree, path_to(tree, leaf), room=(220, 220))
+        layout = Layout(tree, tree.path_to(leaf), room=(220, 220))
         assert layout.columns <= 5 and layout.rows <= 3 and leaf in layout.places
 
 
@@ -161,14 +161,39 @@ def test_the_diagram_accounts_for_every_leaf():
 def test_leaves_that_are_mixed_for_different_reasons_get_both():
     data = Dataset(np.c_[[0, 0, 0, 0, 1, 2, 3, 4, 5], np.zeros(9)], list("AAABCCBCC"))
     caption = fit("tree", data, max_depth=2).steps[-1].caption
-    assert caption.endswith("2 still mixed, as the depth limit is 2 or no cut can part points that coincide.")
+    assert caption.endswith("2 still mixed, as the depth limit is 2 or no cut can separate points that coincide.")
 
 
 def test_the_lit_path_is_unbroken_where_the_diagram_skips_questions():
     data = blobs(0, 5)
     tree = table(fit("tree", data).model.nodes)
-    path = path_to(tree, len(tree.axis) - 1)
+    path = tree.path_to(len(tree.axis) - 1)
     marks = tree_diagram(tree, tree, Questions(data), path, lit=path).marks
     lit = [mark.xy.reshape(-1, 2) for mark in marks if isinstance(mark, Lines) and mark.role == "accent"]
     assert len(path) > MAX_ROWS + 1
     assert sorted((branch[0, 1], branch[-1, 1]) for branch in lit) == [(row + 1, row) for row in range(-MAX_ROWS, 0)]
+
+
+def test_the_candidates_of_a_split_are_those_on_paper():
+    found = tables(fit("tree", SIX), 2)
+    assert_rows(found["candidates"], [
+        ("x₁ ≤ 3.5", "[0, 1]", "[1, 2]", 0, 4 / 9, 1 / 24), ("x₁ ≤ 4.5", "[0, 2]", "[1, 1]", 0, 1 / 2, 1 / 8),
+        ("x₁ ≤ 5.5", "[1, 2]", "[0, 1]", 4 / 9, 0, 1 / 24), ("x₂ ≤ 1.5", "[1, 0]", "[0, 3]", 0, 0, 3 / 8),
+        ("x₂ ≤ 3", "[1, 1]", "[0, 2]", 1 / 2, 0, 1 / 8), ("x₂ ≤ 4.5", "[1, 2]", "[0, 1]", 4 / 9, 0, 1 / 24),
+    ])  # fmt: skip
+    assert found["candidates"].active == [3]
+    assert_rows(found["split"], [("Before", 1, 3, 4, 3 / 8), ("Yes", 1, 0, 1, 0), ("No", 0, 3, 3, 0)])
+    assert column(found["run"], "Gain") == pytest.approx(["", 1 / 4, 3 / 8])
+    entropy = tables(fit("tree", SIX, criterion="entropy"), 1)["candidates"].rows[1]
+    assert entropy == pytest.approx(("x₁ ≤ 2.5", "[2, 0]", "[1, 3]", 0, 0.811278, 0.459148))
+
+
+@pytest.mark.parametrize(("size", "criterion", "least"), [(30, "gini", 1), (200, "entropy", 4)])
+def test_the_active_candidate_is_the_split_that_was_made(size, criterion, least):
+    run = fit("tree", arbitrary(size, size), criterion=criterion, min_leaf=least, max_depth=4)
+    for index, step in enumerate(run.steps[1:-1], 1):
+        found = tables(run, index)["candidates"]
+        cut, *_, gain = found.rows[found.active[0]]
+        assert f" {cut}:" in step.caption and gain == pytest.approx(step.model.gain)
+        assert gain == pytest.approx(max(column(found, "Gain")))
+    assert sum(column(tables(run, -1)["leaves"], "n")) == size

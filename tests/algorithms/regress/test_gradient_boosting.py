@@ -4,8 +4,10 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.ensemble import GradientBoostingRegressor
 
 from playground import Dataset, dataset, fit
+from playground.algorithms.regress.gradient_boosting.terms import terms_of
 from playground.conformance.soundness import frame_of
 from playground.core import Lines, Points
+from tests.algorithms.families.tree_paper import arbitrary, assert_rows, column, tables
 
 BY_HAND = Dataset([[0, 1], [1, 3], [2, 8], [3, 12]])
 QUERIES = np.linspace(-4.1, 4.1, 211) + 1e-3
@@ -58,13 +60,37 @@ def test_the_captions_and_workings_follow_a_calculation_by_hand():
         "Round 1: add 0.5 × the tree. The mean squared error is 6.5.",
         "Done, with 1 tree: the mean squared error is 6.5.",
     ]
-    probed, leaves = frame_of(run, 2).workings
-    assert probed.lines[-1] == "F = 6 + 0.5 × (−4) = 4"
-    assert leaves.lines[-1].rows == [("1.5", "2", "−4", "−2"), ("the end", "2", "4", "2")]
+    frame, found = frame_of(run, 2), tables(run, 2)
+    assert frame.workings[0].lines[-1] == "F = 6 + 0.5 × (−4) = 4" and frame.equation == "F(x) = 6 + 0.5h₁"
+    assert_rows(found["leaves"], [("x ≤ 1.5", 2, -4, -2), ("1.5 < x", 2, 4, 2)])
+    assert_rows(
+        found["round"],
+        [(1, 0, 1, 6, -5, -4, 4), (2, 1, 3, 6, -3, -4, 4), (3, 2, 8, 6, 2, 4, 8), (4, 3, 12, 6, 6, 4, 8)],
+    )
+    assert_rows(found["run"], [(0, 0, "", 18.5), (2, 1, 2, 6.5)])
+    assert column(tables(run, 1)["candidates"], "Sum") == pytest.approx([122 / 3, 10, 26])
+
+
+def test_it_can_start_at_zero():
+    run = fit("gradient-boosting", BY_HAND, rounds=1, learning_rate=0.5, max_depth=1, start="zero")
+    assert column(tables(run, 2)["round"], "F after") == [1, 1, 5, 5]
+
+
+@pytest.mark.parametrize("loss", ["squared", "absolute"])
+def test_the_tables_and_the_pictured_terms_agree_with_the_model_on_any_points(loss):
+    data = arbitrary(3, 40)
+    run = fit("gradient-boosting", data, rounds=7, loss=loss)
+    for index in range(2, len(run.steps) - 1, 2):
+        found, cuts = tables(run, index)["round"], tables(run, index - 1)["candidates"]
+        assert_allclose(column(found, "F before"), run.predict(data.x, index - 2), atol=1e-12)
+        assert_allclose(column(found, "F after"), run.predict(data.x, index), atol=1e-12)
+        assert cuts.rows[cuts.active[0]][-1] == pytest.approx(min(column(cuts, "Sum")))
+        terms = terms_of(run.steps[index].model, run.steps[0].model.F, "mean", 0.2, True)
+        assert_allclose(sum(term.function(data.x) for term in terms), run.predict(data.x, index), atol=1e-12)
 
 
 def test_the_chart_holds_the_residuals_and_the_tree_fitted_to_them():
-    chart = frame_of(fit("gradient-boosting", BY_HAND, max_depth=1), 1).charts[0]
+    chart = frame_of(fit("gradient-boosting", BY_HAND, max_depth=1), 1).charts[1]
     (points,) = (mark.xy for mark in chart.marks if isinstance(mark, Points))
     (tree,) = (mark.xy for mark in chart.marks if isinstance(mark, Lines) and mark.role == "accent")
     assert_array_equal(points[:, 1], [-5, -3, 2, 6])
@@ -74,8 +100,8 @@ def test_the_chart_holds_the_residuals_and_the_tree_fitted_to_them():
 def test_the_probe_s_rows_account_for_every_tree():
     run = fit("gradient-boosting", wave(0))
     rows = frame_of(run).workings[0].lines[1].rows
-    says, sums = np.array([[float(cell.replace("−", "-")) for cell in row[1:]] for row in rows]).T
-    assert [row[0] for row in rows] == ["1", "2", "3", "4", "24 more", "29", "30"]
+    says, sums = np.array([row[1:] for row in rows]).T
+    assert [row[0] for row in rows] == [1, 2, 3, 4, "24 more", 29, 30]
     assert_allclose(run.data.y.mean() + 0.2 * says.cumsum(), sums, atol=0.005)
 
 
@@ -103,4 +129,4 @@ def test_absolute_error_all_but_ignores_an_outlier():
 
 def test_an_edge_between_two_years_is_not_rounded_onto_one():
     run = fit("gradient-boosting", Dataset(BY_HAND.points + np.array([1872, 0])), max_depth=1)
-    assert frame_of(run, 1, probe=False).workings[0].lines[-1].rows[0][:2] == ("1,873.5", "2")
+    assert tables(run, 1)["leaves"].rows[0][:2] == ("x ≤ 1,873.5", 2)

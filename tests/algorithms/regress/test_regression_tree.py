@@ -7,6 +7,7 @@ from playground import Dataset, dataset, fit
 from playground.algorithms.regress.regression_tree.fit import rss_after
 from playground.conformance.soundness import frame_of
 from playground.core import Text
+from tests.algorithms.families.tree_paper import SIX, arbitrary, assert_rows, column, tables
 
 DATA, QUERIES = dataset("sine", size=60), np.linspace(-5, 5, 101)
 
@@ -60,3 +61,26 @@ def test_the_diagram_gives_the_question_and_each_leafs_mean_and_size():
 )
 def test_it_says_why_it_stopped(points, params, reason):
     assert reason in fit("regression-tree", Dataset(points), **params).steps[-1].caption
+
+
+def test_the_candidates_of_a_split_are_those_on_paper():
+    found = tables(fit("regression-tree", SIX), 2)
+    assert_rows(found["candidates"], [
+        ("x ≤ 2.5", 3, 3, 0, 10, 10), ("x ≤ 3.5", 2.5, 10 / 3, 0.5, 26 / 3, 55 / 6),
+        ("x ≤ 4.5", 10 / 3, 2.5, 14 / 3, 4.5, 55 / 6), ("x ≤ 5.5", 2.75, 4, 8.75, 0, 8.75),
+    ])  # fmt: skip
+    assert found["candidates"].active == [3]
+    assert_rows(found["leaves"], [("x ≤ 1.5", 1, 1, 0), ("1.5 < x ≤ 5.5", 4, 2.75, 8.75), ("5.5 < x", 1, 4, 0)])
+    assert column(found["run"], "RSS") == pytest.approx([40 / 3, 10, 8.75])
+
+
+@pytest.mark.parametrize("least", [1, 4])
+def test_the_active_candidate_is_the_split_that_was_made(least):
+    run = fit("regression-tree", arbitrary(least, 60), min_leaf=least)
+    for index, step in enumerate(run.steps[1:-1], 1):
+        found = tables(run, index)
+        sums, (before, yes, no) = column(found["candidates"], "Sum"), column(found["split"], "RSS")
+        assert [sums[found["candidates"].active[0]], min(sums), before - step.model.fall] == pytest.approx(
+            [yes + no] * 3
+        )
+    assert_allclose(column(tables(run, -1)["leaves"], "ȳ"), run.summary["heights"], atol=1e-12)

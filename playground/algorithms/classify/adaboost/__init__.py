@@ -25,7 +25,7 @@ ALGORITHM = Algorithm(
         {"w": [1.0, 1, 1, 1], "alpha": math.log(3), "missed": [False, False, True, False]},
     ),
     picture=picture,
-    fast=FastPath(field=fast.field, fit=fast.fit, early=lambda params: True),
+    fast=FastPath(field=fast.field, fit=fast.fit, needed=fast.needed, early=lambda params: True),
     idea="Fit a weak learner, a small tree, to weighted points, then raise the weight of those it misses, so that the "
     "next attends to them. A point's size shows its weight. The trees vote, and the lower a tree's weighted error, "
     "the larger its estimator weight α. This is SAMME, as in scikit-learn. For two classes many books halve α, and "
@@ -50,8 +50,8 @@ ALGORITHM = Algorithm(
         Layer("Error curve", id="error-curve"),
         Layer("Estimator weights", on=False, id="estimator-weights"),
     ],
-    example=Example("moons", {"seed": 5}),
-    main_settings=("rounds", "max_depth"),
+    example=Example("moons", {"seed": 5}, layers={"estimator-weights": True}),
+    main_settings=("rounds", "max_depth", "criterion"),
     main_facts=("training-accuracy", "weighted-error", "rounds"),
     probabilities=True,
     invariant_to=("shift", "scale", "stretch"),

@@ -15,10 +15,19 @@ from playground.algorithms.families.trees.growing import Gini, Grower, SortedPoi
 from playground.algorithms.families.trees.table import Trees, joined
 from playground.core import Array, Dataset, Steps
 
+BY_HAND = 16
+"""So few points may be checked on paper, where ties are common and the first must win."""
+
+
+def needed(data: Dataset, params: Params) -> bool:
+    return len(data) > BY_HAND
+
 
 def fit(data: Dataset, params: Params, rng: np.random.Generator) -> Steps[Ensemble]:
+    if params.criterion != "gini":  # errors tie too often to leave to rounding
+        return boost(data, params, rng)
     learner = WeakLearner(data.points, data.labels, len(data.classes), params.max_depth)
-    return boost(data, params, rng, lambda data, w, depth: learner.fit(w))
+    return boost(data, params, rng, lambda data, w, params: learner.fit(w))
 
 
 class WeakLearner:

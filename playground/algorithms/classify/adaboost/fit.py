@@ -15,15 +15,15 @@ from playground.core import Array, Dataset, Step, Steps
 
 
 def small_tree(
-    data: Dataset, w: Array, depth: int
+    data: Dataset, w: Array, params: Params
 ) -> Generator[None, None, Nodes]:
     """The weak learner: a decision tree in which point i counts wᵢ times."""
     Y = np.eye(len(data.classes))[data.labels] * w[:, None]
     h, leaves = Nodes.leaf(Y.sum(axis=0)), [Leaf(0, data.points, Y)]
     while leaves:
         leaf = leaves.pop(0)
-        if leaf.may_split(depth):
-            j, t, best = best_split(leaf.X, leaf.Y, "gini", min_leaf=1)
+        if leaf.may_split(params.max_depth):
+            j, t, best = best_split(leaf.X, leaf.Y, params.criterion, 1)
             if best > -np.inf:  # or else no cut is allowed
                 h, children = divide(h, leaf, j, t)
                 leaves += children
@@ -42,7 +42,7 @@ def fit(
     trees: tuple[Nodes, ...] = ()
     alphas: tuple[float, ...] = ()
     for t in range(1, params.rounds + 1):
-        h = yield from weak_learner(data, w, params.max_depth)
+        h = yield from weak_learner(data, w, params)
         guess = h.predict(X)
         missed = guess != y
         epsilon = float(w @ missed)

@@ -9,13 +9,14 @@ import numpy as np
 
 from playground.algorithms.classify.adaboost.params import Params
 from playground.algorithms.classify.adaboost.fit import Ensemble
+from playground.algorithms.classify.adaboost.working import working as working
 from playground.algorithms.families.trees.picture import (
-    Questions, clear_spot, cut_lines, own_boundary, sharp_regions, tally, winner_name,
+    abridged_sum, clear_spot, cut_lines, own_boundary, sharp_regions, tally, winner_name,
 )  # fmt: skip
 from playground.algorithms.families.trees.table import Trees, joined, table
 from playground.core import (
-    Areas, Array, Chart, Dataset, Drawing, Fact, Lines, Offer, Points, PointStyle, Step, Text, View, Working, count,
-    number, percent,
+    Areas, Array, Chart, Dataset, Drawing, Equation, Fact, Lines, Offer, Points, PointStyle, Step, Text, View, Working,
+    count, number, percent, subscript,
 )  # fmt: skip
 from playground.plotting import progress_chart, rectangles, shortened
 
@@ -55,6 +56,8 @@ def draw(model: Ensemble, view: View) -> Drawing:
     # A point's area is its weight, within limits that keep it visible and leave room for the others.
     sizes = np.clip(np.sqrt(model.w * len(model.w)), 0.5, 3.5)
     yield PointStyle(sizes=sizes, layer="weights")
+    if model.K == 2:
+        yield _equation(model)
     yield _error_chart(view, kind)
     yield _alphas_chart(view.steps[-1].model.alphas, len(model.alphas))
     if finished:
@@ -69,21 +72,14 @@ def draw(model: Ensemble, view: View) -> Drawing:
     yield Points(ringed, "ring", size=0.4 + 0.6 * sizes[model.missed], layer="misclassified", legend="Its miss")
     yield Fact.share("weighted-error", "Weighted error ε", model.epsilon)
     yield Fact.of("estimator-weight", "Estimator weight α", model.alphas[-1])
-    yield _working(model, view.data, view.step.kind == "reweight")
 
 
-def _working(model: Ensemble, data: Dataset, reweighted: bool) -> Working:
-    tree, error, alpha = table(model.trees[-1]), number(model.epsilon), number(model.alphas[-1])
-    lines = [f"ε = the weight of its misses ({np.count_nonzero(model.missed):,}) = {error}"]
-    if len(tree.axis) == 3:
-        yes, no = (data.classes[group] for group in tree.value[1:])
-        lines.insert(0, f"If {Questions(data).asked(tree, 0)}, vote {yes}; otherwise {no}.")
-    bonus = f" + ln {model.K - 1}" if model.K > 2 else ""
-    lines.append(f"α = ln({number(1 - model.epsilon)} / {error}){bonus} = {alpha}")
-    if reweighted:
-        lines.append(f"Each miss's weight × exp({alpha}) = {number(math.exp(model.alphas[-1]))}.")
-        lines.append(f"The misses now hold {percent(model.w[model.missed].sum())} of the weight.")
-    return Working(f"Round {len(model.trees)}", lines)
+def _equation(model: Ensemble) -> Equation:
+    """Of two classes, between which each tree votes −1 or +1."""
+    if math.isinf(model.alphas[-1]):
+        return Equation(f"H(x) = h{subscript(len(model.alphas))}")
+    terms = [f"{number(alpha)}h{subscript(t)}" for t, alpha in enumerate(model.alphas, 1)]
+    return Equation(f"H(x) = sign({abridged_sum(terms)}), where each h is ±1")
 
 
 def probe(model: Ensemble, at: Array, view: View) -> Drawing:

@@ -8,9 +8,10 @@ import numpy as np
 from playground.algorithms.classify.forest.params import Params
 from playground.algorithms.classify.forest.fit import Forest
 from playground.algorithms.classify.forest.tiles import tiles
+from playground.algorithms.classify.forest.working import working as working
 from playground.algorithms.families.trees.picture import cut_lines, own_boundary, sharp_regions, tally, winner_name
 from playground.algorithms.families.trees.table import joined, table
-from playground.core import Array, Dataset, Drawing, Fact, Lines, PointStyle, Step, Table, View, Working, count, percent
+from playground.core import Array, Dataset, Drawing, Fact, Lines, PointStyle, Step, View, Working, count, percent
 from playground.plotting import progress_chart, rectangles
 
 
@@ -49,11 +50,6 @@ def _newest_tree(model: Forest, view: View) -> Drawing:
         yield Lines(cut_lines(newest, *newest.boxes(view.bounds)), "thin", layer="newest-cuts")
     yield own_boundary(view, newest, weight=0.75, layer="newest-tree", legend="Newest tree alone")
     yield PointStyle(sizes=np.sqrt(np.maximum(drawn, 1)) * 0.85, faded=drawn == 0, layer="bootstrap-sample")
-    times = np.bincount(np.minimum(drawn, 3), minlength=4)
-    names = ("Never (faded)", "Once", "Twice (larger)", "More often")
-    counts = Table(("Drawn", "Points"), [(name, f"{points:,}") for name, points in zip(names, times, strict=True)])
-    tested = f"{count(model.tested, 'point')} left out so far; the trees that never saw them miss {model.missed:,}."
-    yield Working(f"The sample of tree {len(model.trees)}", [counts, tested])
 
 
 def probe(model: Forest, at: Array, view: View) -> Drawing:

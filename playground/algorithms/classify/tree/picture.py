@@ -1,6 +1,5 @@
 """The decision tree in pictures and words."""
 
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -9,13 +8,14 @@ from playground.algorithms.families.feature_names import feature_names
 from playground.algorithms.classify.tree.params import Params
 from playground.algorithms.classify.tree.diagram import tree_diagram
 from playground.algorithms.classify.tree.fit import Tree
+from playground.algorithms.classify.tree.working import working as working
 from playground.algorithms.families.trees.fit import TIE, every_split, impurity
 from playground.algorithms.families.trees.picture import (
     Questions, clear_spot, cut_lines, sharp_regions, tally, winner_name,
 )  # fmt: skip
 from playground.algorithms.families.trees.table import Trees, table
 from playground.core import (
-    Array, Chart, Dataset, Drawing, Fact, Lines, Mark, Points, PointStyle, Step, Table, Text, View, Working, count,
+    Array, Chart, Dataset, Drawing, Fact, Lines, Mark, Points, PointStyle, Step, Text, View, Working, count,
     number,
 )  # fmt: skip
 from playground.plotting import rectangles
@@ -34,11 +34,11 @@ def caption(step: Step[Tree], before: Step[Tree] | None, data: Dataset, params: 
     mixed = np.flatnonzero(tree.is_leaf() & ((tree.value > 0).sum(axis=1) > 1))
     if not len(mixed):
         return f"Done: {leaves}, and each holds just one class."
-    shallowest, deepest = (len(path_to(tree, leaf)) - 1 for leaf in mixed[[0, -1]])
+    shallowest, deepest = (len(tree.path_to(leaf)) - 1 for leaf in mixed[[0, -1]])
     reasons = [f"the depth limit is {params.max_depth}"] if deepest == params.max_depth else []
     if shallowest != params.max_depth:
         too_small = f"no cut leaves {params.min_leaf:,} points on each side"
-        reasons.append(too_small if params.min_leaf > 1 else "no cut can part points that coincide")
+        reasons.append(too_small if params.min_leaf > 1 else "no cut can separate points that coincide")
     return f"Done: {leaves}, {len(mixed):,} still mixed, as {' or '.join(reasons)}."
 
 
@@ -53,7 +53,7 @@ def _worded(gain: float) -> str:
 
 def summary(model: Tree, data: Dataset, params: Params) -> dict[str, Any]:
     tree = table(model.nodes)
-    return {"leaves": int(tree.is_leaf().sum()), "depth": len(path_to(tree, len(tree.axis) - 1)) - 1}
+    return {"leaves": int(tree.is_leaf().sum()), "depth": len(tree.path_to(len(tree.axis) - 1)) - 1}
 
 
 def draw(model: Tree, view: View) -> Drawing:
@@ -64,8 +64,8 @@ def draw(model: Tree, view: View) -> Drawing:
     yield Fact.of("leaves", "Leaves", size["leaves"])
     yield Fact.of("depth", "Depth", size["depth"])
 
-    path = path_to(tree, model.newest or 0)
-    inside = _reaching(tree, path, view.data.points)
+    path = tree.path_to(model.newest or 0)
+    inside = tree.reaching(path[-1], view.data.points)
     if view.shows("gains"):
         yield _gain_chart(view.data, inside, view.params)
     if model.newest is None:
@@ -74,8 +74,6 @@ def draw(model: Tree, view: View) -> Drawing:
 
     yes = int(tree.child[model.newest])
     yield tree_diagram(tree, whole, questions, [*path, yes], lit=[yes, yes + 1], room=view.chart_size)
-    working = _gain_working(model, tree.value[[model.newest, yes, yes + 1]], view.params.criterion)
-    yield Working(f"Is {questions.asked(tree, model.newest)}?", working)
     yield PointStyle(faded=~inside, layer="newest-split")
     newest = nodes == model.newest
     for cut in cut_lines(tree, nodes[newest], boxes[newest]):
@@ -94,22 +92,6 @@ def probe(model: Tree, at: Array, view: View) -> Drawing:
     yield Working("At the probe", [*asked, *tally(view.data, "In the leaf", counts)], answer=answer)
 
 
-def path_to(tree: Trees, node: int) -> list[int]:
-    """The nodes from the root down to this one."""
-    parents, path = tree.parents(), [node]
-    while path[-1]:
-        path.append(int(parents[path[-1]]))
-    return path[::-1]
-
-
-def _reaching(tree: Trees, path: list[int], points: Array) -> Array:
-    """The mask of the points that follow a path to its end."""
-    inside = np.ones(len(points), dtype=bool)
-    for node, below in pairwise(path):
-        inside &= (points[:, tree.axis[node]] <= tree.threshold[node]) == (below == tree.child[node])
-    return inside
-
-
 def _newest_cut(view: View, cut: Array, label: str) -> Drawing:
     """A cut with its gain. The label of a short one goes beyond its end, so as not to hide it."""
     start, end = cut
@@ -120,14 +102,6 @@ def _newest_cut(view: View, cut: Array, label: str) -> Drawing:
         yield Text(end, label, "boxed", side="above" if height else "right", layer=layer)
     else:
         yield Text(clear_spot(view, cut), label, "boxed", side="right" if height else "above", layer=layer)
-
-
-def _gain_working(model: Tree, counts: Array, criterion: str) -> list[str | Table]:
-    sizes = [f"{size:,.0f}" for size in counts.sum(axis=1)]
-    mixed = [number(each) for each in impurity(counts, criterion)]
-    rows = list(zip(("Before", "Yes", "No"), sizes, mixed, strict=True))
-    parts = f"({sizes[1]} × {mixed[1]} + {sizes[2]} × {mixed[2]}) / {sizes[0]}"
-    return [Table(("", "Points", criterion.capitalize()), rows), f"Gain = {mixed[0]} − {parts} = {_worded(model.gain)}"]
 
 
 def _gain_chart(data: Dataset, inside: Array, params: Params) -> Chart:

@@ -50,6 +50,8 @@ def impurity(counts: Array, criterion: str) -> Array:
     p = shares(counts)
     if criterion == "gini":
         return 1 - (p**2).sum(axis=-1)
+    if criterion == "error":  # of a vote for the commonest class
+        return 1 - p.max(axis=-1)
     return -(p * np.log2(np.where(p > 0, p, 1))).sum(axis=-1)
 
 

@@ -12,7 +12,7 @@ from playground.algorithms.families.feature_names import SYMBOLS, feature_names
 from playground.algorithms.families.trees.grids import leaf_field
 from playground.algorithms.families.trees.table import Trees
 from playground.plotting import shortened
-from playground.core import REGIONS, Array, Dataset, Lines, Regions, Table, View, number, percent
+from playground.core import REGIONS, Array, Dataset, Lines, Regions, Table, View, number
 from playground.core.scales import DATES, worded
 
 MAX_TABLE_ROWS = 10
@@ -28,32 +28,40 @@ class Questions:
         self._scales = data.scales
 
     def test(self, tree: Trees, node: int) -> str:
+        return self._test(tree.axis[node], float(tree.threshold[node]))
+
+    def _test(self, axis: int, threshold: float) -> str:
         """What is asked of the axis: "≤ 0.52", "≤ 2020-03-01", "is rain" or "is not sun"."""
-        scale, threshold = self._scales[tree.axis[node]], float(tree.threshold[node])
+        scale = self._scales[axis]
         if not isinstance(scale, tuple) or not 0 <= threshold < len(scale) - 1:
-            return f"≤ {self.threshold(tree, node) if scale != DATES else worded(threshold, scale)}"
+            return f"≤ {self.place(axis, threshold)}"
         below, above = scale[: int(threshold) + 1], scale[int(threshold) + 1 :]
         if min(len(below), len(above)) > 2:
             return f"is {below[0]} to {below[-1]}"
         return f"is {' or '.join(below)}" if len(below) <= len(above) else f"is not {' or '.join(above)}"
 
-    def threshold(self, tree: Trees, node: int) -> str:
-        return number(tree.threshold[node], self._digits(tree, node))
+    def place(self, axis: int, threshold: float) -> str:
+        if self._scales[axis] == DATES:
+            return worded(threshold, DATES)
+        return number(threshold, self._digits(axis, threshold))
 
-    def _digits(self, tree: Trees, node: int) -> int:
+    def _digits(self, axis: int, threshold: float) -> int:
         """One more where that is exact: 44.75 parts 44.7 from 44.8, and must not read 44.8."""
-        digits, threshold = self.digits[tree.axis[node]], float(tree.threshold[node])
+        digits = self.digits[axis]
         return digits + math.isclose(float(f"{threshold:.{digits}e}"), threshold, rel_tol=1e-14)
 
+    def cut(self, axis: int, threshold: float) -> str:
+        return f"{self.names[axis]} {self._test(axis, float(threshold))}"
+
     def asked(self, tree: Trees, node: int) -> str:
-        return f"{self.names[tree.axis[node]]} {self.test(tree, node)}"
+        return self.cut(tree.axis[node], tree.threshold[node])
 
     def answered(self, tree: Trees, path: Sequence[int], at: Array) -> Table:
         """The questions on a point's way to its leaf. The middle of a long path is left out."""
         rows = [self._answer(tree, node, at) for node in path[:-1]]
         if len(rows) > MAX_TABLE_ROWS:
             rows[4:-5] = [(f"{len(rows) - 9:,} more", "", "")]
-        return Table(("Question", "Probe", "Answer"), rows)
+        return Table(("Question", "Probe", "Answer"), rows, title="The probe's path", id="path", given=2)
 
     def _answer(self, tree: Trees, node: int, at: Array) -> tuple[str, str, str]:
         axis, threshold = tree.axis[node], tree.threshold[node]
@@ -61,11 +69,16 @@ class Questions:
         if self._scales[axis]:
             return self.asked(tree, node), worded(at[axis], self._scales[axis]), answer
         # Rounding must never make the row read "0.52 ≤ 0.52? no".
-        digits = self._digits(tree, node)
+        digits = self._digits(axis, threshold)
         while at[axis] > threshold and number(at[axis], digits) == number(threshold, digits):
             digits += 1
         question = f"{self.names[axis]} ≤ {number(threshold, digits)}"
         return question, number(at[axis], digits), answer
+
+
+def questions_on_x(data: Dataset) -> Questions:
+    """For a regression, whose trees ask about x alone."""
+    return Questions(data, [data.axes[0] if 0 < len(data.axes[0]) <= MAX_NAME else "x"])
 
 
 @lru_cache(4)
@@ -86,13 +99,17 @@ def digits_for(values: Array) -> int:
 
 
 def tally(data: Dataset, heading: str, amounts: Array) -> list[str | Table]:
-    """What each class has and its share, the largest first, and then who wins."""
+    """What each class has and its proportion, the largest first, and then who wins."""
     ranked = [group for group in np.argsort(-amounts, kind="stable").tolist() if amounts[group] > 0]
-    rows = [(data.classes[group], number(amounts[group]), percent(amounts[group] / amounts.sum())) for group in ranked]
+    rows = [(data.classes[group], amounts[group].item(), float(amounts[group] / amounts.sum())) for group in ranked]
     winner = data.classes[ranked[0]]
     tied = len(ranked) > 1 and amounts[ranked[0]] == amounts[ranked[1]]
     verdict = f"A tie, which goes to the earlier class: {winner}." if tied else f"The prediction is {winner}."
-    return [Table(("Class", heading, "Share"), rows, ranked), verdict]
+    return [Table(("Class", heading, "Proportion"), rows, ranked, title="The vote at the probe", id="vote"), verdict]
+
+
+def abridged_sum(terms: Sequence[str]) -> str:
+    return " + ".join(terms if len(terms) <= 4 else [*terms[:2], "…", terms[-1]])
 
 
 def winner_name(data: Dataset, votes: Array) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -77,6 +78,20 @@ class Trees(Nodes):
         while not self.is_leaf(node := nodes[-1]):
             nodes.append(int(self.child[node] + (point[self.axis[node]] > self.threshold[node])))
         return nodes
+
+    def path_to(self, node: int) -> list[int]:
+        """The nodes from a root down to this one."""
+        parents, path = self.parents(), [node]
+        while parents[path[-1]] != path[-1]:
+            path.append(int(parents[path[-1]]))
+        return path[::-1]
+
+    def reaching(self, node: int, points: Array) -> Array:
+        """The mask of the points that pass through a node."""
+        inside = np.ones(len(points), dtype=bool)
+        for above, below in pairwise(self.path_to(node)):
+            inside &= (points[:, self.axis[above]] <= self.threshold[above]) == (below == self.child[above])
+        return inside
 
     def boxes(self, bounds: Bounds) -> tuple[Array, Array]:
         """The nodes that reach into the bounds, and the (m, 4) left, right, bottom and top of their part of it."""

@@ -30,9 +30,9 @@ ALGORITHM = Algorithm(
     example=Example("sine", {"size": 80, "noise": 0.2}, equal=False),
     main_settings=("rounds", "learning_rate", "max_depth"),
     main_facts=("training-rmse", "trees"),
-    idea="Start with a flat line. Fit a small tree to the residuals, add a share ν of it, and repeat on what is left. "
-    "For squared error the residuals are the loss's negative gradient, so this is gradient descent in which each step "
-    "is a tree. Another loss gives the trees another gradient to fit.",
+    idea="Start with a flat line. Fit a small tree to the residuals, shrink it by a factor ν, add it, and repeat on "
+    "what is left. For squared error the residuals are the loss's negative gradient, so this is gradient descent in "
+    "which each step is a tree. Another loss gives the trees another gradient to fit.",
     formulas=[
         Formula(r"r_i = y_i - F_{m-1}(x_i)"),
         Formula(r"h_m = \text{a tree fitted to } r_i", when={"loss": "squared"}),
@@ -48,6 +48,7 @@ ALGORITHM = Algorithm(
     layers=[
         Layer("Residuals", id="residuals"),
         Layer("Last round", id="last-round"),
+        Layer("The sum", id="sum"),
         Layer("Next tree", id="next-tree"),
         Layer("Signs", on=False, when={"loss": "absolute"}, id="signs"),
         Layer("Loss", on=False, id="loss"),

@@ -15,7 +15,8 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Ensemble"]:
     x, y = data.points[data.x.argsort()].T.copy()
     nu, squared = params.learning_rate, params.loss == "squared"
     depth, min_leaf = params.max_depth, params.min_leaf
-    F = Staircase(np.empty(0), np.array([best_constant(y, squared)]))
+    start = best_constant(y, squared) if params.start == "best" else 0.0
+    F = Staircase(np.empty(0), np.array([start]))
     r = y - F(x)
     model, L = Ensemble(F), {"loss": loss(r, squared)}
     yield Step(model, kind="start", iteration=0, metrics=L)

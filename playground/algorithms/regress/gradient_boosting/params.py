@@ -21,3 +21,8 @@ class Params:
         label="Loss",
         help="Absolute error cuts on the residuals' signs alone, so an outlier pulls no harder than the rest.",
     )
+    start: str = choice(
+        {"best": "Best constant", "zero": "Zero"},
+        label="Start at",
+        help="The best constant is the mean of y, or for absolute error its median. Some books start at 0.",
+    )

@@ -4,20 +4,25 @@ from typing import Any
 
 import numpy as np
 
-from playground.algorithms.families.trees.picture import digits_for, stairs
+from playground.algorithms.families.trees.picture import abridged_sum, digits_for, stairs
 from playground.algorithms.regress.gradient_boosting.params import Params
 from playground.algorithms.regress.gradient_boosting.fit import Ensemble, Staircase, loss
+from playground.algorithms.regress.gradient_boosting.terms import terms_chart
+from playground.algorithms.regress.gradient_boosting.working import BEST_CONSTANTS
+from playground.algorithms.regress.gradient_boosting.working import working as working
 from playground.core import (
-    Array, Chart, Dataset, Drawing, Fact, Lines, Mark, Points, Step, Table, View, Working, count, number,
+    Array, Cell, Chart, Dataset, Drawing, Equation, Fact, Lines, Mark, Points, Step, Table, View, Working, count,
+    denoised, number, subscript,
 )  # fmt: skip
 from playground.plotting import curves, progress_chart, segments
 
 MAX_TABLE_ROWS = 8
-BEST_CONSTANTS = {"squared": "mean", "absolute": "median"}
 
 
 def caption(step: Step[Ensemble], before: Step[Ensemble] | None, data: Dataset, params: Params) -> str:
     model, m = step.model, step.iteration
+    if step.kind == "start" and params.start == "zero":
+        return "Start flat, at 0."
     if step.kind == "start":
         return f"Start flat, at the {BEST_CONSTANTS[params.loss]} of y: {number(model.F.heights[0], 4)}."
     if model.waiting:
@@ -47,6 +52,8 @@ def draw(model: Ensemble, view: View) -> Drawing:
 
     # The first round's scale is kept, so that the residuals are seen to shrink.
     reach = view.remember("reach", lambda: np.abs(data.y - view.steps[0].model.predict(data.x)).max() or 1.0)
+    if view.shows("sum"):
+        yield terms_chart(model, view, BEST_CONSTANTS[view.params.loss] if view.params.start == "best" else "0", reach)
     residuals = data.y - model.predict(data.x)
     title = f"Residuals y − F(x), and tree {len(model.trees) + 1}" if model.waiting else "Residuals y − F(x)"
     yield targets_chart(view, title, residuals, max(reach, np.abs(residuals).max()), model.waiting, "next-tree")
@@ -55,8 +62,15 @@ def draw(model: Ensemble, view: View) -> Drawing:
     yield progress_chart(view, f"Mean {view.params.loss} error", "loss", x_label="trees", layer="loss")
     yield Fact.of("trees", "Trees", len(model.trees))
     yield Fact.of("pieces", "Stairs in F", len(model.F.heights))
-    if tree := model.waiting or (model.trees[-1] if added else None):
-        yield leaves_working(tree, len(model.trees) + bool(model.waiting), view)
+    yield _equation(model, view)
+
+
+def _equation(model: Ensemble, view: View) -> Equation:
+    start = denoised(view.steps[0].model.F.heights[0], np.abs(view.data.y).max()).item()
+    trees, rate = abridged_sum([f"h{subscript(m + 1)}" for m in range(len(model.trees))]), view.params.learning_rate
+    if trees and rate != 1:
+        trees = number(rate, 4) + (f"({trees})" if len(model.trees) > 1 else trees)
+    return Equation(f"F(x) = {number(start, 1 + digits_for(view.data.y))}{trees and ' + '}{trees}")
 
 
 def probe(model: Ensemble, at: Array, view: View) -> Drawing:
@@ -64,29 +78,16 @@ def probe(model: Ensemble, at: Array, view: View) -> Drawing:
     start, answer = view.steps[0].model.F.heights[0], model.predict(x)[0]
     leaves = np.array([tree(x)[0] for tree in model.trees])
     sums = start + rate * leaves.cumsum()
-    rows = [(f"{m + 1}", number(leaves[m]), number(sums[m], 4)) for m in range(len(leaves))]
+    rows: list[tuple[Cell, ...]] = [(m + 1, float(leaves[m]), float(sums[m])) for m in range(len(leaves))]
     if len(rows) > MAX_TABLE_ROWS:
-        rows[4:-2] = [(f"{len(rows) - 6} more", number(leaves[4:-2].sum()), number(sums[-3], 4))]
+        rows[4:-2] = [(f"{len(rows) - 6} more", float(leaves[4:-2].sum()), float(sums[-3]))]
     total = f"F = {number(start, 4)} + {number(rate)} × {curves.bracketed(leaves.sum(), 4)} = {number(answer, 4)}"
-    table: list[str | Table] = [Table(("Tree", "Its leaf", "F so far"), rows), total] if rows else []
+    each = Table(("Tree", "Its leaf", "F so far"), rows, title="The sum at the probe", id="sum")
+    table: list[str | Table] = [each, total] if rows else []
     where = number(x[0], 1 + digits_for(view.data.x))
     lines = [f"At x = {where}, F starts at {number(start, 4)}.", *table]
     yield Working("At the probe", lines, answer=f"F(x) = {number(answer, 4)}")
     yield from curves.prediction(view, x[0], answer)
-
-
-def leaves_working(tree: Staircase, m: int, view: View) -> Working:
-    sizes = np.bincount(tree.edges.searchsorted(view.data.x))
-    digits = 1 + digits_for(view.data.x)
-    ends = [*(number(edge, digits) for edge in tree.edges), "the end"]
-    rows = [
-        (end, f"{size:,}", number(height), number(view.params.learning_rate * height))
-        for end, size, height in zip(ends, sizes, tree.heights, strict=True)
-    ]
-    if len(rows) > MAX_TABLE_ROWS:
-        rows[4:-2] = [(f"{len(rows) - 6} more", f"{sizes[4:-2].sum():,}", "", "")]
-    rule = f"Each leaf holds the {BEST_CONSTANTS[view.params.loss]} of its points' residuals."
-    return Working(f"Tree {m}", [rule, Table(("x up to", "Points", "Leaf", "× ν"), rows)])
 
 
 def targets_chart(view: View, title: str, targets: Array, reach: float, tree: Staircase | None, layer: str) -> Chart:

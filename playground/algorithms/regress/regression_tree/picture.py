@@ -7,30 +7,20 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms.families.trees.diagram import diagram
-from playground.algorithms.families.trees.picture import MAX_NAME, Questions, digits_for, stairs
+from playground.algorithms.families.trees.picture import digits_for, questions_on_x, stairs
 from playground.algorithms.families.trees.fit import allowed_cuts, halfway
 from playground.algorithms.families.trees.table import Trees, table
 from playground.algorithms.regress.regression_tree.params import Params
 from playground.algorithms.regress.regression_tree.fit import MEAN, RSS, SIZE, Tree, rss_after
+from playground.algorithms.regress.regression_tree.working import edges_of, total_rss
+from playground.algorithms.regress.regression_tree.working import working as working
 from playground.core import (
-    Areas, Array, Chart, Dataset, Drawing, Fact, Lines, Mark, Points, PointStyle, Step, Table, View, Working, count,
+    Areas, Array, Chart, Dataset, Drawing, Fact, Lines, Mark, Points, PointStyle, Step, View, Working, count,
     number,
 )  # fmt: skip
 from playground.plotting import prediction, rectangles, residuals
 
 MAX_LEAVES_CHARTED, MAX_DOTS = 32, 150
-
-
-def questions_of(data: Dataset) -> Questions:
-    return Questions(data, [data.axes[0] if 0 < len(data.axes[0]) <= MAX_NAME else "x"])
-
-
-def total_rss(tree: Trees) -> float:
-    return float(tree.value[tree.is_leaf(), RSS].sum())
-
-
-def edges_of(tree: Trees) -> Array:
-    return np.sort(tree.threshold[~tree.is_leaf()])
 
 
 def caption(step: Step[Tree], before: Step[Tree] | None, data: Dataset, params: Params) -> str:
@@ -40,7 +30,7 @@ def caption(step: Step[Tree], before: Step[Tree] | None, data: Dataset, params: 
         mean = number(tree.value[0, MEAN], digits_for(data.y))
         return f"One leaf predicts the mean, {mean}. Its squared error, RSS, is {rss}."
     if node is not None:
-        size, asked = tree.value[node, SIZE], questions_of(data).asked(tree, node)
+        size, asked = tree.value[node, SIZE], questions_on_x(data).asked(tree, node)
         earlier = number(total_rss(table(before.model.nodes)), 4)
         return f"Split {size:,.0f} points at {asked}: RSS goes from {earlier} to {rss}."
     leaves, erring = count(tree.is_leaf().sum(), "leaf", "leaves"), tree.is_leaf() & (tree.value[:, RSS] > 0)
@@ -50,7 +40,7 @@ def caption(step: Step[Tree], before: Step[Tree] | None, data: Dataset, params: 
     reasons = [f"the depth limit is {params.max_depth}"] if at_limit.any() else []
     if not at_limit.all():
         too_small = f"no cut leaves {params.min_leaf:,} points on each side"
-        reasons.append(too_small if params.min_leaf > 1 else "no cut can part points with the same x")
+        reasons.append(too_small if params.min_leaf > 1 else "no cut can separate points with the same x")
     return f"Done: {leaves} with RSS {rss}, as {' or '.join(reasons)}."
 
 
@@ -93,7 +83,6 @@ def draw(model: Tree, view: View) -> Drawing:
     yield PointStyle(faded=before.leaves_at(view.data.points)[0] != node, layer=layer)
     yield Lines(np.array([[left, mean], [right, mean]]), "dashed", weight=0.7, layer=layer, legend="Mean before")
     yield Lines(np.array([[t, bottom], [t, top]]), "accent", weight=0.7, layer=layer, legend="Newest split")
-    yield split_working(view.data, tree, node, model.fall)
 
 
 def probe(model: Tree, at: Array, view: View) -> Drawing:
@@ -104,12 +93,12 @@ def probe(model: Tree, at: Array, view: View) -> Drawing:
     yield from prediction(view, at[0], mean)
     yield tree_chart(view, tree, path, path)
     digits = 1 + digits_for(view.data.y)
-    asked = [questions_of(view.data).answered(tree, path, at)] if len(path) > 1 else []
+    asked = [questions_on_x(view.data).answered(tree, path, at)] if len(path) > 1 else []
     answer = number(mean, digits)
-    working = (
+    mean_of = (
         f"The leaf holds {count(size, 'point')}. Their mean y = {number(size * mean, digits)} / {size:,.0f} = {answer}"
     )
-    yield Working("At the probe", [*asked, working], answer=f"ŷ = {answer}")
+    yield Working("At the probe", [*asked, mean_of], answer=f"ŷ = {answer}")
 
 
 def tree_chart(view: View, tree: Trees, path: Sequence[int], lit: Sequence[int]) -> Chart:
@@ -119,17 +108,7 @@ def tree_chart(view: View, tree: Trees, path: Sequence[int], lit: Sequence[int])
         return None, f"{number(tree.value[node, MEAN], digits)}\nn = {tree.value[node, SIZE]:,.0f}"
 
     now, whole = (replace(each, value=each.value[:, [SIZE]]) for each in (tree, table(view.steps[-1].model.nodes)))
-    return diagram(now, whole, questions_of(view.data), path, lit, view.chart_size, leaf)
-
-
-def split_working(data: Dataset, tree: Trees, node: int, fall: float) -> Working:
-    records, digits = tree.value[[node, tree.child[node], tree.child[node] + 1]], digits_for(data.y)
-    rows = [
-        (name, f"{size:,.0f}", number(mean, digits), number(rss, 4))
-        for name, (size, mean, rss) in zip(("Before", "Yes", "No"), records, strict=True)
-    ]
-    total = f"RSS falls by {rows[0][3]} − ({rows[1][3]} + {rows[2][3]}) = {number(max(fall, 0), 4)}"
-    return Working(f"Is {questions_of(data).asked(tree, node)}?", [Table(("", "Points", "Mean", "RSS"), rows), total])
+    return diagram(now, whole, questions_on_x(view.data), path, lit, view.chart_size, leaf)
 
 
 def candidates_chart(view: View, tree: Trees, chosen: float, title: str) -> Chart:

@@ -6,10 +6,8 @@ import numpy as np
 
 from playground.algorithms.cluster.kmeans.params import Params
 from playground.algorithms.cluster.kmeans.fit import MAX_ROUNDS, Clusters, cost
-from playground.algorithms.cluster.kmeans.working import working as working
-from playground.algorithms.families.clustering.picture import (
-    best_of, distance_table, spokes, tag, trails, voronoi_regions,
-)  # fmt: skip
+from playground.algorithms.cluster.kmeans.working import above_rounding, at_probe, working as working
+from playground.algorithms.families.clustering.picture import best_of, spokes, tag, trails, voronoi_regions
 from playground.core import (
     Array, Dataset, Drawing, Fact, Handle, Lines, Offer, Points, PointStyle, Step, View, Working, count, number,
 )  # fmt: skip
@@ -37,17 +35,12 @@ def caption(step: Step[Clusters], before: Step[Clusters] | None, data: Dataset, 
     else:
         action = f"Not converged: points still switch after {MAX_ROUNDS} rounds"
     idle = f"; {count(len(empty), 'centroid has', 'centroids have')} no points" if (empty := _empty(model)) else ""
-    return f"{action}, and J = {number(_above_rounding(step.metrics['inertia'], model, data), 4)}{idle}."
+    return f"{action}, and J = {number(above_rounding(step.metrics['inertia'], model, data), 4)}{idle}."
 
 
 def _round(step: Step[Clusters], params: Params) -> int:
     picks = params.k - 1 if params.init == "kmeans++" else 0
     return min((step.iteration - picks + 1) // 2, MAX_ROUNDS)
-
-
-def _above_rounding(inertia: float, model: Clusters, data: Dataset) -> float:
-    """The mean of equal numbers can miss them in the last digit, which must not read as a J of 10⁻³²."""
-    return inertia if inertia > len(data) * (1e-15 * np.abs(model.mu).max()) ** 2 else 0.0
 
 
 def _empty(model: Clusters) -> list[int]:
@@ -56,7 +49,7 @@ def _empty(model: Clusters) -> list[int]:
 
 def summary(model: Clusters, data: Dataset, params: Params) -> dict[str, Any]:
     inertia = 0.0 if model.c is None else cost(data.points, model.c, model.mu)
-    return {"centres": data.units.on_axes(model.mu), "inertia": _above_rounding(inertia, model, data)}
+    return {"centres": data.units.on_axes(model.mu), "inertia": above_rounding(inertia, model, data)}
 
 
 def draw(model: Clusters, view: View) -> Drawing:
@@ -82,7 +75,7 @@ def draw(model: Clusters, view: View) -> Drawing:
 def _explain(model: Clusters, c: Array, view: View) -> Drawing:
     points = view.data.points
     squares = (points - model.mu.take(c, axis=0)) ** 2 @ np.ones(2)
-    yield Fact.of("inertia", "Objective J", _above_rounding(view.step.metrics["inertia"], model, view.data), digits=4)
+    yield Fact.of("inertia", "Objective J", above_rounding(view.step.metrics["inertia"], model, view.data), digits=4)
     yield Fact.of("round", "Round", _round(view.step, view.params) - bool(view.step.converged))
     if empty := _empty(model):
         yield from (tag(view, model.mu[group], "no points", group) for group in empty)
@@ -104,6 +97,4 @@ def probe(model: Clusters, at: Array, view: View) -> Drawing:
     winner = int(model.predict(at[None])[0])
     yield Lines(segments(at, model.mu), "dashed", weight=0.6)
     yield Lines(segments(at, model.mu[winner]), "accent", winner)
-    table = distance_table("Centroid", np.sqrt(-model.scores(at[None])[0]), winner, model.c)
-    sentence = f"Centroid {winner + 1} is the nearest, so a point here joins it."
-    yield Working("At the probe", [table, sentence], answer=f"Joins centroid {winner + 1}")
+    yield at_probe(model, at, winner, view)

@@ -1,15 +1,12 @@
-"""What the clusterers draw alike: cells, spokes, trails and the distances from the probe."""
-
-from collections.abc import Iterable
+"""What the clusterers draw alike: cells, spokes and trails."""
 
 import numpy as np
 
-from playground.core import Areas, Array, Bounds, Drawing, Lines, Table, Text, View, number, point_order
+from playground.core import Areas, Array, Bounds, Drawing, Lines, Text, View, point_order
 from playground.plotting import segments
 
 MAX_SPOKES = 400
 TINT = 0.12
-PROBE_ROWS = 6
 
 
 def best_of(restarts: int) -> str:
@@ -71,23 +68,3 @@ def trails(visited: list[Array]) -> Drawing:
 def tag(view: View, centre: Array, words: str, group: int) -> Text:
     """A word on a centre in trouble, clear of its marker."""
     return Text((centre[0], centre[1] + 14 * view.pixel[1]), words, "boxed", group, side="above")
-
-
-def markers(rows: Iterable[int], groups: Array | None) -> list[int | None]:
-    """A table's markers, given each point's group. A group that holds no point has none in the plot to match."""
-    return [row if groups is not None and (groups == row).any() else None for row in rows]
-
-
-def distance_table(heading: str, distances: Array, winner: int, groups: Array | None) -> Table:
-    """The few nearest centres, the winner first."""
-    order = sorted(range(len(distances)), key=lambda group: (group != winner, distances[group]))[:PROBE_ROWS]
-    rows = [(str(group + 1), number(distances[group], 4)) for group in order]
-    return Table((heading, "Distance"), rows, markers(order, groups))
-
-
-def cluster_table(columns: tuple[str, str], centres: Array, groups: Array, costs: Array) -> Table:
-    """Each cluster's size, its centre, and the sum of its points' costs."""
-    k = len(centres)
-    parts = zip(np.bincount(groups, minlength=k), centres, np.bincount(groups, costs, k), strict=True)
-    rows = [(f"{size:,}", f"{number(x)}, {number(y)}", number(cost, 4)) for size, (x, y), cost in parts]
-    return Table(("Points", *columns), rows, markers(range(k), groups))

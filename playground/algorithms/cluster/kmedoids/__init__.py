@@ -7,7 +7,8 @@ from . import example, fast, fit, picture
 from .params import Params
 from .refusals import check
 
-STUDIES = Studies(fast.fit, check, lambda step, *_: step.metrics["cost"], "cost", {"method": "pam", "restarts": 2}, 500)
+THOROUGH = {"method": "pam", "init": "random", "restarts": 2}
+STUDIES = Studies(fast.fit, check, lambda step, *_: step.metrics["cost"], "cost", THOROUGH, 500)
 
 ALGORITHM = Algorithm(
     id="kmedoids",
@@ -36,7 +37,7 @@ ALGORITHM = Algorithm(
     picture=picture,
     fast=FastPath(field=fast.field, fit=fast.fit, needed=fast.needed),
     example=Example(example.points),
-    main_settings=("k", "metric", "method"),
+    main_settings=("k", "metric", "method", "init"),
     main_facts=("cost",),
     idea="Each cluster is represented by one of its own points, the medoid: the member with the least summed "
     "dissimilarity to the rest. No mean is taken, so any dissimilarity will do, and an outlier pulls little. "
@@ -56,6 +57,7 @@ ALGORITHM = Algorithm(
     layers=[
         REGIONS,
         Layer("Spokes", id="spokes"),
+        Layer("Starts", id="starts", when={"init": "manual"}),
         Layer("Cost", id="cost"),
         Layer("Trails", on=False, id="trails"),
         Layer("Elbow", on=False, study=STUDIES.over_k, id="elbow"),

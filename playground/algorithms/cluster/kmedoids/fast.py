@@ -7,9 +7,10 @@ import numpy as np
 
 from playground.algorithms.cluster.kmedoids.params import Params
 from playground.algorithms.cluster.kmedoids.fit import (
-    TIE, Medoids, assign, best_start, best_swap, comparable, d, medoid, pairwise, step, tie_break,
+    TIE, Medoids, alternate, assign, best_swap, comparable, d, medoid, pairwise, step, tie_break,
 )  # fmt: skip
-from playground.core import Array, Dataset, Step, Steps
+from playground.algorithms.cluster.kmedoids.starts import best_start
+from playground.core import Array, Dataset, Steps
 
 FEW, BLOCK = 120, 20_000
 
@@ -21,13 +22,16 @@ def needed(data: Dataset, params: Params) -> bool:
 def fit(data: Dataset, params: Params, rng: np.random.Generator) -> Steps[Medoids]:
     X = np.asfortranarray(comparable(data.points, params.metric))
     method = partial(_pam, known={}) if params.method == "pam" else _alternate
-    start = yield from best_start(data, params, rng, method)
-    yield from method(X, start, params.metric)
+    start = yield from best_start(X, data, params, rng, method)
+    yield from method(X, start, params)
 
 
-def _alternate(X: Array, c: Array, metric: str) -> Steps[Medoids]:
-    yield Step(Medoids(metric, c, np.empty(0, int), X[:0]), kind="start")
-    m, settled = np.full(c.max() + 1, -1), False
+def _alternate(X: Array, start: Array, params: Params) -> Steps[Medoids]:
+    first = next(alternate(X, start, params))
+    assert first is not None
+    yield first
+    c, metric, settled = first.model.c, params.metric, False
+    m = first.model.m if len(first.model.m) else np.full(params.k, -1)
     while not settled:
         m = np.array([find_medoid(X, c == j, old, metric) for j, old in enumerate(m)])
         yield step("update", X, m, c, metric)
@@ -75,9 +79,9 @@ def _sums_of_contenders(xs: Array, ys: Array, metric: str, candidate: int) -> Ar
         candidate = contenders[middle.argmin()]
 
 
-def _pam(X: Array, m: Array, metric: str, known: dict[bytes, tuple[int, int] | None]) -> Steps[Medoids]:
+def _pam(X: Array, m: Array, params: Params, known: dict[bytes, tuple[int, int] | None]) -> Steps[Medoids]:
     """Restarts share the best swaps that they have found."""
-    kind = "start"
+    kind, metric = "start", params.metric
     while True:
         c = assign(X, m, metric)
         yield step(kind, X, m, c, metric)

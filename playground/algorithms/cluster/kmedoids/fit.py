@@ -1,14 +1,11 @@
 """k-medoids: as k-means, but each centre is one of the points."""
 
-from collections.abc import Callable, Generator
 from dataclasses import dataclass
 
 import numpy as np
 
 from playground.algorithms.cluster.kmedoids.params import Params
-from playground.algorithms.families.clustering.fit import (
-    first_lowest, last_steps, oldest_first, random_clusters, random_rows,
-)  # fmt: skip
+from playground.algorithms.cluster.kmedoids.starts import best_start
 from playground.core import Array, Dataset, Step, Steps
 
 TIE = 1 + 1e-11  # sums within this factor differ only by rounding
@@ -17,14 +14,19 @@ TIE = 1 + 1e-11  # sums within this factor differ only by rounding
 def fit(data: Dataset, params: Params, rng: np.random.Generator) -> Steps:
     X = comparable(data.points, params.metric)
     method = pam if params.method == "pam" else alternate
-    start = yield from best_start(data, params, rng, method)
-    yield from method(X, start, params.metric)
+    start = yield from best_start(X, data, params, rng, method)
+    yield from method(X, start, params)
 
 
-def alternate(X: Array, c: Array, metric: str) -> Steps:
-    """From clusters c: choose their medoids m, reassign, repeat."""
-    yield Step(Medoids(metric, c, np.empty(0, int), X[:0]), kind="start")
-    m = np.full(c.max() + 1, -1)  # each medoid's row of X; none yet
+def alternate(X: Array, start: Array, params: Params) -> Steps:
+    """Choose the medoids m of the clusters c, reassign, repeat."""
+    metric = params.metric
+    if params.init == "manual":  # each medoid is given as its row of X
+        m, c = start, assign(X, start, metric)
+        yield step("start", X, m, c, metric)
+    else:  # random clusters, with no medoids yet
+        m, c = np.full(params.k, -1), start
+        yield Step(Medoids(metric, c, m[:0], X[:0]), kind="start")
     while True:
         m = np.array([medoid(X, c == j, m[j], metric) for j in range(len(m))])
         yield step("update", X, m, c, metric)
@@ -48,8 +50,9 @@ def assign(X: Array, m: Array, metric: str) -> Array:
     return np.argmin(pairwise(X[m], X, metric).T * tie_break(m), axis=1)
 
 
-def pam(X: Array, m: Array, metric: str) -> Steps:
+def pam(X: Array, m: Array, params: Params) -> Steps:
     """From medoids m: make the best swap for another point, repeat."""
+    metric = params.metric
     D, c = pairwise(X, X, metric), assign(X, m, metric)
     yield step("start", X, m, c, metric)
     while swap := best_swap(swap_costs(D, m), m):
@@ -129,17 +132,3 @@ class Medoids:
         if len(self.m) == 0:
             return np.full(len(X), -1)
         return self.scores(X).argmax(axis=1)
-
-
-def best_start(
-    data: Dataset, params: Params, rng: np.random.Generator, run: Callable
-) -> Generator[None, None, Array]:
-    """The first medoids for PAM, or else first clusters, that end lowest."""
-    X = comparable(np.asfortranarray(data.points), params.metric)
-    ids, k = data.ids, params.k
-    pick = random_rows if params.method == "pam" else random_clusters
-    starts = [pick(X, ids, k, r) for r in rng.spawn(params.restarts)]
-    ends = yield from last_steps([run(X, s, params.metric) for s in starts])
-    best = first_lowest([end.metrics["cost"] for end in ends])
-    start, order = starts[best], oldest_first(ids, ends[best].model.c, k)
-    return start[order] if params.method == "pam" else np.argsort(order)[start]

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from playground.core import choice, integer, standardising
+from playground.algorithms.families.clustering import ring_of_starts
+from playground.core import Array, choice, integer, positions, standardising
 
 
 @dataclass(frozen=True)
@@ -16,9 +17,19 @@ class Params:
     method: str = choice(
         {"alternate": "Alternate", "pam": "PAM swaps"},
         label="Method",
-        help="Alternate from a random assignment, or start from random medoids and keep making the best swap.",
+        help="Alternate between choosing medoids and assigning points, or keep making the best swap of a medoid.",
     )
+    init: str = choice(
+        {"random": "Random", "manual": "By hand"},
+        label="Start",
+        help="From random clusters, or for PAM random medoids, or else from medoids that you choose.",
+    )
+    centres: Array = positions(
+        ring_of_starts, sized_by="k", settles=True, by_hand=True, when={"init": "manual"},
+        label="Starting medoids", help="Type or drag them. Each takes the nearest point that is still free.",
+    )  # fmt: skip
     restarts: int = integer(
-        1, low=1, high=50, label="Restarts", help="Run from this many starts, and show the run that ends lowest."
-    )
+        1, low=1, high=50, when={"init": "random"},
+        label="Restarts", help="Run from this many starts, and show the run that ends lowest.",
+    )  # fmt: skip
     standardise: bool = standardising(when={"metric": ("euclidean", "manhattan")})

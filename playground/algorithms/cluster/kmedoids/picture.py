@@ -5,20 +5,20 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms.cluster.kmedoids.params import Params
-from playground.algorithms.cluster.kmedoids.fit import TIE, Medoids, comparable, pairwise
-from playground.algorithms.families.clustering.picture import (
-    TINT, best_of, cluster_table, distance_table, spokes, trails, voronoi_regions,
-)  # fmt: skip
+from playground.algorithms.cluster.kmedoids.fit import Medoids, comparable, pairwise
+from playground.algorithms.cluster.kmedoids.working import at_probe, working as working
+from playground.algorithms.families.clustering.picture import TINT, best_of, spokes, trails, voronoi_regions
 from playground.core import (
-    Areas, Array, Dataset, Drawing, Fact, Lines, Points, PointStyle, Step, View, Working, count, grid_points, number,
+    Areas, Array, Dataset, Drawing, Fact, Handle, Lines, Points, PointStyle, Step, View, count, grid_points, number,
 )  # fmt: skip
 from playground.plotting import progress_chart, rectangles, segments
 
 CROWD, RING_PIXELS = 1000, 16
-TIES = "Where the canvas is blank, medoids tie. A point there joins the tied medoid that was placed first."
 
 
 def caption(step: Step[Medoids], before: Step[Medoids] | None, data: Dataset, params: Params) -> str:
+    if before is None and params.init == "manual":
+        return f"Start with {count(params.k, 'medoid')} chosen by hand, at a cost of {number(step.metrics['cost'], 4)}."
     if before is None:
         pam = f"with {count(params.k, 'random point')} as medoids"
         how = pam if params.method == "pam" else "by putting each point in a random cluster"
@@ -49,7 +49,7 @@ def draw(model: Medoids, view: View) -> Drawing:
     if not len(model.m):
         return
     points, centres = view.data.points, view.data.points[model.m]
-    if view.index > 1 or view.params.method == "pam":
+    if view.step.kind != "update" or view.index > 1:
         yield from _regions(model, view, centres)
     stage = view.step.iteration if view.params.method == "pam" else view.step.iteration // 2
     yield from spokes(view, centres, model.c, stage)
@@ -58,11 +58,11 @@ def draw(model: Medoids, view: View) -> Drawing:
     if view.params.method == "pam" and view.index:
         for group in np.flatnonzero((visited[-2] != centres).any(axis=1)):
             yield from _swap_arrow(view, visited[-2][group], centres[group])
+    if view.params.init == "manual":
+        grips, groups = view.params.centres, np.arange(len(centres))
+        yield Points(grips, "grip", groups, layer="starts", legend="Start", hint="drag it", handle=Handle("centres"))
     yield from _medoid_marks(view, centres)
     yield Fact.of("cost", "Cost", view.step.metrics["cost"], digits=4)
-    costs = model.costs(comparable(points, model.metric))
-    table = cluster_table(("Medoid", "Cost"), view.data.units.on_axes(model.centres), model.c, costs)
-    yield Working("The clusters", [table, TIES] if model.metric == "hamming" else [table])
 
 
 def _regions(model: Medoids, view: View, centres: Array) -> Drawing:
@@ -115,15 +115,4 @@ def probe(model: Medoids, at: Array, view: View) -> Drawing:
         paths = np.insert(paths, 1, np.c_[centres[:, 0], np.full(len(centres), at[1])], axis=1)
     yield Lines(paths, "dashed", weight=0.6)
     yield Lines(paths[winner], "accent", winner)
-    place = comparable(at[None], model.metric)
-    gaps, (across, up) = pairwise(place, model.centres, model.metric)[0], np.abs(place[0] - model.centres[winner])
-    terms = {
-        "euclidean": f"√({number(across)}² + {number(up)}²)",
-        "manhattan": f"{number(across)} + {number(up)}",
-        "hamming": f"{int(across > 0)} for x + {int(up > 0)} for y",
-    }
-    tie = np.count_nonzero(gaps <= gaps[winner] * TIE) > 1
-    verdict = "wins a tie, as the earliest point" if tie else "is the nearest"
-    sentence = f"Medoid {winner + 1} {verdict}: {terms[model.metric]} = {number(gaps[winner], 4)}."
-    table = distance_table("Medoid", gaps, winner, model.c)
-    yield Working("At the probe", [table, sentence], answer=f"Joins medoid {winner + 1}")
+    yield at_probe(model, at, winner, view)

@@ -1,7 +1,7 @@
 """A mixture of Gaussians, fitted by expectation maximisation."""
 
 from playground.algorithms.families.clustering.studies import Studies
-from playground.core import CLUSTER, Algorithm, Example, Exercise, FastPath, Formula, Layer
+from playground.core import CLUSTER, SURFACE, Algorithm, Example, Exercise, FastPath, Formula, Layer
 
 from . import example, fast, fit, picture
 from .params import Params
@@ -54,6 +54,7 @@ ALGORITHM = Algorithm(
         Layer("Starts", id="starts"),
         Layer("Likelihood", id="likelihood"),
         Layer("Density", on=False, id="density"),
+        SURFACE,
         Layer("Regions", on=False, id="regions"),
         Layer("Trails", on=False, id="trails"),
         Layer("BIC over k", on=False, study=STUDIES.over_k, id="bic"),

@@ -27,7 +27,7 @@ def fit(data: Dataset, params: Params, rng: np.random.Generator) -> Steps[Mixtur
 
 
 def _em(X: Array, mu: Array, params: Params) -> Steps[Mixture]:
-    kind, floor, (phi, Sigma) = params.covariance, narrowest(X, params.covariance), first_guess(X, mu)
+    kind, floor, (phi, Sigma) = params.covariance, narrowest(X, params.covariance), first_guess(X, mu, params)
     theta, ell = Mixture(phi, mu, *constrain(Sigma, phi, kind, floor)), -np.inf
     weigh, refit = (_e_step, _m_step) if len(X) * len(mu) <= FEW else (_e_step_of_many, m_step)
     for turn in range(MAX_ROUNDS + 1):

@@ -26,7 +26,7 @@ def fit(data: Dataset, params: Params, rng: np.random.Generator) -> Steps:
 def em(X: Array, mu: Array, params: Params) -> Steps:
     """From the means mu, until the log-likelihood ℓ stops rising."""
     kind, floor = params.covariance, narrowest(X, params.covariance)
-    phi, Sigma = first_guess(X, mu)
+    phi, Sigma = first_guess(X, mu, params)
     Sigma, collapsed = constrain(Sigma, phi, kind, floor)
     theta = Mixture(phi, mu, Sigma, collapsed)
     ell = log_likelihood(X, theta)
@@ -111,8 +111,12 @@ def narrowest(X: Array, kind: str) -> Array:
     return np.full(2, np.hypot(*floor)) if kind == "spherical" else floor
 
 
-def first_guess(X: Array, mu: Array) -> tuple[Array, Array]:
+def first_guess(X: Array, mu: Array, params: Params) -> tuple[Array, Array]:
     """Equal φⱼ, and upright Σⱼ as wide as the scatter round the means."""
+    if params.init == "manual":  # or else as they were typed
+        xx, xy, yy = params.covariances.T
+        Sigma = np.c_[xx, xy, xy, yy].reshape(-1, 2, 2)
+        return np.maximum(params.weights, TINY), Sigma
     k, d = len(mu), X - mu.take(nearest_centres(X, mu), axis=0)
     return np.full(k, 1 / k), np.array([np.diag(np.mean(d**2, axis=0))] * k)
 

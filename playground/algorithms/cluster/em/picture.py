@@ -6,13 +6,15 @@ import numpy as np
 
 from playground.algorithms.cluster.em.params import Params
 from playground.algorithms.cluster.em.fit import EMPTY, MAX_ROUNDS, Mixture, log_likelihood
-from playground.algorithms.families.clustering.picture import PROBE_ROWS, best_of, markers, tag, trails
+from playground.algorithms.cluster.em.working import at_probe, responsibilities, working as working
+from playground.algorithms.families.clustering.picture import best_of, tag, trails
+from playground.algorithms.families.clustering.surface import density_surface
+from playground.algorithms.families.clustering.working import symbols
 from playground.core import (
-    Areas, Array, Contours, Dataset, Drawing, Fact, Handle, Lines, Points, PointStyle, Regions, Step, Table, View,
-    Working, count, grid_points, number,
+    Areas, Array, Chart3D, Contours, Dataset, Drawing, Equation, Fact, Handle, Lines, Points, PointStyle, Regions, Step,
+    View, count, grid_points, number,
 )  # fmt: skip
 from playground.core.view import in_blocks
-from playground.core.wording import from_log
 from playground.numerics.gaussians import is_singular
 from playground.numerics.exponentials import log_sum_exp
 from playground.plotting import ellipse, progress_chart
@@ -20,7 +22,9 @@ from playground.plotting import ellipse, progress_chart
 STARTS = {"kmeans": "placed by a short run of k-means", "random": "on random points", "manual": "placed by hand"}
 ENCLOSED = (0.25, 0.5, 0.75, 0.9, 0.99)
 """The shares of the points that the density's contours enclose."""
-CONTOUR_SAMPLES = 260
+CONTOUR_SAMPLES, PEAK_STEPS = 260, 12
+SPELLED_OUT, LONGEST_EQUATION = 3, 5
+"""In Gaussians."""
 
 
 def caption(step: Step[Mixture], before: Step[Mixture] | None, data: Dataset, params: Params) -> str:
@@ -66,16 +70,8 @@ def summary(model: Mixture, data: Dataset, params: Params) -> dict[str, Any]:
     return parts | {"log_likelihood": ell, "bic": bic(Step(model, metrics={"likelihood": ell}), data, params)}
 
 
-def _colours(model: Mixture, view: View) -> tuple[Array | None, Array]:
-    """Each point's responsibilities, and whose is the largest. An M step keeps those that it was fitted to."""
-    if view.step.kind == "start":
-        return None, np.full(len(view.data), -1)
-    shares = (model.old if view.step.kind == "m-step" and model.old else model).scores(view.data.points)
-    return shares, shares.argmax(axis=1)
-
-
 def draw(model: Mixture, view: View) -> Drawing:
-    shares, largest = _colours(model, view)
+    shares, largest = responsibilities(model, view)
     yield PointStyle(groups=largest) if shares is None else PointStyle(blend=shares)
     if view.shows("regions"):
         yield Regions(view.xs, view.ys, _log_joints(model, view.xs, view.ys), boundary="plain", layer="regions")
@@ -89,7 +85,31 @@ def draw(model: Mixture, view: View) -> Drawing:
     yield Fact.of("log-likelihood", "Log-likelihood", view.step.metrics["likelihood"], digits=5)
     score = bic(view.step, view.data, view.params)
     yield Fact("BIC", "none" if score is None else number(score, 5), id="bic", number=score)
-    yield _components_working(model, largest)
+    if (k := len(model.phi)) <= LONGEST_EQUATION:
+        terms = zip(model.phi, symbols("N(μ#, Σ#)" if k <= SPELLED_OUT else "N#", k), strict=True)
+        yield Equation("p(x) = " + " + ".join(f"{number(weight)} {name}" for weight, name in terms))
+    if view.shows("surface"):
+        yield _surface(model, view, largest)
+
+
+def _surface(model: Mixture, view: View, groups: Array) -> Chart3D:
+    def highest() -> float:
+        """Of the run. A collapsed Gaussian's spike would flatten all else, so it is cut off."""
+        steps = [*view.steps[:: len(view.steps) // PEAK_STEPS + 1], view.steps[-1]]
+        peaks = np.concatenate([_density(step.model, step.model.mu)[~step.model.collapsed] for step in steps])
+        return float(peaks.max(initial=0) or _density(model, view.data.points).max())
+
+    top = max(1.1 * view.remember(("peak", len(view.steps)), highest), *_density(model, model.mu)[~model.collapsed], 0)
+    # Along a line of the mesh, a tilted Gaussian is narrower than its shadow on that axis.
+    narrowest = 1 / np.sqrt(np.linalg.inv(model.Sigma)[:, (0, 1), (0, 1)].max(axis=0))
+    return density_surface(
+        view, lambda places: _density(model, places), top, narrowest,
+        groups=groups, group_at=lambda places: model.log_joint(places).argmax(axis=1),
+    )  # fmt: skip
+
+
+def _density(model: Mixture, places: Array) -> Array:
+    return np.exp(log_sum_exp(model.log_joint(places)))
 
 
 def _log_joints(model: Mixture, xs: Array, ys: Array) -> Array:
@@ -122,32 +142,5 @@ def _density_contours(view: View, model: Mixture) -> Drawing:
         yield Contours(xs, ys, on_grid, levels, "thin", layer="density", legend="Mixture density")
 
 
-def _components_working(model: Mixture, groups: Array) -> Working:
-    deviations = np.sqrt(model.Sigma[:, (0, 1), (0, 1)])
-    rows = [
-        (f"{weight:.3f}", f"{number(x)}, {number(y)}", f"{number(across, 2)}, {number(up, 2)}")
-        for weight, (x, y), (across, up) in zip(model.phi, model.mu, deviations, strict=True)
-    ]
-    lines: list[str | Table] = [Table(("Weight", "Mean", "σ of x, y"), rows, markers(range(len(rows)), groups))]
-    if model.collapsed.any():
-        lines.append(
-            "A Gaussian on one point, or on points in a line, can narrow for ever while its density grows without "
-            "limit. Its width is held at a floor, so this likelihood means little. Lower k, restart, or tie the "
-            "covariances."
-        )
-    if (model.phi * len(groups) < EMPTY).any():
-        lines.append("A component far from every point is responsible for none, so it stays where it is.")
-    return Working("The components", lines)
-
-
 def probe(model: Mixture, at: Array, view: View) -> Drawing:
-    logs, shares = model.log_joint(at[None])[0], model.scores(at[None])[0]
-    shown = np.sort(np.argsort(-logs, kind="stable")[:PROBE_ROWS]).tolist()
-    rows = [
-        (f"{weight:.3f}", from_log(log - np.log(weight)), from_log(log), f"{share:.3f}")
-        for weight, log, share in zip(model.phi[shown], logs[shown], shares[shown], strict=True)
-    ]
-    table = Table(("Weight", "Density", "Product", "Resp."), rows, markers(shown, _colours(model, view)[1]))
-    total = from_log(float(log_sum_exp(logs)))
-    sentence = f"Each responsibility is weight × density / {total}, the sum over all components: the mixture's density."
-    yield Working("Responsibilities at the probe", [table, sentence])
+    yield at_probe(model, at, view)

@@ -1,4 +1,4 @@
-"""The points that no mixture can be fitted to."""
+"""The points that no mixture can be fitted to, and starts that are no Gaussians."""
 
 import numpy as np
 
@@ -19,3 +19,11 @@ def check(data: Dataset, params: Params) -> None:
         raise CannotFit("The points lie on a line, so a Gaussian would have no width. Add points off the line.", mend)
     if params.init != "manual":
         require_places(X, params.k)
+        return
+    xx, xy, yy = params.covariances.T
+    if (impossible := (xx < 0) | (yy < 0) | (xy**2 > xx * yy)).any():
+        raise CannotFit(
+            f"Gaussian {impossible.argmax() + 1} has no such covariance matrix. A variance cannot be negative, and "
+            "Cov² cannot exceed Var x × Var y.",
+            Offer("Choose them from the data", params={"covariances": None}, id="choose-covariances"),
+        )

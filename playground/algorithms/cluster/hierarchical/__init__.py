@@ -62,7 +62,8 @@ ALGORITHM = Algorithm(
     ],
     layers=[
         Layer("Dendrogram", id="dendrogram"),
-        Layer("Links", id="links"),
+        Layer("Hulls", id="hulls", when={"linkage": ("ward", "complete", "average")}),
+        Layer("Links", id="links", when={"linkage": "single"}),
         Layer(f"Numbers, up to {dendrogram.MAX_NUMBERED} points", id="numbers"),
     ],
     uses_distance=True,

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from playground.algorithms.cluster.hierarchical.fit import Tree
-from playground.core import Array, Chart, Handle, Lines, Mark, Points, Text, View
+from playground.core import Array, Chart, Handle, Lines, Mark, Points, Text, View, number
 from playground.core.dataset import MAX_CLASSES as COLOURS
 from playground.numerics.distances import squared_distances
 
@@ -42,8 +42,11 @@ class Layout:
         """Of each node, when k are left."""
         return replace(self.tree, k=k).node_labels()
 
+    def rows_of(self, node: int) -> Array:
+        return self.order[self.starts[node] :][: self.sizes[node]]
+
     def points_of(self, node: int) -> Array:
-        return self.tree.X[self.order[self.starts[node] :][: self.sizes[node]]]
+        return self.tree.X[self.rows_of(node)]
 
     def links(self) -> Array:
         """(merges, 2, 2): the nearest pair of points across each merge."""
@@ -74,13 +77,15 @@ def chart(tree: Tree, view: View, *extras: Mark) -> Chart:
     colours = layout.clusters(tree.k)[n : n + kept] % COLOURS
     marks: list[Mark] = [Lines(brackets[kept:], "plain")]
     marks += [Lines(brackets[:kept][colours == each], "plain", each) for each in np.unique(colours).tolist()]
-    margin = max(0.6, n / 15)
+    is_named = bool(view.data.name_by_id) and n <= MAX_NAMED
+    # Names need all the width that there is.
+    margin = 0.6 if is_named else max(0.6, n / 15)
     if view.step.kind == "merge":
         marks.append(Lines(brackets[-1], "accent"))
     elif view.step.kind == "cut":
         # The grip stays in reach, however far the cut is from the tree.
         height = min(cut_height(tree, view), 0.97 * layout.top)
-        along = np.clip(view.params.cut[0, 0], 1, n) if view.params.cut_by == "height" else 1
+        along = np.clip(view.params.cut[0, 0], 1, n) if view.params.cut_by == "height" else 1 + n / 20 * is_named
         marks += [
             Lines(np.array([[1 - margin, height], [n + margin, height]]), "dashed"),
             Points(
@@ -91,12 +96,20 @@ def chart(tree: Tree, view: View, *extras: Mark) -> Chart:
         if height < cut_height(tree, view):
             marks.append(Text(((1 + n) / 2, 0.95 * layout.top), "The cut is higher still", "small", side="below"))
     leaves = {float(place): view.data.name(row) for place, row in enumerate(layout.order[:MAX_NAMED], 1)}
-    is_named, floor = view.data.name_by_id and n <= MAX_NAMED, 0.03
+    floor = 0.03
     if is_named:
         floor = min(0.06 + 0.025 * max(map(len, leaves.values())), 0.45)
         marks += [Text((place, 0), name, "small", upright=True) for place, name in leaves.items()]
     ticks = leaves if n <= MAX_NUMBERED and view.shows("numbers") and not is_named else {}
     return Chart(
         "Dendrogram", [*marks, *extras], x_label="points", y_label="height", x_range=(1 - margin, n + margin),
-        y_range=(-floor * layout.top, layout.top), x_ticks=ticks, place="beside", layer="dendrogram", id="dendrogram",
+        y_range=(-floor * layout.top, layout.top), x_ticks=ticks,
+        y_ticks=_height_ticks(layout.top) if is_named else None, place="beside", layer="dendrogram", id="dendrogram",
     )  # fmt: skip
+
+
+def _height_ticks(top: float) -> dict[float, str]:
+    """From 0 up, since the room for the names beneath is no height."""
+    power = 10 ** np.floor(np.log10(top / 6))
+    step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= top / 6)
+    return {height: number(height) for height in np.arange(0, top, step).tolist()}

@@ -8,14 +8,16 @@ import numpy as np
 from playground.algorithms.cluster.hierarchical.params import Params
 from playground.algorithms.cluster.hierarchical.dendrogram import MAX_NUMBERED, Layout, chart, cut_height
 from playground.algorithms.cluster.hierarchical.fit import Tree
+from playground.algorithms.cluster.hierarchical.hulls import hulls
+from playground.algorithms.cluster.hierarchical.working import working as working
 from playground.core import (
-    Array, Dataset, Drawing, Fact, Lines, Points, PointStyle, Step, Table, Text, View, Working, count, number,
+    Array, Dataset, Drawing, Fact, Lines, Points, PointStyle, Step, Text, View, Working, count, number,
 )  # fmt: skip
 from playground.core.dataset import MAX_CLASSES as COLOURS
 from playground.numerics.distances import squared_distances
 from playground.plotting import segments
 
-MAX_PAIRS, MAX_ROWS = 300, 8
+MAX_PAIRS = 300
 DISTANCES = {
     "ward": "Ward's distance is {}",
     "single": "the nearest pair is {} apart",
@@ -56,7 +58,11 @@ def draw(model: Tree, view: View) -> Drawing:
     # The first style is judged against the labels, and the last is drawn.
     yield PointStyle(groups=labels)
     yield PointStyle(groups=np.where(is_cut | (sizes[labels] > 1), colours[:n], -1))
-    if view.shows("links"):
+    # A chain can wind round another cluster, which a hull would then seem to hold.
+    is_chained = view.params.linkage == "single"
+    if view.shows("hulls") and not is_chained:
+        yield from hulls(layout, n - model.k, colours, view)
+    if view.shows("links") and is_chained:
         # The newest merge shows its deciding distance instead.
         merges = n - model.k - (view.step.kind == "merge")
         links, own = view.remember(("links", len(layout.pairs)), layout.links)[:merges], colours[n : n + merges]
@@ -67,48 +73,31 @@ def draw(model: Tree, view: View) -> Drawing:
     if view.step.kind == "merge":
         yield Fact.of("height", "Height of this merge", model.Z[-1, 2])
         a, b = layout.pairs[len(model.Z) - 1]
-        yield from _merge(layout.points_of(a), layout.points_of(b), model.Z[-1, 2], view.params.linkage)
+        yield from _merge(layout.points_of(a), layout.points_of(b), view.params.linkage)
     elif is_cut:
         yield Fact.of("height", "Height of the cut", cut_height(model, view))
         yield Fact.of("smallest", "Points in the smallest cluster", sizes.min())
-        rows = [(str(group + 1), f"{size:,}") for group, size in enumerate(sizes[:MAX_ROWS])]
-        lines: list[str | Table] = [Table(("Cluster", "Points"), rows, range(len(rows)))]
-        if model.k > COLOURS:
-            lines.append(f"There are only {COLOURS} colours, so some clusters share one.")
-        yield Working("The clusters" if model.k <= MAX_ROWS else f"The first {MAX_ROWS} clusters", lines)
     for row, (x, y) in enumerate(model.X if n <= MAX_NUMBERED and not view.data.name_by_id else ()):
         yield Text((x + 9 * view.pixel[0], y), view.data.name(row), "small", side="right", layer="numbers")
 
 
-def _merge(A: Array, B: Array, height: float, method: str) -> Drawing:
+def _merge(A: Array, B: Array, method: str) -> Drawing:
     """The two clusters, and the distance that brought them together."""
     yield Points(A, "ring", size=0.85, legend="Cluster A")
     yield Points(B, "box", size=0.85, legend="Cluster B")
     distances = np.sqrt(squared_distances(A, B))
-    pairs = f"A and B have {count(distances.size, 'pair')} of points, one from each."
     if method == "ward":
         means = np.array([A.mean(axis=0), B.mean(axis=0)])
         yield Lines(means, "accent", legend="Between the means")
         yield Points(means, "dot")
-        factor, gap = f"2 × {len(A)} × {len(B)} / {len(A) + len(B)}", math.dist(*means)
-        lines = [
-            f"The means of A and B are {number(gap)} apart, so d = √({factor}) × {number(gap)} = {number(height)}.",
-            f"Merging adds d² / 2 = {number(height**2 / 2)} to the summed squared distances from the means.",
-        ]
     elif method == "average":
         shown = np.linspace(0, distances.size - 1, min(distances.size, MAX_PAIRS)).round().astype(int)
         rows, columns = np.divmod(shown, len(B))
         legend = "Pairs averaged" if len(shown) == distances.size else "Some of the pairs averaged"
         yield Lines(segments(A[rows], B[columns]), "accent" if len(shown) < 10 else "faint", weight=0.6, legend=legend)
-        lines = [
-            pairs,
-            f"Their mean distance d = {number(distances.sum(), 4)} / {distances.size:,} = {number(height)}.",
-        ]
     else:
         word, place = ("Nearest", distances.argmin()) if method == "single" else ("Farthest", distances.argmax())
         yield Lines(segments(A[place // len(B)], B[place % len(B)]), "accent", legend=f"{word} pair")
-        lines = [pairs, f"The {word.lower()} is d = {number(height)} apart."]
-    yield Working("This merge", [*lines, "No two clusters have a smaller d."])
 
 
 def probe(model: Tree, at: Array, view: View) -> Drawing:

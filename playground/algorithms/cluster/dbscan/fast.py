@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playground.algorithms.cluster.dbscan.params import Params, kd_tree
+from playground.algorithms.cluster.dbscan.params import FEW, Params, kd_tree
 from playground.algorithms.cluster.dbscan.fit import NOISE, SLACK, Clusters
 from playground.core import Array, Dataset, Step, Steps, grid_points
 from playground.numerics.distances import squared_distances
@@ -15,7 +15,7 @@ FEW_PAIRS = 10_000
 
 
 def needed(data: Dataset, params: Params) -> bool:
-    return len(data) > 500
+    return len(data) > FEW
 
 
 def fit(data: Dataset, params: Params, rng: np.random.Generator) -> Steps[Clusters]:

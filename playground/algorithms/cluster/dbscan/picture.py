@@ -7,9 +7,11 @@ import numpy as np
 from playground.algorithms.cluster.dbscan.params import Params
 from playground.algorithms.cluster.dbscan.fast import k_distances
 from playground.algorithms.cluster.dbscan.fit import NOISE, Clusters, neighbours
+from playground.algorithms.cluster.dbscan.working import within_reach, working as working
+from playground.algorithms.families.clustering.working import explained
 from playground.core import (
-    Areas, Array, Chart, Dataset, Drawing, Fact, Lines, Mark, Offer, Points, PointStyle, Step, Table, Text, View,
-    Working, count, number,
+    Areas, Array, Chart, Dataset, Drawing, Fact, Lines, Mark, Offer, Points, PointStyle, Step, Text, View,
+    count, number,
 )  # fmt: skip
 from playground.core.contouring import areas_above
 from playground.core.dataset import MAX_CLASSES
@@ -18,7 +20,7 @@ from playground.plotting import circle, segments
 COLOURS = MAX_CLASSES
 """With more clusters than this, colours repeat."""
 MAX_DISCS, MAX_LINKS, MAX_CIRCLES, CURVE_POINTS = 5000, 3000, 60, 400
-MAX_ROWS, MAX_SPOKES, SNAP_PIXELS = 8, 200, 6
+MAX_SPOKES, SNAP_PIXELS = 200, 6
 
 
 def caption(step: Step[Clusters], before: Step[Clusters] | None, data: Dataset, params: Params) -> str:
@@ -70,20 +72,8 @@ def draw(model: Clusters, view: View) -> Drawing:
     yield Fact.of("core-points", "Core points", core.sum())
     yield Fact.of("border-points", "Border points", border.sum())
     yield Fact.of("noise", "Noise" if finished else "Not reached yet", np.count_nonzero(~reached))
-    if reached.any():
-        yield _working(model, clusters)
-    elif finished and len(points) >= view.params.min_points:
+    if finished and not reached.any() and len(points) >= view.params.min_points:
         yield Offer("Choose ε from the data", params={"eps": None}, id="choose-eps")
-
-
-def _working(model: Clusters, clusters: Array) -> Working:
-    sizes, cores = (np.bincount(clusters[mask] + 1)[1:] for mask in (clusters != NOISE, model.core))
-    shown = np.sort(np.argsort(-sizes, kind="stable")[:MAX_ROWS])
-    rows = [(str(group + 1), f"{cores[group]:,}", f"{sizes[group] - cores[group]:,}") for group in shown]
-    lines: list[str | Table] = [Table(("Cluster", "Core", "Border"), rows, (shown % COLOURS).tolist())]
-    if len(sizes) > COLOURS:
-        lines.append(f"There are only {COLOURS} colours, so some clusters share one.")
-    return Working("The clusters" if len(sizes) <= MAX_ROWS else f"The {MAX_ROWS} largest clusters", lines)
 
 
 def _reach_areas(view: View, cores: Array, clusters: Array, eps: float) -> Drawing:
@@ -192,4 +182,4 @@ def probe(model: Clusters, at: Array, view: View) -> Drawing:
     else:
         role = "the prediction is that cluster" if row is None else "it is a border point of that cluster"
         lines.append(f"Cluster {cluster + 1} is the first with a core point within ε, so {role}.")
-    yield Working("At the probe", lines, answer=answer)
+    yield explained(within_reach(model, at, inside, view), view, *lines, answer=answer)

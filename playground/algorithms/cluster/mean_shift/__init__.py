@@ -1,6 +1,8 @@
 """Mean shift."""
 
-from playground.core import CLUSTER, Algorithm, Example, Exercise, FastPath, Formula, Layer
+from dataclasses import replace
+
+from playground.core import CLUSTER, SURFACE, Algorithm, Example, Exercise, FastPath, Formula, Layer
 
 from . import example, fast, fit, picture
 from .params import Params
@@ -36,7 +38,12 @@ ALGORITHM = Algorithm(
         "Probe on each side of a basin's edge: the two paths part at a pass between the peaks.",
         "Compare it with the kernel density at the same h: the modes are its peaks.",
     ],
-    layers=[Layer("Paths", id="paths"), Layer("Basins", id="basins"), Layer("Contours", id="contours")],
+    layers=[
+        Layer("Paths", id="paths"),
+        Layer("Basins", id="basins"),
+        Layer("Contours", id="contours"),
+        replace(SURFACE, on=True),
+    ],
     uses_distance=True,
     max_points=1000,
 )

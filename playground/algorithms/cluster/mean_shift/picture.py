@@ -8,16 +8,19 @@ import numpy as np
 from playground.algorithms.cluster.mean_shift.params import Params
 from playground.algorithms.cluster.mean_shift.fast import can_tabulate, is_edited
 from playground.algorithms.cluster.mean_shift.fit import MAX_SHIFTS, SAME_MODE, Climb, climb, shift
+from playground.algorithms.cluster.mean_shift.working import first_shift, is_peak, working as working
 from playground.algorithms.families.clustering.picture import tag
+from playground.algorithms.families.clustering.surface import density_surface
+from playground.algorithms.families.clustering.working import explained
 from playground.algorithms.families.kernel_density import density_contours, kernel_factors, kernel_totals, smooth_grid
 from playground.core import (
-    Array, Dataset, Drawing, Fact, Lines, Points, PointStyle, Regions, Step, Table, View, Working, count, number,
+    Array, Chart3D, Dataset, Drawing, Fact, Lines, Points, PointStyle, Regions, Step, View, count, number,
 )  # fmt: skip
 from playground.core.dataset import MAX_CLASSES as COLOURS
 from playground.numerics.kernels import Rbf
-from playground.plotting import circle
+from playground.plotting import circle, few_rows, raised
 
-MAX_PATHS, MAX_ROWS, EARLY_SHIFTS, BASIN_SAMPLES, COPY_SAMPLES = 400, 8, 12, 120, 90
+MAX_PATHS, EARLY_SHIFTS, BASIN_SAMPLES, COPY_SAMPLES = 400, 12, 120, 90
 
 
 def caption(step: Step[Climb], before: Step[Climb] | None, data: Dataset, params: Params) -> str:
@@ -47,6 +50,8 @@ def draw(model: Climb, view: View) -> Drawing:
         xs, ys = smooth_grid(view, model.h)
         peak = view.remember("peak", lambda: kernel_totals(model.X, model.h).max())
         yield density_contours(xs, ys, np.matmul(*kernel_factors(model.X, model.h, xs, ys)) / peak)
+    if view.shows("surface"):
+        yield _surface(model, view, colours)
     if view.index:
         yield from _paths(view, colours)
     yield Fact.of("shifts", "Shifts", view.step.iteration - is_grouped)
@@ -56,30 +61,26 @@ def draw(model: Climb, view: View) -> Drawing:
         return
     yield Points(model.modes, "centre", np.arange(len(model.modes)) % COLOURS, legend="Mode")
     yield Fact.of("modes", "Modes", len(model.modes))
-    sizes = np.bincount(labels)
-    rows = [
-        (str(group + 1), f"{sizes[group]:,}", f"{number(x)}, {number(y)}")
-        for group, (x, y) in enumerate(model.modes[:MAX_ROWS])
-    ]
-    lines: list[str | Table] = [Table(("Mode", "Points", "At"), rows, range(len(rows)))]
-    if stuck := [group for group, mode in enumerate(model.modes[:COLOURS]) if not _is_peak(mode, model)]:
-        lines.append(
-            "A climber that is evenly balanced at a pass or in a dip never moves off, though it is on no peak."
-        )
-        yield from (tag(view, model.modes[group], "not a peak", group) for group in stuck)
-    if len(sizes) > COLOURS:
-        lines.append(f"There are only {COLOURS} colours, so some clusters share one, and the basins are not drawn.")
-    elif not can_tabulate(model):
-        lines.append("The points are too many bandwidths apart for the basins to be drawn. The probe still climbs.")
-    elif view.shows("basins"):
+    for group, mode in enumerate(model.modes[:COLOURS]):
+        if not is_peak(mode, model):
+            yield tag(view, mode, "not a peak", group)
+    if view.shows("basins") and len(model.modes) <= COLOURS and can_tabulate(model):
         yield _basins(model, view)
-    yield Working("The clusters" if len(sizes) <= MAX_ROWS else f"The first {MAX_ROWS} clusters", lines)
 
 
-def _is_peak(place: Array, model: Climb) -> bool:
-    """The density curves down where the weighted points vary by less than h² in every direction."""
-    weights, offsets = Rbf(model.h)(place[None], model.X)[0], (model.X - place) / model.h
-    return bool(np.linalg.eigvalsh(offsets.T * weights @ offsets)[-1] <= 1.001 * weights.sum())
+def _surface(model: Climb, view: View, colours: Array) -> Chart3D:
+    """The climbers stand on it."""
+
+    def density(places: Array) -> Array:
+        return Rbf(model.h)(places, model.X).sum(axis=1) / (2 * np.pi * model.h**2 * len(model.X))
+
+    rows = few_rows(view)
+    top = 1.1 * view.remember(("summit", len(view.steps)), lambda: density(view.steps[-1].model.Y).max())
+    if len(model.modes):
+        climbers = Points(raised(model.modes, density(model.modes)), "centre", np.arange(len(model.modes)) % COLOURS)
+    else:
+        climbers = Points(raised(model.Y[rows], density(model.Y[rows])), "dot")
+    return density_surface(view, density, top, model.h, groups=colours, extras=[climbers])
 
 
 def _paths(view: View, colours: Array) -> Drawing:
@@ -113,7 +114,8 @@ def probe(model: Climb, at: Array, view: View) -> Drawing:
     yield Lines(path[:2], "accent", arrow=True, legend="First shift")
     first, end = (f"({number(x)}, {number(y)})" for x, y in path[[1, -1]])
     length = number(math.dist(path[1], at))
-    lines = [f"Weighted by a kernel round the probe, the points' mean is {first}: a shift of {length}."]
+    table, rule = first_shift(model, at, view)
+    lines = [f"{rule} Weighted by a kernel round the probe, the points' mean is {first}: a shift of {length}."]
     answer = f"Shifts by {length}"
     if len(model.modes):
         mode = int(model.mode_at(path[-1:])[0])
@@ -123,4 +125,4 @@ def probe(model: Climb, at: Array, view: View) -> Drawing:
         where = "which is" if is_there else "where no point's climber ended. The nearest is"
         lines.append(f"After {count(len(path) - 1, 'shift')} it stops at {end}, {where} mode {mode + 1}.")
         answer = f"{'Climbs to' if is_there else 'Stops nearest to'} mode {mode + 1}"
-    yield Working("At the probe", lines, answer=answer)
+    yield explained(table, view, *lines, answer=answer)

@@ -1,6 +1,6 @@
 """Kernel density estimation."""
 
-from playground.core import DENSITY, Algorithm, Example, Exercise, FastPath, Formula, Layer
+from playground.core import DENSITY, SURFACE, Algorithm, Example, Exercise, FastPath, Formula, Layer
 
 from . import example, fast, fit, picture
 from .params import Params
@@ -43,6 +43,7 @@ ALGORITHM = Algorithm(
         Layer("Outliers", id="outliers"),
         Layer("Kernels", on=False, id="kernels"),
         Layer("Slice", id="slice"),
+        SURFACE,
     ],
     uses_distance=True,
     max_points=5000,

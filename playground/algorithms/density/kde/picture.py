@@ -1,22 +1,24 @@
 """Kernel density estimation in pictures and words."""
 
-import math
 from typing import Any
 
 import numpy as np
 
 from playground.algorithms.density.kde.params import Params
 from playground.algorithms.density.kde.fit import BLOCK, Density, log_kernels
+from playground.algorithms.density.kde.working import at_probe, working as working
+from playground.algorithms.families.clustering.surface import density_surface
 from playground.algorithms.families.kernel_density import density_contours, kernel_totals, smooth_grid
 from playground.core import (
-    Array, Bounds, Chart, Contours, Dataset, Drawing, Fact, Lines, Mark, Points, PointStyle, Shade, Step, Table, View,
-    Working, count, number, percent,
+    Array, Bounds, Chart, Chart3D, Contours, Dataset, Drawing, Equation, Fact, Lines, Mark, Points, PointStyle, Shade,
+    Step, View, count, number, subscript,
 )  # fmt: skip
+from playground.core.units import AXIS_UNITS
 from playground.core.wording import from_log
 from playground.numerics.exponentials import log_sum_exp
-from playground.plotting import circle, segments, shortened
+from playground.plotting import circle, floor_of, segments, shortened
 
-MAX_CIRCLES, MAX_BUMPS, MAX_ROWS, SLICE_SAMPLES = 300, 40, 5, 160
+MAX_CIRCLES, MAX_BUMPS, MAX_SPOKES, SLICE_SAMPLES = 300, 40, 5, 160
 
 
 def caption(step: Step[Density], before: Step[Density] | None, data: Dataset, params: Params) -> str:
@@ -53,6 +55,9 @@ def draw(model: Density, view: View) -> Drawing:
         legend = "Radius h" if len(circles) == len(model.X) else "Radius h, on some points"
         yield Lines(circles, "thin", layer="kernels", legend=legend)
     yield _slice(model, view, _summit(view.steps[-1].model)[0][1])
+    yield _equation(model, view)
+    if view.shows("surface"):
+        yield _surface(model, view)
     # Small, plain points leave a narrow kernel in sight, and labels play no part.
     waiting = np.arange(model.n) >= len(model.X)
     yield PointStyle(groups=np.full(model.n, -1), sizes=np.full(model.n, 0.7), faded=waiting)
@@ -69,13 +74,24 @@ def draw(model: Density, view: View) -> Drawing:
     yield Points(model.X[flagged], "ring", layer="outliers", legend="Outlier")
     yield Fact.of("outliers", "Outliers", flagged.sum())
     yield Fact.of("threshold", "Threshold τ", np.exp(model.threshold))
-    own = from_log(log_kernels(model.X[:1], model.X[:1], model.h)[0, 0] - np.log(model.n))
-    lines = [
-        f"τ is set so that about {percent(view.params.outliers)} of the points fall below it, however usual they are.",
-        f"The density at a point includes {own} from its own kernel. The leave-one-out figure is the mean log density "
-        "by the other points alone, so it is the one to choose h by.",
-    ]
-    yield Working("The threshold and the bandwidth", lines)
+
+
+def _equation(model: Density, view: View) -> Equation:
+    first, last, added = "K(x − x₁)", f"K(x − x{subscript(len(model.X))})", len(model.X)
+    terms = first if added == 1 else f"[{first} + {'… + ' * (added > 2)}{last}]"
+    units = "" if view.data.units == AXIS_UNITS else ", standardised"
+    return Equation(f"p(x) = {terms} / {model.n}, with h = {number(model.h)}{units}")
+
+
+def _surface(model: Density, view: View) -> Chart3D:
+    def density(places: Array) -> Array:
+        return np.exp(model.score_samples(places))
+
+    # Between the points the density can be higher than at any of them.
+    last, floor = view.steps[-1].model, floor_of(view)
+    xs, ys = np.linspace(floor.left, floor.right, 60), np.linspace(floor.bottom, floor.top, 60)
+    peak = view.remember(("peak", len(view.steps)), lambda: max(_summit(last)[1], view.field_of(last, xs, ys).max()))
+    return density_surface(view, density, 1.1 * float(np.exp(peak)), model.h)
 
 
 def _left_out(model: Density) -> float:
@@ -118,23 +134,10 @@ def _slice(model: Density, view: View, y: float, *extras: Mark) -> Chart:
 
 def probe(model: Density, at: Array, view: View) -> Drawing:
     terms = log_kernels(at[None], model.X, model.h)[0] - np.log(model.n)
-    order, total = np.argsort(-terms, kind="stable"), float(model.score_samples(at[None])[0])
-    largest, others = order[:MAX_ROWS], order[MAX_ROWS:]
-    for row in largest:
+    total = float(model.score_samples(at[None])[0])
+    for row in np.argsort(-terms, kind="stable")[:MAX_SPOKES]:
         weight = 0.2 + 0.8 * float(np.exp(terms[row] - terms.max()))
         yield Lines(segments(at, model.X[row]), "accent", weight=weight, legend="Largest terms")
     yield Lines(np.array([[view.bounds.left, at[1]], [view.bounds.right, at[1]]]), "ghost", layer="slice")
     yield _slice(model, view, at[1], Points(np.array([[at[0], np.exp(total)]]), "dot", size=1.4))
-
-    rows = [(str(row + 1), number(math.dist(at, model.X[row])), from_log(terms[row])) for row in largest]
-    if len(others):
-        rows.append((f"{len(others):,} more", "", from_log(float(log_sum_exp(terms[others])))))
-    answer, verdict = f"Sum so far: {from_log(total)}", f"The terms so far add up to {from_log(total)}."
-    if model.log_p is not None:
-        is_outlier = total < model.threshold
-        answer = f"Density {from_log(total)}" + ": an outlier" * is_outlier
-        verdict = (
-            f"They add up to p = {from_log(total)} {'<' if is_outlier else '≥'} τ = {from_log(model.threshold)}, so a "
-            f"point here is {'an' if is_outlier else 'not an'} outlier."
-        )
-    yield Working("At the probe", [Table(("Point", "Distance", "K / n"), rows), verdict], answer=answer)
+    yield at_probe(model, at, view)

@@ -26,7 +26,7 @@ def agreement(run, sizes):
 def assert_markers_are_in_the_plot(frame):
     drawn = frame.style.groups if frame.style.blend is None else frame.style.blend.argmax(axis=1)
     tables = [line for working in frame.workings for line in working.lines if isinstance(line, Table)]
-    assert {group for table in tables for group in table.groups} <= {None, *drawn.tolist()}
+    assert {table.group(row) for table in tables for row in range(table.height)} <= {None, *drawn.tolist()}
 
 
 @each_clusterer

@@ -28,7 +28,7 @@ def assert_matches_scikit_learn(data, **params):
 
 def probed(run, at, step=-1):
     view = view_of(run, step % len(run.steps), SampleGrid(Bounds.around(run.data.points)), ())
-    return " ".join(compose_pane(run, view, at).workings[0].lines)
+    return " ".join(compose_pane(run, view, at).workings[0].lines[1:])
 
 
 @pytest.mark.parametrize("params", [{}, {"eps": 0.2, "min_points": 3}, {"eps": 0.6, "min_points": 12}, {"eps": 50}])

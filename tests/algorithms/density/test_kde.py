@@ -51,5 +51,5 @@ def test_the_probes_terms_and_the_slices_kernels_add_up():
     frame = frame_of(playground.fit("kde", FEW, bandwidth=2))
     table = next(line for line in frame.workings[0].lines if isinstance(line, Table))
     kernels, total, _, at_probe = frame.charts[0].marks
-    assert sum(float(row[2]) for row in table.rows) == pytest.approx(at_probe.xy[0, 1], rel=0.01)
+    assert sum(row[3] for row in table.rows) == pytest.approx(at_probe.xy[0, 1]) == table.total[3]
     assert_allclose(kernels.xy[..., 1].sum(axis=0), total.xy[:, 1])

@@ -127,3 +127,41 @@ def test_the_points_are_numbered_in_the_order_placed():
 
 def test_the_chart_over_time_has_its_id():
     assert frame_of(fit("markov", Dataset(), transitions=OZ)).charts[0].id == "over-time"
+
+
+def cells(run, step):
+    return {table.id: list(table.rows) for table in run.tables(step)}
+
+
+def test_the_working_cell_for_cell():
+    run = fit("markov", visits("AAABABBB"), moves=2)
+    first, last = cells(run, 0), cells(run, 2)
+    assert first["counts"] == [("A", 2, 2, 4), ("B", 1, 2, 3)]
+    wanted = {
+        "transitions": [("A", 1 / 2, 1 / 2, 1), ("B", 1 / 3, 2 / 3, 1)],
+        "move": [("A", 1 / 4, 1 / 6, 5 / 12), ("B", 1 / 4, 1 / 3, 7 / 12)],
+        "stationary": [("A", 0.2, 0.2, 0.4, 0.4), ("B", 0.2, 0.4, 0.6, 0.6)],
+    }
+    for id, rows in wanted.items():
+        assert last[id] == [pytest.approx(row) for row in rows]
+    assert frame_of(run).equation == "πP = π for π = (0.4, 0.6)"
+    (matrix,) = (chart for chart in frame_of(run).charts if chart.id == "matrix")
+    assert [mark.text for mark in matrix.marks if mark.role == "label"] == ["2/4", "2/4", "1/3", "2/3"]
+
+
+@pytest.mark.parametrize("states", [1, 4, 9])
+def test_each_move_s_terms_add_up_to_the_distribution(states):
+    P = np.random.default_rng(states).dirichlet(np.ones(states), states)
+    run = fit("markov", Dataset(), transitions=P, names=["Sun"], moves=4)
+    assert run.summary["states"][0] == "Sun"
+    for move in range(1, 5):
+        terms = np.array([row[1:] for row in cells(run, move)["move"]])
+        assert_allclose([terms[:, :-1].sum(axis=1), terms[:, -1]], [np.linalg.matrix_power(P, move)[0]] * 2)
+
+
+def test_a_run_that_was_thinned_still_works_each_move_from_the_one_before():
+    run = fit("markov", visits("AAB"), transitions=[[0.01, 0.99], [1, 0]], moves=6)
+    del run.steps[3:5]
+    terms = np.array([row[1:] for row in cells(run, 3)["move"]])
+    assert_allclose(terms[:, :-1].sum(axis=1), terms[:, -1])
+    assert [row[0] for row in cells(run, 3)["run"]] == [0, 1, 2, 5]

@@ -92,6 +92,8 @@ def ring(bounds: Bounds, pixel: Array, names: Sequence[str], groups: Array) -> G
     """The states clockwise round the middle of the bounds, as large as leaves room for their loops."""
     states, room = len(names), np.array([bounds.width, bounds.height]) / pixel
     size = float(np.clip(room.min() / max(330, 32 * states), 0.6, 1.5))
+    if states == 2:
+        size = float(np.clip(min(room.max() / 400, room.min() / 110), size, max(size, 1)))
     # Two states lie along the longer side, the first at the left or the bottom.
     first = {2: np.pi if room[0] >= room[1] else -np.pi / 2, 4: 3 * np.pi / 4}.get(states, np.pi / 2)
     angles = first - 2 * np.pi * np.arange(states) / states
@@ -148,7 +150,7 @@ def _clearance(places: Array) -> float:
 def graph_chart(
     transitions: Array, names: Sequence[str], groups: Array, room: tuple[float, float], layer: str
 ) -> Chart:
-    box = Bounds(0, max(room[0] - 4, 240), 0, max(room[1] - 32, 200))
+    box = Bounds(0, max(room[0] - 4, 240), 0, max(room[1] - 32, 200 if len(names) > 2 else 90))
     marks = list(ring(box, np.ones(2), names, groups).marks(transitions))
     return Chart(
         "Transitions", marks, x_range=box[:2], y_range=box[2:], equal=True, axes=False, place="beside", layer=layer

@@ -47,6 +47,7 @@ ALGORITHM = Algorithm(
     layers=[
         Layer("Walker", id="walker"),
         Layer("Properties", id="properties"),
+        Layer("Transition matrix", id="matrix"),
         Layer("Distribution", id="distribution"),
         Layer("Walker's share", on=False, id="walker-share"),
         Layer("Move by move", id="over-time"),

@@ -6,6 +6,7 @@ from string import ascii_uppercase
 
 import numpy as np
 
+from playground.algorithms.families.chains.names import renamed, typed_names
 from playground.core import Array, Dataset, choice, integer, probabilities
 
 BY_HAND = {"source": "manual"}
@@ -20,7 +21,8 @@ def state_groups(data: Dataset, params: "Params") -> Array:
 def state_names(data: Dataset, params: "Params") -> Sequence[str]:
     groups = state_groups(data, params)
     named = groups[-1] < len(data.classes) if params.source == "labels" else len(groups) == len(data.classes)
-    return [(data.classes if named else ascii_uppercase)[group] for group in groups]
+    usual = [(data.classes if named else ascii_uppercase)[group] for group in groups]
+    return renamed(usual, params.names) if params.source == "manual" else usual
 
 
 def lazy_ring(data: Dataset, params: "Params") -> Array:
@@ -42,14 +44,18 @@ class Params:
         label="Transitions",
         help="Count the moves between the labels, in the order placed, or edit the matrix yourself.",
     )
-    states: int = integer(3, low=1, high=20, when=BY_HAND, label="States", help="How many states there are.")
+    states: int = integer(
+        3, low=1, high=20, when=BY_HAND, by_hand=True, label="States", help="How many states there are."
+    )
+    names: tuple[str, ...] = typed_names(BY_HAND)
     transitions: Array = probabilities(
-        lazy_ring, rows=state_names, columns=state_names, sized_by="states", when=BY_HAND,
+        lazy_ring, rows=state_names, columns=state_names, sized_by="states", when=BY_HAND, by_hand=True,
         label="From row to column", help="The probability of each next state.",
     )  # fmt: skip
     start: Array = probabilities(
-        first_state, columns=state_names, sized_by="states", label="Start", help="The distribution of the first state."
-    )
+        first_state, columns=state_names, sized_by="states", by_hand=True,
+        label="Start", help="The distribution of the first state.",
+    )  # fmt: skip
     moves: int | None = integer(
         None, low=1, high=900, log=True, none="Auto",
         label="Moves", help="How long to follow the chain. Auto goes on until it converges, from 30 to 300 moves.",

@@ -5,19 +5,22 @@ from typing import Any
 
 import numpy as np
 
-from playground.algorithms.families.chains.picture import SHARE_TICKS, inflow, order_placed
+from playground.algorithms.families.chains.picture import SHARE_TICKS, order_placed
 from playground.algorithms.families.chains.state_graph import Graph, on_canvas, stated
 from playground.algorithms.sequence.markov.params import BY_HAND, Params, state_groups, state_names
 from playground.algorithms.sequence.markov.fit import CLOSE, Chain, Walk, distance
 from playground.algorithms.sequence.markov.structure import Structure, structure_of
+from playground.algorithms.sequence.markov.matrix import matrix_chart
+from playground.algorithms.sequence.markov.working import into_state, stationary
+from playground.algorithms.sequence.markov.working import working as working
 from playground.core import (
-    Areas, Array, Chart, Dataset, Drawing, Fact, InUse, Lines, Mark, Offer, Points, PointStyle, Step, Table, Text, View,
-    Working, count,
+    Areas, Array, Chart, Dataset, Drawing, Equation, Fact, InUse, Lines, Mark, Offer, Points, PointStyle, Step, Table,
+    Text, View, Working, count, number,
 )  # fmt: skip
 from playground.core.parameters import as_tuples
 from playground.plotting import rectangles, segments
 
-MAX_ROWS = 8
+MOST_IN_EQUATION = 6
 HEADROOM = 1.04
 FOOTER = 22
 """The height in pixels of the line of properties."""
@@ -44,7 +47,7 @@ def _verdict(chain: Chain, moves: int, gap: float) -> str:
     if gap >= CLOSE:
         return f"Not converged after {count(moves, 'move')}: the distribution is still {gap:.3f} from stationary."
     which = "the one stationary distribution" if structure.unique else "one of many stationary distributions"
-    return f"Converged: after {count(moves, 'move')} it is within {CLOSE} of {which}."
+    return f"Converged: after {count(moves, 'move')} the probabilities have settled on {which}."
 
 
 def summary(model: Walk, data: Dataset, params: Params) -> dict[str, Any]:
@@ -66,7 +69,8 @@ def draw(model: Walk, view: View) -> Drawing:
     chain, visited = model.chain, model.visited
     graph, structure = _graph(chain, view)
     yield PointStyle(faded=np.ones(len(view.data), dtype=bool))
-    yield from graph.marks(chain.P, visited[-2:].tolist() if view.shows("walker") else ())
+    walked = visited[-2:].tolist() if view.shows("walker") else ()
+    yield from graph.marks(chain.P, walked)
     yield from graph.walker(visited[-1])
     yield from order_placed(view)
 
@@ -75,6 +79,10 @@ def draw(model: Walk, view: View) -> Drawing:
     history = np.array([step.model.distribution for step in view.history])
     yield _distribution_curves(history, chain.pi, view.steps[-1].iteration, graph.groups)
     yield _distribution_bars(model.distribution, chain.pi, limit_name, visits, graph.names, graph.groups)
+    if view.shows("matrix"):
+        yield matrix_chart(chain.P, chain.n, graph.names, graph.groups, walked, view.chart_size[1])
+    if len(chain.P) <= MOST_IN_EQUATION:
+        yield Equation(f"πP = π for π = ({', '.join(map(number, stationary(model)))})")
     yield InUse({"moves": view.params.moves or view.steps[-1].iteration})
     gap = distance(model.distribution, chain.pi)
     yield Fact("Gap to stationary", f"{gap:.3f}", id="gap", number=gap)
@@ -82,30 +90,23 @@ def draw(model: Walk, view: View) -> Drawing:
     if chain.n is not None and len(unleft := np.flatnonzero(chain.n.sum(axis=1) == 0)):
         yield Fact("No move seen, so assumed to stay", ", ".join(np.take(graph.names, unleft)), id="never-left")
 
-    columns = {"Now": model.distribution, "Stationary": chain.pi, "Walker": visits}
-    lines: list[Any] = [_shares_table(columns, graph.groups)]
-    if view.index:
-        top = int(model.distribution.argmax())
-        lines.append(f"{graph.names[top]}: {inflow(history[-2], chain.P, top)}")
-    yield Working(f"After {count(len(visited) - 1, 'move')}", lines)
     if chain.n is not None:
-        yield Working("Moves counted", [_counts_table(chain.n, graph.names, graph.groups)])
         copied = {"states": len(graph.names), "transitions": as_tuples(chain.P), "start": as_tuples(view.params.start)}
         yield Offer("Edit this chain by hand", params=BY_HAND | copied, id="edit-by-hand")
 
 
 def probe(model: Walk, at: Array, view: View) -> Drawing:
-    chain, (graph, structure) = model.chain, _graph(model.chain, view)
+    graph, structure = _graph(model.chain, view)
     state = int(np.hypot(*((graph.nodes - at) / graph.pixel).T).argmin())
     name = graph.names[state]
     yield Lines(segments(at, graph.nodes[state]), "dashed")
-    lines = [f"Next move: {inflow(model.distribution, chain.P, state)}"]
-    lines.append(f"Stationary: {inflow(chain.pi, chain.P, state)}")
+    table = into_state(model, state, view)
+    lines: list[str | Table] = [table, f"The sums are the probability of {name} after the next move, and under π."]
     if any(state in members for members in structure.closed):
         lines.append(f"From {name}, the walker is sure to return. Its period is {structure.periods[state]}.")
     else:
         lines.append(f"{name} is transient: sooner or later the walker leaves for good.")
-    yield Working(f"Probability of {name}", lines, answer=f"Now {stated(name, model.distribution[state])}")
+    yield Working(table.title, lines, answer=f"Now {stated(name, model.distribution[state])}")
 
 
 def _properties(structure: Structure, names: Sequence[str], view: View) -> Drawing:
@@ -159,21 +160,3 @@ def _distribution_curves(history: Array, limit: Array, last: int, groups: Array)
         "Move by move", marks, x_label="moves", x_range=(0, 1.02 * max(last, 1)), y_range=(1 - HEADROOM, HEADROOM),
         x_whole=True, y_ticks=SHARE_TICKS, layer="over-time", id="over-time",
     )  # fmt: skip
-
-
-def _shares_table(columns: dict[str, Array], groups: Array) -> Table:
-    """Of many states, those that are likeliest in the first column."""
-    values = np.transpose(list(columns.values()))
-    states = np.sort(np.argsort(-values[:, 0], kind="stable")[:MAX_ROWS])
-    return Table(list(columns), [[f"{value:.3f}" for value in row] for row in values[states]], groups[states].tolist())
-
-
-def _counts_table(counts: Array, names: Sequence[str], groups: Array) -> Table:
-    """Each count over its row's total. Where the columns would not fit, only the moves that stay."""
-    states = np.arange(len(names))
-    shown = {f"to {name}": counts[:, state] for state, name in enumerate(names)}
-    columns = (
-        shown if len(names) <= 3 else {"Stays": counts.diagonal(), "Leaves": counts.sum(axis=1) - counts.diagonal()}
-    )
-    rows = [[f"{column[state]:,}/{counts[state].sum():,}" for column in columns.values()] for state in states]
-    return Table(list(columns), rows[:MAX_ROWS], groups[:MAX_ROWS].tolist())

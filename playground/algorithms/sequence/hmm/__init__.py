@@ -4,7 +4,7 @@ from playground.algorithms.families.chains.picture import ORDER
 from playground.core import SEQUENCE, Algorithm, Exercise, FastPath, Formula, Layer
 
 from . import example, fast, fit, picture, refusals
-from .params import Params
+from .params import LEARNED, Params
 
 ALGORITHM = Algorithm(
     id="hmm",
@@ -24,7 +24,7 @@ ALGORITHM = Algorithm(
     ),
     check=refusals.check,
     picture=picture,
-    fast=FastPath(fit=fast.fit, needed=fast.needed, warm=fast.warm, early=lambda params: params.source == "learn"),
+    fast=FastPath(fit=fast.fit, needed=fast.needed, warm=fast.warm, early=lambda params: params.learns),
     for_symbols={"emission": "categorical", "source": "manual"},
     idea="A hidden state moves with the Markov property, and each point is a noisy sign of it, conditionally "
     "independent of the rest given that state. Predict with the transitions, then update by how well each state "
@@ -32,10 +32,11 @@ ALGORITHM = Algorithm(
     "path can differ from the likeliest state at each time.",
     formulas=[
         Formula(r"q_t(k) \propto p(x_t \mid k) \sum_j P_{jk}\, q_{t-1}(j)", {"question": ("filter", "smooth")}),
-        Formula(r"\gamma_t(k) \propto q_t(k)\, \beta_t(k)", {"question": "smooth"}),
+        Formula(r"\alpha_t(k) = p(x_t \mid k) \sum_j P_{jk}\, \alpha_{t-1}(j)", {"question": ("filter", "smooth")}),
+        Formula(r"\gamma_t(k) \propto \alpha_t(k)\, \beta_t(k)", {"question": "smooth"}),
         Formula(r"\beta_{t-1}(j) = \sum_k P_{jk}\, p(x_t \mid k)\, \beta_t(k)", {"question": "smooth"}),
         Formula(r"\delta_t(k) = p(x_t \mid k) \max_j P_{jk}\, \delta_{t-1}(j)", {"question": "viterbi"}),
-        Formula(r"P_{jk} \propto \sum_t p(s_t = j, s_{t+1} = k \mid x)", {"source": "learn"}),
+        Formula(r"P_{jk} \propto \sum_t p(s_t = j, s_{t+1} = k \mid x)", LEARNED),
     ],
     things_to_try=[
         "With parameters set by hand, drag one observation: the filter changes only from that time on.",
@@ -45,10 +46,11 @@ ALGORITHM = Algorithm(
     ],
     layers=[
         Layer("Emissions", id="emissions"),
+        Layer("Chain of nodes", id="chain"),
         Layer("Trail", when={"source": ("manual", "labels")}, id="trail"),
         ORDER,
         Layer("Over time", id="over-time"),
-        Layer("Likelihood", when={"source": "learn"}, id="likelihood"),
+        Layer("Likelihood", when=LEARNED, id="likelihood"),
         Layer("Compare the answers", on=False, id="compare"),
         Layer("State graph", on=False, id="state-graph"),
     ],

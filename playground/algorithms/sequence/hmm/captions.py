@@ -10,8 +10,8 @@ from playground.core import Array, Dataset, Step, count, number
 
 
 def caption(step: Step[Any], before: Step[Any] | None, data: Dataset, params: Params) -> str:
-    if params.source == "learn":
-        return _learning(step)
+    if params.learns:
+        return _learning(step, state_names(data, params), params.source == "refine")
     tab, t, row, names = step.model.tab, step.model.t, step.model.log_row, state_names(data, params)
     if not tab.T:
         return "No observations yet: click to add them in order, or sample a sequence."
@@ -45,18 +45,18 @@ def _moved(log_before: Array, log_after: Array, names: Sequence[str]) -> str:
     return f"leaves {belief} at {new}" if old == new else f"moves {belief} from {old} to {new}"
 
 
-def _learning(step: Step[Any]) -> str:
+def _learning(step: Step[Any], names: Sequence[str], is_typed: bool) -> str:
     score = number(step.metrics["log-likelihood"], 5)
     if step.kind == "expect":
         return f"E step {step.iteration + 1}: forward and backward passes give the states' responsibilities."
     if step.kind == "done":
         outcome = f"{'Converged' if step.converged else 'Not converged'} after {count(step.iteration, 'round')}"
         if narrow := step.model.tab.hmm.emissions.collapsed:
-            return f"{outcome}, but state S{narrow[0] + 1} has collapsed to no width. Try fewer states, or restarts."
+            return f"{outcome}, but state {names[narrow[0]]} has collapsed to no width. Try fewer states, or restarts."
         return f"{outcome}: the log-likelihood is {score}."
     if step.iteration:
         return f"M step {step.iteration}: refit the transitions and emissions. The log-likelihood is now {score}."
     if not (ends := step.model.ends):
-        return "Start from a random guess at the parameters."
+        return "Start from the parameters set by hand." if is_typed else "Start from a random guess at the parameters."
     low, high = number(min(ends), 4), number(max(ends), 4)
     return f"Start from the best of {len(ends)} random guesses, whose log-likelihoods end between {low} and {high}."

@@ -9,7 +9,7 @@ import numpy as np
 from playground.algorithms.families.chains.picture import SHARE_TICKS
 from playground.algorithms.sequence.hmm.trellis import Trellis
 from playground.core import Areas, Array, Chart, Dataset, Lines, Mark, Points
-from playground.plotting import rectangles
+from playground.plotting import rectangles, segments
 
 COLUMNS = 400
 """A longer sequence is averaged into this many."""
@@ -45,9 +45,12 @@ class TimeAxis:
 
     def chart(self, title: str, marks: Sequence[Mark], id: str = "over-time", **options: Any) -> Chart:
         strip = self.is_x and id == "over-time"
+        # Very large or small places have a note such as ×10⁶, which needs the room of a label.
+        is_plain = 0.01 < np.abs(self.sides).max() < 1e4
         return Chart(
             title, marks, x_range=(self.sides[0], self.sides[-1] if len(self) else 1.5), x_whole=not self.is_x,
-            x_label="" if strip else self.name, place="strip" if strip else "below", layer=id, id=id, **options,
+            x_label="" if strip and is_plain else self.name,
+            place="strip" if strip else "below", layer=id, id=id, **options,
         )  # fmt: skip
 
 
@@ -65,13 +68,13 @@ def _stack(shares: Array, first: int, axis: TimeAxis) -> tuple[Array, Array]:
     return axis.sides[edges].repeat(2)[1:-1], heights.repeat(2, axis=1)
 
 
-def stacked(shares: Array, first: int, axis: TimeAxis, opacity: float = 0.85) -> Iterator[Mark]:
+def stacked(shares: Array, first: int, axis: TimeAxis, colours: Array, opacity: float = 0.85) -> Iterator[Mark]:
     """(states, m) probabilities as stacked columns, from the time `first` on."""
     if shares.size:
         xs, heights = _stack(shares, first, axis)
-        for state in range(len(shares)):
+        for state, colour in enumerate(colours.tolist()):
             outline = np.c_[np.r_[xs, xs[::-1]], np.r_[heights[state + 1], heights[state, ::-1]]]
-            yield Areas(outline, "fill", state, opacity=opacity)
+            yield Areas(outline, "fill", colour, opacity=opacity)
 
 
 def over_time(title: str, marks: Sequence[Mark], axis: TimeAxis, time: int | None) -> Chart:
@@ -79,7 +82,7 @@ def over_time(title: str, marks: Sequence[Mark], axis: TimeAxis, time: int | Non
     return axis.chart(title + averaged, [*marks, *axis.playhead(time, 0, 1)], y_range=(0, 1), y_ticks=SHARE_TICKS)
 
 
-def _runs(path: Array, first: int, axis: TimeAxis, row: int | None) -> Iterator[Mark]:
+def _runs(path: Array, first: int, axis: TimeAxis, row: int | None, colours: Array) -> Iterator[Mark]:
     """A bar for each stay in a state, all in one row or each in its state's own. Of a long path, a regular sample."""
     stride = 1 + len(axis) // (5 * COLUMNS)
     starts = stride * np.flatnonzero(np.diff(path[::stride], prepend=-2))
@@ -87,31 +90,33 @@ def _runs(path: Array, first: int, axis: TimeAxis, row: int | None) -> Iterator[
     heights = states if row is None else row
     bars = rectangles(edges[:-1], edges[1:], heights - 0.4, heights + 0.4)
     for state in np.unique(states[states >= 0]).tolist():
-        yield Areas(bars[states == state], "fill", state, opacity=0.85)
+        yield Areas(bars[states == state], "fill", int(colours[state]), opacity=0.85)
 
 
-def trellis(tab: Trellis, path: Array, first: int, time: int | None, names: Sequence[str], axis: TimeAxis) -> Chart:
+def trellis(
+    tab: Trellis, path: Array, first: int, time: int | None, names: Sequence[str], axis: TimeAxis, colours: Array
+) -> Chart:
     """`path`, which begins at the time `first`, and the best way into each state up to its end."""
     length, states, places, stop = tab.T, len(names), axis.places, first + len(path)
     marks: list[Mark] = []
     if length <= TRELLIS:
         state, now = np.nonzero(np.isfinite(tab.log_delta[:stop].T))
         ways = np.stack([np.c_[places[now - 1], tab.came_from[now, state]], np.c_[places[now], state]], axis=1)
-        marks += [Lines(ways[now > 0], "thin"), Points(ways[:, 1], "dot", state, size=0.7)]
+        marks += [Lines(ways[now > 0], "thin"), Points(ways[:, 1], "dot", colours[state], size=0.7)]
         vertices = np.c_[places[first:stop], path]
-        marks += [Lines(vertices, "main"), Points(vertices, "dot", path, size=1.4)]
+        marks += [Lines(vertices, "main"), Points(vertices, "dot", colours[path], size=1.4)]
     else:
-        marks += _runs(path, first, axis, None)
+        marks += _runs(path, first, axis, None, colours)
     if time is not None:
         marks.append(Points(np.array([(places[time], path[time - first])]), "active", size=0.7))
     title = "Best ways in, and the best path" if length <= TRELLIS else "The likeliest path"
     return axis.chart(title, marks, y_range=(-0.5, states - 0.5), y_ticks=dict(enumerate(names)))
 
 
-def comparison(rows: Mapping[str, Array], time: int | None, axis: TimeAxis) -> Chart:
+def comparison(rows: Mapping[str, Array], time: int | None, axis: TimeAxis, colours: Array) -> Chart:
     """One band of colours for each answer, with a tick above the times at which the bands differ."""
     table = np.array(list(rows.values()))
-    marks = [mark for row, states in enumerate(table[::-1]) for mark in _runs(states, 0, axis, row)]
+    marks = [mark for row, states in enumerate(table[::-1]) for mark in _runs(states, 0, axis, row, colours)]
     differ = np.flatnonzero(((table != table[0]) & (table >= 0)).any(axis=0))
     top = len(rows) - 0.35
     marks.append(Points(np.c_[axis.places[differ], np.full(len(differ), top)][:: 1 + len(differ) // COLUMNS], "dot"))
@@ -121,7 +126,7 @@ def comparison(rows: Mapping[str, Array], time: int | None, axis: TimeAxis) -> C
     )  # fmt: skip
 
 
-def emission_bars(table: Array, symbols: Sequence[str], seen: int | None) -> Chart:
+def emission_bars(table: Array, symbols: Sequence[str], seen: int | None, colours: Array) -> Chart:
     """Each state's probability of each symbol, with the symbol just seen picked out."""
     places, width = np.arange(len(symbols)), 0.8 / len(table)
     marks: list[Mark] = []
@@ -129,8 +134,27 @@ def emission_bars(table: Array, symbols: Sequence[str], seen: int | None) -> Cha
         marks.append(Areas(rectangles(seen - 0.5, seen + 0.5, 0, 1), "fill", opacity=0.18))
     for state, row in enumerate(table):
         left = places - 0.4 + state * width
-        marks.append(Areas(rectangles(left, left + width, 0, row), "fill", state, opacity=0.85))
+        marks.append(Areas(rectangles(left, left + width, 0, row), "fill", int(colours[state]), opacity=0.85))
     return Chart(
         "Probability of each symbol, by state", marks, x_range=(-0.5, len(symbols) - 0.5), y_range=(0, 1),
         x_ticks=dict(enumerate(symbols)), y_ticks=SHARE_TICKS, layer="emissions",
+    )  # fmt: skip
+
+
+def emission_bells(means: Array, deviations: Array, states: Array, seen: float | None, axis: str) -> Chart:
+    """Each state's density of y, with a dot at its likelihood of the observation just seen."""
+    standard, peaks = np.linspace(-3.5, 3.5, 57), 1 / (deviations * np.sqrt(2 * np.pi))
+    marks: list[Mark] = []
+    for mean, deviation, peak, state in zip(means, deviations, peaks, states.tolist(), strict=True):
+        bell = np.c_[mean + deviation * standard, peak * np.exp(-(standard**2) / 2)]
+        marks += [Areas(bell, "fill", state), Lines(bell, "plain", state)]
+    top = 1.1 * peaks.max()
+    if seen is not None:
+        heights = peaks * np.exp(-(((seen - means) / deviations) ** 2) / 2)
+        marks.append(Lines(segments((seen, 0), (seen, top)), "dashed"))
+        marks.append(Points(np.c_[np.full(len(means), seen), heights], "dot", states, size=1.5))
+    span = (means - 3.5 * deviations).min(), (means + 3.5 * deviations).max()
+    return Chart(
+        "Emissions: each state's density b", marks, x_label=axis, x_range=span, y_range=(0, top), layer="emissions",
+        id="emissions",
     )  # fmt: skip

@@ -15,7 +15,7 @@ def readings() -> Dataset:
 
 EXAMPLE = Example(
     readings,
-    params={"observe": "y", "means": tuple((-1.0, level) for level in LEVELS), "sigma": NOISE},
+    params={"observe": "y", "names": ("Off", "On"), "means": tuple((-1.0, level) for level in LEVELS), "sigma": NOISE},
     layers={"state-graph": True},
     equal=False,
 )

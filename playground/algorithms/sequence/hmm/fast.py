@@ -29,11 +29,11 @@ class Answered(Belief):
 
 
 def needed(data: Dataset, params: Params) -> bool:
-    return len(data) * params.restarts > 20 if params.source == "learn" else len(data) > 100
+    return len(data) * params.restarts > 20 if params.learns else len(data) > 100
 
 
 def fit(data: Dataset, params: Params, rng: np.random.Generator) -> Steps[object]:
-    if params.source != "learn":
+    if not params.learns:
         yield from _answering(data, params, slice(None))
         return
     hmm, ends = yield from best_start(data, params, rng, partial(baum_welch, is_drawn=False))
@@ -64,7 +64,7 @@ def _answering(data: Dataset, params: Params, wanted: slice) -> Steps[object]:
 
 def warm(data: Dataset, params: Params, rng: np.random.Generator, earlier: object) -> Steps[object] | None:
     """Nothing needs learning, so there is nothing to carry over. Only the steps before the last are saved."""
-    return None if params.source == "learn" else _answering(data, params, slice(-1, None))
+    return None if params.learns else _answering(data, params, slice(-1, None))
 
 
 def forward(tab: Trellis) -> Iterator[None]:
@@ -104,7 +104,10 @@ def baum_welch(hmm: Hmm, x: Array, question: str, ends: list[float], is_drawn: b
         if (converged := L - before < TOLERANCE * len(x)) or i == MAX_ROUNDS:
             break
         yield from backward(tab)
-        gamma, n = np.exp(tab.log_gamma), (yield from _expected_moves(tab))
+        gamma, n = np.exp(tab.log_gamma), np.zeros_like(hmm.P)
+        for part in expected_moves(tab):
+            n += part
+            yield None
         if is_drawn:
             drawn = gamma.astype(np.float16)
         yield Step(Round(hmm, drawn, ends), kind="expect", iteration=i, metrics=metrics)
@@ -112,14 +115,13 @@ def baum_welch(hmm: Hmm, x: Array, question: str, ends: list[float], is_drawn: b
     yield Step(Belief(tab, question), kind="done", iteration=i, metrics=metrics, converged=converged)
 
 
-def _expected_moves(tab: Trellis) -> Generator[None, None, Array]:
+def expected_moves(tab: Trellis) -> Iterator[Array]:
+    """Those of one stretch of time after another."""
     log_q, log_P, later = tab.log_q[:-1].T, tab.log_P, (tab.log_b + tab.log_beta)[1:].T
-    n, size = np.zeros(log_P.size), BATCH // log_P.size
+    size = BATCH // log_P.size
     for t in range(0, tab.T - 1, size):
         log_xi = log_q[:, None, t : t + size] + log_P[:, :, None] + later[:, t : t + size]
-        n += softmax(log_xi.reshape(log_P.size, -1), axis=0).sum(axis=1)
-        yield None
-    return n.reshape(log_P.shape)
+        yield softmax(log_xi.reshape(log_P.size, -1), axis=0).sum(axis=1).reshape(log_P.shape)
 
 
 def levelled(log_weights: Array, axis: int | tuple[int, int] = 0) -> Array:

@@ -27,7 +27,7 @@ MAX_ROUNDS = 300
 
 def fit(data: Dataset, params: Params, rng: Generator) -> Steps:
     x, question = observations(data, params), params.question
-    if params.source == "learn":
+    if params.source in ("learn", "refine"):
         hmm, ends = yield from best_start(data, params, rng, baum_welch)
         yield from baum_welch(hmm, x, question, ends)
         return

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from playground.algorithms.families.chains.names import renamed, typed_names
 from playground.algorithms.sequence.hmm import hand_set
 from playground.core import Array, Dataset, choice, integer, positions, probabilities, width
 
 BY_HAND = {"source": "manual"}
+TYPED, LEARNED = {"source": ("manual", "refine")}, {"source": ("learn", "refine")}
 GAUSSIAN, CATEGORICAL = {"emission": "gaussian"}, {"emission": "categorical"}
 
 
@@ -19,7 +21,13 @@ def named_after_classes(data: Dataset, params: "Params") -> bool:
 
 
 def state_names(data: Dataset, params: "Params") -> Sequence[str]:
-    return data.classes if named_after_classes(data, params) else [f"S{k + 1}" for k in range(params.states)]
+    usual = data.classes if named_after_classes(data, params) else [f"S{k + 1}" for k in range(params.states)]
+    return renamed(usual, params.names) if params.source in TYPED["source"] else usual
+
+
+def state_colours(data: Dataset, params: "Params") -> Array:
+    """The symbols have the first colours, so states that emit them take the next."""
+    return np.arange(len(state_names(data, params))) + len(data.classes) * (params.emission == "categorical")
 
 
 @dataclass(frozen=True)
@@ -30,9 +38,10 @@ class Params:
         help="Each state given the observations so far, or given all of them, or the one likeliest path.",
     )
     source: str = choice(
-        {"manual": "By hand", "labels": "Labels", "learn": "Learn"},
+        {"manual": "By hand", "labels": "Labels", "learn": "Learn", "refine": "By hand, then learn"},
         label="Parameters",
-        help="Set them yourself, count them with the labels as the true states, or learn them by Baum-Welch.",
+        help="Set them yourself, count them with the labels as the true states, or learn them by Baum-Welch, from a "
+        "random start or from your own.",
     )
     emission: str = choice(
         {"gaussian": "Position", "categorical": "Symbol"},
@@ -43,30 +52,36 @@ class Params:
         {"both": "x and y", "y": "y alone"}, when=GAUSSIAN, label="Observe", help="Use y alone for a time series."
     )
     states: int = integer(
-        None, low=1, high=20, auto=hand_set.suggested_states, none="Auto", when={"source": ("manual", "learn")},
-        label="States", help="How many hidden states there are.",
+        None, low=1, high=20, auto=hand_set.suggested_states, none="Auto",
+        when={"source": ("manual", "learn", "refine")}, label="States", help="How many hidden states there are.",
     )  # fmt: skip
+    names: tuple[str, ...] = typed_names(TYPED)
     transitions: Array = probabilities(
         lambda data, params: hand_set.sticky(params.states), rows=state_names, columns=state_names, sized_by="states",
-        when=BY_HAND, label="Transitions, row to column", help="The probability of each next state.",
+        when=TYPED, by_hand=True, label="Transitions, row to column", help="The probability of each next state.",
     )  # fmt: skip
     start: Array = probabilities(
         lambda data, params: np.full(params.states, 1 / params.states), columns=state_names, sized_by="states",
-        when=BY_HAND, label="Start", help="The distribution of the first state.",
+        when=TYPED, by_hand=True, label="Start", help="The distribution of the first state.",
     )  # fmt: skip
     means: Array = positions(
         hand_set.suggested_means, sized_by="states", settles=True, stays=True, follows=("observe",),
-        when=BY_HAND | GAUSSIAN, label="Means", help="Drag them on the canvas.",
+        when=TYPED | GAUSSIAN, by_hand=True, label="Means", help="Drag them on the canvas.",
     )  # fmt: skip
     sigma: float = width(
-        hand_set.suggested_sigma, stays=True, follows=("observe",), when=BY_HAND | GAUSSIAN,
+        hand_set.suggested_sigma, stays=True, follows=("observe",), when=TYPED | GAUSSIAN, by_hand=True,
         label="Noise σ", help="Every state's standard deviation.",
     )  # fmt: skip
     emissions: Array = probabilities(
         hand_set.suggested_emissions, rows=state_names, columns=lambda data, params: data.classes or ("symbol",),
-        sized_by="states", when=BY_HAND | CATEGORICAL, label="Emissions", help="Each state's chance of each symbol.",
+        sized_by="states", when=TYPED | CATEGORICAL, by_hand=True,
+        label="Emissions", help="Each state's chance of each symbol.",
     )  # fmt: skip
     restarts: int = integer(
         1, low=1, high=50, when={"source": "learn"},
         label="Restarts", help="Learn from this many random starts, and show the run that ends highest.",
     )  # fmt: skip
+
+    @property
+    def learns(self) -> bool:
+        return self.source in LEARNED["source"]

@@ -9,17 +9,21 @@ import numpy as np
 
 from playground.algorithms.families.chains.picture import order_placed
 from playground.algorithms.families.chains.state_graph import graph_chart, stated
-from playground.algorithms.sequence.hmm import workings
-from playground.algorithms.sequence.hmm.params import Params, named_after_classes, state_names
+from playground.algorithms.sequence.hmm.diagram import chain_chart, times_in_sight
+from playground.algorithms.sequence.hmm.sheet import Sheet
+from playground.algorithms.sequence.hmm.params import Params, named_after_classes, state_colours, state_names
 from playground.algorithms.sequence.hmm.captions import caption as caption
-from playground.algorithms.sequence.hmm.charts import TimeAxis, comparison, emission_bars, over_time, stacked, trellis
+from playground.algorithms.sequence.hmm.charts import (
+    TimeAxis, comparison, emission_bars, emission_bells, over_time, stacked, trellis,
+)  # fmt: skip
 from playground.algorithms.sequence.hmm.fast import path_up_to
 from playground.algorithms.sequence.hmm.fit import predict
 from playground.algorithms.sequence.hmm.model import Gaussians, Hmm, Symbols
 from playground.algorithms.sequence.hmm.sampling import sampled
 from playground.algorithms.sequence.hmm.starts import colour_order
 from playground.algorithms.sequence.hmm.trellis import Round, Trellis
-from playground.algorithms.sequence.hmm.workings import deviations_of
+from playground.algorithms.sequence.hmm.working import next_symbol
+from playground.algorithms.sequence.hmm.working import working as working
 from playground.core import (
     Areas, Array, Dataset, Drawing, Fact, Handle, InUse, Lines, Offer, Points, PointStyle, Text, View,
 )  # fmt: skip
@@ -52,12 +56,12 @@ def probe(model: Any, at: Array, view: View) -> Drawing:
     tab, emissions = view.remember("answers", model.answers), model.tab.hmm.emissions
     log_p = _forecast(tab, view.step.kind, model.t)
     if isinstance(emissions, Symbols):
-        yield workings.next_symbol(emissions, np.exp(log_p), view.data.classes)
+        yield next_symbol(emissions, np.exp(log_p), Sheet(view))
     else:
         emitted, updated = emissions.log_likelihoods(at[None])[0], emissions.beliefs(log_p, at[None])[0]
-        working = workings.bayes_table("If the probe were observed next", np.exp(log_p), emitted, updated)
+        worked = Sheet(view).bayes("If the probe were observed next", log_p, emitted, updated)
         name = state_names(view.data, view.params)[updated.argmax()]
-        yield replace(working, answer=f"If seen next, {stated(name, updated.max())}")
+        yield replace(worked, answer=f"If seen next, {stated(name, updated.max())}")
 
 
 def _forecast(tab: Trellis, kind: str, t: int) -> Array:
@@ -66,6 +70,11 @@ def _forecast(tab: Trellis, kind: str, t: int) -> Array:
     if kind in ("predict", "update", "extend") and coming < tab.T:
         return tab.log_p[coming]
     return predict(tab.log_q[-1], tab.log_P) if tab.T else tab.log_start
+
+
+def deviations_of(emissions: Gaussians) -> Array:
+    """Each state's root-mean-square deviation along an axis."""
+    return np.sqrt(np.diagonal(emissions.covariances, axis1=1, axis2=2).mean(axis=1))
 
 
 def _is_time(x: Array) -> bool:
@@ -86,6 +95,10 @@ class StepPicture:
         return state_names(self.view.data, self.view.params)
 
     @property
+    def colours(self) -> Array:
+        return state_colours(self.view.data, self.view.params)
+
+    @property
     def axis(self) -> TimeAxis:
         return self.view.remember("time axis", lambda: TimeAxis.of(self.view.data))
 
@@ -104,21 +117,22 @@ class StepPicture:
             seen = tab.log_evidence[: time + (kind != "predict") if so_far else None]
             yield Fact.of("log-likelihood", "Log-likelihood" + " so far" * so_far, seen.sum(), 4)
         yield from self._compared(tab, time - 1 if kind in ("smooth", "trace") else now)
-        if now is None or self.view.params.source != "manual":
-            yield workings.parameters(self.hmm, self.names)
 
     def learning(self, shares: Array) -> Drawing:
-        yield PointStyle(blend=shares.T.astype(float))
-        yield over_time("Smoothed probability of each state", list(stacked(shares, 0, self.axis)), self.axis, None)
+        yield over_time(
+            "Smoothed probability of each state", list(stacked(shares, 0, self.axis, self.colours)), self.axis, None
+        )
+        yield from self._believed(shares.astype(float), None)
         yield from self._model(None)
         yield from self._learning_curve()
         if self.view.shows("compare"):
-            yield comparison({"Smooth": shares.argmax(axis=0)} | self._truth(shares.argmax(axis=0)), None, self.axis)
+            yield comparison(
+                {"Smooth": shares.argmax(axis=0)} | self._truth(shares.argmax(axis=0)), None, self.axis, self.colours
+            )
         yield Fact.of("log-likelihood", "Log-likelihood", self.view.step.metrics["log-likelihood"], 4)
-        yield workings.parameters(self.hmm, self.names)
 
     def _learning_curve(self) -> Drawing:
-        if self.view.params.source == "learn":
+        if self.view.params.learns:
             yield progress_chart(self.view, "Log-likelihood", "log-likelihood", x_label="round", layer="likelihood")
 
     def _beliefs(self, tab: Trellis, kind: str, time: int) -> Drawing:
@@ -126,32 +140,45 @@ class StepPicture:
         if self.view.params.question == "smooth":
             first = 0 if kind == "done" else time
             shares = np.c_[filtered[:, :first], np.exp(tab.log_gamma[first:].T)]
-            marks = [*stacked(shares[:, :first], 0, axis, 0.35), *stacked(shares[:, first:], first, axis)]
+            marks = list(stacked(shares[:, :first], 0, axis, self.colours, 0.35))
+            marks += stacked(shares[:, first:], first, axis, self.colours)
             title = "Smoothed probability of each state" + " (pale: only filtered)" * bool(first)
-            yield PointStyle(blend=shares.T)
             yield over_time(title, marks, axis, None if kind == "done" else time - 1)
-            yield from [] if kind == "done" else [workings.smooth(tab, time)]
+            yield from self._believed(shares, None if kind == "done" else time)
             return
         seen = tab.T if kind == "done" else time + (kind == "update")
-        marks = list(stacked(filtered[:, :seen], 0, axis))
+        marks = list(stacked(filtered[:, :seen], 0, axis, self.colours))
         if kind == "predict":
-            marks += stacked(np.exp(tab.log_p[time, :, None]), time, axis, 0.4)
-            yield workings.predict(tab, time, self.names)
-        elif kind == "update":
-            yield workings.update(tab, time)
+            marks += stacked(np.exp(tab.log_p[time, :, None]), time, axis, self.colours, 0.4)
         unseen = np.arange(tab.T) >= seen
-        yield PointStyle(blend=np.where(unseen, 0, filtered).T, faded=unseen)
         yield over_time("Filtered probability of each state", marks, axis, None if kind == "done" else time)
+        yield from self._believed(np.where(unseen, 0, filtered), None if kind == "done" else time, unseen)
+
+    def _believed(self, shares: Array, now: int | None, unseen: Array | None = None) -> Drawing:
+        """(states, times) probabilities, on the points and along the chain. All 0 means that there is no belief yet."""
+        if isinstance(self.hmm.emissions, Symbols):
+            # A mixture of two states' colours could pass for a symbol's, so a point takes the likeliest state's.
+            groups = np.where(shares.any(axis=0), self.colours[shares.argmax(axis=0)], -1)
+            yield PointStyle(groups=groups, faded=unseen)
+        else:
+            yield PointStyle(blend=shares.T, faded=unseen)
+        if self.view.shows("chain"):
+            times = times_in_sight(self.view, now)
+            near = shares[:, times.start : times.stop]
+            states = np.where(near.any(axis=0), near.argmax(axis=0), -1)
+            yield chain_chart(self.view, times, now, states, near.max(axis=0), self.names, self.colours)
 
     def _paths(self, tab: Trellis, kind: str, time: int) -> Drawing:
         first = time if kind == "trace" else 0
         path = path_up_to(tab, time) if kind == "extend" else tab.path[first:]
         groups = np.full(tab.T, -1)
         groups[first : first + len(path)] = path
-        yield PointStyle(groups=groups, faded=groups < 0)
-        yield trellis(tab, path, first, None if kind == "done" else time, self.names, self.axis)
-        if kind != "done":
-            yield workings.extend(tab, time, self.names)
+        now, colours = None if kind == "done" else time, self.colours
+        yield PointStyle(groups=np.where(groups < 0, -1, colours[groups]), faded=groups < 0)
+        yield trellis(tab, path, first, now, self.names, self.axis, colours)
+        if self.view.shows("chain"):
+            times = times_in_sight(self.view, now)
+            yield chain_chart(self.view, times, now, groups[times.start : times.stop], None, self.names, colours)
 
     def _trail(self, kind: str, time: int) -> Drawing:
         points = self.view.data.points
@@ -165,16 +192,24 @@ class StepPicture:
         view, emissions, data = self.view, self.hmm.emissions, self.view.data
         entered = np.flatnonzero(data.class_counts if view.params.source == "labels" else np.ones(len(self.names)))
         if isinstance(emissions, Symbols):
-            for state in entered.tolist():
+            for name, colour in zip(self.names, self.colours.tolist(), strict=True):
                 # An area of no size, for its place in the legend.
-                yield Areas(np.tile(view.bounds.centre, (3, 1)), "fill", state, opacity=0.85, legend=self.names[state])
-            yield emission_bars(emissions.table, data.classes, None if time is None else data.labels[time])
+                yield Areas(np.tile(view.bounds.centre, (3, 1)), "fill", colour, opacity=0.85, legend=f"State {name}")
+            yield emission_bars(
+                emissions.table, data.classes, None if time is None else data.labels[time], self.colours
+            )
         else:
             yield from self._gaussians(emissions, entered)
+            if emissions.means.shape[1] == 1 and view.shows("emissions"):
+                seen = None if time is None or view.step.kind == "predict" else data.y[time]
+                means, deviations = emissions.means[entered, 0], deviations_of(emissions)[entered]
+                yield emission_bells(means, deviations, entered, seen, data.axes[1])
         yield from order_placed(view)
         if view.shows("state-graph"):
             names = [self.names[state] for state in entered.tolist()]
-            yield graph_chart(self.hmm.P[np.ix_(entered, entered)], names, entered, view.chart_size, "state-graph")
+            yield graph_chart(
+                self.hmm.P[np.ix_(entered, entered)], names, self.colours[entered], view.chart_size, "state-graph"
+            )
         yield InUse({"states": len(self.names)})
         if not isinstance(emissions, Symbols) and view.params.observe == "both" and _is_time(data.x):
             yield Offer("x looks like time: observe y alone", params={"observe": "y"}, id="observe-y")
@@ -249,7 +284,7 @@ class StepPicture:
         picked = {question.title(): states for question, states in tab.states.items()}
         truth: Mapping[str, Array] = self.view.remember("true states", lambda: self._truth(picked["Smooth"]))
         if self.view.shows("compare"):
-            yield comparison({**picked, **truth}, time, self.axis)
+            yield comparison({**picked, **truth}, time, self.axis, self.colours)
         if truth:
             known = truth["Labels"] >= 0
             for method, states in picked.items():

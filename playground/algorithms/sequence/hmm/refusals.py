@@ -25,7 +25,7 @@ def check(data: Dataset, params: Params) -> None:
     if params.source == "labels":
         mend = Offer("Learn the parameters", params={"source": "learn"})
         raise CannotFit("The labels are the symbols, so they cannot be the states too. Learn, or set by hand.", mend)
-    if params.source == "manual":
+    if params.source != "learn":
         _require_possible(data, params)
 
 

@@ -58,6 +58,8 @@ def best_start(
 ) -> Any:  # fmt: skip
     """The random start that ends highest, and the L at which each one ends."""
     x = observations(data, params)
+    if params.source == "refine":
+        return given_model(data, x, params), []
     if params.restarts == 1:
         return random_start(data, x, params.states, rng), []
     starts, ends, sound = [], [], []

@@ -109,7 +109,7 @@ def test_readings_at_one_time_are_averaged(name, motion):
     many = {"particles": 10_000} if name == "particle" else {}
     run = playground.fit(name, Dataset([[0, 1], [0, 2], [0, 1.5], [1, 2]]), motion=motion, **GIVEN, **many)
     assert_allclose(run.summary["filtered"][1:3], 1.5, atol=0.02)
-    assert "also at time 1" in run.steps[1].caption and frame_of(run, 1).marks
+    assert "also at time 0" in run.steps[1].caption and frame_of(run, 1).marks
 
 
 @both_filters
@@ -137,7 +137,7 @@ def test_the_probe_is_as_many_steps_ahead_as_its_x():
     values = GIVEN | {"motion": "velocity"}
     run, longer = (playground.fit("kalman", GAPPED.select(np.arange(size)), **values) for size in (9, 10))
     probed = compose_pane(run, viewed(run), tuple(GAPPED.points[9]))
-    assert probed.workings[0].lines == frame_of(longer, probe=False).workings[0].lines
+    assert [list(each.rows) for each in probed.tables] == [list(each.rows) for each in longer.tables(-1)[:3]]
 
 
 @both_filters

@@ -6,6 +6,7 @@ from scipy.stats import multivariate_normal
 import playground
 from playground.algorithms.sequence.particle.exact import exact
 from playground.algorithms.sequence.particle.fit import resample
+from playground.conformance.soundness import frame_of
 
 TRACK = playground.dataset("track", size=12)
 NOISES = {"process_sigma": 0.4, "sigma": 0.5, "start_speed": 0.6}
@@ -43,3 +44,37 @@ def test_a_particle_gets_its_share_of_copies_rounded_up_or_down_and_exactly_on_a
     copies = np.array([np.bincount(resample(w, rng), minlength=20) for _ in range(1000)])
     assert (np.abs(copies - 20 * w) < 1).all()
     assert_allclose(copies.mean(axis=0), 20 * w, atol=0.06)
+
+
+def numbers(run, step):
+    return np.array(list(run.tables(step)[0].rows))[:, 1:]
+
+
+def test_the_working_cell_for_cell():
+    run = playground.fit("particle", playground.Dataset([[1, 2], [2, 3]]), observe="y", particles=4, **NOISES)
+    old, new = (step.model.x[:, 0] for step in run.steps[:2])
+    factors = np.exp(-((new - 3) ** 2) / (2 * 0.25))
+    w, copies = factors / factors.sum(), (run.model.x == new).sum(axis=0)
+    assert_allclose(numbers(run, 1), np.c_[old, new - old, new])
+    assert_allclose(numbers(run, 2), np.c_[new, (new - 3) ** 2, factors, w])
+    assert_allclose(numbers(run, 3), np.c_[w, w.cumsum(), 4 * w, copies])
+    assert run.tables(3)[-1].rows[-1] == pytest.approx((2, 3, w @ new, 1 / (w @ w)))
+
+
+def test_without_resampling_the_table_carries_the_old_weights():
+    run = playground.fit("particle", TRACK, resampling=False, x_noise=2, **NOISES)
+    *_, old, _, factors, w = numbers(run, 6).T
+    assert_allclose(w, old * factors / (old @ factors))
+
+
+@pytest.mark.parametrize("observe", ["both", "y"])
+def test_after_resampling_all_discs_are_the_same_size(observe):
+    run = playground.fit("particle", TRACK, observe=observe, **NOISES)
+
+    def sizes(marks):
+        return [len(set(mark.size)) for mark in marks if mark.role == "dot"]
+
+    frame = frame_of(run, 3, probe=False)
+    (close,) = (chart for chart in frame.charts if chart.id == "close-up")
+    assert sizes(frame.marks) == [1]
+    assert [count > 1 for count in sizes(close.marks)] == [False, False, True, False]

@@ -54,5 +54,5 @@ class Tracking:
     sigma: float = sensor_noise(suggested_noises)
     start_speed: float = width(
         suggested_speed, when=VELOCITY, follows=FOLLOWS,
-        label="First velocity ±", help="The first velocity is believed to be 0, with this standard deviation.",
+        label="First velocity ±", help="The standard deviation of the first velocity, whose mean is 0 by default.",
     )  # fmt: skip

@@ -10,7 +10,8 @@ from playground.algorithms.families.chains.picture import order_placed
 from playground.algorithms.families.tracking.fit import scales, transition, usual_step, whole_steps
 from playground.algorithms.families.tracking.params import WIDTHS, Suggest, Tracking
 from playground.algorithms.families.tracking.noises import ratio_of_jumps
-from playground.core import Array, Chart, Dataset, Drawing, Mark, Offer, Points, PointStyle, View, number
+from playground.core import Array, Chart, Dataset, Drawing, Equation, Lines, Offer, Points, PointStyle, View, number
+from playground.core.scales import worded as on_scale
 from playground.plotting import circle
 from playground.plotting.curves import bells
 
@@ -76,9 +77,45 @@ def along_y(params: Tracking) -> str:
     return " along y" * bool(scales(params)[0] != 1)
 
 
-def over_time(times: Array, title: str, marks: Sequence[Mark], top: float, id: str) -> Chart:
-    span = (0.5, times[-1] + 1.5)
-    return Chart(title, marks, x_label="time", x_range=span, y_range=(0, 1.08 * top), x_whole=True, layer=id, id=id)
+def is_clock(data: Dataset, params: Tracking) -> bool:
+    """Whether the times are read from x, and not just counted."""
+    return params.observe == "y" and usual_step(data.x) != 0
+
+
+def time_of(data: Dataset, params: Tracking, times: Array, t: int) -> str:
+    """Such as "time 1899"."""
+    x = data.x
+    # A clock that counts the steps needs no look at the rest of the points.
+    if params.observe != "y" or x[t] == times[t] + 1 or not is_clock(data, params):
+        return f"time {times[t] + 1:,}"
+    text = on_scale(x[t], data.scales[0], 7)
+    return f"time {text.replace(',', '') if abs(x[t]) < 10_000 else text}"
+
+
+def over_time(view: View, times: Array, title: str, marks: Sequence[Lines | Points], top: float, id: str) -> Chart:
+    """The marks' first coordinate is the time in steps, from 1. Where x is time, they go under the plot, at their x."""
+    x, heights = view.data.x, (0, 1.08 * top)
+    if not view.remember("is clock", lambda: is_clock(view.data, view.params)):
+        span = (0.5, times[-1] + 1.5)
+        return Chart(title, marks, x_label="time", x_range=span, y_range=heights, x_whole=True, layer=id, id=id)
+    moved = [replace(mark, xy=np.c_[np.interp(mark.xy[:, 0], times + 1, x), mark.xy[:, 1]]) for mark in marks]
+    name = view.data.axes[0]
+    return Chart(
+        title, moved, x_label=name, x_range=(x.min(), x.max()), y_range=heights, place="strip", layer=id, id=id
+    )
+
+
+def equation(params: Tracking) -> Equation:
+    """The model: how the hidden position x moves, and how it is observed."""
+    push, error = (f"N(0, {_squared(each)})" for each in (params.process_sigma, params.sigma))
+    x = "y" if params.observe == "y" or along_y(params) else "x"
+    move = f"{x}ₜ = {x}ₜ₋₁ + " + (push if params.motion == "level" else "vₜ")
+    return Equation(f"vₜ = vₜ₋₁ + {push},  " * (params.motion == "velocity") + f"{move},  zₜ = {x}ₜ + {error}")
+
+
+def _squared(deviation: float) -> str:
+    text = number(deviation, 4)
+    return f"({text})²" if "×" in text else f"{text}²"
 
 
 def x_is_time(data: Dataset, params: Tracking) -> bool:
@@ -100,6 +137,7 @@ def ending(t: int, data: Dataset, params: Tracking) -> str:
 def observed(view: View, seen: int, now: int | None, suggest: Suggest) -> Drawing:
     """The points, of which only the first few have been used, and ways to mend how they are read."""
     data, params = view.data, view.params
+    yield equation(params)
     yield PointStyle(faded=np.arange(len(data)) >= seen)
     if now is not None:
         yield Points(data.points[now : now + 1], "box", legend="This observation")

@@ -60,7 +60,7 @@ ALGORITHM = Algorithm(
     ],
     example=Example("track", {"size": 28, "noise": 0.35}, params={"process_sigma": 0.3, "sigma": 0.35}, equal=True),
     x_is_time={"observe": "y"},
-    main_settings=("question", "process_sigma", "sigma", "motion"),
+    main_settings=("question", "process_sigma", "sigma", "motion", "start"),
     main_facts=("gain", "deviation"),
     max_points=10_000,
 )

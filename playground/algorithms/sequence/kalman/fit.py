@@ -38,13 +38,21 @@ def forward(track: "Track", params: Params) -> Iterator["Belief"]:
     if params.motion == "velocity":
         m = np.vstack([m, np.zeros_like(m)])
         P = np.diag([R, params.start_speed**2])
+    if params.start == "manual":  # or else one that is set a step earlier
+        ahead = predict(*given_start(params), *transition(params, 1))
+        track.predicted[0], (m, P) = ahead, update(*ahead, z[0], R)
     track.filtered[0] = m, P
-    yield Belief("start", 0, m, P, track)
+    yield Belief("update" if track.predicted else "start", 0, m, P, track)
     for t in range(1, len(z)):
         m, P = track.predicted[t] = predict(m, P, F[t - 1], Q[t - 1])
         yield Belief("predict", t, m, P, track)
         m, P = track.filtered[t] = update(m, P, z[t], R)
         yield Belief("update", t, m, P, track)
+
+
+def given_start(params: Params) -> Gaussian:
+    m, deviations = params.start_mean, [params.start_sigma, params.start_speed]
+    return m, np.diag(deviations[: len(m)]) ** 2
 
 
 def predict(m: Array, P: Array, F: Array, Q: Array) -> Gaussian:

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,16 +12,17 @@ from playground.algorithms.families.tracking.fit import scales, transition
 from playground.algorithms.families.tracking.noises import suggested_noises
 from playground.algorithms.families.tracking.picture import (
     across_gaps, along_y, ending, observed, outline, over_time, placed, position_deviations, steps_before, steps_to,
-    worded,
+    time_of, worded,
 )  # fmt: skip
 from playground.algorithms.sequence.kalman.params import Params
 from playground.algorithms.sequence.kalman.fit import Belief, Gaussian, Track, backward, inverse, predict, update
+from playground.algorithms.sequence.kalman.working import updating
+from playground.algorithms.sequence.kalman.working import working as working
 from playground.plotting.curves import band
 from playground.core import (
-    Areas, Array, Chart, Dataset, Drawing, Fact, Lines, Mark, Points, Step, View, Working, number, percent,
+    Areas, Array, Chart, Dataset, Drawing, Fact, Lines, Points, Step, View, number, percent,
 )  # fmt: skip
 from playground.plotting import circle, segments
-from playground.plotting.curves import bracketed
 
 PREDICTED = 1
 """The colour of predictions."""
@@ -78,21 +81,18 @@ def course(view: View, track: Track, rows: range, is_smoothed: bool = False, goe
     return Course(*(np.insert(old, places, new[inside], axis=0) for old, new in zip(known, between, strict=True)))
 
 
-def _time(model: Belief) -> str:
-    return f"time {model.track.times[model.t] + 1:,}"
-
-
 def caption(step: Step[Belief], before: Step[Belief] | None, data: Dataset, params: Params) -> str:
     track, t, now = step.model.track, step.model.t, deviation(step.model.P)
+    time = partial(time_of, data, params, track.times, t)
     if step.kind == "start":
         sensor = f"the sensor's standard deviation (s.d.), {number(now)}{along_y(params)}"
         return f"Start at the first observation, with {sensor}."
     if step.kind == "predict":
         move = "moves on by its velocity" if params.motion == "velocity" else "stays put"
         if not (steps := steps_before(track.times, t)):
-            return f"Observation {t + 1:,} is also at {_time(step.model)}, so the belief stays as it is."
+            return f"Observation {t + 1:,} is also at {time()}, so the belief stays as it is."
         gap = f", {steps:,} steps on" * (steps > 1)
-        return f"Predict {_time(step.model)}{gap}: the mean {move}, and the s.d. becomes {number(now)}."
+        return f"Predict {time()}{gap}: the mean {move}, and the s.d. becomes {number(now)}."
     if step.kind == "update":
         share = percent(gain(track.predicted[t][1], track.R))
         pull = f"go {share} of the way to observation {t + 1:,}"
@@ -100,7 +100,7 @@ def caption(step: Step[Belief], before: Step[Belief] | None, data: Dataset, para
     if step.kind == "turn":
         return "Filter to the end first. There, nothing later can change the belief."
     filtered = number(deviation(track.filtered[t][1]))
-    return f"Smooth back to {_time(step.model)}: later observations take the s.d. from {filtered} to {number(now)}."
+    return f"Smooth back to {time()}: later observations take the s.d. from {filtered} to {number(now)}."
 
 
 def summary(model: Belief, data: Dataset, params: Params) -> dict[str, Any]:
@@ -115,12 +115,12 @@ def summary(model: Belief, data: Dataset, params: Params) -> dict[str, Any]:
 
 
 def log_likelihood(track: Track, seen: int, params: Params) -> float:
-    """Of the observations after the first, each under the prediction made for it."""
-    if seen < 2:
+    """Of each observation under the prediction made for it. The first has one only after a start by hand."""
+    if seen <= (first := int(0 not in track.predicted)):
         return 0.0
-    means, deviations = along(track.predicted, range(1, seen))
+    means, deviations = along(track.predicted, range(first, seen))
     S = (deviations[:, None] ** 2 + track.R) * scales(params) ** 2
-    return float(-np.sum(np.log(2 * np.pi * S) + (track.z[1:seen] - means) ** 2 / S) / 2)
+    return float(-np.sum(np.log(2 * np.pi * S) + (track.z[first:seen] - means) ** 2 / S) / 2)
 
 
 def draw(model: Belief, view: View) -> Drawing:
@@ -137,15 +137,10 @@ def draw(model: Belief, view: View) -> Drawing:
         yield from _estimates(view, filtered, "Filtered")
         yield _uncertainty(view, model, filtered, None)
         z, after = (None, None) if kind == "predict" else (track.z[t], (model.m, model.P))
-        yield _bells(view, track.predicted[t] if t else None, "Predicted", z, after)
+        yield _bells(view, track.predicted.get(t), "Predicted", z, after)
     if kind == "update":
         yield from _pull(view, track.predicted[t], track.z[t], x[t], "Predicted")
-        yield _update_working(f"Update at {_time(model)}", track.predicted[t], track.z[t], track.R, view)
         yield Fact.of("gain", "Kalman gain", gain(track.predicted[t][1], track.R))
-    elif kind == "predict":
-        yield _predict_working(model, view.params)
-    elif kind == "smooth" and len(model.P) == 1:
-        yield _smooth_working(model, view)
     yield from _belief(view, model)
     yield from observed(view, seen, None if kind == "predict" else t, suggested_noises)
     yield Fact.of("deviation", "Belief's s.d." + along_y(view.params), deviation(model.P))
@@ -163,7 +158,9 @@ def probe(model: Belief, at: Array, view: View) -> Drawing:
     yield from _pull(view, prior, z, at[0], "")
     yield Areas(outline(view, m[0], deviation(P), at[0]), "outlined")
     yield Points(placed(m[:1], at[0]), "dot", size=1.6)
-    yield _update_working("If the probe were observed next", prior, z, track.R, view, f"If next, m = {worded(m[0])}")
+    yield replace(
+        updating("If the probe were observed next", prior, z, (m, P), view), answer=f"If next, m = {worded(m[0])}"
+    )
 
 
 def _estimates(view: View, beliefs: Course, legend: str) -> Drawing:
@@ -200,9 +197,9 @@ def _pull(view: View, prior: Gaussian, z: Array, x: float, legend: str) -> Drawi
 def _uncertainty(view: View, model: Belief, filtered: Course, smoothed: Course | None) -> Chart:
     track, now = model.track, np.array([[model.track.times[model.t] + 1, deviation(model.P)]])
     path = np.c_[filtered.times + 1, filtered.deviations]
-    marks: list[Mark]
+    marks: list[Lines | Points]
     if smoothed is None:
-        ahead = np.array([deviation(P) for _, P in track.predicted.values()])
+        ahead = np.array([deviation(P) for t, (_, P) in track.predicted.items() if t])
         # The course already holds the prediction at the end of each gap.
         rows = np.flatnonzero(np.diff(track.times[: model.t + 1]) == 1)
         teeth = np.c_[track.times[rows + 1] + 1, ahead[rows]]
@@ -216,7 +213,7 @@ def _uncertainty(view: View, model: Belief, filtered: Course, smoothed: Course |
             Lines(np.c_[smoothed.times + 1, smoothed.deviations], "accent", weight=0.8, legend="Smoothed"),
         ]
     marks.append(Points(now, "dot", size=1.4, glide="now"))
-    return over_time(track.times, "The belief's standard deviation", marks, top, "uncertainty")
+    return over_time(view, track.times, "The belief's standard deviation", marks, top, "uncertainty")
 
 
 def _bells(view: View, prior: Gaussian | None, name: str, z: Array | None, after: Gaussian | None) -> Chart:
@@ -237,63 +234,6 @@ def _bells(view: View, prior: Gaussian | None, name: str, z: Array | None, after
     ]
     top = 1.15 / min((width for _, width, _ in curves if width), default=1)
     axis = view.data.axes[1]
-    return Chart(f"Densities along {axis}", marks, y_range=(0, top), y_ticks={}, layer="bayes", id="bayes")
-
-
-def _predict_working(model: Belief, params: Params) -> Working:
-    m, P = model.track.filtered[model.t - 1]
-    if (n := steps_before(model.track.times, model.t)) != 1:
-        return Working(f"Predict {_time(model)}", _several_predictions(model, n, params))
-    carried = f"{number(variance(P))} + {number(params.process_sigma)}² = {number(variance(model.P))}"
-    lines = [f"m⁻ = m = {worded(m[0])}", f"P⁻ = P + q² = {carried}"]
-    if len(m) == 2:
-        lines = [
-            f"position + velocity = {worded(m[0])} + {worded(m[1])} = {worded(model.m[0])}",
-            "P⁻ = var(position) + 2 cov + var(velocity) + q²",
-            f"= {number(variance(P))} + 2 × {bracketed(P[0, 1])} + {number(P[1, 1])} + "
-            f"{number(params.process_sigma)}² = {number(variance(model.P))}",
-        ]
-    return Working(f"Predict {_time(model)}", lines)
-
-
-def _several_predictions(model: Belief, n: int, params: Params) -> list[str]:
-    (m, P), q, result = model.track.filtered[model.t - 1], number(params.process_sigma), number(variance(model.P))
-    if not n:
-        return ["No time has passed, so m⁻ = m and P⁻ = P."]
-    lines = [f"n = {n:,} predictions, with no update between them"]
-    if len(m) == 1:
-        return [*lines, f"m⁻ = m = {worded(m[0])}", f"P⁻ = P + n q² = {number(variance(P))} + {n:,} × {q}² = {result}"]
-    squares = number(n * (n + 1) * (2 * n + 1) / 6, 4)
-    return [
-        *lines,
-        f"position + n velocity = {worded(m[0])} + {n:,} × {bracketed(m[1, 0], 4)} = {worded(model.m[0])}",
-        "P⁻ = var(position) + 2n cov + n² var(velocity) + (1² + … + n²) q²",
-        f"= {number(variance(P))} + {2 * n:,} × {bracketed(P[0, 1])} + {n:,}² × {number(P[1, 1])} + "
-        f"{squares} × {q}² = {result}",
-    ]
-
-
-def _update_working(title: str, prior: Gaussian, z: Array, R: float, view: View, answer: str = "") -> Working:
-    (m, P), (new_m, new_P) = prior, update(*prior, z, R)
-    K, before = number(gain(P, R)), number(variance(P))
-    lines = [f"K = P⁻ / (P⁻ + σ²) = {before} / ({before} + {number(R)}) = {K}"]
-    lines += _part_way(view, m[0], K, z, new_m[0])
-    lines.append(f"P = (1 − K) P⁻ = {number(variance(new_P))}")
-    if len(m) == 2:
-        lines.append(f"The velocity's gain is {number(P[1, 0] / (variance(P) + R))}, so it becomes {worded(new_m[1])}.")
-    return Working(title, lines, answer=answer)
-
-
-def _smooth_working(model: Belief, view: View) -> Working:
-    track, t = model.track, model.t
-    (m, P), ahead, later = track.filtered[t], variance(track.predicted[t + 1][1]), track.smoothed[t + 1][0]
-    J = number(variance(P) / ahead)
-    lines = [f"J = P / P⁻ = {number(variance(P))} / {number(ahead)} = {J}"]
-    return Working(f"Smooth {_time(model)}", [*lines, *_part_way(view, m[0], J, later[0], model.m[0])])
-
-
-def _part_way(view: View, starts: Array, share: str, goals: Array, ends: Array) -> list[str]:
-    return [
-        f"{axis}: {number(start, 4)} + {share} × ({number(goal, 4)} − {bracketed(start, 4)}) = {number(end, 4)}"
-        for axis, start, goal, end in zip(view.data.axes[-len(starts) :], starts, goals, ends, strict=True)
-    ]
+    return Chart(
+        f"Densities along {axis}", marks, x_label=axis, y_range=(0, top), y_ticks={}, layer="bayes", id="bayes"
+    )

@@ -46,9 +46,18 @@ ALGORITHM = Algorithm(
         "Use 10 particles, then 1,000, and watch the gap to the Kalman filter.",
         "Drag a point far from the track: no particle is near it, so the cloud cannot follow as Kalman's answer does.",
     ],
-    layers=[Layer("Kalman's answer", id="kalman"), ORDER, Layer("Effective sample size", id="effective")],
+    layers=[
+        Layer("Kalman's answer", id="kalman"),
+        ORDER,
+        Layer("Close up", id="close-up"),
+        Layer("Effective sample size", id="effective"),
+    ],
     example=Example(
-        "track", {"size": 28, "noise": 0.35}, params={"process_sigma": 0.3, "sigma": 0.35, "particles": 200}, equal=True
+        "track",
+        {"size": 28, "noise": 0.35},
+        params={"process_sigma": 0.3, "sigma": 0.35, "particles": 200},
+        layers={"effective": False},
+        equal=True,
     ),
     x_is_time={"observe": "y"},
     main_settings=("particles", "resampling", "sigma", "process_sigma"),

@@ -26,9 +26,13 @@ def _last_step(z: Array, times: Array, params: Params, rng: Generator) -> Steps[
     sharpness, ranks, steps = -0.5 / sigma**2, np.arange(N, dtype=float), np.diff(times).tolist()
     thin, q = too_thin(np.diff(times), params), np.tile(q, (N, 1))
     past.add(x, equal)
+    w, total = equal, 1.0
     for t, n in enumerate(steps, start=1):
+        if is_last := t == len(steps):
+            old = x.copy(), equal if params.resampling else w / total
         if thin[t - 1]:
-            x, v, fits = steer((x, v), move(x, v, n, params, rng), z[t], n, params, rng)
+            moved, pushed = move(x, v, n, params, rng)
+            x, v, fits = steer((x, v), (moved, pushed), z[t], n, params, rng)
         else:
             if n == 1:
                 push = q * rng.standard_normal(x.shape)
@@ -38,7 +42,7 @@ def _last_step(z: Array, times: Array, params: Params, rng: Generator) -> Steps[
                 x += push
             else:
                 x, v = move(x, v, n, params, rng)
-            fits = np.square(x - z[t]).dot(sharpness)
+            moved, fits = x, np.square(x - z[t]).dot(sharpness)
         log_w = fits if params.resampling else log_w + fits
         # The weights stay unscaled, and their total scales the few numbers that are made from them.
         w = np.exp(log_w - log_w.item(log_w.argmax()))
@@ -46,11 +50,13 @@ def _last_step(z: Array, times: Array, params: Params, rng: Generator) -> Steps[
         total = ends.item(-1)
         past.means.append(w.dot(x) / total)
         past.effective.append(total * total / w.dot(w))
+        if is_last:
+            earlier = [old, (moved, old[1]), (x, w / total)][: 2 + params.resampling]
         if params.resampling:
             parents = ends[:-1].searchsorted((ranks + rng.random()) * (total / N), "right")
             x, v = x.take(parents, 0), v.take(parents, 0)
         if not t % PAUSE:
             yield None
-    cloud = Cloud(t, x, v, equal if params.resampling else w / total, past, parents)
+    cloud = Cloud(t, x, v, equal if params.resampling else w / total, past, earlier, parents)
     kind = "resample" if params.resampling else "steer" if thin[-1] else "weigh"
     yield Step(cloud, kind=kind, iteration=t * (2 + params.resampling))

@@ -25,13 +25,14 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Cloud"]:
     equal, zeros = np.full(N, 1 / N), np.zeros(N)
     w, log_w, past = equal, zeros, Estimates(times)
     past.add(x, w)
-    yield Step(Cloud(0, x, v, w, past), kind="start")
+    yield Step(Cloud(0, x, v, w, past, []), kind="start")
 
     for t, thin in enumerate(too_thin(np.diff(times), params), start=1):
         n = int(times[t] - times[t - 1])  # 1, unless readings are missing
-        before = x, v
+        before, earlier = (x, v), [(x, w)]
         x, v = move(x, v, n, params, rng)
-        yield Step(Cloud(t, x, v, w, past), kind="move")
+        yield Step(Cloud(t, x, v, w, past, earlier), kind="move")
+        earlier = [*earlier, (x, w)]
 
         if thin:  # only after a long gap in time
             x, v, log_likelihoods = steer(before, (x, v), z[t], n, params, rng)
@@ -40,13 +41,15 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Cloud"]:
             log_w = weigh(log_w, x, z[t], sigma)
         w = normalised(log_w)
         past.add(x, w)
-        yield Step(Cloud(t, x, v, w, past), kind="steer" if thin else "weigh")
+        kind = "steer" if thin else "weigh"
+        yield Step(Cloud(t, x, v, w, past, earlier), kind=kind)
 
         if params.resampling:
-            parents = resample(w, rng)
+            earlier, parents = [*earlier, (x, w)], resample(w, rng)
             x, v = x.take(parents, axis=0), v.take(parents, axis=0)
             w, log_w = equal, zeros
-            yield Step(Cloud(t, x, v, w, past, parents), kind="resample")
+            cloud = Cloud(t, x, v, w, past, earlier, parents)
+            yield Step(cloud, kind="resample")
 
 
 def move(
@@ -136,4 +139,5 @@ class Cloud:
     v: Array  # the velocities, which a random walk does not use
     w: Array  # the weights, which sum to 1
     past: Estimates
+    earlier: list[tuple[Array, Array]]  # x and w before each step of this time
     parents: Array | None = None  # after resampling, whose copy each one is

@@ -40,7 +40,8 @@ def matrix_chart(
     margin = 0.04 + 0.03 * min(max(map(len, names)), 9)
     return Chart(
         "Transition matrix P, from row to column", marks, x_range=(-(margin + 0.03) * states, 1.2 * states),
-        y_range=(-1.03 * states, HEADINGS if states > 4 else 0.25 * states), axes=False, place="beside", layer="matrix", id="matrix",
+        y_range=(-1.03 * states, HEADINGS if states > 4 else 0.25 * states), axes=False, place="beside",
+        layer="matrix", id="matrix",
     )  # fmt: skip
 
 

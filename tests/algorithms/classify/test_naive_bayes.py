@@ -10,7 +10,14 @@ from playground.algorithms.classify.naive_bayes.picture import sample
 from playground.conformance.soundness import assert_sound, awkward, frame_of
 from playground.core import CannotFit, Text, grid_points, registry
 from playground.engine.run import Run
-from tests.algorithms.families.worked_classes import assert_cells, column, evaluated, frame_at, random_classes, tables_at
+from tests.algorithms.families.worked_classes import (
+    assert_cells,
+    column,
+    evaluated,
+    frame_at,
+    random_classes,
+    tables_at,
+)
 
 XS, YS = np.arange(0.0, 24, 2), np.arange(0.0, 27, 3)
 QUERIES = grid_points(XS, YS)

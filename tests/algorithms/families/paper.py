@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from playground.conformance.soundness import frame_of
-from playground.engine.solution import tables_of
+from playground.engine.worked.solution import tables_of
 
 
 def tables_at(run, step=-1):

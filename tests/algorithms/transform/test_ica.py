@@ -6,7 +6,14 @@ from sklearn.decomposition import FastICA
 
 import playground
 from playground.core import Dataset, PlaygroundError
-from tests.algorithms.families.worked_classes import assert_cells, column, evaluated, frame_at, random_classes, tables_at
+from tests.algorithms.families.worked_classes import (
+    assert_cells,
+    column,
+    evaluated,
+    frame_at,
+    random_classes,
+    tables_at,
+)
 
 MIXING = np.array([[2.0, 1.0], [-0.5, 1.5]])
 

@@ -9,7 +9,14 @@ import playground
 from playground.conformance.soundness import frame_of
 from playground.core import Bounds, Dataset, PlaygroundError, Text
 from playground.engine.compose import SampleGrid, compose_pane, view_of
-from tests.algorithms.families.worked_classes import assert_cells, column, evaluated, frame_at, random_classes, tables_at
+from tests.algorithms.families.worked_classes import (
+    assert_cells,
+    column,
+    evaluated,
+    frame_at,
+    random_classes,
+    tables_at,
+)
 
 CLOUD = playground.dataset("correlated")
 CROSS = np.array([[2.0, 0], [-2, 0], [0, 1], [0, -1]])

@@ -85,6 +85,7 @@ class Entry:
         )
 
 
+_IRIS = "Anderson (1935) and Fisher (1936), as shipped with scikit-learn."
 _ANSCOMBE = "Anscombe (1973), as shipped with plotnine."
 DATASETS = {
     entry.id: entry
@@ -115,7 +116,7 @@ DATASETS = {
         Entry("track", "Noisy track", SEQUENCE, make.track, size=40, classes=None),
         Entry("correlated", "Correlated cloud", TRANSFORM, make.correlated, size=60, classes=None),
         Entry("sources", "Mixed sources", TRANSFORM, make.sources, size=300, noise=0.0, classes=None),
-        Entry("iris", "Iris", CLASSIFY, credit="Anderson (1935) and Fisher (1936), as shipped with scikit-learn."),
+        Entry("iris", "Iris", CLASSIFY, credit=_IRIS),
         Entry(
             "penguins",
             "Palmer penguins",
@@ -130,6 +131,16 @@ DATASETS = {
         ),
         *(Entry(f"anscombe-{part}", f"Anscombe {part}", REGRESS, credit=_ANSCOMBE) for part in range(1, 5)),
         Entry("nile", "The Nile", REGRESS, credit="Cobb (1978), as shipped with statsmodels."),
+        Entry(
+            "engel", "Income and food", REGRESS, credit="Engel (1857), via Koenker and Bassett (1982) and statsmodels."
+        ),
+        Entry("co2", "CO₂ at Mauna Loa", REGRESS, credit="Keeling and Whorf (2004), as shipped with statsmodels."),
+        Entry("iris-sepals", "Two irises' sepals", CLASSIFY, credit=_IRIS),
+        Entry(
+            "tumours", "Breast tumours", CLASSIFY, credit="Wolberg, Mangasarian and Street (1993), via scikit-learn."
+        ),
+        Entry("wine", "Wine", CLASSIFY, credit="Aeberhard and Forina (1991), as shipped with scikit-learn."),
+        Entry("growth", "US growth", SEQUENCE, credit="The Federal Reserve Bank of St. Louis, via statsmodels."),
     )
 }
 

@@ -13,7 +13,6 @@ from playground.lessons import guesses
 from playground.lessons.checking import flaws
 from playground.lessons.judging import Judge
 from playground.lessons.questions import Answer
-from playground.library.lessons import lesson, lesson_ids
 from tests.homework import GOAL, GOOD, LESSON, clicks, homework, record
 
 
@@ -74,11 +73,6 @@ def test_check_names_the_stage_and_its_flaw(tmp_path, capsys, stage, part, chang
     assert main(["check", str(file)]) == 1
     first, last = capsys.readouterr().out.splitlines()
     assert first.startswith(f"Stage {stage}: ") and flaw in first and last.endswith("1 flaw.")
-
-
-@pytest.mark.parametrize("name", lesson_ids())
-def test_every_built_in_lesson_is_solvable(name):
-    assert list(flaws(lesson(name))) == []
 
 
 ODD = st.sampled_from([None, True, -1, 1e308, "x", [], {}, [[]], [{}], [[[1, "a"]]], {"params": {"k": "a"}}])

@@ -31,12 +31,13 @@ class CellGrid(QWidget):
                 part: QLineEdit | QWidget = label(cell_text(cell), "muted" * (row < 0))
                 if cells and (row, column) in typed:
                     part = self.entries[row, column] = self._entry(cells.name_of((row, column)), typed[row, column])
+                part.setMinimumWidth(40 if isinstance(part, QLineEdit) else part.sizeHint().width() + 12)
                 part.setProperty("alignment", Qt.AlignmentFlag.AlignCenter)
                 self._grid.addWidget(part, row + 1, column)
                 part.show()
 
     def _entry(self, name: str, text: str) -> QLineEdit:
-        entry = with_properties(QLineEdit(text, maxLength=100), accessibleName=name, minimumWidth=40)
+        entry = with_properties(QLineEdit(text, maxLength=100), accessibleName=name)
         entry.textEdited.connect(lambda: self.edited.emit(self.text))
         entry.returnPressed.connect(self._go_on)
         return entry

@@ -85,7 +85,7 @@ class Details(QScrollArea):
         self._offers, self._buttons = list[Offer](), column()
         self.fold = Fold(state, "More figures", self.rest)
         self._chosen = False
-        """Until the user folds or unfolds it, it is open where no chart needs the room."""
+        """Until the user folds or unfolds it, it is open where no chart needs the room, but not in a lesson."""
         self.fold.clicked.connect(lambda: setattr(self, "_chosen", True))
         self._body = column(
             self.advice, self._buttons, self.probe, row(self.fold, None), self.rest, None, margins=(14, 4)
@@ -113,7 +113,7 @@ class Details(QScrollArea):
         self.probe.show_workings(probed)
         self.probe.setVisible(bool(probed))
         if not self._chosen:
-            self.fold.setChecked(not frame.charts)
+            self.fold.setChecked(not (frame.charts or state.lesson))
         self.fold.setVisible(bool(facts) and not state.display.presenting)
         unfolded = self.fold.isChecked() and not state.display.presenting
         self.rest.show_facts(facts if unfolded else (), state)

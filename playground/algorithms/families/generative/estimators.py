@@ -57,9 +57,7 @@ def _entries(symbol: str, matrices: Array) -> dict[str, Array]:
 def _matrix_table(id: str, title: str, model: Any, data: Dataset, columns: dict[str, Array]) -> Table:
     """A row for each class, or one for all."""
     if _is_pooled(model):
-        return Table.of(
-            id, title, {"Class": ["All"]} | {heading: cells[:1] for heading, cells in columns.items()}, groups=[None]
-        )
+        return Table.of(id, title, {"Class": ["All"]} | {heading: cells[:1] for heading, cells in columns.items()})
     return class_table(id, title, data, columns)
 
 

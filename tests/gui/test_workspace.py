@@ -56,7 +56,7 @@ def test_the_column_is_widened_by_its_edge_and_a_chart_changes_places_with_the_p
 
 def test_code_folds_the_side_panel_keeps_the_diagram_in_sight_and_keeps_its_keys(start):
     user = start("tree")
-    user.keys("Ctrl+4")
+    user.keys("Ctrl+5")
     plot, code = plot_of(user).rect, user.page("code")
     (diagram,) = [cell for cell in user.canvas.figure.panes[0].layout.charts if not cell.is_empty]
     assert not user.window.side_panel.isVisible() and max(plot.right, diagram.right) < code.x()

@@ -21,7 +21,7 @@ MEAN = "X[c == j].mean(axis=0)"
 @pytest.fixture
 def coder(start):
     user = start("kmeans", k=1)
-    user.keys("Ctrl+4")
+    user.keys("Ctrl+5")
     user.code = user.page("code")
     return user
 
@@ -90,7 +90,7 @@ def test_a_copy_is_autosaved_follows_another_editor_and_never_runs_because_a_sce
     file = coder.window.drafts.draft.path
     wait_until(lambda: ".max(" in file.read_text("utf-8"))
     other = start(opened=Opened(coder.state.scene.with_pane(0, algorithm="my-kmeans")))
-    other.keys("Ctrl+4")
+    other.keys("Ctrl+5")
     assert "not installed" in other.settle().problem and registry.lookup("my-kmeans") is None
     other.press("Run")
     assert centroid(other).tolist() == [3, 3]

@@ -71,7 +71,7 @@ def test_the_copied_script_draws_the_same_picture(start, tmp_path, monkeypatch):
     user.press("Mistakes")
     user.keys("W")
     user.drag((0, 0), (2, 2))
-    user.keys("Ctrl+4")
+    user.keys("Ctrl+5")
     user.press("Copy as Python")
     pause(0)
     monkeypatch.chdir(tmp_path)

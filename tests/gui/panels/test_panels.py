@@ -65,7 +65,7 @@ def test_a_layer_is_switched_off(start):
 
 def test_every_algorithm_has_a_picture_named_controls_and_its_own_source_lit(start):
     user = start(opened=Source().open())
-    user.keys("Ctrl+4")
+    user.keys("Ctrl+5")
     pause(0)
     room = user.canvas.size()
     for algorithm in registry.algorithms():
@@ -82,7 +82,7 @@ def test_every_algorithm_has_a_picture_named_controls_and_its_own_source_lit(sta
 
 def test_the_code_tab_shows_whole_lines_opens_a_helper_and_says_when_the_fast_path_ran(start):
     user = start("kmeans", k=2)
-    user.keys("Ctrl+4")
+    user.keys("Ctrl+5")
     user.settle()
     code, view = user.page("code"), user.page("code").source
     assert view.horizontalScrollBar().maximum() == 0 and not code.note.isVisible()
@@ -99,13 +99,13 @@ def test_the_code_tab_shows_whole_lines_opens_a_helper_and_says_when_the_fast_pa
     )
     user.press("Back")
     crowd = start("kmeans", playground.dataset("blobs", size=3000))
-    crowd.keys("Ctrl+4")
+    crowd.keys("Ctrl+5")
     assert crowd.settle().code_lines and crowd.page("code").note.isVisible()
 
 
 def test_the_charts_tab_holds_out_points_and_a_click_on_the_curve_sets_the_value(start):
     user = start("knn", playground.dataset("moons", size=50))
-    user.keys("Ctrl+3")
+    user.keys("Ctrl+4")
     user.type("Test share", "0.3")
     assert "Test accuracy" in [fact.label for fact in user.settle().facts]
     assert user.state.pane_frame.confusion.sum() == np.count_nonzero(
@@ -246,7 +246,7 @@ def test_a_fault_in_a_fit_is_a_notice_with_details_and_no_stale_picture(start, m
 @pytest.mark.parametrize("chart", ["ROC curve", "Precision–recall", "Histogram of scores"])
 def test_dragging_the_threshold_on_a_chart_moves_the_boundary_and_the_rates_in_one_undo(start, chart):
     user = start("logistic", playground.dataset("moons"))
-    user.keys("Ctrl+3")
+    user.keys("Ctrl+4")
     user.press(chart)
     user.press("Confusion matrix")
     user.keys("Ctrl+1")

@@ -75,9 +75,11 @@ TEACHES = {
     "perceptron": "perceptron", "sigmoid": "logistic", "softmax": "softmax", "one-score-three-families": "glm",
     "bayes-rule": "bayes", "naive-assumption": "naive-bayes", "lda-against-qda": "lda qda", "splines": "spline",
     "the-kernel-trick": "kernel-lms", "bayesian-regression": "bayesian-linear", "gaussian-process": "gaussian-process",
-    "support-vectors": "svm", "support-vector-regression": "svr", "trees": "tree", "regression-trees": "regression-tree",
+    "support-vectors": "svm", "support-vector-regression": "svr", "trees": "tree",
+    "regression-trees": "regression-tree",
     "forests": "forest", "boosting": "adaboost", "gradient-boosting": "gradient-boosting", "neural-network": "mlp",
-    "supervised-or-not": "kmeans", "medoids": "kmedoids", "dendrograms": "hierarchical", "em": "em", "density": "dbscan",
+    "supervised-or-not": "kmeans", "medoids": "kmedoids", "dendrograms": "hierarchical", "em": "em",
+    "density": "dbscan",
     "pca": "pca", "ica": "ica", "kernel-density": "kde", "mean-shift": "mean-shift", "one-class-svm": "one-class-svm",
     "chains": "markov", "filtering": "hmm", "kalman": "kalman", "particles": "particle",
 }  # fmt: skip

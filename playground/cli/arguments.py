@@ -99,7 +99,7 @@ def _add_export(parser: argparse.ArgumentParser) -> None:
     add("--letter", choices=("theta", "beta", "w"), default=argparse.SUPPRESS, help="for the coefficients")
     add("--background", choices=BACKGROUNDS, default="light")
     add("--text-size", type=float, default=1.0, metavar="FACTOR")
-    for part in (*PARTS, "embed_scene"):
+    for part in (*PARTS, "equation", "embed_scene"):
         add(f"--{part.replace('_', '-')}", action=argparse.BooleanOptionalAction, default=argparse.SUPPRESS)
 
 

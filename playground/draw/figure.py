@@ -112,7 +112,7 @@ class Figure:
             style,
             caption=style.caption and not scene.hide_headline,
             caption_lines=len(lines),
-            equation=any(has_one for _, has_one in self._kept.values()) and not scene.hide_equation,
+            equation=style.equation and any(has_one for _, has_one in self._kept.values()) and not scene.hide_equation,
             title_size=SMALL_TITLE if style.on_paper else 17 if is_grid else style.title_size,
             shape=view.bounds.width / view.bounds.height if view.equal and self._stack.is_exported else None,
         )

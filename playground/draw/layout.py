@@ -34,8 +34,7 @@ class Style:
     on_paper: bool = False
     """Its size and its type are fixed, so its parts take no more room than they need."""
     only_chart: str = ""
-    equation: bool = False
-    """Room is kept for one."""
+    equation: bool = True
     score_line: bool = False
     """The scores have a line of their own, under the title."""
     title_size: int = 19

@@ -62,7 +62,11 @@ class Lettering:
 
     def __init__(self, own: str, wanted: str, data: Dataset | None = None) -> None:
         self._swaps = {own: wanted, wanted: own} if wanted and wanted != own else {}
-        names = (*data.classes, *data.axes, *list(data.name_by_id.values())[:200]) if data and self._swaps else ()
+        names = (
+            (*data.classes, *data.axes, *list(data.name_by_id.values())[:200])
+            if data is not None and self._swaps
+            else ()
+        )
         letters = "|".join(f"(?P<l{ord(letter)}>{_PATTERNS[letter]})" for letter in self._swaps)
         # The user's own names are matched first, and kept as they are.
         kept = [re.escape(name) for name in sorted(names, key=len, reverse=True) if re.search(letters, name)]

@@ -113,7 +113,15 @@ def write_deck(path: Path, renderer: Renderer, pages: Iterable[Page]) -> None:
         )
         larger = min(options.text_size / share**0.5, 2)
         renderer.use(
-            replace(options, size=(across, down), text_size=larger, title=False, caption=inside, caption_text="")
+            replace(
+                options,
+                size=(across, down),
+                text_size=larger,
+                title=False,
+                caption=inside,
+                equation=options.caption,
+                caption_text="",
+            )
         )
         ((page, frame),) = page_frames([given], renderer, with_words=False)
         slide = deck.slides.add_slide(deck.slide_layouts[5 if options.title else 6])

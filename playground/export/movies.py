@@ -46,7 +46,7 @@ def shared_palette(samples: Sequence[Image.Image], paper: str) -> Image.Image:
     weighted = np.repeat(unique, np.sqrt(counts).astype(int))
     strip = np.stack([weighted >> 16, weighted >> 8, weighted], axis=-1).astype(np.uint8)[None]
     chosen = np.reshape(Image.fromarray(strip).quantize(255).getpalette() or [], (-1, 3))
-    # Pillow matches colours roughly, so the paper must have no close rival.
+    # The paper comes first, and has no close rival.
     blank = ImageColor.getrgb(paper)
     palette = Image.new("P", (1, 1))
     palette.putpalette(np.vstack([blank, chosen[np.abs(chosen - blank).max(axis=1) > 6]]).ravel().tolist())
@@ -55,7 +55,7 @@ def shared_palette(samples: Sequence[Image.Image], paper: str) -> Image.Image:
 
 def write_gif(stream: BinaryIO, pictures: Iterable[Timed], palette: Image.Image) -> None:
     """Pillow's own writer would keep every frame in memory."""
-    before = None
+    before, paper = None, (palette.getpalette() or [])[:3]
     for picture, duration in pictures:
         box = (
             (0, 0, *picture.size)
@@ -63,6 +63,8 @@ def write_gif(stream: BinaryIO, pictures: Iterable[Timed], palette: Image.Image)
             else ImageChops.difference(before, picture).getbbox() or (0, 0, 1, 1)
         )
         changed = picture.crop(box).quantize(palette=palette, dither=Image.Dither.NONE)
+        # Pillow matches colours only roughly, and the paper must be exact.
+        changed.paste(0, mask=Image.fromarray((np.asarray(picture.crop(box)) == paper).all(axis=2)))
         if before is None:
             stream.writelines(GifImagePlugin.getheader(changed, info={"loop": 0, "optimize": False})[0])
         stream.writelines(GifImagePlugin.getdata(changed, offset=box[:2], duration=duration, disposal=1))

@@ -46,6 +46,8 @@ class ExportOptions:
     text_size: float = 1.0
     title: bool = True
     caption: bool = True
+    equation: bool | None = None
+    """If not given, it comes and goes with the caption."""
     hyperparameters: bool = False
     legend: bool = True
     axes: bool = True

@@ -52,6 +52,7 @@ class Renderer:
             options.background == "transparent",
             on_paper=on_paper,
             only_chart=options.chart,
+            equation=options.caption if options.equation is None else options.equation,
             **parts,
         )
 

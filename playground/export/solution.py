@@ -34,7 +34,11 @@ def write_solution(
         raise run.problem if isinstance(run, Run) and run.problem else run  # type: ignore[misc]
     if suffix == ".pdf":
         options = renderer.options
-        renderer.use(replace(options, charts=run.algorithm.task.reads_order and not blank, caption=False, chart=""))
+        renderer.use(
+            replace(
+                options, charts=run.algorithm.task.reads_order and not blank, caption=False, equation=True, chart=""
+            )
+        )
         with staging(path) as scratch, scratch.open("wb") as stream, on_paper(stream, renderer, FIGURE) as paper:
             _write_sheet(paper, run, scene, blank, progress)
         renderer.use(options)

@@ -68,7 +68,7 @@ def _pane_record(pane: Pane) -> dict[str, Any]:
 
 def read_scene(record: dict[str, Any], built_in: Callable[..., Dataset], version: int) -> Scene:
     curve, ghost, view = (typed(record, key, dict, None) for key in ("true_curve", "ghost", "view"))
-    if len(typed(record, "panes", list)) > MAX_PANES:
+    if not 1 <= len(typed(record, "panes", list)) <= MAX_PANES:
         raise PlaygroundError(f"A scene has 1 to {MAX_PANES} panes, not {len(record['panes'])}.")
     scene = Scene(
         _data(typed(record, "data", dict), built_in),

@@ -128,8 +128,8 @@ def drawn(guess: Guess, target: str, truth: Array | None = None) -> tuple[Mark, 
     """The guess, and over it the truth once that is known."""
     if target == "line":
         mine: Mark = Lines(_joined(guess), "accent", legend="Your guess")
-        begun = [stroke[0] for stroke in guess if len(stroke) == 1]
-        return (mine, Points(np.reshape(begun, (-1, 2)))) * bool(guess) + (
+        begun = [Points(np.array(stroke)) for stroke in guess if len(stroke) == 1]
+        return (mine, *begun) * bool(guess) + (
             () if truth is None else (Lines(truth, "main", legend="The model's answer"),)
         )
     mine = Points(clicks_of(guess), "active", size=1.3, legend="Your guess")

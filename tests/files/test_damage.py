@@ -16,7 +16,7 @@ from playground.library.sources import Opened, of_lesson
 
 FILES = [
     *sorted((Path(__file__).parent / "saved").iterdir()),
-    Path(playground.__file__).parent / "library/course/330-soft-margin.lesson",
+    next(Path(playground.__file__).parent.glob("library/course/*-soft-margin.lesson")),
 ]
 ODD = [
     None,

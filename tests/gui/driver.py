@@ -82,6 +82,15 @@ def fill(box, text, then=None):
         QTest.keyClick(box, then)
 
 
+def type_cells(*texts):
+    """Each followed by Enter, wherever the focus is."""
+    for text in texts:
+        for sign in text:
+            QTest.keyClick(QApplication.focusWidget(), sign)
+        QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Return)
+        pause(0)
+
+
 def press_button(dialog, text):
     click(
         next(

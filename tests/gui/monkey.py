@@ -9,7 +9,16 @@ from pathlib import Path
 from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDialog, QLineEdit, QMessageBox, QSlider
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QFileDialog,
+    QLineEdit,
+    QMessageBox,
+    QSlider,
+    QTableView,
+)
 
 from playground.core import registry
 from playground.export.options import ExportOptions
@@ -30,7 +39,7 @@ REMOVING = (
     "Undo", "Redo", "Delete the selection", "Cut the selection",
     "Clear", "Clear the points and the ink", "Clear the ink", "Jitter",
     "Remove", "Standardise the axes", "Remove the class and its points", "Remove the stage", "Reset stage",
-    "Type a point", "Move left", "Move right", "Move up", "Move down",
+    "Delete the selected points (Del)", "Keep as the solution", "Move left", "Move right", "Move up", "Move down",
     "Start over", "Try again", "Replace them", "Discard", "Replace", "Overwrite",
 )  # fmt: skip
 """Commands and answers whose very purpose is to change or remove what was made."""
@@ -46,7 +55,8 @@ class Monkey:
             self.pick_algorithm: 7, self.resize: 0.5, self.wait: 4, self.write: 3, self.drag_stage: 1,
         }  # fmt: skip
         self.ledger, self.removes = Ledger(user, self.folder), False
-        remember_options(ExportOptions((320, 240)))
+        for kind in ("png", "pdf", "gif"):
+            remember_options(ExportOptions((320, 240)), kind)
 
     def run(self, actions):
         watch = QTimer(interval=5)
@@ -150,7 +160,7 @@ class Monkey:
         }
         key = self.random.choice([*keys, *["Space", "Left", "Right", "Esc", "Ctrl+Z", "Ctrl+B", "F", "A"] * 3])
         self.note(keys.get(key, key))
-        self.removes |= isinstance(self.window.focusWidget(), TextArea)
+        self.removes |= isinstance(self.window.focusWidget(), TextArea | QTableView)
         self.user.keys(key)
 
     def write(self):

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QScrollArea
 import playground
 from playground import Dataset
 from playground.core import Points, registry
-from playground.draw import chart
+from playground.draw.charts import chart
 from playground.draw.theme import DARK, LIGHT, contrast
 from playground.library.lessons import lesson
 from playground.library.sources import Source, of_example, of_lesson

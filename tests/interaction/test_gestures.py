@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from playground import Dataset
-from playground.interaction.commands.points import choose_class, nudge, put_point, select_next
+from playground.interaction.commands.point_table import set_cells
+from playground.interaction.commands.points import choose_class, nudge, reorder, select_next
 from tests.interaction.conftest import SIX
 
 
@@ -75,7 +76,10 @@ def test_a_note_shows_as_it_is_typed_and_an_undo_takes_it_over(begin):
 
 def test_the_keys_can_do_what_the_mouse_does(begin):
     state = begin().state
-    put_point(state, None, (40, 2), 1, 1)
+    set_cells(state, 6, 0, [["40", "2", "B"]])
+    select_next(state, -1)
+    reorder(state, -6)
+    state.select([])
     assert state.data.points[0].tolist() == [40, 2] and state.viewport.bounds.contains(state.data.points).all()
     select_next(state, 1)
     nudge(state, 0, 1)

@@ -300,7 +300,7 @@ def test_check_proves_each_students_version():
     given = varying()
     assert list(all_flaws(homework(given), ["1", "2"])) == []
     given["stages"][0]["scene"]["data"] = {"dataset": "moons", "add": [[0, 0, 0]]}
-    assert "not a generator's own" in " ".join(all_flaws(homework(given), ["1"]))
+    assert "neither a generator's own" in " ".join(all_flaws(homework(given), ["1"]))
     (given := varying())["stages"][1]["scene"]["panes"][0]["params"]["k"] = 3
     given["stages"][1]["question"]["conditions"][0]["value"] = start_accuracy(homework(given))
     (flaw,) = all_flaws(homework(given), list("abcdefghij"))

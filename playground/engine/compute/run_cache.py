@@ -274,8 +274,10 @@ class RunCache:
         judging = Judging(self.scene.sealed, self.scene.positive, self.scene.threshold)
         frame = compose_pane(run, view, self.scene.probe, extras, judging, self.worked or bool(self.scene.table))
         if self.scene.table:
+            # It needs the whole column.
+            others = (chart for chart in frame.charts if chart.place == "strip" or chart.key == self.scene.enlarged)
             frame = replace(
-                frame, charts=(table_chart(frame.workings, self.scene.table, self.scene.fractions), *frame.charts)
+                frame, charts=(table_chart(frame.workings, self.scene.table, self.scene.fractions), *others)
             )
         if CODE in results:
             frame = replace(frame, code_lines=results[CODE].of(view.step))

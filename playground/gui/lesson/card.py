@@ -28,6 +28,7 @@ class LessonControls(QWidget):
         self.back = button("Back", lambda: turn(state, -1), tip="The stage before (Ctrl+PgUp)")
         self.next = button("Next", session.go_on, tip="Go on (Enter)")
         self.reset = button("Reset", lambda: reset_stage(state), "flat", "Undo all that you changed here (Ctrl+R)")
+        self.reset.setAccessibleName("Reset stage")
         parts = (self.back, None, self._dots, self.reset, None) if spread else (self.reset, self.back)
         self.setLayout(row(*parts, self.reveal, self.next, spacing=4))
         self._is_spread = spread

@@ -8,6 +8,7 @@ from sklearn.tree import DecisionTreeRegressor
 from playground import Dataset
 from playground.algorithms.classify.adaboost.fast import WeakLearner
 from playground.algorithms.classify.adaboost.fit import small_tree
+from playground.algorithms.classify.adaboost.params import Params as Boosting
 from playground.algorithms.classify.tree.fast import Entropy
 from playground.algorithms.families.trees.growing import Gini, Grower, SortedPoints
 
@@ -91,7 +92,9 @@ def test_the_quick_weak_learner_votes_as_the_plain_one_does(seed, ticks, depth):
     rng, points, labels = sample(seed, ticks)
     data, weights = Dataset(points, labels), rng.dirichlet(np.ones(len(points)))
     quick = finished(WeakLearner(points, data.labels, 3, depth).fit(weights))
-    assert_array_equal(quick.predict(points), finished(small_tree(data, weights, depth)).predict(points))
+    assert_array_equal(
+        quick.predict(points), finished(small_tree(data, weights, Boosting(max_depth=depth))).predict(points)
+    )
 
 
 def test_random_axes_are_fair_and_unrelated():

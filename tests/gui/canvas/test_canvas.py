@@ -11,7 +11,7 @@ from playground.core import Bounds, Points
 from playground.engine.compute.run_cache import RunCache
 from playground.engine.scene import Viewport
 from tests.gui.conftest import BLACKBOARD
-from tests.gui.driver import LEFT, PLAIN, RIGHT, choose, drag, fill, mouse, pause, press_button, wait_until
+from tests.gui.driver import LEFT, PLAIN, RIGHT, choose, drag, mouse, pause, type_cells, wait_until
 
 
 def near(point):
@@ -131,25 +131,13 @@ def test_points_snap_to_the_grid_and_can_be_typed(start):
     user.click((3.9, -2.6))
     assert user.state.data.points[-1].tolist() == [4, -2.5]
 
-    def typed(dialog):
-        fill(dialog.fields["x"], "1/4")
-        fill(dialog.fields["y"], "up")
-        press_button(dialog, "OK")
-        assert "“up” is not a number" in dialog.reason.text()
-        fill(dialog.fields["y"], "-1,5")
-        choose(dialog.fields["Class"], "B")
-        fill(dialog.fields["Place in the order"], "2")
-        press_button(dialog, "OK")
-
-    user.answering(lambda: user.keys("T"), typed)
-    assert (user.state.data.points[1].tolist(), user.state.data.labels[1]) == ([0.25, -1.5], 1)
-
-    def edited(dialog):
-        assert dialog.fields["x"].text() == "3"
-        fill(dialog.fields["x"], "3.125", Qt.Key.Key_Return)
-
-    user.answering(lambda: mouse(QTest.mouseDClick, user.canvas, user.at((3, 0))), edited)
-    assert user.state.data.points[5].tolist() == [3.125, 0]
+    user.keys("T")
+    type_cells("1/4", "-1,5", "B")
+    assert (user.state.data.points[-1].tolist(), user.state.data.labels[-1]) == ([0.25, -1.5], 1)
+    user.settle()
+    mouse(QTest.mouseDClick, user.canvas, user.at((3, 0)))
+    type_cells("3.125")
+    assert user.state.data.points[4].tolist() == [3.125, 0]
 
 
 def test_the_wheel_zooms_about_the_pointer_the_right_button_pans_and_f_fits(start):

@@ -15,7 +15,7 @@ from playground.lessons.lesson import Lesson, Stage
 from playground.library.sources import Source, of_lesson
 from tests.engine.test_automatic import FAR, TIGHT
 from tests.gui.conftest import BLACKBOARD
-from tests.gui.driver import fill, giving_path, pressing
+from tests.gui.driver import giving_path, pressing, type_cells
 
 TALK = Lesson("Talk", (Stage("Look.", Scene(BLACKBOARD, (Pane("svm", {"C": 1000.0, "kernel": "linear"}),))),))
 
@@ -59,12 +59,8 @@ def test_the_empty_hidden_markov_model_has_axes_and_its_states_stay(start):
 
 def test_a_typed_point_comes_into_view_with_the_others(start):
     user = start()
-
-    def far_away(dialog):
-        fill(dialog.fields["x"], "100")
-        fill(dialog.fields["y"], "50", Qt.Key.Key_Return)
-
-    user.answering(lambda: user.keys("T"), far_away)
+    user.keys("T")
+    type_cells("100", "50")
     assert len(user.state.data) == 7 and user.canvas.figure.panes[0].plot.bounds.contains(user.state.data.points).all()
 
 

@@ -29,7 +29,7 @@ def test_the_house_style_is_kept_and_is_carried_by_a_lesson(start):
     user = start("perceptron")
 
     def restyle(dialog):
-        choose(dialog.letter, "w")
+        choose(dialog.letter, "β")
         for name, text in zip(("x from", "x to", "y from", "y to"), ("0", "10", "0", "5"), strict=True):
             fill(named(dialog, name, QLineEdit), text)
         press_button(dialog, "OK")
@@ -37,7 +37,7 @@ def test_the_house_style_is_kept_and_is_carried_by_a_lesson(start):
     user.answering(lambda: user.menu("House style"), restyle)
     user.keys("Ctrl+2")
     headings = [heading for table in user.settle().tables for heading in table.columns]
-    assert "w₁" in headings and "θ" not in "".join(headings) + user.state.pane_frame.equation
+    assert "β₁" in headings and "θ" not in "".join(headings) + user.state.pane_frame.equation
     later = start("perceptron")
     later.keys("Ctrl+N")
     assert later.state.viewport.bounds == (0, 10, 0, 5)
@@ -45,6 +45,6 @@ def test_the_house_style_is_kept_and_is_carried_by_a_lesson(start):
     lesson = from_json("a", to_json(user.state.to_save()), dataset)
     remember_house(HouseStyle(colours=("#aa00aa",)))
     student = start(opened=of_lesson(lesson))
-    assert student.state.display.house.letter == "w" and student.state.display.theme.groups[0] != "#aa00aa"
+    assert student.state.display.house.letter == "β" and student.state.display.theme.groups[0] != "#aa00aa"
     student.press("Leave")
     assert student.state.display.theme.groups[0] == "#aa00aa"

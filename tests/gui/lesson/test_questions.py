@@ -26,7 +26,7 @@ def feedback(user):
 
 
 def go_on(user):
-    user.press("Next")
+    click(user.window.lesson_card.controls.next)
     user.settle()
 
 
@@ -148,7 +148,7 @@ def test_the_gallery_shows_progress_and_the_recap_opens_the_next_lesson(start, t
     click(named(user.window, "The nearest"))
 
     def look(gallery):
-        assert gallery.list.item(1).text() == "Homework\n1 of 7"
+        assert gallery.list.item(1).text() == "Homework\n1 of 7, 1 first time"
         fill(gallery.search, "loss", Qt.Key.Key_Return)
 
     user.answering(lambda: user.keys("Ctrl+L"), look)

@@ -208,14 +208,14 @@ def test_a_course_is_ordered_edited_undone_recovered_handed_out_and_exported(sta
     user = start()
 
     def arrange(dialog):
-        user.answering(lambda: press_button(dialog, "Add a file"), giving_path(own))
+        press_button(dialog, "Add a file")
         press_button(dialog, "Earlier")
         dialog.tree.setCurrentItem(dialog.tree.topLevelItem(0).child(1))
         fill(dialog.chapter, "Week 2", Qt.Key.Key_Tab)
         dialog.tree.setCurrentItem(dialog.tree.topLevelItem(0).child(0))
         press_button(dialog, "Open")
 
-    user.answering(lambda: user.menu("New course"), choosing("lloyd"), arrange, lambda dialog: None)
+    user.answering(lambda: user.menu("New course"), choosing("lloyd"), arrange, giving_path(own))
     user.keys("Ctrl+B")
     user.window.builder.fields["words"].insertPlainText(" More.")
     course = user.state.to_save()

@@ -8,21 +8,13 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton
 
 from playground import Dataset
 from playground.core.table import cell_text
-from tests.gui.driver import click, fill, giving_path, mouse, named, pause, wait_until
-
-
-def type_cells(user, *texts):
-    for text in texts:
-        for sign in text:
-            QTest.keyClick(QApplication.focusWidget(), sign)
-        QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Return)
-        pause(0)
+from tests.gui.driver import click, fill, giving_path, mouse, named, type_cells, wait_until
 
 
 def typing(start, algorithm, rows, **params):
     user = start(algorithm, Dataset(classes=("A", "B")), **params)
     user.keys("T")
-    type_cells(user, *rows.split())
+    type_cells(*rows.split())
     return user
 
 
@@ -68,7 +60,7 @@ def test_typed_classes_replace_the_unused_letters_and_stay_in_order(start):
 def test_words_make_categories_and_a_bad_number_changes_nothing(start):
     user = typing(start, "naive-bayes", "sunny 3 no rain 4 yes sunny 5 yes")
     assert user.state.data.scales == (("sunny", "rain"), None) and user.state.data.x.tolist() == [0, 1, 0]
-    type_cells(user, "rain", "four")
+    type_cells("rain", "four")
     assert len(user.state.data) == 3 and user.notice.startswith("Row 4, y:")
 
 

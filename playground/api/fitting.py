@@ -59,11 +59,11 @@ class Run(engine.Run):
         self, path: File, blank: bool = False, fractions: bool = False, probe: tuple[float, float] | None = None
     ) -> None:
         """As .csv, .tex or .md, or as a .pdf with a picture for each step. A `blank` sheet is to be filled in."""
-        scene = replace(self.scene, probe=probe, fractions=fractions, show_names=len(self.data) <= 30)
+        scene = replace(self.scene, probe=probe, fractions=fractions)
         save_working(self, scene, Path(path), blank)
 
     def player(self, **options: Any) -> "Embedded":
-        """For a notebook: the live page, with its timeline. It takes the options of `render`."""
+        """For a notebook: the run in a player, with its timeline. It takes the options of `render`."""
         render(self, stream := io.BytesIO(), format="html", **options)
         return Embedded(stream.getvalue().decode())
 

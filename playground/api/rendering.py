@@ -38,6 +38,7 @@ def render(
     size: tuple[int, int] | str = (1920, 1080),
     *,
     format: str | None = None,
+    live: bool = False,
     worksheet: bool = False,
     step: int | None = None,
     all_steps: bool = False,
@@ -80,17 +81,28 @@ def render(
     known = [part.name for part in fields(ExportOptions)]
     if strays := look.keys() - set(known):
         raise unknown("export option", min(strays), known)
-    options, kind = ExportOptions(size, **look), export_format(Path(path))
+    options, is_site = ExportOptions(size, **look), isinstance(run, Course) and not Path(path).suffix
+    kind = "html" if is_site else export_format(Path(path))
+    if live and (kind != "html" or sweep is not None):
+        raise PlaygroundError("A live page is one .html file, or a folder for a course. It takes no sweep.")
     if (step is not None) + all_steps + (sweep is not None) + orbit > 1:
         raise PlaygroundError("Ask for one of these: a step, all steps, a sweep or an orbit.")
     application(window=False)
     from playground.export import contents, lesson_pages
     from playground.export.renderer import Renderer
 
+    if isinstance(run, Course) and kind == "html":
+        if not is_site:
+            raise PlaygroundError("A course becomes a site of several pages, so name a folder.")
+        from playground.export.writing import export_site
+
+        return export_site(run, Path(path), Renderer(options), live, progress)
     if isinstance(run, Course):
         return _export(lesson_pages.of_course(run), Path(path), Renderer(options), progress)
     if isinstance(run, Lesson):
         options = options.in_style(run.house) if run.house and options.house == HouseStyle() else options
+        if live:
+            return _export_live(run, Path(path), Renderer(options))
         return _export_lesson(run, Path(path), Renderer(options), worksheet, progress)
     if worksheet:
         raise PlaygroundError("A worksheet is made from a whole lesson.")
@@ -136,6 +148,8 @@ def render(
         warnings.warn(f"One pane shows no model. {problem}", PlaygroundWarning, stacklevel=2)
     if step is not None:
         scene = replace(scene, step=step_index(step, renderer.cache.step_count))
+    if live:
+        return _export_live(scene, Path(path), renderer)
     whole = all_steps or (kind in ANIMATED and step is None)
     pages = contents.whole_run(scene, renderer, max_frames) if whole else contents.still(scene)
     return _export([replace(page, grid=Grid() if grid else None) for page in pages], Path(path), renderer, progress)
@@ -151,6 +165,12 @@ def _into_stream(stream: BinaryIO, kind: str | None, write: Callable[[Path], lis
     return []
 
 
+def _export_live(subject: Scene | Lesson, path: Path, renderer: "Renderer") -> list[Path]:
+    from playground.export.writing import export_live
+
+    return export_live(subject, path, renderer)
+
+
 def _export_lesson(
     lesson: Lesson, path: Path, renderer: "Renderer", worksheet: bool, progress: Callable[[int, int], None]
 ) -> list[Path]:
@@ -158,8 +178,7 @@ def _export_lesson(
 
     if worksheet:
         return writing.export_worksheet(lesson_pages.stages(lesson), path, renderer, progress)
-    is_live = export_format(path) == "html"
-    pages = lesson_pages.live_stages(lesson, renderer) if is_live else lesson_pages.stages(lesson)
+    pages = lesson_pages.to_read(lesson) if export_format(path) == "html" else lesson_pages.stages(lesson)
     return _export(pages, path, renderer, progress)
 
 

@@ -75,7 +75,8 @@ def _add_source(parser: argparse.ArgumentParser) -> None:
 def _add_export(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("-o", "--output", type=Path, required=True, metavar="OUT", help=".png .svg .pdf .gif .pptx .mp4 or .html")
-    add("--course", action="store_true", help="every built-in lesson as a live page, in the folder OUT")
+    add("--course", action="store_true", help="the built-in course, as a site in the folder OUT")
+    add("--live", action="store_true", help="a page that runs the playground itself; see web-runtime")
     add("--worksheet", action="store_true", help="a lesson as a PDF to fill in, and its key")
     add("--title-text", default="", metavar="TEXT", help="your own title; $…$ is mathematics")
     add("--caption-text", default="", metavar="TEXT")
@@ -96,7 +97,7 @@ def _add_export(parser: argparse.ArgumentParser) -> None:
     add("--orbit", action="store_true", help="a film that goes once round the surface")
     add("--colours", type=lambda text: text.split(","), default=argparse.SUPPRESS, metavar="#RRGGBB,…")
     add("--marker-size", type=float, default=argparse.SUPPRESS, metavar="FACTOR")
-    add("--letter", choices=("theta", "beta", "w"), default=argparse.SUPPRESS, help="for the coefficients")
+    add("--letter", metavar="theta|beta|w", default=argparse.SUPPRESS, help="for the coefficients")
     add("--background", choices=BACKGROUNDS, default="light")
     add("--text-size", type=float, default=1.0, metavar="FACTOR")
     for part in (*PARTS, "equation", "embed_scene"):
@@ -106,8 +107,9 @@ def _add_export(parser: argparse.ArgumentParser) -> None:
 def parser_of(command: str) -> argparse.ArgumentParser:
     descriptions = {
         "": "Open the window. The other commands are `playground list`, `fit`, `render`, `check`, `assign`, "
-        "`mark`, `copy` and `desktop`.",
+        "`mark`, `copy`, `desktop` and `web-runtime`.",
         "desktop": "Add the playground to Applications or to the desktop's menu, with its icon and file types.",
+        "web-runtime": "Get the Python that a live page runs on. It is needed once.",
         "list": "List the algorithms with their parameters, the datasets and the lessons.",
         "fit": "Fit an algorithm and print the summary.",
         "render": "Export a picture, an animation or a deck. It needs no display.",
@@ -138,6 +140,8 @@ def parser_of(command: str) -> argparse.ArgumentParser:
         parser.add_argument("--exercise", action="store_true", help="blank its key function, for `check` to compare")
     elif command == "desktop":
         parser.add_argument("--remove", action="store_true", help="take it out again")
+    elif command == "web-runtime":
+        parser.add_argument("zip", nargs="?", type=Path, metavar="FILE.zip", help="its files, instead of npm and pip")
     elif command != "list":
         _add_source(parser)
     if command in ("list", "fit"):

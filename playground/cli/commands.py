@@ -18,10 +18,10 @@ from playground.cli import homework, listing
 from playground.cli.arguments import parser_of
 from playground.core import Algorithm, PlaygroundError, registry
 from playground.export.options import ExportOptions
-from playground.files.disk import make_folder, read_bytes, write_text
+from playground.files.disk import read_bytes, write_text
 from playground.files.scenes import LESSON_SUFFIX
 from playground.library import lessons
-from playground.library.sources import Opened, Source
+from playground.library.sources import Opened, Source, of_course
 from playground.plugins import loading
 from playground.plugins.copies import id_for, source_of_copy
 from playground.qt.application import application
@@ -55,31 +55,19 @@ def _fit(options: argparse.Namespace) -> None:
             "probe": options.probe or scene.probe,
             "fractions": options.fractions or scene.fractions,
         }
-        shown = replace(scene, panes=run.scene.panes, show_names=scene.show_names or len(scene.data) <= 30, **given)
+        shown = replace(scene, panes=run.scene.panes, **given)
         fitting.save_working(run, shown, options.tables, options.blank)
     print((listing.summary_json if options.json else listing.summary_text)(run, scene.sealed))
 
 
-def _render_course(options: argparse.Namespace) -> None:
-    look = {
-        name: getattr(options, name) for name in ("size", "background", "text_size", "embed_scene") if name in options
-    }
-    course, folder = {name: lessons.lesson(name) for name in lessons.lesson_ids()}, options.output
-    make_folder(folder)
-    for name, lesson in course.items():
-        print(*fitting.render(lesson, folder / f"{name}.html", **look), flush=True)
-    from playground.export.renderer import THEMES
-    from playground.export.web import index_html
+def _web_runtime(options: argparse.Namespace) -> None:
+    from playground.export.web import runtime
 
-    write_text(folder / "index.html", index_html(course, THEMES[options.background]))
-    print(folder / "index.html")
+    print(f"The runtime for live pages is in {runtime.install(options.zip)}")
 
 
 def _render(options: argparse.Namespace) -> None:
-    if options.course:
-        _render_course(options)
-        return
-    opened = _open(options)
+    opened = of_course(lessons.built_in_course()) if options.course and not options.file else _open(options)
     if opened.table:
         pane = opened.scene.panes[0]
         fitting.warn_of_unlike_axes(registry.find(pane.algorithm), pane.params, opened.scene.data)
@@ -98,7 +86,12 @@ def _render(options: argparse.Namespace) -> None:
         options.table,
     )
     one_stage = any(each is not None for each in narrowing) or options.all_steps or options.param or options.layer
-    whole_lesson = not one_stage and options.output.suffix.lower() in (".pdf", ".pptx", ".html")
+    whole_lesson = not one_stage and options.output.suffix.lower() in (
+        ".pdf",
+        ".pptx",
+        ".html",
+        *[""] * bool(opened.course),
+    )
 
     def progress(done: int, total: int) -> None:
         if total > 1 and sys.stderr.isatty():
@@ -115,6 +108,7 @@ def _render(options: argparse.Namespace) -> None:
         "camera",
         "table",
         "orbit",
+        "live",
         "grid",
     )
     look = [part.name for part in fields(ExportOptions) if part.name != "size"]
@@ -213,6 +207,7 @@ _COMMANDS: dict[str, Callable[[argparse.Namespace], int | None]] = {
     "mark": homework.mark,
     "copy": _copy,
     "desktop": _desktop,
+    "web-runtime": _web_runtime,
     "": _window,
 }
 

@@ -55,7 +55,7 @@ def assign(options: argparse.Namespace) -> None:
 
 
 def mark(options: argparse.Namespace) -> None:
-    from playground.gui.preferences import home
+    from playground.qt.places import home
 
     require_sheet_name(options.output)
     _spare(options.output, options.roster)

@@ -220,7 +220,10 @@ def as_tuples(array: Array) -> tuple[Any, ...]:
 
 
 def with_probability(row: Sequence[float], column: int, value: float) -> list[float]:
-    """The row with one entry set, and the others scaled so that it still sums to 1."""
+    """The row with one entry set, and still summing to 1. A row is typed from the left, so later entries give way."""
+    if 0 < column < len(row) - 1 and (left := 1 - math.fsum(row[:column])) >= value - 1e-12 and left > 0:
+        later = with_probability([entry / left for entry in row[column:]], 0, min(value / left, 1))
+        return [*row[:column], value, *(entry * left for entry in later[1:])]
     if len(row) == 1:
         return [1.0]
     rest = math.fsum(row) - row[column]

@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from playground.core import Chart
+from playground.core import Chart, PlaygroundError
 from playground.core.errors import unknown
 from playground.draw.charts.chart import paint_chart
-from playground.draw.grid import Grid, best_columns, lay_out_grid
+from playground.draw.grid import LEAST_PANEL, ROOMY_PANEL, Grid, best_columns, lay_out_grid
 from playground.draw.layers import FigureLayer, Painting, Stack
 from playground.draw.layout import PaneLayout, Room, Style, area_and_foot, lay_out
 from playground.draw.legend import ROW, Entries, in_rows, merged, paint_strip, row_width, strip_height
@@ -95,6 +95,11 @@ class Figure:
             layouts, foot = self._laid_out(scene, room, style, legend, grid)
             if (fitted := fitted_headings(self.ruler, style, frames, scores, layouts[0].title.width)) != style:
                 layouts, foot = self._laid_out(scene, room, fitted, legend, grid)
+            if grid and min(layouts[0].plot[2:]) < ROOMY_PANEL and fitted.score_line:
+                scores, fitted = [""] * len(frames), replace(fitted, score_line=False)
+                layouts, foot = self._laid_out(scene, room, fitted, legend, grid)
+            if grid and min(layouts[0].plot[2:]) <= LEAST_PANEL:
+                raise PlaygroundError(f"This size has no room for {len(frames)} panels. Choose a larger one, or fewer.")
             for pane, frame, layout, score in zip(self.panes, frames, layouts, scores, strict=True):
                 pane.rise, pane.score = self.rise, score
                 pane.show(scene, frame, layout, fitted)

@@ -8,6 +8,8 @@ from playground.draw.layout import PaneLayout, Style, title_height
 from playground.draw.rect import Rect
 
 BETWEEN = 10.0
+LEAST_PANEL, ROOMY_PANEL = 20, 60
+"""A panel that is not roomy leaves its score out."""
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,7 @@ def panel_size(area: Rect, panels: int, columns: int, style: Style) -> tuple[flo
     rows, (left, bottom) = math.ceil(panels / columns), _margins(style)
     width = (area.width - left - BETWEEN * (columns - 1)) / columns
     height = (area.height - bottom) / rows - _heading(style) - 4
-    return style.shaped(max(width, 20), max(height, 20), slack=1.15)
+    return style.shaped(max(width, LEAST_PANEL), max(height, LEAST_PANEL), slack=1.15)
 
 
 def _margins(style: Style) -> tuple[float, float]:

@@ -144,7 +144,7 @@ def _headings(body: Rect, style: Style, titled: bool) -> tuple[Rect, Rect, Rect,
         line * style.score_line,
         18 * style.hyperparameters,
         caption * style.caption,
-        line * style.equation,
+        (line + 3) * style.equation,
     ):
         band, body = body.split_down(round(height))
         bands.append(band.adjusted(14, 0, 0, 0))
@@ -208,6 +208,7 @@ def _single_pane(
         else:
             has_room = body.width > 0.75 * NARROW and "strip" not in places
             others = [index for index in others[:1] if has_room and places[index] == "beside"]
+        others = [enlarged] if enlarged is not None and enlarged not in others else others
     if room.main_chart_only:
         others = [enlarged] if enlarged is not None and others else others[:1]
     if room.column is not None and (fitting := how_many_fit(room.column, places=[places[at] for at in others])) < len(

@@ -1,5 +1,6 @@
 """The values that a numeric hyperparameter takes along its slider, in a sweep and in an error curve."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -8,6 +9,8 @@ import numpy as np
 from playground.core import Algorithm, Dataset
 from playground.core.parameters import Number, applies
 from playground.core.settings import as_measured, resolve, with_defaults
+
+NOTCHES = 400
 
 
 def sweepable(algorithm: Algorithm, values: Mapping[str, Any]) -> dict[str, Number]:
@@ -36,6 +39,15 @@ def spaced(parameter: Number, low: float, high: float, size: int) -> list[float]
     """Up to `size` round values from one end to the other, evenly spaced as on the slider."""
     space = np.geomspace if parameter.log and min(low, high) > 0 else np.linspace
     return list(dict.fromkeys(tidy(parameter, value) for value in space(low, high, size)))
+
+
+def slider_stops(parameter: Number, low: float, high: float) -> list[float]:
+    if parameter.log and low > 0:
+        powers = np.arange(math.ceil(40 * math.log10(low)), math.floor(40 * math.log10(high)) + 1) / 40
+        values = [0.0] * (parameter.low == 0) + [low, *(float(f"{10**power:.2g}") for power in powers), high]
+    else:
+        values = np.linspace(low, high, (NOTCHES if parameter.whole else 100) + 1).tolist()
+    return sorted({tidy(parameter, value) for value in values})
 
 
 def tidy(parameter: Number, value: float) -> float:

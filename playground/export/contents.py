@@ -2,15 +2,17 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import Any
 
 import numpy as np
 
-from playground.core import SURFACE, PlaygroundError, Table, number, registry
+from playground.core import SURFACE, Algorithm, CannotFit, Dataset, PlaygroundError, Table, number, registry
 from playground.core.errors import unknown
 from playground.core.number_kinds import is_whole
+from playground.core.settings import resolve
 from playground.draw.figure import Banner
 from playground.draw.grid import Grid
 from playground.engine.frame import Frame
@@ -42,7 +44,7 @@ class Page:
     aside: str = ""
     """The question or its answer, as markup."""
     settings: tuple[tuple[str, str], ...] = ()
-    """The label and the value of each control that leads to it on a live page."""
+    """The label and the value of each control that leads to it in a player."""
     grid: Grid | None = None
     scores: Sequence[str] | None = ()
     """The ids of the facts to print over the plot. None is the main ones."""
@@ -53,8 +55,6 @@ class Page:
     """For which a film shows it, if it is a frame of a smooth movement."""
     table: Table | None = None
     """One that a question asks for. It takes the place of the charts."""
-    opens: bool = False
-    """The controls start here."""
 
     @property
     def derived(self) -> tuple[Line, ...]:
@@ -79,6 +79,16 @@ def whole_run(scene: Scene, renderer: Renderer, most: int = DEFAULT_FRAMES) -> l
     ]
 
 
+def _ends_that_fit(algorithm: Algorithm, name: str, given: Mapping[str, Any], train: Dataset) -> tuple[float, float]:
+    """The slider's, without such values as more neighbours than there are points."""
+    ends, fitting = slider_ends(algorithm, name, given, train), []
+    for value in spaced(sweepable(algorithm, given)[name], *ends, 24):
+        with suppress(CannotFit):
+            algorithm.check(train, resolve(algorithm, {**given, name: value}, train))
+            fitting.append(value)
+    return (fitting[0], fitting[-1]) if fitting else ends
+
+
 def sweep(
     scene: Scene, names: str | Sequence[str], values: Sequence[Any] | None = None, pane: int = 0, grid: bool = False
 ) -> list[Page]:
@@ -92,17 +102,26 @@ def sweep(
     if values is None:
         train = Run(algorithm, scene.data, given, scene.seed, holdout=scene.holdout).split.train
         size = (PANELS if grid else FRAMES)[len(names)]
-        lists = [spaced(parameters[name], *slider_ends(algorithm, name, given, train), size) for name in names]
+        lists = [spaced(parameters[name], *_ends_that_fit(algorithm, name, given, train), size) for name in names]
     elif len(lists := [values] if len(names) == 1 else list(values)) != len(names) or not all(map(np.ndim, lists)):  # type: ignore[list-item]
         raise PlaygroundError("A sweep of two hyperparameters takes two lists of values, or none.")
+    lists = [list(dict.fromkeys(map(parameters[name].checked, each))) for name, each in zip(names, lists, strict=True)]
+    digits = next(
+        (
+            each
+            for each in range(3, 17)
+            if all(len({number(value, each) for value in own}) == len(own) for own in lists)
+        ),
+        17,
+    )
     if not 1 <= (total := math.prod(map(len, lists))) <= MAX_FRAMES:
         raise PlaygroundError(f"A sweep has 1 to {MAX_FRAMES:,} values, not {total:,}.")
     if grid and total > MAX_PANELS:
         raise PlaygroundError(f"A grid has up to {MAX_PANELS} panels, not {total:,}.")
     pages = []
     for chosen in product(*lists):
-        changes = {name: parameters[name].checked(value) for name, value in zip(names, chosen, strict=True)}
-        settings = tuple((parameters[name].label, number(value)) for name, value in changes.items())
+        changes = dict(zip(names, chosen, strict=True))
+        settings = tuple((parameters[name].label, number(value, digits)) for name, value in changes.items())
         banner = Banner(words=escaped(", ".join(map(" = ".join, settings))))
         pages.append(Page(scene.with_pane(pane, params={**given, **changes}), None, banner, settings=settings))
     if not grid:

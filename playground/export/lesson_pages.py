@@ -1,30 +1,18 @@
-"""A lesson's pages: as slides, with each question before its answer, or with its controls at sampled values."""
+"""A lesson's pages: as slides, with each question before its answer, or as a copy to read."""
 
-from collections.abc import Iterator
 from dataclasses import replace
-from itertools import product
 from string import ascii_uppercase
-from typing import Any
 
-from playground.core import number, registry
-from playground.core.parameters import Choice, applies
-from playground.core.settings import with_defaults
+from playground.core import number
 from playground.draw.figure import Banner
-from playground.engine import automatic, pane_edits
 from playground.engine.markup import escaped
-from playground.engine.sweeps import slider_ends, spaced, sweepable, thinned
 from playground.export.contents import Page
-from playground.export.renderer import Renderer
 from playground.lessons import rules
 from playground.lessons.course import Course
 from playground.lessons.following import Following
 from playground.lessons.judging import Judge
 from playground.lessons.lesson import ASSIGNMENT, Lesson, Stage
 from playground.lessons.questions import Question
-
-SAMPLED_VALUES = {1: 7, 2: 4}
-"""For each control, by how many there are."""
-SAMPLED_STEPS = 12
 
 
 def asked(question: Question) -> str:
@@ -92,56 +80,14 @@ def stages(lesson: Lesson) -> list[Page]:
     return pages
 
 
-def _sampled(page: Page, stage: Stage) -> Iterator[tuple[str, str, dict[str, Any]]]:
-    """Each pinned control's name and label, and its values by their words, the stage's own among them."""
-    scene = automatic.settle(page.scene)
-    algorithm, given = registry.find(scene.panes[0].algorithm), scene.panes[0].params
-    values, numbers = with_defaults(algorithm, given), sweepable(algorithm, given)
-    pinned = [
-        algorithm.parameters[name]
-        for name in (algorithm.main_settings if stage.controls is None else stage.controls)
-        if name in numbers
-        or (isinstance(each := algorithm.parameters.get(name), Choice) and applies(each.when, values))
-    ][: max(SAMPLED_VALUES)]
-    for parameter in pinned:
-        name, own = parameter.name, values[parameter.name]
-        if isinstance(parameter, Choice):
-            yield name, parameter.label, {words: value for value, words in parameter.options.items()}
-            continue
-        ends = slider_ends(algorithm, name, given, automatic.training_points(scene, 0))
-        solved = stage.question and stage.question.solved and stage.question.solved.panes[0].params.get(name)
-        some = {*spaced(numbers[name], *ends, SAMPLED_VALUES[len(pinned)]), own, solved or own} - {None}
-        options = {number(value): value for value in [*sorted(some), *([] if own is None else [own])]}
-        yield name, parameter.label, options | ({numbers[name].none or "Auto": None} if own is None else {})
-
-
-def live_stages(lesson: Lesson, renderer: Renderer) -> list[Page]:
-    """A stage with no controls to pin gets its timeline."""
+def to_read(lesson: Lesson) -> list[Page]:
+    """Each stage with its whole derivation, and once more if there is something to reveal. A goal stays unsolved."""
     pages = []
     for index, stage in enumerate(lesson.stages):
-        opening = _opening(lesson, index)
-        if stage.question and lesson.handout == ASSIGNMENT:
-            pages.append(replace(opening, opens=True))
-            continue
-        page = _revealed(opening, stage)
-        if (page.scene, page.step) != (opening.scene, opening.step):
-            pages.append(replace(opening, is_asking=True))
-        scene = automatic.settle(replace(page.scene, viewport=page.scene.shown_viewport))
-        if controls := list(_sampled(page, stage)):
-            own = with_defaults(registry.find(scene.panes[0].algorithm), scene.panes[0].params)
-            for chosen in product(*(options.items() for *_, options in controls)):
-                values = {name: value for (name, *_), (_, value) in zip(controls, chosen, strict=True)}
-                settings = tuple((label, words) for (_, label, _), (words, _) in zip(controls, chosen, strict=True))
-                opens = all(own[name] == value for name, value in values.items())
-                pages.append(
-                    replace(page, scene=pane_edits.with_values(scene, 0, values), settings=settings, opens=opens)
-                )
-            continue
-        renderer.fit(scene)
-        last = renderer.cache.step_count - 1
-        now = last if page.step is None else min(page.step, last)
-        for step in sorted({*thinned(last + 1, SAMPLED_STEPS), now}):
-            pages.append(replace(page, scene=scene, step=step, settings=(("Step", str(step)),), opens=step == now))
+        opening = replace(_opening(lesson, index), lines=len(stage.derivation))
+        page = opening if stage.question and lesson.handout == ASSIGNMENT else _revealed(opening, stage)
+        is_same = (page.scene, page.step, page.table) == (opening.scene, opening.step, opening.table)
+        pages += [page] if is_same else [replace(opening, is_asking=True), page]
     return pages
 
 

@@ -7,13 +7,17 @@ from dataclasses import replace
 from pathlib import Path
 
 from playground.core import PlaygroundError
-from playground.export import movies, stills, web
+from playground.engine.scene import Scene
+from playground.export import lesson_pages, movies, stills
 from playground.export.contents import Page, page_frames
 from playground.export.deck import write_deck
 from playground.export.options import export_format
 from playground.export.renderer import Renderer
+from playground.export.web import live, player
 from playground.export.worksheet import sheet_and_key, write_worksheet
-from playground.files.disk import staging
+from playground.files.disk import staging, write_text
+from playground.lessons.course import Course
+from playground.lessons.lesson import Lesson
 
 Progress = Callable[[int, int], None]
 """`(done, total)`. It may raise to cancel the export."""
@@ -45,6 +49,18 @@ def export_worksheet(pages: Sequence[Page], path: Path, renderer: Renderer, prog
     return [path, key_path(path)][: len(parts)]
 
 
+def export_live(subject: Scene | Lesson, path: Path, renderer: Renderer) -> list[Path]:
+    write_text(path, live.page_html(subject, renderer))
+    return [path]
+
+
+def export_site(course: Course, place: Path, renderer: Renderer, is_live: bool, progress: Progress) -> list[Path]:
+    def reading_copy(lesson: Lesson) -> str:
+        return player.page_html(lesson_pages.to_read(lesson), renderer)
+
+    return live.write_site(course, place, renderer, None if is_live else reading_copy, progress)
+
+
 def export(pages: Sequence[Page], path: Path, renderer: Renderer, progress: Progress = lambda *_: None) -> list[Path]:
     """Returns the files written. Several PNG or SVG frames are numbered: figure-001.png, figure-002.png…"""
     kind = export_format(path)
@@ -70,7 +86,7 @@ def export(pages: Sequence[Page], path: Path, renderer: Renderer, progress: Prog
                 file = scratch.with_stem(f"{scratch.stem}-{place:03}") if len(pages) > 1 else scratch
                 file.write_bytes(encode(renderer, frame))
         elif kind == "html":
-            scratch.write_text(web.page_html(counted(), renderer), encoding="utf-8")
+            scratch.write_text(player.page_html(counted(), renderer), encoding="utf-8")
         elif kind == "pptx":
             write_deck(scratch, renderer, counted())
         elif kind == "mp4":

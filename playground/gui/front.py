@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QWidget
 
 from playground.engine.compute.worker import Worker
 from playground.engine.run import Run
-from playground.gui import preferences
 from playground.gui.widgets import prompts
 from playground.gui.widgets.background import in_background
 from playground.interaction.front import Result
+from playground.qt import places
 from playground.qt.surface import RULER
 
 
@@ -23,7 +23,7 @@ class QtFront:
 
     @property
     def home(self) -> Path:
-        return preferences.home()
+        return places.home()
 
     @property
     def finished_runs(self) -> list[Run]:

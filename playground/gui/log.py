@@ -11,7 +11,7 @@ from typing import TextIO
 
 from PySide6.QtCore import qVersion
 
-from playground.gui.preferences import home
+from playground.qt.places import home
 
 LONGEST = 1_000_000
 """Bytes, after which the file becomes the old one."""

@@ -286,6 +286,7 @@ class Menus:
         in_course("Chapters and lessons…", self.courses.edit)
         in_course("Save the course for students…", self.courses.save_for_students)
         in_course("Export the course…", self.courses.export)
+        in_course("Export the course as a live site…", self.courses.export_site)
         add_work = partial(self._add, menu.addMenu("&Homework"), when=lambda: state.lesson)
         add_work("Aim and recap…", homework.edit_summary, id="summary")
         add_work("Check the lesson", homework.check, id="check")

@@ -1,19 +1,13 @@
 """What the window remembers between starts."""
 
 import json
-import os
-from pathlib import Path
 
-from PySide6.QtCore import QSettings, QStandardPaths
+from PySide6.QtCore import QSettings
 
 from playground.core import PlaygroundError
 from playground.engine.house_style import HouseStyle
 from playground.files.lesson_records import read_house_style
-
-
-def home() -> Path:
-    shared = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
-    return Path(os.environ.get("PLAYGROUND_HOME") or Path(shared) / "model-playground")
+from playground.qt.places import home
 
 
 def _settings() -> QSettings:

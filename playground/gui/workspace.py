@@ -13,7 +13,7 @@ from playground.draw.rect import Rect
 from playground.gui.canvas.view import Canvas
 from playground.gui.code.panel import Code
 from playground.gui.lesson.card import StageWork
-from playground.gui.panels.form import Form, pinned_settings
+from playground.gui.panels.form import Form
 from playground.gui.panels.mechanism import Details, Scores
 from playground.gui.panels.notice import Floating
 from playground.gui.panels.timeline import Timeline
@@ -23,6 +23,7 @@ from playground.gui.widgets.basic import BY_TAB, button, column, framed, scrolle
 from playground.gui.widgets.listening import listen
 from playground.interaction.display import MECHANISM, WORKING
 from playground.interaction.session import Session
+from playground.interaction.shown.settings import pinned_settings
 from playground.qt.surface import RULER
 
 TABS = {MECHANISM: "Mechanism", WORKING: "Working", "explain": "Explain", "evaluate": "Evaluate", "code": "Code"}

@@ -24,6 +24,8 @@ class Attempt:
     shows_hint: bool = False
     solution: Answer | None = None
     cells: Cells | None = None
+    checked: str = ""
+    """The cells as they were last checked."""
     order: tuple[int, ...] = ()
     """Of the choices."""
     cursor: Position | None = None

@@ -40,7 +40,7 @@ class Reading:
             self._place, self.current = place, 0
             self.current = max(self.shown - 1, 0)
             if stage and state.display.page in (MECHANISM, WORKING):
-                state.display.open_page(WORKING if stage.shows_working else MECHANISM)
+                state.display.open_page(WORKING if stage.shows_working and not stage.scene.enlarged else MECHANISM)
         self.current = min(self.current, max(self.shown - 1, 0))
         self._light()
 

@@ -39,6 +39,7 @@ def _unlit(stage: Stage, cache: RunCache) -> Iterator[str]:
     for place, line in enumerate(stage.derivation, start=1):
         step = step if line.step is None else line.step
         if line.lights:
+            cache.finish()
             known = names_to_light(cache.frame([SampleGrid(cache.scene.shown_viewport.bounds, cell=25)], step).panes[0])
             for name in (name for name in line.lights if name not in known):
                 yield f"Line {place} lights “{name}”, which is not on show. These are: {', '.join(known)}."

@@ -33,13 +33,13 @@ class Course:
 
     def for_students(self) -> "Course":
         """The teacher's own lessons lose their notes and solutions, and give everyone the same points."""
-
-        def handed_out(lesson: Lesson) -> Lesson:
-            stages = (
-                replace(stage, question=stage.question and replace(stage.question, varies=False))
-                for stage in lesson.stages
-            )
-            return replace(lesson, stages=tuple(stages)).for_practice()
-
         entries = (each if each.built_in else replace(each, lesson=handed_out(each.lesson)) for each in self.entries)
         return replace(self, entries=tuple(entries))
+
+
+def handed_out(lesson: Lesson) -> Lesson:
+    """A practice copy that asks for no student's ID."""
+    stages = (
+        replace(stage, question=stage.question and replace(stage.question, varies=False)) for stage in lesson.stages
+    )
+    return replace(lesson, stages=tuple(stages)).for_practice()

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from playground.lessons.following import Following
 from playground.lessons.lesson import ASSIGNMENT, MAX_STAGES, Lesson, Stage
 from playground.lessons.questions import Answer, Sheet
+from playground.lessons.versions import changed_since
 
 REVIEW = Lesson("Review", (), "These are questions that you missed the first time.", id="review")
 
@@ -43,3 +44,19 @@ def missed(lesson: Lesson, sheet: Sheet, reviewed: Sheet) -> Iterator[Stage]:
 
 def review_of(stages: Iterable[Stage]) -> Lesson:
     return replace(REVIEW, stages=tuple(stages)[:MAX_STAGES])
+
+
+def outcome(stage: Stage, answer: Answer | None, is_for_marks: bool) -> str:
+    question = stage.question
+    assert question
+    if answer and changed_since(answer, stage):
+        return "Has changed"
+    if is_for_marks:
+        return "Answered" if answer and answer.is_given else "Not answered"
+    if answer and answer.seemed_right:
+        return "Written" if question.kind == "write" else "Right in the end" if answer.missed else "✓ Right first time"
+    if answer and answer.saw_solution:
+        return "Solution seen"
+    if answer and answer.is_unchecked:
+        return "Not checked"
+    return "× Not yet" if answer and answer.tries and question.kind != "write" else "Not answered"

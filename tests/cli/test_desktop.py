@@ -39,6 +39,7 @@ def test_a_mac_gets_a_bundle_whose_program_starts_this_playground(tmp_path):
     assert [each["CFBundleTypeExtensions"] for each in described["CFBundleDocumentTypes"]] == [
         ["playground"],
         ["lesson"],
+        ["course"],
     ]
     assert Image.open(contents / "Resources" / f"{described['CFBundleIconFile']}.icns").format == "ICNS"
     program = contents / "MacOS" / described["CFBundleExecutable"]

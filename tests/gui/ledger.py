@@ -2,8 +2,8 @@
 
 from playground.engine.scene import Scene
 from playground.files.scenes import LESSON_SUFFIX, SCENE_SUFFIX
-from playground.gui.preferences import home
 from playground.library.sources import Source
+from playground.qt.places import home
 
 
 def things_in(document):

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from playground.core import Areas, Array, Bounds, Chart3D, Lines, Mark, Mesh, Points, Text, number
+from playground.draw.axes import multiples, round_step
 from playground.draw.geometry import Plot, clipped, ring_within, unbroken
 from playground.draw.mark_painter import MarkPainter
 from playground.draw.rect import Rect
@@ -99,7 +100,9 @@ def paint_3d(surface: Surface, chart: Chart3D, rect: Rect, theme: Theme, camera:
                 painter.points(view.flat(_some(mark, _is_over(plane, view.in_box(mark.xy), view) == is_over)))
         if plane and not is_over:
             painter.areas(view.flat(replace(plane, role="outlined")))
-    painter.paint([*_labels(chart, view), *(view.flat(mark) for mark in solid if isinstance(mark, Text))])
+    painter.paint(
+        [*_labels(chart, view, rect.width > 380), *(view.flat(mark) for mark in solid if isinstance(mark, Text))]
+    )
 
 
 def _on_floor(mark: Any, view: Projection) -> Any:
@@ -167,15 +170,21 @@ def _stage(view: Projection) -> Iterator[Mark]:
     yield Lines(_upright(view), "faint")
 
 
-def _labels(chart: Chart3D, view: Projection) -> Iterator[Text]:
+def _labels(chart: Chart3D, view: Projection, is_roomy: bool) -> Iterator[Text]:
     """Each name stands by the nearer of its axis's two edges, with an arrow to the side where it grows."""
     for axis, name in enumerate((chart.x_label, chart.y_label)):
-        along, out = np.eye(3)[axis], np.eye(3)[1 - axis] * (view.half[1 - axis] + 0.26)
+        along, out = np.eye(3)[axis], np.eye(3)[1 - axis] * (view.half[1 - axis] + 0.26 + 0.1 * is_roomy)
         x, y, _ = min((view.seen(out), view.seen(-out)), key=lambda place: place[2])
         across, up, _ = view.seen(along)
         arrow = "→↗↑↖←↙↓↘"[round(math.atan2(up, across) / (math.pi / 4)) % 8]
         if name:
             yield Text((x, y), f"{name} {arrow}" if across >= 0 else f"{arrow} {name}")
+    for axis in (0, 1) if is_roomy else ():
+        out = np.eye(3)[1 - axis] * (view.half[1 - axis] + 0.1)
+        out = min((out, -out), key=lambda place: view.seen(place)[2])
+        for value in multiples(view.low[axis], view.high[axis], round_step(view.high[axis] - view.low[axis], 3)):
+            along = view.in_box(np.where(np.eye(3)[axis], value, view.low))[axis]
+            yield Text(view.seen(out + along * np.eye(3)[axis])[:2], number(value, 4), "small")
     foot, top = _upright(view)
     if top[1] - foot[1] > 0.3:
         if chart.z_label:

@@ -3,10 +3,10 @@
 /* global numberVerdict */
 
 /**
- * @typedef {{label: string, values: string[], start: number}} Control
+ * @typedef {{label: string, values: string[]}} Control
  * @typedef {{html: string, feedback: string, right: boolean}} Choice
  * @typedef {{prompt: string, hint: string, choices: Choice[], key?: Key | null}} Question
- * @typedef {{title: string, controls: Control[], frames: number[], hidden: number | null, question: Question | null}} Stage
+ * @typedef {{title: string, controls: Control[], frames: number[], hidden: number | null, question: Question | null, note: string}} Stage
  * @typedef {{svg: string, alt: string, caption: string, words: number}} Frame
  */
 
@@ -93,7 +93,7 @@
       const row = add(box, "label", { className: "slider" });
       add(row, "span", { textContent: control.label });
       const slider = add(row, "input", { type: "range", max: String(control.values.length - 1) });
-      slider.value = String(control.start);
+      slider.value = "0";
       slider.oninput = () => (pause(), show());
       add(row, "output", {});
       return slider;
@@ -147,6 +147,7 @@
     const stage = stages[(place = index)];
     isHidden = stage.hidden !== null;
     byId("stage").innerHTML = stage.title;
+    byId("note").textContent = stage.note;
     byId("question").textContent = "";
     if (stage.question) buildQuestion(stage.question, byId("question"));
     buildControls(stage);

@@ -18,7 +18,6 @@ from playground.engine.compute.worker import Worker
 from playground.engine.printing import Printed, new_log, printing_to
 from playground.engine.scene import MAX_PANES
 from playground.files.disk import make_folder, read_text, stamp_of, write_text
-from playground.gui.preferences import home
 from playground.gui.widgets import prompts
 from playground.gui.widgets.background import in_background
 from playground.interaction.commands.model import choose_algorithm
@@ -29,6 +28,7 @@ from playground.plugins.copies import id_for, source_of_copy
 from playground.plugins.exercises import Comparison, compare
 from playground.plugins.old_copies import is_outdated, original_of
 from playground.plugins.process import connection, stand_in
+from playground.qt.places import home
 
 AUTOSAVE, WATCH = 600, 500
 """Milliseconds."""

@@ -13,7 +13,6 @@ from playground.engine.markup import plain
 from playground.files import progress
 from playground.gui.dialogs.cards import Card, algorithm_cards, dataset_cards, lesson_cards, words_of
 from playground.gui.document.opener import Opener
-from playground.gui.preferences import home
 from playground.gui.widgets.basic import button, column, label, row, with_properties
 from playground.gui.widgets.prompts import place_before_the_user
 from playground.gui.widgets.slices import Slices
@@ -23,6 +22,7 @@ from playground.interaction.session import Session
 from playground.lessons.course import Entry
 from playground.lessons.revising import tally
 from playground.library.sources import Source
+from playground.qt.places import home
 
 REVIEWING = "review"
 THUMBNAIL = QSize(172, 108)

@@ -4,10 +4,12 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
+from playground.core.scales import worded
 from playground.engine.arithmetic import typed_number
 from playground.engine.markup import escaped
 from playground.gui.widgets.basic import Dropdown
 from playground.gui.widgets.prompts import Questions, answer
+from playground.interaction.commands.point_table import place_typed
 from playground.interaction.commands.points import rename, typed_sequence
 from playground.interaction.commands.view import probe_at, set_limits
 from playground.interaction.session import Session
@@ -31,8 +33,13 @@ class TypedEntries:
         self._ask("Axis limits", fields, lambda *edges: set_limits(self._state, list(map(typed_number, edges))))
 
     def probe(self) -> None:
-        x, y = (f"{value:.4g}" for value in self._state.probe or self._state.viewport.bounds.centre)
-        self._ask("Probe at", {"x": x, "y": y}, lambda *at: probe_at(self._state, list(map(typed_number, at))))
+        state, scales = self._state, self._state.data.scales
+        place = state.probe or [
+            0 if isinstance(scale, tuple) else at
+            for scale, at in zip(scales, state.viewport.bounds.centre, strict=True)
+        ]
+        x, y = (worded(at, scale) if scale else f"{at:.4g}" for at, scale in zip(place, scales, strict=True))
+        self._ask("Probe at", {"x": x, "y": y}, lambda *typed: probe_at(state, place_typed(state.data, typed)))
 
     def sequence(self) -> None:
         def use(text: str) -> None:

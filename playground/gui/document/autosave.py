@@ -15,11 +15,11 @@ from playground.core import PlaygroundError
 from playground.engine.scene import Scene
 from playground.files.disk import write_text
 from playground.files.scenes import LESSON_SUFFIX, SCENE_SUFFIX, Saved, write_document
-from playground.gui.preferences import home
 from playground.gui.widgets.listening import listen
 from playground.interaction.documents import Documents
 from playground.interaction.state import State
 from playground.library.sources import Opened, Source, of_course, of_lesson
+from playground.qt.places import home
 
 DELAY = 1500
 """Milliseconds, and a tenth of one more for each point: a large scene takes a while to write."""

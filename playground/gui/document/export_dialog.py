@@ -16,9 +16,10 @@ from playground.core.parameters import Number
 from playground.draw.grid import Grid
 from playground.engine.arithmetic import typed_number
 from playground.engine.sweeps import sweepable
-from playground.export import contents, lesson_pages, movies, web
+from playground.export import contents, lesson_pages, movies
 from playground.export.options import BACKGROUNDS, INCHES, MAX_WORDS, PARTS, size_on_paper
 from playground.export.renderer import Renderer
+from playground.export.web import player, runtime
 from playground.gui.document.exporter import Exporter, remember_options, sized_for
 from playground.gui.preferences import recall, remember
 from playground.gui.widgets import prompts
@@ -38,6 +39,7 @@ from playground.gui.widgets.basic import (
 from playground.gui.widgets.fields import Entry, NumberField
 from playground.gui.widgets.slices import Slices
 from playground.interaction.state import State
+from playground.lessons.following import Following
 
 SIZES: dict[Any, str] = {
     (1920, 1080): "16:9, Full HD", (3840, 2160): "16:9, 4K", (7680, 4320): "16:9, 8K", (1280, 720): "16:9, small",
@@ -51,17 +53,17 @@ ONE_PICTURE: dict[Any, str] = {
     "pptx": "PowerPoint slide",
 }
 MANY_PICTURES: dict[Any, str] = {
-    "gif": "GIF animation", "mp4": "MP4 video", "html": "Live web page",
+    "gif": "GIF animation", "mp4": "MP4 video", "html": "Web page of pictures",
     "pptx": "PowerPoint deck", "pdf": "PDF, a page a frame",
     "png": "Numbered PNGs", "svg": "Numbered SVGs",
 }  # fmt: skip
 FILMS = {kind: MANY_PICTURES[kind] for kind in ("gif", "mp4")}
+LIVE = {"live": "Live web page"}
+HOLDS_POINTS = "About 14 MB, in one file. A live page holds every point and label, also the sealed ones."
 WORKSHEET = {"worksheet": "PDF worksheet, and its key"}
 UNITS = {"px": "px", "cm": "cm", "in": "in"}
 TEXT_SIZE = Number(name="text size", label="Text size", help="Scales type, markers and lines.", low=0.5, high=2)
 PREVIEW_SIDE = 1400
-FRAMES_A_STAGE = 10
-"""About as many as a live lesson has."""
 
 
 class Preview(QWidget):
@@ -89,7 +91,7 @@ class ExportDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Export")
         self._scene, self._pane, self._exporter, self._stem = state.on_screen(), state.pane_index, exporter, stem
-        self._lesson = state.lesson
+        self._lesson = held.lesson if isinstance(held := state.content.held, Following) else None
         self.options, self._sized_for = exporter.options(), "png"
         self._renderer, self.slices, self.preview = exporter.renderer(), Slices(self), Preview()
 
@@ -206,6 +208,7 @@ class ExportDialog(QDialog):
     def _refresh(self) -> None:
         formats = ONE_PICTURE if self._kind in ("step", "grid") else FILMS if self._kind == "orbit" else MANY_PICTURES
         formats = formats | (WORKSHEET if self._kind == "lesson" else {})
+        formats |= LIVE if self.content.value in ("step", "lesson") else {}
         self.format.offer(formats)
         wanted = recall(f"export/format of {self._kind}", "pptx" if self._kind == "lesson" else "")
         self.format.show_value(wanted if wanted in formats else next(iter(formats)))
@@ -230,6 +233,8 @@ class ExportDialog(QDialog):
         self.copy.setEnabled(self._kind == "step")
         opaque = options.background == "transparent" and self.format.value in ("gif", "mp4")
         self.reason.setText("An animation cannot be transparent, so it will be light." if opaque else "")
+        if self.format.value in LIVE:
+            self.reason.setText(HOLDS_POINTS if runtime.is_installed() else runtime.MISSING)
         self.slices.start(self._previewing())
 
     def _pages(self, renderer: Renderer, previewing: bool = False) -> list[contents.Page]:
@@ -241,8 +246,7 @@ class ExportDialog(QDialog):
             names = str(self.content.value).split()[1]
             return contents.sweep(self._scene, names, self._typed_values(), self._pane, self._kind == "grid")
         if self._kind == "lesson" and self._lesson:
-            is_live = self.format.value == "html" and not previewing
-            return lesson_pages.live_stages(self._lesson, renderer) if is_live else lesson_pages.stages(self._lesson)
+            return (lesson_pages.to_read if self.format.value == "html" else lesson_pages.stages)(self._lesson)
         return contents.whole_run(self._scene, renderer) if self._kind == "run" else contents.still(self._scene)
 
     def _typed_values(self) -> list[Any] | None:
@@ -271,9 +275,10 @@ class ExportDialog(QDialog):
         self._show(page)
         if self.format.value == "html":
             frames = min(renderer.cache.step_count, contents.DEFAULT_FRAMES) if self._kind == "run" else len(pages)
-            frames = FRAMES_A_STAGE * len(self._lesson.stages) if self._lesson and self._kind == "lesson" else frames
-            svg = web.small_svg(renderer, renderer.frame(page.step))
-            self.reason.setText(f"About {(frames * len(web.packed(svg)) + 1.4 * len(svg)) / 1e6:.1f} MB, in one file.")
+            svg = player.small_svg(renderer, renderer.frame(page.step))
+            self.reason.setText(
+                f"About {(frames * len(player.packed(svg)) + 1.4 * len(svg)) / 1e6:.1f} MB, in one file."
+            )
 
     def _show(self, page: contents.Page) -> None:
         try:
@@ -291,6 +296,9 @@ class ExportDialog(QDialog):
         try:
             if self.format.value == "mp4":
                 movies.require_av()
+            if self.format.value in LIVE:
+                self._save_live()
+                return
             is_sheet = self.format.value in WORKSHEET
             path = prompts.file_to_save(self, "Export", self._stem, ".pdf" if is_sheet else f".{self.format.value}")
             if path and self._exporter.write(path, self._pages, self._renderer.cache, self.options, is_sheet):
@@ -300,6 +308,14 @@ class ExportDialog(QDialog):
         except PlaygroundError as error:
             self._refresh()
             self.reason.setText(str(error))
+
+    def _save_live(self) -> None:
+        runtime.require()
+        if path := prompts.file_to_save(self, "Export", self._stem, ".html"):
+            self._exporter.write_live(
+                path, self._lesson if self._lesson and self._kind == "lesson" else self._scene, self.options
+            )
+            self.accept()
 
     def done(self, result: int) -> None:
         self.slices.stop()

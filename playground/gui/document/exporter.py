@@ -20,11 +20,13 @@ from playground.export.options import ExportOptions
 from playground.export.renderer import Renderer
 from playground.files.disk import delete
 from playground.files.points_csv import points_text, write_points
+from playground.files.scenes import Saved
 from playground.gui.preferences import recall, remember
 from playground.gui.widgets import prompts
 from playground.gui.widgets.background import with_progress
 from playground.interaction.front import Cancelled
 from playground.interaction.state import State
+from playground.lessons.course import Course
 
 MEDIA = {"pdf": "print", "svg": "print", "worksheet": "print", "gif": "films", "mp4": "films"}
 USUAL_SIZES: dict[str, Any] = {"print": "16x9cm", "slides": (1920, 1080), "films": (1280, 720)}
@@ -96,6 +98,18 @@ class Exporter:
             return files
         self._state.messages.say("The export was cancelled. No file was changed.")
         return []
+
+    def write_live(self, path: Path, subject: Saved, options: ExportOptions) -> None:
+        """A course becomes a site in that folder."""
+        from playground.export.writing import export_live, export_site
+
+        with self._working() as (renderer, progress):
+            renderer.use(options)
+            if isinstance(subject, Course):
+                export_site(subject, path, renderer, True, progress)
+            else:
+                export_live(subject, path, renderer)
+            self._state.messages.say(f"Saved {path}. It holds every point and label.")
 
     def _may_replace(self, earlier: list[Path], frames: int) -> bool:
         question = (

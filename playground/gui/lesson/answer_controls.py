@@ -11,6 +11,7 @@ from playground.gui.widgets.basic import BY_TAB, column, label, row, with_proper
 from playground.gui.widgets.texts import RichLabel
 from playground.interaction.gestures.guess import mark_at_cursor, move_cursor, take_back
 from playground.interaction.session import Session
+from playground.interaction.shown.question import BY_KEYS
 from playground.interaction.state import State
 from playground.qt.shapes import tint
 
@@ -21,7 +22,6 @@ ARROWS: dict[int, tuple[int, int]] = {
     Key.Key_Up: (0, 1),
     Key.Key_Down: (0, -1),
 }
-BY_KEYS = "The arrows move the cursor, finely with Shift. Space marks its place, Backspace undoes, and Enter checks."
 
 
 class Choice(QFrame):

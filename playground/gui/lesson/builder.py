@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QFrame, QListView, QListWidget, QMenu
 
 from playground.engine.markup import plain
 from playground.engine.scene import Scene
-from playground.gui.panels.form import pinned_settings
 from playground.gui.widgets.basic import Throttle, button, column, literal, row, with_properties
 from playground.gui.widgets.listening import listen
 from playground.gui.widgets.slices import Slices
@@ -25,6 +24,7 @@ from playground.interaction.commands.builder import (
 )
 from playground.interaction.commands.stages import open_stage, turn
 from playground.interaction.hand import TOOLS
+from playground.interaction.shown.settings import pinned_settings
 from playground.interaction.state import State
 from playground.lessons.following import Following
 from playground.lessons.lesson import MAX_TEXT

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QDialogButtonBox, QListWidg
 from playground.core import PlaygroundError
 from playground.core.errors import FileProblem
 from playground.engine.markup import plain, with_figures
+from playground.files.disk import as_file_name
 from playground.files.scenes import COURSE_SUFFIX, LESSON_FORMAT, from_json, write_document
 from playground.gui.dialogs.gallery import Galleries
 from playground.gui.document.exporter import Exporter
@@ -92,3 +93,13 @@ class Courses:
         course = course_of(self._state)
         if path := prompts.file_to_save(self._window, "Export the course", self._documents.stem, ".pptx", ".pdf"):
             self._exporter.write(path, lambda _: of_course(course))
+
+    def export_site(self) -> None:
+        from playground.export.web import runtime
+
+        course = course_of(self._state)
+        runtime.require()
+        if place := prompts.folder_to_open(self._window, "The folder to put the site in"):
+            site = place / as_file_name(self._documents.stem)
+            if not site.exists() or prompts.choice(self._window, f"Replace the pages in “{site}”?", ["Replace"]):
+                self._exporter.write_live(site, course, self._exporter.options())

@@ -16,7 +16,7 @@ from playground.engine.markup import escaped, plain
 from playground.export.feedback import answer_frame, answer_in_words, write_feedback
 from playground.export.options import ExportOptions
 from playground.export.renderer import Renderer
-from playground.gui.preferences import home, recall, remember
+from playground.gui.preferences import recall, remember
 from playground.gui.widgets import prompts
 from playground.gui.widgets.background import in_background, with_progress
 from playground.gui.widgets.basic import Dropdown, button, column, framed, label, row, scrolled, with_properties
@@ -29,6 +29,7 @@ from playground.marking.mark_sheet import Row, rows_of, table_of, write_marks
 from playground.marking.marking import Marking, Script, require_key
 from playground.marking.roster import Roster, read_roster
 from playground.marking.submissions import submissions
+from playground.qt.places import home
 
 BEGIN = "Open the zip or the folder that holds your students' answers."
 

@@ -15,29 +15,10 @@ from playground.gui.widgets.texts import RichLabel
 from playground.interaction.commands.course import following_entry
 from playground.interaction.commands.stages import open_stage
 from playground.interaction.session import Session
-from playground.lessons.lesson import Stage
-from playground.lessons.questions import Answer
-from playground.lessons.revising import tally
-from playground.lessons.versions import changed_since
+from playground.lessons.revising import outcome, tally
 from playground.library.variants import normal_id
 
 HAND_IN = "Save your answers to a file, and hand that file in."
-
-
-def _outcome(stage: Stage, answer: Answer | None, is_for_marks: bool) -> str:
-    question = stage.question
-    assert question
-    if answer and changed_since(answer, stage):
-        return "Has changed"
-    if is_for_marks:
-        return "Answered" if answer and answer.is_given else "Not answered"
-    if answer and answer.seemed_right:
-        return "Written" if question.kind == "write" else "Right in the end" if answer.missed else "✓ Right first time"
-    if answer and answer.saw_solution:
-        return "Solution seen"
-    if answer and answer.is_unchecked:
-        return "Not checked"
-    return "× Not yet" if answer and answer.tries and question.kind != "write" else "Not answered"
 
 
 class Recap(QDialog):
@@ -59,8 +40,8 @@ class Recap(QDialog):
             body.addWidget(label(f"{done.at_once} of {done.asked} right the first time", "strong"))
         for index, stage in enumerate(lesson.stages):
             if question := stage.question:
-                outcome = _outcome(stage, answering.sheet.answers.get(question.id), answering.is_for_marks)
-                go = button(outcome, partial(self._leave, partial(open_stage, state, index)), tip="Go there")
+                how = outcome(stage, answering.sheet.answers.get(question.id), answering.is_for_marks)
+                go = button(how, partial(self._leave, partial(open_stage, state, index)), tip="Go there")
                 go.setFixedWidth(round(140 * state.display.scale))
                 body.addLayout(line := row(go, prompt := RichLabel(state, f"Question of stage {index + 1}", 13)))
                 line.setStretchFactor(prompt, 1)

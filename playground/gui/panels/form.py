@@ -1,6 +1,6 @@
 """The hyperparameters' form, generated from their declarations."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -9,62 +9,16 @@ import numpy as np
 from PySide6.QtWidgets import QCheckBox, QScrollArea, QWidget
 
 from playground.core import Algorithm, Dataset, PlaygroundError
-from playground.core.parameters import Choice, Grid, Names, Number, Numbers, Parameter, Probabilities, applies
-from playground.core.settings import resolve, with_defaults
-from playground.core.standardise import SETTING
+from playground.core.parameters import Choice, Grid, Names, Number, Numbers, Parameter, Positions, Probabilities
+from playground.core.settings import resolve
 from playground.engine.automatic import training_points
 from playground.engine.sweeps import slider_ends
 from playground.gui.widgets.basic import Dropdown, Segments, Throttle, check_box, clear, column, framed, label, row
 from playground.gui.widgets.fields import Entry, GridField, NumberField
 from playground.gui.widgets.listening import listen
 from playground.interaction.commands.model import set_values
+from playground.interaction.shown.settings import grid_headings
 from playground.interaction.state import State
-
-MAIN_SETTINGS = 3
-
-
-def _applying(state: State, names: Iterable[str]) -> list[str]:
-    assert state.algorithm
-    parameters, values = state.algorithm.parameters, with_defaults(state.algorithm, state.pane.params)
-    return [
-        name
-        for name in names
-        if name in parameters and parameters[name].has_control and applies(parameters[name].when, values)
-    ]
-
-
-def main_settings(state: State) -> list[str]:
-    assert state.algorithm
-    plain = [name for name, parameter in state.algorithm.parameters.items() if not isinstance(parameter, Grid)]
-    names = _applying(state, state.algorithm.main_settings or plain)
-    # What a stage asks the user to move must be in sight.
-    wanted = [name for name in _applying(state, state.stage.controls or ()) if name in plain] if state.stage else []
-    shown = [*dict.fromkeys([*wanted, *names])][:MAIN_SETTINGS]
-    # The widths are then in other units, which must not go unseen.
-    if state.algorithm.can_standardise and (
-        state.pane.params.get(SETTING) or state.pane.own_params.get(SETTING) is False
-    ):
-        shown += [name for name in _applying(state, [SETTING]) if name not in shown]
-    by_hand = [name for name, parameter in state.algorithm.parameters.items() if parameter.by_hand]
-    shown += [name for name in _applying(state, by_hand) if name not in shown]
-    return sorted(shown, key=lambda name: names.index(name) if name in names else len(names))
-
-
-def other_settings(state: State) -> list[str]:
-    assert state.algorithm
-    return [name for name in _applying(state, state.algorithm.parameters) if name not in main_settings(state)]
-
-
-def pinned_settings(state: State) -> list[str]:
-    """The stage's choice holds for its own algorithms, and not for one that the hall has asked about."""
-    stage = state.stage
-    if (
-        stage is None
-        or stage.controls is None
-        or state.pane.algorithm not in (pane.algorithm for pane in stage.scene.panes)
-    ):
-        return main_settings(state)
-    return _applying(state, stage.controls)
 
 
 class Form(QWidget):
@@ -195,12 +149,8 @@ class Form(QWidget):
     def _grid(self, parameter: Grid, params: Any, train: Dataset) -> GridField:
         """Made anew when its rows or columns change."""
         name, size = parameter.name, len(getattr(params, parameter.name))
-        rows, columns = [str(place + 1) for place in range(size)], list(train.axes)
-        if isinstance(parameter, Probabilities | Numbers):
-            rows, columns = (
-                list(parameter.rows(train, params)) if parameter.rows else [""],
-                list(map(self._state.lettering.text, parameter.columns(train, params))),
-            )
+        rows, columns = grid_headings(parameter, params, train)
+        columns = list(map(self._state.lettering.text, columns))
         if self._grid_shapes.get(name) != (rows, columns):
             self._grid_shapes[name] = (rows, columns)
             holder = self._rows[name].layout()
@@ -209,7 +159,7 @@ class Form(QWidget):
                 widget.hide()
                 widget.deleteLater()
             is_probability = isinstance(parameter, Probabilities)
-            grouped = rows != [""] and (is_probability or bool(parameter.sized_by))
+            grouped = isinstance(parameter, Positions) and bool(parameter.sized_by)
             field = self.controls[name] = GridField(
                 parameter.label, rows, columns, is_probability, self._state.display.theme, range(size * grouped)
             )

@@ -7,8 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from playground.core import STANDARDISE, Fact, Offer
-from playground.core.standardise import MEASURE_IN_DEVIATIONS, SETTING, unlike_axes
+from playground.core import Fact, Offer
 from playground.draw.rect import Rect
 from playground.draw.text import write, write_fitted
 from playground.gui.widgets.basic import Fold, Throttle, button, clear, column, framed, label, row, with_properties
@@ -16,19 +15,12 @@ from playground.gui.widgets.listening import listen
 from playground.gui.widgets.readout import Readout
 from playground.gui.widgets.workings import Workings
 from playground.interaction.commands.model import accept
+from playground.interaction.shown.figures import advice_and_offers, main_scores, other_facts
 from playground.interaction.state import State
 from playground.qt.surface import painting
 
 SIDE_BY_SIDE, ROW = 50, 25
 """Heights."""
-
-
-def main_scores(state: State) -> Sequence[Fact]:
-    """The stage's choice, or else the algorithm's."""
-    if (frame := state.pane_frame) is None:
-        return ()
-    wanted, by_id = state.stage.scores if state.stage else None, {fact.id: fact for fact in frame.facts}
-    return () if wanted == () else [by_id[key] for key in wanted or () if key in by_id] or frame.main_facts
 
 
 class Scores(QWidget):
@@ -105,11 +97,10 @@ class Details(QScrollArea):
         )
 
     def _refresh(self) -> None:
-        state, algorithm, frame = self._state, self._state.algorithm, self._state.pane_frame
+        state, frame = self._state, self._state.pane_frame
         if frame is None:
             return
-        probed, large = frame.workings[: frame.probe_workings], main_scores(state)
-        facts = [fact for fact in frame.facts if fact.listed and fact not in large]
+        probed, facts = frame.workings[: frame.probe_workings], other_facts(state)
         self.probe.show_workings(probed)
         self.probe.setVisible(bool(probed))
         if not self._chosen:
@@ -118,13 +109,7 @@ class Details(QScrollArea):
         unfolded = self.fold.isChecked() and not state.display.presenting
         self.rest.show_facts(facts if unfolded else (), state)
 
-        offers = [offer for offer in frame.offers if not frame.problem and self._is_allowed(offer)]
-        unlike = unlike_axes(state.data) if algorithm and algorithm.uses_distance and not state.viewport.equal else ""
-        if algorithm and algorithm.can_standardise and frame.in_use.get(SETTING):
-            unlike = "Each axis is measured in its own standard deviations, and so are widths and distances."
-        elif algorithm and unlike:
-            mend = MEASURE_IN_DEVIATIONS if algorithm.can_standardise else STANDARDISE
-            offers = [mend, *(offer for offer in offers if offer.id != mend.id)]
+        unlike, offers = advice_and_offers(state)
         self.advice.setText(unlike)
         self.advice.setVisible(bool(unlike))
         if [offer.label for offer in offers] != [offer.label for offer in self._offers]:
@@ -134,15 +119,6 @@ class Details(QScrollArea):
                 made.show()
         self._offers = offers
         self.resized.emit()
-
-    def _is_allowed(self, offer: Offer) -> bool:
-        """By the question in hand."""
-        state = self._state
-        return not (
-            state.lesson
-            and offer.params
-            and state.objection(state.scene.with_pane(state.pane_index, params={**state.pane.params, **offer.params}))
-        )
 
     def _accept(self, place: int) -> None:
         self._state.messages.attempt(partial(accept, self._state, self._offers[place]))

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QEvent, QItemSelection, QItemSelectionModel, Qt
+from PySide6.QtCore import QAbstractTableModel, QEvent, QItemSelection, QItemSelectionModel, QSize, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractItemDelegate, QApplication, QFrame, QHeaderView, QTableView, QWidget
 
@@ -87,8 +87,10 @@ class PointView(QTableView):
         self.points, self._is_following = PointModel(state, self), True
         self.setModel(self.points)
         with_properties(self, accessibleName="Points", wordWrap=False, mouseTracking=True, cornerButtonEnabled=False)
-        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.horizontalHeader().setMinimumSectionSize(30)
+        self.horizontalHeader().setStretchLastSection(True)
+        self.horizontalHeader().setDefaultSectionSize(round(50 * state.display.scale))
+        self.setColumnWidth(CLASS, round(68 * state.display.scale))
+        self.setIconSize(QSize(12, 12))
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.entered.connect(self._point_at)
 
@@ -208,7 +210,7 @@ class PointTable(QFrame):
 
     def _refresh(self) -> None:
         if self.isVisible():
-            self.setFixedWidth(round(250 * self._state.display.scale))
+            self.setFixedWidth(round(270 * self._state.display.scale))
             for name, each in self._buttons.items():
                 each.setIcon(icon(name, self._state.display.theme.muted))
             self.view.follow()

@@ -10,12 +10,13 @@ from playground.core import registry
 from playground.core.layers import EVALUATION
 from playground.engine import pane_edits
 from playground.engine.scene import MAX_PANES
-from playground.gui.panels.form import Form, main_settings, other_settings
+from playground.gui.panels.form import Form
 from playground.gui.widgets.basic import Fold, Segments, button, clear, column, framed, label, literal, row, switch
 from playground.gui.widgets.flow import Flow
 from playground.gui.widgets.icons import icon
 from playground.gui.widgets.listening import listen
 from playground.interaction.commands.model import add_pane, new_seed, set_layer, step_algorithm
+from playground.interaction.shown.settings import main_settings, other_settings
 from playground.interaction.state import State
 
 IN_EVALUATE = [layer.id for layer in EVALUATION]

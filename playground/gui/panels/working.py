@@ -1,20 +1,14 @@
 """The Working tab: the step's tables, as on paper."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from PySide6.QtWidgets import QScrollArea
 
-from playground.core import Table, Working
-from playground.core.table import blanked
 from playground.gui.widgets.basic import Throttle, button, column, framed, label, row, with_properties
 from playground.gui.widgets.listening import listen
 from playground.gui.widgets.workings import Workings
 from playground.interaction.session import Session
-
-
-def _without_answers(working: Working) -> Working:
-    return replace(working, lines=[blanked(line) for line in working.lines if isinstance(line, Table)])
+from playground.interaction.shown.figures import workings
 
 
 class WorkingPage(QScrollArea):
@@ -37,8 +31,8 @@ class WorkingPage(QScrollArea):
     def _refresh(self) -> None:
         if not self.isVisible() or (frame := self._state.pane_frame) is None:
             return
-        is_hidden, is_asked = self._answering.hides_working, self._answering.is_open
-        self.shown.show_workings([*map(_without_answers, frame.workings)] if is_hidden else frame.workings)
+        is_asked = self._answering.is_open
+        self.shown.show_workings(workings(self._state, self._answering))
         why = "The model is hidden." if self._state.scene.hide_model else "There is nothing to work out yet."
         self.note.setText("" if frame.workings else why)
         self.note.setVisible(not frame.workings)

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from playground.gui.lesson.card import LessonControls
-from playground.gui.panels.form import Form, pinned_settings
+from playground.gui.panels.form import Form
 from playground.gui.panels.mechanism import Scores
 from playground.gui.panels.timeline import Timeline
 from playground.gui.panels.toolbar import ClassChips, ToolButtons
@@ -15,6 +15,7 @@ from playground.interaction.commands.model import toggle_compare
 from playground.interaction.commands.stages import present
 from playground.interaction.display import MECHANISM
 from playground.interaction.session import Session
+from playground.interaction.shown.settings import pinned_settings
 from playground.interaction.state import State
 
 CALLED_UP = {"controls": "Controls", "working": "Working", "explain": "Explain", "evaluate": "Evaluate", "code": "Code"}

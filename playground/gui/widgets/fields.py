@@ -14,12 +14,10 @@ from playground.core.number_kinds import is_real
 from playground.core.parameters import Number, with_probability
 from playground.draw.theme import Theme
 from playground.engine.arithmetic import typed_number
-from playground.engine.sweeps import tidy
+from playground.engine.sweeps import slider_stops
 from playground.gui.widgets.basic import BY_TAB, column, label, row, with_properties
 from playground.gui.widgets.icons import group_icon
 from playground.qt.shapes import tint
-
-NOTCHES = 400
 
 
 def _compact(value: float, digits: int) -> str:
@@ -140,13 +138,7 @@ class NumberField(QWidget):
     def set_ends(self, low: float, high: float) -> None:
         if (low, high) == self._ends or self.slider.isSliderDown():
             return
-        parameter, self._ends = self._parameter, (low, high)
-        if parameter.log and low > 0:
-            powers = np.arange(math.ceil(40 * math.log10(low)), math.floor(40 * math.log10(high)) + 1) / 40
-            values = [0.0] * (parameter.low == 0) + [low, *(float(f"{10**power:.2g}") for power in powers), high]
-        else:
-            values = np.linspace(low, high, (NOTCHES if parameter.whole else 100) + 1).tolist()
-        self._stops = sorted({tidy(parameter, value) for value in values})
+        self._ends, self._stops = (low, high), slider_stops(self._parameter, low, high)
         self.slider.setRange(0, len(self._stops) - 1)
 
     def show_value(self, value: float | None, in_use: float | None = None) -> None:
@@ -205,7 +197,7 @@ class GridField(QWidget):
             grid.addWidget(heading, 0, place + 1)
         for place, group in enumerate(groups):
             grid.addWidget(QLabel(pixmap=group_icon(theme, group).pixmap(18, 18)), place + 1, 0)
-        for place, text in enumerate(rows if len(rows) > 1 and not groups else ()):
+        for place, text in enumerate(rows if any(rows) and not groups else ()):
             grid.addWidget(label(text[:12], "caption"), place + 1, 0)
         self.cells: dict[tuple[int, ...], _Cell] = {}
         for at in np.ndindex(self._values.shape):
@@ -221,8 +213,8 @@ class GridField(QWidget):
         self._values = np.reshape(values, self._values.shape)
         for at, cell in self.cells.items():
             value = float(self._values[at])
-            near_an_end = 0 < min(value, 1 - value) < 0.005
-            cell.show_text(f"{value:.{3 if near_an_end else 2}f}" if self._probabilities else f"{value:.8g}")
+            places = next((places for places in (2, 3) if abs(round(value, places) - value) < 1e-9), 4)
+            cell.show_text(f"{value:.{places}f}" if self._probabilities else f"{value:.8g}")
             cell.wash = tint(self._theme.accent, 0.22 * value * self._probabilities)
 
     def _typed(self, at: tuple[int, ...], text: str) -> None:

@@ -10,6 +10,7 @@ import numpy as np
 
 from playground.core import Dataset, PlaygroundError
 from playground.core.dataset import MAX_POINTS, UNLABELLED, sorted_names
+from playground.core.errors import unknown
 from playground.core.scales import DATES, MAX_CATEGORIES, Scale, decimal_years, worded
 from playground.engine import point_edits
 from playground.engine.arithmetic import typed_number
@@ -38,6 +39,14 @@ def pasted_cells(text: str) -> list[list[str]]:
         lines = (line.strip("()[] ") for line in text.splitlines())
         rows = [line.replace(", ", " ").split() if " " in line else line.split(",") for line in lines]
     return [[from_text(cell.strip()) for cell in row] for row in rows if any(row)]
+
+
+def place_typed(data: Dataset, texts: Sequence[str]) -> list[float]:
+    """On axes that may hold dates or categories."""
+    for text, scale in zip(texts, data.scales, strict=True):
+        if isinstance(scale, tuple) and text.strip()[:1].isalpha() and text.strip() not in scale:
+            raise unknown("category", text.strip(), scale)
+    return [_coordinate(text.strip(), scale, False)[0] for text, scale in zip(texts, data.scales, strict=True)]
 
 
 def _coordinate(text: str, scale: Scale, is_first: bool) -> tuple[float, Scale]:

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QApplication, QLabel
 
 import playground
 from playground.core import registry
-from playground.gui.preferences import home
 from playground.library.sources import Opened
 from playground.plugins.process import connection
+from playground.qt.places import home
 from tests.gui.driver import fill, press_button, wait_until
 from tests.plugins.test_process import OLD_COPY
 

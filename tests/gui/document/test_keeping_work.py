@@ -10,9 +10,9 @@ from playground import PlaygroundWarning
 from playground.cli import main
 from playground.engine.scene import Pane, Scene
 from playground.files.scenes import write_document
-from playground.gui.preferences import home
 from playground.lessons.lesson import Lesson, Stage
 from playground.library.sources import Source, of_lesson
+from playground.qt.places import home
 from tests.gui.conftest import BLACKBOARD
 from tests.gui.driver import choose, click, fill, giving_path, pressing, wait_until
 

@@ -57,7 +57,7 @@ INTRODUCES = {
     "support-vectors": "SVM|support vector|margin|dual|Lagrange multiplier",
     "hulls": "convex hull|convex combination",
     "soft-margin": "slack",
-    "trees": "Gini|entropy|decision tree",
+    "trees": "Gini|(?<!cross-)entropy|decision tree",
     "forests": "random forest|bootstrap",
     "boosting": "AdaBoost|exponential loss",
     "neural-network": "neural network|hidden unit",

@@ -1,0 +1,1 @@
+"""What is in sight beside the figure, decided once for the window and for the live page."""

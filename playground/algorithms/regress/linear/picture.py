@@ -99,7 +99,8 @@ def draw(h: Hypothesis, view: View) -> Drawing:
         yield Lines(curve(view, yours), "main", YOURS, legend="Your line", hint="drag its grips")
         yield Points(view.params.line, "grip", YOURS, handle=Handle("line"))
         yield Fact.of("your-cost", "Your line's J", _cost_of(yours, view.data), 4)
-    if not yours or descending or view.step.kind == "solve":
+    shows_fit = not yours or descending or view.step.kind == "solve"
+    if shows_fit:
         yield _squares(view, h.predict, layer="squares", glide="squares")
         yield residuals(view, h.predict, layer="residuals", glide="residuals")
         yield from _equally_good(view, surface, h.predict)
@@ -113,7 +114,7 @@ def draw(h: Hypothesis, view: View) -> Drawing:
         yield bowl_chart(view, surface)
     if view.shows("likelihood"):
         yield from _likelihood(view, surface, yours or h.predict, YOURS if yours else None)
-        if view.params.degree == 1 and surface.is_unique:
+        if shows_fit and view.params.degree == 1 and surface.is_unique:  # the chart names the best slope
             yield charts.likelihood_chart(view, surface, yours or polynomial, YOURS if yours else None)
     if view.shows("cost-contours") and len(h.theta) == 2:
         yield charts.contour_chart(view, surface, yours, descending)

@@ -68,7 +68,7 @@ def sigmoid_chart(model: Logistic, view: View, at: Array | None = None) -> Chart
     marks: list[Mark] = [
         Lines(np.array([[0, 0], [0, 1.0]]), "dashed", weight=0.6),
         Lines(np.stack([np.c_[odds, heights], np.c_[odds, sigmoid(odds)]], axis=1), "faint", glide="errors"),
-        Lines(np.c_[curve, sigmoid(curve)], "main", weight=0.8),
+        Lines(np.c_[curve, sigmoid(curve)], "main", weight=0.8, layer="sigmoid"),
         Points(np.c_[odds, heights], "data", labels, size=0.7, glide=f"log-odds {group}"),
     ]
     if at is not None:

@@ -25,6 +25,13 @@ CASES = pytest.mark.parametrize(("seed", "classes", "smoothing"), [(0, 2, 1), (1
 APART = Dataset([[0, 0], [0.5, 0.5], [2.5, 2.5], [3, 3]], "AABB")
 
 
+def test_the_axes_may_have_different_numbers_of_categories():
+    data = Dataset([[0, 0], [0, 1], [1, 1], [1, 2]], "AABB").changed(scales=(("a", "b"), ("u", "v", "w")))
+    run = fit("naive-bayes", data, model="categorical", smoothing=0)
+    assert run.summary["counts"].tolist() == [[[2, 0, 0], [1, 1, 0]], [[0, 2, 0], [0, 1, 1]]]
+    assert next(fact.number for fact in frame_of(run).facts if fact.id == "zero-shares") == 4
+
+
 def blobs(seed, classes):
     sizes = [20 + 9 * group for group in range(classes)]
     points, labels = make_blobs(sizes, center_box=(5, 15), cluster_std=2, random_state=seed)

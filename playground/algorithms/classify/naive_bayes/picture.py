@@ -48,8 +48,11 @@ def caption(step: Step[NaiveBayes], before: Step[NaiveBayes] | None, data: Datas
 
 
 def _stacked(p: dict[int, Any], estimate: str) -> Array:
-    """An estimate of every factor, as (classes, axes), or (classes, axes, bins)."""
-    return np.stack([getattr(factor, estimate).T for factor in p.values()], axis=1)
+    """An estimate of every factor, as (classes, axes), or (classes, axes, bins). Zeros pad an axis with fewer bins."""
+    parts = [getattr(factor, estimate) for factor in p.values()]
+    size = max(map(len, parts))
+    padded = [np.pad(part, [(0, size - len(part))] + [(0, 0)] * (part.ndim - 1)) for part in parts]
+    return np.stack([part.T for part in padded], axis=1)
 
 
 def summary(model: NaiveBayes, data: Dataset, params: Params) -> dict[str, Any]:
@@ -119,10 +122,10 @@ def _bins(model: NaiveBayes, view: View) -> Drawing:
     yield from cells.decisions(logs)
     for axis, factor in model.p.items():
         yield from _histogram(view, axis, factor)
-    undecided, shares = np.isneginf(logs).all(axis=-1), _stacked(model.p, "phi")
+    undecided = np.isneginf(logs).all(axis=-1)
     total = int(undecided.sum())
     yield Fact("Undecided cells", f"{total:,} of {undecided.size:,}", id="undecided-cells", number=total)
-    yield Fact.of("zero-shares", "Zero shares", np.count_nonzero(shares == 0))
+    yield Fact.of("zero-shares", "Zero shares", sum(np.count_nonzero(each.phi == 0) for each in model.p.values()))
     if view.step.kind == "smooth":
         raw = replace(model, p={axis: replace(factor, phi=factor.counts) for axis, factor in model.p.items()})
         rescued = (raw.predict(corners).reshape(undecided.shape) < 0) & ~undecided

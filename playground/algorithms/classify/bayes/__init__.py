@@ -37,7 +37,13 @@ ALGORITHM = Algorithm(
         "Add smoothing: empty cells get a posterior, from the priors and the class sizes alone.",
         "Compare with binned naive Bayes, which needs far fewer counts.",
     ],
-    layers=[REGIONS, Layer("Bins", id="bins"), Layer("Counts", id="counts"), *LAYERS],
+    layers=[
+        REGIONS,
+        Layer("Bins", id="bins"),
+        Layer("Counts", id="counts"),
+        Layer("Counts and smoothing", on=False, id="smoothed-counts"),
+        *LAYERS,
+    ],
     example=Example(
         example.twenty_points, params={"bins": 3}, layers={"bayes-rule": True}, probe=(2.75, 2.9), equal=False
     ),

@@ -10,10 +10,12 @@ from playground.algorithms.classify.bayes.fit import Bayes
 from playground.algorithms.classify.bayes.working import counts_at
 from playground.algorithms.classify.bayes.working import working as working
 from playground.algorithms.families.generative.cells import Cells, anywhere_in
+from playground.algorithms.families.generative.count_bars import LAYER, count_bars
 from playground.algorithms.families.generative.fit import log
 from playground.algorithms.families.generative.picture import (
     EQUAL_PRIORS, awaiting_probe, bayes_rule_at, draw_outcomes, listed, priors_fact, sampled,
 )  # fmt: skip
+from playground.algorithms.families.generative.working import bin_names
 from playground.core import Array, Dataset, Drawing, Fact, Lines, Step, View, count, number
 
 
@@ -52,6 +54,10 @@ def draw(model: Bayes, view: View) -> Drawing:
     yield from cells.decisions(model.log_joint())
     if view.shows("counts"):
         yield from cells.counts(model.counts)
+    if view.shows(LAYER):
+        across, up = map(bin_names, (model.across, model.up), view.data.scales)
+        names, counts = [f"{x}, {y}" for y in up for x in across], model.counts.reshape(_size(model), -1)
+        yield count_bars(LAYER, "each cell", counts, names, view.params.smoothing, view)
     yield awaiting_probe()
     yield Fact("Empty cells", f"{empty.sum():,} of {empty.size:,}", id="empty-cells", number=float(empty.sum()))
     yield Fact.of("undecided-cells", "Undecided cells", _undecided(model))

@@ -201,7 +201,8 @@ def probe(model: SVM, at: Array, view: View) -> Drawing:
         columns = {"Feature": features, "x": at, "w": normal, "w × x": normal * at}
         lines.append(Table.of("terms", "The sum at the probe", columns, given=2, total=("Sum", "", "", value - b)))
         if normal.any() and len(machines) == 1:
-            yield Lines(segments(at, at - value / np.hypot(*normal) * (normal / np.hypot(*normal))), "accent")
+            foot = at - value / np.hypot(*normal) * (normal / np.hypot(*normal))
+            yield Lines(segments(at, foot), "accent", legend="Distance |f|/‖w‖")
     else:
         sv = np.flatnonzero(machine.alpha)
         beta, points = (machine.alpha * machine.y)[sv], view.data.points[sv]

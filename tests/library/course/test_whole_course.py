@@ -54,7 +54,7 @@ INTRODUCES = {
     "splines": "spline",
     "the-kernel-trick": "kernel",
     "gaussian-process": "Gaussian process",
-    "support-vectors": "SVM|support vector|margin|dual|Lagrange multiplier",
+    "support-vectors": "SVM|support vector|margin(?!al)|dual|Lagrange multiplier",
     "hulls": "convex hull|convex combination",
     "soft-margin": "slack",
     "trees": "Gini|entropy|decision tree",

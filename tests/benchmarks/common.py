@@ -24,9 +24,10 @@ def data_for(task, size):
 
 
 def seconds(work):
-    start = time.perf_counter()
+    """Of the processor's time, which other programs disturb less than they do the clock."""
+    start = time.process_time()
     work()
-    return time.perf_counter() - start
+    return time.process_time() - start
 
 
 def milliseconds(values, percentile=50):

@@ -103,7 +103,7 @@ CLASSIFY: Task[Classifier] = Task(
     fits_classes=True,
     scores_positions=True,
     scoring=Scoring(
-        "share wrong", _share_wrong, 1, _accuracy, ("training-accuracy", "validation-accuracy", "test-accuracy")
+        "error rate", _share_wrong, 1, _accuracy, ("training-accuracy", "validation-accuracy", "test-accuracy")
     ),
     layers=(MISTAKES, *BY_REFITTING, *BY_THRESHOLD),
 )

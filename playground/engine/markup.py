@@ -18,6 +18,12 @@ _PARTS = re.compile(
     rf"|(?<![0-9A-Za-z*])(?P<stars>\*{{1,3}})(?![\s*])(?P<stressed>{_INSIDE})(?<![\s*])(?P=stars)(?![0-9A-Za-z*])"
 )
 _FIGURE = re.compile(r"(?<!\\)\{\{([\w-]+)\}\}")
+_NEGATIVE = re.compile(r"([=<>(\[,&]|\\(?:leq?|geq?|approx|to|times|cdot|\\)(?![a-z]))\s*-")
+
+
+def signed(latex: str) -> str:
+    """TeX sets the minus in x = -1 close to its number. MathML would space it as a subtraction."""
+    return _NEGATIVE.sub(r"\1{-}", latex)
 
 
 class Span(NamedTuple):

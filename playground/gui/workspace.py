@@ -66,7 +66,7 @@ class Workspace(QWidget):
         for text in TABS.values():
             self.tabs.addTab(text)
         self.tabs.currentChanged.connect(self._on_tab)
-        self.scores, self.details, self.timeline = Scores(state), Details(state), Timeline(session)
+        self.scores, self.details, self.timeline = Scores(state), Details(session), Timeline(session)
         self._head = framed(column(self.tabs, self.scores, margins=(14, 2), spacing=6), "paper")
         self.work, self.controls = StageWork(session), Form(state, pinned_settings, across=True)
         self.question, self._work_place = self.work.question, column(None, margins=(8, 4))

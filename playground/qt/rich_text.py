@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QTextCharFormat, QTex
 from PySide6.QtSvg import QSvgRenderer
 
 from playground.draw.text import line_height, printable
-from playground.engine.markup import Span, spans
+from playground.engine.markup import Span, signed, spans
 from playground.qt.lettering import font, utf16_length
 
 FORMULA_SIZE, LONGEST_FORMULA = 17, 600
@@ -27,7 +27,10 @@ def formula_svg(latex: str, colour: str, inline: bool) -> str:
 
     # Qt draws garbage from the SVG 2 that is ziamath's default.
     ziamath.config.svg2 = False
-    return str(ziamath.Latex(latex, size=FORMULA_SIZE, color=colour, inline=inline).svg())
+    if not inline:
+        # Without \limits, brackets round a sum that has one limit come out thousands of pixels tall.
+        latex = re.sub(r"\\(sum|prod)(?=\s*[_^])", r"\g<0>\\limits", latex)
+    return str(ziamath.Latex(signed(latex), size=FORMULA_SIZE, color=colour, inline=inline).svg())
 
 
 @lru_cache(maxsize=48)

@@ -203,7 +203,7 @@ class ModelView:
         yield element("p", advice)
         for offer in frame.offers[:1] if frame and frame.problem else offers:
             yield self._controls.button(f"offer {offer.id}", offer.label, partial(model.accept, state, offer))
-        for working in frame.workings[: frame.probe_workings] if frame else ():
+        for working in figures.workings(self._state, self._session.answering)[: frame.probe_workings] if frame else ():
             yield from self._worked(working)
         if facts := figures.other_facts(state):
             rows = (element("tr", element("td", fact.label), element("td", fact.value)) for fact in facts)

@@ -6,7 +6,7 @@ from html import escape, unescape
 from typing import Any, TypeAlias
 
 from playground.draw.text import printable
-from playground.engine.markup import spans
+from playground.engine.markup import signed, spans
 
 Node: TypeAlias = list[Any] | str
 Action: TypeAlias = Callable[[str], object]
@@ -44,7 +44,7 @@ def _formula(latex: str) -> Node:
         return [part.tag if part.tag in _MATH_TAGS else "mrow", attributes, *children]
 
     try:
-        return copied(convert_to_element(latex))
+        return copied(convert_to_element(signed(latex)))
     except Exception:  # The parser has an exception of its own for each kind of mistake.
         return f"${latex}$"
 

@@ -50,3 +50,15 @@ def test_every_formula_is_typeset_and_fits_the_side_panel(qapp):
     for algorithm in registry.algorithms():
         for formula in algorithm.formulas:
             assert 20 < typeset(formula.latex, LIGHT.ink).defaultSize().width() < 340, formula.latex
+
+
+@pytest.mark.parametrize(
+    "latex", [r"\left(\sum_i x_i\right)", r"\left[a \prod^n x\right]", r"\left(\sum_{i<j} x\right)^2"]
+)
+def test_brackets_round_a_sum_are_as_tall_as_the_sum(qapp, latex):
+    assert 25 < typeset(latex, LIGHT.ink).defaultSize().height() < 60
+
+
+def test_a_negative_number_is_not_spaced_as_a_subtraction(qapp):
+    negative, difference = (typeset(each, LIGHT.ink).viewBoxF().width() for each in ("x = -1", "x = {} - 1"))
+    assert negative < difference - 4

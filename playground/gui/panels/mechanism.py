@@ -15,7 +15,8 @@ from playground.gui.widgets.listening import listen
 from playground.gui.widgets.readout import Readout
 from playground.gui.widgets.workings import Workings
 from playground.interaction.commands.model import accept
-from playground.interaction.shown.figures import advice_and_offers, main_scores, other_facts
+from playground.interaction.session import Session
+from playground.interaction.shown.figures import advice_and_offers, main_scores, other_facts, workings
 from playground.interaction.state import State
 from playground.qt.surface import painting
 
@@ -67,10 +68,11 @@ class Details(QScrollArea):
 
     resized = Signal()
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__(widgetResizable=True)
         with_properties(self, focusPolicy=self.focusPolicy().NoFocus)
-        self._state = state
+        state = self._state = session.state
+        self._answering = session.answering
         self.probe, self.rest = Workings(state, "Calculation at the probe"), Readout("More figures")
         self.advice = label(wrap=True)
         self.advice.hide()
@@ -84,7 +86,7 @@ class Details(QScrollArea):
         )
         self.setWidget(framed(self._body, "paper"))
         self._later = Throttle(state, self._refresh)
-        listen(self._later.ask, state.framed, state.display.changed, state.document_changed)
+        listen(self._later.ask, state.framed, state.display.changed, state.document_changed, self._answering.changed)
         self.fold.toggled.connect(self._later.ask)
 
     @property
@@ -100,7 +102,7 @@ class Details(QScrollArea):
         state, frame = self._state, self._state.pane_frame
         if frame is None:
             return
-        probed, facts = frame.workings[: frame.probe_workings], other_facts(state)
+        probed, facts = workings(state, self._answering)[: frame.probe_workings], other_facts(state)
         self.probe.show_workings(probed)
         self.probe.setVisible(bool(probed))
         if not self._chosen:

@@ -12,10 +12,12 @@ from playground.lessons.questions import MAX_OPTIONS
 def open_stage(state: State, index: int) -> None:
     if state.lesson and 0 <= index < len(state.lesson.stages) and index != state.stage_index:
         state.commit()
+        was_given = state.stage and state.stage.tool == state.hand.tool
         # Going on is a step of its own, so that undo shows each edit at the stage where it was made.
         state.change(state.content.at(index))
-        if state.stage and state.stage.tool:
-            state.hand.take_tool(state.stage.tool)
+        # A tool that a stage handed over is not for the next one. The learner's own choice stays.
+        if state.stage and (state.stage.tool or was_given):
+            state.hand.take_tool(state.stage.tool or "add")
 
 
 def turn(state: State, stages: int) -> None:

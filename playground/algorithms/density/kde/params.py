@@ -10,6 +10,6 @@ from playground.core import real, standardising
 class Params:
     bandwidth: float = bandwidth_setting()
     outliers: float = real(
-        0.05, low=0, high=0.5, label="Share of outliers", help="The share of the points to fall below the threshold."
+        0.05, low=0, high=0.5, label="Outlier fraction", help="The share of the points to fall below the threshold."
     )
     standardise: bool = standardising()

@@ -18,7 +18,7 @@ class Params:
         low=0.001,
         high=1,
         slider=(0.01, 1),
-        label="Share ν",
+        label="Fraction ν",
         help="At most this share of the points are left outside, and at least this share are support vectors.",
     )
     sigma: float = width(

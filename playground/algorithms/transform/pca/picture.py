@@ -82,7 +82,7 @@ def draw(axes: Axes, view: View) -> Drawing:
     yield Fact.of("kept", "Variance kept", kept)
     yield Fact.of("lost", "Variance lost", lost)
     yield Fact.of("total", "Total variance", kept + lost)
-    yield Fact.share("explained", "Share kept", kept / (kept + lost))
+    yield Fact.share("explained", "Variance explained", kept / (kept + lost))
     yield Fact("Direction u", pair(axes.u.round(3)), id="direction", listed=False)
     yield Fact("Angle", f"{_angle(axes.u):.1f}°", id="angle", number=_angle(axes.u))
     if axes.k == 2 and not is_singular(axes.Sigma):

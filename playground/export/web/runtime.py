@@ -37,7 +37,7 @@ MISSING = "A live page needs the browser's Python, which is not here yet. Run `p
 _UNUSED_STANDARD = re.compile(
     r"(email|http|xmlrpc|wsgiref|unittest|multiprocessing|_pyrepl|html/parser|xml/(dom|sax)|dbm|pdb|pydoc|doctest|mailbox"
     r"|imaplib|smtplib|poplib|ftplib|optparse|pickletools|ipaddress|configparser|_pyio|_pydatetime|_pydecimal|profile"
-    r"|argparse|importlib/metadata|urllib/(request|robot)|statistics|compileall|trace\.|plistlib|uuid|webbrowser"
+    r"|argparse|bdb|tomllib|tarfile|importlib/metadata|urllib/(request|robot)|statistics|compileall|trace\.|plistlib|uuid|webbrowser"
     r"|encodings/(?!__init__|aliases|utf_|latin_1|ascii|cp437|cp1252|unicode_escape))"
 )
 _UNUSED_IN_WHEELS = re.compile(
@@ -57,7 +57,13 @@ _ON_THE_DESKTOP_ONLY = (
     "library/course",
     "web/scripts",
 )
-_NOTICE = f"""This page holds Model Playground (MIT), and the following software, which is unchanged.
+_LIGHTER = {
+    "playground/__init__.py": b"",
+    "latex2mathml/__init__.py": b"",
+    "psygnal/__init__.py": b"from ._signal import Signal, SignalInstance",
+}
+"""Their own would load much that a page has no use for, and slow its start."""
+_NOTICE = f"""This page holds Model Playground (MIT), and the following software, less the parts that a page does not use.
 
 Pyodide {PYODIDE} is under the Mozilla Public License 2.0, https://mozilla.org/MPL/2.0/. Its source is at
 https://github.com/pyodide/pyodide. It was built with Emscripten (MIT), and holds CPython {PYTHON} (PSF-2.0).
@@ -137,9 +143,9 @@ def _zipped(content: bytes) -> Iterator[tuple[str, bytes]]:
 
 
 def _standard_library(pyodide: Mapping[str, bytes]) -> dict[str, bytes]:
-    return {
-        name: content for name, content in _zipped(pyodide["python_stdlib.zip"]) if not _UNUSED_STANDARD.match(name)
-    }
+    found = {name: text for name, text in _zipped(pyodide["python_stdlib.zip"]) if not _UNUSED_STANDARD.match(name)}
+    # latex2mathml asks this module for one function, and the real one would bring in urllib, http and email.
+    return found | {"xml/sax/__init__.py": b"", "xml/sax/saxutils.py": b"from html import unescape"}
 
 
 def _application(place: Path) -> dict[str, bytes]:
@@ -153,8 +159,7 @@ def _application(place: Path) -> dict[str, bytes]:
         name = path.relative_to(PACKAGE).as_posix()
         if path.suffix in (".py", ".csv") and not name.startswith(_ON_THE_DESKTOP_ONLY):
             found[f"playground/{name}"] = path.read_bytes()
-    # Its own would load the whole of the desktop's interface.
-    return found | {"playground/__init__.py": b""}
+    return found | _LIGHTER
 
 
 def _key(name: str, source: bytes) -> str:

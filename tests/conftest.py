@@ -1,4 +1,5 @@
 import os
+import shutil
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 # The matrices here are small, and parallel test workers would fight over the cores.
@@ -29,3 +30,13 @@ def no_outside_algorithms():
     registry._added.clear()
     registry._kept.clear()
     loading.FILES.clear()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)

@@ -35,9 +35,10 @@ BYTECODE = "bytecode.zip"
 PACKAGE = Path(__file__).parents[2]
 MISSING = "A live page needs the browser's Python, which is not here yet. Run `playground web-runtime` once to get it."
 _UNUSED_STANDARD = re.compile(
-    r"(email|http|xmlrpc|wsgiref|unittest|multiprocessing|_pyrepl|html/parser|xml/(dom|sax)|dbm|pdb|pydoc|doctest|mailbox"
+    r"(email|http|xmlrpc|wsgiref|unittest|multiprocessing|_pyrepl|html/parser|xml/(dom|sax)|dbm|pdb|pydoc|doctest"
     r"|imaplib|smtplib|poplib|ftplib|optparse|pickletools|ipaddress|configparser|_pyio|_pydatetime|_pydecimal|profile"
-    r"|argparse|bdb|tomllib|tarfile|importlib/metadata|urllib/(request|robot)|statistics|compileall|trace\.|plistlib|uuid|webbrowser"
+    r"|argparse|mailbox|bdb|tomllib|tarfile"
+    r"|importlib/metadata|urllib/(request|robot)|statistics|compileall|trace\.|plistlib|uuid|webbrowser"
     r"|encodings/(?!__init__|aliases|utf_|latin_1|ascii|cp437|cp1252|unicode_escape))"
 )
 _UNUSED_IN_WHEELS = re.compile(

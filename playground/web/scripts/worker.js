@@ -54,7 +54,7 @@
     };
     python.runPython("import sys; sys.path_importer_cache.clear()");
     page = python.pyimport("playground.web.page").Page(JSON.stringify(start), measure);
-    scope.python = python;
+    Object.assign(scope, { python, page }); // for a debugger, and the tests
     wake();
   }
 

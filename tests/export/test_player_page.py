@@ -1,10 +1,9 @@
 import re
-import shutil
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import playground
 from playground.lessons.judging import Key, number_verdict
@@ -13,15 +12,7 @@ from playground.library.sources import Source
 from tests.homework import homework
 from tests.typed_numbers import IN_DOUBT, NOT_NUMBERS, READINGS, VERDICTS
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
 HOSTILE = "</script><img src=x onerror=alert(1)>"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
 
 
 @pytest.fixture
@@ -96,3 +87,26 @@ def test_the_page_reads_and_judges_numbers_as_the_window_does(browser):
         except playground.PlaygroundError as problem:
             wanted = None, str(problem)
         assert tuple(page.evaluate("given => numberVerdict(...given)", [text, vars(key)]).values()) == wanted
+
+
+def test_check_works_in_a_sandboxed_frame_and_play_fits_a_small_one(qapp, browser, tmp_path):
+    playground.render(replace(homework(), stages=homework().stages[1:2]), tmp_path / "lesson.html")
+    playground.render(playground.fit("kmeans", playground.dataset("blobs", size=30)), tmp_path / "run.html")
+    frames = (
+        f'<iframe sandbox="allow-scripts" width=800 height=600 src="{name}.html"></iframe>'
+        for name in ("lesson", "run")
+    )
+    (host := tmp_path / "host.html").write_text("".join(frames))
+    (page := browser.new_page()).goto(host.as_uri())
+    lesson, run = page.frames[1:]
+    lesson.get_by_label("Your number").fill("2")
+    lesson.get_by_role("button", name="Check").click()
+    expect(lesson.locator("#feedback")).to_contain_text("Right")
+    assert run.get_by_role("button", name="Play").evaluate("each => each.getBoundingClientRect().bottom") <= 600
+
+
+def test_a_sweep_with_repeated_and_close_values_shows_each_values_own_picture(visit):
+    data = playground.dataset("moons", size=30)
+    page = visit(playground.fit("svm", data), sweep="C", values=[0.1, 0.1, 1.0001, 1.0002, 100])
+    page.get_by_role("slider").press("End")
+    expect(page.locator("#caption")).to_have_text(playground.fit("svm", data, C=100).steps[-1].caption)

@@ -1,0 +1,95 @@
+"""A learner at a live page, with a mouse or a finger."""
+
+import json
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+from playground.export.web import runtime
+
+needs_runtime = pytest.mark.skipif(not runtime.is_installed(), reason="`playground web-runtime` has not been run")
+PATIENCE = 120_000
+SMALLEST_TEXT = """() => Math.min(...[...document.querySelectorAll("body *")]
+    .filter(each => each.checkVisibility() && [...each.childNodes].some(node => node.data?.trim()))
+    .map(each => parseFloat(getComputedStyle(each).fontSize)))"""
+
+
+class Visitor:
+    def __init__(self, browser, path, width=1280, height=720, framed=False, fragment=""):
+        self.touch, self.faults = width < 700, []
+        self.tab = tab = browser.new_page(viewport={"width": width, "height": height}, has_touch=self.touch)
+        tab.set_default_timeout(PATIENCE)
+        tab.on("pageerror", self.faults.append)
+        tab.on("console", lambda message: self.faults.extend([message.text] * (message.type == "error")))
+        tab.on("request", lambda request: self.faults.extend([request.url] * request.url.startswith("http")))
+        if framed:
+            look = "position: fixed; inset: 0; width: 100%; height: 100%; border: 0"
+            frame = f'<iframe sandbox="allow-scripts" style="{look}" src="{path.name}"></iframe>'
+            (path := path.with_name("host.html")).write_text(frame)
+        tab.goto(path.as_uri() + fragment)
+        self.page = tab.frames[-1]
+        self.settle()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, kind, *_):
+        self.tab.close()
+        assert kind or self.faults == []
+
+    def settle(self):
+        self.page.wait_for_selector("body[data-settled], body[data-failed]", state="attached")
+        assert self.text("#failure") == ""
+
+    def text(self, selector):
+        return self.page.locator(selector).first.inner_text()
+
+    def press(self, name):
+        button = self.page.get_by_role("button", name=name, exact=True)
+        (button.tap if self.touch else button.click)()
+        self.settle()
+
+    def type(self, label, text, then="Enter"):
+        self.page.get_by_label(label, exact=True).first.fill(text)
+        self.tab.keyboard.press(then)
+        self.settle()
+
+    def python(self, source, **given):
+        """The value of its last line, in the page's own Python, where `page` is the page."""
+        start = f"import json; from js import page; globals().update(json.loads({json.dumps(given)!r}))\n"
+        *lines, last = source.strip().splitlines()
+        source = start + "\n".join([*lines, f"json.dumps({last}, default=lambda each: each.tolist())"])
+        return json.loads(self.tab.workers[-1].evaluate("source => python.runPython(source)", source))
+
+    @property
+    def points(self):
+        return np.reshape(self.python("page.state.data.points"), (-1, 2))
+
+    def _pixels(self, places):
+        plot = self.page.locator("#plot")
+        plot.evaluate("each => each.scrollIntoView({block: 'center'})")
+        box = plot.bounding_box()
+        found = self.python("page.session.figure.panes[0].plot.to_pixels(__import__('numpy').array(at))", at=places)
+        return (np.add(found, [box["x"], box["y"]])).tolist()
+
+    def drag(self, *places, moves=4):
+        """Through places on the plot. With one, it is a click or a tap."""
+        stops = self._pixels([[float(x), float(y)] for x, y in places])
+        path = [at for ends in pairwise(stops) for at in np.linspace(*ends, moves + 1)[1:].tolist()]
+        if self.touch:
+            screen = self.tab.context.new_cdp_session(self.tab)
+            for kind, touches in (("Start", stops[:1]), *(("Move", [at]) for at in path), ("End", [])):
+                touching = [{"x": x, "y": y} for x, y in touches]
+                screen.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": touching})
+        else:
+            self.tab.mouse.move(*stops[0])
+            self.tab.mouse.down()
+            for at in path:
+                self.tab.mouse.move(*at)
+            self.tab.mouse.up()
+        self.settle()
+
+    def fits_its_space(self):
+        is_narrow_enough = self.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+        return is_narrow_enough and self.page.evaluate(SMALLEST_TEXT) >= 11

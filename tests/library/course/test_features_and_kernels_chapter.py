@@ -196,6 +196,14 @@ def test_a_narrow_prior_is_ridge_and_the_evidence_chooses_a_cubic():
     assert rmse(runs[8]) < rmse(runs[3])
 
 
+def test_the_ridge_lesson_halves_its_penalty_so_it_needs_twice_the_lambda():
+    ridge = at(BAYES, "ridge")
+    x, y = ridge.data.points.T
+    best = minimize(lambda t: np.sum((y - t[0] - t[1] * x) ** 2) + 18 / 2 * t @ t, [0, 0]).x
+    assert_allclose(ridge.run().model.m, best, atol=1e-5)
+    assert "would be 18" in ridge.question.solution
+
+
 def test_the_band_is_too_narrow_for_rich_households():
     stage = at(BAYES, "engel")
     (x, y), model = stage.data.points.T, stage.run().model

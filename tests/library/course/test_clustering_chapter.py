@@ -1,6 +1,6 @@
 """What the chapter on clustering says, checked on its own scenes."""
 
-from itertools import product
+from itertools import combinations, product
 
 import numpy as np
 import pytest
@@ -135,6 +135,10 @@ def test_a_very_far_outlier_gets_a_cluster_of_its_own():
     stage = at("medoids", "words")
     far = Dataset([*stage.data.points[:-1], (3.5, 100)])
     assert [np.bincount(groups(stage.run(pane, far))).min() for pane in (0, 1)] == [1, 1]
+    points, distances = far.points, cdist(far.points, far.points)
+    assert 14 in min(combinations(range(15), 2), key=lambda pair: distances[list(pair)].min(axis=0).sum())
+    # Any cluster that holds the outlier and another point costs at least half of their squared distance.
+    assert scatter(points[:14]) < distances[14, :14].min() ** 2 / 2
 
 
 def test_the_medoid_is_not_the_point_nearest_to_the_mean():
@@ -142,6 +146,17 @@ def test_the_medoid_is_not_the_point_nearest_to_the_mean():
     points, sums = stage.data.points, stage.column("sums", "Σd", step=1)
     assert_allclose(sums, cdist(points, points, "cityblock").sum(axis=1))
     assert (sums.argmin(), cdist([points.mean(axis=0)], points).argmin()) == (2, 3)
+
+
+def test_one_pair_of_clothes_has_the_least_hamming_cost():
+    stage = at("medoids", "clothes")
+    points = stage.data.points
+    differences = 2 * cdist(points, points, "hamming")
+    costs = {pair: differences[list(pair)].min(axis=0).sum() for pair in combinations(range(14), 2)}
+    black_scarf, white_dress = 0, 7
+    assert [(pair, cost) for pair, cost in costs.items() if cost <= 12] == [((black_scarf, white_dress), 12)]
+    assert_array_equal(points[[black_scarf, white_dress]], [[0, 3], [4, 1]])
+    assert sorted(stage.run().summary["medoids"]) == [black_scarf, white_dress]
 
 
 def test_the_four_linkages_are_scipys():

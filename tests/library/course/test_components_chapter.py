@@ -125,7 +125,7 @@ def test_whitened_points_have_no_first_component():
 def test_the_larger_numbers_take_the_axis_unless_standardised():
     stage = at("pca-in-practice", "seconds")
     seconds = stage.data.points * [60, 1]
-    assert_allclose([stage.data.x.std(), *seconds.std(axis=0)], [1.1, 68, 14], rtol=0.04)
+    assert [round(stage.data.x.std(), 2), *seconds.std(axis=0).round()] == [1.14, 68, 14]
     assert abs(stage.run().model.u[1]) > 0.99 and abs(PCA().fit(seconds).components_[0, 0]) > 0.98
     assert_allclose(stage.run(standardise=True).model.u ** 2, 0.5)
     assert stage.scene.enlarged == "to-scale"

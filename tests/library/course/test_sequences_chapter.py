@@ -64,6 +64,7 @@ def test_the_economy_two_quarters_on():
     assert counts.tolist() == [[155, 18], [18, 10]] and stage.data.classes == ("grew", "shrank")
     P = counts / counts.sum(axis=1, keepdims=True)
     assert stage.takes((P @ P)[1, 1]) and matrix_power(P, 99)[1, 1] == approx(0.139, abs=5e-4)
+    assert [round(matrix_power(P, moves)[1, 1], 3) for moves in (1, 2)] == [0.357, 0.194]
 
 
 def test_the_belief_spreads_and_then_sharpens():

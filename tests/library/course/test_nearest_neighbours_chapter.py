@@ -184,6 +184,9 @@ def test_a_line_keeps_two_numbers_and_the_local_fit_every_point():
     line, local = (added.run(pane).predict([-3.7, 3]) - many.run(pane).predict([-3.7, 3]) for pane in (0, 1))
     assert line[0] > 0.5 and line[1] < -0.3 and local[0] > 1 and abs(local[1]) < 1e-9
     assert many.right == "The straight line"
+    ends = many.data.points[:, 0].min(), many.data.points[:, 0].max()
+    left, right = added.run().predict(ends) - many.run().predict(ends)
+    assert left > 0 > right  # It tilts about a place among the old points.
     assert at("parametric-or-not", "few-numbers").met_by("degree", 2, 3, 5, 6) == [False, True, True, False]
     flexible = at("parametric-or-not", "which")
     assert flexible.fact("numbers-kept") == 13 and "13" in flexible.right

@@ -254,6 +254,15 @@ def test_more_points_do_not_lower_a_floor():
     assert cross_validated(steps.data, 9) < 0.7 < training and steps.right == "Use a more flexible model"
 
 
+def test_a_floor_with_no_gap_can_be_noise_alone():
+    stage = at("learning-curves", "diagnose")
+    x = stage.data.x
+    noisy = stage.data.changed(points=np.c_[x, x + np.random.default_rng(0).normal(0, 1.1, len(x))])
+    training = rms(fit(*noisy.points.T, 1)(x) - noisy.y)
+    assert cross_validated(noisy, 1) == approx(training, abs=0.02) and cross_validated(noisy, 9) > training > 1
+    assert "bias or noise" in stage.question.solution
+
+
 def test_the_floor_of_the_carbon_dioxide_is_its_seasons():
     stage = at("learning-curves", "co2")
     x, y = stage.data.points.T

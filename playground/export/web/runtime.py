@@ -14,6 +14,7 @@ import tarfile
 import tempfile
 import zipfile
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -64,7 +65,7 @@ _LIGHTER = {
     "psygnal/__init__.py": b"from ._signal import Signal, SignalInstance",
 }
 """Their own would load much that a page has no use for, and slow its start."""
-_NOTICE = f"""This page holds Model Playground (MIT), and the following software, less the parts that a page does not use.
+_NOTICE = f"""This page holds Model Playground (MIT), and the parts that it uses of the following software.
 
 Pyodide {PYODIDE} is under the Mozilla Public License 2.0, https://mozilla.org/MPL/2.0/. Its source is at
 https://github.com/pyodide/pyodide. It was built with Emscripten (MIT), and holds CPython {PYTHON} (PSF-2.0).
@@ -128,7 +129,8 @@ def install(given: Path | None = None, place: Path | None = None) -> Path:
             make_folder(place)
             for name, content in contents.items():
                 (place / name).write_bytes(content)
-        if shutil.which("node"):
+        # Without a Node that can run Pyodide, a page compiles its code as it starts.
+        with suppress(PlaygroundError):
             _compile(place, Path(scratch))
     return place
 

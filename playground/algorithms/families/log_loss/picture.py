@@ -31,7 +31,7 @@ def caption(step: Step[Trained], before: Step[Trained] | None, data: Dataset, pa
     if step.converged is not None:
         return _last_words(step, params)
     if step.kind == "batch":
-        return f"Step {step.iteration:,}: every point pulls on θ by its error, and the loss is {after}."
+        return f"Step {step.iteration:,}: every point pulls on θ by its residual, and the loss is {after}."
     if step.kind == "sgd":
         return f"Update {step.iteration:,}: the ringed point alone pulls on θ, and the loss is {after}."
     loss_before = before.model.J if before and before.iteration == step.iteration - 1 else loss

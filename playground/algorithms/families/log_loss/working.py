@@ -117,7 +117,7 @@ class Move:
         data, (error,), one = self.data, self.errors, shortened(self.view.data.classes[1])
         columns = {"x₁": data.x, "x₂": data.y, "y": data.labels, "z": self.z[1], "h": self.h[1], "y − h": error}
         rule = f"With the old θ, z = θᵀφ(x) and h = 1 / (1 + exp(−z)). Class {one} has y = 1."
-        yield self._points("scores", "Each point's error", columns, rule, given=4)
+        yield self._points("scores", "Each point's residual", columns, rule, given=4)
 
         terms = ["y − h", *(f"(y − h){name}" for name in self.model.phi.written(SYMBOLS)[1:MOST_TERMS])]
         columns = dict(zip(terms, error * self.features[:MOST_TERMS] + 0.0, strict=True))
@@ -141,7 +141,7 @@ class Move:
         rule = "h is exp(z), divided by the sum of exp(z) over the classes."
         yield self._points("probabilities", "The probabilities", each("h", self.h, every), rule)
         rule = "y is 1 for the point's own class, and 0 for the others."
-        yield self._points("errors", "Each point's errors", each("y − h ", self.errors, self.groups), rule)
+        yield self._points("errors", "Each point's residuals", each("y − h ", self.errors, self.groups), rule)
         table = by_weight("gradient", "The gradient", self.model.phi, self.view, self.groups, {"Σ(y − h)φ": self.sums})
         yield Working(table.title, [table, self._gradient_rule()])
 

@@ -10,14 +10,14 @@ import numpy as np
 from psygnal import Signal
 
 from playground.core import Mark, PlaygroundError, Points
-from playground.engine import pane_edits
 from playground.engine.arithmetic import typed_number
 from playground.engine.ink import Position
 from playground.engine.markup import escaped
 from playground.engine.scene import Scene
 from playground.interaction.attempt import Attempt, Guess, shuffled
 from playground.interaction.commands import stages
-from playground.interaction.commands.builder import build, change_stage, stop_building
+from playground.interaction.commands.builder import stop_building
+from playground.interaction.commands.goals import SolutionPlayer
 from playground.interaction.commands.stages import open_stage, reset_stage, reveal
 from playground.interaction.document import ready
 from playground.interaction.front import Cancelled, Front
@@ -34,8 +34,6 @@ from playground.lessons.versions import changed_since, stamped
 from playground.library.variants import for_second_try
 
 Found = TypeVar("Found")
-SOLUTION_MOVES, MOVE_TIME = 48, 25
-"""The settings go to a goal's solution in so many moves, of so many milliseconds."""
 
 
 def _is_later(step: int | None, *others: int | None) -> bool:
@@ -58,7 +56,7 @@ class Answering:
         self._known_as: object = None
         self.is_recording = False
         """The author is showing how the goal is reached."""
-        self._way: tuple[Scene, Scene] | None = None
+        self._showing = SolutionPlayer(state, front)
         state.document_changed.connect(self._follow)
         state.display.changed.connect(self._follow)
         state.framed.connect(self._watch_goal)
@@ -123,7 +121,8 @@ class Answering:
     def _follow(self) -> None:
         state, lesson = self._state, self._state.lesson
         if (asked := (state.place, self.question, state.content.building)) != self._asked:
-            self._asked, self._way, self.is_recording = asked, None, False
+            self._asked, self.is_recording = asked, False
+            self._showing.stop()
         if (known_as := lesson and (lesson.id, lesson.title, lesson.handout)) != self._known_as:
             self._known_as, self.kept = known_as, OwnAnswers(self._front.home, lesson)
         if (going := (state.document, self._is_own, known_as)) != self._going_through:
@@ -361,40 +360,10 @@ class Answering:
         was_hidden = self._state.scene.hide_model
         self._reveal(judge)
         if question.kind == "goal" and question.solved and not self._state.content.building:
-            self._way = self._state.scene, rules.with_fit_of(self._state.scene, question.solved)
-            self._move_to_solution(self._way, 0)
+            self._showing.start(question.solved)
         elif was_hidden and question.kind != "predict" and self._state.step is None and not self._player.playing:
             self._player.toggle()
         self._show()
-
-    def _move_to_solution(self, way: tuple[Scene, Scene], moves: int) -> None:
-        if way is not self._way:
-            return
-        if moves < SOLUTION_MOVES:
-            self._state.preview(pane_edits.part_way(*way, moves / SOLUTION_MOVES))
-            self._front.later(MOVE_TIME, partial(self._move_to_solution, way, moves + 1))
-        else:
-            self._state.edit(way[1])
-
-    @property
-    def shows_my_answer(self) -> bool:
-        return bool(self.answer and self.answer.scene and not any(rules.changes(self.answer.scene, self._state.scene)))
-
-    def show_my_answer(self) -> None:
-        if self.answer and self.answer.scene:
-            self._state.edit(rules.with_fit_of(self._state.scene, self.answer.scene))
-
-    def click_on(self) -> None:
-        """A clicker's forward shows the answer before it goes on."""
-        state, question = self._state, self.question
-        verdict, kind = self.attempt.verdict, question.kind if question else "write"
-        is_shown = kind == "write" or self.attempt.solution or (verdict and (verdict.right or kind == "predict"))
-        if self._handout and question and not (state.display.blank or (is_shown and not self.is_for_marks)):
-            stages.turn(state, 1)
-        elif state.display.presenting and not (is_shown or state.display.blank):
-            (self.check_guess if self.attempt.guess else self.show_solution)()
-        else:
-            stages.click_on(state, self._player)
 
     def _watch_goal(self) -> None:
         state, question, stage, frame = self._state, self.question, self._state.stage, self._state.frame
@@ -422,17 +391,6 @@ class Answering:
         stop_building(self._state)
         self.is_recording = True
         self._follow()
-
-    def keep_solution(self) -> None:
-        """What the author had to change is allowed."""
-        state, question, stage = self._state, self.question, self._state.stage
-        assert question and stage
-        solved, changed = rules.to_judge(stage.scene, state.scene), tuple(rules.changes(stage.scene, state.scene))
-        if rules.SPLIT in changed:
-            raise PlaygroundError("A question cannot let learners change which points are held out. Reset the stage.")
-        build(state)
-        allowed = tuple(dict.fromkeys((*question.allowed, *changed)))
-        change_stage(state, question=replace(question, solved=solved, allowed=allowed))
 
     @property
     def is_guessing(self) -> bool:

@@ -76,9 +76,20 @@ class Session:
             stages.go_on(self.state)
 
     def click_on(self) -> None:
-        """A clicker's forward."""
-        if self.state.display.blank or not self.reading.advance():
-            self.answering.click_on()
+        """A clicker's forward shows the lines of a derivation, and then the answer, before it goes on."""
+        state, answering = self.state, self.answering
+        if not state.display.blank and self.reading.advance():
+            return
+        question, attempt = answering.question, answering.attempt
+        verdict, kind = attempt.verdict, question.kind if question else "write"
+        is_shown = kind == "write" or attempt.solution or (verdict and (verdict.right or kind == "predict"))
+        is_students = state.lesson and state.lesson.handout and question
+        if is_students and not (state.display.blank or (is_shown and not answering.is_for_marks)):
+            stages.turn(state, 1)
+        elif state.display.presenting and not (is_shown or state.display.blank):
+            (answering.check_guess if attempt.guess else answering.show_solution)()
+        else:
+            stages.click_on(state, self.player)
 
     def click_back(self) -> None:
         if not self.reading.retreat():

@@ -55,7 +55,7 @@ def test_presenting_a_students_copy_reveals_nothing(begin, lesson):
     for index, stage in enumerate(lesson.stages):
         assert (user.state.stage_index, user.state.scene.hide_model) == (index, stage.scene.hide_model)
         assert not (user.answering.may_show_solution or user.answering.attempt.solution)
-        user.answering.click_on()
+        user.session.click_on()
         user.settle()
 
 

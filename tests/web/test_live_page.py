@@ -66,7 +66,7 @@ def test_an_assignment_is_done_by_finger_in_a_sandboxed_frame_and_is_marked_righ
     (file,) = playground.render(lesson.for_marks(), tmp_path / "page.html", live=True)
     assert not any(key in file.read_bytes()[:500_000] for key in (b"One on each side", b"Two will do", b"Far points"))
     with Visitor(browser, file, 390, 800, framed=True) as visitor:
-        assert set(answer_everything(visitor, True)) == {"Your answer is saved."}
+        assert {said.splitlines()[-1] for said in answer_everything(visitor, True)} == {"Your answer is saved."}
         visitor.type("Your name", "Zoë", "Tab")
         visitor.press("Save answers")
         (answers := tmp_path / "got.answers").write_text(

@@ -13,12 +13,10 @@ from tests.web.visitor import Visitor, needs_runtime
 pytestmark = needs_runtime
 NUMBERS = """
 from playground.core import registry
+from playground.engine.automatic import settle
 from playground.engine.compose import SampleGrid
 from playground.engine.compute.run_cache import RunCache
-from playground.engine.pane_edits import with_values
-from playground.library.datasets import dataset
 from playground.library.sources import of_example
-from playground.engine.automatic import settle
 
 def numbers(name):
     scene, cache = settle(of_example(registry.find(name)).scene), RunCache()
@@ -72,7 +70,7 @@ def test_every_algorithm_gives_the_desktops_numbers_and_every_goal_is_met(browse
         found = visitor.python(NUMBERS, names=names)
         goals = visitor.python(GOALS, lessons=[to_json(lesson) for lesson in lessons])
     wanted = eval(last, scope)
-    assert len(wanted) == 38 and not any(each["problem"] for each in found.values())
+    assert len(wanted) == 38 and not any(each["problem"] for each in wanted.values())
     assert {name: found[name] for name in names if found[name] != pytest.approx(wanted[name], rel=1e-6, abs=1e-8)} == {}
     assert len(goals) == sum(question.kind == "goal" for lesson in lessons for question in lesson.questions)
     assert [name for name, is_met in goals if not is_met] == []

@@ -23,7 +23,7 @@ class ColumnChooser(QFrame):
         layout = row(
             label("x"), lists[0], label("y"), lists[1], label("Label"), lists[2],
             button("Table…", partial(state.messages.attempt, opener.review_table), tip="Its rows, and the best pairs"),
-            button("Done", self.hide, "flat", "Data ▸ The table and its columns brings them back"),
+            button("Done", self.hide, "flat", "Data ▸ The file's table and its columns brings them back"),
             margins=(12, 5),
         )  # fmt: skip
         for each in lists:

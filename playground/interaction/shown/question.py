@@ -4,6 +4,7 @@ from playground.core import number
 from playground.engine.arithmetic import as_typed
 from playground.engine.markup import escaped
 from playground.interaction.answering import Answering
+from playground.interaction.commands import goals
 from playground.interaction.state import State
 from playground.lessons import rules
 
@@ -22,7 +23,8 @@ VERDICTS = {"keep": "Keep as the solution", "check": "Check", "save": "Save answ
 class ShownQuestion:
     def __init__(self, state: State, answering: Answering) -> None:
         assert state.stage and answering.question
-        self._answering, self._stage, self._question = answering, state.stage, answering.question
+        self._state, self._answering = state, answering
+        self._stage, self._question = state.stage, answering.question
 
     @property
     def is_guessing(self) -> bool:
@@ -71,7 +73,10 @@ class ShownQuestion:
         if answering.needs_id:
             return ["identify"]
         verdict, solution = attempt.verdict, attempt.solution
-        is_met, is_elsewhere = bool(verdict and verdict.right), kind == "goal" and not answering.shows_my_answer
+        is_met, is_elsewhere = (
+            bool(verdict and verdict.right),
+            kind == "goal" and not goals.is_on_screen(self._state, answer),
+        )
         may_retry = (attempt.guess or verdict or solution) if kind == "predict" else solution and question.varies
         offered = {
             "hint": question.hint and not (attempt.shows_hint or is_met or solution),
@@ -89,9 +94,13 @@ class ShownQuestion:
         answering, kind = self._answering, self._question.kind
         if button not in ("check", "save"):
             {
-                "hint": answering.show_hint, "solution": answering.show_solution, "mine": answering.show_my_answer,
-                "again": answering.try_again, "clear": answering.try_again, "keep": answering.keep_solution,
-            }[button]()  # fmt: skip
+                "hint": answering.show_hint,
+                "solution": answering.show_solution,
+                "mine": lambda: goals.put_on_screen(self._state, answering.answer),
+                "again": answering.try_again,
+                "clear": answering.try_again,
+                "keep": lambda: goals.keep_solution(self._state),
+            }[button]()
         elif kind == "number":
             answering.give_number(typed)
         elif kind == "predict":
@@ -123,6 +132,6 @@ class ShownQuestion:
     def _saved(self, has_no_number: bool) -> str:
         if self._question.kind == "number" and has_no_number:
             return "That cannot be read as a number yet."
-        if self._question.kind == "goal" and not self._answering.shows_my_answer:
+        if self._question.kind == "goal" and not goals.is_on_screen(self._state, self._answering.answer):
             return "Your saved answer has other settings than these."
         return "Your answer is saved."

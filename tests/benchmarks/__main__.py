@@ -6,7 +6,7 @@ import os
 
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
-PARTS = ("fitting", "growth", "dragging", "starting")
+PARTS = ("fitting", "growth", "dragging", "starting", "live")
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))

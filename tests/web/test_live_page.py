@@ -106,6 +106,27 @@ def test_points_are_added_dragged_and_removed_and_the_scene_comes_back_to_the_de
         assert visitor.page.locator("#side table").count() and visitor.python("page.state.step") is not None
 
 
+def test_a_surface_is_turned_and_a_fit_that_never_yields_is_stopped(qapp, browser, tmp_path):
+    run = playground.fit("linear", playground.dataset("line", size=12))
+    (file,) = playground.render(run, tmp_path / "page.html", live=True, layers={"surface": True}, enlarged="surface")
+    with Visitor(browser, file) as visitor:
+        camera, box = visitor.python("page.state.scene.camera"), visitor.page.locator("#plot").bounding_box()
+        visitor.tab.mouse.move(box["x"] + 250, box["y"] + 250)
+        visitor.tab.mouse.down()
+        visitor.tab.mouse.move(box["x"] + 330, box["y"] + 250, steps=3)
+        visitor.tab.mouse.up()
+        visitor.settle()
+        assert (turned := visitor.python("page.state.scene.camera")) != camera
+        visitor.python(
+            "import playground.engine.run as run\nsetattr(run.Run, 'advance', lambda _: all(iter(lambda: 1, 0)))"
+        )
+        visitor.page.get_by_label("Degree", exact=True).first.fill("3")
+        visitor.tab.keyboard.press("Enter")
+        visitor.press("Stop")
+        assert "You stopped this fit" in visitor.page.locator("#plot").get_attribute("aria-label")
+        assert visitor.python("page.state.scene.camera") == turned and len(visitor.points) == 12
+
+
 def test_without_its_engine_a_page_says_why_and_stays_readable(qapp, browser, tmp_path):
     (file,) = playground.render(homework(), tmp_path / "page.html", live=True)
     policy = """<meta http-equiv="Content-Security-Policy" content="worker-src 'none'">"""

@@ -25,7 +25,7 @@ def numbers(name):
     list(cache.fitting())
     pane = cache.frame([SampleGrid(scene.shown_viewport.bounds, cell=20)]).panes[0]
     found = {fact.id: fact.number for fact in pane.facts if fact.number is not None}
-    return found | {"problem": pane.problem or "", "tables": len(pane.tables), "marks": len(pane.marks)}
+    return found | {"problems": len(pane.problem or ""), "tables": len(pane.tables), "marks": len(pane.marks)}
 
 {name: numbers(name) for name in names}
 """
@@ -70,7 +70,7 @@ def test_every_algorithm_gives_the_desktops_numbers_and_every_goal_is_met(browse
         found = visitor.python(NUMBERS, names=names)
         goals = visitor.python(GOALS, lessons=[to_json(lesson) for lesson in lessons])
     wanted = eval(last, scope)
-    assert len(wanted) == 38 and not any(each["problem"] for each in wanted.values())
+    assert len(wanted) == 38 and not any(each["problems"] for each in wanted.values())
     assert {name: found[name] for name in names if found[name] != pytest.approx(wanted[name], rel=1e-6, abs=1e-8)} == {}
     assert len(goals) == sum(question.kind == "goal" for lesson in lessons for question in lesson.questions)
     assert [name for name, is_met in goals if not is_met] == []

@@ -66,7 +66,8 @@ class Visitor:
     def points(self):
         return np.reshape(self.python("page.state.data.points"), (-1, 2))
 
-    def _pixels(self, places):
+    def pixels(self, places):
+        places = np.asarray(places, float).tolist()
         plot = self.page.locator("#plot")
         plot.evaluate("each => each.scrollIntoView({block: 'center'})")
         box = plot.bounding_box()
@@ -75,7 +76,7 @@ class Visitor:
 
     def drag(self, *places, moves=4):
         """Through places on the plot. With one, it is a click or a tap."""
-        stops = self._pixels([[float(x), float(y)] for x, y in places])
+        stops = self.pixels(places)
         path = [at for ends in pairwise(stops) for at in np.linspace(*ends, moves + 1)[1:].tolist()]
         if self.touch:
             screen = self.tab.context.new_cdp_session(self.tab)

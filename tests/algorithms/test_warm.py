@@ -55,8 +55,8 @@ def test_the_kalman_filter_skips_to_the_same_last_step(motion, question):
     values = {"motion": motion, "question": question}
     warm, cold = warm_and_cold("kalman", playground.dataset("track", size=150), values, {})
     assert warm.is_warm and warm.steps[-1].caption == cold.steps[-1].caption
-    assert_array_equal(warm.model.m, cold.model.m)
-    assert_array_equal(warm.model.P, cold.model.P)
+    assert_allclose(warm.model.m, cold.model.m, rtol=1e-11)
+    assert_allclose(warm.model.P, cold.model.P, rtol=1e-11)
 
 
 @pytest.mark.parametrize("resampling", [True, False])
@@ -77,7 +77,7 @@ def test_the_particle_filter_skips_to_the_same_last_step(values, resampling):
     warm, cold = (run.steps[-1] for run in runs)
     assert runs[0].is_warm and (warm.kind, warm.iteration, warm.caption) == (cold.kind, cold.iteration, cold.caption)
     assert_array_equal(warm.model.parents, cold.model.parents)
-    for part in ("x", "v", "w"):
+    for part in ("x", "v", "w") if values.get("motion") == "velocity" else ("x", "w"):
         assert_allclose(getattr(warm.model, part), getattr(cold.model, part), atol=1e-12)
     for name, value in runs[1].summary.items():
         assert_allclose(runs[0].summary[name], value)

@@ -6,8 +6,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from statsmodels.tsa.statespace.kalman_smoother import KalmanSmoother
 
 import playground
+from playground.algorithms.families.tracking.exact import exact
 from playground.algorithms.sequence.kalman.picture import course
-from playground.algorithms.sequence.particle.exact import exact
 from playground.conformance.sense import clicked
 from playground.conformance.soundness import assert_sound, frame_of
 from playground.core import Bounds, Dataset, registry

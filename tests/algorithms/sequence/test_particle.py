@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose
 from scipy.stats import multivariate_normal
 
 import playground
-from playground.algorithms.sequence.particle.exact import exact
+from playground.algorithms.families.tracking.exact import exact
 from playground.algorithms.sequence.particle.fit import resample
 from playground.conformance.soundness import frame_of
 

@@ -19,6 +19,18 @@ BELL_PIXELS = 30
 """The height of a bell as wide as the sensor's noise."""
 IN_A_GAP, IN_ALL_GAPS = 48, 3000
 """The most times at which a belief is drawn between observations."""
+TANGLED, CROWDED = 30_000, 400
+"""The pixels of a track, and the times in a chart, beyond which thick lines are a blot, and slow to paint."""
+FINE = 0.35
+"""The weight of those lines instead."""
+
+
+def track_weight(view: View, usual: float = 1.0) -> float:
+    return FINE if (np.abs(np.diff(view.data.points, axis=0)) / view.pixel).sum() > TANGLED else usual
+
+
+def chart_weight(view: View, usual: float = 1.0) -> float:
+    return FINE if len(view.data) > CROWDED else usual
 
 
 def worded(position: Array) -> str:

@@ -28,7 +28,7 @@ ALGORITHM = Algorithm(
     ),
     check=check,
     picture=picture,
-    fast=FastPath(warm=fast.warm),
+    fast=FastPath(fit=fast.fit, needed=fast.needed, warm=fast.warm),
     idea="The hidden state is a position, perhaps with a velocity, and the belief about it is a Gaussian with mean m "
     "and covariance P. Predict moves the belief and widens it. Update pulls it towards the observation z by the "
     "Kalman gain K, and narrows it. With linear motion and Gaussian noise, this is Bayes' rule exactly. The axes "

@@ -1,7 +1,7 @@
 """A Kalman filter in pictures and words. A deviation is the position's, along y."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -11,11 +11,12 @@ import numpy as np
 from playground.algorithms.families.tracking.fit import scales, transition
 from playground.algorithms.families.tracking.noises import suggested_noises
 from playground.algorithms.families.tracking.picture import (
-    across_gaps, along_y, ending, observed, outline, over_time, placed, position_deviations, steps_before, steps_to,
-    time_of, worded,
+    across_gaps, along_y, chart_weight, ending, observed, outline, over_time, placed, position_deviations,
+    steps_before, steps_to, time_of, track_weight, worded,
 )  # fmt: skip
+from playground.algorithms.sequence.kalman.fast import hindsight, stacked
 from playground.algorithms.sequence.kalman.params import Params
-from playground.algorithms.sequence.kalman.fit import Belief, Gaussian, Track, backward, inverse, predict, update
+from playground.algorithms.sequence.kalman.fit import Belief, Gaussian, Track, inverse, predict, update
 from playground.algorithms.sequence.kalman.working import updating
 from playground.algorithms.sequence.kalman.working import working as working
 from playground.plotting.curves import band
@@ -43,14 +44,10 @@ def gain(predicted: Array, R: float) -> float:
     return variance(predicted) / (variance(predicted) + R)
 
 
-def along(beliefs: Mapping[int, Gaussian], times: Iterable[int]) -> tuple[Array, Array]:
+def along(beliefs: Mapping[int, Gaussian], times: range) -> tuple[Array, Array]:
     """The positions and their deviations."""
-    chosen = [beliefs[t] for t in times]
-    return np.array([m[0] for m, _ in chosen]), np.array([deviation(P) for _, P in chosen])
-
-
-def stacked(beliefs: Mapping[int, Gaussian], rows: Array) -> Gaussian:
-    return np.array([beliefs[t][0] for t in rows]), np.array([beliefs[t][1] for t in rows])
+    m, P = stacked(beliefs, np.arange(times.start, times.stop))
+    return m[:, 0], position_deviations(P)
 
 
 class Course(NamedTuple):
@@ -104,10 +101,8 @@ def caption(step: Step[Belief], before: Step[Belief] | None, data: Dataset, para
 
 
 def summary(model: Belief, data: Dataset, params: Params) -> dict[str, Any]:
-    track, times = Track(data, params), range(len(data))
-    track.predicted, track.filtered = model.track.predicted, model.track.filtered
-    list(backward(track))
-    (filtered, filtered_sd), (smoothed, smoothed_sd) = along(track.filtered, times), along(track.smoothed, times)
+    track, times = model.track, range(len(data))
+    (filtered, filtered_sd), (smoothed, smoothed_sd) = along(track.filtered, times), along(hindsight(track), times)
     return {
         "filtered": filtered, "smoothed": smoothed, "filtered_deviations": filtered_sd,
         "smoothed_deviations": smoothed_sd, "log_likelihood": log_likelihood(track, len(data), params),
@@ -129,7 +124,7 @@ def draw(model: Belief, view: View) -> Drawing:
     filtered = course(view, track, range(seen), goes_on=kind == "predict")
     if kind in HINDSIGHT:
         smoothed = course(view, track, range(t, seen), is_smoothed=True)
-        yield Lines(placed(filtered.means, filtered.x), "dashed", weight=0.8, legend="Filtered")
+        yield Lines(placed(filtered.means, filtered.x), "dashed", weight=track_weight(view, 0.8), legend="Filtered")
         yield from _estimates(view, smoothed, "Smoothed")
         yield _uncertainty(view, model, filtered, smoothed)
         yield _bells(view, track.filtered[t], "Filtered", None, (model.m, model.P))
@@ -171,7 +166,7 @@ def _estimates(view: View, beliefs: Course, legend: str) -> Drawing:
         every = -(-len(view.data) // MAX_CIRCLES)
         ellipse = 2 * scales(view.params) * circle(0, 1)
         yield Lines(means[::every, None] + deviations[::every, None, None] * ellipse, "faint", layer="earlier")
-    yield Lines(placed(means, x), "main", legend=legend)
+    yield Lines(placed(means, x), "main", weight=track_weight(view), legend=legend)
 
 
 def _belief(view: View, model: Belief) -> Drawing:
@@ -199,13 +194,13 @@ def _uncertainty(view: View, model: Belief, filtered: Course, smoothed: Course |
     path = np.c_[filtered.times + 1, filtered.deviations]
     marks: list[Lines | Points]
     if smoothed is None:
-        ahead = np.array([deviation(P) for t, (_, P) in track.predicted.items() if t])
+        _, ahead = along(track.predicted, range(1, max(len(track.filtered), model.t + 1)))
         # The course already holds the prediction at the end of each gap.
         rows = np.flatnonzero(np.diff(track.times[: model.t + 1]) == 1)
         teeth = np.c_[track.times[rows + 1] + 1, ahead[rows]]
         path = np.insert(path, path[:, 0].searchsorted(teeth[:, 0]), teeth, axis=0)
         top = ahead.max(initial=view.params.sigma)
-        marks = [Lines(np.r_[path, now], "accent", weight=0.6)]
+        marks = [Lines(np.r_[path, now], "accent", weight=chart_weight(view, 0.6))]
     else:
         top = filtered.deviations.max()
         marks = [

@@ -8,6 +8,7 @@ import numpy as np
 from playground.algorithms.families.tracking.fit import scales, transition
 from playground.algorithms.families.tracking.picture import steps_before, time_of
 from playground.algorithms.families.tracking.working import axis_names, by_axis, time_column
+from playground.algorithms.sequence.kalman.fast import stacked
 from playground.algorithms.sequence.kalman.fit import Belief, Gaussian, Track, given_start, inverse
 from playground.core import Array, Table, View, Worked, Working, denoised, number
 from playground.core.table import RUN
@@ -134,8 +135,8 @@ def _run(model: Belief, view: View) -> Table:
 def _columns(track: Track, view: View) -> dict[str, Any]:
     def positions(beliefs: Mapping[int, Gaussian]) -> tuple[Array, Array]:
         means, variances = np.zeros_like(track.z), np.zeros(len(track.z))
-        for t, (m, P) in beliefs.items():
-            means[t], variances[t] = m[0], P[0, 0]
+        m, P = stacked(beliefs, times := np.array(list(beliefs), dtype=int))
+        means[times], variances[times] = m[:, 0], P[:, 0, 0]
         return means, variances
 
     def where_predicted(column: Array) -> list[Any]:

@@ -28,7 +28,7 @@ ALGORITHM = Algorithm(
     ),
     check=check,
     picture=picture,
-    fast=FastPath(warm=fast.warm),
+    fast=FastPath(fit=fast.fit, needed=fast.needed, warm=fast.warm),
     idea="Sequential Monte Carlo holds the belief as a cloud of guesses, the particles. Move each by the motion "
     "model, weigh it by the likelihood of the observation, and resample in proportion to the weights. This is the "
     "bootstrap filter, which needs neither linear motion nor Gaussian noise. The model here has both, so the Kalman "
@@ -62,5 +62,5 @@ ALGORITHM = Algorithm(
     x_is_time={"observe": "y"},
     main_settings=("particles", "resampling", "sigma", "process_sigma"),
     main_facts=("effective", "gap"),
-    max_points=2000,
+    max_points=10_000,
 )

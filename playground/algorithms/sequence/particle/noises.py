@@ -7,7 +7,7 @@ import numpy as np
 from playground.algorithms.families.tracking.fit import observations, observed_times, scales
 from playground.algorithms.families.tracking.params import Tracking
 from playground.algorithms.families.tracking.noises import Noises, as_setting, suggested_noises, suggested_speed
-from playground.algorithms.sequence.particle.exact import exact
+from playground.algorithms.families.tracking.exact import exact
 from playground.core import Dataset
 
 REACH = {"level": 1.75, "velocity": 1.0}

@@ -7,11 +7,11 @@ import numpy as np
 
 from playground.algorithms.families.tracking.fit import observations, scales
 from playground.algorithms.families.tracking.picture import (
-    across_gaps, ending, observed, outline, over_time, placed, position_deviations, steps_before, steps_to, time_of,
-    worded,
+    across_gaps, chart_weight, ending, observed, outline, over_time, placed, position_deviations, steps_before,
+    steps_to, time_of, track_weight, worded,
 )  # fmt: skip
 from playground.algorithms.sequence.particle.params import Params
-from playground.algorithms.sequence.particle.exact import Exact, exact
+from playground.algorithms.families.tracking.exact import Exact, exact
 from playground.algorithms.sequence.particle.fit import Cloud, move, normalised, steer, too_thin, weigh
 from playground.algorithms.sequence.particle.noises import noises_within_reach
 from playground.algorithms.sequence.particle.close_up import GOLDEN, PARTICLES, close_up, discs
@@ -60,13 +60,16 @@ def draw(model: Cloud, view: View) -> Drawing:
     exact_means, now = kalman.means[:seen, 1], (t, int(kind != "move"))
     yield from _gaps(view, kalman, times[: t + 1])
     yield _particles(view, model)
-    yield Lines(placed(means, x[:seen]), "main", legend="Weighted mean")
-    yield Lines(placed(exact_means, x[:seen]), "plain", KALMAN, layer="kalman", legend="Kalman's answer")
+    yield Lines(placed(means, x[:seen]), "main", weight=(weight := track_weight(view)), legend="Weighted mean")
+    yield Lines(placed(exact_means, x[:seen]), "plain", KALMAN, weight=weight, layer="kalman", legend="Kalman's answer")
     shape = outline(view, kalman.means[now], kalman.deviations[now], x[t])
     yield Lines(shape, "plain", KALMAN, layer="kalman", glide="kalman")
     yield from observed(view, seen, None if kind == "move" else t, noises_within_reach)
     sizes = np.c_[1 + times[:seen], model.past.effective[:seen]]
-    marks: list[Lines | Points] = [Lines(sizes, "plain", PARTICLES), Points(sizes[-1:], "dot", PARTICLES, size=1.4)]
+    marks: list[Lines | Points] = [
+        Lines(sizes, "plain", PARTICLES, weight=chart_weight(view)),
+        Points(sizes[-1:], "dot", PARTICLES, size=1.4),
+    ]
     yield over_time(view, times, "Effective sample size, after weighing", marks, N, "effective")
     yield Fact.of("effective", "Effective size, as weighed", model.past.effective[seen - 1] if seen else N)
     yield Fact.of("gap", "RMS gap to Kalman", np.sqrt(np.mean(np.sum((means - exact_means) ** 2, axis=1))))

@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from playground.algorithms.families.chains.timeline import times_shown
 from playground.algorithms.sequence.hmm.fit import MAX_ROUNDS, Belief, m_step
 from playground.algorithms.sequence.hmm.model import Hmm
 from playground.algorithms.sequence.hmm.params import Params
 from playground.algorithms.sequence.hmm.starts import TOLERANCE, best_start, given_model, observations
-from playground.algorithms.sequence.hmm.trellis import Round, Trellis, times_shown
+from playground.algorithms.sequence.hmm.trellis import Round, Trellis
 from playground.core import Array, Dataset, Step, Steps
 from playground.numerics import softmax
 
@@ -19,6 +20,8 @@ FEW_STATES = 5
 """Up to here, multiplying matrices in bulk beats a loop over time, although it is cubic in the states."""
 BATCH = 300_000
 """The sums between two chances to drop the fit."""
+LOG_RARE = -140
+"""If no move is rarer, no prediction can underflow, so sums need no logs."""
 
 
 class Answered(Belief):
@@ -68,13 +71,13 @@ def warm(data: Dataset, params: Params, rng: np.random.Generator, earlier: objec
 
 
 def forward(tab: Trellis) -> Iterator[None]:
-    tab.log_p[:] = _normalised((yield from sweep(tab.log_start, tab.log_P, tab.log_b.T, np.logaddexp)).T)
+    tab.log_p[:] = _normalised((yield from summed(tab.log_start, tab.log_P, tab.log_b.T)).T)
     tab.log_q[:] = _normalised(tab.log_p + tab.log_b)
 
 
 def backward(tab: Trellis) -> Iterator[None]:
     """The same sweep, against the arrows and against time."""
-    tab.log_beta[::-1] = (yield from sweep(np.zeros(len(tab.log_P)), tab.log_P.T, tab.log_b[::-1].T, np.logaddexp)).T
+    tab.log_beta[::-1] = (yield from summed(np.zeros(len(tab.log_P)), tab.log_P.T, tab.log_b[::-1].T)).T
     tab.log_gamma[:] = _normalised(tab.log_q + tab.log_beta)
 
 
@@ -89,8 +92,9 @@ def viterbi(tab: Trellis) -> Iterator[None]:
 def path_up_to(tab: Trellis, last: int) -> Array:
     """The likeliest path given only the observations so far."""
     backwards = tab.log_delta[last : last + 1].argmax(axis=1).tolist()
-    for t in range(last, 0, -1):
-        backwards.append(tab.came_from.item(t, backwards[-1]))
+    if backwards:
+        state, came_from = backwards[0], tab.came_from.data  # a view that gives plain numbers quickly
+        backwards += [state := came_from[t, state] for t in range(last, 0, -1)]
     return np.array(backwards[::-1], dtype=int)
 
 
@@ -118,6 +122,10 @@ def baum_welch(hmm: Hmm, x: Array, question: str, ends: list[float], is_drawn: b
 def expected_moves(tab: Trellis) -> Iterator[Array]:
     """Those of one stretch of time after another."""
     log_q, log_P, later = tab.log_q[:-1].T, tab.log_P, (tab.log_b + tab.log_beta)[1:].T
+    if log_P.min() > LOG_RARE:
+        q, P, later = np.exp(log_q), np.exp(log_P), np.exp(levelled(later))
+        yield P * (q / (q * (P @ later)).sum(axis=0) @ later.T)
+        return
     size = BATCH // log_P.size
     for t in range(0, tab.T - 1, size):
         log_xi = log_q[:, None, t : t + size] + log_P[:, :, None] + later[:, t : t + size]
@@ -126,12 +134,40 @@ def expected_moves(tab: Trellis) -> Iterator[Array]:
 
 def levelled(log_weights: Array, axis: int | tuple[int, int] = 0) -> Array:
     """Shifted so that the largest is 0, which keeps the digits of the differences. All −∞ stays so."""
-    return log_weights - log_weights.max(axis=axis, initial=-1e300)
+    return log_weights - np.maximum.reduce(log_weights, axis, initial=-1e300)
 
 
 def _normalised(log_weights: Array) -> Array:
     relative = levelled(log_weights.T)
     return (relative - np.log(np.exp(relative).sum(axis=0))).T
+
+
+def summed(first: Array, moves: Array, emitted: Array) -> Generator[None, None, Array]:
+    """`sweep` with sums, which are many times as quick outside the logs."""
+    states, length = emitted.shape
+    if length < 2 or moves.min() <= LOG_RARE:
+        return (yield from sweep(first, moves, emitted, np.logaddexp))
+    P, b, values = np.exp(moves), np.exp(emitted), np.ones((states, length))
+    # The start alone may rule out the state that explains its observation best.
+    values[:, 1] = np.exp(levelled(first + emitted[:, 0])) @ P
+    size = 10 * BATCH // (states**3 + 100)
+    for time in range(1, length - 1, size):
+        stop = min(time + size, length - 1)
+        _fill_by_halving(values[:, time : stop + 1], b[:, None, time:stop] * P[:, :, None])
+        yield None
+    values = np.log(values)
+    values[:, 0] = first
+    return levelled(values)
+
+
+def _fill_by_halving(vectors: Array, matrices: Array) -> None:
+    """`by_halving` without logs. Each column of `vectors` becomes a multiple of the one before times its matrix."""
+    if matrices.shape[2] > 1:
+        pairs = np.einsum("ijt,jkt->ikt", matrices[:, :, :-1:2], matrices[:, :, 1::2])
+        pairs /= np.add.reduce(pairs, axis=(0, 1))
+        _fill_by_halving(vectors[:, ::2], pairs)
+    between = np.einsum("jt,jkt->kt", vectors[:, :-1:2], matrices[:, :, ::2])
+    np.divide(between, np.add.reduce(between), out=vectors[:, 1::2])
 
 
 def sweep(first: Array, moves: Array, emitted: Array, add: np.ufunc) -> Generator[None, None, Array]:

@@ -12,13 +12,14 @@ import numpy as np
 from numpy.random import Generator
 
 from playground.algorithms.families.chains.fit import row_shares
+from playground.algorithms.families.chains.timeline import times_shown
 from playground.algorithms.sequence.hmm.model import Hmm
 from playground.algorithms.sequence.hmm.params import Params
 from playground.algorithms.sequence.hmm.starts import (
     TOLERANCE, best_start, given_model, observations,
 )  # fmt: skip
 from playground.algorithms.sequence.hmm.trellis import (
-    Pass, Round, Trellis, logsumexp, quietly, times_shown,
+    Pass, Round, Trellis, logsumexp, quietly,
 )  # fmt: skip
 from playground.core import Array, Dataset, Step, Steps
 
@@ -31,11 +32,10 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps:
         hmm, ends = yield from best_start(data, params, rng, baum_welch)
         yield from baum_welch(hmm, x, question, ends)
         return
-    tab = Trellis(given_model(data, x, params), x)
+    tab, shown = Trellis(given_model(data, x, params), x), times_shown(len(x))
     if question == "smooth":
         yield from quietly(forward(tab))
     passes = {"filter": forward, "smooth": backward, "viterbi": viterbi}
-    shown = times_shown(len(x))
     for kind, t, row in passes[question](tab):
         if t in shown:
             yield Step(Belief(tab, question, t, row), kind=kind)

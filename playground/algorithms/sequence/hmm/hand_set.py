@@ -33,7 +33,10 @@ def suggested_states(data: Dataset, params: Any) -> int:
 
 def suggested_means(data: Dataset, params: Any) -> Array:
     """The classes' means if there is a state for each, or else the middles of clumps."""
-    states, box = params.states, Bounds.around(data.points)
+    states, counts = params.states, data.class_counts
+    if states == len(counts) > 1 and counts.all():
+        return np.transpose([np.bincount(data.labels + 1, axis)[1:] / counts for axis in data.points.T])
+    box = Bounds.around(data.points)
     angles = np.pi * (0.75 + 2 * np.arange(states) / states)
     means = box.centre + np.c_[box.width * np.cos(angles), box.height * np.sin(angles)] / 4
     if params.observe == "y":

@@ -57,9 +57,3 @@ class Round:
 def quietly(rows: Pass) -> Iterator[None]:
     """Show no row of a pass, but let a long one be interrupted."""
     return (None for _, t, _ in rows if t % 500 == 499)
-
-
-def times_shown(T: int) -> set[int]:
-    """The first 100 times, and up to 200 evenly spaced others."""
-    later = np.linspace(100, T - 1, 200).round().astype(int).tolist()
-    return {t for t in (*range(100), *later) if 0 <= t < T}

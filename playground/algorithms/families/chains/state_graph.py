@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from playground.core import Areas, Array, Bounds, Chart, Lines, Mark, Points, Text, View
-from playground.plotting import circle, segments, shortened
+from playground.plotting import circle, rectangles, segments, shortened
 
 NODE_RADIUS, WALKER_DIAMETER = 20, 24
 BEND = 0.13
@@ -14,6 +14,8 @@ BEND = 0.13
 CROWDED, MAX_ARROWS = 20, 64
 SHORTEST_ARROW, WANTED_ARROW = 130, 200
 """Pixels between two nodes: the fewest that leave room for both arrows' numbers, and a comfortable amount."""
+LEAST_RING = 250
+"""The pixels each way in which three or more states have room for their arrows' numbers."""
 _ALONG = np.linspace(0, 1, 400)[:, None]
 
 
@@ -150,8 +152,31 @@ def _clearance(places: Array) -> float:
 def graph_chart(
     transitions: Array, names: Sequence[str], groups: Array, room: tuple[float, float], layer: str
 ) -> Chart:
-    box = Bounds(0, max(room[0] - 4, 240), 0, max(room[1] - 32, 200 if len(names) > 2 else 90))
-    marks = list(ring(box, np.ones(2), names, groups).marks(transitions))
+    """Where a ring would be a tangle, the same numbers as a matrix."""
+    width, height = room[0] - 4, room[1] - 32
+    if len(names) > 2 and min(width, height) < LEAST_RING:
+        box, title = Bounds(0, max(width, 120), 0, max(height, 60)), "Transitions, row to column"
+        marks = list(_as_matrix(transitions, names, groups, box))
+    else:
+        box, title = Bounds(0, max(width, 240), 0, max(height, 90)), "Transitions"
+        marks = list(ring(box, np.ones(2), names, groups).marks(transitions))
     return Chart(
-        "Transitions", marks, x_range=box[:2], y_range=box[2:], equal=True, axes=False, place="beside", layer=layer
+        title, marks, x_range=box[:2], y_range=box[2:], equal=True, axes=False, place="beside", layer=layer, id=layer
     )
+
+
+def _as_matrix(transitions: Array, names: Sequence[str], groups: Array, box: Bounds) -> Iterator[Mark]:
+    """Each cell is tinted by its probability. Words are left out where they would not fit."""
+    lines = len(names) + 1
+    across, down = box.width / lines, min(box.height / lines, 32)
+    xs, ys = across * (0.5 + np.arange(lines)), box.top - down * (0.5 + np.arange(lines))
+    has_words = across >= 34 and down >= 13
+    for row, (name, group, y) in enumerate(zip(names, groups.tolist(), ys[1:], strict=True)):
+        if has_words:
+            heading = shortened(name, int(across // 8))
+            yield from (Text(at, heading, "strong", group) for at in ((xs[0], y), (xs[row + 1], ys[0])))
+        for x, chance in zip(xs[1:], transitions[row].tolist(), strict=True):
+            cell = rectangles(x - across / 2 + 1, x + across / 2 - 1, y - down / 2 + 1, y + down / 2 - 1)
+            yield Areas(cell, "fill", group, opacity=0.05 + 0.45 * chance)
+            if has_words:
+                yield Text((x, y), probability(chance), "label")

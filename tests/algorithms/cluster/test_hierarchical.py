@@ -3,13 +3,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
-from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.cluster.hierarchy import cophenet, fcluster, linkage
 from scipy.spatial.distance import cdist
 from sklearn.metrics import adjusted_rand_score
 
 import playground
 from playground.algorithms.cluster.hierarchical import ALGORITHM
 from playground.algorithms.cluster.hierarchical.dendrogram import Layout
+from playground.algorithms.cluster.hierarchical.fast import LinkedTree
+from playground.algorithms.cluster.hierarchical.fit import Tree
 from playground.conformance.soundness import both_ways, frame_of
 from playground.core import Dataset, Lines, Points
 from playground.engine.run import Run
@@ -103,3 +105,57 @@ def test_a_cut_between_equal_heights_says_so():
 def test_the_numbers_switch_names_the_most_points_that_it_numbers(n, numbered):
     assert ALGORITHM.all_layers["Numbers, up to 15 points"].id == "numbers"
     assert sum(mark.layer == "numbers" for mark in frame_of(fit(POINTS[:n])).marks) == numbered
+
+
+CLOUD = np.random.default_rng(0).normal(size=(400, 2))
+IN_ROUNDS = {
+    "cloud": CLOUD,
+    "a few ties": CLOUD.round(3),
+    "some duplicates": np.r_[CLOUD, CLOUD[:20]],
+    "far away": CLOUD + 1e8,
+    "tiny": CLOUD * 1e-20,
+    "upright line": CLOUD * [0, 1],
+    "islands": CLOUD + 50 * (np.arange(400) % 3)[:, None],
+    "two": CLOUD[:2],
+    "three": CLOUD[:3],
+}
+AWKWARD = {
+    "many ties": CLOUD.round(1),
+    "one place": 0 * CLOUD[:50],
+    "widening gaps": np.c_[1.05 ** np.arange(150), np.zeros(150)],
+    "one": CLOUD[:1],
+}
+
+
+@each_linkage
+@pytest.mark.parametrize("name", IN_ROUNDS | AWKWARD)
+def test_rounds_make_the_plain_steps(method, name):
+    plain, fast = both_ways(ALGORITHM, Dataset((IN_ROUNDS | AWKWARD)[name]), {"linkage": method, "k": 1})
+    assert name in AWKWARD or isinstance(fast.model, LinkedTree)
+    assert_allclose(fast.model.Z, plain.model.Z, rtol=1e-9)
+    assert [(step.kind, step.model.k) for step in fast.steps] == [(step.kind, step.model.k) for step in plain.steps]
+
+
+@each_linkage
+def test_merges_whose_heights_differ_only_by_rounding_may_change_places_in_the_same_tree(method):
+    runs = both_ways(ALGORITHM, Dataset(CLOUD.round(2)), {"linkage": method})
+    assert_allclose(*(cophenet(run.summary["merges"]) for run in runs))
+
+
+@each_linkage
+def test_the_most_points_match_scipy_and_a_drag_skips_to_the_same_cut(method):
+    points = np.random.default_rng(1).normal(size=(ALGORITHM.max_points, 2))
+    run = fit(points, linkage=method)
+    assert_allclose(run.summary["merges"], linkage(points, method))
+    drag = Run.of(run.identity)
+    drag.earlier_model = run.model
+    assert frame_of(drag.finish()).facts == frame_of(run).facts and drag.is_warm
+    assert_array_equal(drag.model.Z, run.model.Z)
+
+
+@pytest.mark.parametrize(("merges", "k"), [(399, 1), (399, 7), (399, 400), (250, 150), (250, 170)])
+def test_the_layouts_clusters_and_links_are_the_trees(merges, k):
+    whole = fit(CLOUD, linkage="single").model
+    tree = Tree(CLOUD, whole.Z[:merges], k)
+    assert_array_equal(Layout(tree).clusters(k), tree.node_labels())
+    assert_array_equal(np.sort(Layout(tree).links(), axis=1), np.sort(Layout(whole).links()[:merges], axis=1))

@@ -41,7 +41,7 @@ ALGORITHM = Algorithm(
     ),
     check=check,
     picture=picture,
-    fast=FastPath(fit=fast.fit, needed=fast.needed),
+    fast=FastPath(fit=fast.fit, needed=fast.needed, warm=fast.warm),
     example=Example(example.points),
     main_settings=("linkage", "cut_by", "k"),
     main_facts=("clusters", "height"),
@@ -67,5 +67,5 @@ ALGORITHM = Algorithm(
         Layer(f"Numbers, up to {dendrogram.MAX_NUMBERED} points", id="numbers"),
     ],
     uses_distance=True,
-    max_points=1000,
+    max_points=2500,
 )

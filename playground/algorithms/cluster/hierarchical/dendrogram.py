@@ -1,9 +1,8 @@
 """The tree laid out, and drawn as a chart."""
 
-from dataclasses import replace
-
 import numpy as np
 
+from playground.algorithms.cluster.hierarchical.fast import LinkedTree
 from playground.algorithms.cluster.hierarchical.fit import Tree
 from playground.core import Array, Chart, Handle, Lines, Mark, Points, Text, View, number
 from playground.core.dataset import MAX_CLASSES as COLOURS
@@ -22,14 +21,18 @@ class Layout:
         self.sizes = np.r_[np.ones(n, int), tree.Z[:, 3].astype(int)]
         # A fit that is still under way has several roots.
         roots = np.delete(np.arange(len(self.sizes)), self.pairs)
-        self.starts = np.zeros_like(self.sizes)
-        self.starts[roots] = self.sizes[roots].cumsum() - self.sizes[roots]
-        merges = list(enumerate(self.pairs.tolist(), n))
-        for node, (a, b) in reversed(merges):
-            self.starts[a], self.starts[b] = self.starts[node], self.starts[node] + self.sizes[a]
-        self.order, self.x = self.starts[:n].argsort(), self.starts + 1.0
-        for node, (a, b) in merges:
-            self.x[node] = (self.x[a] + self.x[b]) / 2
+        starts = np.zeros_like(self.sizes)
+        starts[roots] = self.sizes[roots].cumsum() - self.sizes[roots]
+        # Lists are quicker than arrays, an item at a time.
+        firsts, sizes, (lefts, rights) = starts.tolist(), self.sizes.tolist(), self.pairs.T.tolist()
+        for node, a, b in zip(range(len(sizes) - 1, n - 1, -1), lefts[::-1], rights[::-1], strict=True):
+            firsts[a], firsts[b] = firsts[node], firsts[node] + sizes[a]
+        self.starts = np.array(firsts)
+        x = (self.starts[:n] + 1.0).tolist()
+        for a, b in zip(lefts, rights, strict=True):
+            x.append((x[a] + x[b]) / 2)
+        self.order, self.x = self.starts[:n].argsort(), np.array(x)
+        self._roots = roots
         self.top = 1.15 * (self.heights.max() or 1)
 
     @classmethod
@@ -39,8 +42,12 @@ class Layout:
         return view.remember(("layout", len(tree.Z)), lambda: cls(tree))
 
     def clusters(self, k: int) -> Array:
-        """Of each node, when k are left."""
-        return replace(self.tree, k=k).node_labels()
+        """Of each node, when k are left: the tree's `node_labels`, a stretch of leaves at a time."""
+        n = len(self.tree.X)
+        # Each undone merge begins a stretch at its smaller node.
+        heads = np.r_[self._roots, self.pairs[n - k :, 1][::-1]]
+        labels = self.starts[heads].argsort()
+        return labels[self.starts[heads[labels]].searchsorted(self.starts, side="right") - 1]
 
     def rows_of(self, node: int) -> Array:
         return self.order[self.starts[node] :][: self.sizes[node]]
@@ -50,10 +57,12 @@ class Layout:
 
     def links(self) -> Array:
         """(merges, 2, 2): the nearest pair of points across each merge."""
-        points = self.tree.X[self.order]
-        squares, ends = squared_distances(points, points), []
+        if isinstance(self.tree, LinkedTree):
+            return self.tree.X[self.tree.ends]
+        points, ends = self.tree.X[self.order], []
         for first, middle, size in np.c_[self.starts[self.pairs], self.sizes[self.pairs[:, 1]]].tolist():
-            row, column = divmod(int(squares[first:middle, middle : middle + size].argmin()), size)
+            squares = squared_distances(points[first:middle], points[middle : middle + size])
+            row, column = divmod(int(squares.argmin()), size)
             ends.append((first + row, middle + column))
         return points[np.array(ends, int).reshape(-1, 2)]
 

@@ -34,10 +34,13 @@ def fit(
         node[a], size[a] = n + t, size[a] + size[b]
         yield Step(Tree(X, Z[: t + 1], n - t - 1), kind="merge")
 
-    # Cut to k clusters, or undo the merges above the height of the cut.
+    yield Step(Tree(X, Z, clusters_left(Z, params)), kind="cut")
+
+
+def clusters_left(Z: Array, params: Params) -> int:
+    """Cut to k clusters, or undo the merges above the height of the cut."""
     above = np.count_nonzero(Z[:, 2] > max(params.cut[0, 1], 0))
-    k = params.k if params.cut_by == "k" else 1 + int(above)
-    yield Step(Tree(X, Z, k), kind="cut")
+    return params.k if params.cut_by == "k" else 1 + int(above)
 
 
 def linkage(D: Array, size: Array, a: int, b: int, method: str) -> Array:

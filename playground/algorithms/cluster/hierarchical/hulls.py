@@ -23,12 +23,16 @@ def hulls(layout: Layout, merges: int, colours: Array, view: View) -> Drawing:
     for node in np.union1d(inner, outer).tolist():
         levels[node] = 1 + levels[pairs[node - n]].max()
     pads = INNER_PAD + (levels - 1) * min(LEVEL_PAD, MOST_PAD / max(levels.max() - 1, 1))
-    # How far each point lies in each direction on the screen, in the order of the leaves.
-    reach = (X[layout.order] - X[0]) / view.pixel @ np.array([np.cos(_ANGLES), np.sin(_ANGLES)])
+    # How far the points lie in each direction on the screen, for each stretch of leaves that no hull divides.
+    firsts, lasts, drawn = layout.starts, layout.starts + layout.sizes, np.r_[inner, outer]
+    edges = np.unique(np.r_[0, firsts[drawn], lasts[drawn], n])
+    each = np.array([np.cos(_ANGLES), np.sin(_ANGLES)]).T @ ((X[layout.order] - X[0]) / view.pixel).T
+    reach = np.maximum.reduceat(each, edges[:-1], axis=1).T
 
     def rings(nodes: Array) -> Array:
-        furthest = [reach[layout.starts[node] :][: layout.sizes[node]].max(axis=0) + pads[node] for node in nodes]
-        return X[0] + _corners(np.array(furthest)) * view.pixel
+        stretches = zip(edges.searchsorted(firsts[nodes]), edges.searchsorted(lasts[nodes]), strict=True)
+        furthest = np.array([reach[first:last].max(axis=0) for first, last in stretches])
+        return X[0] + _corners(furthest + pads[nodes, None]) * view.pixel
 
     for colour in np.unique(colours[outer]).tolist():
         paths = rings(outer[colours[outer] == colour])

@@ -1,6 +1,7 @@
 """k-medoids without the table of all n² dissimilarities, and its scores on a grid."""
 
 from collections.abc import Generator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -10,9 +11,11 @@ from playground.algorithms.cluster.kmedoids.fit import (
     TIE, Medoids, alternate, assign, best_swap, comparable, d, medoid, pairwise, step, tie_break,
 )  # fmt: skip
 from playground.algorithms.cluster.kmedoids.starts import best_start
-from playground.core import Array, Dataset, Steps
+from playground.core import Array, Dataset, Step, Steps
 
-FEW, BLOCK = 120, 20_000
+FEW, BLOCK, AIMED_TRIES = 120, 20_000, 6
+MOST_KEPT = 2000
+"""Up to this many points, PAM keeps its dissimilarities from one swap to the next."""
 
 
 def needed(data: Dataset, params: Params) -> bool:
@@ -21,9 +24,26 @@ def needed(data: Dataset, params: Params) -> bool:
 
 def fit(data: Dataset, params: Params, rng: np.random.Generator) -> Steps[Medoids]:
     X = np.asfortranarray(comparable(data.points, params.metric))
-    method = partial(_pam, known={}) if params.method == "pam" else _alternate
-    start = yield from best_start(X, data, params, rng, method)
-    yield from method(X, start, params)
+    method = partial(_pam, known={}, kept={}) if params.method == "pam" else _alternate
+    trial: list[Step[Medoids]] = []
+
+    def recorded(X: Array, start: Array, params: Params) -> Steps[Medoids]:
+        for each in _alternate(X, start, params):
+            trial.extend([each] if each else [])
+            yield each
+
+    is_one_run = params.method == "alternate" and params.restarts == 1
+    start = yield from best_start(X, data, params, rng, recorded if is_one_run else method)
+    # Numbering the clusters took a run already, which differs from this one only in their numbers.
+    yield from _renumbered(trial, start) if trial else method(X, start, params)
+
+
+def _renumbered(steps: list[Step[Medoids]], start: Array) -> Steps[Medoids]:
+    numbers = np.empty(len(steps[-1].model.m), np.int8)
+    numbers[steps[0].model.c] = start
+    for each in steps:
+        model, order = each.model, numbers.argsort()[: len(each.model.m)]
+        yield replace(each, model=Medoids(model.metric, numbers.take(model.c), model.m[order], model.centres[order]))
 
 
 def _alternate(X: Array, start: Array, params: Params) -> Steps[Medoids]:
@@ -56,55 +76,62 @@ def find_medoid(X: Array, members: Array, old: int, metric: str) -> int:
 def _sums_of_contenders(xs: Array, ys: Array, metric: str, candidate: int) -> Array:
     """Summed distances, left at infinity for members that cannot have the least.
 
-    The sum is convex in the candidate's position, so it lies above its tangent plane at any member. Each plane
-    rules out about half of the contenders, and a dozen or two sums stand in for thousands.
+    The sum is convex in the candidate's position, so it lies above its tangent plane at any member. A few planes
+    close round the least rule out all the rest. Where aiming at it fails, each plane halves the contenders.
     """
-    sums, contenders, best = np.full(len(xs), np.inf), np.arange(len(xs)), np.inf
+    sums, contenders, best, tries = np.full(len(xs), np.inf), np.arange(len(xs)), np.inf, 0
     while True:
         across, up = xs[candidate] - xs, ys[candidate] - ys
         gaps = d(across, up, metric)
-        sums[candidate] = total = gaps.sum()
-        best = min(best, total)
-        if metric == "euclidean":
-            inverse = 1 / np.maximum(gaps, 1e-300)
-            slope = across @ inverse, up @ inverse
-        else:
-            slope = np.sign(across).sum(), np.sign(up).sum()
+        sums[candidate] = total = float(gaps.sum())
+        best, tries = min(best, total), tries + 1
+        inverse = 1 / np.where(gaps > 0, gaps, np.inf)
+        slope = (
+            (across @ inverse, up @ inverse) if metric == "euclidean" else (np.sign(across).sum(), np.sign(up).sum())
+        )
         across, up = across[contenders], up[contenders]
-        alive = (total - slope[0] * across - slope[1] * up <= best + (TIE - 1) * total) & (gaps[contenders] > 0)
-        if not alive.any():
+        alive = (slope[0] * across + slope[1] * up >= total - best - (TIE - 1) * total) & (gaps[contenders] > 0)
+        if not len(contenders := contenders[alive]):
             return sums
-        contenders, across, up = contenders[alive], across[alive], up[alive]
-        middle = (across - across.sum() / len(across)) ** 2 + (up - up.sum() / len(up)) ** 2
-        candidate = contenders[middle.argmin()]
+        across, up = across[alive], up[alive]
+        if tries <= AIMED_TRIES:
+            # Newton's step, if the sum curved alike in every direction.
+            reach = 2 / inverse.sum()
+            aim = reach * slope[0], reach * slope[1]
+        else:
+            aim = across.mean(), up.mean()
+        candidate = contenders[((across - aim[0]) ** 2 + (up - aim[1]) ** 2).argmin()]
 
 
-def _pam(X: Array, m: Array, params: Params, known: dict[bytes, tuple[int, int] | None]) -> Steps[Medoids]:
-    """Restarts share the best swaps that they have found."""
+def _pam(
+    X: Array, m: Array, params: Params, known: dict[bytes, tuple[int, int] | None], kept: dict[int, Array]
+) -> Steps[Medoids]:
+    """Restarts share the best swaps that they have found, and the blocks of dissimilarities."""
     kind, metric = "start", params.metric
     while True:
         c = assign(X, m, metric)
         yield step(kind, X, m, c, metric)
         if (key := np.sort(m).tobytes()) not in known:
-            known[key] = best_swap((yield from _swap_costs(X, np.sort(m), metric)), m)
+            known[key] = best_swap((yield from _swap_costs(X, np.sort(m), metric, kept)), m)
         if not (swap := known[key]):
             break
         m, kind = np.where(m == swap[0], swap[1], m), "swap"
     yield step("end", X, m, c, metric)
 
 
-def _swap_costs(X: Array, m: Array, metric: str) -> Generator[None, None, Array]:
+def _swap_costs(X: Array, m: Array, metric: str, kept: dict[int, Array]) -> Generator[None, None, Array]:
     """With a newcomer, a point falls back on its own medoid, or on its second nearest if its own is the one to go."""
     gaps = pairwise(X[m], X, metric)
     members = np.eye(len(m))[gaps.argmin(axis=0)]
+    others = 1 - members
     first, second = np.sort(np.r_[gaps, np.full((1, len(X)), np.inf)], axis=0)[:2]
     costs, rows = np.empty((len(X), len(m))), max(1, BLOCK // len(X))
     for start in range(0, len(X), rows):
         yield None
-        newcomer = pairwise(X[start : start + rows], X, metric)
-        kept, orphaned = np.minimum(newcomer, first), np.minimum(newcomer, second, out=newcomer)
-        orphaned -= kept
-        costs[start : start + rows] = kept.sum(axis=1, keepdims=True) + orphaned @ members
+        newcomer = kept[start] if start in kept else pairwise(X[start : start + rows], X, metric)
+        if len(X) <= MOST_KEPT:
+            kept[start] = newcomer
+        costs[start : start + rows] = np.minimum(newcomer, first) @ others + np.minimum(newcomer, second) @ members
     return costs
 
 

@@ -51,13 +51,8 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps[Clusters]:
 
 
 def _rounds(X: Array, mu: Array) -> _Rounds:
-    mus, cs = every_round(X, mu, MAX_ROUNDS)
-    own: Array = cs + len(mu) * np.arange(len(cs))[:, None]
-    # Each assignment is costed with the centroids before the move, and with those after it.
-    gaps = (
-        mus.reshape(-1, 2).take(own[:, None] + np.array([[0], [len(mu)]]), axis=0).reshape(2 * len(cs), -1) - X.ravel()
-    )
-    return _Rounds(mus, cs, np.vecdot(gaps, gaps).tolist(), len(cs) < MAX_ROUNDS)
+    mus, cs, inertias = every_round(X, mu, MAX_ROUNDS)
+    return _Rounds(mus, cs, inertias, len(cs) < MAX_ROUNDS)
 
 
 def _renumbered(run: _Rounds, numbers: Array) -> Steps[Clusters]:

@@ -71,24 +71,37 @@ def cluster_means(points: Array, centres: Array, nearest: Array) -> Array:
     return centres + sums.view(float).reshape(-1, 2) / np.maximum(sizes, 1)[:, None]
 
 
-def every_round(points: Array, start: Array, rounds: int) -> tuple[Array, Array]:
-    """Lloyd's algorithm in few calls: the centres at the start and after each move, and the clusters before each."""
-    k, terms = len(start), np.ones((3, len(points)))
+def every_round(points: Array, start: Array, rounds: int) -> tuple[Array, Array, list[float]]:
+    """Lloyd's algorithm in few calls.
+
+    It gives the centres at the start and after each move, the clusters before each, and the inertia after every step.
+    """
+    n, k, terms = len(points), len(start), np.ones((3, len(points)))
     terms[:2] = points.T
     # A cluster has three bins, so that one count gives its sum of x, its sum of y and its size.
     axes, amounts, bins = terms[:2, None], terms.ravel(), np.array([[0], [k], [2 * k]])
-    centres, clusters, last = [start.T], list[Array](), b""
-    while len(clusters) < rounds:
-        order = np.lexsort(centres[-1][::-1])
-        gaps = axes - centres[-1].take(order, axis=1)[:, :, None]
-        gaps *= gaps
-        c = order.take((gaps[0] + gaps[1]).argmin(axis=0))
-        if last == (last := c.tobytes()):
-            break
-        sums = np.bincount((c + bins).ravel(), amounts, 3 * k).reshape(3, k)
-        centres.append(np.divide(sums[:2], sums[2], out=centres[-1].copy(), where=sums[2] > 0))
-        clusters.append(c)
-    return np.array(centres).transpose(0, 2, 1).copy(), np.array(clusters)
+    centres, clusters, inertias = [start.T], list[Array](), list[float]()
+    columns, ranks = np.arange(n), np.arange(k, dtype=np.int8)[:, None]
+    with np.errstate():  # which also restores the buffer's size
+        np.setbufsize(256)
+        while True:
+            gaps = axes - centres[-1][:, :, None]
+            gaps *= gaps
+            squares = gaps[0] + gaps[1]
+            if clusters:
+                inertias.append(float(squares.take(clusters[-1] * n + columns).sum()))
+            least = squares.min(axis=0)
+            is_least = squares == least
+            if np.count_nonzero(is_least) == n:  # With no ties, this is quicker than `argmin`.
+                c = (is_least.view(np.int8) * ranks).max(axis=0).astype(np.intp)
+            else:
+                c = nearest_centres(points, centres[-1].T)
+            if len(clusters) == rounds or (clusters and c.tobytes() == clusters[-1].tobytes()):
+                return np.array(centres).transpose(0, 2, 1).copy(), np.array(clusters, np.int8), inertias
+            sums = np.bincount((c + bins).ravel(), amounts, 3 * k).reshape(3, k)
+            centres.append(np.divide(sums[:2], sums[2], out=centres[-1].copy(), where=sums[2] > 0))
+            clusters.append(c)
+            inertias.append(float(least.sum()))
 
 
 def settled_centres(points: Array, centres: Array, rounds: int) -> Generator[None, None, Array]:

@@ -10,9 +10,10 @@ from sklearn.neighbors import KernelDensity
 import playground
 from playground.algorithms.cluster.mean_shift import ALGORITHM
 from playground.algorithms.cluster.mean_shift.fit import shift
-from playground.algorithms.families.kernel_density import kernel_sums
+from playground.algorithms.families.kernel_density import grid_totals, kernel_sums
 from playground.conformance.soundness import both_ways, frame_of
 from playground.core import Dataset, Text, grid_points
+from playground.engine.run import Run
 
 DATA = playground.dataset("blobs", size=45, classes=3)
 
@@ -69,3 +70,45 @@ def test_a_climber_balanced_in_a_dip_is_not_passed_off_as_a_peak():
     assert [(mark.text, mark.xy[0]) for mark in frame_of(run).marks if isinstance(mark, Text)] == [
         ("not a peak", pytest.approx(0, abs=1e-9))
     ]
+
+
+CLOUD = np.random.default_rng(0).normal(size=(210, 2))
+AWKWARD = {
+    "duplicates": (CLOUD.round(), 0.2),
+    "one place": (0 * CLOUD, 1),
+    "line": (CLOUD * [0, 1], 0.5),
+    "far away": (CLOUD + 1e8, 0.8),
+    "tiny": (CLOUD * 1e-20, 8e-21),
+    "islands": (CLOUD + 30 * (np.arange(210) % 2)[:, None], 0.8),
+}
+
+
+def dragged(run):
+    drag = Run.of(run.identity)
+    drag.earlier_model = run.model
+    return drag.finish()
+
+
+@pytest.mark.parametrize(("points", "h"), [*AWKWARD.values(), (CLOUD, 0.02), (CLOUD, 1e-30), (CLOUD[:1], 1)])
+def test_the_fast_fit_ends_alike_on_awkward_data(points, h):
+    plain, fast = both_ways(ALGORITHM, Dataset(points), {"bandwidth": h})
+    assert_allclose(fast.model.Y, plain.model.Y, rtol=1e-14, atol=2e-4 * h)
+    assert_array_equal(plain.summary["labels"], fast.summary["labels"])
+
+
+@pytest.mark.parametrize(("points", "h"), [*AWKWARD.values(), (playground.dataset("moons", size=1200).points, 0.4)])
+def test_a_drags_draft_has_the_modes_to_a_twentieth_of_a_bandwidth_and_99_percent_of_the_labels(points, h):
+    exact = playground.fit("mean-shift", Dataset(points), bandwidth=h)
+    draft = dragged(exact)
+    assert draft.is_warm and draft.steps[-1].caption == exact.steps[-1].caption
+    assert np.abs(draft.model.modes - exact.model.modes).max() < h / 20
+    assert np.mean(draft.summary["labels"] == exact.summary["labels"]) >= 0.99
+    xs, ys = np.linspace(points.min(axis=0) - 2 * h, points.max(axis=0) + 2.1 * h, 40).T
+    assert np.mean(draft.field(xs, ys).argmax(axis=2) == exact.field(xs, ys).argmax(axis=2)) > 0.98
+    totals = grid_totals(points, h, xs, ys)
+    assert_allclose(draft.model.table.totals(xs, ys), totals, atol=0.01 * totals.max())
+    frame_of(draft)
+
+
+def test_a_drag_of_a_lessons_points_is_exact():
+    assert not dragged(playground.fit("mean-shift", Dataset(CLOUD[:200]))).is_warm

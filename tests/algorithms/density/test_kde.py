@@ -5,7 +5,8 @@ from scipy.stats import multivariate_normal
 from sklearn.neighbors import KernelDensity
 
 import playground
-from playground.conformance.soundness import frame_of
+from playground.algorithms.density.kde import ALGORITHM
+from playground.conformance.soundness import both_ways, frame_of
 from playground.core import Dataset, Table, grid_points
 
 DATA = playground.dataset("outliers", size=240)
@@ -53,3 +54,20 @@ def test_the_probes_terms_and_the_slices_kernels_add_up():
     kernels, total, _, at_probe = frame.charts[0].marks
     assert sum(row[3] for row in table.rows) == pytest.approx(at_probe.xy[0, 1]) == table.total[3]
     assert_allclose(kernels.xy[..., 1].sum(axis=0), total.xy[:, 1])
+
+
+CLOUD = np.random.default_rng(0).normal(size=(500, 2))
+
+
+@pytest.mark.parametrize(
+    ("points", "h"),
+    [
+        (CLOUD, 0.5), (CLOUD, 0.01), (CLOUD, 1e-30), (CLOUD.round(), 0.5), (CLOUD * [0, 1], 0.1), (CLOUD + 1e8, 0.5),
+        (CLOUD * 1e-20, 5e-21), (0 * CLOUD, 1), (CLOUD[:1], 1), (CLOUD[:3], 1),
+    ],
+)  # fmt: skip
+def test_the_fast_fit_takes_the_same_steps(points, h):
+    plain, fast = both_ways(ALGORITHM, Dataset(points), {"bandwidth": h})
+    assert [step.caption for step in fast.steps] == [step.caption for step in plain.steps]
+    assert_allclose(fast.model.log_p, plain.model.log_p, atol=1e-10)
+    assert_array_equal(fast.summary["outliers"], plain.summary["outliers"])

@@ -103,7 +103,7 @@ def _surface(model: Mixture, view: View, groups: Array) -> Chart3D:
     # Along a line of the mesh, a tilted Gaussian is narrower than its shadow on that axis.
     narrowest = 1 / np.sqrt(np.linalg.inv(model.Sigma)[:, (0, 1), (0, 1)].max(axis=0))
     return density_surface(
-        view, lambda places: _density(model, places), top, narrowest,
+        view, lambda xs, ys: _density(model, grid_points(xs, ys)), top, narrowest,
         groups=groups, group_at=lambda places: model.log_joint(places).argmax(axis=1),
     )  # fmt: skip
 

@@ -21,7 +21,7 @@ ALGORITHM = Algorithm(
         {"Y": [[1.0, 3], [0, 0]], "X": [[0.0, 0], [2, 0]], "h": 1.0},
     ),
     picture=picture,
-    fast=FastPath(field=fast.field, fit=fast.fit, needed=fast.needed),
+    fast=FastPath(field=fast.field, fit=fast.fit, needed=fast.needed, warm=fast.warm),
     example=Example(example.points, params={"bandwidth": 0.8}),
     main_settings=("bandwidth",),
     main_facts=("modes", "moving", "shifts"),
@@ -45,5 +45,5 @@ ALGORITHM = Algorithm(
         replace(SURFACE, on=True),
     ],
     uses_distance=True,
-    max_points=1000,
+    max_points=5000,
 )

@@ -6,21 +6,26 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms.cluster.mean_shift.params import Params
-from playground.algorithms.cluster.mean_shift.fast import can_tabulate, is_edited
+from playground.algorithms.cluster.mean_shift.fast import BLOCK, EARLY_SHIFTS, Draft, is_edited, is_on_path
 from playground.algorithms.cluster.mean_shift.fit import MAX_SHIFTS, SAME_MODE, Climb, climb, shift
+from playground.algorithms.cluster.mean_shift.table import can_tabulate
 from playground.algorithms.cluster.mean_shift.working import first_shift, is_peak, working as working
 from playground.algorithms.families.clustering.picture import tag
 from playground.algorithms.families.clustering.surface import density_surface
 from playground.algorithms.families.clustering.working import explained
-from playground.algorithms.families.kernel_density import density_contours, kernel_factors, kernel_totals, smooth_grid
+from playground.algorithms.families.kernel_density import (
+    density_contours, grid_totals, kernel_totals, smooth_grid, surface_floor,
+)  # fmt: skip
 from playground.core import (
     Array, Chart3D, Dataset, Drawing, Fact, Lines, Points, PointStyle, Regions, Step, View, count, number,
 )  # fmt: skip
 from playground.core.dataset import MAX_CLASSES as COLOURS
+from playground.core.view import in_blocks
+from playground.numerics import squared_distances
 from playground.numerics.kernels import Rbf
 from playground.plotting import circle, few_rows, raised
 
-MAX_PATHS, EARLY_SHIFTS, BASIN_SAMPLES, COPY_SAMPLES = 400, 12, 120, 90
+MAX_PATHS, BASIN_SAMPLES, COPY_SAMPLES = 400, 120, 90
 
 
 def caption(step: Step[Climb], before: Step[Climb] | None, data: Dataset, params: Params) -> str:
@@ -48,8 +53,7 @@ def draw(model: Climb, view: View) -> Drawing:
     yield PointStyle(groups=colours, sizes=np.full(len(labels), 0.8))
     if view.shows("contours"):
         xs, ys = smooth_grid(view, model.h)
-        peak = view.remember("peak", lambda: kernel_totals(model.X, model.h).max())
-        yield density_contours(xs, ys, np.matmul(*kernel_factors(model.X, model.h, xs, ys)) / peak)
+        yield density_contours(xs, ys, _totals(model, xs, ys) / view.remember("peak", lambda: _peak(model)))
     if view.shows("surface"):
         yield _surface(model, view, colours)
     if view.index:
@@ -64,29 +68,47 @@ def draw(model: Climb, view: View) -> Drawing:
     for group, mode in enumerate(model.modes[:COLOURS]):
         if not is_peak(mode, model):
             yield tag(view, mode, "not a peak", group)
-    if view.shows("basins") and len(model.modes) <= COLOURS and can_tabulate(model):
+    if view.shows("basins") and len(model.modes) <= COLOURS and can_tabulate(model.X, model.h):
         yield _basins(model, view)
+
+
+def _totals(model: Climb, xs: Array, ys: Array) -> Array:
+    return model.table.totals(xs, ys) if isinstance(model, Draft) else grid_totals(model.X, model.h, xs, ys)
+
+
+def _totals_at(model: Climb, places: Array) -> Array:
+    return in_blocks(lambda block: Rbf(model.h)(block, model.X).sum(axis=1), places, BLOCK)
+
+
+def _peak(model: Climb) -> float:
+    """At the densest point. For a draft, that is the one nearest to a mode."""
+    if isinstance(model, Draft) and 0 < len(model.modes) <= COLOURS:
+        return float(_totals_at(model, model.X[squared_distances(model.modes, model.X).argmin(axis=1)]).max())
+    return float(kernel_totals(model.X, model.h).max())
 
 
 def _surface(model: Climb, view: View, colours: Array) -> Chart3D:
     """The climbers stand on it."""
+    mass, rows, last = 2 * np.pi * model.h**2 * len(model.X), few_rows(view), view.steps[-1].model
 
     def density(places: Array) -> Array:
-        return Rbf(model.h)(places, model.X).sum(axis=1) / (2 * np.pi * model.h**2 * len(model.X))
+        return _totals_at(model, places) / mass
 
-    rows = few_rows(view)
-    top = 1.1 * view.remember(("summit", len(view.steps)), lambda: density(view.steps[-1].model.Y).max())
+    highest = last.modes if len(last.modes) else last.Y[rows]
+    top = 1.1 * view.remember(("summit", len(view.steps)), lambda: density(highest).max())
     if len(model.modes):
         climbers = Points(raised(model.modes, density(model.modes)), "centre", np.arange(len(model.modes)) % COLOURS)
     else:
         climbers = Points(raised(model.Y[rows], density(model.Y[rows])), "dot")
-    return density_surface(view, density, top, model.h, groups=colours, extras=[climbers])
+    return density_surface(
+        view, lambda xs, ys: _totals(model, xs, ys) / mass, top, model.h,
+        floor=surface_floor(model.X, model.h), groups=colours, extras=[climbers],
+    )  # fmt: skip
 
 
 def _paths(view: View, colours: Array) -> Drawing:
-    """Late shifts are short, so every fourth will do."""
     steps, some = view.history, slice(None, None, (len(colours) - 1) // MAX_PATHS + 1)
-    visited = [step.model.Y[some] for step in (*steps[:EARLY_SHIFTS], *steps[EARLY_SHIFTS::4], view.step)]
+    visited = [step.model.Y[some] for step in steps if is_on_path(step.iteration) or step is view.step]
     paths, legend = np.stack(visited, axis=1), "Path uphill" if some.step == 1 else "Some of the paths uphill"
     for colour in np.unique(colours[some]).tolist():
         yield Lines(

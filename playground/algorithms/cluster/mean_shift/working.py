@@ -4,15 +4,18 @@ from itertools import islice
 
 import numpy as np
 
-from playground.algorithms.cluster.mean_shift.fast import can_tabulate
-from playground.algorithms.cluster.mean_shift.fit import Climb, climb, shift
-from playground.algorithms.families.clustering.working import WHOLE_MATRIX, explained, run_table, symbols, tidied
+from playground.algorithms.cluster.mean_shift.fast import shift_in_blocks
+from playground.algorithms.cluster.mean_shift.fit import Climb, climb
+from playground.algorithms.cluster.mean_shift.table import can_tabulate
+from playground.algorithms.families.clustering.working import (
+    WHOLE_MATRIX, affordable_rows, explained, run_table, symbols, tidied,
+)  # fmt: skip
 from playground.core import Array, Cell, Step, Table, View, Worked, number
 from playground.core.dataset import MAX_CLASSES as COLOURS
 from playground.numerics import squared_distances
 from playground.numerics.kernels import Rbf
 
-FIRST_WEIGHTS, UNDERFLOW = 4, -700
+FIRST_WEIGHTS, MOST_SUMS, UNDERFLOW = 4, 1000, -700
 
 
 def working(model: Climb, view: View) -> Worked:
@@ -27,19 +30,21 @@ def working(model: Climb, view: View) -> Worked:
     yield run_table(view, _row)
 
 
-def _before(model: Climb, view: View) -> Array:
-    """The climbers one shift ago. A long run does not keep every step, so the missing shifts are made again."""
+def _before(model: Climb, view: View, rows: Array) -> Array:
+    """These climbers one shift ago. A long run does not keep every step, so the missing shifts are made again."""
     earlier = view.steps[view.index - 1]
-    before = earlier.model.Y.copy()
-    moved = (before != model.Y).any(axis=1)
-    for Y, _ in islice(climb(before[moved], model.X, model.h, shift), view.step.iteration - earlier.iteration - 1):
+    before = earlier.model.Y[rows]
+    moved = (before != model.Y[rows]).any(axis=1)
+    missing = view.step.iteration - earlier.iteration - 1
+    for Y, _ in islice(climb(before[moved], model.X, model.h, shift_in_blocks), missing):
         before[moved] = Y
     return before
 
 
 def _shift(model: Climb, view: View) -> Worked:
-    before = _before(model, view)
-    lengths = np.hypot(*tidied(model.Y - before, view.data).T)
+    listed, unlisted = affordable_rows(view.data, MOST_SUMS)
+    before = _before(model, view, listed)
+    lengths = np.hypot(*tidied(model.Y[listed] - before, view.data).T)
     moved = lengths > 1e-9 * model.h
     rows = np.flatnonzero(moved) if view.index > 1 and moved.any() else np.arange(len(moved))
     data, w = view.data.select(rows), np.exp(squared_distances(before[rows], model.X) / (-2 * model.h**2))
@@ -49,13 +54,13 @@ def _shift(model: Climb, view: View) -> Worked:
     columns = {"Σw": w.sum(axis=1), "Σwx": x, "Σwy": y, "New x": new_x, "New y": new_y, "Shift": lengths[rows]}
     resting = "Those that have come to rest are left out." * (len(rows) < len(moved))
     rule = "Each point's climber moves to (Σwx / Σw, Σwy / Σw), where the sums run over all the points."
-    yield explained(Table.of_points("shifts", "The weighted means", data, columns), view, rule, resting)
+    yield explained(Table.of_points("shifts", "The weighted means", data, columns), view, rule, resting, unlisted)
 
     shown = len(model.X) if len(model.X) <= WHOLE_MATRIX else FIRST_WEIGHTS
     columns = {"From x": old_x, "From y": old_y, **dict(zip(symbols("w#", shown), w.T, strict=False))}
     rule = f"wᵢ = exp(−d² / 2h²), for the distance d from the climber to point i, and h = {number(model.h, 4)}."
     left_out = f"It shows only the first {shown} of the {len(model.X):,} weights." * (shown < len(model.X))
-    yield explained(Table.of_points("weights", "The weights", data, columns, given=3), view, rule, left_out)
+    yield explained(Table.of_points("weights", "The weights", data, columns, given=3), view, rule, left_out, unlisted)
 
 
 def is_peak(place: Array, model: Climb) -> bool:
@@ -74,7 +79,7 @@ def _modes(model: Climb, view: View) -> Worked:
         )
     if len(groups) > COLOURS:
         lines.append(f"There are only {COLOURS} colours, so some clusters share one, and the basins are not drawn.")
-    elif not can_tabulate(model):
+    elif not can_tabulate(model.X, model.h):
         lines.append("The points are too many bandwidths apart for the basins to be drawn. The probe still climbs.")
     yield explained(Table.of("modes", "The modes", columns, groups=groups % COLOURS), view, *lines)
     x, y = tidied(model.Y, view.data).T

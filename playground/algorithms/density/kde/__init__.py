@@ -19,7 +19,7 @@ ALGORITHM = Algorithm(
         {"Q": [[0.0, 0]], "X": [[0.0, 0], [2, 0]], "h": 1.0},
     ),
     picture=picture,
-    fast=FastPath(field=fast.field, warm=fast.warm),
+    fast=FastPath(field=fast.field, fit=fast.fit, needed=fast.needed, warm=fast.warm),
     example=Example(example.points, params={"bandwidth": 0.6}),
     main_settings=("bandwidth", "outliers"),
     main_facts=("outliers", "kernels", "left-out"),

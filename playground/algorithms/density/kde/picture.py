@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms.density.kde.params import Params
+from playground.algorithms.density.kde.fast import Summed
 from playground.algorithms.density.kde.fit import BLOCK, Density, log_kernels
 from playground.algorithms.density.kde.working import at_probe, working as working
 from playground.algorithms.families.clustering.surface import density_surface
-from playground.algorithms.families.kernel_density import density_contours, kernel_totals, smooth_grid
+from playground.algorithms.families.kernel_density import density_contours, kernel_totals, smooth_grid, surface_floor
 from playground.core import (
     Array, Bounds, Chart, Chart3D, Contours, Dataset, Drawing, Equation, Fact, Lines, Mark, Points, PointStyle, Shade,
     Step, View, count, number, subscript,
@@ -16,7 +17,7 @@ from playground.core import (
 from playground.core.units import AXIS_UNITS
 from playground.core.wording import from_log
 from playground.numerics.exponentials import log_sum_exp
-from playground.plotting import circle, floor_of, segments, shortened
+from playground.plotting import circle, segments, shortened
 
 MAX_CIRCLES, MAX_BUMPS, MAX_SPOKES, SLICE_SAMPLES = 300, 40, 5, 160
 
@@ -84,19 +85,19 @@ def _equation(model: Density, view: View) -> Equation:
 
 
 def _surface(model: Density, view: View) -> Chart3D:
-    def density(places: Array) -> Array:
-        return np.exp(model.score_samples(places))
+    def density(xs: Array, ys: Array) -> Array:
+        return np.exp(view.field_of(model, xs, ys))
 
     # Between the points the density can be higher than at any of them.
-    last, floor = view.steps[-1].model, floor_of(view)
+    last, floor = view.steps[-1].model, surface_floor(view.data.points, model.h)
     xs, ys = np.linspace(floor.left, floor.right, 60), np.linspace(floor.bottom, floor.top, 60)
     peak = view.remember(("peak", len(view.steps)), lambda: max(_summit(last)[1], view.field_of(last, xs, ys).max()))
-    return density_surface(view, density, 1.1 * float(np.exp(peak)), model.h)
+    return density_surface(view, density, 1.1 * float(np.exp(peak)), model.h, floor=floor)
 
 
 def _left_out(model: Density) -> float:
     """The mean log density at each point, by the kernels of all the others."""
-    others = kernel_totals(model.X, model.h) - 1
+    others = (model.totals if isinstance(model, Summed) else kernel_totals(model.X, model.h)) - 1
     # Taking away a lonely point's own kernel leaves only rounding, so its sum is made again without it.
     lonely = np.flatnonzero(others < 1e-3)
     total = np.log(np.delete(others, lonely) / (2 * np.pi * model.h**2)).sum()

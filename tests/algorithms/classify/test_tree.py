@@ -197,3 +197,28 @@ def test_the_active_candidate_is_the_split_that_was_made(size, criterion, least)
         assert f" {cut}:" in step.caption and gain == pytest.approx(step.model.gain)
         assert gain == pytest.approx(max(column(found, "Gain")))
     assert sum(column(tables(run, -1)["leaves"], "n")) == size
+
+
+def play_tennis():
+    """Outlook and humidity, from table 3.2 of Mitchell's Machine Learning."""
+    outlook, humidity = [0, 0, 1, 2, 2, 2, 1, 0, 0, 2, 0, 1, 1, 2], [0, 0, 0, 0, 1, 1, 1, 0, 1, 1, 1, 0, 1, 0]
+    data = Dataset(np.c_[outlook, humidity], list("NNYYYNYNYYYYYN"), axes=["Outlook", "Humidity"])
+    return data.changed(scales=[("Sunny", "Overcast", "Rain"), ("High", "Normal")])
+
+
+@pytest.mark.parametrize("criterion", ["gini", "entropy"])
+def test_a_branch_for_each_category_gains_what_mitchell_finds(criterion):
+    run = fit("tree", play_tennis(), criterion=criterion)
+    candidates, _, outlook, humidity, _ = frame_of(run, 1, probe=False).workings
+    assert "follow the order of the categories" in candidates.lines[-1]
+    assert outlook.lines[1] == "Information gain = 0.9403 − 0.6935 = 0.2467"
+    assert humidity.lines[1] == "Information gain = 0.9403 − 0.7885 = 0.1518"
+    assert column(tables(run, 1)["branches-1"], "Counts") == ["[3, 2]", "[0, 4]", "[2, 3]"]
+    # The first cut is on humidity, so the next node has the seven humid days.
+    assert column(tables(run, 2)["branches-1"], "Counts") == ["[3, 0]", "[0, 2]", "[1, 1]"]
+
+
+def test_numbers_get_no_table_of_branches():
+    assert "branches-1" not in tables(fit("tree", SIX), 1)
+    mixed = play_tennis().changed(scales=[("Sunny", "Overcast", "Rain"), None])
+    assert {"branches-1", "branches-2"} & tables(fit("tree", mixed), 1).keys() == {"branches-1"}

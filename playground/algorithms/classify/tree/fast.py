@@ -1,6 +1,6 @@
 """A decision tree that is grown from points sorted once, and its scores on a grid."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -35,21 +35,23 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps["Stage"]:
         SortedPoints(data.points, data.labels), np.ones((1, len(data))), criterion(len(data.classes)),
         max_depth=params.max_depth, min_leaf=params.min_leaf, tie=TIE,
     )  # fmt: skip
-    nodes, questions = grower.trees, Questions(data)
+    nodes = grower.trees
     yield Step(Stage(nodes, 1), kind="start")
     while grower.has_open_leaves:
-        parents = grower.split(grower.best_cuts())
-        yes = nodes.child[parents]
-        gains = gain(nodes.value[yes], nodes.value[yes + 1], params.criterion)
-        for node, best in zip(parents.tolist(), gains.tolist(), strict=True):
-            # A long run words its steps at once, and only here does that need no copy of the tree.
-            caption = split_caption(nodes, node, best, questions) if grower.size > LONG else ""
-            yield Step(Stage(nodes, nodes.child[node] + 2, node, best), caption, kind="split")
+        grower.split(grower.best_cuts())
+        yield None
+    # Leaves are split in the order in which they were made.
+    parents = np.flatnonzero(~nodes.is_leaf(slice(grower.size)))
+    gains = gain(nodes.value[1 : grower.size : 2], nodes.value[2 : grower.size : 2], params.criterion)
+    questions = Questions(data) if grower.size > LONG else None
+    for size, node, best in zip(range(3, grower.size + 1, 2), parents.tolist(), gains.tolist(), strict=True):
+        # A long run words its steps at once, and only here does that need no copy of the tree.
+        caption = split_caption(nodes, node, best, questions) if questions else ""
+        yield Step(Stage(nodes, size, node, best), caption, kind="split")
     yield Step(Stage(nodes, grower.size), kind="end")
 
 
-@dataclass(frozen=True)
-class Stage:
+class Stage(NamedTuple):
     """A `Tree` whose nodes are the first rows of a table that all the steps share."""
 
     whole: Trees

@@ -57,7 +57,7 @@ def summary(model: Tree, data: Dataset, params: Params) -> dict[str, Any]:
 
 
 def draw(model: Tree, view: View) -> Drawing:
-    tree, whole, questions = table(model.nodes), table(view.steps[-1].model.nodes), Questions(view.data)
+    tree = table(model.nodes)
     (nodes, boxes), size = tree.boxes(view.bounds), summary(model, view.data, view.params)
     yield sharp_regions(view, tree, "flat", boundary="main" if size["leaves"] <= 20 else "plain")
     yield Lines(cut_lines(tree, nodes, boxes), "thin", layer="cuts")
@@ -68,12 +68,13 @@ def draw(model: Tree, view: View) -> Drawing:
     inside = tree.reaching(path[-1], view.data.points)
     if view.shows("gains"):
         yield _gain_chart(view.data, inside, view.params)
+    if view.shows("diagram"):
+        yes, whole = int(tree.child[path[-1]]), table(view.steps[-1].model.nodes)
+        shown, lit = ([], []) if model.newest is None else ([*path, yes], [yes, yes + 1])
+        yield tree_diagram(tree, whole, Questions(view.data), shown, lit, view.chart_size)
     if model.newest is None:
-        yield tree_diagram(tree, whole, questions, [], lit=[], room=view.chart_size)
         return
 
-    yes = int(tree.child[model.newest])
-    yield tree_diagram(tree, whole, questions, [*path, yes], lit=[yes, yes + 1], room=view.chart_size)
     yield PointStyle(faded=~inside, layer="newest-split")
     newest = nodes == model.newest
     for cut in cut_lines(tree, nodes[newest], boxes[newest]):
@@ -84,7 +85,8 @@ def probe(model: Tree, at: Array, view: View) -> Drawing:
     tree, questions = table(model.nodes), Questions(view.data)
     path = tree.path(at)
     yield Lines(rectangles(*tree.boxes_round(at, view.bounds).T), "accent", legend="The probe's leaf")
-    yield tree_diagram(tree, table(view.steps[-1].model.nodes), questions, path, lit=path, room=view.chart_size)
+    if view.shows("diagram"):
+        yield tree_diagram(tree, table(view.steps[-1].model.nodes), questions, path, lit=path, room=view.chart_size)
     asked = [questions.answered(tree, path, at)] if len(path) > 1 else []
     counts = tree.value[path[-1]]
     share = f"{counts.max():,.0f}/{counts.sum():,.0f} = {number(counts.max() / counts.sum(), 2)}"

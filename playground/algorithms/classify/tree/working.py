@@ -6,16 +6,18 @@ from typing import Any
 import numpy as np
 
 from playground.algorithms.classify.tree.fit import Tree
-from playground.algorithms.families.trees.fit import impurity
+from playground.algorithms.families.feature_names import feature_names
+from playground.algorithms.families.trees.fit import impurity, shares
 from playground.algorithms.families.trees.picture import Questions
 from playground.algorithms.families.trees.table import Trees, table
 from playground.algorithms.families.trees.working import (
     GAIN, GINI, Candidates, Worded, class_names, class_order, listed_counts,
 )  # fmt: skip
-from playground.core import Array, Cell, Step, Table, View, Worked, Working, denoised, number
+from playground.core import Array, Cell, Dataset, Step, Table, View, Worked, Working, denoised, number
 from playground.plotting import run_so_far
 
 RULES = {"gini": f"Gini impurity is {GINI}", "entropy": "Entropy is I = −Σp log₂ p"}
+IN_ORDER = "These cuts follow the order of the categories on the axis: each parts the earlier ones from the later."
 
 
 def working(model: Tree, view: View) -> Worked:
@@ -25,6 +27,7 @@ def working(model: Tree, view: View) -> Worked:
     else:
         yield _candidates(tree, model.newest, view, questions)
         yield _split(tree, model, view, questions)
+        yield from _branch_per_category(tree, model.newest, view.data)
     yield run_so_far(view, partial(_row, questions, view.params.criterion))
 
 
@@ -41,7 +44,42 @@ def _candidates(tree: Trees, node: int, view: View, questions: Questions) -> Wor
     found = Table.of("candidates", "Candidate cuts", columns, active=cuts.chosen(tree, node))
     rule = f"{GAIN}, where I = {number(_impurity(tree.value[node], criterion).item(), 4)} before the cut."
     counts = f"The counts are {class_order(data, present)}. The largest gain wins, and of equal gains the first."
-    return Working(found.title, [found, f"{RULES[criterion]}. {rule}", counts])
+    in_order = [IN_ORDER] * _has_many_categories(data)
+    return Working(found.title, [found, f"{RULES[criterion]}. {rule}", counts, *in_order])
+
+
+def _has_many_categories(data: Dataset) -> bool:
+    """Then a cut in two is not the same as a branch for each."""
+    return any(isinstance(scale, tuple) and len(scale) > 2 for scale in data.scales)
+
+
+def _branch_per_category(tree: Trees, node: int, data: Dataset) -> Worked:
+    """ID3's information gain. An axis of two categories is listed too, as the rival."""
+    if not _has_many_categories(data):
+        return
+    inside, present = tree.reaching(node, data.points), np.flatnonzero(tree.value[node])
+    one_hot, before = data.labels[inside, None] == present, _impurity(tree.value[node], "entropy").item()
+    for axis, (name, scale) in enumerate(zip(feature_names(data), data.scales, strict=True)):
+        if not isinstance(scale, tuple):
+            continue
+        # A point that has been dragged off its category counts for the nearest, as it does for a cut halfway.
+        nearest = np.clip(np.ceil(data.points[inside, axis] - 0.5), 0, len(scale) - 1).astype(int)
+        seen = np.unique(nearest)
+        counts = np.array([one_hot[nearest == category].sum(axis=0) for category in seen])
+        sizes, mixing = counts.sum(axis=1), _impurity(counts, "entropy")
+        parts = shares(sizes) * mixing
+        columns: dict[str, Any] = {
+            "Branch": [scale[category] for category in seen], "Counts": listed_counts(counts),
+            "n": sizes, "I": mixing, "Share × I": parts,
+        }  # fmt: skip
+        after, title = float(parts.sum()), f"One branch for each category of {name}"
+        found = Table.of(f"branches-{axis + 1}", title, columns, total=("Sum", "", int(sizes.sum()), "", after))
+        gained = number(denoised(before - after, 1).item(), 4)
+        rule = f"{RULES['entropy']}, and a branch's share is its n / {sizes.sum():,}."
+        use = f"The counts are {class_order(data, present)}. ID3 splits like this, but the tree here only cuts in two."
+        yield Working(
+            title, [found, f"Information gain = {number(before, 4)} − {number(after, 4)} = {gained}", rule, use]
+        )
 
 
 def _split(tree: Trees, model: Tree, view: View, questions: Questions) -> Working:

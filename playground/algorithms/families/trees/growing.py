@@ -15,6 +15,8 @@ from playground.algorithms.families.trees.table import Trees
 from playground.core import Array
 from playground.core.draws import scrambled
 
+EITHER_SIDE = np.array([-1, 0])
+
 
 @dataclass(frozen=True)
 class Gini:
@@ -36,20 +38,21 @@ class SortedPoints:
 
     def __init__(self, points: Array, targets: Array) -> None:
         self.size = len(points)
-        order = np.argsort(points.T, axis=1, kind="stable")
+        self.coordinates = np.sort(points.T.copy()).ravel()
+        same = self.coordinates[1:] == self.coordinates[:-1]
+        self.has_ties = bool(same.any())
+        # A stable sort is several times slower, and only ties need it.
+        order = np.argsort(points.T, kind="stable" if self.has_ties else None)
         self.rows = order.ravel()
-        self.coordinates = np.take_along_axis(points.T, order, axis=1).ravel()
         self.targets = targets[self.rows]
         places = np.empty_like(order)
         places[0, order[0]], places[1, order[1]] = np.arange(2 * self.size).reshape(2, -1)
         self.twins = np.concatenate([places[1, order[0]], places[0, order[1]]])
         """The same point's place along the other axis."""
-        same = self.coordinates[1:] == self.coordinates[:-1]
         tied = np.append(same, False) | np.append(False, same)
-        self.has_ties = bool(tied.any())
         # No cut can part tied points, so each is a stretch of its own, with a possible cut on either side of the tie.
-        kinds = np.where(tied, -1 - np.arange(2 * self.size), np.unique(targets, return_inverse=True)[1][self.rows])
-        self.kinds = kinds.astype(np.int32)
+        kinds = self.targets if targets.dtype.kind == "i" else np.unique(self.targets, return_inverse=True)[1]
+        self.kinds = np.where(tied, -1 - np.arange(2 * self.size), kinds).astype(np.int32)
         """Neighbours of one kind form a stretch."""
 
 
@@ -133,9 +136,11 @@ class Grower:
         running = np.zeros((len(terms), lanes[-1] + 1))
         terms.cumsum(axis=1, out=running[:, 1:])
         bounds = running.take(lanes, axis=1)
-        left = running[:, 1:] - bounds[:, :-1].repeat(lengths, axis=1)
-        right = bounds[:, 1:].repeat(lengths, axis=1) - running[:, 1:]
-        merit = self.criterion.merit(left) + self.criterion.merit(right)
+        sides = np.empty((len(terms), 2, lanes[-1]))
+        np.subtract(running[:, 1:], bounds[:, :-1].repeat(lengths, axis=1), out=sides[:, 0])
+        np.subtract(bounds[:, 1:].repeat(lengths, axis=1), running[:, 1:], out=sides[:, 1])
+        merits = self.criterion.merit(sides)
+        merit = merits[0] + merits[1]
 
         merit[lanes[1:] - 1] = -np.inf
         if self.points.has_ties:
@@ -151,8 +156,8 @@ class Grower:
         leaves = (best > -np.inf).nonzero()[0]
         return Cuts(leaves, winners[winners.searchsorted(firsts[leaves])], stretches)
 
-    def split(self, cuts: Cuts) -> Array:
-        """Give two children to each leaf that has a cut, and return those parents."""
+    def split(self, cuts: Cuts) -> None:
+        """Give two children to each leaf that has a cut."""
         slots, edges, lanes, targets, terms = cuts.stretches
         parents, beyond = self._open[cuts.leaves], cuts.after + 1
         last, first = slots[edges[beyond] - 1], slots[edges[beyond]]
@@ -164,7 +169,7 @@ class Grower:
         # The cuts divide their lanes into two pieces each. The other lanes stay whole, and are dropped.
         pieces = np.concatenate([lanes, beyond])
         pieces.sort()
-        children = (pieces.searchsorted(beyond)[:, None] + (-1, 0)).ravel()
+        children = (pieces.searchsorted(beyond)[:, None] + EITHER_SIDE).ravel()
         nodes, axes_of_pieces = np.zeros(len(pieces) - 1, int), np.zeros(len(pieces) - 1, bool)
         nodes[children] = self._add_leaves(np.add.reduceat(terms, pieces[:-1], axis=1).take(children, axis=1))
         axes_of_pieces[children] = axes.repeat(2)
@@ -176,7 +181,6 @@ class Grower:
         self._sizes = edges[pieces[1:]] - edges[pieces[:-1]]
         self._keep_open((nodes > 0) & _mixed(targets, pieces[:-1]))
         self.depth += 1
-        return parents
 
     def grow(self) -> Generator[None, None, Trees]:
         """Split until no leaf is left open, pausing after each level, and return the trees."""
@@ -212,7 +216,8 @@ class Grower:
         keys.sort()
         slots = (keys & ((1 << self._bits) - 1)).astype(int)
 
-        lane_edges = np.concatenate([(0,), self._sizes.repeat(self._lanes_per_leaf).cumsum()])
+        lane_edges = np.zeros(len(self._sizes) * self._lanes_per_leaf + 1, int)
+        self._sizes.repeat(self._lanes_per_leaf).cumsum(out=lane_edges[1:])
         kinds, is_edge = self._kinds[slots], np.empty(len(slots) + 1, dtype=bool)
         np.not_equal(kinds[1:], kinds[:-1], out=is_edge[1:-1])
         is_edge[lane_edges] = True

@@ -24,3 +24,14 @@ def column(table, heading):
 
 def assert_rows(table, expected):
     assert [tuple(row) for row in table.rows] == [pytest.approx(row) for row in expected]
+
+
+def awkward(size):
+    """By name, points with two classes that overlap."""
+    rng = np.random.default_rng(size)
+    points, labels = rng.normal(size=(size, 2)), np.arange(size) % 2
+    kinds = {
+        "plain": points, "tenths": points.round(1), "duplicates": points.round(), "collinear": points[:, [0, 0]],
+        "far": points + 1e9, "tiny": points * 1e-9, "one x": points * (0, 1), "one y": points * (1, 0),
+    }  # fmt: skip
+    return {name: Dataset(each, labels) for name, each in kinds.items()}

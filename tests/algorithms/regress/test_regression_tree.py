@@ -1,13 +1,16 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose
+from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.tree import DecisionTreeRegressor
 
 from playground import Dataset, dataset, fit
+from playground.algorithms.regress.regression_tree import ALGORITHM, picture
 from playground.algorithms.regress.regression_tree.fit import rss_after
-from playground.conformance.soundness import frame_of
-from playground.core import Text
-from tests.algorithms.families.tree_paper import SIX, arbitrary, assert_rows, column, tables
+from playground.conformance.soundness import both_ways, frame_of
+from playground.core import Bounds, Text
+from tests.algorithms.families.tree_paper import SIX, arbitrary, assert_rows, awkward, column, tables
 
 DATA, QUERIES = dataset("sine", size=60), np.linspace(-5, 5, 101)
 
@@ -84,3 +87,33 @@ def test_the_active_candidate_is_the_split_that_was_made(least):
             [yes + no] * 3
         )
     assert_allclose(column(tables(run, -1)["leaves"], "ȳ"), run.summary["heights"], atol=1e-12)
+
+
+@pytest.mark.parametrize("size", [1, 2, 3, 40])
+@pytest.mark.parametrize(("depth", "least"), [(None, 1), (4, 3)])
+def test_the_fast_path_takes_the_plain_steps(size, depth, least):
+    for data in awkward(size).values():
+        plain, fast = both_ways(ALGORITHM, data, {"max_depth": depth, "min_leaf": least})
+        for ours, theirs in zip(plain.steps, fast.steps, strict=True):
+            assert (ours.caption, ours.model.newest) == (theirs.caption, theirs.model.newest)
+            assert_array_equal(ours.model.nodes.threshold, theirs.model.nodes.threshold)
+            assert_array_equal(ours.model.predict(data.x), theirs.model.predict(data.x))
+
+
+def test_a_deep_tree_on_many_points_matches_scikit_learn():
+    rng = np.random.default_rng(0)
+    data = Dataset(np.c_[rng.permutation(4000), rng.normal(size=4000)])
+    run = fit("regression-tree", data, max_depth=None, min_leaf=8)
+    reference = DecisionTreeRegressor(min_samples_leaf=8).fit(data.x[:, None], data.y)
+    assert run.took_fast_path
+    assert_allclose(run.predict(data.x), reference.predict(data.x[:, None]))
+    assert run.summary["depth"] == reference.get_depth()
+
+
+def test_a_thinned_graph_reaches_as_high_and_as_low_in_each_column_of_pixels():
+    line = np.c_[np.arange(10_000) / 100, np.random.default_rng(0).normal(size=10_000)]
+    thin = picture.thinned(line, SimpleNamespace(bounds=Bounds(0, 100, -4, 4), pixel=(1, 1)))
+    assert len(thin) <= 400
+    for pixel, heights in enumerate(line[:, 1].reshape(100, 100)):
+        kept = thin[thin[:, 0] // 1 == pixel, 1]
+        assert (kept[0], kept.min(), kept.max(), kept[-1]) == (heights[0], heights.min(), heights.max(), heights[-1])

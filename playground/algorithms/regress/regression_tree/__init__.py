@@ -1,8 +1,8 @@
 """Regression tree."""
 
-from playground.core import REGRESS, Algorithm, Example, Exercise, Formula, Layer
+from playground.core import REGRESS, Algorithm, Example, Exercise, FastPath, Formula, Layer
 
-from . import fit, picture
+from . import fast, fit, picture
 from .params import Params
 
 ALGORITHM = Algorithm(
@@ -22,6 +22,7 @@ ALGORITHM = Algorithm(
         {"y": [0.0, 2, 10, 12], "cuts": [1, 2, 3]},
     ),
     picture=picture,
+    fast=FastPath(fit=fast.fit, needed=fast.needed),
     example=Example("steps", {"size": 60, "noise": 0.3}, equal=False),
     main_facts=("training-rmse", "leaves"),
     idea="A leaf predicts the mean y of its points. Try a cut between every two neighbours, and make the one that "
@@ -44,5 +45,4 @@ ALGORITHM = Algorithm(
         Layer("Candidates", id="candidates"),
         Layer("Diagram", id="diagram"),
     ],
-    max_points=3000,
 )

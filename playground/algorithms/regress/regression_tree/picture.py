@@ -20,7 +20,7 @@ from playground.core import (
 )  # fmt: skip
 from playground.plotting import prediction, rectangles, residuals
 
-MAX_LEAVES_CHARTED, MAX_DOTS = 32, 150
+MAX_LEAVES_CHARTED, MAX_DOTS, MAX_CORNERS = 32, 150, 3000
 
 
 def caption(step: Step[Tree], before: Step[Tree] | None, data: Dataset, params: Params) -> str:
@@ -31,8 +31,7 @@ def caption(step: Step[Tree], before: Step[Tree] | None, data: Dataset, params: 
         return f"One leaf predicts the mean, {mean}. Its squared error, RSS, is {rss}."
     if node is not None:
         size, asked = tree.value[node, SIZE], questions_on_x(data).asked(tree, node)
-        earlier = number(total_rss(table(before.model.nodes)), 4)
-        return f"Split {size:,.0f} points at {asked}: RSS goes from {earlier} to {rss}."
+        return split_caption(size, asked, total_rss(table(before.model.nodes)), total_rss(tree))
     leaves, erring = count(tree.is_leaf().sum(), "leaf", "leaves"), tree.is_leaf() & (tree.value[:, RSS] > 0)
     if not erring.any():
         return f"Done: {leaves}, and every point is fitted exactly."
@@ -44,11 +43,30 @@ def caption(step: Step[Tree], before: Step[Tree] | None, data: Dataset, params: 
     return f"Done: {leaves} with RSS {rss}, as {' or '.join(reasons)}."
 
 
+def split_caption(size: float, asked: str, before: float, after: float) -> str:
+    return f"Split {size:,.0f} points at {asked}: RSS goes from {number(before, 4)} to {number(after, 4)}."
+
+
 def depths(tree: Trees) -> Array:
-    levels = np.zeros(len(tree.child), dtype=int)
-    for node, parent in enumerate(tree.parents()[1:].tolist(), 1):
-        levels[node] = levels[parent] + 1
+    """Each node counts the levels to an ancestor, and each round doubles how far up that is."""
+    above, levels = tree.parents(), np.minimum(np.arange(len(tree.child)), 1)
+    while above.any():
+        above, levels = above[above], levels + levels[above]
     return levels
+
+
+def thinned(line: Array, view: View) -> Array:
+    """Of a graph's corners in each column of pixels, the first, lowest, highest and last, which ink the same ones."""
+    if len(line) <= MAX_CORNERS:
+        return line
+    columns = np.clip((line[:, 0] - view.bounds.left) // view.pixel[0], -1, view.bounds.width // view.pixel[0] + 1)
+    firsts = np.flatnonzero(np.diff(columns, prepend=-2))
+    sizes = np.diff(firsts, append=len(line))
+    kept = [firsts, firsts + sizes - 1]
+    for extreme in (np.minimum, np.maximum):
+        found = np.flatnonzero(line[:, 1] == extreme.reduceat(line[:, 1], firsts).repeat(sizes))
+        kept.append(found[found.searchsorted(firsts)])
+    return line[np.unique(np.concatenate(kept))]
 
 
 def summary(model: Tree, data: Dataset, params: Params) -> dict[str, Any]:
@@ -65,19 +83,19 @@ def summary(model: Tree, data: Dataset, params: Params) -> dict[str, Any]:
 def draw(model: Tree, view: View) -> Drawing:
     tree, node, facts = table(model.nodes), model.newest, summary(model, view.data, view.params)
     yield residuals(view, model.predict, layer="residuals", legend="Residual", glide="residuals")
-    yield Lines(stairs(view, model.predict, facts["edges"]), "main", legend="Leaf's mean")
+    yield Lines(thinned(stairs(view, model.predict, facts["edges"]), view), "main", legend="Leaf's mean")
     yield Fact.of("leaves", "Leaves", facts["leaves"])
     yield Fact.of("depth", "Depth", facts["depth"])
     yield Fact.of("rss", "Squared error, RSS", facts["rss"], 4)
     if node is None:
-        yield tree_chart(view, tree, [], [])
-        yield candidates_chart(view, tree.pruned(1), tree.threshold[0], "RSS after each candidate for the first cut")
+        yield from tree_chart(view, tree, [], [])
+        yield from candidates_chart(view, tree.pruned(1), tree.threshold[0], "the first cut")
         return
 
     t, yes = tree.threshold[node], int(tree.child[node])
     before, at = tree.pruned(yes), np.array([t, 0])
-    yield tree_chart(view, tree, tree.path(at), [yes, yes + 1])
-    yield candidates_chart(view, before, t, "RSS after each candidate for this cut")
+    yield from tree_chart(view, tree, tree.path(at), [yes, yes + 1])
+    yield from candidates_chart(view, before, t, "this cut")
     ((left, right, bottom, top),) = before.boxes_round(at, view.bounds)
     layer, mean = "newest-split", tree.value[node, MEAN]
     yield PointStyle(faded=before.leaves_at(view.data.points)[0] != node, layer=layer)
@@ -91,7 +109,7 @@ def probe(model: Tree, at: Array, view: View) -> Drawing:
     size, mean, _ = tree.value[path[-1]]
     yield Areas(rectangles(*tree.boxes_round(at, view.bounds).T), "accent", opacity=0.08, legend="The probe's leaf")
     yield from prediction(view, at[0], mean)
-    yield tree_chart(view, tree, path, path)
+    yield from tree_chart(view, tree, path, path)
     digits = 1 + digits_for(view.data.y)
     asked = [questions_on_x(view.data).answered(tree, path, at)] if len(path) > 1 else []
     answer = number(mean, digits)
@@ -101,18 +119,22 @@ def probe(model: Tree, at: Array, view: View) -> Drawing:
     yield Working("At the probe", [*asked, mean_of], answer=f"ŷ = {answer}")
 
 
-def tree_chart(view: View, tree: Trees, path: Sequence[int], lit: Sequence[int]) -> Chart:
+def tree_chart(view: View, tree: Trees, path: Sequence[int], lit: Sequence[int]) -> Drawing:
+    if not view.shows("diagram"):
+        return
     digits = digits_for(view.data.y)
 
     def leaf(node: int) -> tuple[None, str]:
         return None, f"{number(tree.value[node, MEAN], digits)}\nn = {tree.value[node, SIZE]:,.0f}"
 
     now, whole = (replace(each, value=each.value[:, [SIZE]]) for each in (tree, table(view.steps[-1].model.nodes)))
-    return diagram(now, whole, questions_on_x(view.data), path, lit, view.chart_size, leaf)
+    yield diagram(now, whole, questions_on_x(view.data), path, lit, view.chart_size, leaf)
 
 
-def candidates_chart(view: View, tree: Trees, chosen: float, title: str) -> Chart:
+def candidates_chart(view: View, tree: Trees, chosen: float, which: str) -> Drawing:
     """The whole tree's RSS after each cut that it may make, under the place of that cut."""
+    if not view.shows("candidates"):
+        return
     x, y = view.data.points[view.data.x.argsort()].T
     edges, now, levels = edges_of(tree), total_rss(tree), depths(tree)
     ends, own = np.r_[0, x.searchsorted(edges, side="right"), len(x)], int(edges.searchsorted(chosen))
@@ -125,12 +147,12 @@ def candidates_chart(view: View, tree: Trees, chosen: float, title: str) -> Char
             continue
         errors = np.maximum(now - tree.value[leaf, RSS] + rss_after(y[a:b], cuts), 0)
         candidates, least = np.c_[halfway(x[a + cuts - 1], x[a + cuts]), errors], min(least, errors.min())
-        marks.append(Lines(candidates, "accent" if place == own else "plain", weight=0.6))
+        marks.append(Lines(thinned(candidates, view), "accent" if place == own else "plain", weight=0.6))
         marks.append(Points(candidates[: len(cuts) * (len(x) <= MAX_DOTS)], "dot", size=0.7))
         if (best := candidates[:, 0] == chosen).any():
             marks.append(Points(candidates[best], "active", legend="Least"))
     depth = now - least if now - least > 1e-6 * now else now or 1.0
-    y_range = (least - 0.2 * depth, now + 0.2 * depth)
-    return Chart(
+    title, y_range = f"RSS after each candidate for {which}", (least - 0.2 * depth, now + 0.2 * depth)
+    yield Chart(
         title, marks, x_range=view.bounds[:2], y_range=y_range, x_label="cut", layer="candidates", id="candidates"
     )

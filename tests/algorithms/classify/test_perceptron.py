@@ -4,7 +4,10 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.linear_model import Perceptron
 
 from playground import Dataset, dataset, fit
-from playground.conformance.soundness import frame_of
+from playground.algorithms.classify.perceptron import ALGORITHM
+from playground.algorithms.classify.perceptron.fast import is_surrounded
+from playground.conformance.soundness import both_ways, frame_of
+from tests.algorithms.families.tree_paper import awkward
 
 
 def corners(seed, classes=2, noise=0.5, size=200):
@@ -91,3 +94,31 @@ def test_a_mistake_is_found_after_many_right_answers():
     data = corners(0, size=1000).added([[0, 0]], 1)
     run = fit("perceptron", data, shuffle=False, epochs=1)
     assert run.steps[-2].model.mistake.row == 1000
+
+
+@pytest.mark.parametrize("size", [2, 3, 60, 700])
+@pytest.mark.parametrize("values", [{}, {"epochs": 2, "shuffle": False, "learning_rate": 0.1}, {"standardise": True}])
+def test_the_fast_path_takes_the_plain_steps(size, values):
+    def told(step):
+        model, mistake = step.model, step.model.mistake
+        update = mistake and (mistake.row, mistake.guess, mistake.before.tolist())
+        return step.kind, step.iteration, step.converged, model.theta.tolist(), model.epoch, model.visits, update
+
+    for name, data in awkward(size).items():
+        plain, fast = both_ways(ALGORITHM, data, values)
+        assert list(map(told, plain.steps)) == list(map(told, fast.steps)), name
+        assert [step.metrics for step in plain.steps] == [step.metrics for step in fast.steps], name
+        assert plain.steps[-1].caption == fast.steps[-1].caption
+
+
+def test_rare_mistakes_are_found_too():
+    data = corners(0, size=400).added([[5, 1]], 0)
+    assert is_surrounded(data)
+    plain, fast = both_ways(ALGORITHM, data, {})
+    assert [step.caption for step in plain.steps] == [step.caption for step in fast.steps]
+
+
+def test_a_point_is_surrounded_only_if_strictly_inside():
+    square = [[0, 0], [0, 2], [2, 0], [2, 2]]
+    found = [is_surrounded(Dataset([*square, at], list("AAAAB"))) for at in ([1, 1], [0, 1], [1, 2], [3, 1])]
+    assert found == [True, False, False, False]

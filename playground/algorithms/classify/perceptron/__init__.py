@@ -3,7 +3,7 @@
 from playground.algorithms.families.polynomial_scores.fast import linear_field
 from playground.core import CLASSIFY, REGIONS, Algorithm, Example, Exercise, FastPath, Formula, Layer
 
-from . import fit, picture
+from . import fast, fit, picture
 from .params import Params
 
 ALGORITHM = Algorithm(
@@ -26,7 +26,7 @@ ALGORITHM = Algorithm(
         {"theta": [[0.0, 0, 0], [1, 2, 0]], "x": [1.0, 3, -2], "y": 0, "guess": 1, "alpha": 1},
     ),
     picture=picture,
-    fast=FastPath(field=linear_field),
+    fast=FastPath(field=linear_field, fit=fast.fit, needed=fast.needed),
     idea="Visit the points in turn. A right answer changes nothing; a wrong one brings an update, which adds the "
     "point's features to the weights, or subtracts them. With more classes, the true class's weights gain and the "
     "guessed one's lose. It stops only if the classes are separable, at whichever separating hyperplane it finds "

@@ -13,6 +13,9 @@ from playground.algorithms.families.trees.growing import Gini, Grower, SortedPoi
 from playground.algorithms.families.trees.table import PAIRS_AT_ONCE, Trees, joined
 from playground.core import Array, Dataset, Step, Steps, bootstrap_counts
 
+FIRST_BATCH = 8
+"""No tree can be shown until its batch is grown, and a drag cannot wait for a large one."""
+
 
 def fit(data: Dataset, params: Params, rng: Generator) -> Steps[Forest]:
     n, K, points = len(data), len(data.classes), SortedPoints(data.points, data.labels)
@@ -20,7 +23,8 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps[Forest]:
     oob_votes, tested, rows = np.zeros((n, K), dtype=int), np.zeros(n, dtype=bool), np.arange(n)
     model = RememberingForest(K, (), rows, 0, 0, data, ())
     while to_come := params.trees - len(model.trees):
-        samples = bootstrap_counts(data.ids, sample_rng, min(to_come, max(1, PAIRS_AT_ONCE // n)))
+        batch = FIRST_BATCH if not model.trees and to_come > 2 * FIRST_BATCH else to_come
+        samples = bootstrap_counts(data.ids, sample_rng, min(batch, max(1, PAIRS_AT_ONCE // n)))
         seeds = feature_rng.integers(2**64, size=len(samples), dtype=np.uint64) if params.features == 1 else None
         grown = yield from Grower(points, samples, Gini(K), max_depth=params.max_depth, tie=TIE, seeds=seeds).grow()
         for tree, drawn, votes in _ballots(grown, samples, data):

@@ -34,9 +34,10 @@ def draw(model: Forest, view: View) -> Drawing:
     yield sharp_regions(view, joined(model.trees), "vote", boundary="main" if bold else "thin")
     if view.shows("some-trees"):
         yield tiles(model.trees, view)
-    chart = progress_chart(view, "Out-of-bag error", "out-of-bag error", x_label="trees", layer="error-curve")
-    worst = max(step.model.oob_error or 0 for step in view.steps) or 0.1
-    yield replace(chart, y_range=(-0.03 * worst, 1.08 * worst))
+    if view.shows("error-curve"):
+        chart = progress_chart(view, "Out-of-bag error", "out-of-bag error", x_label="trees", layer="error-curve")
+        worst = max(step.model.oob_error or 0 for step in view.steps) or 0.1
+        yield replace(chart, y_range=(-0.03 * worst, 1.08 * worst))
     yield Fact.of("trees", "Trees", len(model.trees))
     if model.oob_error is not None:
         yield Fact.share("out-of-bag-error", "Out-of-bag error", model.oob_error)

@@ -58,8 +58,10 @@ def draw(model: Ensemble, view: View) -> Drawing:
     yield PointStyle(sizes=sizes, layer="weights")
     if model.K == 2:
         yield _equation(model)
-    yield _error_chart(view, kind)
-    yield _alphas_chart(view.steps[-1].model.alphas, len(model.alphas))
+    if view.shows("error-curve"):
+        yield _error_chart(view, kind)
+    if view.shows("estimator-weights"):
+        yield _alphas_chart(view.steps[-1].model.alphas, len(model.alphas))
     if finished:
         yield Fact.of("rounds", "Rounds", len(model.trees))
         if 2**view.params.max_depth < model.K:

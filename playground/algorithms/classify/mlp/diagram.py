@@ -28,6 +28,8 @@ THICKNESSES = np.array([0.4, 0.8, 1.3, 2.0, 2.8])
 THICKEST_FROM = 6.0
 NOTE = 62
 """The pixels that a unit's bias takes, beside its map."""
+ALONG = np.linspace(0, 1, 300)[:, None]
+"""Where a label may go, as shares of its line."""
 
 
 def first_layer_lines(view: View, network: Network) -> Drawing:
@@ -48,7 +50,7 @@ def first_layer_lines(view: View, network: Network) -> Drawing:
 
 def _free_spots(line: Array, view: View, taken: Array) -> Array:
     """Places on a line that are clear of other labels, the lowest first, as the legend is most often at the top."""
-    spots = np.linspace(line[0], line[1], 300) if len(line) else line
+    spots = line[0] + ALONG * (line[1] - line[0]) if len(line) else line
     spots = spots[view.bounds.scaled(0.9, 0.9).contains(spots)]
     spots = spots[(squared_distances(spots / view.pixel, taken / view.pixel) > 34**2).all(axis=1)]
     return spots[spots[:, 1].argsort()]

@@ -60,7 +60,8 @@ def draw(network: Network, view: View) -> Drawing:
         yield from example.draw(view)
     if view.shows("network"):
         yield example.chart(view) if example else Diagram(view, network).chart()
-    yield progress_chart(view, "Loss J", "loss", x_label="epoch", layer="loss")
+    if view.shows("loss"):
+        yield progress_chart(view, "Loss J", "loss", x_label="epoch", layer="loss")
     if view.shows("hidden-space"):
         yield hidden_space(view, network)
     if view.shows(SURFACE.id):

@@ -42,7 +42,9 @@ def _is_pooled(model: Any) -> bool:
 
 
 def _inverses(model: Any) -> Array:
-    return np.array([inverse(each) for each in covariances(model)])
+    if _is_pooled(model):
+        return np.array([inverse(model.Sigma)] * len(model.mu))
+    return np.array([inverse(each) for each in model.Sigma])
 
 
 def _determinants(model: Any) -> Array:

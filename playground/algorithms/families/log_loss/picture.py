@@ -122,7 +122,8 @@ def draw(model: Trained, view: View) -> Drawing:
         yield Equation(f"P({shortened(view.data.classes[1], 10)}) = σ({score})")
     x_label = "update" if view.params.solver == "sgd" else "step"
     title = "Loss J: cross-entropy + L2" if view.params.penalty else "Loss J: mean cross-entropy"
-    yield progress_chart(view, title, "loss", x_label=x_label, layer="loss")
+    if view.shows("loss"):
+        yield progress_chart(view, title, "loss", x_label=x_label, layer="loss")
     if view.shows("weight-size"):
         yield progress_chart(view, "Size of the weights, without θ₀", "norm", x_label=x_label, layer="weight-size")
 
@@ -155,7 +156,7 @@ def probability_contours(model: Trained, view: View) -> Drawing:
     if two:
         yield from _label(xs, ys, planes[1] - planes[0], 0.5, None, names[1], 0)
     for group in range(2) if two else np.unique(planes.argmax(axis=0)).tolist():
-        odds = planes[group] - log_sum_exp(np.delete(planes, group, axis=0), axis=0)
+        odds = planes[group] - (planes[1 - group] if two else log_sum_exp(np.delete(planes, group, axis=0), axis=0))
         # Neighbouring contours are named at different heights, so that their labels do not collide.
         for level, height in [(0.9, 0.1 * group), (0.75, 1 - 0.1 * group)] if two else [(0.9, 0.13 * group % 1)]:
             yield Contours(xs, ys, odds, [_logit(level)], "thin", group, layer="contours")
@@ -172,10 +173,12 @@ def _label(xs: Array, ys: Array, odds: Array, level: float, group: int | None, n
     xs, ys, gaps = xs[inner[1]], ys[inner[0]], odds[inner] - _logit(level)
     above, crossings = gaps > 0, []
     for down, right in ((0, 1), (1, 0)):
-        rows, columns = np.nonzero(above[down:, right:] != above[: len(ys) - down, : len(xs) - right])
-        share = gaps[rows, columns] / (gaps[rows, columns] - gaps[rows + down, columns + right])
-        crossings.append(np.c_[columns + right * share, rows + down * share])
-    if len(found := np.concatenate(crossings)):
-        column, row = found[found[:, 1].argsort()[round(height * (len(found) - 1))]]
+        changes = above[down:, right:] != above[: len(ys) - down, : len(xs) - right]
+        rows, columns = np.divmod(changes.ravel().nonzero()[0], len(xs) - right)
+        here = gaps[rows, columns]
+        share = here / (here - gaps[rows + down, columns + right])
+        crossings.append((columns + right * share, rows + down * share))
+    if (found := np.concatenate(crossings, axis=1)).size:
+        column, row = found[:, found[1].argsort()[round(height * (found.shape[1] - 1))]]
         at = (xs[0] + column * (xs[1] - xs[0]), ys[0] + row * (ys[1] - ys[0]))
         yield Text(at, f"P({name}) = {level}", "boxed", group, layer="contours")

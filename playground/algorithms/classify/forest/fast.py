@@ -23,8 +23,8 @@ def fit(data: Dataset, params: Params, rng: Generator) -> Steps[Forest]:
     oob_votes, tested, rows = np.zeros((n, K), dtype=int), np.zeros(n, dtype=bool), np.arange(n)
     model = RememberingForest(K, (), rows, 0, 0, data, ())
     while to_come := params.trees - len(model.trees):
-        batch = FIRST_BATCH if not model.trees and to_come > 2 * FIRST_BATCH else to_come
-        samples = bootstrap_counts(data.ids, sample_rng, min(batch, max(1, PAIRS_AT_ONCE // n)))
+        batch = FIRST_BATCH if not model.trees and to_come * n > PAIRS_AT_ONCE else to_come
+        samples = bootstrap_counts(data.ids, sample_rng, min(batch, to_come, max(1, PAIRS_AT_ONCE // n)))
         seeds = feature_rng.integers(2**64, size=len(samples), dtype=np.uint64) if params.features == 1 else None
         grown = yield from Grower(points, samples, Gini(K), max_depth=params.max_depth, tie=TIE, seeds=seeds).grow()
         for tree, drawn, votes in _ballots(grown, samples, data):

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from playground.core import REGRESS, Algorithm, CannotFit, Dataset, Example, Exercise, Formula, Layer
+from playground.core import REGRESS, Algorithm, CannotFit, Dataset, Example, Exercise, FastPath, Formula, Layer
 
-from . import fit, picture
+from . import fast, fit, picture
 from .params import SMOOTHING, KNOTS, Params
 
 
@@ -32,6 +32,7 @@ ALGORITHM = Algorithm(
     ),
     check=require_two_places,
     picture=picture,
+    fast=FastPath(fit=fast.fit, needed=fast.needed, warm=fast.warm),
     example=Example("sine", {"size": 60, "noise": 0.3}, params={"method": "knots"}, layers={"sum": True}, equal=False),
     main_settings=("method", "penalty", "knots", "degree"),
     main_facts=("degrees-of-freedom", "training-rmse"),
@@ -59,5 +60,5 @@ ALGORITHM = Algorithm(
         Layer("Residuals", on=False, id="residuals"),
     ],
     min_points=2,
-    max_points=1000,
+    max_points=20_000,
 )

@@ -6,7 +6,9 @@ import numpy as np
 
 from playground.algorithms.families.trees.picture import digits_for
 from playground.algorithms.regress.spline.params import Params
+from playground.algorithms.regress.spline.fast import roughness_of, size_of
 from playground.algorithms.regress.spline.fit import ONE_BY_ONE, BSplines, NaturalSplines, Spline
+from playground.algorithms.regress.spline.smoothest import MOST_FUNCTIONS
 from playground.algorithms.regress.spline.working import working as working
 from playground.core import (
     Areas, Array, Cell, Chart, Dataset, Drawing, Fact, Handle, Lines, Mark, Points, Step, Table, View, Working, count,
@@ -17,11 +19,11 @@ from playground.plotting.curves import near_view
 
 PIECES = {1: "line", 2: "quadratic", 3: "cubic"}
 COLOURS = 6
-MAX_TABLE_ROWS, MAX_BARS = 8, 40
+MAX_TABLE_ROWS = 8
 
 
 def caption(step: Step[Spline], before: Step[Spline] | None, data: Dataset, params: Params) -> str:
-    model, basis, size = step.model, step.model.basis, len(step.model.theta)
+    model, basis, size = step.model, step.model.basis, size_of(step.model)
     freedom = f"{number(model.df)} degrees of freedom"
     if isinstance(basis, NaturalSplines):
         if before is None:
@@ -49,8 +51,7 @@ def summary(model: Spline, data: Dataset, params: Params) -> dict[str, Any]:
     facts: dict[str, Any] = {"degrees_of_freedom": float(model.df), "rss": float(misses @ misses)}
     if isinstance(model.basis, BSplines):
         return facts | {"knots": model.basis.edges[1:-1], "coefficients": model.theta}
-    roughness = float(model.basis.roughness[: len(model.theta)] @ model.theta**2)
-    return facts | {"penalty": params.penalty, "roughness": roughness}
+    return facts | {"penalty": params.penalty, "roughness": roughness_of(model)}
 
 
 def draw(model: Spline, view: View) -> Drawing:
@@ -111,7 +112,7 @@ def _range_of_terms(view: View, x: Array) -> tuple[float, float]:
 
 
 def draw_shrinkage(model: Spline, basis: NaturalSplines, view: View) -> Drawing:
-    size, kept = len(model.theta), basis.shares(view.params.penalty)
+    size, kept = size_of(model), basis.shares(view.params.penalty)
     if view.shows("basis"):
         x = np.linspace(view.data.x.min(), view.data.x.max(), 120)
         values = basis.weighted(x, np.eye(min(size, ONE_BY_ONE))).T
@@ -129,7 +130,7 @@ def draw_shrinkage(model: Spline, basis: NaturalSplines, view: View) -> Drawing:
             id="basis",
         )
 
-    j = np.arange(1, min(len(kept), MAX_BARS, max(12, 2 + int(np.count_nonzero(kept > 0.02)))) + 1)
+    j = np.arange(1, min(len(kept), MOST_FUNCTIONS, max(12, 2 + int(np.count_nonzero(kept > 0.02)))) + 1)
     bars = rectangles(j - 0.4, j + 0.4, 0, kept[: len(j)])
     filled = [Areas(bar, "fill", colour(k), opacity=0.8) for k, bar in enumerate(bars[: min(size, ONE_BY_ONE)])]
     yield Chart(
@@ -152,8 +153,9 @@ def probe(model: Spline, at: Array, view: View) -> Drawing:
     listed, rest = used[:MAX_TABLE_ROWS].tolist(), used[MAX_TABLE_ROWS:]
     rows: list[list[Cell]] = [[f"B{subscript(j + 1)}", values.item(j), theta.item(j), terms.item(j)] for j in listed]
     groups: list[int | None] = [colour(j) for j in listed]
-    if len(rest):
-        rows.append([f"{len(rest):,} more", "", "", float(terms[rest].sum())])
+    unlisted = size_of(model) - len(theta)
+    if more := len(rest) + unlisted:
+        rows.append([f"{more:,} more", "", "", float(answer - terms[listed].sum() if unlisted else terms[rest].sum())])
         groups.append(None)
     where = f"At x = {number(x[0], 1 + digits_for(view.data.x))}"
     opening = f"{where}, the other basis functions are 0:" if len(used) < len(theta) else f"{where}:"

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from playground.algorithms.regress.spline.fast import roughness_of, size_of
 from playground.algorithms.regress.spline.fit import ONE_BY_ONE, BSplines, NaturalSplines, Spline
 from playground.core import Array, Cell, Dataset, Step, Table, View, Worked, Working, denoised, subscript
 from playground.plotting import run_so_far
@@ -47,7 +48,9 @@ def _shrinkage(model: Spline, basis: NaturalSplines, view: View) -> Working:
         "coefficients", "The coefficients", columns | {"θ": plain * factors}, given=2,
         active=[size - 1] * (view.step.kind == "shrink"), total=("df", "", "", float(model.df), ""),
     )  # fmt: skip
-    return Working(table.title, [table, "The shrinkage factor is 1 / (1 + λ∫B″²), and θ = factor × Bᵀy."])
+    rule = "The shrinkage factor is 1 / (1 + λ∫B″²), and θ = factor × Bᵀy."
+    rule += f" These are the first {size} of {size_of(model):,} rows, and df sums them all." * (size < size_of(model))
+    return Working(table.title, [table, rule])
 
 
 def _residuals(model: Spline, view: View) -> Working:
@@ -59,7 +62,7 @@ def _residuals(model: Spline, view: View) -> Working:
     table = Table.of_points("residuals", "The residuals", data, columns, given=3, total=("RSS", "", "", "", "", rss))
     lines: list[str | Table] = [table, "f(x) = Σ θⱼBⱼ(x)."]
     if isinstance(model.basis, NaturalSplines):
-        penalty, roughness = view.params.penalty, float(model.basis.roughness[: len(model.theta)] @ model.theta**2)
+        penalty, roughness = view.params.penalty, roughness_of(model)
         cells = [[penalty, rss, roughness, rss + penalty * roughness]]
         objective = Table(["λ", "RSS", "∫f″²", "RSS + λ∫f″²"], cells, title="The objective", id="objective")
         lines += [objective, "∫f″² = Σ θⱼ² ∫Bⱼ″²."]
@@ -80,11 +83,11 @@ def _design(model: Spline, data: Dataset) -> Working:
     rule = "Each column is a B-spline at the points. Each row of B sums to 1."
     if natural:
         rule = "Each column is a natural cubic spline at the points, and BᵀB = I."
-        rule += f" These are the first {size} of {len(model.theta):,} columns." * (size < len(model.theta))
+        rule += f" These are the first {size} of {size_of(model):,} columns." * (size < size_of(model))
     return Working(tables[0].title, [*tables, rule])
 
 
 def _row(step: Step[Spline], data: Dataset) -> dict[str, Cell]:
     model = step.model
     misses = _tidy(data.y - model.predict(data.x), data)
-    return {"Functions": len(model.theta), "df": float(model.df), "RSS": float(misses @ misses)}
+    return {"Functions": size_of(model), "df": float(model.df), "RSS": float(misses @ misses)}

@@ -29,15 +29,16 @@ class Rbf:
 
     def rows(self, points: Array) -> Callable[[int], Array]:
         """The kernel matrix, a row at a time, with little overhead for each."""
-        (x, *other_axes), scale = np.ascontiguousarray(points.T), -0.5 / self.sigma**2
+        # NumPy takes an array of no dimensions faster than it does a number.
+        (x, *other_axes), scale = np.ascontiguousarray(points.T), np.array(-0.5 / self.sigma**2)
         underflows = scale * np.square(np.ptp(points, axis=0)).sum() < _LOWEST_EXPONENT
 
         def row(i: int) -> Array:
-            across = x - x[i]
+            across = x - x[i, ...]
             across *= across
             across *= scale
             for y in other_axes:
-                up = y - y[i]
+                up = y - y[i, ...]
                 up *= up
                 up *= scale
                 across += up
@@ -53,9 +54,11 @@ class Rbf:
 
     def factor(self, points: Array, error: float, max_rank: int) -> Generator[None, None, Array | None]:
         """Features F with F Fᵀ within `error` of the kernel matrix, by pivoted Cholesky. None if too many."""
-        columns = np.empty((min(max_rank, len(points)), len(points)))
+        columns = np.empty((32, len(points)))
         unexplained = np.ones(len(points))
-        for rank in range(len(columns)):
+        for rank in range(min(max_rank, len(points))):
+            if rank == len(columns):
+                columns = np.pad(columns, ((0, rank // 2), (0, 0)))
             pivot = int(unexplained.argmax())
             row = self(points[pivot : pivot + 1], points)[0] - columns[:rank, pivot] @ columns[:rank]
             columns[rank] = row / math.sqrt(unexplained[pivot])

@@ -28,6 +28,7 @@ def _assert_identical(plain, fast):
     for ours, theirs in zip(fast.steps[:-1], plain.steps, strict=False):
         pairs = list(zip(machines(ours), machines(theirs), strict=True))
         assert ours.caption == theirs.caption or any(one.solved for one, _ in pairs)
+        assert ours.metrics == pytest.approx(theirs.metrics) or any(one.solved for one, _ in pairs)
         for one, other in pairs:
             if not one.solved:
                 assert one.move == other.move and np.array_equal([one.alpha, one.E], [other.alpha, other.E])

@@ -117,3 +117,9 @@ def test_the_tables_and_the_equation_agree_with_the_model(kernel, shift):
         assert_allclose([by_rule, column(tables["multipliers"], "f(x)")], [values] * 2, atol=1e-4)
         if kernel != "rbf":
             assert_allclose(by_equation(run, step, x=data.x), values, atol=0.05)
+
+
+def test_the_curve_at_the_points_is_the_sum_over_the_support_vectors():
+    run = fit("svr", SINE, C=3, epsilon=0.1)
+    for step in (0, 9, -2, -1):
+        assert_allclose(run.predict(SINE.x, step), run.predict(SINE.x[::-1], step)[::-1], atol=1e-10)

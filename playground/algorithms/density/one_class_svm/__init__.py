@@ -50,5 +50,5 @@ ALGORITHM = Algorithm(
     main_facts=("outliers", "support-vectors"),
     weight_letter="w",
     uses_distance=True,
-    max_points=2000,
+    max_points=5000,
 )

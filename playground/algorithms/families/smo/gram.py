@@ -15,6 +15,8 @@ from playground.numerics.kernels import Polynomial, Rbf
 MAX_STEPS = 200_000
 CACHED_NUMBERS = 4_000_000
 BLOCK = 512
+AT_ONCE = 30_000
+"""Kernel values that are worked out together, so that they stay in the processor's cache."""
 MAX_RANK = 1200
 """Beyond this many features, a Newton step takes too long to be of use."""
 
@@ -22,41 +24,57 @@ MAX_RANK = 1200
 class _Rows:
     LEAST_PATIENCE = 250
 
-    def __init__(self, X: Array, row: Callable[[int], Array], diagonal: Array, rank: int) -> None:
-        self.X, self.diagonal = X, diagonal
+    def __init__(self, X: Array, row: Callable[[int], Array], diagonal: Array, rank: int, copies: int) -> None:
+        """X is so many `copies` of the same points, one after the other. `row` covers only the first."""
+        self.X, self.diagonal, self.points = X, diagonal, X[: len(X) // copies]
         self.least_eta = floor = 1e-14 * float(diagonal.max()) + 1e-290
         remembered = lru_cache(CACHED_NUMBERS // len(X))
-        self.row = row = remembered(row)
+        self.short_row = row = remembered(row)
+        diagonal, floors = diagonal[: len(self.points)], np.full(len(self.points), floor)
+        doubled = None if np.ptp(diagonal) else 2 * diagonal
 
         def distances(i: int) -> Array:
-            squares = row(i) * -2
-            squares += diagonal + diagonal[i]
-            return np.sqrt(np.maximum(squares, floor, out=squares), out=squares)
+            squares = (K := row(i)) + K
+            np.subtract(diagonal + diagonal[i] if doubled is None else doubled, squares, squares)
+            return np.sqrt(np.maximum(squares, floors, out=squares), squares)
 
-        self.distances = remembered(distances)
+        self.short_distances = remembered(distances)
         # So many SMO steps cost about as much as solving by Newton's method instead.
         steps = self.LEAST_PATIENCE + int(rank * len(X) * (rank + 150) / (12 * (len(X) + 1500)))
         self.patience = min(steps, MAX_STEPS // 4)
+
+    def row(self, i: int) -> Array:
+        return self.repeated(self.short_row(i % len(self.points)))
+
+    def repeated(self, values: Array) -> Array:
+        """From a value for each point to one for each row of X."""
+        return values if len(values) == len(self.X) else np.concatenate([values] * (len(self.X) // len(values)))
 
 
 class RbfGram(_Rows):
     LEAST_PATIENCE = 330
     """Newton's method must first find this kernel's features."""
 
-    def __init__(self, X: Array, sigma: float) -> None:
+    def __init__(self, X: Array, sigma: float, copies: int) -> None:
         self.k = k = Rbf(sigma)
-        X = np.asfortranarray(X)
+        X, size = np.asfortranarray(X), len(X) // copies
         # About a dozen features matter for each square of side 2σ that holds a point. On a line, a third as many.
-        squares = set(zip(*np.floor((X - X.min(axis=0)) / (2 * sigma)).T.tolist(), strict=True))
-        rank = (40 + 12 * len(squares)) // (3 if X.shape[1] == 1 else 1)
-        super().__init__(X, k.rows(X), np.ones(len(X)), min(len(X), rank))
+        squares = np.floor((X[:size] - X.min(axis=0)) / (2 * sigma)).T
+        occupied = 1 + np.count_nonzero(np.diff(squares[:, np.lexsort(squares)]).any(axis=0))
+        rank = (40 + 12 * int(occupied)) // (3 if X.shape[1] == 1 else 1)
+        super().__init__(X, k.rows(X[:size]), np.ones(len(X)), min(len(X), rank), copies)
 
     def sums(self, Z: Array, signed: Array) -> Array:
-        sv = np.flatnonzero(signed)
-        return in_blocks(lambda part: self.k(part, self.X[sv]) @ signed[sv], Z, BLOCK)
+        signed = signed.reshape(-1, len(self.points)).sum(axis=0)
+        held, weights = self.points[signed != 0], signed[signed != 0]
+        return in_blocks(lambda part: self.k(part, held) @ weights, Z, 1 + AT_ONCE // max(len(held), 1))
+
+    def own_sums(self, signed: Array) -> Array:
+        return self.repeated(self.sums(self.points, signed))
 
     def factor(self, C: float) -> Generator[None, None, Array | None]:
-        return self.k.factor(self.X, min(max(1e-4 / (C * len(self.X)), 1e-14), 1e-8), MAX_RANK)
+        """The features of each point, once."""
+        return self.k.factor(self.points, min(max(1e-4 / (C * len(self.X)), 1e-14), 1e-8), MAX_RANK)
 
 
 class PolynomialGram(_Rows):
@@ -65,11 +83,12 @@ class PolynomialGram(_Rows):
     Degree 1 is the linear kernel, whose answer does not depend on the origin either.
     """
 
-    def __init__(self, X: Array, degree: int) -> None:
+    def __init__(self, X: Array, degree: int, copies: int) -> None:
         self.k, self.origin = Polynomial(degree), X.mean(axis=0) if degree == 1 else np.zeros(X.shape[1])
         self.mean = self.k.features(X - self.origin).mean(axis=0)
         self.features = features = self.phi(X)
-        super().__init__(X, lambda i: features @ features[i], (features**2).sum(axis=1), features.shape[1])
+        once = features[: len(X) // copies]
+        super().__init__(X, lambda i: once @ once[i], (features**2).sum(axis=1), features.shape[1], copies)
 
     def phi(self, Z: Array) -> Array:
         return self.k.features(Z - self.origin) - self.mean
@@ -77,9 +96,12 @@ class PolynomialGram(_Rows):
     def sums(self, Z: Array, signed: Array) -> Array:
         return self.phi(Z) @ (signed @ self.features)
 
+    def own_sums(self, signed: Array) -> Array:
+        return self.sums(self.X, signed)
+
     def factor(self, C: float) -> Generator[None, None, Array | None]:
         yield None
-        return self.features
+        return self.features[: len(self.points)]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -35,8 +35,12 @@ def solve_by_newton(machines: list[FastMachine]) -> Generator[None, None, list[F
     features, written_out = (yield from K.factor(machines[0].C / machines[0].unit)), isinstance(K, PolynomialGram)
     for m in machines:
         problem = m.y, m.t, m.C, m.total, m.unit
-        if not m.solved and features is not None and (found := (yield from solve_soft_margin(features, *problem))):
-            sums = features @ found.weights if written_out else K.sums(K.X, found.alpha * m.y)
+        if (
+            not m.solved
+            and features is not None
+            and (found := (yield from solve_soft_margin(K.repeated(features), *problem)))
+        ):
+            sums = K.repeated(features @ found.weights) if written_out else K.own_sums(found.alpha * m.y)
             exact = replace(m, alpha=found.alpha, E=sums - m.t, move=None, solved=True, newton=found)
             m = exact if violation(exact) <= TOLERANCE * m.unit else m
         results.append(m)

@@ -108,3 +108,13 @@ def test_the_probe_s_sums_give_its_prediction(tau):
     weights, slope, line, _ = frame_of(run).tables
     (w, wx, wy), x = weights.total[3:], line.rows[0][0]
     assert_allclose(wy / w + slope.total[-1] / slope.total[-2] * (x - wx / w), run.predict([x]))
+
+
+@pytest.mark.parametrize("tau", [1e-4, 0.02, 0.3, 1e6])
+@pytest.mark.parametrize(("shift", "scale"), [(0, 1), (1e8, 1), (0, 1e-9)])
+def test_lines_from_sums_survive_ties_gaps_and_odd_units(tau, shift, scale):
+    points = wave(0, 250).points
+    x = np.r_[points[:200, 0].round(1), points[200:, 0] + 30]
+    plain, fast = both_ways(ALGORITHM, Dataset(np.c_[x * scale + shift, points[:, 1]]), {"tau": tau * scale})
+    queries = np.linspace(-10, 40, 900) * scale + shift
+    assert_allclose(fast.predict(queries), plain.predict(queries), rtol=1e-6, atol=1e-7)

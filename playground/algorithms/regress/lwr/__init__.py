@@ -23,7 +23,7 @@ ALGORITHM = Algorithm(
         {"X": [[0.0, 1, 2], [0, 1, 2]], "y": [0.0, 2, 8], "w": [[1.0, 1, 0], [1, 2, 1]]},
     ),
     picture=picture,
-    fast=FastPath(fit=fast.fit, needed=lambda data, params: len(data) > 200),
+    fast=FastPath(fit=fast.fit, needed=lambda data, params: len(data) > 100),
     example=Example("sine", {"size": 60}, layers={"all-lines": True, "slope": True}, probe=(2.6, -0.6), equal=False),
     main_settings=("tau",),
     main_facts=("training-rmse", "numbers-kept"),

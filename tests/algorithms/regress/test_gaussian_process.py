@@ -10,7 +10,7 @@ from playground import Dataset, fit
 from playground.algorithms.regress.gaussian_process import ALGORITHM, likelihood_by_length
 from playground.algorithms.regress.gaussian_process.fast import InBasis, InPanels
 from playground.algorithms.regress.gaussian_process.fit import Posterior, Prior
-from playground.algorithms.regress.gaussian_process.picture import samples, waves
+from playground.algorithms.regress.gaussian_process.picture import mixed_waves, samples, waves
 from playground.conformance.soundness import assert_sound, both_ways, frame_of
 from tests.algorithms.families.paper import assert_cells, column, matrix, tables_at
 
@@ -157,3 +157,11 @@ def test_the_tables_agree_with_the_model(kernel):
         assert_allclose(means, run.predict(data.x))
         assert_allclose(column(tables["update"], "New μ"), means[-1])
         assert_allclose(column(tables["update"], "New σ²"), run.model.variance(data.x[-1:]))
+
+
+@pytest.mark.parametrize("kernel", ["rbf", "matern"])
+@pytest.mark.parametrize("length", [0.01, 0.4, 3, 1e6])
+def test_interpolating_the_waves_changes_only_the_rounding(kernel, length):
+    prior, rng = Prior(kernel, length, m=0, a=1, s=1), np.random.default_rng(0)
+    x, mix = rng.uniform(-3, 5, 700), rng.normal(size=(192, 3))
+    assert_allclose(mixed_waves(prior, x, mix), waves(prior, x) @ mix, atol=1e-10)

@@ -31,7 +31,7 @@ def fit(data: Dataset, params: Params, rng: np.random.Generator) -> Steps[Poster
 
 
 def condition_quickly(prior: Prior, X: Array, y: Array) -> Generator[None, None, "InPanels | InBasis"]:
-    if prior.kernel == "rbf" and len(X) > 2 * PANEL and _basis_size(prior, X) <= min(len(X) / 2, MAX_BASIS):
+    if prior.kernel == "rbf" and len(X) > PANEL and _basis_size(prior, X) <= min(len(X) / 2, MAX_BASIS):
         return InBasis(prior, X, y)
     panels: list[Array] = []
     for start in range(0, len(X), PANEL):
@@ -108,10 +108,13 @@ class InBasis(_WithoutL):
         return Rbf(math.sqrt(0.5))(places[:, None], centres[:, None]) * (self.prior.a * height)
 
     @cached_property
+    def _Phi(self) -> Array:
+        return self._phi(self.X)
+
+    @cached_property
     def _spectrum(self) -> tuple[Array, Array]:
         """The eigenvalues and eigenvectors of ΦᵀΦ."""
-        Phi = self._phi(self.X)
-        values, vectors = np.linalg.eigh(Phi.T @ Phi)
+        values, vectors = np.linalg.eigh(self._Phi.T @ self._Phi)
         return np.maximum(values, 0), vectors
 
     def variance(self, x: Array) -> Array:
@@ -120,8 +123,9 @@ class InBasis(_WithoutL):
 
     def smooth(self, x: Array, values: Array) -> Array:
         strengths, vectors = self._spectrum
-        along = vectors.T @ (self._phi(self.X).T @ values)
-        return self._phi(x) @ ((vectors / (strengths + self.prior.s**2)) @ along)
+        along = vectors.T @ (self._Phi.T @ values)
+        Phi = self._Phi if np.array_equal(x, self.X) else self._phi(x)
+        return Phi @ ((vectors / (strengths + self.prior.s**2)) @ along)
 
     def solve(self, values: Array) -> Array:
         return (values - self.smooth(self.X, values)) / self.prior.s**2

@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 import numpy as np
+from numpy.polynomial import chebyshev
 from numpy.random import Generator
 
 from playground.algorithms.regress.gaussian_process.params import Params
@@ -18,6 +19,8 @@ from playground.numerics.distances import spread
 from playground.plotting.curves import CURVE_SAMPLES, band, bells, bracketed, graph, some_points
 
 WAVES = 96
+FASTEST = {"rbf": 2.6, "matern": 5.5}
+"""The fastest wave turns by sinh of this, in radians, in each length scale."""
 
 
 def caption(step: Step[Posterior], before: Step[Posterior] | None, data: Dataset, params: Params) -> str:
@@ -91,8 +94,21 @@ def samples(model: Posterior, x: Array, data: Dataset, rng: Generator, size: int
     mix = prior.a * rng.normal(size=(2 * WAVES, size))
     # A round origin near the data lets the curves stretch with ℓ, yet stay put while a point is dragged.
     origin = round(float(data.x.mean()), -1 - math.floor(math.log10(spread(data.x))))
-    imagined = waves(prior, model.X - origin) @ mix + prior.s * point_normals(data.ids[: len(model.y)], rng, size)
-    return prior.m + waves(prior, x - origin) @ mix + model.smooth(x, (model.y - prior.m)[:, None] - imagined)
+    at_points, drawn = np.split(mixed_waves(prior, np.r_[model.X, x] - origin, mix), [len(model.X)])
+    imagined = at_points + prior.s * point_normals(data.ids[: len(model.y)], rng, size)
+    return prior.m + drawn + model.smooth(x, (model.y - prior.m)[:, None] - imagined)
+
+
+def mixed_waves(prior: Prior, x: Array, mix: Array) -> Array:
+    """waves(x) @ mix. Where they turn only a few times, a polynomial through a few heights gives it to rounding."""
+    low, half = x.min(), np.ptp(x) / 2
+    size = 25 + 1.25 * math.sinh(FASTEST[prior.kernel]) * half / prior.length
+    if not half or size > min(len(x) / 3, 2 * WAVES):
+        return waves(prior, x) @ mix
+    nodes = chebyshev.chebpts1(size := int(size))
+    series = chebyshev.chebvander(nodes, size - 1).T @ (waves(prior, low + half * (nodes + 1)) @ mix) * (2 / size)
+    series[0] /= 2
+    return chebyshev.chebvander((x - low) / half - 1, size - 1) @ series
 
 
 def waves(prior: Prior, x: Array) -> Array:
@@ -101,7 +117,7 @@ def waves(prior: Prior, x: Array) -> Array:
     Each wave has its frequency's share of the kernel's spectrum. Slow ones are evenly spaced, fast ones sparse.
     """
     rough = prior.kernel == "matern"
-    places = (np.arange(WAVES) + 0.5) * (5.5 if rough else 2.6) / WAVES
+    places = (np.arange(WAVES) + 0.5) * FASTEST[prior.kernel] / WAVES
     speeds = np.sinh(places)
     power = np.cosh(places) * ((3 + speeds**2) ** -2 if rough else np.exp(-(speeds**2) / 2))
     angles = np.outer(x / prior.length, speeds)

@@ -9,9 +9,9 @@ from sklearn.gaussian_process.kernels import DotProduct
 from sklearn.linear_model import Ridge
 
 from playground import Dataset, PlaygroundError, dataset, fit
-from playground.algorithms.regress.bayesian_linear import evidence_by_degree
+from playground.algorithms.regress.bayesian_linear import ALGORITHM, evidence_by_degree
 from playground.algorithms.regress.bayesian_linear.picture import outline
-from playground.conformance.soundness import frame_of
+from playground.conformance.soundness import both_ways, frame_of
 from playground.core import STANDARDISE
 from playground.engine.automatic import follow, settle
 from playground.engine.pane_edits import with_values
@@ -127,3 +127,13 @@ def test_each_point_adds_its_row_to_the_precision(seed):
     before, after = (np.array(cells(run, step)["precision"]) for step in (3, 4))
     assert_allclose(after[:, -1] - before[:, -1], cells(run, 4)["new-points"][0][-seed - 1 :], rtol=1e-6)
     assert_allclose(np.linalg.solve(after[:, :-1], after[:, -1]), run.steps[4].model.m, rtol=1e-5)
+
+
+@pytest.mark.parametrize("size", [1, 3, 250])
+@pytest.mark.parametrize("values", [{}, {"degree": 6}, {"degree": 2, "prior_sigma": 3}])
+def test_the_fast_path_takes_the_plain_steps(size, values):
+    plain, fast = both_ways(ALGORITHM, Dataset(np.random.default_rng(0).normal(size=(size, 2)).round(1)), values)
+    for ours, theirs in zip(fast.steps, plain.steps, strict=True):
+        assert (ours.kind, ours.iteration) == (theirs.kind, theirs.iteration)
+        assert_allclose(ours.model.m, theirs.model.m, atol=1e-8)
+        assert_allclose(ours.model.S, theirs.model.S, rtol=1e-6, atol=1e-10)

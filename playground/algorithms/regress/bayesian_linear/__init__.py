@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
-from playground.core import REGRESS, Algorithm, Chart, Dataset, Example, Exercise, Formula, Layer
+from playground.core import REGRESS, Algorithm, Chart, Dataset, Example, Exercise, FastPath, Formula, Layer
 
-from . import example, fit, picture
+from . import fast, example, fit, picture
 from .params import HAS_SLOPE, Params
 from .refusals import is_workable, require_workable
 
@@ -45,6 +45,7 @@ ALGORITHM = Algorithm(
     ),
     check=require_workable,
     picture=picture,
+    fast=FastPath(fit=fast.fit, needed=lambda data, params: len(data) > 200),
     example=Example(example.points, params={"prior_sigma": 1, "noise": 0.4}, equal=False),
     main_settings=("prior_sigma", "noise", "degree"),
     main_facts=("points-seen", "log-evidence"),

@@ -96,6 +96,8 @@ class Algorithm(Generic[Model]):
     """`(points, params) -> points`: moves points that are being placed to where the model allows them."""
     for_symbols: Mapping[str, Any] = field(default_factory=dict)
     """The settings with which a sequence model reads a typed sequence, whose symbols are the labels."""
+    for_categories: When = field(default_factory=dict)
+    """The settings that the window takes where an axis holds categories."""
     x_is_time: When = field(default_factory=dict)
     """The settings under which a sequence model may read a rising x as time, so that a click goes in at its x."""
     source: str = ""

@@ -84,9 +84,9 @@ def implied(algorithm: Algorithm, values: Values) -> dict[str, Any]:
 
 def require_shapes(algorithm: Algorithm, values: Values, data: Dataset) -> None:
     """Refuse an array of the wrong size. The window adapts one, but in a script it is a mistake."""
-    params = resolve(algorithm, values, data)
-    for name, value in values.items():
-        if isinstance(algorithm.parameters[name], Grid) and value is not None:
-            given, needed = (" × ".join(map(str, np.shape(array))) for array in (value, getattr(params, name)))
-            if given != needed:
-                raise PlaygroundError(f"“{name}” has {given} entries, but {needed} are needed here.")
+    arrays = [name for name in values if isinstance(algorithm.parameters[name], Grid) and values[name] is not None]
+    params = resolve(algorithm, values, data) if arrays else None
+    for name in arrays:
+        given, needed = (" × ".join(map(str, np.shape(array))) for array in (values[name], getattr(params, name)))
+        if given != needed:
+            raise PlaygroundError(f"“{name}” has {given} entries, but {needed} are needed here.")

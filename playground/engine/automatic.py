@@ -51,17 +51,17 @@ def _corners(scene: Scene) -> Dataset:
 
 
 def may_be_automatic(algorithm: Algorithm, name: str) -> bool:
-    return (
-        algorithm.parameters[name].settles
-        or name in algorithm.x_is_time
-        or (name == SETTING and algorithm.can_standardise)
-    )
+    return algorithm.parameters[name].settles or name in _advised(algorithm)
+
+
+def _advised(algorithm: Algorithm) -> set[str]:
+    """The settings that say how to read the axes. They are advised as the points arrive."""
+    return {*algorithm.x_is_time, *algorithm.for_categories, *[SETTING] * algorithm.can_standardise}
 
 
 def _held(pane: Pane) -> frozenset[str]:
-    """Not those that say how to read the axes, which are advised as the points arrive."""
     algorithm = registry.lookup(pane.algorithm)
-    return pane.automatic - {SETTING, *(algorithm.x_is_time if algorithm else ())}
+    return pane.automatic - (_advised(algorithm) if algorithm else {SETTING})
 
 
 def _suit(scene: Scene, index: int) -> bool:
@@ -99,9 +99,11 @@ def follow(before: Scene, scene: Scene) -> Scene:
         scene.holdout.holds_any or before.holdout.holds_any
     )
     for index, pane in enumerate(scene.panes):
+        if scene.data.scales != before.data.scales:
+            scene = with_categories_advised(scene, index)
         if is_split_anew:
             # No point that is now held out may have had a say.
-            scene = scene.replacing(index, pane.without(_held(pane)))
+            scene = scene.replacing(index, scene.panes[index].without(_held(pane)))
         elif scene.data != before.data:
             scene = _reconsidered(
                 with_units_advised(scene, index) if SETTING in pane.automatic else scene, index, before
@@ -158,6 +160,16 @@ def with_time_advised(scene: Scene, index: int) -> Scene:
     ):
         return scene
     values = dict(algorithm.x_is_time)
+    return scene.replacing(index, with_set_values(pane, algorithm, values).with_values(values, automatic=True))
+
+
+def with_categories_advised(scene: Scene, index: int) -> Scene:
+    """Categories are counted, not measured, unless the user has chosen the model."""
+    algorithm = registry.lookup((pane := scene.panes[index]).algorithm)
+    if not (algorithm and (values := dict(algorithm.for_categories))) or pane.own_params.keys() & values:
+        return scene
+    if not any(isinstance(scale, tuple) for scale in scene.data.scales):
+        return scene.replacing(index, pane.without(set(values)))
     return scene.replacing(index, with_set_values(pane, algorithm, values).with_values(values, automatic=True))
 
 

@@ -10,7 +10,13 @@ from playground.core import CLASSIFY, Dataset, registry
 from playground.core.parameters import Grid, Number
 from playground.core.settings import checked, with_defaults
 from playground.core.standardise import SETTING
-from playground.engine.automatic import settle, with_set_values, with_time_advised, with_units_advised
+from playground.engine.automatic import (
+    settle,
+    with_categories_advised,
+    with_set_values,
+    with_time_advised,
+    with_units_advised,
+)
 from playground.engine.ink import following
 from playground.engine.scene import Pane, Scene
 
@@ -33,7 +39,7 @@ def _arrived(scene: Scene, index: int) -> Scene:
 
 
 def _advised(scene: Scene, index: int) -> Scene:
-    return with_time_advised(with_units_advised(scene, index), index)
+    return with_categories_advised(with_time_advised(with_units_advised(scene, index), index), index)
 
 
 def with_units_for_window(scene: Scene) -> Scene:

@@ -69,6 +69,17 @@ def test_a_tracker_opens_on_a_time_series_with_x_as_time_and_on_a_path_without()
     assert "observe" not in pane_edits.with_new_data(series, playground.dataset("track")).panes[0].params
 
 
+def test_naive_bayes_counts_categories_unless_the_user_has_chosen_its_model():
+    weather = Dataset([[0, 0], [1, 0], [2, 1], [0, 1]], [0, 1, 1, 0]).changed(scales=(("rain", "sun", "wind"), None))
+    empty = Scene(Dataset(), (Pane("naive-bayes"),))
+    for scene in (pane_edits.with_new_data(empty, weather), edited(empty, weather)):
+        assert scene.panes[0].params["model"] == "categorical" and not scene.panes[0].own_params
+        assert "model" not in pane_edits.with_new_data(scene, MOONS).panes[0].params
+        assert "model" not in edited(scene, MOONS).panes[0].params
+    chosen = pane_edits.with_values(empty, 0, {"model": "bernoulli"})
+    assert edited(chosen, weather).panes[0].params["model"] == "bernoulli"
+
+
 def test_a_width_that_cannot_outlast_new_units_is_named():
     held = pane_edits.with_values(settle(Scene(MOONS, (Pane("svm"),))), 0, {"sigma": 3.0})
     rescaled = pane_edits.with_rescaled_data(held, MOONS.changed(points=MOONS.points / 1000))

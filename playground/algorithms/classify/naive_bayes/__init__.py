@@ -26,6 +26,7 @@ ALGORITHM = Algorithm(
         {"log_prior": [-1.0, -1, -1], "log_p": [[[-1.0, -2, -3]], [[-4, -1, -2]]]},
     ),
     check=check,
+    for_categories={"model": "categorical"},
     picture=picture,
     fast=FastPath(field=fast.field),
     idea="Model each feature on its own, then multiply. The naive assumption is conditional independence: within a "

@@ -30,6 +30,15 @@ def test_no_modules_import_each_other_in_a_circle():
     assert len(list(order)) == len(FILES)
 
 
+def test_no_algorithm_imports_scipy_which_the_browser_lacks():
+    def packages(module):
+        plain = (each.name for node in ast.walk(TREES[module]) if isinstance(node, ast.Import) for each in node.names)
+        return {name.partition(".")[0] for name in (*plain, *imported_by(module))}
+
+    parts = tuple(f"playground.{part}" for part in ("algorithms", "plotting", "numerics", "core"))
+    assert [name for name in FILES if name.startswith(parts) and "scipy" in packages(name)] == []
+
+
 def test_no_folder_but_core_has_over_twenty_modules():
     sizes = Counter(file.parent for file in FILES.values())
     assert [folder.name for folder, size in sizes.items() if size > 20] == ["core"]

@@ -1,5 +1,6 @@
-"""The same neighbours from a k-d tree, for many points and for the grid."""
+"""The same neighbours without measuring every distance, for many points and for the grid."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,11 +11,11 @@ from playground.algorithms.classify.knn.params import Params
 from playground.algorithms.classify.knn.fit import TOUCHING, Neighbours, Space
 from playground.algorithms.classify.knn.refinement import refined_field
 from playground.core import Array, Dataset, Step, Steps
+from playground.numerics.neighbours import BLOCK, Search, kth_smallest, smallest
 
 NORMS = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf}
-MANY_VOTERS, POINTS_PER_VOTER = 30, 12
-"""With this many voters, and no more points than this for each, sifting the points beats the k-d tree's search."""
-PATCH = 48
+MANY_VOTERS = 30
+"""From this many on, the steps of the vote are too fine to see."""
 
 
 def needed(data: Dataset, params: Params) -> bool:
@@ -24,17 +25,16 @@ def needed(data: Dataset, params: Params) -> bool:
 def fit(data: Dataset, params: Params, rng: Generator) -> Steps[Neighbours]:
     space = Space(data, params.noise_dimensions, rng)
     model = indexed(Neighbours(space.X, data.labels, params, space))
-    queries, k, predicted, left_out = space.of_points(data), params.k, [], []
+    k, (predicted, left_out) = params.k, np.empty((2, len(data)), dtype=np.intp)
     # One search for k + 1 neighbours gives the vote both with the point itself and without it.
-    for start in range(0, len(data), model.block):
-        distances, rows = model.nearest(queries[start : start + model.block], min(k + 1, len(data)))
-        others = rows != start + np.arange(len(rows))[:, None]
+    for own, distances, rows in model.found(space.of_points(data), min(k + 1, len(data))):
+        others = rows != own[:, None]
         others[others.all(axis=1), -1] = False  # Among many duplicates, a point may not be its own neighbour.
-        predicted.append(model.votes(distances[:, :k], rows[:, :k]).argmax(axis=1))
-        left_out.append(model.votes(*(part[others].reshape(len(rows), -1) for part in (distances, rows))).argmax(1))
+        predicted[own] = model.votes(distances[:, :k], rows[:, :k]).argmax(axis=1)
+        left_out[own] = model.votes(*(part[others].reshape(len(rows), -1) for part in (distances, rows))).argmax(1)
         yield None
-    model.predicted[data] = np.concatenate(predicted)
-    yield Step(replace(model, accuracy=float(np.mean(np.concatenate(left_out) == model.y))), kind="store")
+    model.predicted[data] = predicted
+    yield Step(replace(model, accuracy=float(np.mean(left_out == model.y))), kind="store")
 
 
 def field(model: Neighbours, xs: Array, ys: Array) -> Array:
@@ -44,33 +44,35 @@ def field(model: Neighbours, xs: Array, ys: Array) -> Array:
 
 
 def indexed(model: Any) -> Any:
-    """The plain model with a tree. Any other, such as that of an edited copy, answers for itself."""
-    from scipy.spatial import cKDTree
-
+    """The plain model with a quicker search. Any other, such as that of an edited copy, answers for itself."""
     if type(model) is not Neighbours:
         return model
     # Seen from the plane, where they are all 0, a point's hidden coordinates act as one: their norm.
-    depth = [np.linalg.norm(model.X[:, 2:], NORMS[model.params.metric], axis=1)] if model.space.hidden else []
-    return Indexed(**vars(model), tree=cKDTree(np.column_stack([model.X[:, :2], *depth]), leafsize=12), predicted={})
+    norm = NORMS[model.params.metric]
+    heights = np.linalg.norm(model.X[:, 2:], norm, axis=1) if model.space.hidden else None
+    return Indexed(**vars(model), search=Search(model.X[:, :2], norm, heights), predicted={})
 
 
 @dataclass(frozen=True, kw_only=True)
 class Indexed(Neighbours):
-    tree: Any
+    search: Search
     predicted: dict[Dataset, Array]  # for the training and the test points, which every frame asks for
 
-    @property
-    def block(self) -> int:
-        return 400_000 // len(self.X) if self.space.hidden else 40_000 // self.params.k
+    def found(self, Z: Array, k: int) -> Iterator[tuple[Array, Array, Array]]:
+        """A few rows of Z at a time, with the distances and the rows of their k nearest points."""
+        if not Z[:, 2:].any():
+            for block in self.search.blocks(Z[:, :2], k):
+                yield block.queries.ravel(), *self.search.nearest_in(block, k)
+            return
+        size = 1 + (4 if self.search.norm == 2 else 1) * BLOCK // len(self.X)
+        for own in np.split(np.arange(len(Z)), range(size, len(Z), size)):
+            yield own, *_nearest_of_all(Z[own], self.X, k, self.search.norm)
 
     def nearest(self, Z: Array, k: int) -> tuple[Array, Array]:
-        if not Z[:, 2:].any():
-            distances, rows = self.tree.query(Z[:, : self.tree.m], k, p=NORMS[self.params.metric])
-            return distances.reshape(-1, k), rows.reshape(-1, k)
-        every = self._between(Z, self.X)
-        rows = np.argpartition(every, k - 1, axis=1)[:, :k]
-        rows = np.take_along_axis(rows, np.take_along_axis(every, rows, axis=1).argsort(axis=1), axis=1)
-        return np.take_along_axis(every, rows, axis=1), rows
+        distances, rows = np.empty((len(Z), k)), np.empty((len(Z), k), dtype=np.intp)
+        for own, *nearest in self.found(Z, k):
+            distances[own], rows[own] = nearest
+        return distances, rows
 
     def votes(self, d: Array, N: Array) -> Array:
         ballots, classes = (self.y[N] * len(N) + np.arange(len(N))[:, None]).ravel(), self.space.classes
@@ -78,18 +80,21 @@ class Indexed(Neighbours):
         return np.bincount(ballots, weights, classes * len(N)).reshape(classes, len(N)).T
 
     def blocks(self, Z: Array) -> list[Array]:
-        size = self.block if Z[:, 2:].any() else 200_000 // self.params.k
+        size = 1_000_000 // self.params.k
         return np.split(Z, range(size, len(Z), size))
 
     def scores(self, positions: Array) -> Array:
-        queries, k = np.zeros((len(positions), self.tree.m), order="F"), self.params.k
-        queries[:, :2] = (positions - self.space.centre) / self.space.scale
-        if k < MANY_VOTERS or len(self.X) > POINTS_PER_VOTER * k or len(queries) < PATCH:
-            return self.shares(queries)
-        votes, ballots = np.empty((self.space.classes, len(queries))).T, np.eye(self.space.classes)[self.y]
-        # The leaves of a balanced k-d tree are patches of queries that lie close together.
-        for patch in np.array_split(type(self.tree)(queries, PATCH).indices, 1 << (len(queries) // PATCH).bit_length()):
-            votes[patch] = self._sifted_votes(queries[patch], ballots, k)
+        """The vote needs no order among the neighbours, only which points are no further than the k-th."""
+        k, classes = self.params.k, self.space.classes
+        votes, ballots = np.empty((classes, len(positions))).T, np.eye(classes)
+        for block in self.search.blocks((positions - self.space.centre) / self.space.scale, k):
+            weights = block.costs <= kth_smallest(block.costs.copy(), k)[..., None]
+            if np.count_nonzero(weights) > k * block.queries.size:  # Rounding has left a tie.
+                votes[block.queries.ravel()] = self.votes(*self.search.nearest_in(block, k))
+                continue
+            if self.params.weights == "distance":
+                weights = weights / np.maximum(self.search.distances(block.costs), TOUCHING)
+            votes[block.queries] = weights @ ballots.take(self.y.take(block.candidates, mode="clip"), axis=0)
         return votes / votes.sum(axis=1, keepdims=True)
 
     def predict_points(self, data: Dataset) -> Array:
@@ -97,25 +102,18 @@ class Indexed(Neighbours):
             self.predicted[data] = super().predict_points(data)
         return self.predicted[data]
 
-    def _sifted_votes(self, queries: Array, ballots: Array, k: int) -> Array:
-        """(m, classes) votes at positions that lie close together, without putting the neighbours in order.
 
-        By the triangle inequality, a point much nearer to the patch's middle than its k-th neighbour votes all over
-        the patch, and one much further votes nowhere in it. Only the ring between needs a closer look.
-        """
-        middle, points = queries.mean(axis=0, keepdims=True), self.tree.data
-        from_middle = self._between(middle, points)[0]
-        reach = np.partition(from_middle, k - 1)[k - 1]
-        doubt = 2 * self._between(middle, queries).max() + TOUCHING * (1 + reach)
-        sure = (from_middle < reach - doubt) & (self.params.weights == "uniform")
-        ring = np.flatnonzero(~sure & (from_middle <= reach + doubt))
-        distances, last = self._between(queries, points[ring]), k - np.count_nonzero(sure) - 1
-        weights: Array = distances <= np.partition(distances, last, axis=1)[:, last, None]
-        if self.params.weights == "distance":
-            weights = weights / np.maximum(distances, TOUCHING)
-        return sure @ ballots + weights @ ballots[ring]
-
-    def _between(self, some: Array, others: Array) -> Array:
-        from scipy.spatial.distance import cdist
-
-        return cdist(some, others, self.params.metric.replace("manhattan", "cityblock"))
+def _nearest_of_all(Z: Array, X: Array, k: int, norm: float) -> tuple[Array, Array]:
+    """In many dimensions no point can be ruled out, so every pair is compared."""
+    if norm == 2:
+        # A product ranks them quickly, but is too rough for a distance near 0.
+        ranking = -2 * Z @ X.T
+        ranking += np.einsum("ij,ij->i", X, X)
+        rows = smallest(ranking, k)[1]
+        gaps = X[rows] - Z[:, None]
+        return np.sqrt(np.einsum("ijk,ijk->ij", gaps, gaps)), rows
+    distances, gaps = np.zeros((2, len(Z), len(X)))
+    for z, x in zip(Z.T, X.T, strict=True):
+        np.abs(np.subtract(z[:, None], x, out=gaps), out=gaps)
+        (np.add if norm == 1 else np.maximum)(distances, gaps, out=distances)
+    return smallest(distances, k)

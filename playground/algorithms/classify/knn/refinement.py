@@ -69,7 +69,7 @@ def antialiased(shares: Callable[[Array], Array], xs: Array, ys: Array, field: A
         marks[:-1] |= changes
     rows, columns = np.nonzero(beside)
     nodes, cell = np.c_[xs[columns], ys[rows]], np.array([xs[1] - xs[0], ys[1] - ys[0]])
-    samples = [shares(nodes + offset * cell) for offset in ROTATED_GRID]
+    samples = np.split(shares((nodes + ROTATED_GRID[:, None] * cell).reshape(-1, 2)), len(ROTATED_GRID), axis=1)
     planes[:, rows, columns] = np.mean([planes[:, rows, columns], *samples], axis=0)
     return np.moveaxis(planes, 0, -1)
 

@@ -4,7 +4,7 @@ from playground.algorithms.classify.knn.params import Params
 from playground.core import CannotFit, Dataset, Offer
 
 MAX_POINTS_WITH_NOISE = 5000
-"""A k-d tree is no help in many dimensions, so every pair of points is compared."""
+"""No search can rule points out in many dimensions, so every pair of points is compared."""
 
 
 def check(data: Dataset, params: Params) -> None:

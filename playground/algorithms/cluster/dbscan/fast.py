@@ -4,14 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playground.algorithms.cluster.dbscan.params import FEW, Params, kd_tree
+from playground.algorithms.cluster.dbscan.params import Params
 from playground.algorithms.cluster.dbscan.fit import NOISE, SLACK, Clusters
 from playground.core import Array, Dataset, Step, Steps, grid_points
 from playground.numerics.distances import squared_distances
+from playground.numerics.neighbours import Search
 
 MAX_CELLS = 2**24
 """Along an axis, so that a cell's number fits in an integer however small ε is."""
-FEW_PAIRS = 10_000
+FEW = 500
+"""Up to this many points, the plain fit is quick enough."""
 
 
 def needed(data: Dataset, params: Params) -> bool:
@@ -19,11 +21,8 @@ def needed(data: Dataset, params: Params) -> bool:
 
 
 def fit(data: Dataset, params: Params, rng: np.random.Generator) -> Steps[Clusters]:
-    X, eps = data.points, params.eps
-    tree, size, radii = kd_tree(X), 50_000 // params.min_points, np.empty(len(X))
-    for start in range(0, len(X), size):
-        radii[start : start + size] = tree.query(X[start : start + size], [params.min_points])[0][:, 0]
-        yield None
+    X, eps, m = data.points, params.eps, params.min_points
+    radii = (yield from Search(X).to_kth(X, m)) if m <= len(X) else np.full(len(X), np.inf)
     core, cells, cluster, time = radii <= eps * SLACK, Cells(X, eps), -1, 0
     c, via, joined_at = np.full((3, len(X)), NOISE)
 
@@ -76,11 +75,8 @@ def nearest_within(queries: Array, points: Array, eps: float) -> Array:
     """For each query, the row of the nearest point, or -1 if that is further than ε."""
     if not len(points):
         return np.full(len(queries), -1)
-    if len(queries) * len(points) <= FEW_PAIRS:
-        squares = squared_distances(queries, points)
-        return np.where(squares.min(axis=1) <= (eps * SLACK) ** 2, squares.argmin(axis=1), -1)
-    distances, rows = kd_tree(points).query(queries, distance_upper_bound=eps * SLACK)
-    return np.where(np.isfinite(distances), rows, -1)
+    distances, rows = Search(points).nearest(queries, 1)
+    return np.where(distances[:, 0] <= eps * SLACK, rows[:, 0], -1)
 
 
 def first_in_reach(queries: Array, cores: Array, clusters: Array, eps: float) -> Array:

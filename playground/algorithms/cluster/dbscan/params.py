@@ -8,29 +8,15 @@ import numpy as np
 
 from playground.algorithms.families.few_points import MANY, fewness, group_size
 from playground.core import (
-    Array,
     Dataset,
     integer,
     point_order,
     standardising,
     width,
 )
-from playground.numerics.distances import rounded, spread, squared_distances
-
-FEW = 500
-"""Up to this many points, every pair is measured, and no tree is needed."""
-
-
-def kd_tree(points: Array) -> Any:
-    from scipy.spatial import cKDTree
-
-    return cKDTree(points, balanced_tree=False)
-
-
-def _to_mth_nearest(queries: Array, points: Array, m: int) -> Array:
-    if len(points) > FEW:
-        return kd_tree(points).query(queries, [m])[0][:, 0]
-    return np.sqrt(np.partition(squared_distances(queries, points), m - 1, axis=1)[:, m - 1])
+from playground.numerics.distances import rounded, spread
+from playground.numerics.neighbours import Search
+from playground.numerics.work import finished
 
 
 def usual_min_points(data: Dataset, params: Any) -> int:
@@ -44,7 +30,7 @@ def usual_eps(data: Dataset, params: Any) -> float:
     """A radius at which about nine points in ten are core points. Among a few, chance leaves wider gaps."""
     if len(data) > 1:
         sample = data.points[point_order(data.ids, np.random.default_rng(0))[:1000]]
-        distances = _to_mth_nearest(sample, data.points, min(max(params.min_points, 2), len(data)))
+        distances = finished(Search(data.points).to_kth(sample, min(max(params.min_points, 2), len(data))))
         # Repeated points are 0 apart, which says nothing of the scale.
         if (distances > 1e-25).any():
             # Interpolating among a few distances would give a lone stray a say.

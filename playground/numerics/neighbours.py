@@ -1,7 +1,7 @@
 """The exact nearest points to many positions at once.
 
-The positions are cut into patches, and those into smaller ones. Each patch inherits its parent's candidates, and drops
-those that k others beat all over it. Only the few that are left are measured from every position.
+The positions are cut into regions, and those into small patches. Each drops the points that k others beat all over it,
+so that only a few candidates are left to be measured from every position.
 """
 
 from collections.abc import Iterator
@@ -13,14 +13,17 @@ import numpy as np
 from playground.core import Array
 from playground.numerics.work import Work
 
-PATCH = 16
-"""The smallest patches have up to this many positions."""
-BLOCK = 40_000
+PATCH = 8
+"""A patch has up to this many positions."""
+BLOCK = 60_000
 """About this many distances are held at once, so that they stay in the processor's cache."""
+REGION = 600_000
+"""A region is cut up while its patches times its candidates are more than this."""
+PADDING = 10_000
+"""Measuring this many needless distances costs as much as starting another block."""
 FAR = 1e150
 """Where the point lies that pads the shorter lists of candidates. Its square is still finite."""
-ROUNDING = 1 + 4e-15
-FEW_PASSES = 8
+ROUNDING = 4e-15
 
 
 class Block(NamedTuple):
@@ -36,6 +39,8 @@ class Block(NamedTuple):
 
 @dataclass(frozen=True)
 class Search:
+    """It must have at least as many points as it is asked for."""
+
     points: Array
     norm: float = 2
     """1, 2 or infinity."""
@@ -59,7 +64,7 @@ class Search:
         return self.distances(costs)
 
     def nearest_in(self, block: Block, k: int) -> tuple[Array, Array]:
-        """The same for a block's queries, flattened. It uses up the block's costs."""
+        """As `nearest`, for a block's queries in one row."""
         patches, positions, width = block.costs.shape
         costs, columns = smallest(block.costs.reshape(-1, width), k)
         columns += width * np.arange(patches).repeat(positions)[:, None]
@@ -68,20 +73,36 @@ class Search:
     def distances(self, costs: Array) -> Array:
         return np.sqrt(costs) if self.norm == 2 else costs
 
-    def blocks(self, positions: Array, k: int) -> Iterator[Block]:
-        """Every position is in one. There must be at least k points."""
+    def blocks(self, positions: Array, k: int, labels: Array | None = None) -> Iterator[Block]:
+        """Every position is in one.
+
+        A vote can give the points' `labels`. Then a patch whose candidates all have the same keeps just any k of them.
+        """
         if not len(positions):
             return
         at, everyone = self._axes(positions), np.arange(len(self.points))
-        if len(positions) <= PATCH or len(positions) * len(everyone) <= 2 * BLOCK:
-            queries = np.arange(len(positions))[None, None]
-        else:
-            queries, everyone = _patches(at)[None], _without_spare_copies(self.points, self.heights, k)
-        points = np.full((2 + (self.heights is not None), len(self.points) + 1), FAR)
+        points = np.full((2 + (self.heights is not None), len(everyone) + 1), FAR)
         points[:2, :-1] = self._axes(self.points)
         if self.heights is not None:
             points[2, :-1] = self.heights
-        yield from self._narrowed(at, points, queries, everyone[None], k)
+        if len(positions) == 1 or len(positions) * len(everyone) <= BLOCK:
+            costs = self._costs(at[:, None, :, None], points[:, :-1])
+            yield Block(np.arange(len(positions))[None], everyone[None], costs)
+            return
+
+        useful = _without_spare_copies(self.points, k) if self.heights is None else everyone
+        for patches, rows in self._regions(at, points, _patches(at), useful, k):
+            kept, counts = self._within_reach(at.take(patches.T, axis=1), points.take(rows, axis=1), k)
+            kept, starts = rows.take(kept), counts.cumsum() - counts
+            if labels is not None:
+                own = labels.take(kept)
+                counts[np.minimum.reduceat(own, starts) == np.maximum.reduceat(own, starts)] = k
+            for batch in _batches(counts, patches.shape[1]):
+                queries, places = patches[batch], np.arange(counts[batch[0]])
+                candidates = kept.take(starts[batch, None] + places, mode="clip")
+                np.putmask(candidates, places >= counts[batch, None], len(everyone))
+                near = points.take(candidates, axis=1)[:, :, None]
+                yield Block(queries, candidates, self._costs(at.take(queries, axis=1)[..., None], near))
 
     def _axes(self, points: Array) -> Array:
         """(2, n). In the plane, Chebyshev's distance is Manhattan's along the diagonals."""
@@ -90,84 +111,99 @@ class Search:
         x, y = (points - self.points[0]).T  # A large offset would be rounded in the sums.
         return np.array([x + y, x - y]) / 2
 
-    def _narrowed(self, at: Array, points: Array, queries: Array, candidates: Array, k: int) -> Iterator[Block]:
-        """`queries` are (patches, smallest patches in each, positions), and `candidates` have a row for each patch."""
-        (patches, leaves, size), width = queries.shape, candidates.shape[1]
-        near = points.take(candidates, axis=1)[:, :, None]
-        if leaves == 1 or width <= 1.2 * k + 8:
-            queries, step = queries.reshape(patches, -1), max(1, 2 * BLOCK // candidates.size)
-            for start in range(0, leaves * size, step):
-                some = queries[:, start : start + step]
-                yield Block(some, candidates, self._costs(at.take(some, axis=1)[..., None], near))
-            return
-
-        parts = min(leaves, 16 if patches == 1 and 8 * width <= BLOCK else 4)
-        queries = queries.reshape(patches * parts, -1, size)
-        spots = at.take(queries.reshape(patches * parts, -1).T, axis=1)
-        low, high = (corner.reshape(2, patches, parts, 1) for corner in (spots.min(axis=1), spots.max(axis=1)))
-        patch, column = np.divmod(np.flatnonzero(self._in_the_running(low, high, near, k)), width)
-        kept, counts = candidates.take(patch // parts * width + column), np.bincount(patch)
-        starts = counts.cumsum() - counts
-        del near, spots, patch, column
-        for batch in _batches(counts, size if leaves == parts else 4):
-            places = np.arange(counts[batch[0]])
-            lists = kept.take(starts[batch, None] + places, mode="clip")
-            lists[places >= counts[batch, None]] = len(self.points)
-            yield from self._narrowed(at, points, queries[batch], lists, k)
-
     def _costs(self, at: Array, near: Array) -> Array:
+        """Both have their axes first, and the rest is broadcast."""
         size = np.square if self.norm == 2 else np.abs
         costs, up = near[0] - at[0], near[1] - at[1]
         size(costs, out=costs)
         costs += size(up, out=up)
-        if self.heights is not None:
+        if len(near) > 2:
             (np.maximum if self.norm == np.inf else np.add)(costs, size(near[2]), out=costs)
         return costs
 
-    def _in_the_running(self, low: Array, high: Array, near: Array, k: int) -> Array:
-        """(patches, parts, candidates): whether each may be among the k nearest somewhere in each part's box.
+    def _regions(self, at: Array, points: Array, patches: Array, rows: Array, k: int) -> Iterator[tuple[Array, Array]]:
+        """Runs of the patches, each with the rows of its candidates."""
+        if len(patches) == 1 or len(patches) * len(rows) <= REGION:
+            yield patches, rows
+            return
+        near = points.take(rows, axis=1)
+        for part in np.split(patches, min(4, len(patches))):
+            running = self._in_the_running(at.take(part.ravel(), axis=1), near, k)
+            yield from self._regions(at, points, part, rows[running], k)
 
-        It bounds how far a candidate's cost, less that of the nearest, can sway from its value at the box's middle.
-        Points close together sway together, so even a distant huddle is thinned, as the triangle inequality would not.
+    def _in_the_running(self, spots: Array, near: Array, k: int) -> Array:
+        """Whether each point may be among the k nearest somewhere in the box around the spots.
+
+        It bounds how far a point's cost, less that of the nearest, can sway from its value at the box's middle. Points
+        that lie together sway together, so this thins even a distant huddle, which the triangle inequality cannot.
         """
+        low, high = spots.min(axis=1, keepdims=True), spots.max(axis=1, keepdims=True)
         middle = (low + high) / 2
         half, costs = np.maximum(high - middle, middle - low), self._costs(middle, near)
-        if self.norm == np.inf and self.heights is not None:
-            sway = half[0] + half[1]
+        best = near[:2, costs.argmin(), None]
+        if self.norm == 2:
+            sway = 2 * half[:, 0] @ np.abs(near[:2] - best)
+        elif self.norm == 1 or self.heights is None:
+            sway = 2 * np.minimum(np.abs(near[:2].clip(low, high) - best.clip(low, high)), half).sum(axis=0)
         else:
-            best = near[:2, np.arange(len(costs))[:, None], 0, costs.argmin(axis=2), None]
-            if self.norm == 2:
-                gaps = near[:2] - best
-                gaps *= 2 * half
-                np.abs(gaps, out=gaps)
-            else:
-                gaps = 2 * np.minimum(np.abs(near[:2].clip(low, high) - best.clip(low, high)), half)
-            sway = np.add(gaps[0], gaps[1], out=gaps[0])
-        worst = costs + sway
-        costs -= sway
-        return costs <= ROUNDING * kth_smallest(worst, k)[..., None]
+            sway = half.sum()
+        return costs - sway <= (1 + ROUNDING) * kth_smallest(costs + sway, k)
+
+    def _within_reach(self, spots: Array, near: Array, k: int) -> tuple[Array, Array]:
+        """For (2, positions, patches) spots: the candidates of one patch after another, and how many each has.
+
+        By the triangle inequality, none is further from the middle than its k-th nearest plus the patch's diameter.
+        """
+        middles = (spots.min(axis=1) + spots.max(axis=1)) / 2
+        diameters = 2 * self.distances(self._costs(middles, spots).max(axis=0))
+        width, found, errors = near.shape[1], [], np.zeros(len(diameters))
+        if self.norm == 2:
+            # |a − b|² = |a|² − 2a·b + |b|² is one quick product, whose rounding grows with |a|².
+            origin = middles[:, len(diameters) // 2, None]
+            a, b = middles - origin, np.vstack([near[:2] - origin, near[2:]])
+            left = np.vstack([-2 * a, (a * a).sum(axis=0), np.ones(len(diameters))]).T
+            right, errors = np.vstack([b[:2], np.ones(width), (b * b).sum(axis=0)]), 4 * ROUNDING * left[:, 2]
+        size = 1 + 2 * BLOCK // width
+        for start in range(0, len(diameters), size):
+            part = slice(start, start + size)
+            costs = left[part] @ right if self.norm == 2 else self._costs(middles[:, part, None], near)
+            reach = (self.distances(_at_least_kth(costs, k) + errors[part]) + diameters[part]) * (1 + 4 * ROUNDING)
+            limit = reach**2 + errors[part] if self.norm == 2 else reach
+            found.append(start * width + np.flatnonzero(costs <= limit[:, None]))
+        kept, starts = np.concatenate(found), width * np.arange(len(diameters) + 1)
+        counts = np.diff(kept.searchsorted(starts))
+        return kept - starts[:-1].repeat(counts), counts
 
 
 def kth_smallest(values: Array, k: int) -> Array:
-    """Along the last axis, which it may reorder."""
+    """Along the last axis."""
     if k == 1:
         return values.min(axis=-1)
-    values.partition(k - 1)
-    return values[..., k - 1]
+    # NumPy sorts short rows faster than it partitions them.
+    return (np.sort(values) if values.shape[-1] <= 256 else np.partition(values, k - 1))[..., k - 1]
 
 
 def smallest(values: Array, k: int) -> tuple[Array, Array]:
-    """The k smallest of each row in rising order, and their columns. It may overwrite the values."""
-    starts, flat = values.shape[1] * np.arange(len(values)), values.reshape(-1)
-    if k > FEW_PASSES:
-        places = values.argpartition(k - 1)[:, :k] + starts[:, None]
-        places = places.take(flat.take(places).argsort() + k * np.arange(len(values))[:, None])
-        return flat.take(places), places - starts[:, None]
-    found, columns = np.empty((k, len(values))), np.empty((k, len(values)), dtype=np.intp)
-    for rank in range(k):
-        places = flat.reshape(values.shape).argmin(axis=1, out=columns[rank]) + starts
-        found[rank], flat[places] = flat[places], np.inf
-    return found.T, columns.T
+    """The k smallest of each row in rising order, and their columns."""
+    rows = np.arange(len(values))[:, None]
+    starts = values.shape[1] * rows
+    if k == 1:
+        places = starts + values.argmin(axis=1, keepdims=True)
+    else:
+        places = np.flatnonzero(values <= kth_smallest(values, k)[:, None])
+        is_tied = len(places) > k * len(values)
+        places = starts + values.argpartition(k - 1)[:, :k] if is_tied else places.reshape(-1, k)
+        places = places.take(k * rows + values.take(places).argsort(kind="stable" if k < 16 else None))
+    return values.take(places), places - starts
+
+
+def _at_least_kth(values: Array, k: int) -> Array:
+    """Each row's k-th smallest or a little more, found among the least of each of many groups."""
+    width = values.shape[1]
+    groups = max(32, 4 * k, width // 16)
+    if k > 1 and width >= 3 * groups:
+        values = values[:, : width - width % groups].reshape(len(values), -1, groups).min(axis=1)
+    return kth_smallest(values, k)
 
 
 def _patches(at: Array) -> Array:
@@ -181,23 +217,26 @@ def _patches(at: Array) -> Array:
         width, height = np.ptp(spots, axis=2, keepdims=True)
         order = np.where(width > height, x, y).argsort()
         order += rows.shape[1] * np.arange(len(rows))[:, None]
-        rows = rows.take(order).reshape(min(4 * len(rows), leaves), -1)
+        # The last cut is in two, which leaves the patches nearly square.
+        rows = rows.take(order).reshape(min(4 * len(rows), max(leaves // 2, 2 * len(rows))), -1)
     return rows
 
 
-def _batches(counts: Array, uses: int) -> Iterator[Array]:
-    """Rows with much the same counts, the largest first, so that little of a block is padding."""
-    order, start = np.argsort(-counts), 0
-    while start < len(order):
-        size = max(1, BLOCK // (uses * int(counts[order[start]])))
-        yield order[start : start + size]
-        start += size
+def _batches(counts: Array, positions: int) -> Iterator[Array]:
+    """Patches with much the same counts of candidates, the largest first, so that little of a block is padding."""
+    order = np.argsort(-counts)
+    while len(order):
+        width = int(counts[order[0]])
+        padding = positions * (width - counts[order[: 1 + BLOCK // (positions * width)]]).cumsum()
+        size = padding.searchsorted(PADDING)
+        yield order[:size]
+        order = order[size:]
 
 
-def _without_spare_copies(points: Array, heights: Array | None, k: int) -> Array:
+def _without_spare_copies(points: Array, k: int) -> Array:
     """The rows, but only k at any one spot. Copies tie, so none of them would ever be dropped."""
     x = np.sort(points[:, 0])
-    if heights is not None or not (x[k:] == x[:-k]).any():
+    if not (x[k:] == x[:-k]).any():
         return np.arange(len(points))
     order = np.lexsort(points.T)
     return np.sort(np.r_[order[:k], order[k:][(points[order[k:]] != points[order[:-k]]).any(axis=1)]])

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -7,7 +9,7 @@ from sklearn.datasets import make_blobs, make_moons
 from sklearn.neighbors import KNeighborsClassifier
 
 from playground import CannotFit, Dataset, dataset, fit
-from playground.algorithms.classify.knn import ALGORITHM
+from playground.algorithms.classify.knn import ALGORITHM, dragging
 from playground.algorithms.classify.knn.curse import curse_of_dimension
 from playground.algorithms.classify.knn.fast import NORMS, indexed
 from playground.algorithms.classify.knn.fit import Neighbours
@@ -60,12 +62,34 @@ def test_the_fast_path_takes_the_plain_vote(size, k, metric, weights, hidden, se
     assert_array_equal(fast.predict_rows(data), plain.predict_rows(data))
 
 
-def test_an_edited_model_is_never_given_the_tree():
+def test_an_edited_model_is_never_given_the_quicker_search():
     class Edited(Neighbours):
         pass
 
     edited = Edited(**vars(fit("knn", blobs()).model))
     assert indexed(edited) is edited
+
+
+@pytest.mark.parametrize("metric", METRICS)
+@pytest.mark.parametrize(
+    "values", [{"k": 1}, {}, {"k": 30, "weights": "distance"}, {"k": 300}, {"noise_dimensions": 2}]
+)
+def test_a_drag_reuses_only_the_votes_that_still_hold(metric, values):
+    data, rng, model = blobs(size=300), np.random.default_rng(0), None
+    params, axis = fit("knn", data, metric=metric, **values).params, np.linspace(-15, 15, 30)
+    for move, moved in enumerate([0, 1, 1, 0, 3, 40, 1, 1, 1]):
+        points, labels, positions = data.points.copy(), data.labels.copy(), grid_points(axis, axis)[move:]
+        points[rng.choice(300, moved)] = rng.uniform(-15, 15, (moved, 2))
+        labels[:20] = labels[:20] * (move != 7)
+        data, params = data.changed(points=points, labels=labels), replace(params, k=2) if move == 8 else params
+        *_, dragged = dragging.fit(data, params, np.random.default_rng(1), model)
+        *_, plain = ALGORITHM.fit(data, params, np.random.default_rng(1))
+        model = dragged.model
+        assert model.accuracy == plain.model.accuracy
+        assert_array_equal(model.predict_points(data), plain.model.predict_points(data))
+        assert_allclose(model.scores(positions), plain.model.scores(positions), atol=1e-8)
+        if move == 2 and not values:
+            assert len(model.standing.places) > len(positions) / 2
 
 
 def test_leave_one_out_accuracy_is_that_of_refitting_without_each_point():
@@ -86,7 +110,7 @@ def test_the_fast_field_agrees_with_the_plain_one(values):
 
 @pytest.mark.parametrize("weights", ["uniform", "distance"])
 @pytest.mark.parametrize(("metric", "hidden"), [("euclidean", 3), ("manhattan", 0), ("chebyshev", 0)])
-def test_sifting_a_large_vote_equals_searching_even_among_duplicates(metric, hidden, weights):
+def test_an_unordered_vote_equals_the_ordered_one_even_among_duplicates(metric, hidden, weights):
     data = blobs().changed(points=np.round(blobs().points / 3) + 1e8)
     model = indexed(fit("knn", data, k=40, metric=metric, weights=weights, noise_dimensions=hidden).model)
     positions = 1e8 + grid_points(np.arange(-5, 5, 0.25), np.arange(-5, 5, 0.25))

@@ -2,7 +2,7 @@
 
 from playground.core import CLASSIFY, REGIONS, Algorithm, Example, Exercise, FastPath, Formula, Layer
 
-from . import curse, fast, fit, picture
+from . import curse, dragging, fast, fit, picture
 from .params import Params
 from .refusals import check
 
@@ -25,7 +25,7 @@ ALGORITHM = Algorithm(
     ),
     check=check,
     picture=picture,
-    fast=FastPath(field=fast.field, fit=fast.fit, needed=fast.needed, warm=lambda *given: fast.fit(*given[:3])),
+    fast=FastPath(field=fast.field, fit=fast.fit, needed=fast.needed, warm=dragging.fit),
     idea="Keep every point. To classify a position, find the k nearest and let them vote. A small k follows each "
     "stray point; a larger k lowers the variance and raises the bias. That is the bias–variance trade-off, so choose "
     "k by validation.",

@@ -12,10 +12,13 @@ from playground.algorithms.classify.knn.fit import TOUCHING, Neighbours, Space
 from playground.algorithms.classify.knn.refinement import refined_field
 from playground.core import Array, Dataset, Step, Steps
 from playground.numerics.neighbours import BLOCK, Search, kth_smallest, smallest
+from playground.numerics.work import Work
 
 NORMS = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf}
 MANY_VOTERS = 30
 """From this many on, the steps of the vote are too fine to see."""
+OWN_VOTE = np.dtype([("winner", np.intp), ("left_out", np.intp), ("reach", float)])
+"""The winner at a point, the same when it cannot vote for itself, and how far off the last voter then is."""
 
 
 def needed(data: Dataset, params: Params) -> bool:
@@ -25,16 +28,26 @@ def needed(data: Dataset, params: Params) -> bool:
 def fit(data: Dataset, params: Params, rng: Generator) -> Steps[Neighbours]:
     space = Space(data, params.noise_dimensions, rng)
     model = indexed(Neighbours(space.X, data.labels, params, space))
-    k, (predicted, left_out) = params.k, np.empty((2, len(data)), dtype=np.intp)
-    # One search for k + 1 neighbours gives the vote both with the point itself and without it.
-    for own, distances, rows in model.found(space.of_points(data), min(k + 1, len(data))):
-        others = rows != own[:, None]
+    yield stored(model, (yield from own_votes(model, np.arange(len(data)))))
+
+
+def own_votes(model: "Indexed", points: Array) -> Work[Array]:
+    """An OWN_VOTE for each of these rows. One search for k + 1 neighbours gives all of it."""
+    space, k, votes = model.space, model.params.k, np.empty(len(points), OWN_VOTE)
+    for some, distances, rows in model.found(space.of_points(space.data)[points], min(k + 1, len(model.X))):
+        others = rows != points[some, None]
         others[others.all(axis=1), -1] = False  # Among many duplicates, a point may not be its own neighbour.
-        predicted[own] = model.votes(distances[:, :k], rows[:, :k]).argmax(axis=1)
-        left_out[own] = model.votes(*(part[others].reshape(len(rows), -1) for part in (distances, rows))).argmax(1)
+        without = (part[others].reshape(len(rows), -1) for part in (distances, rows))
+        votes["winner"][some] = model.votes(distances[:, :k], rows[:, :k]).argmax(axis=1)
+        votes["left_out"][some] = model.votes(*without).argmax(axis=1)
+        votes["reach"][some] = distances[:, -1] * space.scale
         yield None
-    model.predicted[data] = predicted
-    yield Step(replace(model, accuracy=float(np.mean(left_out == model.y))), kind="store")
+    return votes
+
+
+def stored(model: "Indexed", votes: Array) -> Step[Neighbours]:
+    model.predicted[model.space.data] = votes["winner"].copy()
+    return Step(replace(model, accuracy=float(np.mean(votes["left_out"] == model.y))), kind="store")
 
 
 def field(model: Neighbours, xs: Array, ys: Array) -> Array:
@@ -84,18 +97,22 @@ class Indexed(Neighbours):
         return np.split(Z, range(size, len(Z), size))
 
     def scores(self, positions: Array) -> Array:
-        """The vote needs no order among the neighbours, only which points are no further than the k-th."""
-        k, classes = self.params.k, self.space.classes
-        votes, ballots = np.empty((classes, len(positions))).T, np.eye(classes)
-        for block in self.search.blocks((positions - self.space.centre) / self.space.scale, k):
-            weights = block.costs <= kth_smallest(block.costs.copy(), k)[..., None]
+        return self.shares_and_reaches(positions)[0]
+
+    def shares_and_reaches(self, positions: Array) -> tuple[Array, Array]:
+        """No point beyond a position's reach has a say there. The voters need not be put in order."""
+        k, space, reaches = self.params.k, self.space, np.empty(len(positions))
+        votes, ballots = np.empty((space.classes, len(positions))).T, np.eye(space.classes)
+        for block in self.search.blocks((positions - space.centre) / space.scale, k, self.y):
+            reaches[block.queries] = last = kth_smallest(block.costs, k)
+            weights = block.costs <= last[..., None]
             if np.count_nonzero(weights) > k * block.queries.size:  # Rounding has left a tie.
                 votes[block.queries.ravel()] = self.votes(*self.search.nearest_in(block, k))
                 continue
             if self.params.weights == "distance":
                 weights = weights / np.maximum(self.search.distances(block.costs), TOUCHING)
             votes[block.queries] = weights @ ballots.take(self.y.take(block.candidates, mode="clip"), axis=0)
-        return votes / votes.sum(axis=1, keepdims=True)
+        return votes / votes.sum(axis=1, keepdims=True), self.search.distances(reaches) * space.scale
 
     def predict_points(self, data: Dataset) -> Array:
         if data not in self.predicted:

@@ -109,7 +109,8 @@ class Cells:
 
     def reached(self, sources: Array, c: Array) -> tuple[Array, Array]:
         """The rows with no cluster in `c` that are within ε of a source row, and the nearest source to each."""
-        cells = np.unique(self._cells[sources, None] + self._around)
+        cells = np.sort(self._cells[sources, None] + self._around, axis=None)
+        cells = cells[np.append(True, cells[1:] != cells[:-1])]  # Several times as quick as np.unique.
         starts = self._sorted.searchsorted(cells)
         sizes = self._sorted.searchsorted(cells, "right") - starts
         ends = sizes.cumsum()

@@ -13,11 +13,11 @@ import numpy as np
 from playground.core import Array
 from playground.numerics.work import Work
 
-PATCH = 8
-"""A patch has up to this many positions."""
-BLOCK = 60_000
+PATCH = 16
+"""A patch has up to this many positions, or twice as many where they far outnumber the points."""
+BLOCK = 25_000
 """About this many distances are held at once, so that they stay in the processor's cache."""
-REGION = 600_000
+REGION = 1_000_000
 """A region is cut up while its patches times its candidates are more than this."""
 PADDING = 10_000
 """Measuring this many needless distances costs as much as starting another block."""
@@ -85,24 +85,27 @@ class Search:
         points[:2, :-1] = self._axes(self.points)
         if self.heights is not None:
             points[2, :-1] = self.heights
-        if len(positions) == 1 or len(positions) * len(everyone) <= BLOCK:
+        if len(positions) == 1 or len(positions) * len(everyone) <= 2 * BLOCK:
             costs = self._costs(at[:, None, :, None], points[:, :-1])
             yield Block(np.arange(len(positions))[None], everyone[None], costs)
             return
 
         useful = _without_spare_copies(self.points, k) if self.heights is None else everyone
-        for patches, rows in self._regions(at, points, _patches(at), useful, k):
+        size = PATCH * (2 if len(positions) > 2 * len(useful) else 1)
+        for patches, rows in self._regions(at, points, _patches(at, size), useful, k):
             kept, counts = self._within_reach(at.take(patches.T, axis=1), points.take(rows, axis=1), k)
             kept, starts = rows.take(kept), counts.cumsum() - counts
             if labels is not None:
                 own = labels.take(kept)
                 counts[np.minimum.reduceat(own, starts) == np.maximum.reduceat(own, starts)] = k
             for batch in _batches(counts, patches.shape[1]):
-                queries, places = patches[batch], np.arange(counts[batch[0]])
+                places = np.arange(counts[batch[0]])
                 candidates = kept.take(starts[batch, None] + places, mode="clip")
                 np.putmask(candidates, places >= counts[batch, None], len(everyone))
-                near = points.take(candidates, axis=1)[:, :, None]
-                yield Block(queries, candidates, self._costs(at.take(queries, axis=1)[..., None], near))
+                near, step = points.take(candidates, axis=1)[:, :, None], 1 + 2 * BLOCK // candidates.size
+                for start in range(0, patches.shape[1], step):  # Only a very crowded patch takes several.
+                    queries = patches[batch, start : start + step]
+                    yield Block(queries, candidates, self._costs(at.take(queries, axis=1)[..., None], near))
 
     def _axes(self, points: Array) -> Array:
         """(2, n). In the plane, Chebyshev's distance is Manhattan's along the diagonals."""
@@ -163,10 +166,15 @@ class Search:
             a, b = middles - origin, np.vstack([near[:2] - origin, near[2:]])
             left = np.vstack([-2 * a, (a * a).sum(axis=0), np.ones(len(diameters))]).T
             right, errors = np.vstack([b[:2], np.ones(width), (b * b).sum(axis=0)]), 4 * ROUNDING * left[:, 2]
+        # It would blur a huddle, so the patches in one are measured exactly.
+        needs_exact = errors > diameters**2 if self.norm == 2 else np.ones(len(diameters), dtype=bool)
         size = 1 + 2 * BLOCK // width
         for start in range(0, len(diameters), size):
             part = slice(start, start + size)
-            costs = left[part] @ right if self.norm == 2 else self._costs(middles[:, part, None], near)
+            if needs_exact[part].any():
+                costs, errors[part] = self._costs(middles[:, part, None], near), 0
+            else:
+                costs = left[part] @ right
             reach = (self.distances(_at_least_kth(costs, k) + errors[part]) + diameters[part]) * (1 + 4 * ROUNDING)
             limit = reach**2 + errors[part] if self.norm == 2 else reach
             found.append(start * width + np.flatnonzero(costs <= limit[:, None]))
@@ -206,10 +214,10 @@ def _at_least_kth(values: Array, k: int) -> Array:
     return kth_smallest(values, k)
 
 
-def _patches(at: Array) -> Array:
-    """(a power of two, up to PATCH) rows of positions that lie close together, as the leaves of a k-d tree."""
+def _patches(at: Array, size: int) -> Array:
+    """(a power of two, up to `size`) rows of positions that lie close together, as the leaves of a k-d tree."""
     total = at.shape[1]
-    leaves = 1 << ((total - 1) // PATCH).bit_length()
+    leaves = 1 << ((total - 1) // size).bit_length()
     padded = leaves * -(-total // leaves)
     rows = (np.arange(padded, dtype=np.int64) * total // padded).astype(np.intp)[None]
     while len(rows) < leaves:

@@ -43,6 +43,14 @@ def test_the_neighbours_are_those_of_a_k_d_tree(size, k, shape, norm):
 
 
 @pytest.mark.parametrize("norm", NORMS)
+@pytest.mark.parametrize("shape", SHAPES)
+def test_cutting_into_regions_loses_no_neighbour(shape, norm, monkeypatch):
+    monkeypatch.setattr("playground.numerics.neighbours.REGION", 2000)
+    test_the_neighbours_are_those_of_a_k_d_tree(700, 5, shape, norm)
+    test_heights_are_a_third_coordinate(shape, norm)
+
+
+@pytest.mark.parametrize("norm", NORMS)
 @pytest.mark.parametrize("shape", ["cloud", "lattice"])
 def test_heights_are_a_third_coordinate(shape, norm):
     (points, positions), heights = points_and_positions(shape, 900), np.random.default_rng(0).uniform(0, 2, 900)

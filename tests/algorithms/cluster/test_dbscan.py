@@ -46,6 +46,12 @@ def test_matches_scikit_learn_on_ties_and_repeats(points, eps, min_points):
     assert_matches_scikit_learn(Dataset(points), eps=eps, min_points=min_points)
 
 
+@pytest.mark.parametrize(("eps", "min_points"), [(0.5, 6), (1, 30), (2**0.5, 60), (1, 200)])
+def test_the_fast_path_matches_scikit_learn_on_ties_and_repeats(eps, min_points):
+    data = Dataset(1e8 + np.random.default_rng(0).normal(0, 4, (900, 2)).round())
+    assert_matches_scikit_learn(data, eps=eps, min_points=min_points)
+
+
 def test_points_typed_exactly_eps_apart_are_neighbours():
     data = Dataset([[0.1, 0], [0.2, 0], [0.3, 0], [0.4, 0]])
     assert playground.fit("dbscan", data, eps=0.1, min_points=2).summary["clusters"].tolist() == [0] * 4

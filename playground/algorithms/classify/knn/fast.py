@@ -77,7 +77,7 @@ class Indexed(Neighbours):
             for block in self.search.blocks(Z[:, :2], k):
                 yield block.queries.ravel(), *self.search.nearest_in(block, k)
             return
-        size = 1 + (4 if self.search.norm == 2 else 1) * BLOCK // len(self.X)
+        size = 1 + (8 if self.search.norm == 2 else 2) * BLOCK // len(self.X)
         for own in np.split(np.arange(len(Z)), range(size, len(Z), size)):
             yield own, *_nearest_of_all(Z[own], self.X, k, self.search.norm)
 
@@ -105,7 +105,7 @@ class Indexed(Neighbours):
         votes, ballots = np.empty((space.classes, len(positions))).T, np.eye(space.classes)
         for block in self.search.blocks((positions - space.centre) / space.scale, k, self.y):
             reaches[block.queries] = last = kth_smallest(block.costs, k)
-            weights = block.costs <= last[..., None]
+            weights: Array = block.costs <= last[..., None]
             if np.count_nonzero(weights) > k * block.queries.size:  # Rounding has left a tie.
                 votes[block.queries.ravel()] = self.votes(*self.search.nearest_in(block, k))
                 continue

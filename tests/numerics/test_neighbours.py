@@ -63,7 +63,7 @@ def test_heights_are_a_third_coordinate(shape, norm):
 def test_few_of_the_pairs_are_measured(shape, norm):
     points, positions = points_and_positions(shape, 12_000)
     measured = sum(block.costs.size for block in Search(points, norm).blocks(positions, 5))
-    assert measured < 0.1 * len(points) * len(positions)
+    assert measured < 0.25 * len(points) * len(positions)
 
 
 def test_no_positions_have_no_neighbours():

@@ -14,6 +14,8 @@ MAX_CELLS = 2**24
 """Along an axis, so that a cell's number fits in an integer however small ε is."""
 FEW = 500
 """Up to this many points, the plain fit is quick enough."""
+FEW_PAIRS, FEW_RADII = 250_000, 100
+"""Up to this many pairs are all ranked, if the points span so few ε that the rounding is far below SLACK."""
 
 
 def needed(data: Dataset, params: Params) -> bool:
@@ -75,8 +77,13 @@ def nearest_within(queries: Array, points: Array, eps: float) -> Array:
     """For each query, the row of the nearest point, or -1 if that is further than ε."""
     if not len(points):
         return np.full(len(queries), -1)
-    distances, rows = Search(points).nearest(queries, 1)
-    return np.where(distances[:, 0] <= eps * SLACK, rows[:, 0], -1)
+    a, b = (queries - points[0]) / eps, (points - points[0]) / eps
+    if len(a) * len(b) <= FEW_PAIRS and np.abs(b).max() <= FEW_RADII:
+        # |b|² − 2a·b ranks the points as the distance does, and is one quick product.
+        rows = (np.column_stack([a, np.ones(len(a))]) @ np.vstack([-2 * b.T, (b * b).sum(axis=1)])).argmin(axis=1)
+    else:
+        rows = Search(points).nearest(queries, 1)[1][:, 0]
+    return np.where(np.hypot(*(queries - points[rows]).T) <= eps * SLACK, rows, -1)
 
 
 def first_in_reach(queries: Array, cores: Array, clusters: Array, eps: float) -> Array:

@@ -114,8 +114,8 @@ def depth_in_discs(xs: Array, ys: Array, centres: Array, eps: float) -> Array:
         nodes.append(first[:, None] + np.arange(size))
         squares.append((axis[nodes[-1]] - values[:, None]) ** 2)
     nearest = np.full(len(ys) * len(xs), (2 * eps) ** 2)
-    for start in range(0, len(centres), 500):
-        part = slice(start, start + 500)
+    for start in range(0, len(centres), 100):
+        part = slice(start, start + 100)
         cells = nodes[1][part, :, None] * len(xs) + nodes[0][part, None, :]
         np.minimum.at(nearest, cells.ravel(), (squares[1][part, :, None] + squares[0][part, None, :]).ravel())
     return eps - np.sqrt(nearest).reshape(len(ys), len(xs))

@@ -113,11 +113,13 @@ class Figure:
     def _style_for(self, scene: Scene, frames: Sequence[PaneFrame], is_grid: bool) -> Style:
         style, view = self.style, scene.shown_viewport
         lines = self.ruler.wrapped(frames[0].caption, self.size[0] - 36, SMALL_WORDS) if style.on_paper else ()
+        # In the window its line is always there, so that the plot stays put from one algorithm to the next.
+        has_equation = (len(frames) == 1 and not self._stack.is_exported) or any(has for _, has in self._kept.values())
         return replace(
             style,
             caption=style.caption and not scene.hide_headline,
             caption_lines=len(lines),
-            equation=style.equation and any(has_one for _, has_one in self._kept.values()) and not scene.hide_equation,
+            equation=style.equation and has_equation and not scene.hide_equation,
             title_size=SMALL_TITLE if style.on_paper else 17 if is_grid else style.title_size,
             shape=view.bounds.width / view.bounds.height if view.equal and self._stack.is_exported else None,
         )

@@ -5,7 +5,8 @@ import numpy as np
 from playground.core import Dataset, Text
 from playground.draw.geometry import Plot
 
-MOST, LONGEST, GAP = 300, 24, 4
+MOST, LONGEST, GAP = 300, 24, 10
+"""The gap clears a ring round the point."""
 """With more points than that in view, no name could be read, so they appear only on zooming in."""
 
 

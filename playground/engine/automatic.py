@@ -61,7 +61,7 @@ def _advised(algorithm: Algorithm) -> set[str]:
 
 def _held(pane: Pane) -> frozenset[str]:
     algorithm = registry.lookup(pane.algorithm)
-    return pane.automatic - (_advised(algorithm) if algorithm else {SETTING})
+    return pane.automatic - {SETTING, *(_advised(algorithm) if algorithm else ())}
 
 
 def _suit(scene: Scene, index: int) -> bool:

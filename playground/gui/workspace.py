@@ -247,8 +247,10 @@ class Workspace(QWidget):
         if head := (None if page else self.pinned) if state.display.presenting else self._head:
             head.ensurePolished()
             tall = head.heightForWidth(rest.width()) if head.hasHeightForWidth() else head.sizeHint().height()
-            places[head] = QRect(rest.left(), rest.top(), rest.width(), min(tall, rest.height()))
-            rest.setTop(rest.top() + tall)
+            # Squeezed controls are worse than none, and the bar can call them up.
+            if tall <= rest.height() or not (has_work and state.display.presenting):
+                places[head] = QRect(rest.left(), rest.top(), rest.width(), min(tall, rest.height()))
+                rest.setTop(rest.top() + tall)
         if page:
             places[page] = rest
             return QRect()

@@ -340,6 +340,14 @@ class Answering:
                 state.messages.say("Here are other points, for a second try.")
         self._show()
 
+    def hide_answer(self) -> None:
+        """For a presenter who has clicked once too often."""
+        assert self.question and self._state.stage
+        self._showing.stop()
+        self.attempt = self._attempts[self.question.id] = Attempt(order=self.attempt.order)
+        self._state.edit(replace(self._state.scene, hide_model=self._state.stage.scene.hide_model))
+        self._show()
+
     def show_hint(self) -> None:
         self.attempt.shows_hint = True
         self._show()

@@ -31,7 +31,16 @@ class Reading:
 
     @property
     def is_through(self) -> bool:
-        return self.shown == len(self.lines)
+        """A hall gets to read the last line before the question takes its room."""
+        state = self._state
+        waits = self.lines and state.display.presenting and state.stage and state.stage.question
+        return self._reached.get(self._place, 1) > len(self.lines) if waits else self.shown == len(self.lines)
+
+    @property
+    def step(self) -> int | None:
+        """Where the current line, or the last one before it, puts the timeline."""
+        steps = [line.step for line in self.lines[: self.current + 1] if line.step is not None]
+        return steps[-1] if steps else self._state.stage.scene.step if self._state.stage else 0
 
     def _follow(self) -> None:
         state, stage = self._state, self._state.stage
@@ -49,12 +58,10 @@ class Reading:
         self.changed.emit()
 
     def go(self, place: int) -> None:
-        """The timeline goes to where that line, or the last one before it, puts it."""
-        self.current, stage = place, self._state.stage
-        self._reached[self._place] = max(self.shown, place + 1)
-        if stage and any(line.step is not None for line in self.lines) and not self._state.content.building:
-            steps = [stage.scene.step, *(line.step for line in self.lines[: place + 1] if line.step is not None)]
-            self._state.set_step(steps[-1])
+        self.current = min(place, len(self.lines) - 1)
+        self._reached[self._place] = max(self._reached.get(self._place, 1), place + 1)
+        if any(line.step is not None for line in self.lines) and not self._state.content.building:
+            self._state.set_step(self.step)
         self._light()
 
     def advance(self) -> bool:
@@ -65,7 +72,8 @@ class Reading:
 
     def retreat(self) -> bool:
         """Takes the last line away again, for a presenter who has clicked once too often."""
-        if has_more := self.shown > 1 and not self._state.content.building:
-            self._reached[self._place] = self.shown - 1
-            self.go(self.shown - 1)
+        reached = self._reached.get(self._place, 1)
+        if has_more := reached > 1 and bool(self.lines) and not self._state.content.building:
+            self._reached[self._place] = reached - 1
+            self.go(reached - 2)
         return has_more

@@ -66,7 +66,7 @@ class Session:
     def next_says(self) -> str:
         state = self.state
         if not self.reading.is_through:
-            return "Next line"
+            return "Next line" if self.reading.shown < len(self.reading.lines) else "Question"
         if self.answering.question and not self.answering.is_attempted and not state.display.presenting:
             return "Skip"
         return "Finish" if state.lesson and state.stage_index + 1 == len(state.lesson.stages) else "Next"
@@ -92,8 +92,23 @@ class Session:
             stages.click_on(state, self.player)
 
     def click_back(self) -> None:
-        if not self.reading.retreat():
-            stages.click_back(self.state, self.player)
+        """It takes back what forward did, in the opposite order."""
+        state, attempt, opening = self.state, self.answering.attempt, self.reading.step
+        stepped_on = opening is not None and self.player.position > opening and not state.scene.hide_model
+        is_shown = attempt.solution or (attempt.verdict and (attempt.guess or attempt.choice is not None))
+        if state.content.building:
+            stages.turn(state, -1)
+        elif stepped_on and attempt.truth is None:
+            self.player.stride(-1)
+        elif is_shown and state.display.presenting and state.lesson and not state.lesson.handout:
+            self.answering.hide_answer()
+            state.set_step(opening)
+        elif self.reading.retreat():
+            pass
+        elif state.stage_index:
+            stages.turn(state, -1)
+        else:
+            self.player.stride(-1)
 
     def escape(self) -> None:
         """Puts away one thing, the most passing first."""

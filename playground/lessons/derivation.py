@@ -50,9 +50,19 @@ def as_markup(lines: Sequence[Line], values: Mapping[str, str], accent: str = ""
     return "\n".join(text for part in parts for text in part if text)
 
 
+def _marks_to_light(frame: PaneFrame) -> list[Mark]:
+    return list(filter(_halo, [*frame.marks, *(mark for chart in frame.charts for mark in chart.marks)]))
+
+
+def lights_to_offer(frame: PaneFrame) -> dict[str, list[str]]:
+    """Under their headings. A mark goes by one name, and a column that is headed by a point's number is left out."""
+    columns = (name for table in frame.tables for name in table.columns if name and not name.isdigit())
+    marks = filter(None, (mark.legend or mark.layer for mark in _marks_to_light(frame)))
+    return {"Lights marks": list(dict.fromkeys(marks)), "Lights columns": list(dict.fromkeys(columns))}
+
+
 def names_to_light(frame: PaneFrame) -> list[str]:
-    marks = [*frame.marks, *(mark for chart in frame.charts for mark in chart.marks)]
-    names = [name for mark in marks if _halo(mark) for name in (mark.layer, mark.legend)]
+    names = [name for mark in _marks_to_light(frame) for name in (mark.layer, mark.legend)]
     return list(filter(None, dict.fromkeys([*names, *(name for table in frame.tables for name in table.columns)])))
 
 

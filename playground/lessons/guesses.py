@@ -28,7 +28,8 @@ def clicks_of(guess: Guess) -> Array:
 def truth_among(marks: Sequence[Mark], target: str) -> Array:
     """Places, or a path that is broken by NaN. It is empty if the model draws no such thing."""
     if target == "line":
-        lines = [np.asarray(mark.xy, float) for mark in marks if isinstance(mark, Lines) and mark.role == "main"]
+        drawn = (mark for mark in marks if isinstance(mark, Lines) and mark.role == "main" and not mark.arrow)
+        lines = [np.asarray(mark.xy, float) for mark in drawn]
         return _joined([path for xy in lines for path in (xy if xy.ndim == 3 else [xy])])
     places = [
         np.reshape(mark.xy, (-1, 2)) for mark in marks if isinstance(mark, Points) and mark.role in _ROLES[target]

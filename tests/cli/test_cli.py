@@ -46,7 +46,8 @@ def test_a_lesson_is_rendered_with_a_page_for_each_stage(tmp_path):
     assert main(["render", "--lesson", "kernels", "-o", str(tmp_path / "a.pdf"), "--size", "320x180"]) == 0
     stages = lesson("kernels").stages
     assert len(pypdfium2.PdfDocument(tmp_path / "a.pdf")) == sum(
-        1 + bool(stage.scene.hide_model or stage.question) for stage in stages
+        len(stage.derivation) + 2 if stage.question else max(len(stage.derivation), 1) + stage.scene.hide_model
+        for stage in stages
     )
 
 

@@ -100,7 +100,7 @@ def test_compared_panes_take_the_column_and_print_their_scores(start):
     first, second = user.canvas.figure.panes
     assert second.plot.rect.right > user.canvas.width() - 30
     accuracy = np.mean(playground.fit("lda", PENGUINS).predict(PENGUINS.points) == PENGUINS.labels)
-    assert first._score == f"Training accuracy {accuracy:.1%}" and second._score
+    assert first.score == f"Training accuracy {accuracy:.1%}" and second.score
 
 
 def test_a_chart_is_painted_again_only_when_it_has_changed(start, monkeypatch):
@@ -174,7 +174,7 @@ def test_a_table_of_clusters_shows_no_shape_that_belongs_to_a_class(start):
         user.keys("P")
         user.click((0, 0))
         wait_until(lambda user=user: user.window.workspace.details.probe.workings)
-        assert user.window.workspace.details.probe.marker == marker
+        assert user.window.workspace.details.probe.views[0]._look.marker == marker
 
 
 @pytest.mark.parametrize("theme", [LIGHT, DARK], ids=["light", "dark"])

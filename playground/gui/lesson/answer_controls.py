@@ -34,7 +34,7 @@ class Choice(QFrame):
         self._state, self._text, self._choose, self.share = state, text, choose, 0.0
         self._words = RichLabel(state, "", 15 if state.display.presenting else 13)
         self.hands = QSpinBox(maximum=99_999)
-        with_properties(self.hands, keyboardTracking=False, buttonSymbols=QSpinBox.ButtonSymbols.NoButtons)
+        with_properties(self.hands, buttonSymbols=QSpinBox.ButtonSymbols.NoButtons)
         with_properties(self.hands, accessibleName=f"Hands for {plain(text)}", fixedWidth=56, visible=False)
         self.setLayout(layout := row(self._words, self.hands, margins=(8, 4)))
         layout.setStretchFactor(self._words, 1)
@@ -49,7 +49,9 @@ class Choice(QFrame):
     def show_hands(self, hands: int, total: int, is_counting: bool) -> None:
         self.share = hands / max(total, 1)
         self.hands.blockSignals(True)
-        with_properties(self.hands, value=hands, visible=is_counting or bool(total))
+        if self.hands.value() != hands:
+            self.hands.setValue(hands)
+        self.hands.setVisible(is_counting or bool(total))
         self.hands.blockSignals(False)
         self.update()
 
@@ -64,7 +66,9 @@ class Choice(QFrame):
         self._choose()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Key.Key_Space, Key.Key_Return) and self.hasFocus():
+        # Once it has been chosen, Enter is for going on.
+        is_picked = event.key() == Key.Key_Space or (event.key() == Key.Key_Return and not self.property("outcome"))
+        if is_picked and self.hasFocus():
             self._choose()
         elif event.key() in (Key.Key_Up, Key.Key_Down):
             self.focusNextPrevChild(event.key() == Key.Key_Down)
@@ -111,5 +115,7 @@ class GuessKeys(QFrame):
         elif key in (Key.Key_Return, Key.Key_Enter):
             if answering.attempt.guess:
                 self._state.messages.attempt(answering.check_guess)
+                if not answering.is_guessing and (focus := self.window().focusWidget()):
+                    focus.clearFocus()  # so that Enter goes on, and presses no button that happened to be next
         else:
             event.ignore()

@@ -75,7 +75,9 @@ class StageWork(QWidget):
         self.question.setVisible(bool(self._answering.question) and reading.is_through)
         attempt = self._answering.attempt
         verdict = None if self._answering.question and self._answering.question.kind == "goal" else attempt.verdict
-        if (wanted := (state.place, reading.shown, verdict, attempt.shows_hint, attempt.solution)) != self._in_view:
+        if (
+            wanted := (state.place, reading.shown, reading.is_through, verdict, attempt.shows_hint, attempt.solution)
+        ) != self._in_view:
             self._is_new_stage = wanted[:1] != self._in_view[:1]
             self._in_view = wanted
             self._scrolling.start()

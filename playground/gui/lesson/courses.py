@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QDialog, QDialogButtonBox, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QDialogButtonBox, QWidget
 
 from playground.core import PlaygroundError
 from playground.core.errors import FileProblem
@@ -13,33 +12,34 @@ from playground.files.scenes import COURSE_SUFFIX, LESSON_FORMAT, from_json, wri
 from playground.gui.dialogs.gallery import Galleries
 from playground.gui.document.exporter import Exporter
 from playground.gui.widgets import prompts
-from playground.gui.widgets.basic import column, label, with_properties
+from playground.gui.widgets.basic import check_box, column, label, scrolled
 from playground.interaction.commands.builder import copied_stage, insert_stages
 from playground.interaction.commands.course import course_of
 from playground.interaction.session import Session
 from playground.lessons.lesson import Lesson, require_teachers
 from playground.library.datasets import dataset
+from playground.qt.lettering import elided
 
 
 class StagePicker(QDialog):
     def __init__(self, parent: QWidget, lesson: Lesson) -> None:
         super().__init__(parent)
         self.setWindowTitle(plain(lesson.title))
-        self.list = with_properties(QListWidget(), accessibleName="Stages", wordWrap=True, spacing=3)
+        self.boxes = []
         for place, stage in enumerate(lesson.stages, start=1):
             has = [name for name, part in (("derivation", stage.derivation), ("question", stage.question)) if part]
-            words = plain(with_figures(f"{stage.title}. {stage.words}".lstrip(". "), {}))
-            item = QListWidgetItem(f"{place}. {words[:200]}" + f"  ({', '.join(has)})" * bool(has), self.list)
-            item.setCheckState(Qt.CheckState.Unchecked)
+            words = elided(" ".join(plain(with_figures(stage.title or stage.words, {})).split()), 380, 13)
+            self.boxes.append(check_box(f"{place}. {words}" + f"  ({', '.join(has)})" * bool(has), bool))
+        listed = scrolled(column(*self.boxes, None, spacing=8), "paper")
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
-        self.setLayout(column(label("Tick the stages to take."), self.list, buttons, margins=(16, 14)))
+        self.setLayout(column(label("Tick the stages to take."), listed, buttons, margins=(16, 14)))
         self.resize(640, 460)
 
     @property
     def chosen(self) -> list[int]:
-        return [at for at in range(self.list.count()) if self.list.item(at).checkState() == Qt.CheckState.Checked]
+        return [at for at, box in enumerate(self.boxes) if box.isChecked()]
 
 
 class Courses:

@@ -23,7 +23,7 @@ from playground.gui.widgets.basic import (
 from playground.gui.widgets.flow import Flow
 from playground.interaction.commands.builder import change_stage
 from playground.interaction.state import State
-from playground.lessons.derivation import MAX_LINES, Line, names_to_light
+from playground.lessons.derivation import MAX_LINES, Line, lights_to_offer
 from playground.qt.rich_text import LONGEST_FORMULA, bad_formulas
 
 HOW = r"LaTeX, such as \frac{1}{n} \sum_i \lit{(h_i - y_i)} x_i. What stands in \lit{…} is lit with the picture."
@@ -46,7 +46,7 @@ class DerivationDialog(QDialog):
             "Live number", {"": "Put in a live number…"} | {each.id: each.label for each in frame.facts}
         )
         self.figure.chosen.connect(self._put_figure)
-        self._lights, self.reason, form = Flow(), label(HOW, "muted", wrap=True), QFormLayout()
+        self.reason, form = label(HOW, "muted", wrap=True), QFormLayout()
         for name, field in {
             "Mathematics": self.math,
             "Reason": self.why,
@@ -54,7 +54,9 @@ class DerivationDialog(QDialog):
             "Timeline": self.step,
         }.items():
             form.addRow(name, field)
-        form.addRow("Lights", framed(self._lights))
+        self._lights = {heading: Flow() for heading in lights_to_offer(frame)}
+        for heading, chips in self._lights.items():
+            form.addRow(heading, framed(chips))
         self._later = QTimer(self, singleShot=True, interval=250)
         self._later.timeout.connect(self._show)
         moves = (button(text, partial(self._move, way), "flat") for text, way in (("Earlier", -1), ("Later", 1)))
@@ -70,10 +72,13 @@ class DerivationDialog(QDialog):
         self.math.setText(line.math)
         self.why.setText(line.why)
         self.step.setValue(-1 if line.step is None else line.step)
-        clear(self._lights)
-        for name in dict.fromkeys([*names_to_light(self._frame), *line.lights]):
-            self._lights.addWidget(chip := switch(name, partial(self._light, name)))
-            chip.setChecked(name in line.lights)
+        marks, columns = lights_to_offer(self._frame).values()
+        marks += [name for name in line.lights if name not in (*marks, *columns)]
+        for chips, names in zip(self._lights.values(), (marks, columns), strict=True):
+            clear(chips)
+            for name in names:
+                chips.addWidget(chip := switch(name, partial(self._light, name)))
+                chip.setChecked(name in line.lights)
         self.math.setFocus()
         self._store()
 

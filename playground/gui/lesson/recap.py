@@ -4,10 +4,11 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QDialog, QLineEdit, QPushButton, QWidget
 
 from playground.core import PlaygroundError
-from playground.engine.markup import plain, with_figures
+from playground.engine.markup import plain
 from playground.gui.preferences import recall, remember
 from playground.gui.widgets import prompts
 from playground.gui.widgets.basic import button, column, framed, label, row, scrolled, with_properties
@@ -33,9 +34,7 @@ class Recap(QDialog):
         title, recap = RichLabel(state, "Title", 17, bold=True), RichLabel(state, "Recap")
         body = column(title, recap, spacing=8)
         title.show_text(lesson.title)
-        recap.show_text(
-            HAND_IN if answering.is_for_marks else lesson.recap or with_figures(lesson.stages[-1].words, {})
-        )
+        recap.show_text(HAND_IN if answering.is_for_marks else lesson.recap)
         if (done := tally([(lesson, answering.sheet)])).is_begun and not answering.is_for_marks:
             body.addWidget(label(f"{done.at_once} of {done.asked} right the first time", "strong"))
         for index, stage in enumerate(lesson.stages):
@@ -67,6 +66,7 @@ class Recap(QDialog):
                 next_lesson := button(words, partial(self._leave, self._documents.open_next_lesson), "primary")
             )
             next_lesson.setDefault(True)
+            next_lesson.setFocus()
         self._hand_in, self._handing_in = button("Hand in…", self._offer_to_hand_in, "flat"), (handing_in, go_on)
         foot.insertWidget(1, self._hand_in)
         self.setLayout(column(scrolled(body, "paper"), handing_in, self.note, foot, margins=(18, 14), spacing=8))
@@ -78,6 +78,15 @@ class Recap(QDialog):
         self.resize(
             round(680 * state.display.scale), round(min(270 + 44 * len(lesson.questions), 600) * state.display.scale)
         )
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        is_enter, focus = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter), self.focusWidget()
+        if is_enter and isinstance(focus, QLineEdit):
+            self._save()
+        elif is_enter and isinstance(focus, QPushButton):
+            focus.click()
+        else:
+            super().keyPressEvent(event)
 
     def _offer_to_hand_in(self) -> None:
         for part in self._handing_in:

@@ -60,14 +60,16 @@ class Notice(Floating):
         self._timer.timeout.connect(self.hide)
         listen(self.say, state.messages.said)
         listen(self.report, state.messages.failed)
-        self._stage = state.stage_index
+        self._stage, self._document = state.stage_index, state.document
         listen(self._on_stage, state.document_changed)
 
     def _on_stage(self) -> None:
-        """A passing remark belongs to its stage."""
-        if self._stage != self._state.stage_index and self._timer.isActive():
+        """What is said in a lesson, or in passing, belongs to its stage."""
+        state = self._state
+        has_moved = self._stage != state.stage_index or (state.lesson and self._document is not state.document)
+        if has_moved and (self._timer.isActive() or state.lesson):
             self.hide()
-        self._stage = self._state.stage_index
+        self._stage, self._document = state.stage_index, state.document
 
     def say(self, sentence: str, actions: Mapping[str, Callable[[], object]]) -> None:
         """One that offers something stays until it is answered."""
@@ -84,7 +86,7 @@ class Notice(Floating):
         self.show()
         self.place()
         self._timer.stop()
-        self._stage = self._state.stage_index
+        self._stage, self._document = self._state.stage_index, self._state.document
         if not actions:
             self._timer.start(2500 + MILLISECONDS_A_LETTER * len(sentence))
 

@@ -53,16 +53,33 @@ def present(state: State, on: bool) -> None:
     was_building, resumes = state.content.building, state.display.builds_afterwards is state.document
     if on and was_building:
         stop_building(state)
+    if state.display.presenting and not on:
+        _hide_answers_again(state)
     state.display.set_presenting(on, state.document if on and (was_building or resumes) else None)
     if resumes and not on and state.lesson and not state.marked_up:
         build(state)
+
+
+def _hide_answers_again(state: State) -> None:
+    """What a hall answered is forgotten, so a rehearsal must leave no question with its answer on show."""
+    if not isinstance(held := state.content.held, Following) or held.lesson.handout:
+        return
+    for index in held.changes:
+        if (stage := held.lesson.stages[index]).question:
+            held = held.with_scene(
+                index, replace(held.scene(index), hide_model=stage.scene.hide_model, step=stage.scene.step)
+            )
+    if held != state.content.held:
+        state.change(state.content.at(state.stage_index, held))
 
 
 def count_hands(state: State, choice: int, hands: int) -> None:
     assert state.stage and state.stage.question
     counts = [*state.scene.hands, *[0] * MAX_OPTIONS][: len(state.stage.question.options)]
     counts[choice] = hands
-    state.edit(replace(state.scene, hands=tuple(counts) if any(counts) else ()))
+    if isinstance(held := state.content.held, Following):
+        scene = replace(state.scene, hands=tuple(counts) if any(counts) else ())
+        state.change(state.content.at(state.stage_index, held.with_scene(state.stage_index, scene)), typing=choice + 1)
 
 
 def reveal(state: State) -> None:
@@ -90,13 +107,3 @@ def _step_of_next_stage(state: State) -> int | None:
     now, later = (stage.scene for stage in state.lesson.stages[state.stage_index : state.stage_index + 2])
     fits = [(each.data, each.seed, [(pane.algorithm, pane.params) for pane in each.panes]) for each in (now, later)]
     return later.step if fits[0] == fits[1] else None
-
-
-def click_back(state: State, player: Player) -> None:
-    """Back through the steps as far as the one that the stage opened on, then to the stage before."""
-    opening = state.stage.scene.step if state.stage else 0
-    stepped_on = opening is not None and player.position > opening and not state.scene.hide_model
-    if (stepped_on or not state.stage_index) and not state.content.building:
-        player.stride(-1)
-    else:
-        turn(state, -1)

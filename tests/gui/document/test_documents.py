@@ -168,7 +168,7 @@ def test_the_export_dialog_previews_saves_and_remembers(start, tmp_path):
     assert not Image.open(tmp_path / "playground-002.png").text
 
 
-def test_the_export_dialog_makes_a_figure_for_print_and_a_live_page(start, tmp_path):
+def test_the_export_dialog_makes_a_figure_for_print_and_a_page(start, tmp_path):
     user = start("kmeans")
 
     def for_print(dialog):
@@ -180,7 +180,7 @@ def test_the_export_dialog_makes_a_figure_for_print_and_a_live_page(start, tmp_p
 
     def for_the_web(dialog):
         choose(dialog.content, "The whole run")
-        choose(dialog.format, "Live web page")
+        choose(dialog.format, "Web page of pictures")
         wait_until(lambda: "MB, in one file" in dialog.reason.text())
         click(dialog.save)
 

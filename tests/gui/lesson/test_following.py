@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
@@ -25,10 +27,10 @@ def test_a_lesson_opens_from_the_gallery_and_its_words_follow_its_scenes(start):
         lambda: user.press("Lessons…"), lambda gallery: fill(gallery.search, "soft margin", Qt.Key.Key_Return)
     )
     stages = lesson("soft-margin").stages
-    user.press("Next")
-    assert user.window.lesson_card.words.text() == stages[1].words and user.state.data == stages[1].scene.data
+    user.keys("Ctrl+PgDown")
+    assert user.window.lesson_card.title.text() == stages[1].title and user.state.data == stages[1].scene.data
     user.keys("Ctrl+Z")
-    assert user.window.lesson_card.words.text() == stages[0].words.replace("**", "")
+    assert user.window.lesson_card.title.text() == stages[0].title
     user.keys("Ctrl+N")
     assert not user.window.lesson_card.isVisible()
 
@@ -56,7 +58,9 @@ def test_a_clicker_reveals_then_steps_then_turns_the_stage_while_points_stay_edi
 
 
 def test_a_clicker_turns_to_a_stage_as_the_fit_reaches_its_step(start):
-    user, seen = start(opened=of_lesson(lesson("filtering"))), []
+    scene = Scene(playground.dataset("sticky", size=20), (Pane("hmm"),))
+    stages = tuple(Stage("Look.", replace(scene, step=step)) for step in (9, 10, 11))
+    user, seen = start(opened=of_lesson(Lesson("Filtering", stages))), []
     for _ in range(3):
         user.keys("PgDown")
         user.settle()

@@ -74,6 +74,7 @@ def test_homework_is_done_kept_between_runs_handed_in_and_marked(start, tmp_path
     (tmp_path / "in").mkdir()
 
     def hand_in(recap):
+        press_button(recap, "Hand in")
         press_button(recap, "Save answers")
         assert "name first" in recap.note.text()
         fill(recap.name, "Student A")

@@ -12,8 +12,10 @@ from scipy.optimize import linear_sum_assignment
 
 import playground
 from playground.files.scenes import from_json, to_json
+from playground.lessons.derivation import Line
 from playground.lessons.following import Following
 from playground.lessons.guesses import _best_matching
+from playground.lessons.lesson import Lesson
 from playground.library.lessons import lesson
 from playground.library.sources import Source, of_lesson
 from tests import homework
@@ -185,8 +187,7 @@ def test_a_lecture_is_built_from_other_lessons_stages_and_a_derivation(start):
     assert user.state.scene.ghost == Following(linked).scene(1).ghost and not user.state.stage.ghost
 
     def tick(picker):
-        picker.list.setCurrentRow(1)
-        QTest.keyClick(picker.list, Qt.Key.Key_Space)
+        QTest.keyClick(picker.boxes[1], Qt.Key.Key_Space)
         press_button(picker, "OK")
 
     user.answering(lambda: user.press("Take…"), choosing("lloyd"), tick)
@@ -211,7 +212,7 @@ def test_a_course_is_ordered_edited_undone_recovered_handed_out_and_exported(sta
         press_button(dialog, "Add a file")
         press_button(dialog, "Earlier")
         dialog.tree.setCurrentItem(dialog.tree.topLevelItem(0).child(1))
-        fill(dialog.chapter, "Week 2", Qt.Key.Key_Tab)
+        fill(dialog.chapter, "Week 2", Qt.Key.Key_Return)
         dialog.tree.setCurrentItem(dialog.tree.topLevelItem(0).child(0))
         press_button(dialog, "Open")
 
@@ -237,3 +238,37 @@ def test_a_course_is_ordered_edited_undone_recovered_handed_out_and_exported(sta
 def test_guessed_centres_are_matched_at_best(shape):
     for worth in np.random.default_rng(0).random((20, *shape)).round(1):
         assert _best_matching(worth) == pytest.approx(worth[linear_sum_assignment(worth, maximize=True)].sum())
+
+
+def test_a_hall_reads_the_last_line_before_the_question_and_page_up_takes_each_click_back(start):
+    stage = replace(homework.LESSON.stages[0], derivation=(Line("a", "One."), Line("b", "Two.")))
+    user = start(opened=of_lesson(Lesson("Hall", (stage,))))
+    session, seen = user.window.session, []
+    user.keys("F5")
+    for key in ("PgDown",) * 3 + ("PgUp",) * 3:
+        user.keys(key)
+        is_asked = user.window.workspace.question.isVisible()
+        seen.append((session.reading.shown, is_asked, session.answering.attempt.solution is not None))
+    there = [(1, False, False), (2, False, False), (2, True, False), (2, True, True)]
+    assert seen == there[1:] + there[-2::-1]
+
+
+def test_the_last_count_of_hands_is_kept_and_a_rehearsal_hides_its_answers_again(start):
+    user = start(opened=of_lesson(homework.LESSON))
+    user.keys("F5")
+    user.press("Show of hands")
+    for choice, hands in zip(user.window.workspace.question.choices, ("12", "3"), strict=True):
+        choice.hands.selectAll()
+        QTest.keyClicks(choice.hands, hands)
+    user.keys("PgDown")
+    assert user.state.scene.hands == (12, 3)
+    user.keys("Ctrl+PgDown", "Ctrl+PgDown", "PgDown")
+    assert not user.state.scene.hide_model
+    user.press("Exit")
+    assert user.state.scene.hide_model and user.window.session.answering.is_guessing
+
+
+def test_enter_goes_on_after_a_choice(start):
+    user = start(opened=of_lesson(homework.LESSON))
+    user.keys("Tab", "Space", "Return")
+    assert user.state.stage_index == 1

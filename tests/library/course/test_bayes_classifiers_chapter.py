@@ -144,7 +144,7 @@ def test_the_features_are_correlated_only_when_pooled_until_they_are_turned():
     assert_allclose(upright.data.points @ [[1, 1], [-1, 1]] / np.sqrt(2), turned.data.points, atol=0.02)
     before, after = (GaussianNB().fit(each.data.points, each.data.labels) for each in (upright, turned))
     assert (after.var_.prod(axis=1) > 2 * before.var_.prod(axis=1)).all() and turned.right.startswith("Swell")
-    assert correlations(turned.data).min() > 0.8 and "within each class" in upright.right
+    assert correlations(turned.data).min() > 0.8 and "within any one class" in upright.right
     assert all(set(after.predict(turned.data.points[turned.data.labels == c])) == {A, B} for c in (A, B))
     assert draws(at("naive-assumption", "upright-boundary"), [(-6, 0), (6, 0)], [(0, -5), (0, 5)]) == [True, False]
 

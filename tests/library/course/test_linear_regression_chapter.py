@@ -89,7 +89,7 @@ def test_experience_lowers_the_error_on_the_same_test_points_to_their_noise():
     rmse = [np.sqrt(2 * cost(tests[1], theta)) for theta in (best(few.run().fitted), best(many.run().fitted), (1, 0.6))]
     assert rmse == approx([2.86, many.fact("test-rmse"), 0.65], abs=0.005) and 0 < rmse[1] - rmse[2] < 0.1
     assert best(many.run().fitted)[1] == approx(0.6, abs=0.01)
-    assert many.right == "Close to what it is now" and at(FIRST, "two-points").right.startswith("Perhaps badly")
+    assert many.right == "Much the same as it is now" and at(FIRST, "two-points").right.startswith("Perhaps badly")
 
 
 def test_the_geyser_has_short_and_long_eruptions_and_a_wait_of_76_minutes():

@@ -115,7 +115,7 @@ def test_noise_dimensions_make_distances_alike_and_only_dropping_them_helps():
     assert far[11] < 1.2 * far[0] and near[11] > 3 * near[0]
     for change in ({"k": 1}, {"k": 51}, {"standardise": True}):
         assert stage.run(**change).model.accuracy < 0.65
-    assert stage.right == "Dropping the irrelevant features"
+    assert stage.right == "Leaving out the irrelevant features"
     assert at("curse-of-dimension", "noise-features").right == "Lower it"
 
 

@@ -251,7 +251,7 @@ def test_more_points_do_not_lower_a_floor():
     )
     (training,) = errors(steps.scene, 1, [TRAINING])
     assert cross_validated(steps.data, 1) == approx(training, abs=0.02)
-    assert cross_validated(steps.data, 9) < 0.7 < training and steps.right == "Use a more flexible model"
+    assert cross_validated(steps.data, 9) < 0.7 < training and steps.right == "Switch to a more flexible model"
 
 
 def test_a_floor_with_no_gap_can_be_noise_alone():

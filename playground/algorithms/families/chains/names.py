@@ -8,7 +8,7 @@ from playground.core.parameters import When
 
 
 def typed_names(when: When) -> Any:
-    return names(when=when, by_hand=True, label="States' names", help="What to call the states, such as Rain, Sun.")
+    return names(when=when, label="States' names", help="What to call the states, such as Rain, Sun.")
 
 
 def renamed(usual: Sequence[str], typed: Sequence[str]) -> list[str]:

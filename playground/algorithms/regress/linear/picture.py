@@ -19,6 +19,7 @@ from playground.algorithms.regress.linear.bowl import bowl_chart
 from playground.algorithms.regress.linear.uncertainty import Estimate, bands, estimate_on_show, residual_chart
 from playground.algorithms.regress.linear.working import working as working
 from playground.core import (
+    Chart,
     Areas, Array, Dataset, Drawing, Fact, Handle, InUse, Lines, Offer, Points, Step, View, Working, count, number,
 )  # fmt: skip
 from playground.plotting import curve, prediction, rectangles, residuals, segments
@@ -114,8 +115,10 @@ def draw(h: Hypothesis, view: View) -> Drawing:
         yield bowl_chart(view, surface)
     if view.shows("likelihood"):
         yield from _likelihood(view, surface, yours or h.predict, YOURS if yours else None)
-        if shows_fit and view.params.degree == 1 and surface.is_unique:  # the chart names the best slope
-            yield charts.likelihood_chart(view, surface, yours or polynomial, YOURS if yours else None)
+        if view.params.degree == 1 and surface.is_unique:
+            chart = charts.likelihood_chart(view, surface, yours or polynomial, YOURS if yours else None)
+            # It names the best slope, so until that is shown it only keeps its place.
+            yield chart if shows_fit else Chart("", (), axes=False, place=chart.place, id=chart.key, layer=chart.layer)
     if view.shows("cost-contours") and len(h.theta) == 2:
         yield charts.contour_chart(view, surface, yours, descending)
     if view.shows("residual-plot"):

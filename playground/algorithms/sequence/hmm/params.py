@@ -66,7 +66,7 @@ class Params:
     )  # fmt: skip
     means: Array = positions(
         hand_set.suggested_means, sized_by="states", settles=True, stays=True, follows=("observe",),
-        when=TYPED | GAUSSIAN, by_hand=True, label="Means", help="Drag them on the canvas.",
+        when=TYPED | GAUSSIAN, label="Means", help="Drag them on the canvas.",
     )  # fmt: skip
     sigma: float = width(
         hand_set.suggested_sigma, stays=True, follows=("observe",), when=TYPED | GAUSSIAN, by_hand=True,

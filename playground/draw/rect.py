@@ -63,7 +63,10 @@ class Rect(NamedTuple):
         return Rect(left, top, min(self.right, other.right) - left, min(self.bottom, other.bottom) - top)
 
     def meets(self, other: "Rect") -> bool:
-        return not self.overlap(other).is_empty
+        left, top, width, height = self
+        x, y, across, down = other
+        is_level = y < top + height and top < y + down
+        return is_level and x < left + width and left < x + across and min(width, height, across, down) > 0
 
 
 NOWHERE = Rect()

@@ -15,7 +15,7 @@ PROGRESS = 0.3
 BURST = 0.0005
 """Seconds of fitting between looks at the inbox, during a drag. A look costs more than a small step."""
 DRAFT_CELL = 8
-DRAFT_FIT, DRAFT_FIT_A_POINT = 0.004, 1e-5
+DRAFT_FIT, DRAFT_FIT_A_POINT = 0.003, 4e-6
 """Seconds after which, during a drag, an early step stands in for the fit."""
 
 

@@ -21,8 +21,11 @@ from playground.interaction.session import Session
 from playground.qt.screen_layer import ScreenLayer
 
 SHARP_CELL = 1.6
-WAIT_FOR_FRAME, QUICK_FRAME = 26, 0.032
-"""A dragged point waits this many milliseconds for its frame, as long as frames come within that many seconds."""
+WAIT_FOR_FRAME, QUICK_FRAME = 36, 0.12
+"""A dragged point waits this many milliseconds for its frame, as long as frames come within that many seconds.
+
+Painting the point alone at every move would take over half of the interpreter's time from the fit.
+"""
 LONGEST_GLIDE, RISE = 350, 900
 
 

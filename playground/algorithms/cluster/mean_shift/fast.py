@@ -18,7 +18,7 @@ from playground.core.view import in_blocks
 FEW_CLIMBERS, BLOCK = 30, 256
 EXPANDABLE = 40
 """In bandwidths. Over a wider span, the expanded square would lose digits and its exponential would overflow."""
-MOST_EXACT = 200
+MOST_EXACT = 100
 """A drag of more points than this is drafted from bins."""
 EARLY_SHIFTS, LATE_SHIFTS, LONG_STRIDE = 12, 64, 32
 

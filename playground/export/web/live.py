@@ -42,13 +42,12 @@ def _part(*names: str) -> str:
     return "".join((SCRIPTS / name).read_text("utf-8") for name in names)
 
 
-def _runtime_script() -> str:
-    """Four bytes become five characters, which is a sixteenth shorter than base 64. live.js reads them back."""
-    bundle = runtime.bundle()
+def _script_of(bundle: bytes) -> str:
+    """Four bytes become five characters, which is a sixteenth shorter than base 64. unpack.js reads them back."""
     words = np.frombuffer(bundle + bytes(-len(bundle) % 4), "<u4")
     digits = words[:, None] // 85 ** np.arange(5, dtype=np.uint32) % 85
     text = np.frombuffer(DIGITS.encode(), np.uint8)[digits].tobytes().decode()
-    return f'window.playgroundRuntime={{size:{len(bundle)},digits:"{DIGITS}",text:"{text}"}};'
+    return f'playgroundPart({{size:{len(bundle)},digits:"{DIGITS}",text:"{text}"}});'
 
 
 def for_the_page(lesson: Lesson) -> Lesson:
@@ -116,9 +115,11 @@ def page_html(
         home='<p><a href="index.html">All the lessons</a></p>' * in_site,
         licences='They are in <a href="licences.txt">licences.txt</a>.' if in_site else escape(licences),
         start=json.dumps(start).replace("<", "\\u003c"),
-        worker=_part("worker.js"),
-        script=_part("paint.js", "elements.js", "live.js"),
-        runtime='<script src="runtime.js"></script>' if in_site else f"<script>{_runtime_script()}</script>",
+        worker=_part("unpack.js", "worker.js"),
+        script=_part("unpack.js", "paint.js", "elements.js", "live.js"),
+        runtime='<script src="runtime.js"></script>'
+        if in_site
+        else "".join(f"<script>{_script_of(each)}</script>" for each in runtime.bundles()),
     )
 
 
@@ -140,7 +141,10 @@ def write_site(
     links = [(plain(entry.lesson.title), quote(name)) for entry, name in zip(course.entries, names, strict=True)]
     texts: dict[str, str] = {}
     if lesson_page is None:
-        texts |= {"runtime.js": _runtime_script(), "licences.txt": runtime.licences(runtime.require())}
+        texts |= {
+            "runtime.js": "".join(map(_script_of, runtime.bundles())),
+            "licences.txt": runtime.licences(runtime.require()),
+        }
         texts[OPEN_PAGE] = page_html(None, renderer, in_site=True)
     for done, (entry, name) in enumerate(zip(course.entries, names, strict=True)):
         progress(done, len(names))

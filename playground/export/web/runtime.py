@@ -44,7 +44,7 @@ _UNUSED_STANDARD = re.compile(
 )
 _UNUSED_IN_WHEELS = re.compile(
     r".*(/tests/|\.dist-info/|\.(pyi|pxd|h|c|a|f|pc|ini|typed)$)"
-    r"|numpy/(f2py|testing|distutils|_pyinstaller|random/_examples|_core/_\w*tests\.|linalg/lapack_lite)"
+    r"|numpy/(f2py|fft|testing|distutils|_pyinstaller|random/_examples|_core/_\w*tests\.|linalg/lapack_lite)"
     r"|contourpy/util|psygnal/(containers|_pyinstaller|qt|testing|_evented_model)"
 )
 _ON_THE_DESKTOP_ONLY = (
@@ -196,7 +196,7 @@ def _compile(place: Path, scratch: Path) -> None:
 
 
 @cache
-def _bundle(place: Path) -> bytes:
+def _bundles(place: Path) -> tuple[bytes, bytes]:
     pyodide, compiled = _pyodide(place), _bytecode(place)
 
     def quickest(sources: Mapping[str, bytes]) -> Iterator[tuple[str, bytes]]:
@@ -211,8 +211,13 @@ def _bundle(place: Path) -> bytes:
     lock = json.dumps({"info": json.loads(pyodide["pyodide-lock.json"])["info"], "packages": {}}).encode()
     parts = {name: pyodide[name] for name in ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm")}
     parts |= {"pyodide-lock.json": lock, "python_stdlib.zip": library.getvalue()}
-    parts |= {f"app/{name}": content for name, content in quickest(_application(place))}
-    parts["mathematics.ttf"] = files("ziamath.fonts").joinpath("STIXTwoMath-Regular.ttf").read_bytes()
+    packages = {f"app/{name}": content for name, content in quickest(_application(place))}
+    packages["mathematics.ttf"] = files("ziamath.fonts").joinpath("STIXTwoMath-Regular.ttf").read_bytes()
+    return _packed(parts), _packed(packages)
+
+
+def _packed(parts: Mapping[str, bytes]) -> bytes:
+    """A length, a JSON list of names and sizes, and then the files, all gzipped."""
     index = json.dumps([(name, len(content)) for name, content in parts.items()]).encode()
     return gzip.compress(b"".join([struct.pack("<I", len(index)), index, *parts.values()]), 6, mtime=0)
 
@@ -223,9 +228,9 @@ def require() -> Path:
     return folder()
 
 
-def bundle() -> bytes:
-    """A length, a JSON list of names and sizes, and then the files, all gzipped."""
-    return _bundle(require())
+def bundles() -> tuple[bytes, bytes]:
+    """Python, and then the packages."""
+    return _bundles(require())
 
 
 @cache

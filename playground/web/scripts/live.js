@@ -1,6 +1,6 @@
 // Passes the user's events to the engine, and shows what comes back. It decides nothing itself.
 "use strict";
-/* global playBack, match */
+/* global playBack, match, unpacked */
 
 (() => {
   const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -11,6 +11,8 @@
   const layers = new Map();
   /** @type {Record<string, string>} */
   const kept = {};
+  /** @type {any[]} Of the runtime: Python, and then the packages. */
+  const parts = [];
   /** @type {Worker} */
   let worker;
   /** @type {Element | null} A field that holds what the engine has not been told. */
@@ -41,30 +43,27 @@
     }
   }
 
-  /** @param {{size: number, digits: string, text: string}} runtime Five digits of base 85 for each four bytes. */
-  function decoded({ size, digits, text }) {
-    const [worth, words] = [new Uint8Array(128), new Uint32Array(text.length / 5)];
-    for (let digit = 0; digit < 85; digit++) worth[digits.charCodeAt(digit)] = digit;
-    for (let at = text.length - 1; at >= 0; at--) words[(at / 5) | 0] = words[(at / 5) | 0] * 85 + worth[text.charCodeAt(at)];
-    return new Uint8Array(words.buffer, 0, size);
-  }
-
-  async function begin() {
-    const runtime = /** @type {any} */ (window).playgroundRuntime;
-    if (!runtime) return fail("Its file runtime.js is missing.");
+  /** Python starts in the worker while this thread is still reading the packages. */
+  function begin() {
     if (!("DecompressionStream" in window && "OffscreenCanvas" in window && "WebAssembly" in window))
       return fail("This browser is too old. Any browser from 2023 or later will do.");
-    const bytes = decoded(runtime);
-    const unpacking = /** @type {any} */ (new Blob([bytes]).stream()).pipeThrough(new /** @type {any} */ (window).DecompressionStream("gzip"));
-    worker = new Worker(`data:text/javascript;charset=utf-8,${encodeURIComponent(byId("worker").textContent || "")}`, { type: "module" });
-    worker.onerror = () => fail("The site that shows it may forbid workers or WebAssembly. Open the page in a tab of its own.");
+    const forbidden = () => fail("The site that shows it may forbid workers or WebAssembly. Open the page in a tab of its own.");
+    try {
+      worker = new Worker(`data:text/javascript;charset=utf-8,${encodeURIComponent(byId("worker").textContent || "")}`, { type: "module" });
+    } catch {
+      return forbidden();
+    }
+    worker.onerror = forbidden;
     worker.onmessage = ({ data }) => hear(data);
     [sent, handled] = [0, 0];
-    const bundle = await new Response(unpacking).arrayBuffer();
     const link = start.opensLinks ? location.hash.replace(/^#scene=|^#.*/, "") : "";
-    worker.postMessage({ bundle, start: { ...start, mayKeep: recall(), kept, link } }, [bundle]);
+    worker.postMessage({ python: parts[0], start: { ...start, mayKeep: recall(), kept, link } });
     byId("progress").setAttribute("value", "0.2");
     resize();
+  }
+
+  function sendPackages() {
+    if (worker) unpacked(parts[1]).then((packages) => worker.postMessage({ packages }, [packages]), (error) => fail(String(error)));
   }
 
   /** @param {any} message */
@@ -228,11 +227,13 @@
       start.resume = start.latest;
       layers.clear();
       begin();
+      sendPackages();
     }, 1500);
   };
   setInterval(() => (byId("busy").hidden = !(busySince && body.hasAttribute("data-ready") && performance.now() - busySince > 1200)), 300);
   new ResizeObserver(resize).observe(byId("figure"));
   window.addEventListener("hashchange", () => start.opensLinks && location.reload());
   // The runtime comes last in the file, so that the words and the picture show while it is still being read.
-  window.addEventListener("DOMContentLoaded", () => begin().catch((error) => fail(String(error))));
+  Object.assign(window, { playgroundPart: (/** @type {object} */ part) => (parts.push(part) === 1 ? begin() : sendPackages()) });
+  window.addEventListener("DOMContentLoaded", () => parts.length < 2 && fail("Its runtime is missing or cut short."));
 })();

@@ -1,5 +1,6 @@
 // Starts Python from the files that the page posts, and then passes events in and pictures out.
 "use strict";
+/* global unpacked */
 
 (() => {
   const scope = /** @type {any} */ (self);
@@ -25,12 +26,14 @@
     return new Map(index.map(([name, size]) => [name, new Uint8Array(bundle, (at += size) - size, size)]));
   }
 
-  /** @param {ArrayBuffer} bundle @param {object} start */
-  async function begin(bundle, start) {
-    const files = filesIn(bundle);
+  /** @type {(packages: ArrayBuffer) => void} */
+  let receive;
+  const packages = new Promise((resolve) => (receive = resolve));
+
+  /** @param {any} part @param {object} start */
+  async function begin(part, start) {
+    const files = filesIn(await unpacked(part));
     const file = (/** @type {string} */ name) => /** @type {Uint8Array} */ (files.get(name));
-    const font = files.get("mathematics.ttf");
-    if (font) scope.postMessage({ font: font.slice().buffer });
     // Pyodide fetches its parts. Here they come from the page, and nothing else can be reached.
     scope.fetch = async (/** @type {any} */ url) =>
       new Response(file(String(url).replace(ROOT, "")), { headers: { "content-type": "application/wasm" } });
@@ -42,7 +45,8 @@
       env: { PYTHONPATH: "/app", PYTHONDONTWRITEBYTECODE: "1" },
     });
     scope.postMessage({ progress: 0.6 });
-    for (const [name, bytes] of files) {
+    for (const [name, bytes] of filesIn(await packages)) {
+      if (name === "mathematics.ttf") scope.postMessage({ font: bytes.slice().buffer });
       if (!name.startsWith("app/")) continue;
       python.FS.mkdirTree(`/${name.slice(0, name.lastIndexOf("/"))}`);
       python.FS.writeFile(`/${name}`, bytes, { canOwn: true });
@@ -84,7 +88,8 @@
   };
 
   scope.onmessage = (/** @type {MessageEvent} */ { data }) => {
-    if (data.bundle) begin(data.bundle, data.start).catch((error) => scope.postMessage({ failure: String(error) }));
+    if (data.python) begin(data.python, data.start).catch((error) => scope.postMessage({ failure: String(error) }));
+    else if (data.packages) receive(data.packages);
     else {
       inbox.push(data);
       wake();

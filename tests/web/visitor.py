@@ -9,7 +9,7 @@ import pytest
 from playground.export.web import runtime
 
 needs_runtime = pytest.mark.skipif(not runtime.is_installed(), reason="`playground web-runtime` has not been run")
-PATIENCE = 120_000
+PATIENCE = 60_000
 SMALLEST_TEXT = """() => Math.min(...[...document.querySelectorAll("body *")]
     .filter(each => each.checkVisibility() && [...each.childNodes].some(node => node.data?.trim()))
     .map(each => parseFloat(getComputedStyle(each).fontSize)))"""
@@ -38,17 +38,27 @@ class Visitor:
         self.tab.close()
         assert kind or self.faults == []
 
-    def settle(self):
-        self.page.wait_for_selector("body[data-settled], body[data-failed]", state="attached")
+    def settle(self, events=0):
+        """Until the engine has dealt with at least so many. A touch reaches a sandboxed frame a moment late."""
+        self.page.wait_for_function(
+            "least => document.body.dataset.settled >= least || 'failed' in document.body.dataset",
+            arg=events,
+            polling=10,
+        )
         assert self.text("#failure") == ""
+
+    @property
+    def events(self):
+        return int(self.page.evaluate("document.body.dataset.settled || 0"))
 
     def text(self, selector):
         return self.page.locator(selector).first.inner_text()
 
     def press(self, name):
         button = self.page.get_by_role("button", name=name, exact=True)
+        before = self.events
         (button.tap if self.touch else button.click)()
-        self.settle()
+        self.settle(before + 1)
 
     def type(self, label, text, then="Enter"):
         self.page.get_by_label(label, exact=True).first.fill(text)
@@ -78,7 +88,10 @@ class Visitor:
         """Through places on the plot. With one, it is a click or a tap."""
         stops = self.pixels(places)
         path = [at for ends in pairwise(stops) for at in np.linspace(*ends, moves + 1)[1:].tolist()]
+        before = self.events
         if self.touch:
+            # The browser aims a touch by the last picture that it has drawn.
+            self.page.evaluate("new Promise(go => requestAnimationFrame(() => requestAnimationFrame(go)))")
             screen = self.tab.context.new_cdp_session(self.tab)
             for kind, touches in (("Start", stops[:1]), *(("Move", [at]) for at in path), ("End", [])):
                 touching = [{"x": x, "y": y} for x, y in touches]
@@ -89,7 +102,7 @@ class Visitor:
             for at in path:
                 self.tab.mouse.move(*at)
             self.tab.mouse.up()
-        self.settle()
+        self.settle(before + 2)
 
     def fits_its_space(self):
         is_narrow_enough = self.page.evaluate("document.documentElement.scrollWidth <= innerWidth")

@@ -91,7 +91,8 @@
     if (news.fault) console.error(news.fault);
     if (news.frames) plot.dataset.frames = String(Number(plot.dataset.frames || 0) + 1);
     busySince = news.busy || handled < sent ? (news.frames && handled < sent ? heardAt : busySince || heardAt) : 0;
-    body.toggleAttribute("data-settled", news.settled && handled === sent);
+    if (news.settled && handled === sent) body.dataset.settled = String(handled);
+    else body.removeAttribute("data-settled");
   }
 
   /** @param {[number, boolean, number]} now The stage, whether it is the recap, and the lines on show. */

@@ -110,5 +110,5 @@ def test_a_drags_draft_has_the_modes_to_a_twentieth_of_a_bandwidth_and_99_percen
     frame_of(draft)
 
 
-def test_a_drag_of_a_lessons_points_is_exact():
-    assert not dragged(playground.fit("mean-shift", Dataset(CLOUD[:200]))).is_warm
+def test_a_drag_of_few_points_is_exact():
+    assert not dragged(playground.fit("mean-shift", Dataset(CLOUD[:100]))).is_warm

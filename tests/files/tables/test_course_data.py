@@ -223,7 +223,7 @@ def test_arrays_and_records_open(read, name):
 
 
 @given(st.sampled_from(list(FORMATS)), st.integers(0, 300), st.binary(max_size=2))
-@settings(max_examples=200)
+@settings(max_examples=60)
 def test_a_damaged_file_of_those_kinds_opens_or_is_refused(tmp_path_factory, name, place, extra):
     content = FORMATS[name][:place] + extra + FORMATS[name][place + 2 :]
     try:

@@ -282,7 +282,7 @@ def test_the_peak_is_the_least_squares_line_for_every_sigma_and_is_not_shown_ear
         assert slope_of(lambda theta, s=sigma: log_likelihood(data, theta, s), star) == approx([0, 0], abs=1e-5)
     assert stats.norm.fit(errors(data, star), floc=0)[1] ** 2 == approx(2 * cost(data, star))
     assert at(LIKELIHOOD, "sigma").right.startswith("It keeps") and "scatter" in at(LIKELIHOOD, "assumption").right
-    assert not climb.frame().charts and [chart.id for chart in wide.frame().charts] == ["likelihood"]
+    assert not climb.frame().charts[0].marks and [chart.id for chart in wide.frame().charts] == ["likelihood"]
 
 
 def test_rich_households_vary_more_than_one_sigma_allows():

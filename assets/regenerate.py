@@ -15,9 +15,9 @@ from playground.qt.application import application
 
 HERE = Path(__file__).parent
 GALLERY = {
-    "tree": ("trees", 3),
-    "descent": ("learning-rate", 3),
-    "hmm": ("filtering", 4),
+    "tree": ("trees", 6),
+    "descent": ("learning-rate", 6),
+    "hmm": ("filtering", 3),
     "network": ("neural-network", 5),
 }
 
@@ -43,7 +43,7 @@ def main() -> None:
         os.environ["PLAYGROUND_HOME"] = home
         photograph_window()
     playground.render(
-        replace(lesson("lloyd").stages[3].scene, step=None, hide_model=False), HERE / "kmeans.gif", (880, 495)
+        replace(lesson("lloyd").stages[2].scene, step=None, hide_model=False), HERE / "kmeans.gif", (880, 495)
     )
     for name, (source, stage) in GALLERY.items():
         scene = replace(lesson(source).stages[stage - 1].scene, hide_model=False)

@@ -88,6 +88,15 @@ class LessonView:
         ]
         return [*lines, self._question()] if self._session.answering.question and reading.is_through else lines
 
+    def task(self) -> list[Node]:
+        """The question in brief, for a phone, where the plot stands between the words and the question."""
+        answering = self._session.answering
+        if self.is_at_recap or not (answering.question and self._session.reading.is_through):
+            return []
+        if (verdict := answering.attempt.verdict) and verdict.right:
+            return [element("b", "✓ Goal reached." if answering.question.kind == "goal" else "✓ Right.")]
+        return [element("b", "Question ↓ "), *rich(answering.question.prompt)]
+
     def _question(self) -> Node:
         state, answering, controls = self._state, self._session.answering, self._controls
         shown, question = ShownQuestion(state, answering), answering.question

@@ -68,11 +68,13 @@ class ModelView:
             )
             for place, name in enumerate(state.data.classes)
         ]
+        has_charts = state.pane_frame and state.pane_frame.charts
         more = controls.button("more", "+", partial(points.choose_class, state, len(classes)), aria_label="Add a class")
         return [
             *tools,
             controls.button("undo", "Undo", state.undo, disabled=not state.can_undo),
             controls.button("fit", "Fit", partial(view.fit_view, state), title="Fit the view to the points"),
+            controls.button("swap", "Swap chart", partial(view.swap_chart, state), hidden=not has_charts),
             *([*classes, more] if state.uses_classes else []),
         ]
 

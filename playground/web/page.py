@@ -76,6 +76,16 @@ class Page:
             assert isinstance(scene, Scene)
             self.state.edit(scene)
             self.computing.stops_next = True
+        else:
+            self._go_on_from_the_last_answer()
+
+    def _go_on_from_the_last_answer(self) -> None:
+        stages, sheet = self.state.lesson.stages if self.state.lesson else (), self.session.answering.sheet
+        done = [at for at, stage in enumerate(stages) if stage.question and stage.question.id in sheet.answers]
+        if done and not sheet.finished:
+            answer = sheet.answers[question.id] if (question := stages[done[-1]].question) else None
+            open_stage(self.state, min(done[-1] + bool(answer and answer.seemed_right), len(stages) - 1))
+            self._say("Your answers so far have been kept.")
 
     def _opened(self, start: dict[str, Any]) -> Opened:
         try:
@@ -208,6 +218,7 @@ class Page:
         regions = {
             "words": lesson.words(),
             "work": lesson.work(),
+            "task": lesson.task(),
             "navigation": lesson.navigation(),
             "tools": model.tools(),
             "timeline": model.timeline(),
@@ -227,7 +238,12 @@ class Page:
         self._news["regions"] = {name: nodes for name, nodes in regions.items() if nodes != self._sent.get(name)}
         self._sent = regions
         if frame:
-            self._news["about"] = {"picture": description(frame), "charts": any(pane.charts for pane in frame.panes)}
+            layouts = [pane.layout for pane in self.session.figure.panes]
+            self._news["about"] = {
+                "picture": description(frame),
+                "charts": any(pane.charts for pane in frame.panes),
+                "plots": [rect for layout in layouts for rect in (layout.plot.grown(8), *layout.charts)],
+            }
         self._news["place"] = [self.state.stage_index, lesson.is_at_recap, self.session.reading.shown]
 
     def _keep(self) -> None:

@@ -40,7 +40,8 @@ def _formula(latex: str) -> Node:
         # TeX stretches a bracket only after \left, but MathML stretches every one.
         if part.tag == "mo" and "fence" not in attributes:
             attributes.setdefault("stretchy", "false")
-        children = [unescape(part.text)] if part.text else map(copied, part)
+        # An operator that the parser does not know, such as \arg, comes through as a name.
+        children = [unescape(part.text).removeprefix("\\") or "\\"] if part.text else map(copied, part)
         return [part.tag if part.tag in _MATH_TAGS else "mrow", attributes, *children]
 
     try:

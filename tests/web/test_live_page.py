@@ -46,7 +46,7 @@ def answer_everything(visitor, for_marks):
     visitor.press("Finish")
 
 
-def test_every_kind_of_question_is_answered_by_mouse_and_survives_a_reload(qapp, browser, tmp_path):
+def test_every_kind_of_question_is_answered_by_mouse(qapp, browser, tmp_path):
     lesson = homework()
     lesson = replace(lesson, stages=tuple(replace(stage, words=HOSTILE + r" $\alpha$") for stage in lesson.stages))
     (file,) = playground.render(lesson, tmp_path / "page.html", live=True)
@@ -56,9 +56,6 @@ def test_every_kind_of_question_is_answered_by_mouse_and_survives_a_reload(qapp,
         assert "support vector" in visitor.page.locator("#plot").get_attribute("aria-label").lower()
         assert [said[0] for said in answer_everything(visitor, False)] == ["✓"] * 6
         assert "7 of 7 right the first time" in visitor.text("#words")
-        visitor.tab.reload()
-        visitor.settle()
-        assert visitor.python("sum(each.seemed_right for each in page.session.answering.sheet.answers.values())") == 7
 
 
 def test_an_assignment_is_done_by_finger_in_a_sandboxed_frame_and_is_marked_right(qapp, browser, tmp_path):
@@ -104,6 +101,21 @@ def test_points_are_added_dragged_and_removed_and_the_scene_comes_back_to_the_de
         visitor.press("Step back")
         visitor.press("Working")
         assert visitor.page.locator("#side table").count() and visitor.python("page.state.step") is not None
+
+
+def test_on_a_phone_the_task_is_in_sight_the_margin_scrolls_and_a_reload_goes_on(qapp, browser, tmp_path):
+    (file,) = playground.render(homework(), tmp_path / "page.html", live=True)
+    with Visitor(browser, file, 390, 600) as visitor:
+        assert "Well?" in visitor.text("#task") and visitor.page.locator("#task").bounding_box()["y"] < 560
+        top = visitor.page.locator("#plot").bounding_box()["y"]
+        visitor.swipe([[200, top + 30 - 15 * move] for move in range(9)])
+        visitor.page.wait_for_function("scrollY > 50")
+        visitor.settle()
+        assert len(visitor.points) == 6
+        visitor.press("The nearest")
+        visitor.tab.reload()
+        visitor.settle()
+        assert "2 of 7" in visitor.text("#words")
 
 
 def test_a_surface_is_turned_and_a_fit_that_never_yields_is_stopped(qapp, browser, tmp_path):

@@ -84,18 +84,21 @@ class Visitor:
         found = self.python("page.session.figure.panes[0].plot.to_pixels(__import__('numpy').array(at))", at=places)
         return (np.add(found, [box["x"], box["y"]])).tolist()
 
+    def swipe(self, pixels):
+        # The browser aims a touch by the last picture that it has drawn.
+        self.page.evaluate("new Promise(go => requestAnimationFrame(() => requestAnimationFrame(go)))")
+        screen = self.tab.context.new_cdp_session(self.tab)
+        for kind, touches in (("Start", pixels[:1]), *(("Move", [at]) for at in pixels[1:]), ("End", [])):
+            touching = [{"x": x, "y": y} for x, y in touches]
+            screen.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": touching})
+
     def drag(self, *places, moves=4):
         """Through places on the plot. With one, it is a click or a tap."""
         stops = self.pixels(places)
         path = [at for ends in pairwise(stops) for at in np.linspace(*ends, moves + 1)[1:].tolist()]
         before = self.events
         if self.touch:
-            # The browser aims a touch by the last picture that it has drawn.
-            self.page.evaluate("new Promise(go => requestAnimationFrame(() => requestAnimationFrame(go)))")
-            screen = self.tab.context.new_cdp_session(self.tab)
-            for kind, touches in (("Start", stops[:1]), *(("Move", [at]) for at in path), ("End", [])):
-                touching = [{"x": x, "y": y} for x, y in touches]
-                screen.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": touching})
+            self.swipe([stops[0], *path])
         else:
             self.tab.mouse.move(*stops[0])
             self.tab.mouse.down()

@@ -13,6 +13,8 @@
   const kept = {};
   /** @type {any[]} Of the runtime: Python, and then the packages. */
   const parts = [];
+  /** @type {number[][]} Where a finger works the figure. Elsewhere on the canvas, it scrolls the page. */
+  let plots = [];
   /** @type {Worker} */
   let worker;
   /** @type {Element | null} A field that holds what the engine has not been told. */
@@ -83,6 +85,7 @@
     if (news.about) {
       plot.setAttribute("aria-label", news.about.picture);
       body.toggleAttribute("data-charts", news.about.charts);
+      plots = news.about.plots;
     }
     for (const [name, text] of Object.entries(news.keep || {})) keep(name, text);
     if (news.resume) start.latest = news.resume;
@@ -101,7 +104,10 @@
     place = after;
     if (!before || before === after) return;
     const isNewStage = !before.startsWith(`${now[0]},${now[1]},`);
-    (isNewStage ? byId("words") : byId("work").lastElementChild)?.scrollIntoView({ block: isNewStage ? "start" : "nearest" });
+    const column = byId("reading");
+    if (isNewStage) [column, document.documentElement].forEach((each) => (each.scrollTop = 0));
+    else if (column.clientHeight) column.scrollTop = column.scrollHeight;
+    else byId("work").lastElementChild?.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {string} name @param {string} text */
@@ -176,6 +182,11 @@
   plot.onpointerup = plot.onpointercancel = (event) => {
     if (fingers.delete(event.pointerId)) send("point", event.type === "pointerup" ? "release" : "cancel", ...where(event));
   };
+  plot.addEventListener("touchstart", (event) => {
+    const corner = plot.getBoundingClientRect();
+    const [x, y] = [event.touches[0].clientX - corner.left, event.touches[0].clientY - corner.top];
+    if (plots.some(([left, top, width, height]) => x >= left && x <= left + width && y >= top && y <= top + height)) event.preventDefault();
+  }, { passive: false });
   plot.oncontextmenu = (event) => event.preventDefault();
   plot.addEventListener("wheel", (event) => {
     // Otherwise the wheel is for scrolling the page.
@@ -217,6 +228,7 @@
     const point = /** @type {Element} */ (event.target).closest("[data-point]")?.getAttribute("data-point") || "";
     if (point !== pointedAt) send("hover", "point", (pointedAt = point));
   };
+  byId("task").onclick = () => byId("question").scrollIntoView({ block: "nearest" });
   byId("copy-close").onclick = () => (byId("copy").hidden = true);
   byId("stop").onclick = () => {
     const askedAt = performance.now();

@@ -46,7 +46,7 @@ def main() -> None:
         replace(lesson("lloyd").stages[2].scene, step=None, hide_model=False), HERE / "kmeans.gif", (880, 495)
     )
     for name, (source, stage) in GALLERY.items():
-        scene = replace(lesson(source).stages[stage - 1].scene, hide_model=False)
+        scene = replace(lesson(source).stages[stage - 1].scene, hide_model=False, step=None)
         playground.render(scene, HERE / f"{name}.png", (880, 495))
 
 

@@ -42,6 +42,8 @@ class Ledger:
         # Points placed to answer a question go with the learner's progress, and not into the lesson.
         state = self.user.state
         is_answer = state.stage and state.stage.is_judged and not state.content.building
+        # What is tried in a built-in lesson is let go without a question, and Undo brings it back.
+        is_answer = is_answer or (state.document.is_built_in and not state.content.building)
         given = things_in(state.origin.given) if state.origin.given else set()
         self.made |= self.before - before - given if makes and not is_answer else set()
         # A lesson that is being followed still holds what the user has removed from its stage.

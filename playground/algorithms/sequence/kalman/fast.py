@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.families.chains.timeline import times_shown
+from playground.algorithms.families.chains.timeline import times_tracked
 from playground.algorithms.families.tracking.exact import exact, product, recurrence
 from playground.algorithms.sequence.kalman.fit import Belief, Gaussian, Track, forward, inverse
 from playground.algorithms.sequence.kalman.params import Params
@@ -45,7 +45,7 @@ def needed(data: Dataset, params: Params) -> bool:
 
 
 def fit(data: Dataset, params: Params, rng: Generator) -> Steps[Belief]:
-    return _steps(data, params, sorted(times_shown(len(data))))
+    return _steps(data, params, sorted(times_tracked(len(data))))
 
 
 def warm(data: Dataset, params: Params, rng: Generator, earlier: Belief) -> Steps[Belief]:

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from playground.algorithms.families.chains.timeline import times_shown
+from playground.algorithms.families.chains.timeline import times_tracked
 from playground.algorithms.families.tracking.fit import observations, observed_times, scales
 from playground.algorithms.sequence.particle.fit import (
     Cloud, move, normalised, resample, steer, too_thin, weigh,
@@ -22,7 +22,7 @@ def needed(data: Dataset, params: Params) -> bool:
 
 def fit(data: Dataset, params: Params, rng: Generator) -> Steps[Cloud]:
     past = Resumable(observations(data, params), observed_times(data, params), params, rng)
-    return _steps(past, times_shown(len(data)), rng)
+    return _steps(past, times_tracked(len(data)), rng)
 
 
 def warm(data: Dataset, params: Params, rng: Generator, earlier: Cloud) -> Steps[Cloud]:

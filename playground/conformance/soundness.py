@@ -4,7 +4,6 @@ import itertools
 import pickle
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -16,7 +15,6 @@ from playground.core import (
     Bounds,
     Chart3D,
     Dataset,
-    FastPath,
     Lines,
     Points,
     Shade,
@@ -234,13 +232,6 @@ def check_field(algorithm: Algorithm) -> None:
         assert np.mean(field.argmax(axis=2).ravel() == scores.argmax(axis=1)) >= 0.998, values
         if algorithm.probabilities:
             np.testing.assert_allclose(scores.sum(axis=1), 1, atol=1e-6)
-
-
-def both_ways(algorithm: Algorithm, data: Dataset, values: Mapping[str, Any], seed: int = 0) -> tuple[Run, Run]:
-    """The finished runs of the plain code and of the fast path, whatever the size of the data."""
-    ways = FastPath(), replace(algorithm.fast, needed=lambda data, params: True)
-    plain, fast = (Run(replace(algorithm, fast=way), data, values, seed).finish() for way in ways)
-    return plain, fast
 
 
 def check_awkward_data(algorithm: Algorithm) -> None:

@@ -5,12 +5,12 @@ import { pathToFileURL } from "node:url";
 const [, , folder, work] = argv;
 const { loadPyodide } = await import(pathToFileURL(`${folder}/pyodide.mjs`).href);
 const python = await loadPyodide();
-python.mountNodeFS("/work", work);
+python.mountNodeFS("/mounted", work);
 python.runPython(`
 import json, marshal, zipfile
 from importlib.util import MAGIC_NUMBER
 
-with zipfile.ZipFile("/work/sources.zip") as sources, zipfile.ZipFile("/work/bytecode.zip", "w") as compiled:
+with zipfile.ZipFile("/mounted/sources.zip") as sources, zipfile.ZipFile("/mounted/bytecode.zip", "w") as compiled:
     for entry in sources.infolist():
         name = entry.comment.decode()
         # Docstrings would be a third of the size. The playground's assertions have no side effects.

@@ -6,8 +6,9 @@ from sklearn.ensemble import AdaBoostClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 from playground import Dataset, dataset, fit
-from playground.conformance.soundness import both_ways, frame_of
+from playground.conformance.soundness import frame_of
 from playground.core import CannotFit, registry
+from tests.algorithms.both_ways import both_ways
 from tests.algorithms.families.tree_paper import SIX, arbitrary, assert_rows, column, tables
 
 BY_HAND = Dataset(np.c_[np.arange(6), np.zeros(6)], list("AAABBA"))

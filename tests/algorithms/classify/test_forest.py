@@ -10,8 +10,9 @@ from sklearn.tree import DecisionTreeClassifier
 from playground import Dataset, dataset, fit, load_plugin
 from playground.algorithms.classify.forest import ALGORITHM, fast
 from playground.algorithms.families.trees.table import joined
-from playground.conformance.soundness import both_ways, frame_of
+from playground.conformance.soundness import frame_of
 from playground.plugins.copies import source_of_copy
+from tests.algorithms.both_ways import both_ways
 from tests.algorithms.families.tree_paper import SIX, arbitrary, assert_rows, column, tables
 
 

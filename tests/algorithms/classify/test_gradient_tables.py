@@ -9,8 +9,9 @@ from numpy.testing import assert_allclose
 from scipy.special import expit, softmax
 
 from playground import Dataset, fit
-from playground.conformance.soundness import both_ways, frame_of
+from playground.conformance.soundness import frame_of
 from playground.core import Mesh, Points, registry
+from tests.algorithms.both_ways import both_ways
 
 SIX = Dataset([[1, 2], [2, 1], [0, 1], [3, 3], [1, 0], [2, 2]], [0, 1, 0, 1, 1, 0])
 X = np.c_[np.ones(6), SIX.points]

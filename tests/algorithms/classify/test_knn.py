@@ -13,10 +13,11 @@ from playground.algorithms.classify.knn import ALGORITHM, dragging
 from playground.algorithms.classify.knn.curse import curse_of_dimension
 from playground.algorithms.classify.knn.fast import NORMS, indexed
 from playground.algorithms.classify.knn.fit import Neighbours
-from playground.conformance.soundness import both_ways, frame_of
+from playground.conformance.soundness import frame_of
 from playground.core import Bounds, grid_points, point_normals
 from playground.engine.compose import SampleGrid, compose_pane, view_of
 from playground.engine.evaluation.scoring import error
+from tests.algorithms.both_ways import both_ways
 from tests.algorithms.families.worked_classes import assert_cells, column, random_classes, tables_at
 
 METRICS = list(NORMS)

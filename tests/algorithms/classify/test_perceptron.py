@@ -6,7 +6,8 @@ from sklearn.linear_model import Perceptron
 from playground import Dataset, dataset, fit
 from playground.algorithms.classify.perceptron import ALGORITHM
 from playground.algorithms.classify.perceptron.fast import is_surrounded
-from playground.conformance.soundness import both_ways, frame_of
+from playground.conformance.soundness import frame_of
+from tests.algorithms.both_ways import both_ways
 from tests.algorithms.families.tree_paper import awkward
 
 

@@ -14,8 +14,9 @@ from playground.algorithms.classify.tree.diagram import tree_diagram
 from playground.algorithms.families.trees.diagram import MAX_QUESTIONS, MAX_ROWS, Layout
 from playground.algorithms.families.trees.picture import Questions
 from playground.algorithms.families.trees.table import table
-from playground.conformance.soundness import both_ways, frame_of
+from playground.conformance.soundness import frame_of
 from playground.core import Lines, Points, Text
+from tests.algorithms.both_ways import both_ways
 from tests.algorithms.families.tree_paper import SIX, arbitrary, assert_rows, column, tables
 
 BY_HAND = Dataset(np.c_[np.arange(6), np.zeros(6)], list("AAABBA"))

@@ -10,9 +10,10 @@ import playground
 from playground.algorithms.cluster.dbscan import ALGORITHM
 from playground.algorithms.cluster.dbscan.fast import k_distances
 from playground.algorithms.cluster.dbscan.picture import depth_in_discs
-from playground.conformance.soundness import both_ways, frame_of
+from playground.conformance.soundness import frame_of
 from playground.core import Areas, Bounds, Dataset, grid_points, number
 from playground.engine.compose import SampleGrid, compose_pane, view_of
+from tests.algorithms.both_ways import both_ways
 
 # With ε = 1 and m = 4, the point at the origin is a border point of both crosses, and the last is noise.
 CROSSES = Dataset([[1, 0], [2, 0], [1, 1], [1, -1], [0, 0], [-0.9, 0], [-1.8, 0], [-1.2, 0.9], [-1.2, -0.9], [5, 5]])

@@ -10,8 +10,9 @@ from sklearn.mixture import GaussianMixture
 
 from playground import CannotFit, Dataset, fit
 from playground.algorithms.cluster.em import ALGORITHM
-from playground.conformance.soundness import both_ways, frame_of
+from playground.conformance.soundness import frame_of
 from playground.core import Text, grid_points
+from tests.algorithms.both_ways import both_ways
 
 KINDS = {"full": "full", "diagonal": "diag", "spherical": "spherical", "tied": "tied"}
 

@@ -12,9 +12,10 @@ from playground.algorithms.cluster.hierarchical import ALGORITHM
 from playground.algorithms.cluster.hierarchical.dendrogram import Layout
 from playground.algorithms.cluster.hierarchical.fast import LinkedTree
 from playground.algorithms.cluster.hierarchical.fit import Tree
-from playground.conformance.soundness import both_ways, frame_of
+from playground.conformance.soundness import frame_of
 from playground.core import Dataset, Lines, Points
 from playground.engine.run import Run
+from tests.algorithms.both_ways import both_ways
 
 POINTS = np.random.default_rng(0).normal(size=(30, 2))
 each_linkage = pytest.mark.parametrize("method", ["ward", "single", "complete", "average"])

@@ -11,8 +11,9 @@ from sklearn.datasets import make_blobs
 from playground import CannotFit, Dataset, fit
 from playground.algorithms.cluster.kmeans import ALGORITHM
 from playground.algorithms.families.clustering.picture import MAX_SPOKES
-from playground.conformance.soundness import both_ways, frame_of
+from playground.conformance.soundness import frame_of
 from playground.core import Lines, Text, grid_points
+from tests.algorithms.both_ways import both_ways
 
 
 def blobs(size=150, k=4, seed=0, deviation=1.0):

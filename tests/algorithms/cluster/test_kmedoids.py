@@ -10,8 +10,9 @@ from sklearn.datasets import make_blobs
 from playground import CannotFit, Dataset, fit
 from playground.algorithms.cluster.kmedoids import ALGORITHM
 from playground.algorithms.cluster.kmedoids.fast import find_medoid
-from playground.conformance.soundness import both_ways, frame_of
+from playground.conformance.soundness import frame_of
 from playground.core import grid_points
+from tests.algorithms.both_ways import both_ways
 
 METRICS = ["euclidean", "manhattan", "hamming"]
 

@@ -11,9 +11,10 @@ import playground
 from playground.algorithms.cluster.mean_shift import ALGORITHM
 from playground.algorithms.cluster.mean_shift.fit import shift
 from playground.algorithms.families.kernel_density import grid_totals, kernel_sums
-from playground.conformance.soundness import both_ways, frame_of
+from playground.conformance.soundness import frame_of
 from playground.core import Dataset, Text, grid_points
 from playground.engine.run import Run
+from tests.algorithms.both_ways import both_ways
 
 DATA = playground.dataset("blobs", size=45, classes=3)
 

@@ -8,8 +8,9 @@ from scipy.spatial.distance import cdist
 from scipy.stats import multivariate_normal
 
 from playground import CannotFit, Dataset, fit
-from playground.conformance.soundness import both_ways, frame_of
+from playground.conformance.soundness import frame_of
 from playground.core import Areas, Bounds, Mesh, Text, registry
+from tests.algorithms.both_ways import both_ways
 
 SIX = Dataset([[1, 1], [2, 1], [4, 3], [5, 4], [1, 2], [8, 7]])
 each_seed = pytest.mark.parametrize("seed", range(3))

@@ -6,8 +6,9 @@ from sklearn.neighbors import KernelDensity
 
 import playground
 from playground.algorithms.density.kde import ALGORITHM
-from playground.conformance.soundness import both_ways, frame_of
+from playground.conformance.soundness import frame_of
 from playground.core import Dataset, Table, grid_points
+from tests.algorithms.both_ways import both_ways
 
 DATA = playground.dataset("outliers", size=240)
 FEW = DATA.select(np.arange(12))

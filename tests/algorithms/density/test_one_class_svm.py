@@ -8,8 +8,8 @@ from sklearn.svm import OneClassSVM
 
 from playground import Dataset, dataset, fit
 from playground.algorithms.families.smo.optimum import solve_by_newton
-from playground.conformance.soundness import both_ways
 from playground.core import grid_points, registry
+from tests.algorithms.both_ways import both_ways
 from tests.algorithms.families.paper import assert_cells, column, matrix, tables_at
 from tests.algorithms.families.smo_steps import assert_same_smo_steps
 

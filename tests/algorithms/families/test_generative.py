@@ -7,10 +7,11 @@ from hypothesis import strategies as st
 
 from playground import Dataset, fit
 from playground.algorithms.families.generative.picture import LogJoint, verdict
-from playground.conformance.soundness import both_ways, typical
+from playground.conformance.soundness import typical
 from playground.core import Areas, Bounds, Mesh, Text, registry
 from playground.core.wording import from_log
 from playground.engine.compose import SampleGrid, compose_pane, view_of
+from tests.algorithms.both_ways import both_ways
 from tests.algorithms.families.worked_classes import column, evaluated, frame_at, random_classes, tables_at
 
 

@@ -10,11 +10,11 @@ from playground.algorithms.classify.logistic import fit as logistic
 from playground.algorithms.classify.softmax import fit as softmax
 from playground.algorithms.families.log_loss.fit import cost, hessian
 from playground.algorithms.families.log_loss.picture import why_it_ended
-from playground.conformance.soundness import both_ways
 from playground.core import grid_points, registry
 from playground.numerics.log_loss import LogLoss, _cross_entropy, _error, separation
 from playground.numerics.monomials import Monomials, powers_up_to
 from playground.numerics.work import finished
+from tests.algorithms.both_ways import both_ways
 
 
 def scattered(seed):

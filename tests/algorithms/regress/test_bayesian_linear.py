@@ -11,12 +11,13 @@ from sklearn.linear_model import Ridge
 from playground import Dataset, PlaygroundError, dataset, fit
 from playground.algorithms.regress.bayesian_linear import ALGORITHM, evidence_by_degree
 from playground.algorithms.regress.bayesian_linear.picture import outline
-from playground.conformance.soundness import both_ways, frame_of
+from playground.conformance.soundness import frame_of
 from playground.core import STANDARDISE
 from playground.engine.automatic import follow, settle
 from playground.engine.pane_edits import with_values
 from playground.engine.scene import Pane, Scene
 from playground.numerics.gaussians import squared_mahalanobis
+from tests.algorithms.both_ways import both_ways
 
 DATA = dataset("sine", size=70)
 

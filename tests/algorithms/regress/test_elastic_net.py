@@ -7,8 +7,9 @@ from sklearn.linear_model import ElasticNet, LassoLars, Ridge
 
 from playground import Dataset, fit
 from playground.algorithms.regress.elastic_net.picture import path_study
-from playground.conformance.soundness import both_ways, frame_of
+from playground.conformance.soundness import frame_of
 from playground.core import registry
+from tests.algorithms.both_ways import both_ways
 
 
 def wave(seed=0, size=40, left=-3):

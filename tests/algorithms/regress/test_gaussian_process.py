@@ -11,7 +11,8 @@ from playground.algorithms.regress.gaussian_process import ALGORITHM, likelihood
 from playground.algorithms.regress.gaussian_process.fast import InBasis, InPanels
 from playground.algorithms.regress.gaussian_process.fit import Posterior, Prior
 from playground.algorithms.regress.gaussian_process.picture import mixed_waves, samples, waves
-from playground.conformance.soundness import assert_sound, both_ways, frame_of
+from playground.conformance.soundness import assert_sound, frame_of
+from tests.algorithms.both_ways import both_ways
 from tests.algorithms.families.paper import assert_cells, column, matrix, tables_at
 
 QUERIES = np.linspace(-12, 12, 97)

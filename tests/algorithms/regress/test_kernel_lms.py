@@ -10,8 +10,9 @@ from sklearn.metrics.pairwise import rbf_kernel
 
 from playground import Dataset, dataset, fit
 from playground.algorithms.regress.kernel_lms import ALGORITHM
-from playground.conformance.soundness import both_ways, frame_of
+from playground.conformance.soundness import frame_of
 from playground.core import Bounds, number
+from tests.algorithms.both_ways import both_ways
 from tests.algorithms.families.paper import assert_cells, by_equation, column, matrix, tables_at
 
 QUERIES = np.linspace(-2.5, 2.5, 11)

@@ -10,8 +10,9 @@ from scipy import stats
 
 from playground import CannotFit, Dataset, fit
 from playground.algorithms.families.polynomials.uncertainty import t_quantile
-from playground.conformance.soundness import both_ways, frame_of
+from playground.conformance.soundness import frame_of
 from playground.core import registry
+from tests.algorithms.both_ways import both_ways
 
 
 def noisy_line(seed=0, size=30):

@@ -10,7 +10,8 @@ from numpy.testing import assert_allclose
 from playground import Dataset, fit
 from playground.algorithms.regress.lwr import ALGORITHM
 from playground.algorithms.regress.lwr.fit import LocalLines
-from playground.conformance.soundness import assert_sound, both_ways, frame_of
+from playground.conformance.soundness import assert_sound, frame_of
+from tests.algorithms.both_ways import both_ways
 
 
 def wave(seed=0, size=50):

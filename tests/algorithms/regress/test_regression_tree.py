@@ -8,8 +8,9 @@ from sklearn.tree import DecisionTreeRegressor
 from playground import Dataset, dataset, fit
 from playground.algorithms.regress.regression_tree import ALGORITHM, picture
 from playground.algorithms.regress.regression_tree.fit import rss_after
-from playground.conformance.soundness import both_ways, frame_of
+from playground.conformance.soundness import frame_of
 from playground.core import Bounds, Text
+from tests.algorithms.both_ways import both_ways
 from tests.algorithms.families.tree_paper import SIX, arbitrary, assert_rows, awkward, column, tables
 
 DATA, QUERIES = dataset("sine", size=60), np.linspace(-5, 5, 101)

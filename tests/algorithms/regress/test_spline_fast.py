@@ -8,8 +8,9 @@ from scipy.interpolate import CubicSpline, make_smoothing_spline
 from playground import Dataset, fit
 from playground.algorithms.regress.spline import ALGORITHM
 from playground.algorithms.regress.spline.fast import roughness_of
-from playground.conformance.soundness import assert_sound, awkward, both_ways, frame_of
+from playground.conformance.soundness import assert_sound, awkward, frame_of
 from playground.engine.run import Run
+from tests.algorithms.both_ways import both_ways
 from tests.algorithms.families.paper import tables_at
 
 RNG, WIDE = np.random.default_rng(0), np.linspace(-4, 4, 81)

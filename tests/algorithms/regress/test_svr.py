@@ -7,8 +7,9 @@ from scipy.optimize import linprog
 from sklearn.svm import SVR
 
 from playground import Dataset, dataset, fit
-from playground.conformance.soundness import both_ways, frame_of
+from playground.conformance.soundness import frame_of
 from playground.core import registry
+from tests.algorithms.both_ways import both_ways
 from tests.algorithms.families.paper import assert_cells, by_equation, column, matrix, tables_at
 from tests.algorithms.families.smo_steps import assert_same_smo_steps
 

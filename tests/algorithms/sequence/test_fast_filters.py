@@ -9,9 +9,10 @@ from playground.algorithms.families.chains.state_graph import graph_chart
 from playground.algorithms.sequence.hmm import fast, fit
 from playground.algorithms.sequence.hmm.model import Gaussians, Hmm
 from playground.algorithms.sequence.hmm.trellis import Trellis
-from playground.conformance.soundness import both_ways, frame_of
+from playground.conformance.soundness import frame_of
 from playground.core import Dataset, Text, registry
 from playground.engine.run import Run
+from tests.algorithms.both_ways import both_ways
 from tests.benchmarks.peers import sequences as peers
 
 both_motions = pytest.mark.parametrize("motion", ["level", "velocity"])

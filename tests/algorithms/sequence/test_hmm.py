@@ -10,10 +10,11 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from playground import CannotFit, Dataset, PlaygroundError, dataset, fit, save
 from playground.algorithms.sequence.hmm import ALGORITHM
-from playground.conformance.soundness import assert_sound, awkward, both_ways, frame_of
+from playground.conformance.soundness import assert_sound, awkward, frame_of
 from playground.core.registry import find
 from playground.engine.compute.code_lines import code_lines
 from playground.engine.run import Run
+from tests.algorithms.both_ways import both_ways
 
 UMBRELLA = {"start": [0.5, 0.5], "transitions": [[0.7, 0.3], [0.3, 0.7]], "emissions": [[0.1, 0.9], [0.8, 0.2]]}
 

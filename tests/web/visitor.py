@@ -20,7 +20,7 @@ class Visitor:
         self.touch, self.faults = width < 700, []
         self.tab = tab = browser.new_page(viewport={"width": width, "height": height}, has_touch=self.touch)
         tab.set_default_timeout(PATIENCE)
-        tab.on("pageerror", self.faults.append)
+        tab.on("pageerror", lambda error: self.faults.append(error))
         tab.on("console", lambda message: self.faults.extend([message.text] * (message.type == "error")))
         tab.on("request", lambda request: self.faults.extend([request.url] * request.url.startswith("http")))
         if framed:

@@ -17,9 +17,9 @@ from playground.algorithms.classify.svm.picture import largest_alpha
 from playground.algorithms.families.smo import gram, interior_point
 from playground.algorithms.families.smo.fit import TOLERANCE
 from playground.conformance.soundness import frame_of
-from tests.algorithms.both_ways import both_ways
 from playground.core import Points, Table, grid_points, registry
 from playground.plugins.copies import source_of_copy
+from tests.algorithms.both_ways import both_ways
 from tests.algorithms.families.paper import assert_cells, by_equation, column, matrix, tables_at
 from tests.algorithms.families.smo_steps import assert_same_smo_steps
 
@@ -173,7 +173,6 @@ def test_powers_that_rounding_would_ruin_are_refused_with_a_mend():
 def test_the_opening_example_does_not_wait_for_scipy():
     script = (
         "import sys, playground; from playground.conformance.soundness import frame_of;"
-from tests.algorithms.both_ways import both_ways
         "frame_of(playground.fit('svm', playground.dataset('moons'), C=1000)); sys.exit('scipy' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0

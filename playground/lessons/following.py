@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from playground.engine.automatic import follow
 from playground.engine.scene import Pane, Scene
-from playground.lessons.lesson import Lesson, Stage
+from playground.lessons.lesson import MAX_STAGES, Lesson, Stage
 
 _CARRIED = ("data", "seed", "test_share", "validation_share", "positive", "threshold")
 
@@ -110,3 +110,17 @@ class Following:
             scene = replace(own, ink=scene.ink) if lesson.stages[index].is_judged else scene
             lesson = lesson.with_stage(index, scene=scene)
         return lesson
+
+
+def _places(scene: Scene) -> set[tuple[float, ...]]:
+    return set(map(tuple, scene.data.points.tolist()))
+
+
+def with_nothing_removed(marked_up: Lesson, lesson: Lesson) -> Lesson:
+    """A stage that has lost points or ink to what was laid over it is kept too, before the changed one."""
+    stages: list[Stage] = []
+    for own, changed in zip(lesson.stages, marked_up.stages, strict=True):
+        was, now = own.scene, changed.scene
+        is_whole = set(was.ink) <= set(now.ink) and _places(was) <= _places(now)
+        stages += [changed] if is_whole else [own, Stage("", now, title=own.title)]
+    return replace(lesson, stages=tuple(stages)) if len(stages) <= MAX_STAGES else lesson

@@ -2,6 +2,7 @@
 
 import tempfile
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -91,6 +92,7 @@ def main(ids):
     for name, summary in (("Median", np.nanmedian), ("Slowest", np.nanmin)):
         line(name, *(f"{each:.0f}" for each in summary(rows, axis=0)))
     edited_copy()
+    turning()
 
 
 def edited_copy():
@@ -99,3 +101,17 @@ def edited_copy():
         (path := Path(folder, "mine.py")).write_text(source_of_copy("kmeans", path, False), "utf-8")
         window.show(stand_in.load_file(path).id, data_for("cluster", 200))
         line("An edited k-means, a point of 200", f"{np.median([point(window) for _ in range(3)]):.0f}")
+
+
+def turning():
+    """The SVM's surface, in the plot's place."""
+    with stage() as window:
+        window.show("svm", data_for("classify", 200))
+        window.state.edit(replace(window.state.scene, enlarged="surface"))
+        window.settle()
+        pause(1.2)
+        cameras, paint = set(), window.canvas.paintEvent
+        window.canvas.paintEvent = lambda event: (paint(event), cameras.add(window.state.scene.camera))
+        mouse(QTest.mousePress, window.canvas, QPointF(250, 300))
+        window.sweep(window.canvas, [QPointF(250 + 3 * move, 300) for move in range(MOVES)])
+        line("Turning a surface", len(cameras))

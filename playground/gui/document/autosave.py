@@ -18,6 +18,7 @@ from playground.files.scenes import LESSON_SUFFIX, SCENE_SUFFIX, Saved, write_do
 from playground.gui.widgets.listening import listen
 from playground.interaction.documents import Documents
 from playground.interaction.state import State
+from playground.lessons.following import Following, with_nothing_removed
 from playground.library.sources import Opened, Source, of_course, of_lesson
 from playground.qt.places import home
 
@@ -100,6 +101,8 @@ class Autosave(QObject):
         work = state.to_save() if document.unsaved or state.in_gesture else None
         path = str(document.path.absolute()) if document.path else ""
         if (marked_up := state.marked_up) and (work or marked_up != document.copied):
+            if document.holds_work and isinstance(held := state.content.held, Following):
+                marked_up = with_nothing_removed(marked_up, held.lesson)
             # It comes back as a copy, so that saving it cannot overwrite the lesson itself.
             course = state.content.course
             work, path = course.with_lesson(state.content.entry, marked_up) if course else marked_up, ""

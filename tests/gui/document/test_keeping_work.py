@@ -187,3 +187,12 @@ def test_both_copies_that_the_first_release_kept_are_offered(start):
     assert len(user.state.lesson.stages) == 3 and "unsaved scene" in user.notice
     user.answering(lambda: user.press("Restore"), pressing("Discard"))
     assert len(user.state.data) == 7
+
+
+def test_clearing_a_stage_while_presenting_an_unsaved_lesson_leaves_its_points_in_the_autosave_copy(start):
+    user = start("knn", BLACKBOARD)
+    user.keys("Ctrl+B", "F5", "Ctrl+Del")
+    user.click((1, 1))
+    user.window.autosave.flush()
+    (copy,) = (home() / "autosave").glob("*.lesson")
+    assert [len(stage.scene.data) for stage in Source(copy).open().lesson.stages] == [len(BLACKBOARD), 1]
